@@ -1,0 +1,1 @@
+"""The events, records and topics of Sangeetha Grantha. Needs pydantic only."""

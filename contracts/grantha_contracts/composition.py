@@ -1,0 +1,85 @@
+"""A krithi as the catalogue states it: the body of a proposal and of a canon revision."""
+
+from pydantic import Field, JsonValue
+
+from grantha_contracts.model import Model
+from grantha_contracts.record import (
+    ExtractionMethod,
+    LyricVariant,
+    Meaning,
+    Raga,
+    Section,
+    VariantReading,
+)
+
+
+class WitnessRef(Model):
+    id: str
+    document_id: str
+    source_name: str
+    source_tier: int
+    source_url: str
+    page_range: str | None = None
+    checksum: str
+    extraction_method: ExtractionMethod
+
+
+class Attribution(Model):
+    """Where a value comes from: a witness, a curator or a method."""
+
+    witness_id: str | None = None
+    curator: str | None = None
+    method: str | None = None
+    """How a value that no document states was arrived at."""
+
+
+class NamedRaga(Raga):
+    id: str | None = None
+    """Its id in the reference tables, if the name is resolved."""
+
+
+class AttestedVariant(LyricVariant):
+    """One witness's lyric in one script, with its sections numbered by the voted structure."""
+
+    attribution: Attribution
+    primary: bool = False
+    """The most authoritative text in its script."""
+    generated: bool = False
+    fits: bool = True
+    """Whether it has text for exactly the voted sections."""
+    unplaced: tuple[str, ...] = ()
+    """Its sections that answer to none of the voted ones."""
+    variant_readings: tuple[VariantReading, ...] = ()
+
+
+class AttestedMeaning(Meaning):
+    attribution: Attribution
+
+
+class Composition(Model):
+    title: str | None
+    alternate_title: str | None = None
+    composer: str | None = None
+    composer_id: str | None = None
+    musical_form: str = "UNESTABLISHED"
+    ragas: tuple[NamedRaga, ...] = ()
+    tala: str | None = None
+    tala_id: str | None = None
+    deity: str | None = None
+    deity_id: str | None = None
+    temple: str | None = None
+    temple_location: str | None = None
+    sections: tuple[Section, ...] = ()
+    lyric_variants: tuple[AttestedVariant, ...] = ()
+    """Most authoritative first."""
+    meanings: tuple[AttestedMeaning, ...] = ()
+    provenance: dict[str, Attribution] = Field(default_factory=dict)
+    """By JSON name, for each field that has a value. Variants and meanings carry their own."""
+    witnesses: tuple[WitnessRef, ...] = ()
+    """Most authoritative first."""
+
+
+class Difference(Model):
+    field: str
+    before: JsonValue
+    after: JsonValue

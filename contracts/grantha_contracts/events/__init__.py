@@ -1,0 +1,1 @@
+"""Event payloads, by the stage of the pipeline that they belong to."""

@@ -1,0 +1,68 @@
+"""What people tell the resolver and the voter. For each key, the latest `decidedAt` wins."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from grantha_contracts.identity import Entity
+from grantha_contracts.model import Model
+from grantha_contracts.payload import AboutKrithi, Payload
+from grantha_contracts.record import SectionType
+from grantha_contracts.rules import Rules
+
+
+class Signature(Model):
+    author: str = Field(min_length=1)
+    reason: str | None = None
+    decided_at: AwareDatetime
+
+
+class WitnessesJudged(Payload):
+    """Binds all later matching. `unsure` takes an earlier judgement back."""
+
+    TYPE = "grantha.witnesses.judged.v1"
+
+    witness_ids: tuple[str, str]
+    judgement: Literal["same", "different", "unsure"]
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return "+".join(sorted(self.witness_ids))
+
+
+class NameDefined(Payload):
+    """A name means an entity, old or new: always, or only in one composer's works."""
+
+    TYPE = "grantha.name.defined.v1"
+
+    name: str = Field(min_length=1)
+    entity: Entity
+    composer_id: str | None = None
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return f"{self.entity.kind}/{self.name}/{self.composer_id or ''}"
+
+
+class VoteOverridden(AboutKrithi):
+    """A curator's structure holds until an override with none withdraws it."""
+
+    TYPE = "grantha.vote.overridden.v1"
+
+    sections: tuple[SectionType, ...] | None
+    signature: Signature
+
+
+class RulesChanged(Payload):
+    """The whole of the rules. Until the first of these, the rules in the package apply."""
+
+    TYPE = "grantha.rules.changed.v1"
+
+    rules: Rules
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return "rules"

@@ -1,0 +1,68 @@
+"""Running the pipeline: replays, dead letters and receipts."""
+
+from typing import Literal
+
+from grantha_contracts.events.fetching import Blob
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.payload import Payload
+
+
+class ReplayRequested(Payload):
+    """Run today's code over old inputs, and append events where the result differs."""
+
+    TYPE = "grantha.replay.requested.v1"
+
+    service: Literal["extractor", "resolver", "voter", "enricher"]
+    document_ids: tuple[str, ...] | None = None
+    """Only these documents, or the krithis that they attest; null for all."""
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return self.service
+
+
+class EventDeadLettered(Payload):
+    TYPE = "grantha.event.dead-lettered.v1"
+
+    service: str
+    event_id: str
+    """For a message that is no event, an id derived from its bytes."""
+    event_type: str | None = None
+    subject: str | None = None
+    reason: str
+    message: Blob
+    """The message as it arrived. It is kept by reference, since its size may be its fault."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.service}/{self.event_id}"
+
+
+class RetryRequested(Payload):
+    """Hand a dead letter to its service again."""
+
+    TYPE = "grantha.retry.requested.v1"
+
+    service: str
+    event_id: str
+    message: Blob
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return f"{self.service}/{self.event_id}"
+
+
+class InputsHandled(Payload):
+    """A receipt, sent after every output of these inputs is in the log. Restoring relies on it."""
+
+    TYPE = "grantha.inputs.handled.v1"
+
+    service: str
+    handled: tuple[str, ...] = ()
+    dead_lettered: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return self.service

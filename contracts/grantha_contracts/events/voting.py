@@ -1,0 +1,33 @@
+"""From a krithi's witnesses to its proposal. `version` rises with each proposal for the krithi."""
+
+from grantha_contracts.composition import AttestedVariant
+from grantha_contracts.payload import AboutKrithi
+from grantha_contracts.proposal import Proposal
+
+
+class StructureVoted(AboutKrithi):
+    TYPE = "grantha.structure.voted.v1"
+
+    version: int
+    proposal: Proposal
+
+
+class ProposalWithdrawn(AboutKrithi):
+    """The krithi has lost its last witness, or is merged into another."""
+
+    TYPE = "grantha.proposal.withdrawn.v1"
+
+    version: int
+    merged_into: str | None = None
+
+
+class KrithiEnriched(AboutKrithi):
+    """All that the enricher adds to a krithi. It is reviewed apart from the sources' text."""
+
+    TYPE = "grantha.krithi.enriched.v1"
+
+    version: int
+    """Rises with each enrichment of the krithi."""
+    lyric_variants: tuple[AttestedVariant, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Why something that is missing was not generated."""

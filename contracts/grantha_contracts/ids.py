@@ -1,0 +1,19 @@
+"""Ids that are derived, so that doing a thing twice names it once."""
+
+from uuid import UUID, uuid5
+
+_NAMESPACE = UUID("6f0d5c1e-7b5a-4c38-9a0e-2f6f4d7c1b93")
+
+
+def derive_id(*parts: object) -> str:
+    return str(uuid5(_NAMESPACE, "\x1f".join(map(str, parts))))
+
+
+def document_id(url: str) -> str:
+    """`url` is the document's canonical URL, or its `file:` URI."""
+    return derive_id("document", url)
+
+
+def witness_id(document: str, first_page: int, ordinal: int) -> str:
+    """Made of the witness's place and not of its text, so that it outlives a parser fix."""
+    return derive_id("witness", document, first_page, ordinal)

@@ -1,0 +1,86 @@
+"""What the voter concludes, with its evidence."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from grantha_contracts.composition import Composition
+from grantha_contracts.identity import PossibleDuplicate
+from grantha_contracts.model import Level, Model
+from grantha_contracts.record import SectionType
+
+
+class CandidateStructure(Model):
+    sections: tuple[SectionType, ...]
+    sources: tuple[str, ...]
+    """The sources whose one voice it has."""
+    witness_ids: tuple[str, ...]
+
+
+class Dissent(Model):
+    """One way in which a witness departs from the voted structure."""
+
+    witness_id: str
+    source_name: str
+    kind: Literal["fewer", "more", "merged", "split", "relabelled", "reordered"]
+    description: str
+
+
+class Vote(Model):
+    winner: tuple[SectionType, ...]
+    outcome: Literal["unanimous", "majority", "authority", "no-consensus", "single-source", "override"]
+    confidence: Level
+    reason: str
+    candidates: tuple[CandidateStructure, ...]
+    dissents: tuple[Dissent, ...] = ()
+
+
+class Assertion(Model):
+    """What one witness says of one field, whether or not it prevailed."""
+
+    field: str
+    value: JsonValue
+    witness_id: str
+    chosen: bool
+    agrees: bool
+    """Whether it means the same as the chosen value, however it is spelt."""
+
+
+class Reading(Model):
+    text: str
+    """Empty where the witnesses omit the words."""
+    witness_ids: tuple[str, ...]
+
+
+class ApparatusEntry(Model):
+    """A place at which the witnesses really differ."""
+
+    section_order: int
+    lemma: Reading
+    variants: tuple[Reading, ...]
+
+
+class QualityPart(Model):
+    name: str
+    points: float
+    out_of: float
+    notes: tuple[str, ...] = ()
+
+
+class Quality(Model):
+    score: float
+    """0 to 100."""
+    grade: Literal["GOLD", "SILVER", "BRONZE", "NEEDS_REVIEW"]
+    parts: tuple[QualityPart, ...]
+
+
+class Proposal(Model):
+    composition: Composition
+    vote: Vote
+    assertions: tuple[Assertion, ...]
+    apparatus: tuple[ApparatusEntry, ...] = ()
+    quality: Quality
+    entity_resolution: Level
+    """The least sure of the chosen composer, ragas and tala."""
+    possible_duplicates: tuple[PossibleDuplicate, ...] = ()
+    rules_version: str

@@ -1,0 +1,44 @@
+"""The packaged rules, and which source a document belongs to."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from urllib.parse import urlsplit
+
+from grantha_contracts.rules import Rules, Source
+
+UNKNOWN_SOURCE = "unknown"
+
+_BLOGSPOT_COUNTRY = re.compile(r"\.blogspot(\.com?)?\.[a-z]{2}$")
+
+
+@cache
+def packaged_rules() -> Rules:
+    text = files("grantha_carnatic").joinpath("data/rules.toml").read_text(encoding="utf-8")
+    return Rules.model_validate(tomllib.loads(text))
+
+
+def site_name(host: str) -> str:
+    """One name for the hosts that serve one site: with `www.` or not, and Blogger's country domains."""
+    return _BLOGSPOT_COUNTRY.sub(".blogspot.com", host.strip().lower().removeprefix("www."))
+
+
+def source_of(rules: Rules, url: str, requested: str | None = None, canonical: str | None = None) -> Source:
+    """The source of the document at `url`, whose page may declare a `canonical` link.
+
+    A listed site that the document shows itself to be from outranks the `requested` name, so that
+    one `--source` for a mixed folder can't lend its tier to a blog. Only a saved page is believed
+    about its canonical link: a page on the web could claim any site.
+    """
+    own = _site_at(url) or _site_at(canonical or "")
+    is_listed = any(source.name == own for source in rules.sources)
+    return rules.source(own if is_listed else site_name(requested or "") or own or UNKNOWN_SOURCE)
+
+
+def _site_at(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    return site_name(parts.hostname or "") if parts.scheme != "file" else ""

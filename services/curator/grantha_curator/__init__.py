@@ -1,0 +1,1 @@
+"""Reviews proposals and publishes the canon."""

@@ -1,0 +1,1 @@
+"""Proposes what no witness supplies."""

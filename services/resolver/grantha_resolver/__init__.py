@@ -1,0 +1,1 @@
+"""Recognises one krithi across its witnesses."""
