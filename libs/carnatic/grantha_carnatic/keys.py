@@ -1,0 +1,106 @@
+"""Phonetic keys: what is left of a text once its script and its spelling are set aside."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+# Unicode lays every Brahmic script out alike, so one table of offsets serves them all.
+_BLOCKS = range(0x0900, 0x0D80, 0x80)
+_VOWELS = "a a i i u u r l e e e ai o o o au"
+_CONSONANTS = "k k g g n c c j j n t t d d n t t d d n n p p b b m y r r l l l v s s s h"
+_VOWEL_SIGNS = "a i i u u r r e e e ai o o o au"
+_NO_A = "\b"  # cancels the vowel that a consonant letter carries
+_SIGNS = {0x01: "m", 0x02: "m", 0x03: "", 0x3C: "", 0x3D: "", 0x4D: _NO_A, 0x50: "om", 0x60: "r"}
+_SINGLES = {"ఁ": "", "ൗ": _NO_A + "au", "ൺ": "n", "ൻ": "n", "ർ": "r", "ൽ": "l", "ൾ": "l", "ൿ": "k", "ೞ": "la"}
+_SILENT = "\u200c\u200d\u00adʼˮ꞉()[]{}'’"
+
+
+def _romanisation() -> Iterator[tuple[str, str]]:
+    for block in _BLOCKS:
+        for start, before, sounds, after in (
+            (0x05, "", _VOWELS, ""),
+            (0x15, "", _CONSONANTS, "a"),
+            (0x3E, _NO_A, _VOWEL_SIGNS, ""),
+        ):
+            for offset, sound in enumerate(sounds.split(), start):
+                yield chr(block + offset), before + sound + after
+        for offset, sound in _SIGNS.items():
+            yield chr(block + offset), sound
+    yield from _SINGLES.items()
+    yield from dict.fromkeys(_SILENT, "").items()
+
+
+_ROMAN = str.maketrans(dict(_romanisation()))
+_TAMIL_VOICED = {"க": "ग", "ச": "ज", "ட": "ड", "த": "द", "ப": "ब"}
+_TAMIL_DIGIT = re.compile("([க-ஹ])([ா-்]?)([1-4¹²³⁴₁-₄])")
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+_HARVARD_KYOTO_NASAL = re.compile("(?<=[aiueoAIUE])(?:G(?=[kg])|J(?=[cj]))|(?<=j)J")
+_CASUAL_VOWEL = re.compile("[Ee]e|[Oo]o|ae|[Oo]u|[Oo]w(?![aeiouAEIOU])")
+_CASUAL_VOWELS = {"ee": "i", "oo": "u", "ae": "e", "ou": "au", "ow": "au"}
+_LETTERS = str.maketrans({"w": "v", "z": "s", "f": "p", "q": "k", "x": "ks"})
+
+
+def _compiled(*rules: tuple[str, str]) -> tuple[tuple[re.Pattern[str], str], ...]:
+    return tuple((re.compile(pattern), replacement) for pattern, replacement in rules)
+
+
+_FOLDS = _compiled(
+    (r"h(?![aeiour])", ""),  # a visarga, which many leave out
+    (r"[\W\d_]+", ""),  # from here on, word breaks can't matter
+    (r"h(?<=[^aeiou]h)", ""),  # aspiration, and the h of sh, ch and the southern th
+    (r"r(?<![aeiou]r)(?:u|(?![aeio]))", "ri"),  # kṛṣṇa, krishna, krushna
+    (r"[gj]ny?", "jn"),
+    (r"m(?=[kgcjtdnsl])", "n"),  # an anusvara, or the nasal that it stands for
+    (r"n(?=[pb])", "m"),
+    (r"aiy", "ay"),
+    (r"y(?=[ei])", ""),  # a glide
+    (r"([^n])\1+", r"\1"),  # nn stays: Kanada is not Kannada
+    (r"nnn+", "nn"),
+)
+_LOOSE = str.maketrans("gdbjcm", "ktpssn", "hy")
+_DOUBLED = re.compile(r"(.)\1+")
+_BRACKETED = r"[(\[](?:[^()\[\]\n]|\(\w{1,2}\)){1,40}[)\]]"
+_CUE = re.compile(rf"(?:^|[ \t])(?:{_BRACKETED}[ \t.|।॥]*){{1,3}}$", re.MULTILINE)
+
+
+def match_key(text: str) -> str:
+    """One key for a text in IAST, ISO 15919, Harvard-Kyoto, casual spelling or an Indic script.
+
+    It ignores word breaks, punctuation, digits, vowel length, aspiration, retroflexion and doubling. Sounds
+    meet across words, so the key of a phrase is not always the keys of its words joined.
+    """
+    if not text.isascii():
+        text = _TAMIL_DIGIT.sub(_voiced, unicodedata.normalize("NFC", text))
+    text = _HARVARD_KYOTO_NASAL.sub("n", text)
+    text = _CASUAL_VOWEL.sub(lambda found: _CASUAL_VOWELS[found[0].lower()], _uncapitalised(text))
+    text = text.translate(_ROMAN).replace("a" + _NO_A, "")
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    text = text.casefold().replace("zh", "l").translate(_LETTERS)
+    for pattern, replacement in _FOLDS:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def loosen(key: str) -> str:
+    """A match key without the distinctions that plain Tamil script, and spellings made from it, lack.
+
+    It is for comparing long texts, where what remains still tells works apart, and not for names.
+    """
+    return _DOUBLED.sub(r"\1", key.translate(_LOOSE))
+
+
+def without_cues(text: str) -> str:
+    """A section's text less the free-standing bracketed words that end a line to cue the pallavi."""
+    lines = (line.rstrip() for line in _CUE.sub("", text).split("\n"))
+    return "\n".join(filter(None, lines)) or text
+
+
+def _voiced(found: re.Match[str]) -> str:
+    letter, sign, digit = found.groups()
+    return (_TAMIL_VOICED.get(letter, letter) if unicodedata.digit(digit) > 2 else letter) + sign
+
+
+def _uncapitalised(text: str) -> str:
+    """Text all in capitals is casual spelling: in Harvard-Kyoto, `EE` would be two vowels."""
+    return text.lower() if text.isupper() and len(text) > 3 else text
