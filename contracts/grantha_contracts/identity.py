@@ -15,6 +15,8 @@ class Entity(Model):
     id: str
     name: str
     mela: int | None = None
+    parent_id: str | None = None
+    """For a form of a deity, the deity."""
 
 
 class Candidate(Model):

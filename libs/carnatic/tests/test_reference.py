@@ -1,0 +1,153 @@
+import csv
+from collections import defaultdict
+
+import pytest
+from grantha_carnatic.names import name_key
+from grantha_carnatic.reference import Reference
+from grantha_carnatic.tables import Definition, packaged_definitions
+from grantha_contracts.identity import Entity
+
+DIKSHITAR = "muthuswami-dikshitar"
+PACKAGED = Reference()
+SUMUKHAM = Entity(kind="raga", id="sumukham", name="Sumukham", mela=69)
+
+
+def meant(kind, printed, reference=PACKAGED, **context):
+    entity = reference.resolve(kind, printed, **context).entity
+    return entity and entity.id
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Todi = Hanumatodi = tODi = Thodi",
+        "Kalyani = Mechakalyani = कल्याणि",
+        "Sankarabharanam = Dhirasankarabharanam = shankaraabharaNa",
+        "Gaula = Gowla",
+        "Nata = Nattai",
+        "Jujavanti = Dvijavanti",
+        "Mohana = Mohanam = mOhanamu = Mohana ragam",
+        "Khamas = Kamas",
+        "Sri = Shree = Sri Ragam",
+        "Shanmukhapriya = Shanmugapriya",
+    ],
+)
+def test_names_of_one_raga_resolve_alike(names):
+    (raga,) = {meant("raga", name) for name in names.split(" = ")}
+    assert raga
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Kanada / Kannada",
+        "Bhairavi / Bhairavam",
+        "Saveri / Asaveri",
+        "Abhogi / Bhogi",
+        "Ranjani / Sriranjani / Niranjani / Sri",
+        "Ramapriya / Samapriya",
+        "Gauri / Gaurimanohari",
+        "Kedaram / Kedaragaula",
+    ],
+)
+def test_ragas_with_like_names_stay_apart(names):
+    ragas = [meant("raga", name) for name in names.split(" / ")]
+    assert all(ragas)
+    assert len(set(ragas)) == len(ragas)
+
+
+@pytest.mark.parametrize(
+    ("printed", "context", "raga"),
+    [
+        ("Kalavati", {"composer_id": DIKSHITAR}, "kalavati-31"),
+        ("Kalavati", {"composer_id": "tyagaraja"}, "kalavati-16"),
+        ("Kalavati", {"mela": 16}, "kalavati-16"),
+        ("Srimati", {"mela": 2}, "srimati-2"),
+        ("Srimati", {"mela": 8}, "srimati-8"),
+        ("Devakriya", {"composer_id": DIKSHITAR}, "suddha-saveri"),
+        ("Devakriya", {"composer_id": "tyagaraja"}, "devakriya"),
+        ("Sahana", {"mela": 22}, "sahana"),
+        ("Sahana", {"mela": 28}, "sahana"),
+        ("Anandabhairavi", {"mela": 22}, "anandabhairavi"),
+    ],
+)
+def test_composer_and_mela_choose_among_meanings_but_split_no_raga(printed, context, raga):
+    assert meant("raga", printed, **context) == raga
+
+
+def test_a_homonym_with_nothing_to_tell_it_is_ambiguous():
+    resolution = PACKAGED.resolve("raga", "Kalavathi")
+    assert resolution.status == "ambiguous"
+    assert [candidate.entity.mela for candidate in resolution.candidates] == [16, 31]
+
+
+def test_a_misspelt_raga_is_unknown_and_its_nearest_names_are_offered():
+    resolution = PACKAGED.resolve("raga", "Kalayani")
+    assert (resolution.status, resolution.entity) == ("unknown", None)
+    assert resolution.candidates[0].entity.id == "kalyani"
+
+
+@pytest.mark.parametrize(
+    ("kind", "printed", "entity"),
+    [
+        ("composer", "Muttuswami Dikshithar", DIKSHITAR),
+        ("composer", "Muttuswaamee Dikshitar", DIKSHITAR),
+        ("composer", "Sri Muthuswamy Dikshitar", DIKSHITAR),
+        ("composer", "Muttiswaamee Dikshitar", DIKSHITAR),
+        ("composer", "Dikshitar", DIKSHITAR),
+        ("composer", "Subbarama Dikshitar", "subbarama-dikshitar"),
+        ("composer", "Ramaswami Dikshitar", "ramaswami-dikshitar"),
+        ("composer", "Saint Thyagaraja Swami", "tyagaraja"),
+        ("composer", "Maharaja Swaati TirunaaL", "swathi-thirunal"),
+        ("composer", "PaTNam SubramaNya Aiyyar", "patnam-subramania-iyer"),
+        ("tala", "Adi (2 kalai)", "adi"),
+        ("tala", "Adi tisra nadai", "adi"),
+        ("tala", "catusra jaati tripuTa", "adi"),
+        ("tala", "khaNDa jAti aTa tALam", "ata"),
+        ("tala", "मिश्र चापु", "misra-chapu"),
+        ("tala", "tiśra ekam", "tisra-eka"),
+        ("deity", "Goddess Meenakshi Amman", "minakshi"),
+        ("raga", "???", None),
+    ],
+)
+def test_titles_remarks_and_spelling_do_not_hide_a_name(kind, printed, entity):
+    assert meant(kind, printed) == entity
+
+
+def test_a_form_of_a_deity_stands_under_its_parent():
+    assert PACKAGED.resolve("deity", "Kamakshi").entity.parent_id == "devi"
+
+
+def test_the_last_definition_of_a_name_wins_and_an_entity_goes_with_its_last_name():
+    mistaken = [Definition("Sumukham", SUMUKHAM)]
+    corrected = [*mistaken, Definition("sumukha", PACKAGED.entity("raga", "mahati"))]
+    assert meant("raga", "Sumukhaa", Reference(mistaken)) == "sumukham"
+    assert meant("raga", "Sumukhaa", Reference(corrected)) == "mahati"
+    assert Reference(corrected).entity("raga", "sumukham") is None
+
+
+def test_a_chosen_meaning_settles_a_homonym_except_where_the_source_tells_it():
+    reference = Reference([Definition("Kalavati", PACKAGED.entity("raga", "kalavati-16"))])
+    assert meant("raga", "Kalavati", reference) == "kalavati-16"
+    assert meant("raga", "Kalavati", reference, mela=31) == "kalavati-31"
+    assert meant("raga", "Kalavati", reference, composer_id=DIKSHITAR) == "kalavati-31"
+
+
+def test_the_tables_hold_every_mela_and_share_no_key_by_accident():
+    bearers, entities = defaultdict(set), defaultdict(set)
+    for name, entity, composer_id in packaged_definitions():
+        bearers[entity.kind, name_key(entity.kind, name), composer_id].add(entity.id)
+        entities[entity.kind, entity.id].add(entity)
+    assert {key for (_, key, _), ids in bearers.items() if len(ids) > 1} == {"kalavati", "srimati"}
+    assert all(len(rows) == 1 for rows in entities.values())
+    assert {raga.mela for raga in PACKAGED.entities("raga")} == {None, *range(1, 73)}
+
+
+def test_curators_lists_resolve_their_ragas_unaided(corpus):
+    lists = {"dikshitar": DIKSHITAR, "thyagaraja": "tyagaraja", "syama-sastri": "syama-sastri"}
+    resolved = [
+        bool(meant("raga", row["Raga"], composer_id=composer))
+        for name, composer in lists.items()
+        for row in csv.DictReader((corpus / "lists" / f"{name}.csv").read_text("utf-8-sig").splitlines())
+    ]
+    assert sum(resolved) / len(resolved) >= 0.97
