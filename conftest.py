@@ -1,7 +1,26 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+from grantha_runtime.database import connect
+from grantha_runtime.postgres import Cluster
+from grantha_runtime.settings import Settings
+from grantha_runtime.store import open_store
+from psycopg.conninfo import make_conninfo
+
+from tests.support.broker import NoBroker, any_broker
+
+NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_real_deployment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("GRANTHA_")]:
+            patch.delenv(name)
+        patch.setenv("GRANTHA_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -10,3 +29,53 @@ def corpus():
     if not os.environ.get("CORPUS"):
         pytest.skip("CORPUS names no folder of third-party documents")
     return Path(os.environ["CORPUS"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def kafka():
+    """The bootstrap address of a real broker."""
+    try:
+        with any_broker(NAMED_BROKER) as bootstrap:
+            yield bootstrap
+    except NoBroker as why:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"no Kafka: {why}")
+
+
+@pytest.fixture(scope="session")
+def new_database(tmp_path_factory):
+    """Makes empty databases on a real PostgreSQL, and gives their connection strings."""
+    with Cluster(tmp_path_factory.mktemp("postgres")).in_use() as url, connect(url) as db:
+        db.execute("ALTER SYSTEM SET fsync = off")
+        db.execute("SELECT pg_reload_conf()")
+
+        def create():
+            name = f"test_{uuid4().hex}"
+            db.execute(f"CREATE DATABASE {name}")
+            return make_conninfo(url, dbname=name)
+
+        yield create
+
+
+@pytest.fixture
+def settings(new_database, tmp_path):
+    """Of an empty embedded deployment."""
+    return Settings(home=tmp_path / "home", database_url=new_database(), retry_seconds=0.01, stall_seconds=60)
+
+
+@pytest.fixture
+def kafka_settings(settings, kafka):
+    """Of an empty deployment on Kafka."""
+    own = {"kafka_bootstrap": kafka, "topic_prefix": f"test-{uuid4().hex[:8]}", "topic_partitions": 2}
+    return settings.model_copy(update=own)
+
+
+@pytest.fixture
+def store(settings):
+    with open_store(settings) as store:
+        yield store
+
+
+@pytest.fixture(params=["settings", "kafka_settings"], ids=["embedded", "kafka"])
+def either_store(request):
+    with open_store(request.getfixturevalue(request.param)) as store:
+        yield store

@@ -9,6 +9,10 @@ from grantha_contracts.identity import PossibleDuplicate
 from grantha_contracts.model import Level, Model
 from grantha_contracts.record import SectionType
 
+DissentKind = Literal["fewer", "more", "merged", "split", "relabelled", "reordered"]
+Outcome = Literal["unanimous", "majority", "authority", "no-consensus", "single-source", "override"]
+Grade = Literal["GOLD", "SILVER", "BRONZE", "NEEDS_REVIEW"]
+
 
 class CandidateStructure(Model):
     sections: tuple[SectionType, ...]
@@ -22,13 +26,13 @@ class Dissent(Model):
 
     witness_id: str
     source_name: str
-    kind: Literal["fewer", "more", "merged", "split", "relabelled", "reordered"]
+    kind: DissentKind
     description: str
 
 
 class Vote(Model):
     winner: tuple[SectionType, ...]
-    outcome: Literal["unanimous", "majority", "authority", "no-consensus", "single-source", "override"]
+    outcome: Outcome
     confidence: Level
     reason: str
     candidates: tuple[CandidateStructure, ...]
@@ -58,6 +62,8 @@ class ApparatusEntry(Model):
     section_order: int
     lemma: Reading
     variants: tuple[Reading, ...]
+    after: str | None = None
+    """Where the lemma is empty, the word that the added words follow; null at the start of the section."""
 
 
 class QualityPart(Model):
@@ -70,7 +76,7 @@ class QualityPart(Model):
 class Quality(Model):
     score: float
     """0 to 100."""
-    grade: Literal["GOLD", "SILVER", "BRONZE", "NEEDS_REVIEW"]
+    grade: Grade
     parts: tuple[QualityPart, ...]
 
 

@@ -1,0 +1,39 @@
+"""The public canon. For each krithi, the event with the highest `revision` is all there is to know."""
+
+from grantha_contracts.composition import Composition
+from grantha_contracts.payload import AboutKrithi
+from grantha_contracts.standing import Approval
+
+
+class CanonEvent(AboutKrithi):
+    revision: int
+    """From 1, with no gaps, across the krithi's publications, withdrawals and redirects."""
+
+    @property
+    def discriminator(self) -> str:
+        return f"{self.krithi_id}@{self.revision}"
+
+
+class CanonPublished(CanonEvent):
+    """The krithi's whole record, which replaces any earlier one."""
+
+    TYPE = "grantha.canon.published.v1"
+
+    composition: Composition
+    approval: Approval
+
+
+class CanonWithdrawn(CanonEvent):
+    """The krithi has left the canon. A later revision may bring it back."""
+
+    TYPE = "grantha.canon.withdrawn.v1"
+
+    reason: str
+
+
+class CanonRedirected(CanonEvent):
+    """The id names another krithi from now on. That one may not be published yet."""
+
+    TYPE = "grantha.canon.redirected.v1"
+
+    into: str

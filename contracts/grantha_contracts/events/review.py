@@ -1,0 +1,63 @@
+"""Curators' decisions, and what comes of them."""
+
+from typing import Literal
+
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.payload import AboutKrithi
+from grantha_contracts.standing import Change, Standing
+
+Action = Literal["accept", "reject", "publish", "withdraw", "edit", "accept-enrichment", "reject-enrichment"]
+
+
+class DecisionSubmitted(AboutKrithi):
+    TYPE = "grantha.decision.submitted.v1"
+
+    action: Action
+    seen_version: int
+    """The version of the standing that the curator saw. A decision on an older one is refused."""
+    seen_enrichment: int | None = None
+    """The version of the enrichment that the curator saw, for a decision on it."""
+    publish: bool = True
+    """Whether accepting also publishes."""
+    changes: tuple[Change, ...] = ()
+    signature: Signature
+
+
+class DecisionRefused(AboutKrithi):
+    """Answers the `DecisionSubmitted` that is its cause."""
+
+    TYPE = "grantha.decision.refused.v1"
+
+    reasons: tuple[str, ...]
+    stale: bool = False
+
+
+class StandingEvent(AboutKrithi):
+    """Each carries the krithi's whole standing, and they share one rising `version`."""
+
+    version: int
+    standing: Standing
+
+
+class ReviewRequested(StandingEvent):
+    """The krithi needs a person. The standing's `review` says why."""
+
+    TYPE = "grantha.review.requested.v1"
+
+
+class ReviewAccepted(StandingEvent):
+    """Accepted by a person or by a rule."""
+
+    TYPE = "grantha.review.accepted.v1"
+
+
+class ReviewRejected(StandingEvent):
+    """A person turned down the krithi, or a change to what was accepted."""
+
+    TYPE = "grantha.review.rejected.v1"
+
+
+class StandingChanged(StandingEvent):
+    """Any other change: an edit, publishing, withdrawing, a merge, or a review that has lapsed."""
+
+    TYPE = "grantha.standing.changed.v1"

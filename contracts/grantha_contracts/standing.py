@@ -1,0 +1,83 @@
+"""Where a krithi stands with the curators."""
+
+from typing import Literal
+
+from grantha_contracts.composition import AttestedVariant, Composition, Difference
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.identity import Entity
+from grantha_contracts.model import Model
+from grantha_contracts.record import Script
+
+State = Literal["in_review", "accepted", "published", "rejected", "withdrawn", "merged"]
+EditableField = Literal[
+    "title",
+    "alternateTitle",
+    "composer",
+    "musicalForm",
+    "raga",
+    "tala",
+    "deity",
+    "temple",
+    "templeLocation",
+    "text",
+]
+
+
+class Change(Model):
+    """A curator's value for one field, or for one section's text in one script."""
+
+    field: EditableField
+    value: str | None
+    entity: Entity | None = None
+    """What the value names, for a composer, raga, tala or deity."""
+    section_order: int | None = None
+    script: Script | None = None
+    revert: bool = False
+    """Take back the edit at this place, and let the sources speak again."""
+
+    @property
+    def place(self) -> tuple[str, int | None, str | None]:
+        return self.field, self.section_order, self.script
+
+
+class Edit(Change):
+    before: str | None = None
+    """What the sources said when the edit was made."""
+    signature: Signature
+
+
+class Approval(Model):
+    """Either a person's signature or the rule that needed none."""
+
+    signature: Signature | None = None
+    rule: str | None = None
+    rules_version: str
+
+
+class OpenReview(Model):
+    kind: Literal["proposal", "change", "withdrawal", "merge"]
+    reasons: tuple[str, ...]
+    differences: tuple[Difference, ...] = ()
+    """From what a person accepted to what the sources now say."""
+
+
+class EnrichmentReview(Model):
+    version: int
+    """The latest enrichment that a curator has judged."""
+    lyric_variants: tuple[AttestedVariant, ...] = ()
+    """The generated variants that are accepted."""
+    signature: Signature
+
+
+class Standing(Model):
+    state: State
+    proposal_version: int
+    review: OpenReview | None = None
+    approval: Approval | None = None
+    accepted: Composition | None = None
+    """The proposal that was accepted, before edits."""
+    edits: tuple[Edit, ...] = ()
+    dismissed: str | None = None
+    """Fingerprint of the proposal that a person rejected, so that it is not put to them again."""
+    merged_into: str | None = None
+    enrichment: EnrichmentReview | None = None

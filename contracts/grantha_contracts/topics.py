@@ -1,0 +1,118 @@
+"""The topic table: where each event goes, and who reads it."""
+
+from dataclasses import dataclass
+
+from grantha_contracts.events import (
+    canon,
+    extraction,
+    fetching,
+    judgements,
+    operations,
+    resolution,
+    review,
+    voting,
+)
+from grantha_contracts.payload import Payload
+
+SERVICES = ("fetcher", "extractor", "resolver", "voter", "enricher", "curator", "projector")
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    """On Kafka it follows a prefix: `grantha.canon`."""
+    key: str
+    producer: str
+    """A service; `people` for the command; `runtime` for any service's loop."""
+    readers: dict[type[Payload], str]
+    """Each event type, with the services besides the projector that act on it."""
+
+
+TOPICS = (
+    Topic("requests", "document", "people", {fetching.ImportRequested: "fetcher"}),
+    Topic(
+        "documents", "document", "fetcher", {fetching.SourceFetched: "extractor", fetching.FetchFailed: ""}
+    ),
+    Topic("rereads", "document", "extractor", {extraction.ExtractionRequested: "extractor"}),
+    Topic(
+        "extractions",
+        "document",
+        "extractor",
+        {
+            extraction.KrithiExtracted: "resolver",
+            extraction.ExtractionCompleted: "resolver",
+            extraction.ExtractionFailed: "",
+        },
+    ),
+    Topic(
+        "krithis",
+        "krithi",
+        "resolver",
+        {resolution.KrithiResolved: "voter", resolution.KrithisMerged: "voter", resolution.KrithiSplit: ""},
+    ),
+    Topic(
+        "votes",
+        "krithi",
+        "voter",
+        {voting.StructureVoted: "enricher curator", voting.ProposalWithdrawn: "enricher curator"},
+    ),
+    Topic("enrichments", "krithi", "enricher", {voting.KrithiEnriched: "curator"}),
+    Topic(
+        "decisions",
+        "krithi",
+        "people",
+        {review.DecisionSubmitted: "curator", judgements.VoteOverridden: "voter"},
+    ),
+    Topic(
+        "reviews",
+        "krithi",
+        "curator",
+        {
+            review.ReviewRequested: "",
+            review.ReviewAccepted: "",
+            review.ReviewRejected: "",
+            review.StandingChanged: "",
+            review.DecisionRefused: "",
+        },
+    ),
+    Topic(
+        "canon",
+        "krithi",
+        "curator",
+        {canon.CanonPublished: "", canon.CanonWithdrawn: "", canon.CanonRedirected: ""},
+    ),
+    Topic(
+        "reference",
+        "name, pair of witnesses, or `rules`",
+        "people",
+        {
+            judgements.NameDefined: "resolver",
+            judgements.WitnessesJudged: "resolver",
+            judgements.RulesChanged: "extractor voter curator",
+        },
+    ),
+    Topic(
+        "operations",
+        "service",
+        "people",
+        {
+            operations.ReplayRequested: "extractor resolver voter enricher",
+            operations.RetryRequested: " ".join(SERVICES),
+        },
+    ),
+    Topic("dead-letters", "service and event", "runtime", {operations.EventDeadLettered: ""}),
+    Topic("receipts", "service", "runtime", {operations.InputsHandled: ""}),
+)
+
+PAYLOADS = {payload.TYPE: payload for topic in TOPICS for payload in topic.readers}
+TOPIC_OF = {payload.TYPE: topic.name for topic in TOPICS for payload in topic.readers}
+PRODUCER_OF = {payload.TYPE: topic.producer for topic in TOPICS for payload in topic.readers}
+READERS = {
+    payload.TYPE: frozenset([*readers.split(), "projector"] if topic.name != "receipts" else ())
+    for topic in TOPICS
+    for payload, readers in topic.readers.items()
+}
+
+
+def topics_read_by(service: str) -> list[str]:
+    return sorted({TOPIC_OF[event_type] for event_type, readers in READERS.items() if service in readers})

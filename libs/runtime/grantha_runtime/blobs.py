@@ -1,0 +1,64 @@
+"""Immutable bytes named by their SHA-256: in a folder, or in S3 or GCS by URL."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from grantha_contracts.events.fetching import Blob
+from obstore.exceptions import BaseError, GenericError
+from obstore.store import LocalStore, ObjectStore, from_url
+
+from grantha_runtime.errors import Misconfigured, Unavailable
+from grantha_runtime.settings import Settings
+
+
+class BlobDamaged(Exception):
+    """The blob is missing, or is not what its name says."""
+
+
+class Blobs:
+    def __init__(self, store: ObjectStore, *, beneath: "Blobs | None" = None) -> None:
+        """What `store` lacks is read from `beneath`, which is never written."""
+        self._store = store
+        self._beneath = beneath
+
+    @classmethod
+    def of(cls, settings: Settings, *, beneath: "Blobs | None" = None) -> Self:
+        try:
+            if settings.blob_url:
+                return cls(from_url(settings.blob_url), beneath=beneath)
+            return cls(LocalStore(settings.home / "blobs", mkdir=True), beneath=beneath)
+        except (BaseError, ValueError, OSError) as error:
+            cause = str(error).partition("\n")[0]
+            raise Misconfigured(f"Can't open the blob store; check GRANTHA_BLOB_URL: {cause}") from error
+
+    def put(self, data: bytes) -> Blob:
+        blob = Blob(checksum=hashlib.sha256(data).hexdigest(), size=len(data))
+        with _reaching_the_store():
+            self._store.put(_path(blob), data)
+        return blob
+
+    def get(self, blob: Blob) -> bytes:
+        try:
+            with _reaching_the_store():
+                data = bytes(self._store.get(_path(blob)).bytes())
+        except FileNotFoundError:
+            if self._beneath:
+                return self._beneath.get(blob)
+            raise BlobDamaged(f"blob {blob.checksum} is missing from the blob store") from None
+        if hashlib.sha256(data).hexdigest() != blob.checksum:
+            raise BlobDamaged(f"blob {blob.checksum} is damaged: its bytes have another checksum")
+        return data
+
+
+def _path(blob: Blob) -> str:
+    return f"{blob.checksum[:2]}/{blob.checksum}"
+
+
+@contextmanager
+def _reaching_the_store() -> Iterator[None]:
+    try:
+        yield
+    except GenericError as error:
+        raise Unavailable("the blob store: " + str(error).partition("\n")[0]) from error

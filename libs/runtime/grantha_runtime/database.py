@@ -1,0 +1,82 @@
+"""Connections and locks. Each service has a schema of its own, and its SQL names no other."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import psycopg
+from psycopg import sql
+from psycopg_pool import ConnectionPool
+
+Db = psycopg.Connection[tuple[Any, ...]]
+Pool = ConnectionPool[Db]
+
+_CONNECT = {"autocommit": True, "connect_timeout": 10, "client_encoding": "UTF8"}
+
+
+def connect(url: str, schema: str = "runtime") -> Db:
+    """An autocommit connection: transactions are explicit."""
+    db: Db = psycopg.connect(url, **_CONNECT)  # type: ignore[arg-type]
+    _configure(db, schema)
+    return db
+
+
+def open_pool(url: str, schema: str, size: int) -> Pool:
+    return ConnectionPool(
+        url,
+        kwargs=_CONNECT,
+        configure=lambda db: _configure(db, schema),
+        min_size=0,
+        max_size=size,
+        num_workers=1,
+        timeout=5,
+        # The pool doubles its pause between attempts; giving up early keeps recovery prompt.
+        reconnect_timeout=3,
+        open=True,
+    )
+
+
+def use_schema(db: Db, schema: str) -> None:
+    """For the rest of the transaction."""
+    db.execute(sql.SQL("SET LOCAL search_path TO {}").format(sql.Identifier(schema)))
+
+
+def lock(db: Db, name: str, *, shared: bool = False) -> None:
+    """Wait for a named lock, and hold it until the transaction ends."""
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    db.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+
+
+def lock_all(db: Db, names: Iterable[str]) -> None:
+    """Taken in one order by everyone, so that two batches can't deadlock."""
+    db.execute(
+        "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%s::text[]) name",
+        [sorted(set(names))],
+    )
+
+
+def try_session_lock(db: Db, name: str) -> bool:
+    """Held until it is released or the connection ends, however the process dies."""
+    return bool(scalar(db, "SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", [name]))
+
+
+def release_session_lock(db: Db, name: str) -> None:
+    if not db.closed:
+        db.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [name])
+
+
+def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
+    """The first column of the first row, or None."""
+    row = db.execute(query, list(values)).fetchone()
+    return row[0] if row else None
+
+
+def _configure(db: Db, schema: str) -> None:
+    # lz4 packs event bodies several times faster than the default. Our queries never repay a JIT.
+    db.execute(
+        """SELECT set_config('search_path', quote_ident(%s), false),
+                  set_config('timezone', 'UTC', false),
+                  set_config('jit', 'off', false),
+                  (SELECT set_config(name, 'lz4', false) FROM pg_settings
+                   WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals))""",
+        [schema],
+    )

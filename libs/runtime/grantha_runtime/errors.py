@@ -1,0 +1,22 @@
+"""The failures that are not an event's fault."""
+
+import psycopg
+
+
+class Unavailable(Exception):
+    """The broker or the blob store doesn't answer. It is waited out."""
+
+
+class Misconfigured(Exception):
+    """A prerequisite is missing or wrong. The message gives the remedy."""
+
+
+class Stopping(Exception):
+    """The process is ending, and the work in hand goes back unacknowledged."""
+
+
+def is_outage(error: BaseException) -> bool:
+    if isinstance(error, psycopg.OperationalError):
+        # Class 54, a value past one of PostgreSQL's limits, would fail the same way for ever.
+        return not (error.sqlstate or "").startswith("54")
+    return isinstance(error, Unavailable | psycopg.errors.ReadOnlySqlTransaction)

@@ -1,0 +1,45 @@
+"""The log: what Kafka and the embedded table both provide."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from threading import Event as Flag
+from typing import NamedTuple, Protocol
+
+Positions = Mapping[tuple[str, int], int]
+"""The next offset to read, by topic and partition."""
+
+
+class Message(NamedTuple):
+    topic: str
+    key: str
+    value: bytes
+    partition: int = 0
+    offset: int = -1
+
+
+class Log(Protocol):
+    """Keeps messages for ever, in order per topic and key."""
+
+    name: str
+
+    def prepare(self) -> None:
+        """Create what is missing. Raises Misconfigured if the log would lose messages."""
+
+    def append(self, messages: Sequence[Message]) -> None:
+        """Returns once all are durable. After Unavailable, any of them may be."""
+
+    def consume(
+        self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None], stop: Flag
+    ) -> None:
+        """Deliver batches until `stop`, sharing them among the replicas of `reader`.
+
+        A batch is acknowledged when `handle` returns. If it raises, so does this, and the batch is
+        delivered again next time.
+        """
+
+    def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
+        """Everything that is in the topics now. No reader's position moves."""
+
+    def seek(self, reader: str, positions: Positions) -> None:
+        """Move a reader that is not running."""
+
+    def close(self) -> None: ...

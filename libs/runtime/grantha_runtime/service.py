@@ -1,0 +1,71 @@
+"""What a service gives the runtime."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from grantha_contracts.envelope import Event
+from grantha_contracts.payload import Payload
+
+from grantha_runtime.blobs import Blobs
+from grantha_runtime.database import Db
+from grantha_runtime.settings import Settings
+
+AnyEvent = Event[Any]
+Finish = Callable[[Db], Iterable[Payload]]
+
+
+class NotYet(Exception):
+    """Raised by `work` to put its job back for a while. It is not counted as a failure."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+@dataclass
+class Service:
+    """A batch is one transaction: `record(inputs)`, `decide(inputs)`, then `record(outputs)`.
+
+    A batch holds new events of one correlation id, of the types that the topic table gives the
+    service. `db` has the service's own schema on its path, migrated from the `migrations` folder of
+    the package that defines the subclass.
+    """
+
+    name: ClassVar[str]
+    slow: ClassVar[tuple[type[Payload], ...]] = ()
+    """Inputs that become jobs: they are recorded, and go to `work` instead of `decide`."""
+    exclusive: ClassVar[tuple[type[Payload], ...]] = ()
+    """Inputs that reach past their own key. They lock out the other replicas; others lock their key."""
+    workers: ClassVar[int] = 1
+
+    settings: Settings
+    blobs: Blobs
+
+    def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        """Fold facts into the service's tables: its inputs, and its own outputs.
+
+        Restoring calls nothing else, with events in any order and some twice. So this decides
+        nothing, calls nothing outside, and lets the highest version win.
+        """
+
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterable[AnyEvent]:
+        """The outputs, each made with `cause.causes(payload)`. Only `record` may write state.
+
+        A long run of outputs is recorded in parts while it is still being yielded.
+        """
+        return ()
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        """Do a slow input's work, outside any transaction and in order per key.
+
+        What it returns is called in the transaction that ends the job, and gives the outputs.
+        """
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Release what the service opened."""
+
+    @property
+    def package(self) -> str:
+        return type(self).__module__.partition(".")[0]

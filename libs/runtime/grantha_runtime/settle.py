@@ -1,0 +1,57 @@
+"""Waiting until everything that follows from a request has happened."""
+
+import time
+from collections.abc import Callable
+
+from grantha_runtime import jobs, ledger
+from grantha_runtime.database import Db, scalar
+from grantha_runtime.errors import is_outage
+from grantha_runtime.store import Store
+
+_POLL_SECONDS = 0.1
+
+
+class Stalled(Exception):
+    pass
+
+
+def wait_until_settled(
+    store: Store,
+    correlation_id: str | None = None,
+    on_poll: Callable[[Db, dict[str, int]], None] = lambda db, backlog: None,
+) -> None:
+    """Wait for one correlation id, or for everything. A database restart is waited out.
+
+    `on_poll` gets each service's backlog, and a connection to the read models.
+    """
+    signs: object = None
+    moved = time.monotonic()
+    waiting_for = "the database"
+    while time.monotonic() - moved < store.settings.stall_seconds:
+        try:
+            with store.connect("projector") as db:
+                while time.monotonic() - moved < store.settings.stall_seconds:
+                    backlog = ledger.backlog(db, correlation_id)
+                    on_poll(db, backlog)
+                    if not backlog:
+                        return
+                    waiting_for = ", ".join(f"the {name} ({count} events)" for name, count in backlog.items())
+                    if (latest := _signs_of_life(db, backlog)) != signs:
+                        signs, moved = latest, time.monotonic()
+                    time.sleep(_POLL_SECONDS)
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            waiting_for = "the database"
+            time.sleep(5 * _POLL_SECONDS)
+    raise Stalled(
+        f"Nothing has moved for {store.settings.stall_seconds:g} s. Waiting for {waiting_for}. "
+        "Nothing is lost: the work goes on when that runs again."
+    )
+
+
+def _signs_of_life(db: Db, backlog: dict[str, int]) -> object:
+    """Changes while the services that we wait for are at work, on our events or on others'."""
+    if jobs.in_hand(db) & backlog.keys():
+        return time.monotonic()
+    return backlog, scalar(db, "SELECT count(*) FROM runtime.owed WHERE service = ANY(%s)", [list(backlog)])

@@ -1,0 +1,1 @@
+CREATE TABLE seen (position serial, key text, url text);

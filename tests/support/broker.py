@@ -1,0 +1,130 @@
+"""A real Apache Kafka for tests, benchmarks and `make kafka`."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from confluent_kafka import KafkaException
+from confluent_kafka.admin import AdminClient
+
+ROOT = Path(__file__).resolve().parents[2]
+POM = ROOT / "tools/kafka/pom.xml"
+
+
+class NoBroker(Exception):
+    pass
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def classpath():
+    cached = ROOT / ".cache/kafka.classpath"
+    is_fresh = cached.exists() and cached.stat().st_mtime >= POM.stat().st_mtime
+    if not (is_fresh and all(Path(jar).exists() for jar in cached.read_text().split(os.pathsep))):
+        if not (shutil.which("mvn") and shutil.which("java")):
+            raise NoBroker("no GRANTHA_KAFKA_BOOTSTRAP, no Docker engine, and no Java with Maven")
+        print("Downloading Apache Kafka's jars with Maven", file=sys.stderr)
+        cached.parent.mkdir(exist_ok=True)
+        cached.unlink(missing_ok=True)
+        command = ["mvn", "-q", "-B", "-f", POM, "dependency:build-classpath", f"-Dmdep.outputFile={cached}"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode:
+            raise NoBroker(f"Maven could not resolve Kafka's jars: {done.stdout[-500:]}")
+    return cached.read_text()
+
+
+class LocalBroker:
+    """One KRaft node on loopback, which a test may kill and start again."""
+
+    def __init__(self, folder, port=None):
+        self.bootstrap = f"127.0.0.1:{port or free_port()}"
+        self._folder = Path(folder)
+        self._java = ["java", "-Xmx768m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", classpath()]
+        controller = f"127.0.0.1:{free_port()}"
+        properties = {
+            "process.roles": "broker,controller",
+            "node.id": 1,
+            "controller.quorum.voters": f"1@{controller}",
+            "listeners": f"PLAINTEXT://{self.bootstrap},CONTROLLER://{controller}",
+            "controller.listener.names": "CONTROLLER",
+            "log.dirs": self._folder / "data",
+            "auto.create.topics.enable": "false",
+            "offsets.topic.replication.factor": 1,
+            "offsets.topic.num.partitions": 1,
+            "transaction.state.log.replication.factor": 1,
+            "transaction.state.log.min.isr": 1,
+            "group.initial.rebalance.delay.ms": 0,
+            "group.min.session.timeout.ms": 1000,
+        }
+        self._config = self._folder / "server.properties"
+        self._config.write_text("".join(f"{name}={value}\n" for name, value in properties.items()))
+        formatting = ["kafka.tools.StorageTool", "format", "-t", "Z3JhbnRoYS10ZXN0LWxvZw", "-c", self._config]
+        done = subprocess.run([*self._java, *formatting], capture_output=True, text=True)
+        if done.returncode:
+            raise NoBroker(f"Kafka needs Java 17 or later: {done.stderr[-500:]}")
+
+    def start(self):
+        output = self._folder / "broker.log"
+        with output.open("ab") as log:
+            self._process = subprocess.Popen(
+                [*self._java, "kafka.Kafka", self._config], stdout=log, stderr=log
+            )
+        admin = AdminClient(
+            {"bootstrap.servers": self.bootstrap, "log_level": 0, "reconnect.backoff.max.ms": 300}
+        )
+        deadline = time.monotonic() + 120
+        while self._process.poll() is None and time.monotonic() < deadline:
+            try:
+                if admin.list_topics(timeout=1).brokers:
+                    return
+            except KafkaException:
+                time.sleep(0.2)
+        self.kill()
+        raise NoBroker(f"Kafka did not start: {output.read_text()[-1500:]}")
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+
+@contextmanager
+def local_broker(port=None):
+    with tempfile.TemporaryDirectory(prefix="grantha-kafka-") as folder:
+        broker = LocalBroker(folder, port)
+        broker.start()
+        try:
+            yield broker
+        finally:
+            broker.kill()
+
+
+def docker_answers():
+    return (
+        bool(shutil.which("docker"))
+        and not subprocess.run(["docker", "info"], capture_output=True).returncode
+    )
+
+
+@contextmanager
+def any_broker(named=None):
+    """The bootstrap address of the named broker, else of one in Docker, else of one on this Java."""
+    if named:
+        yield named
+    elif docker_answers():
+        from testcontainers.kafka import KafkaContainer
+
+        with KafkaContainer().with_kraft() as container:
+            yield container.get_bootstrap_server()
+    else:
+        with local_broker() as broker:
+            yield broker.bootstrap
