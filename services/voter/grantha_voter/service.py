@@ -1,0 +1,91 @@
+"""The voter: a proposal for each krithi, made again when its witnesses, the rules or an override change."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grantha_carnatic.sources import packaged_rules
+from grantha_contracts.events.judgements import RulesChanged, VoteOverridden
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
+from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
+from grantha_contracts.rules import Rules
+from grantha_runtime.database import Db
+from grantha_runtime.latest import version_at
+from grantha_runtime.service import AnyEvent, Service
+
+from grantha_voter.overrides import override_in_force
+from grantha_voter.proposal import propose
+from grantha_voter.tables import KRITHIS, OVERRIDES, RULES, SAID, Result, Said, merges_of, put_merges
+
+
+class Voter(Service):
+    name = "voter"
+    exclusive = (RulesChanged, KrithisMerged, VoteOverridden)  # an override follows its krithi into a merge
+
+    def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        facts = [event.data for event in events]
+        KRITHIS.put(db, [(f.key, f.version, f) for f in facts if isinstance(f, KrithiResolved)])
+        SAID.put(db, [(f.key, f.version, Said.of(f)) for f in facts if isinstance(f, Result)])
+        OVERRIDES.put(db, [_decided(f) for f in facts if isinstance(f, VoteOverridden)])
+        RULES.put(db, [_decided(f) for f in facts if isinstance(f, RulesChanged)])
+        if merges := [event for event in events if isinstance(event.data, KrithisMerged)]:
+            put_merges(db, merges)
+
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
+        changed = RULES.one(db, "rules")
+        rules = changed.rules if changed else packaged_rules()
+        causes = _causes(db, events)
+        ids, size = list(causes), self.settings.batch_size
+        for start in range(0, len(ids), size):
+            for result in _news(db, ids[start : start + size], rules):
+                yield causes[result.krithi_id].causes(result)
+
+
+def _decided(decision: RulesChanged | VoteOverridden) -> tuple[str, int, Any]:
+    return decision.key, version_at(decision.signature.decided_at), decision
+
+
+def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
+    """The krithis to vote on, each with the last event that calls for it."""
+    causes: dict[str, AnyEvent] = {}
+    for event in events:
+        match event.data:
+            case RulesChanged() | ReplayRequested(document_ids=None):
+                causes |= dict.fromkeys(KRITHIS.keys(db), event)
+            case ReplayRequested(document_ids=tuple(documents)):
+                causes |= dict.fromkeys(_attested_by(db, set(documents)), event)
+            case _:
+                causes[event.subject] = event
+    heirs = {
+        merge.into: causes[merge.krithi_id] for merge in merges_of(db, causes) if merge.krithi_id in causes
+    }
+    return causes | (heirs | causes)
+
+
+def _attested_by(db: Db, documents: set[str]) -> Iterator[str]:
+    for key, krithi in KRITHIS.get(db, KRITHIS.keys(db)).items():
+        if any(witness.document_id in documents for witness in krithi.witnesses):
+            yield key
+
+
+def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
+    krithis, said, merges = KRITHIS.get(db, krithi_ids), SAID.get(db, krithi_ids), merges_of(db, krithi_ids)
+    merged_into = {merge.krithi_id: merge.into for merge in merges}
+    overrides = OVERRIDES.get(db, [*krithi_ids, *merged_into])
+    for krithi_id in krithi_ids:
+        krithi, last = krithis.get(krithi_id), said.get(krithi_id)
+        version = last.version + 1 if last else 1
+        result: Result
+        if krithi_id in merged_into or (krithi and not krithi.witnesses):
+            result = ProposalWithdrawn(
+                krithi_id=krithi_id, version=version, merged_into=merged_into.get(krithi_id)
+            )
+        elif krithi:
+            override = override_in_force(krithi_id, (m for m in merges if m.into == krithi_id), overrides)
+            result = StructureVoted(
+                krithi_id=krithi_id, version=version, proposal=propose(krithi, rules, override)
+            )
+        else:
+            continue  # an override, or a merge into it, has come before the krithi itself
+        if last is None or last.digest != Said.of(result).digest:
+            yield result
