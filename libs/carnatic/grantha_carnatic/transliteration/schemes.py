@@ -1,0 +1,78 @@
+"""The ways of writing that can be read exactly, each with the rewrites that make it standard."""
+
+import re
+from dataclasses import dataclass
+
+from grantha_contracts.record import Script
+
+Rewrites = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    title: str
+    script: Script
+    looseness: int = 0
+    """0 if it leaves nothing to convention; more as it leaves more."""
+    rewrites: Rewrites = ()
+    """To ISO 15919, or to the form of an Indic script that aksharamukha reads."""
+
+
+def rewrite(text: str, rewrites: Rewrites) -> str:
+    for pattern, replacement in rewrites:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _letters(table: str) -> Rewrites:
+    return tuple((old, new) for old, _, new in (pair.rpartition("=") for pair in table.split()))
+
+
+_VOWEL = "aāiīuūeēoō"
+_AVAGRAHA = (("['‘]", "’"),)
+_IAST = (
+    *_AVAGRAHA,
+    (rf"(?<=[^\W{_VOWEL}ḷ])ḷ(?=[^\W{_VOWEL}ḷ])", "l̥"),  # a vowel only between consonants, as in kḷpta
+    *_letters("e=ē o=ō ṃ=ṁ ṛ=r̥ ṝ=r̥̄ ḹ=l̥̄"),
+)
+_HARVARD_KYOTO = (
+    *_AVAGRAHA,
+    *_letters("A=ā I=ī U=ū E=ē O=ō M=ṁ H=ḥ T=ṭ D=ḍ N=ṇ L=ḷ G=ṅ J=ñ zh=ḻ w=v"),
+    *_letters("lRR=l̥̄ lR=l̥ RR=r̥̄"),
+    (f"R(?=[{_VOWEL}])", "ṟ"),
+    ("R", "r̥"),
+    (f"(?<=[{_VOWEL}]):", "ḥ"),
+    ("n(?=[kg])", "ṅ"),
+    ("n(?=[cj])|(?<=j)n|(?<=j)ṇ", "ñ"),
+)
+_UNMARKED_VOCALIC_R = (rf"(?<![{_VOWEL}r])r(?=[^\W{_VOWEL}r̥])(?!̥)", "r̥")
+_TAMIL = (
+    *_letters("[1₁]=¹ [2₂]=² [3₃]=³ [4₄]=⁴"),
+    ("ஸ([ா-்]?)¹", r"ஶ\1"),
+    ("ஸ்ரீ", "ஶ்ரீ"),
+    ("([ரல][ுூ])²", r"\1ʼ"),
+    ("ன", "ந"),
+    (":", "꞉"),
+)
+
+SCHEMES = {
+    scheme.name: scheme
+    for scheme in (
+        Scheme("iso", "ISO 15919", "latin", 0, (*_AVAGRAHA, ("ṃ", "ṁ"))),
+        Scheme("iast", "IAST", "latin", 0, _IAST),
+        Scheme("hk", "Harvard-Kyoto (S for ś)", "latin", 1, (*_letters("sh=ṣ S=ś"), *_HARVARD_KYOTO)),
+        Scheme(
+            "hk-sh",
+            "Harvard-Kyoto (sh for ś)",
+            "latin",
+            2,
+            (*_letters("ksh=kṣ sh(?=[TN])=ṣ sh=ś Sh?=ṣ (?<!c)ch=c"), *_HARVARD_KYOTO, _UNMARKED_VOCALIC_R),
+        ),
+        Scheme("devanagari", "Devanagari", "devanagari"),
+        Scheme("tamil", "Tamil with pronunciation digits", "tamil", 1, _TAMIL),
+        Scheme("telugu", "Telugu", "telugu"),
+        Scheme("kannada", "Kannada", "kannada"),
+        Scheme("malayalam", "Malayalam", "malayalam"),
+    )
+}
