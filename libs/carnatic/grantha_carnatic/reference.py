@@ -32,9 +32,12 @@ class Reference:
                 self._chosen[entity.kind, key, composer_id] = entity.id
             else:
                 self._bearers[entity.kind][key].add(entity.id)
-        standing = {(e.kind, name_key(e.kind, name), composer): e for name, e, composer in definitions}
-        for scope, entity in standing.items():
-            self._add(scope, entity)
+        defined: set[_Scope] = set()
+        for name, entity, composer_id in reversed(list(definitions)):
+            scope = entity.kind, name_key(entity.kind, name), composer_id
+            if scope not in defined:
+                defined.add(scope)
+                self._add(scope, entity)
         self._alike: dict[tuple[NameKind, str], list[str]] = defaultdict(list)
         for kind, bearers in self._bearers.items():
             for key in sorted(bearers):

@@ -1,0 +1,39 @@
+"""What curators have told the resolver. For each name and each pair of witnesses, the latest word wins."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from grantha_carnatic.reference import Reference
+from grantha_carnatic.tables import Definition
+from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
+from grantha_contracts.payload import Payload
+from grantha_runtime.database import Db
+from grantha_runtime.latest import Latest, version_at
+
+_DEFINITIONS = Latest("definitions", NameDefined)
+_JUDGEMENTS = Latest("judgements", WitnessesJudged)
+
+
+def put(db: Db, facts: Sequence[Payload]) -> None:
+    _DEFINITIONS.put(db, [(f.key, _version(f), f) for f in facts if isinstance(f, NameDefined)])
+    _JUDGEMENTS.put(db, [(f.key, _version(f), f) for f in facts if isinstance(f, WitnessesJudged)])
+
+
+def reference(db: Db) -> Reference:
+    rows = db.execute('SELECT body FROM definitions ORDER BY version, key COLLATE "C"', binary=True)
+    return _reference(tuple(body for (body,) in rows))
+
+
+def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
+    rows = db.execute("SELECT body FROM judgements WHERE witness_ids && %b::text[]", [list(witness_ids)])
+    return [WitnessesJudged.model_validate_json(body) for (body,) in rows]
+
+
+@lru_cache(maxsize=1)
+def _reference(bodies: tuple[bytes, ...]) -> Reference:
+    defined = map(NameDefined.model_validate_json, bodies)
+    return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)
+
+
+def _version(fact: NameDefined | WitnessesJudged) -> int:
+    return version_at(fact.signature.decided_at)

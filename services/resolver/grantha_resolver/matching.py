@@ -1,0 +1,84 @@
+"""The pairwise rule. Only a lyric proves that two witnesses are one work; the rest can raise a doubt."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from grantha_contracts.identity import Match
+
+from grantha_resolver.evidence import Evidence, Overlap, weigh
+from grantha_resolver.profile import Reading
+
+_MORE_THAN_A_PALLAVI = 50  # shared runs of letters: different works do share a first line
+
+
+class _Rule(NamedTuple):
+    verdict: Literal["same", "doubtful"]
+    reason: str
+    holds: Callable[[Evidence], bool]
+
+
+def _lyric(evidence: Evidence) -> Overlap:
+    return evidence.lyric or Overlap(0, 0, 0)
+
+
+def _one_lyric(evidence: Evidence) -> bool:
+    lyric = _lyric(evidence)
+    if lyric.runs < _MORE_THAN_A_PALLAVI:
+        return lyric.of_longer >= 0.8 and evidence.raga is not False
+    if (evidence.incipit or 0) < 0.7:  # a text that merely holds another may be two works run together
+        return lyric.of_longer >= 0.6
+    return lyric.of_shorter >= (0.5 if evidence.raga else 0.6)
+
+
+def _one_heading(evidence: Evidence) -> bool:
+    opening = max(evidence.title or 0, evidence.incipit or 0)
+    return opening >= 0.88 and evidence.raga is True and evidence.composer is not False
+
+
+_RULES = (
+    _Rule("doubtful", "one lyric under two composers", lambda e: _one_lyric(e) and e.composer is False),
+    _Rule("same", "one lyric", _one_lyric),
+    _Rule("doubtful", "much of the lyric is shared", lambda e: _lyric(e).of_shorter >= 0.4),
+    _Rule(
+        "doubtful", "one title and raga, and no lyric to compare", lambda e: _one_heading(e) and not e.lyric
+    ),
+    _Rule(
+        "doubtful",
+        "one opening and raga, but the lyrics part",
+        lambda e: _one_heading(e) and _lyric(e).of_shorter >= 0.2,
+    ),
+)
+
+
+def compare(first: Reading, second: Reading) -> Match | None:
+    """None if nothing suggests that they are one work. The order of the two makes no difference."""
+    evidence = weigh(first, second)
+    rule = next((rule for rule in _RULES if rule.holds(evidence)), None)
+    return rule and _match(first, second, evidence, rule.verdict, rule.reason)
+
+
+def judged_same(first: Reading, second: Reading, author: str) -> Match:
+    return _match(first, second, weigh(first, second), "same", f"judged the same by {author}")
+
+
+def _match(
+    first: Reading, second: Reading, evidence: Evidence, verdict: Literal["same", "doubtful"], reason: str
+) -> Match:
+    earlier, later = sorted((first.profile, second.profile), key=lambda profile: profile.rank)
+    return Match(
+        witness_ids=(earlier.id, later.id),
+        verdict=verdict,
+        similarity=round(evidence.lyric.of_shorter if evidence.lyric else evidence.heading, 2),
+        reasons=(reason, *_observations(evidence)),
+    )
+
+
+def _observations(evidence: Evidence) -> Iterator[str]:
+    if lyric := evidence.lyric:
+        yield f"lyric: {lyric.of_shorter:.0%} of the shorter is shared, {lyric.of_longer:.0%} of the longer"
+    for signal, likeness in (("incipit", evidence.incipit), ("title", evidence.title)):
+        if likeness is not None:
+            yield f"{signal}: {likeness:.0%} alike"
+    for signal, agrees in (("composer", evidence.composer), ("raga", evidence.raga), ("tala", evidence.tala)):
+        if agrees is not None:
+            yield f"{signal}: {'agrees' if agrees else 'differs'}"
