@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from grantha_carnatic.pages import Pages
 
+from grantha_extractor.settings import ExtractorSettings
+
 
 @dataclass(frozen=True)
 class Document:
@@ -18,3 +20,8 @@ class Document:
 
 class Unreadable(Exception):
     """The document fails, alone. The message gives the cause, and the remedy if there is one."""
+
+
+def refuse_past(settings: ExtractorSettings, limit: str, amount: int, unit: str) -> None:
+    if amount > (most := getattr(settings, limit)):
+        raise Unreadable(f"it has {amount:,} {unit}, past the limit of {most:,} (GRANTHA_{limit.upper()})")

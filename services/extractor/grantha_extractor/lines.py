@@ -65,8 +65,18 @@ class Passage:
     """The record's page range runs from the page of the first to that of the last."""
     header: Header = field(default_factory=Header)
     """What the format's reader knows from the layout. The header reader fills in the rest."""
+    fallback: dict[str, str] = field(default_factory=dict)
+    """Values by field (`title`, `raga`, `form`), used only where the lines state none."""
     footnotes: Sequence[Footnote] = ()
     meanings: Sequence[Meaning] = ()
     warnings: Sequence[ReadingWarning] = ()
     is_composition: bool = True
     """False for the text of a document in which the reader finds none, which only a model may read."""
+
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def raised(text: str) -> str:
+    """A superscript's digits, which mark a footnote or a Tamil letter's pronunciation."""
+    return text.translate(_RAISED)

@@ -22,3 +22,6 @@ class ExtractorSettings(BaseSettings):
     gemini_model: str = "gemini-2.5-flash"
     gemini_base_url: str | None = None
     gemini_timeout_seconds: PositiveFloat = 60
+    gemini_retry_seconds: PositiveFloat = 2
+    """Before the second attempt; it doubles for the third."""
+    gemini_max_characters: PositiveInt = 100_000

@@ -1,0 +1,76 @@
+"""Which script a text is in, and rough Latin spellings by which readers know a word in any of them."""
+
+import re
+import unicodedata
+from string import ascii_lowercase
+
+from grantha_contracts.record import Script
+
+_BLOCKS: dict[int, Script] = {
+    0x0900: "devanagari",
+    0x0B80: "tamil",
+    0x0C00: "telugu",
+    0x0C80: "kannada",
+    0x0D00: "malayalam",
+}
+_INDIC_LETTER = re.compile("[" + "".join(f"{chr(at + 0x05)}-{chr(at + 0x39)}" for at in _BLOCKS) + "]")
+_LATIN_LETTER = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
+
+# The five blocks put the same sound at the same offset. A vowel sign starts with `_NO_A`, which
+# takes back the vowel that its consonant brought.
+_NO_A = "\b"
+_CONSONANTS = "k kh g gh n c ch j jh n t th d dh n t th d dh n n p ph b bh m y r r l l zh v s s s h"
+_VOWELS = "a a i i u u r l e e e ai o o o au"
+_SIGNS = "a i i u u r r e e e ai o o o au"
+_BY_OFFSET = {
+    0x01: ["m", "m", "h"],
+    0x05: _VOWELS.split(),
+    0x15: [consonant + "a" for consonant in _CONSONANTS.split()],
+    0x3C: ["", ""],
+    0x3E: [*(_NO_A + sign for sign in _SIGNS.split()), _NO_A],
+    0x66: list("0123456789"),
+}
+_MALAYALAM_CHILLUS = dict(zip("ൺൻർൽൾൿ", "nnrllk", strict=True))
+
+_UNVOICED = bytes.maketrans(b"gjdbwfz", b"kctpvps")
+_SILENT = bytes(code for code in range(128) if chr(code) not in ascii_lowercase or chr(code) == "h")
+_DOUBLED = re.compile(r"(.)(?=\1)")
+
+
+def _spellings() -> list[str]:
+    """Indexed by code point, which `str.translate` reads faster than a dict."""
+    table = [chr(code) for code in range(0x2010)]
+    for code in (*range(0x41, 0x250), *range(0x1E00, 0x1F00)):
+        table[code] = unicodedata.normalize("NFD", chr(code))[0].lower()
+    for code in (*range(0x300, 0x370), 0x200C, 0x200D):
+        table[code] = ""
+    for block in _BLOCKS:
+        for offset, letters in _BY_OFFSET.items():
+            table[block + offset : block + offset + len(letters)] = letters
+    for chillu, letter in _MALAYALAM_CHILLUS.items():
+        table[ord(chillu)] = letter
+    return table
+
+
+_SPELLINGS = _spellings()
+
+
+def script_of(text: str) -> Script | None:
+    """Null if the text has no letter of the six scripts."""
+    indic = None if text.isascii() else _INDIC_LETTER.search(text)
+    if indic and (not _LATIN_LETTER.search(text) or len(_LATIN_LETTER.findall(text)) < len(text) / 2):
+        return _BLOCKS[ord(indic[0]) & ~0x7F]
+    return "latin" if _LATIN_LETTER.search(text) else None
+
+
+def romanised(text: str) -> str:
+    """In small Latin letters, without diacritics or vowel length. Not for showing to anyone."""
+    if text.isascii():
+        return text.lower()
+    return text.translate(_SPELLINGS).replace("a" + _NO_A, "").replace(_NO_A, "")
+
+
+def sound(text: str) -> str:
+    """The letters that all spellings agree on, Tamil's too: no aspiration, voicing or doubling."""
+    letters = romanised(text).replace("ee", "i").replace("oo", "u").encode("ascii", "ignore")
+    return _DOUBLED.sub("", letters.translate(_UNVOICED, _SILENT).decode())

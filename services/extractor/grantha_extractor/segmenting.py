@@ -1,0 +1,105 @@
+"""Finds where each composition starts in lines whose style says little: text, DOCX and web pages."""
+
+from collections.abc import Sequence
+
+from grantha_carnatic.labels import heading_of, short_heading_of
+from grantha_carnatic.language import is_english
+from grantha_carnatic.scripts import script_of
+
+from grantha_extractor.copies import echoes
+from grantha_extractor.fields import stated_in, with_values
+from grantha_extractor.header import is_credit
+from grantha_extractor.lines import Line, Passage, Reader
+
+_HEADER_LINES = 15
+
+
+def passages(lines: Sequence[Line], reader: Reader) -> list[Passage]:
+    """A composition starts at a title and a raga or tala, above a pallavi with words of its own."""
+    lines = with_values(lines)
+    starts = [0]
+    pallavi = None
+    floor = 0
+    for at in _openings(lines):
+        sung = _sung_at(lines, at)
+        if not sung or is_english(sung):
+            continue
+        if pallavi is None:
+            pallavi = sung
+        elif (start := _header_start(lines, floor, at)) and not _is_copy(
+            sung, pallavi, lines, start, starts[-1]
+        ):
+            starts.append(start)
+            pallavi = sung
+        floor = at + 1
+    return [
+        Passage(reader, lines[start:end])
+        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
+    ]
+
+
+def _openings(lines: Sequence[Line]) -> list[int]:
+    """Where each lyric could start: at a pallavi heading or, without one, after a raga and tala."""
+    openings: list[int] = []
+    fields: set[str] = set()
+    unheaded = None
+    for at, line in enumerate(lines):
+        heading = heading_of(line.text) or short_heading_of(line.text)
+        stated = {} if heading else stated_in(line.text).values
+        if heading and heading.kind == "PALLAVI" and heading.style != "doubtful":
+            openings.append(at)
+            unheaded, fields = None, set()
+        elif stated:
+            if unheaded is not None and "raga" in stated:
+                openings.append(unheaded)
+                unheaded, fields = None, set()
+            fields |= stated.keys()
+        elif unheaded is None and {"raga", "tala"} <= fields and not is_credit(line.text):
+            unheaded = at
+    return openings if unheaded is None else [*openings, unheaded]
+
+
+def _sung_at(lines: Sequence[Line], at: int) -> str:
+    heading = heading_of(lines[at].text) or short_heading_of(lines[at].text)
+    following = lines[at + 1].text if at + 1 < len(lines) else ""
+    return (heading.rest or following) if heading else lines[at].text
+
+
+def _header_start(lines: Sequence[Line], floor: int, opening: int) -> int | None:
+    """The title line of the header above an opening, if there is a header."""
+    above = range(opening - 1, max(floor, opening - _HEADER_LINES), -1)
+    top = None
+    named: set[str] = set()
+    for at in above:
+        lead, values = stated_in(lines[at].text)
+        if heading_of(lines[at].text) or named & values.keys() or (top and not values and "raga" in named):
+            break
+        named |= values.keys()
+        top = at if values else top
+        if values and (lead or "title" in values) and "raga" in named:
+            return at
+    if top is None or not named & {"raga", "tala"}:
+        title = opening - 1
+        return title if title in above and _stands_out(lines, title) else None
+    is_titled = lines[top - 1].after_gap or not lines[top].after_gap
+    start = top - 1 if is_titled and top - 1 > floor else top
+    return start - 1 if lines[start - 1].text.strip(".) ").isdigit() else start
+
+
+def _stands_out(lines: Sequence[Line], at: int) -> bool:
+    line = lines[at]
+    is_prominent = line.size > lines[at - 1].size or (line.bold and not lines[at - 1].bold)
+    return (is_prominent or line.after_gap) and echoes(line.text, _sung_at(lines, at + 1), 85)
+
+
+def _is_copy(sung: str, pallavi: str, lines: Sequence[Line], start: int, last_start: int) -> bool:
+    """The same words in another script or under the same raga. Two works can open alike in two ragas."""
+    if not echoes(sung, pallavi, 85 if script_of(sung) == script_of(pallavi) else 66):
+        return False
+    raga, last_raga = _raga_below(lines, start), _raga_below(lines, last_start)
+    return not (raga and last_raga) or echoes(raga, last_raga)
+
+
+def _raga_below(lines: Sequence[Line], start: int) -> str:
+    stated = (stated_in(line.text).values.get("raga") for line in lines[start : start + _HEADER_LINES])
+    return next(filter(None, stated), "")

@@ -1,0 +1,167 @@
+"""Turns the blocks of a lyric into stanzas: the sung lines of one section in one script."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from grantha_carnatic.labels import Heading
+from grantha_carnatic.language import is_english
+from grantha_carnatic.scripts import romanised, script_of, sound
+from grantha_contracts.record import Raga, Script, SectionType
+
+from grantha_extractor.fields import name_in, stated_in
+from grantha_extractor.header import is_ragamalika, note_fields, raga_from, with_scale
+from grantha_extractor.lines import Header, Line
+from grantha_extractor.outline import Block
+
+_MARKS = "0-9⁰¹²³⁴⁵⁶⁷⁸⁹"
+_ANY_MARK = re.compile(f"[{_MARKS}]")
+_FOOTNOTE_MARK = re.compile(rf"\([0-9]\)|(?<=[^\s{_MARKS}|])[{_MARKS}]+|[0-9]+(?=[^\s0-9|])|[{_MARKS[3:]}]+")
+_SWARAS = re.compile(r"(?:[srgmpdn][123]?|[\W_])+", re.IGNORECASE)
+_MAY_STATE = re.compile(r":|\s[–—-]\s|^[0-9]")
+_RAGA_HEADING = re.compile(
+    r"\W*(?:[0-9]+\W+)?(?:viloma\w*\W+)?"
+    r"(?:(?:\w+ ){1,3}ra+[gk]\d?a[mh]?u?|ra+gam?u?(?: \w+){1,2})\W*(?:[0-9]+\W*)?"
+)
+_RAGA_PREFIX = re.compile(r"^\W*(?:[0-9]+\W+)?(?:\S+ [–-] )?")
+_REVERSAL = re.compile(r"\W*vilomam?\W*")
+_NOTICE = re.compile(
+    r"https?://|www\.|©|\bcopyright\b|\b(?:updated|posted) on\b|\b(?:contributed|posted) by\b"
+)
+
+
+@dataclass(slots=True)
+class Stanza:
+    kind: SectionType
+    script: Script
+    heading: Heading | None = None
+    lines: list[Line] = field(default_factory=list)
+    madhyamakala: int | None = None
+    """The line at which it starts."""
+    ragas: list[Raga] = field(default_factory=list)
+    """Those that it takes up, each with its `line`."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join([line.text for line in self.lines])
+
+    @property
+    def number(self) -> int | None:
+        return self.heading.number if self.heading else None
+
+    def split_off(self, at: int) -> "Stanza":
+        """Ends this stanza before a line, and returns the rest, without a heading."""
+        rest = Stanza(self.kind, self.script, None, self.lines[at:])
+        rest.ragas = [raga.but(line=(raga.line or 0) - at) for raga in self.ragas if (raga.line or 0) >= at]
+        self.lines, self.ragas = self.lines[:at], self.ragas[: len(self.ragas) - len(rest.ragas)]
+        if self.madhyamakala is not None and self.madhyamakala >= at:
+            rest.madhyamakala, self.madhyamakala = self.madhyamakala - at, None
+        return rest
+
+
+class StanzaReader:
+    """Reads blocks in order. Fields that stand among the lyric's lines go to the header."""
+
+    def __init__(self, header: Header, blocks: Sequence[Block]) -> None:
+        self.stanzas: list[Stanza] = []
+        self.unplaced: list[Line] = []
+        self._header = header
+        self._ragas = {sound(raga.name) for raga in header.ragas}
+        self._has_raga_headings = _has_raga_headings(header, blocks)
+        self._heading: Heading | None = None
+        self._kind: SectionType = "PALLAVI"
+        self._open: dict[Script, Stanza] = {}
+        self._new_raga: Raga | None = None
+        self._at_speed = False
+        for block in blocks:
+            self._read(block)
+
+    def _read(self, block: Block) -> None:
+        heading = block.heading
+        if heading and heading.kind == "MADHYAMAKALA":
+            self._at_speed = True
+        elif heading and heading.kind != "MADHYAMAKALA" and block.lines:
+            self._kind, self._heading, self._open, self._at_speed = heading.kind, heading, {}, False
+        elif not heading:
+            self._kind, self._heading, self._open, self._at_speed = "PALLAVI", None, {}, False
+        if heading and heading.remark:
+            self._take_remark(heading.remark)
+        lines = block.lines
+        for at, line in enumerate(lines):
+            if at == 0 and len(lines) > 1 and self._is_raga_name(line.text, lines[1].text, heading):
+                self._take_raga(line.text)
+            elif not self._take_direction(line.text):
+                self._take_lyric(line)
+
+    def _take_remark(self, remark: str) -> None:
+        raga = stated_in(remark, loosely=True).values.get("raga") if "same" not in remark else None
+        if raga or (self._has_raga_headings and len(remark.split()) <= 2 and "same" not in remark):
+            self._take_raga(raga or remark)
+
+    def _is_raga_name(self, text: str, following: str, heading: Heading | None) -> bool:
+        """`caraNam 2 kaapi` names a raga if a scale follows, or if the raga has been named before."""
+        if text.count(" ") > 2 or not heading or ":" in text:
+            return False
+        if _MAY_STATE.search(following) and stated_in(following).values.keys() & {"mela", "arohanam"}:
+            return True
+        return bool(heading.rest or self._has_raga_headings) and sound(text) in self._ragas
+
+    def _take_direction(self, text: str) -> bool:
+        """Takes a line that names a raga, gives its scale or states a field."""
+        if self._has_raga_headings and len(text) < 50:
+            if _REVERSAL.fullmatch(romanised(text)):
+                return True
+            if name := _raga_headed(text):
+                self._take_raga(name)
+                return True
+        lead, values = stated_in(text) if _MAY_STATE.search(text) else (text, {})
+        if lead or not values:
+            return False
+        if "raga" in values and (self._header.ragas or not name_in(values["raga"])):
+            self._take_raga(values.pop("raga"))
+        if self._new_raga:
+            self._new_raga = with_scale(self._new_raga, values)
+        else:
+            note_fields(values, self._header)
+        return True
+
+    def _take_raga(self, value: str) -> None:
+        if name_in(value):
+            self._new_raga = raga_from(value)
+            self._ragas.add(sound(self._new_raga.name))
+
+    def _take_lyric(self, line: Line) -> None:
+        text = line.text
+        script = script_of(text)
+        if not script or (script == "latin" and (is_english(text) or _NOTICE.search(text.lower()))):
+            self.unplaced.append(line)
+            return
+        if script != "tamil" and _ANY_MARK.search(text) and not _SWARAS.fullmatch(text):
+            line = line._replace(text=" ".join(_FOOTNOTE_MARK.sub("", text).split()))
+        stanza = self._open.get(script)
+        if not stanza:
+            stanza = self._open[script] = Stanza(self._kind, script, self._heading)
+            self.stanzas.append(stanza)
+        if self._at_speed and stanza.madhyamakala is None:
+            stanza.madhyamakala = len(stanza.lines)
+        if self._new_raga:
+            stanza.ragas.append(self._new_raga.but(line=len(stanza.lines)))
+            self._new_raga = None
+        stanza.lines.append(line)
+
+
+def _has_raga_headings(header: Header, blocks: Sequence[Block]) -> bool:
+    """Whether a line such as `nATa rAgam` heads a passage. In a krithi of one raga it would be sung."""
+    if len(header.ragas) > 1 or any(is_ragamalika(raga.name) for raga in header.ragas):
+        return True
+    openings = (block.lines[0].text for block in blocks[:4] if block.lines)
+    return len({_raga_headed(text) for text in openings if len(text) < 32} - {None}) > 1
+
+
+def _raga_headed(text: str) -> str | None:
+    if not _RAGA_HEADING.fullmatch(romanised(text)):
+        return None
+    words = _RAGA_PREFIX.sub("", text).split()
+    return (
+        " ".join(word for word in words if not re.fullmatch("rakam?u?", sound(word))).strip("()[]:") or None
+    )
