@@ -8,7 +8,7 @@ from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, S
 from grantha_contracts.model import Model
 from grantha_runtime.database import Db
 from grantha_runtime.latest import Latest
-from grantha_runtime.service import AnyEvent, Service
+from grantha_runtime.service import AnyEvent, Service, in_parts, payloads
 
 from grantha_enricher.scripts import Generated, generate_scripts
 
@@ -26,19 +26,17 @@ class Enricher(Service):
     name = "enricher"
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        facts = [event.data for event in events]
-        votes = [fact for fact in facts if isinstance(fact, StructureVoted | ProposalWithdrawn)]
+        votes = [event.data for event in events if isinstance(event.data, StructureVoted | ProposalWithdrawn)]
         _KRITHIS.put(db, [(vote.key, vote.version, _proposed(vote)) for vote in votes])
-        _ENRICHMENTS.put(db, [(f.key, f.version, f) for f in facts if isinstance(f, KrithiEnriched)])
+        _ENRICHMENTS.put(db, [(each.key, each.version, each) for each in payloads(events, KrithiEnriched)])
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
         causes: dict[str, AnyEvent] = {}
         for event in events:
             is_replay = isinstance(event.data, ReplayRequested)
             causes |= dict.fromkeys(_replayed(db, event.data) if is_replay else [event.subject], event)
-        ids, size = list(causes), self.settings.batch_size
-        for start in range(0, len(ids), size):
-            for enrichment in _news(db, ids[start : start + size]):
+        for krithi_ids in in_parts(causes, self.settings.batch_size):
+            for enrichment in _news(db, krithi_ids):
                 yield causes[enrichment.krithi_id].causes(enrichment)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.proposal import ApparatusEntry, Reading
 
-from grantha_voter.comparison import Comparison
-from grantha_voter.spelling import same_words
-from grantha_voter.wording import Wording, phrase_key, word_key
+from grantha_voter.comparison import Comparison, Span
+from grantha_voter.spelling import Spelling
+from grantha_voter.wording import Wording, phrase_key
 
 
 def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
@@ -23,48 +23,50 @@ def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
             sections.setdefault(section.section_order, {})[variant.attribution.witness_id or ""] = (
                 section.text
             )
-    tamil = any(variant.language == "ta" or variant.script == "tamil" for variant in variants)
-    pallavi = next(iter(sections.get(1, {}).values()), "")
     for order, texts in sorted(sections.items()):
         if len(set(map(phrase_key, texts.values()))) > 1:
-            yield from _entries(order, texts, Wording(pallavi, word_key).sounds, tamil)
+            yield from _entries(order, texts, _spelling(variants))
 
 
-def _entries(order: int, texts: dict[str, str], refrain: str, tamil: bool) -> Iterator[ApparatusEntry]:
+def _spelling(variants: Sequence[AttestedVariant]) -> Spelling:
+    language = next((variant.language for variant in variants if variant.language), None)
+    pallavi = next((part.text for each in variants for part in each.sections if part.section_order == 1), "")
+    return Spelling(
+        "ta" if any(each.script == "tamil" for each in variants) else language, Wording(pallavi).sounds
+    )
+
+
+def _entries(order: int, texts: dict[str, str], spelling: Spelling) -> Iterator[ApparatusEntry]:
     base_text = next(iter(texts.values()))
-    base = Wording(base_text, word_key)
+    base = Wording(base_text)
     comparisons = {
-        witness: Comparison(base, Wording(text, word_key), refrain=refrain, tamil=tamil)
+        witness: Comparison(base, Wording(text), spelling)
         for witness, text in texts.items()
         if phrase_key(text) != phrase_key(base_text)
     }
-    touched = (
-        base.words_at(edit.start, edit.end) for each in comparisons.values() for edit in each.departures
-    )
-    for words in _places(touched):
+    for span in _joined(span for each in comparisons.values() for span in each.spans()):
         readings: dict[tuple[str, str], list[str]] = {}
         for witness, comparison in comparisons.items():
-            if reading := comparison.reading(words):
-                alike = (known for known in readings if same_words(known[1], reading[1], tamil=tamil))
+            if reading := comparison.reading(span):
+                alike = (known for known in readings if spelling.same(known[1], reading[1]))
                 readings.setdefault(next(alike, reading), []).append(witness)
         differing = {witness for witnesses in readings.values() for witness in witnesses}
+        agreeing = tuple(witness for witness in texts if witness not in differing)
         yield ApparatusEntry(
             section_order=order,
-            lemma=Reading(
-                text=base.printed(words), witness_ids=tuple(w for w in texts if w not in differing)
-            ),
+            lemma=Reading(text=base.printed(*span), witness_ids=agreeing),
             variants=tuple(Reading(text=text, witness_ids=tuple(who)) for (text, _), who in readings.items()),
-            after=base.printed(range(words.start - 1, words.start)) if words.start and not words else None,
+            after=base.word_before(span.start) if span.start == span.end else None,
         )
 
 
-def _places(touched: Iterable[range]) -> list[range]:
-    """Joins the runs of words that overlap. An empty run, where words are added, joins its neighbour."""
-    places: list[range] = []
-    for words in sorted(touched, key=lambda words: (words.start, words.stop)):
-        last = places[-1] if places else None
-        if last is not None and words.start < last.stop + (not words or not last):
-            places[-1] = range(last.start, max(last.stop, words.stop))
+def _joined(spans: Iterable[Span]) -> list[Span]:
+    """Spans that overlap become one. So do an empty span and one that it touches."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        last = joined[-1] if joined else None
+        if last and span.start < last.end + (span.start == span.end or last.start == last.end):
+            joined[-1] = Span(last.start, max(last.end, span.end))
         else:
-            places.append(words)
-    return places
+            joined.append(span)
+    return joined

@@ -1,48 +1,60 @@
 """Where one witness's text of a section departs from the base text."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from itertools import chain, islice
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
-from grantha_voter.spelling import same_words
+from grantha_voter.edits import Edit, edits
+from grantha_voter.spelling import Spelling
 from grantha_voter.wording import Wording
 
-_CONTEXT = 3  # sounds; a shorter agreement between two edits is chance
-_LONG = 2000  # sounds; difflib aligns as a reader would, but in quadratic time
+_REACH = 14  # sounds; a compound that goes on for longer is cut where the other text parts it
 
 
-class Edit(NamedTuple):
-    """A span of the base's sounds, and the span that stands for it in the other text."""
+class Span(NamedTuple):
+    """Of the base's sounds. It is empty where the other text adds words."""
 
     start: int
     end: int
-    other_start: int
-    other_end: int
 
 
 class Comparison:
-    def __init__(self, base: Wording, other: Wording, *, refrain: str, tamil: bool) -> None:
-        self.base, self.other = base, other
-        self._refrain, self._tamil = refrain, tamil
-        self._edits = [self._to_word_breaks(edit) for edit in _edits(base.sounds, other.sounds)]
-        self.departures = [
-            edit for edit in self._edits if not (self._is_spelling(edit) or self._is_cue(edit))
-        ]
+    def __init__(self, base: Wording, other: Wording, spelling: Spelling) -> None:
+        self._base, self._other = base, other
+        self._edits = edits(base, other)
+        self._departures = [edit for edit in self._edits if not spelling.explains(edit, base, other)]
 
-    def reading(self, words: range) -> tuple[str, str] | None:
-        """The other text's words and sounds in place of these words of the base; None if it agrees."""
-        start, end = self.base.breaks[words.start], self.base.breaks[words.stop]
-        within = [edit for edit in self.departures if start <= edit.start and edit.end <= end]
+    def spans(self) -> list[Span]:
+        """Each departure, widened to whole words."""
+        return [self._widened(edit) for edit in self._departures]
+
+    def reading(self, span: Span) -> tuple[str, str] | None:
+        """What the other text prints, and its sounds, in place of a span of the base; None if it agrees."""
+        within = [edit for edit in self._departures if span.start <= edit.start and edit.end <= span.end]
         if not within:
             return None
-        other_start = min(self._project(start), within[0].other_start)
-        other_end = max(self._project(end, closing=True), within[-1].other_end)
-        printed = self.other.printed(self.other.words_at(other_start, other_end))
-        return printed if other_end > other_start else "", self.other.sounds[other_start:other_end]
+        start = min(self._opposite(span.start), within[0].other_start)
+        end = max(self._opposite(span.end, closing=True), within[-1].other_end)
+        return self._other.printed(start, end), self._other.sounds[start:end]
 
-    def _project(self, sound: int, *, closing: bool = False) -> int:
+    def _widened(self, edit: Edit) -> Span:
+        leftward = ((place, self._opposite(place)) for place in range(edit.start - 1, -1, -1))
+        onward = range(edit.end + 1, len(self._base.sounds) + 1)
+        rightward = ((place, self._opposite(place, closing=True)) for place in onward)
+        return Span(
+            self._first_break(chain([(edit.start, edit.other_start)], leftward)),
+            self._first_break(chain([(edit.end, edit.other_end)], rightward)),
+        )
+
+    def _first_break(self, places: Iterator[tuple[int, int]]) -> int:
+        """The first at which both texts part words, if it is near; else the first at which either does."""
+        mine, its = self._base.breaks, self._other.breaks
+        near = list(islice(places, _REACH))
+        shared = (here for here, there in near if here in mine and there in its)
+        either = (here for here, there in chain(near, places) if here in mine or there in its)
+        return next(chain(shared, either))
+
+    def _opposite(self, sound: int, *, closing: bool = False) -> int:
         """The place in the other text that answers to a place in the base. Words added there lie outside."""
         shift = 0
         for edit in self._edits:
@@ -52,52 +64,3 @@ class Comparison:
                 return edit.other_end if closing else edit.other_start
             shift = edit.other_end - edit.end
         return sound + shift
-
-    def _to_word_breaks(self, edit: Edit) -> Edit:
-        """Sounds that only one text has can often slide; if they can be whole words, they are."""
-        if edit.start == edit.end:
-            longer, start, end = self.other, edit.other_start, edit.other_end
-        elif edit.other_start == edit.other_end:
-            longer, start, end = self.base, edit.start, edit.end
-        else:
-            return edit
-        rest = longer.sounds[:start] + longer.sounds[end:]
-        for shift in sorted(range(1 - _CONTEXT, _CONTEXT), key=abs):
-            if {start + shift, end + shift} <= set(longer.breaks) and rest == (
-                longer.sounds[: start + shift] + longer.sounds[end + shift :]
-            ):
-                return Edit(*(place + shift for place in edit))
-        return edit
-
-    def _is_spelling(self, edit: Edit) -> bool:
-        before = self.base.sounds[: edit.start][-_CONTEXT:]
-        after = self.base.sounds[edit.end :][:_CONTEXT]
-        mine, its = self._sounds(edit)
-        return same_words(before + mine + after, before + its + after, tamil=self._tamil)
-
-    def _is_cue(self, edit: Edit) -> bool:
-        """The pallavi's opening, printed again with no brackets where the section ends."""
-        mine, its = self._sounds(edit)
-        extra = mine or its
-        if (mine and its) or edit.end < len(self.base.sounds) or len(extra) < _CONTEXT:
-            return False
-        return same_words(extra, self._refrain[: len(extra)], tamil=self._tamil)
-
-    def _sounds(self, edit: Edit) -> tuple[str, str]:
-        return self.base.sounds[edit.start : edit.end], self.other.sounds[edit.other_start : edit.other_end]
-
-
-def _edits(base: str, other: str) -> Iterator[Edit]:
-    if max(len(base), len(other)) > _LONG:
-        blocks = [
-            (found.a, found.b, found.size) for found in Levenshtein.opcodes(base, other).as_matching_blocks()
-        ]
-    else:
-        blocks = list(SequenceMatcher(None, base, other, autojunk=False).get_matching_blocks())
-    here = there = 0
-    for start, other_start, size in blocks:
-        at_an_end = start == other_start == 0 or (start + size, other_start + size) == (len(base), len(other))
-        if size >= _CONTEXT or at_an_end:
-            if (start, other_start) != (here, there):
-                yield Edit(here, start, there, other_start)
-            here, there = start + size, other_start + size

@@ -1,7 +1,6 @@
 """The voter: a proposal for each krithi, made again when its witnesses, the rules or an override change."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from grantha_carnatic.sources import packaged_rules
 from grantha_contracts.events.judgements import RulesChanged, VoteOverridden
@@ -11,11 +10,12 @@ from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.rules import Rules
 from grantha_runtime.database import Db
 from grantha_runtime.latest import version_at
-from grantha_runtime.service import AnyEvent, Service
+from grantha_runtime.rules import current_rules, record_rules
+from grantha_runtime.service import AnyEvent, Service, in_parts, payloads
 
 from grantha_voter.overrides import override_in_force
 from grantha_voter.proposal import propose
-from grantha_voter.tables import KRITHIS, OVERRIDES, RULES, SAID, Result, Said, merges_of, put_merges
+from grantha_voter.tables import KRITHIS, OVERRIDES, SAID, Result, Said, merges_of, put_merges
 
 
 class Voter(Service):
@@ -23,26 +23,21 @@ class Voter(Service):
     exclusive = (RulesChanged, KrithisMerged, VoteOverridden)  # an override follows its krithi into a merge
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        facts = [event.data for event in events]
-        KRITHIS.put(db, [(f.key, f.version, f) for f in facts if isinstance(f, KrithiResolved)])
-        SAID.put(db, [(f.key, f.version, Said.of(f)) for f in facts if isinstance(f, Result)])
-        OVERRIDES.put(db, [_decided(f) for f in facts if isinstance(f, VoteOverridden)])
-        RULES.put(db, [_decided(f) for f in facts if isinstance(f, RulesChanged)])
+        results: list[Result] = [*payloads(events, StructureVoted), *payloads(events, ProposalWithdrawn)]
+        overrides = payloads(events, VoteOverridden)
+        KRITHIS.put(db, [(each.key, each.version, each) for each in payloads(events, KrithiResolved)])
+        SAID.put(db, [(each.key, each.version, Said.of(each)) for each in results])
+        OVERRIDES.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in overrides])
+        record_rules(db, events)
         if merges := [event for event in events if isinstance(event.data, KrithisMerged)]:
             put_merges(db, merges)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
-        changed = RULES.one(db, "rules")
-        rules = changed.rules if changed else packaged_rules()
+        rules = current_rules(db) or packaged_rules()
         causes = _causes(db, events)
-        ids, size = list(causes), self.settings.batch_size
-        for start in range(0, len(ids), size):
-            for result in _news(db, ids[start : start + size], rules):
+        for krithi_ids in in_parts(causes, self.settings.batch_size):
+            for result in _news(db, krithi_ids, rules):
                 yield causes[result.krithi_id].causes(result)
-
-
-def _decided(decision: RulesChanged | VoteOverridden) -> tuple[str, int, Any]:
-    return decision.key, version_at(decision.signature.decided_at), decision
 
 
 def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
@@ -59,7 +54,7 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
     heirs = {
         merge.into: causes[merge.krithi_id] for merge in merges_of(db, causes) if merge.krithi_id in causes
     }
-    return causes | (heirs | causes)
+    return heirs | causes
 
 
 def _attested_by(db: Db, documents: set[str]) -> Iterator[str]:

@@ -131,7 +131,7 @@ def test_its_whole_state_comes_back_from_its_history(voter):
         resolved(first), resolved(witness(TIER_3), krithi_id="old"), overridden((P, S), krithi_id="old")
     )
     voter.give(RulesChanged(rules=with_tier(TIER_4, 2), signature=signed()))
-    last = voter.give(merged("old", "k"))[-1]
+    (last,) = (each for each in voter.give(merged("old", "k")) if each.krithi_id == "k")
     voter.restore(lambda history: random.Random(1).sample(history * 2, 2 * len(history)))
     assert voter.give(REPLAY) == []
     (vote,) = voter.give(resolved(first, witness(TIER_3), version=2))

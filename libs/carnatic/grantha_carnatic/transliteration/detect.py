@@ -6,7 +6,7 @@ import unicodedata
 from grantha_carnatic.transliteration.schemes import SCHEMES, Scheme
 
 _LETTERS = {
-    "latin": re.compile("[A-Za-z]"),
+    "latin": re.compile("[A-Za-z\u0100-\u017f\u1e00-\u1eff]"),
     "devanagari": re.compile("[\u0904-\u0961]"),
     "tamil": re.compile("[\u0b80-\u0bff]"),
     "telugu": re.compile("[\u0c00-\u0c7f]"),
@@ -45,7 +45,7 @@ def detect_scheme(text: str) -> Scheme:
 
 
 def _romanisation(text: str) -> str:
-    words = [word for word in text.split() if _LETTERS["latin"].search(word) or _DIACRITIC.search(word)]
+    words = [word for word in text.split() if _LETTERS["latin"].search(word)]
 
     def share(*signs: re.Pattern[str]) -> float:
         return sum(any(sign.search(word) for sign in signs) for word in words) / len(words)

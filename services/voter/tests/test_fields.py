@@ -1,0 +1,102 @@
+import random
+
+from grantha_carnatic.sources import packaged_rules
+from grantha_contracts.record import Raga
+from grantha_contracts.rules import Authority
+
+from services.voter.tests.witnesses import BLOG, PA, PACC, TIER_1, TIER_2, TIER_3, TIER_4, proposed, witness
+
+
+def asserted(proposal, field):
+    return [(each.value, each.chosen, each.agrees) for each in proposal.assertions if each.field == field]
+
+
+def test_the_losing_assertions_are_kept_and_say_whether_they_agree():
+    book = witness(TIER_1, raga="Mechakalyani")
+    proposal = proposed(witness(BLOG, raga="Todi"), witness(TIER_4, raga="kalyANi"), book)
+    assert asserted(proposal, "ragas") == [
+        (["Mechakalyani"], True, True),
+        (["kalyANi"], False, True),
+        (["Todi"], False, False),
+    ]
+    assert proposal.composition.provenance["ragas"].witness_id == book.id
+
+
+def test_authority_depends_on_the_composer():
+    def tala(composer):
+        both = (
+            witness(TIER_3, composer=composer, tala="Adi"),
+            witness(TIER_4, composer=composer, tala="Rupakam"),
+        )
+        return asserted(proposed(*both), "tala")[0][0]
+
+    assert (tala("Dikshitar"), tala("Tyagaraja")) == ("Rupakam", "Adi")
+
+
+def test_a_rule_for_one_field_outranks_the_composers_and_leaves_other_fields_alone():
+    rules = packaged_rules()
+    rules = rules.but(authority=(*rules.authority, Authority(field="tala", sources=(TIER_3,))))
+    book, teacher = witness(TIER_1), witness(TIER_3, tala="Rupakam")
+    provenance = proposed(book, teacher, rules=rules).composition.provenance
+    assert (provenance["tala"].witness_id, provenance["title"].witness_id) == (teacher.id, book.id)
+
+
+def test_a_field_that_the_best_witness_lacks_comes_from_the_next():
+    blog = witness(BLOG, musical_form="KRITHI", temple="Vatapi Ganapati")
+    composition = proposed(witness(TIER_1), blog).composition
+    assert (composition.musical_form, composition.temple) == ("KRITHI", "Vatapi Ganapati")
+    assert composition.provenance["musicalForm"].witness_id == blog.id
+    assert "deity" not in composition.provenance
+
+
+def test_a_resolved_name_takes_the_entitys_spelling_and_an_unknown_one_stays_as_printed():
+    composition = proposed(witness(TIER_4, composer="Muttuswaamee Dikshitar", raga="Zyxqvi")).composition
+    assert (composition.composer, composition.composer_id) == ("Muthuswami Dikshitar", "muthuswami-dikshitar")
+    assert (composition.ragas[0].name, composition.ragas[0].id) == ("Zyxqvi", None)
+
+
+def test_an_inferred_value_says_so_and_yields_to_a_stated_one():
+    book = witness(TIER_1, inferred={"composer": "source"})
+    assert proposed(book).composition.provenance["composer"].method == "inferred from the source"
+    composition = proposed(book, witness(TIER_4, composer="Tyagaraja")).composition
+    assert (composition.composer, composition.provenance["composer"].method) == ("Tyagaraja", None)
+
+
+def test_a_latin_title_is_preferred_only_among_equals():
+    sanskrit = witness(TIER_1, title="वातापि गणपतिम्")
+    assert proposed(sanskrit, witness(TIER_1)).composition.title == "vātāpi gaṇapatim"
+    outranked = proposed(sanskrit, witness(TIER_4))
+    assert asserted(outranked, "title") == [("वातापि गणपतिम्", True, True), ("vātāpi gaṇapatim", False, True)]
+
+
+def test_a_temple_is_not_given_the_location_of_another():
+    other = witness(TIER_4, temple="Tyagaraja", temple_location="Tiruvarur")
+    composition = proposed(witness(TIER_1, temple="Kamakshi"), other).composition
+    assert (composition.temple, composition.temple_location) == ("Kamakshi", None)
+
+
+def test_a_ragamalika_keeps_its_order_and_its_repeats():
+    ragas = tuple(
+        Raga(name=name, order=n, section=n) for n, name in enumerate(["Todi", "Kalyani", "Todi"], 1)
+    )
+    first, second, third = proposed(witness(TIER_1, ragas=ragas)).composition.ragas
+    assert first.id == third.id != second.id
+    assert [(raga.order, raga.section) for raga in (first, second, third)] == [(1, 1), (2, 2), (3, 3)]
+
+
+def test_neither_the_order_nor_the_ids_of_the_witnesses_change_the_proposal():
+    witnesses = [
+        witness(source, sections, title=f"title {letter}", composer="Tyagaraja")
+        for letter, (source, sections) in zip(
+            "abcde",
+            [("a.example", PA), ("a.example", PACC), ("b.example", PACC), (BLOG, PA), (TIER_2, ())],
+            strict=True,
+        )
+    ]
+    expected = proposed(*witnesses).model_dump_json()
+    for seed in range(10):
+        shuffled = random.Random(seed).sample(witnesses, len(witnesses))
+        renamed = proposed(*(each.but(id=f"<{n}>") for n, each in enumerate(shuffled))).model_dump_json()
+        for n, each in enumerate(shuffled):
+            renamed = renamed.replace(f"<{n}>", each.id)
+        assert renamed == expected
