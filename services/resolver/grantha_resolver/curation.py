@@ -1,12 +1,11 @@
 """What curators have told the resolver. For each name and each pair of witnesses, the latest word wins."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from grantha_carnatic.reference import Reference
 from grantha_carnatic.tables import Definition
 from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
-from grantha_contracts.payload import Payload
 from grantha_runtime.database import Db
 from grantha_runtime.latest import Latest, version_at
 
@@ -14,9 +13,12 @@ _DEFINITIONS = Latest("definitions", NameDefined)
 _JUDGEMENTS = Latest("judgements", WitnessesJudged)
 
 
-def put(db: Db, facts: Sequence[Payload]) -> None:
-    _DEFINITIONS.put(db, [(f.key, _version(f), f) for f in facts if isinstance(f, NameDefined)])
-    _JUDGEMENTS.put(db, [(f.key, _version(f), f) for f in facts if isinstance(f, WitnessesJudged)])
+def define(db: Db, definitions: Iterable[NameDefined]) -> None:
+    _DEFINITIONS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in definitions])
+
+
+def judge(db: Db, judged: Iterable[WitnessesJudged]) -> None:
+    _JUDGEMENTS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in judged])
 
 
 def reference(db: Db) -> Reference:
@@ -33,7 +35,3 @@ def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
 def _reference(bodies: tuple[bytes, ...]) -> Reference:
     defined = map(NameDefined.model_validate_json, bodies)
     return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)
-
-
-def _version(fact: NameDefined | WitnessesJudged) -> int:
-    return version_at(fact.signature.decided_at)

@@ -9,7 +9,7 @@ from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.payload import Payload
 from grantha_runtime.database import Db
-from grantha_runtime.service import AnyEvent, Service
+from grantha_runtime.service import AnyEvent, Service, payloads
 
 from grantha_resolver import curation, krithis, witnesses
 from grantha_resolver.region import Region
@@ -21,14 +21,14 @@ class Resolver(Service):
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         _prefer_indexes(db)
-        facts = [event.data for event in events]
-        witnesses.put(db, (fact for fact in facts if isinstance(fact, KrithiExtracted)))
-        witnesses.withdraw(db, (fact for fact in facts if isinstance(fact, ExtractionCompleted)))
-        curation.put(db, facts)
-        krithis.put(db, [fact for fact in facts if isinstance(fact, KrithiResolved | KrithisMerged)])
-        for fact in facts:
-            if isinstance(fact, ReplayRequested) and fact.service == self.name:
-                witnesses.reindex(db, witnesses.of_documents(db, fact.document_ids))
+        witnesses.put(db, payloads(events, KrithiExtracted))
+        witnesses.withdraw(db, payloads(events, ExtractionCompleted))
+        curation.define(db, payloads(events, NameDefined))
+        curation.judge(db, payloads(events, WitnessesJudged))
+        krithis.put(db, [*payloads(events, KrithiResolved), *payloads(events, KrithisMerged)])
+        for replay in payloads(events, ReplayRequested):
+            if replay.service == self.name:
+                witnesses.reindex(db, witnesses.of_documents(db, replay.document_ids))
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
         reference = curation.reference(db)
@@ -36,7 +36,7 @@ class Resolver(Service):
         if definitions := [event for event in events if isinstance(event.data, NameDefined)]:
             cause_of = dict.fromkeys(_renamed(db, reference), definitions[-1]) | cause_of
         settled: set[str] = set()
-        for page in witnesses.pages(list(cause_of)):
+        for page in witnesses.pages(cause_of):
             region = Region(db, reference)
             region.spread_from(set(page) - settled)
             settled |= region.witness_ids

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtracted
 from grantha_contracts.record import Witness
 from grantha_runtime.database import Db
+from grantha_runtime.service import in_parts
 
 from grantha_resolver.index import terms
 from grantha_resolver.profile import Profile
@@ -93,8 +94,8 @@ def candidates(db: Db, witness_ids: Iterable[str]) -> dict[str, list[str]]:
     return dict(rows.fetchall())
 
 
-def pages(witness_ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (witness_ids[start : start + _PAGE] for start in range(0, len(witness_ids), _PAGE))
+def pages(witness_ids: Iterable[str]) -> Iterator[list[str]]:
+    return in_parts(witness_ids, _PAGE)
 
 
 def _cells(db: Db, column: str, witness_ids: Iterable[str]) -> Iterator[bytes]:
