@@ -1,0 +1,60 @@
+"""A scan made fit for Tesseract: even paper, no specks, level lines."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+_INK = 160
+_LEAST_INK = 150
+_MOST_SKEW = 10
+"""In degrees."""
+_SAMPLE = 40_000
+"""Of ink pixels, by which the skew is judged."""
+_DARKER = [round(255 * (shade / 255) ** 1.8) for shade in range(256)]
+"""Keeps hairlines and the dot of an anusvara above Tesseract's threshold."""
+
+
+def cleaned(image: Image.Image) -> Image.Image | None:
+    """Takes a grey image. None if the page is blank."""
+    image = _on_white_paper(_without_specks(image))
+    ys, xs = np.nonzero(np.asarray(image) < _INK)
+    if len(xs) < _LEAST_INK:
+        return None
+    step = len(xs) // _SAMPLE + 1
+    return image.rotate(_skew(xs[::step], ys[::step]), Image.Resampling.BICUBIC, fillcolor=255).point(_DARKER)
+
+
+def inked_bands(image: Image.Image) -> list[tuple[int, int]]:
+    """The top and bottom of each stripe across the page that has ink in it."""
+    inked = (np.asarray(image) < _INK).sum(axis=1) > image.width / 250
+    edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _without_specks(image: Image.Image) -> Image.Image:
+    """No pixel stays darker than all but one around it. A median would also take the dots of letters."""
+    padded = np.pad(np.asarray(image), 1, "edge")
+    darkest = second = np.full((image.height, image.width), 255, np.uint8)
+    for y, x in ((0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1), (2, 2)):
+        near = padded[y : y + image.height, x : x + image.width]
+        darkest, second = np.minimum(darkest, near), np.minimum(second, np.maximum(darkest, near))
+    return Image.fromarray(np.maximum(np.asarray(image), second))
+
+
+def _on_white_paper(image: Image.Image) -> Image.Image:
+    """Divides by the paper's own shade, which takes out tints, shadows and highlighting."""
+    paper = image.reduce(max(1, max(image.size) // 300)).filter(ImageFilter.MaxFilter(5))
+    paper = paper.filter(ImageFilter.MinFilter(5)).resize(image.size, Image.Resampling.BILINEAR)
+    shade = np.asarray(image, np.float32) / np.maximum(np.asarray(paper, np.float32), 1)
+    return Image.fromarray((np.minimum(shade * 1.12, 1) * 255).astype(np.uint8))
+
+
+def _skew(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> float:
+    """The angle along which the ink falls most sharply into lines."""
+
+    def sharpness(degrees: float) -> float:
+        heights = ys - xs * np.tan(np.radians(degrees))
+        return float(np.square(np.bincount((heights - heights.min()).astype(np.intp) // 2)).sum())
+
+    rough = max(np.arange(-_MOST_SKEW, _MOST_SKEW + 0.1, 0.5), key=sharpness)
+    return float(max(rough + np.arange(-0.4, 0.41, 0.1), key=sharpness))

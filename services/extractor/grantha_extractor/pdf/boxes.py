@@ -1,0 +1,60 @@
+"""Headers that are set in a box or at tab stops, as one row for each statement."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from grantha_extractor.fields import stated_in
+from grantha_extractor.pdf.page import Cell, Row
+
+_HEADER_ROWS = 6
+_NAMES = {"raga", "tala", "mela", "composer"}
+
+
+def unboxed(rows: list[Row]) -> list[Row]:
+    header = rows[:_HEADER_ROWS]
+    for at, (upper, lower) in enumerate(pairwise(header)):
+        if _is_box(upper, lower):
+            return [*rows[:at], *_as_rows(_stacked(upper.cells, lower.cells), lower), *rows[at + 2 :]]
+    parted = [_as_rows(_statements(row.cells), row) if _may_run_on(row) else [row] for row in header]
+    return [row for rows in parted for row in rows] + rows[_HEADER_ROWS:]
+
+
+def _is_box(upper: Row, lower: Row) -> bool:
+    """Its cells run down two rows: `ārōhaṇam` over the scale, `miśra jāti` over `ēka tāḷam`."""
+    if len(upper.cells) < 2 or len(lower.cells) < 2 or lower.baseline - upper.baseline > 2 * lower.size:
+        return False
+    return any(stated_in(text).values for text in _stacked(upper.cells, lower.cells))
+
+
+def _stacked(upper: tuple[Cell, ...], lower: tuple[Cell, ...]) -> Iterator[str]:
+    left = list(lower)
+    for cell in upper:
+        under = [each for each in left if each.left < cell.right and cell.left < each.right]
+        if under and not any(stated_in(each.text).values for each in (cell, under[0])):
+            left = [each for each in left if each not in under]
+            yield " ".join(each.text for each in (cell, *under))
+        else:
+            yield cell.text
+    yield from _statements(left)
+
+
+def _may_run_on(row: Row) -> bool:
+    """Whether a name could take in the next cell, which no label opens."""
+    return any(":" not in cell.text for cell in row.cells[1:])
+
+
+def _statements(cells: Iterable[Cell]) -> Iterator[str]:
+    """A name ends with its cell, but a label's value may stand in the next."""
+    text = ""
+    for cell in cells:
+        values = stated_in(text).values
+        is_whole = any(values.get(field) for field in _NAMES) and all(values.values())
+        if is_whole and not cell.text.startswith(("(", "[", "{")):
+            yield text
+            text = ""
+        text = f"{text} {cell.text}".lstrip()
+    yield from [text] if text else []
+
+
+def _as_rows(texts: Iterable[str], like: Row) -> list[Row]:
+    return [like._replace(text=text, cells=()) for text in texts]

@@ -1,0 +1,64 @@
+"""What a document's embedded fonts say of their own glyphs."""
+
+import re
+from collections.abc import Callable
+from functools import cache, cached_property
+
+import pymupdf
+
+from grantha_extractor.pdf import velthuis
+
+_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9]|Identity-H$")
+
+
+class Font:
+    def __init__(self, pdf: pymupdf.Document, xref: int, kind: str, name: str) -> None:
+        self._pdf, self._xref, self._kind, self._name = pdf, xref, kind, name
+
+    @cached_property
+    def velthuis(self) -> list[str] | None:
+        """Text by glyph id. Id -1, which goes on with the glyph before it, has none."""
+        if self._kind not in ("pfa", "pfb", "cff"):
+            return None
+        try:
+            font = pymupdf.Font(fontbuffer=self._program())
+        except pymupdf.mupdf.FzErrorBase:
+            return None
+        names = [pymupdf.mupdf.fz_get_glyph_name2(font.this, glyph) for glyph in range(font.glyph_count)]
+        texts = velthuis.glyph_texts(names, self._name)
+        return texts and [*texts, ""]
+
+    @cached_property
+    def shaped(self) -> dict[int, str]:
+        """Text by glyph id, to mend the font's Unicode map. A font that has no map is left to OCR."""
+        if self._kind not in ("ttf", "otf") or self._pdf.xref_get_key(self._xref, "ToUnicode")[0] == "null":
+            return {}
+        from grantha_extractor.pdf import shaping  # fontTools is slow to import and seldom needed
+
+        return shaping.glyph_texts(self._program())
+
+    def _program(self) -> bytes:
+        program: bytes = self._pdf.extract_font(self._xref)[3]
+        return program
+
+
+class Fonts:
+    def __init__(self, pdf: pymupdf.Document) -> None:
+        pymupdf.TOOLS.set_subset_fontnames(True)  # two subsets of a font number their glyphs differently
+        self._pdf = pdf
+        self._fonts: dict[int, Font] = {}
+
+    def of_page(self, page: pymupdf.Page) -> Callable[[str], Font | None]:
+        """Finds a font by the name that a span gives, which means one font only within a page."""
+        named = {}
+        for xref, kind, _, name, *_ in self._pdf.get_page_fonts(page.number):
+            if xref not in self._fonts:
+                self._fonts[xref] = Font(self._pdf, xref, kind, name)
+            named[_key(name)] = self._fonts[xref]
+        return lambda name: named.get(_key(name))
+
+
+@cache
+def _key(name: str) -> str:
+    """MuPDF cuts a span's font name at 31 characters, and may spell it as the font program does."""
+    return _NOT_IN_NAME.sub("", name)[:27]

@@ -1,0 +1,81 @@
+"""Opens a PDF, and reads each page from its text layer or else by OCR."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import pymupdf
+
+from grantha_extractor.document import Document, Unreadable, refuse_past
+from grantha_extractor.lines import Passage
+from grantha_extractor.pdf import text_layer
+from grantha_extractor.pdf.book import passages_in
+from grantha_extractor.pdf.fonts import Fonts
+from grantha_extractor.pdf.page import Page
+from grantha_extractor.settings import ExtractorSettings
+
+if TYPE_CHECKING:
+    from grantha_extractor.ocr.scanner import Scanner
+
+_DPI = 300
+LONG_SIDE = 4200
+"""In pixels. Scanners that write a pixel as a point make pages a yard high."""
+
+
+def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passage]:
+    pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
+    try:
+        with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
+            if pdf.needs_pass:
+                raise Unreadable("the PDF needs a password: save a copy without one")
+            if not len(pdf) or (pdf.is_repaired and b"%%EOF" not in document.data[-4096:]):
+                raise Unreadable("the PDF is cut short or has no pages: download or save it again")
+            yield from passages_in(_PdfBook(pdf, settings), document.pages, settings)
+    except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
+        raise Unreadable(f"the PDF is damaged ({error}): download or save it again") from error
+
+
+class _PdfBook:
+    def __init__(self, pdf: pymupdf.Document, settings: ExtractorSettings) -> None:
+        self._pdf, self._settings = pdf, settings
+        self._fonts = Fonts(pdf)
+        self._count = len(pdf)
+        self.printed_page = lru_cache(8)(self._printed_page)
+        self._scanned_page = lru_cache(8)(self._scan)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def page(self, number: int) -> Page:
+        return self.printed_page(number) or self._scanned_page(number)
+
+    def _printed_page(self, number: int) -> Page | None:
+        return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
+
+    def _scan(self, number: int) -> Page:
+        page = self._pdf.load_page(number - 1)
+        if not page.get_bboxlog():
+            return Page(number, page.rect.width, page.rect.height, [])
+        images = page.get_image_info()
+        scale = min(_dpi(images, page.rect) / 72, LONG_SIDE / max(page.rect.width, page.rect.height))
+        for pixels in (abs(page.rect) * scale**2, *(image["width"] * image["height"] for image in images)):
+            refuse_past(self._settings, "max_pixels", round(pixels), "pixels")
+        grey = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
+        return self._scanner.read(grey.pil_image(), number)
+
+    @cached_property
+    def _scanner(self) -> "Scanner":
+        from grantha_extractor.ocr.scanner import Scanner  # numpy is slow to import
+
+        return Scanner()
+
+
+def _dpi(images: list[dict[str, float]], page: pymupdf.Rect) -> float:
+    """A scan's own resolution, since resampling would smear its specks into blots."""
+    for image in images:
+        area = abs(pymupdf.Rect(image["bbox"]))
+        if area > abs(page) / 2:
+            own = 72 * math.sqrt(image["width"] * image["height"] / area)
+            return own if image["width"] * image["height"] > 1e6 else 2 * own
+    return _DPI
