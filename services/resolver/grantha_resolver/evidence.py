@@ -11,13 +11,15 @@ from grantha_resolver.profile import Reading
 
 _INCIPIT = 24  # letters
 _LEAST_LYRIC = 10  # runs of letters
+_LEAST_REST = 25
 _ONE_NAME = 85  # the likeness at which a name that isn't resolved counts as another
 
 
 class Overlap(NamedTuple):
-    runs: int
     of_shorter: float
     of_longer: float
+    past_opening: float | None
+    """Of the shorter, leaving the openings out. None if it has little more than an opening."""
 
 
 class Evidence(NamedTuple):
@@ -38,7 +40,7 @@ def weigh(first: Reading, second: Reading) -> Evidence:
     lyrics = first.profile.lyric, second.profile.lyric
     titles = product(first.profile.titles, second.profile.titles)
     return Evidence(
-        lyric=_overlap(first.grams, second.grams),
+        lyric=_overlap(first, second),
         incipit=_opening_likeness(*lyrics, _INCIPIT) if all(lyrics) else None,
         title=max((_title_likeness(*pair) for pair in titles), default=None),
         composer=_agree([first.names.composer], [second.names.composer]),
@@ -47,12 +49,15 @@ def weigh(first: Reading, second: Reading) -> Evidence:
     )
 
 
-def _overlap(first: frozenset[str], second: frozenset[str]) -> Overlap | None:
-    shorter, longer = sorted((len(first), len(second)))
+def _overlap(first: Reading, second: Reading) -> Overlap | None:
+    shorter, longer = sorted((len(first.grams), len(second.grams)))
     if shorter < _LEAST_LYRIC:
         return None
-    runs = len(first & second)
-    return Overlap(runs, runs / shorter, runs / longer)
+    shared = first.grams & second.grams
+    rest = min(len(each.grams) - len(each.opening) for each in (first, second))
+    shared_rest = len(shared - (first.opening & second.opening))
+    past_opening = min(shared_rest / rest, 1) if rest >= _LEAST_REST else None
+    return Overlap(len(shared) / shorter, len(shared) / longer, past_opening)
 
 
 def _opening_likeness(first: str, second: str, most: int) -> float:

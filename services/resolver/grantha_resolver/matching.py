@@ -8,8 +8,6 @@ from grantha_contracts.identity import Match
 from grantha_resolver.evidence import Evidence, Overlap, weigh
 from grantha_resolver.profile import Reading
 
-_MORE_THAN_A_PALLAVI = 50  # shared runs of letters: different works do share a first line
-
 
 class _Rule(NamedTuple):
     verdict: Literal["same", "doubtful"]
@@ -18,16 +16,17 @@ class _Rule(NamedTuple):
 
 
 def _lyric(evidence: Evidence) -> Overlap:
-    return evidence.lyric or Overlap(0, 0, 0)
+    return evidence.lyric or Overlap(0, 0, None)
 
 
 def _one_lyric(evidence: Evidence) -> bool:
     lyric = _lyric(evidence)
-    if lyric.runs < _MORE_THAN_A_PALLAVI:
-        return lyric.of_longer >= 0.8 and evidence.raga is not False
+    if lyric.past_opening is None:  # different works do share a pallavi
+        return lyric.of_longer >= 0.7 and evidence.raga is not False
+    least = 0.7 if evidence.raga is False else 0.55
     if (evidence.incipit or 0) < 0.7:  # a text that merely holds another may be two works run together
-        return lyric.of_longer >= 0.6
-    return lyric.of_shorter >= (0.5 if evidence.raga else 0.6)
+        return lyric.of_longer >= least + 0.05
+    return lyric.past_opening >= least
 
 
 def _one_heading(evidence: Evidence) -> bool:
@@ -38,7 +37,7 @@ def _one_heading(evidence: Evidence) -> bool:
 _RULES = (
     _Rule("doubtful", "one lyric under two composers", lambda e: _one_lyric(e) and e.composer is False),
     _Rule("same", "one lyric", _one_lyric),
-    _Rule("doubtful", "much of the lyric is shared", lambda e: _lyric(e).of_shorter >= 0.4),
+    _Rule("doubtful", "much of the lyric is shared", lambda e: _lyric(e).of_shorter >= 0.5),
     _Rule(
         "doubtful", "one title and raga, and no lyric to compare", lambda e: _one_heading(e) and not e.lyric
     ),

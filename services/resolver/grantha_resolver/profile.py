@@ -8,9 +8,11 @@ from grantha_carnatic.keys import loosen, match_key, without_cues
 from grantha_carnatic.reference import Reference
 from grantha_contracts.identity import NameKind, Resolution, ResolvedWitness
 from grantha_contracts.model import Model
-from grantha_contracts.record import LyricVariant, Witness
+from grantha_contracts.record import ExtractionRecord, Witness
 
 _GRAM = 6
+_OPENING = 64  # letters: a long pallavi
+_SOLFA = {"CHITTASWARAM", "SOLKATTU_SWARA", "MUKTAYI_SWARA", "ETTUGADA_SWARA"}
 _LONGEST_LYRIC = 8000  # letters: several times the longest krithi, so only a misread document is cut
 
 
@@ -61,7 +63,7 @@ class Profile(Model):
         return cls(
             rank=(record.source_tier, *witness.place),
             titles=tuple(filter(None, titles)),
-            lyric=_lyric_key(record.lyric_variants),
+            lyric=_lyric_key(record),
             printed=PrintedNames(
                 composer=record.composer,
                 ragas=tuple((raga.name, raga.mela) for raga in record.ragas),
@@ -89,17 +91,26 @@ class Reading:
     @cached_property
     def grams(self) -> frozenset[str]:
         """Runs of letters, which survive reordered, repeated and missing sections."""
-        lyric = self.profile.lyric
-        return frozenset(lyric[start : start + _GRAM] for start in range(len(lyric) - _GRAM + 1))
+        return _grams(self.profile.lyric)
+
+    @cached_property
+    def opening(self) -> frozenset[str]:
+        return _grams(self.profile.lyric[:_OPENING])
 
     def resolved(self, witness: Witness) -> ResolvedWitness:
         return ResolvedWitness(**dict(witness), **self.names._asdict())
 
 
-def _lyric_key(variants: tuple[LyricVariant, ...]) -> str:
-    """Every script gives the one lyric, so the variant with the most sections speaks for all."""
-    if not variants:
+def _grams(lyric: str) -> frozenset[str]:
+    return frozenset([lyric[start : start + _GRAM] for start in range(len(lyric) - _GRAM + 1)])
+
+
+def _lyric_key(record: ExtractionRecord) -> str:
+    """Every script gives the one lyric, so the fullest speaks for all. Sol-fa is alike in all works."""
+    if not record.lyric_variants:
         return ""
-    fullest = max(variants, key=lambda variant: (len(variant.sections), variant.script != "tamil"))
-    text = "\n".join(without_cues(section.text) for section in fullest.sections)
+    fullest = max(record.lyric_variants, key=lambda each: (len(each.sections), each.script != "tamil"))
+    solfa = {section.order for section in record.sections if section.type in _SOLFA}
+    words = [section for section in fullest.sections if section.section_order not in solfa]
+    text = "\n".join(without_cues(section.text) for section in words or fullest.sections)
     return loosen(match_key(text))[:_LONGEST_LYRIC]

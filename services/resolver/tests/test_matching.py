@@ -3,6 +3,7 @@ import json
 
 import pytest
 from grantha_carnatic.reference import Reference
+from grantha_contracts.record import Section
 from grantha_resolver.evidence import weigh
 from grantha_resolver.index import terms
 from grantha_resolver.matching import compare
@@ -99,3 +100,16 @@ def test_title_and_raga_alone_rank_the_right_entry_of_the_anthology_first(corpus
         first.append(scores.pop(int(pair["anthology_entry"])) > max(scores.values()))
     assert len(entries) == 484
     assert sum(first) / len(first) >= 0.99
+
+
+def test_a_long_pallavi_does_not_join_a_short_work_to_another():
+    pallavi = f"{PALLAVI} purā kumbhasambhava"
+    short = reading("a", f"{pallavi}\nmunivara prapūjitaṁ trikoṇa madhyagataṁ murāri")
+    assert verdict(short, reading("b", f"{pallavi}\n{SAMAJA}")) == "doubtful"
+
+
+def test_a_shared_chittaswaram_is_no_evidence():
+    solfa = "sa ri ga pa ni sa ni pa ga ri ga ga ri sa ni ni pa ga ri ri ga pa ni ri sa ni ga ri ni pa ga ri"
+    sections = [Section(type="PALLAVI", order=1), Section(type="CHITTASWARAM", order=2)]
+    first, second = (reading("a", f"{text[:20]}\n{solfa}", sections=sections) for text in (VATAPI, SAMAJA))
+    assert compare(first, second) is None

@@ -151,7 +151,7 @@ def test_defining_a_name_resolves_every_witness_that_waits_for_it_and_no_other(c
 
 def test_a_replay_applies_new_rules_to_the_documents_that_it_names(catalogue, monkeypatch):
     with monkeypatch.context() as faulty:
-        faulty.setattr(profile, "_lyric_key", lambda variants: "")
+        faulty.setattr(profile, "_lyric_key", lambda record: "")
         catalogue.give(*(extracted(n, lyric) for n, lyric in zip("abcd", [VATAPI, SAMAJA] * 2, strict=True)))
     catalogue.give(replay("a", "c"))
     assert catalogue.groups == ["ac", "b", "d"]
