@@ -3,12 +3,12 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from psycopg.conninfo import make_conninfo
+
 from grantha_runtime.database import connect
 from grantha_runtime.postgres import Cluster
 from grantha_runtime.settings import Settings
 from grantha_runtime.store import open_store
-from psycopg.conninfo import make_conninfo
-
 from tests.support.broker import NoBroker, any_broker
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")

@@ -77,6 +77,8 @@ class Standing(Model):
     accepted: Composition | None = None
     """The proposal that was accepted, before edits."""
     edits: tuple[Edit, ...] = ()
+    edited: Composition | None = None
+    """The accepted or proposed record with the edits and accepted generated variants, if there are any."""
     dismissed: str | None = None
     """Fingerprint of the proposal that a person rejected, so that it is not put to them again."""
     merged_into: str | None = None

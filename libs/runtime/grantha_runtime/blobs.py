@@ -1,16 +1,19 @@
 """Immutable bytes named by their SHA-256: in a folder, or in S3 or GCS by URL."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from grantha_contracts.events.fetching import Blob
 from obstore.exceptions import BaseError, GenericError
 from obstore.store import LocalStore, ObjectStore, from_url
 
+from grantha_contracts.events.fetching import Blob
 from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.settings import Settings
+
+_CITATION = re.compile(rb'"checksum": ?"([0-9a-f]{64})", ?"size": ?([0-9]+)')
 
 
 class BlobDamaged(Exception):
@@ -34,7 +37,7 @@ class Blobs:
             raise Misconfigured(f"Can't open the blob store; check GRANTHA_BLOB_URL: {cause}") from error
 
     def put(self, data: bytes) -> Blob:
-        blob = Blob(checksum=hashlib.sha256(data).hexdigest(), size=len(data))
+        blob = blob_of(data)
         with _reaching_the_store():
             self._store.put(_path(blob), data)
         return blob
@@ -47,9 +50,18 @@ class Blobs:
             if self._beneath:
                 return self._beneath.get(blob)
             raise BlobDamaged(f"blob {blob.checksum} is missing from the blob store") from None
-        if hashlib.sha256(data).hexdigest() != blob.checksum:
+        if blob_of(data).checksum != blob.checksum:
             raise BlobDamaged(f"blob {blob.checksum} is damaged: its bytes have another checksum")
         return data
+
+
+def blob_of(data: bytes) -> Blob:
+    return Blob(checksum=hashlib.sha256(data).hexdigest(), size=len(data))
+
+
+def cited_in(message: bytes) -> set[Blob]:
+    """The blobs that an event names, whatever its type. A text can't match: its quotes are escaped."""
+    return {Blob(checksum=checksum.decode(), size=int(size)) for checksum, size in _CITATION.findall(message)}
 
 
 def _path(blob: Blob) -> str:

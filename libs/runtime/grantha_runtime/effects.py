@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from uuid import uuid4
 
 from grantha_contracts.envelope import Event, Head, new_event, parse_event
@@ -13,10 +12,9 @@ from grantha_contracts.events.operations import (
     RetryRequested,
 )
 from grantha_contracts.ids import derive_id
-
 from grantha_runtime import jobs, ledger
 from grantha_runtime.database import Db, lock, lock_all
-from grantha_runtime.service import AnyEvent, Finish, Service
+from grantha_runtime.service import AnyEvent, Finish, Service, in_parts
 
 
 def lock_service(db: Db, service: str, *, shared: bool = False) -> None:
@@ -106,8 +104,7 @@ class Effects:
                 yield from self._retried(db, [letter])  # a retry that fails is a dead letter too
 
     def _emit(self, db: Db, outputs: Iterable[AnyEvent]) -> None:
-        remaining = iter(outputs)
-        while part := list(islice(remaining, self.service.settings.batch_size)):
+        for part in in_parts(outputs, self.service.settings.batch_size):
             self._send(db, part)
             self.service.record(db, part)
 

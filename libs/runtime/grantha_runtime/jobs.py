@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
-
 from grantha_runtime.database import Db, release_session_lock, try_session_lock
 from grantha_runtime.service import AnyEvent
 

@@ -1,6 +1,6 @@
 """The usual state of a service: for each key, the value with the highest version."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel
 
 from grantha_runtime.database import Db
+from grantha_runtime.service import in_parts
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -43,6 +44,11 @@ class Latest(Generic[M]):
 
     def one(self, db: Db, key: str) -> M | None:
         return self.get(db, [key]).get(key)
+
+    def items(self, db: Db) -> Iterator[tuple[str, M]]:
+        """In key order, read a part at a time."""
+        for keys in in_parts(self.keys(db), 200):
+            yield from sorted(self.get(db, keys).items())
 
     def keys(self, db: Db) -> list[str]:
         return [key for (key,) in db.execute(f"SELECT key FROM {self.table} ORDER BY key")]

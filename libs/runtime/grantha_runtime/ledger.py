@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_contracts.topics import READERS, TOPIC_OF
-
 from grantha_runtime.database import Db, lock
 from grantha_runtime.log import Log, Message
 from grantha_runtime.service import AnyEvent

@@ -8,10 +8,10 @@ from threading import Event as Flag
 from threading import Thread
 
 import structlog
+
 from grantha_contracts.envelope import Head, parse_event
 from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import READERS, topics_read_by
-
 from grantha_runtime import jobs, ledger
 from grantha_runtime.database import open_pool
 from grantha_runtime.effects import Effects

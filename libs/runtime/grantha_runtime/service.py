@@ -1,18 +1,29 @@
 """What a service gives the runtime."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from itertools import islice
+from typing import Any, ClassVar, TypeVar
 
-from grantha_contracts.envelope import Event
+from grantha_contracts.envelope import Event, P
 from grantha_contracts.payload import Payload
-
 from grantha_runtime.blobs import Blobs
 from grantha_runtime.database import Db
 from grantha_runtime.settings import Settings
 
+T = TypeVar("T")
 AnyEvent = Event[Any]
 Finish = Callable[[Db], Iterable[Payload]]
+
+
+def payloads(events: Iterable[AnyEvent], kind: type[P]) -> list[P]:
+    return [event.data for event in events if isinstance(event.data, kind)]
+
+
+def in_parts(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while part := list(islice(remaining, size)):
+        yield part
 
 
 class NotYet(Exception):
@@ -29,7 +40,7 @@ class Service:
 
     A batch holds new events of one correlation id, of the types that the topic table gives the
     service. `db` has the service's own schema on its path, migrated from the `migrations` folder of
-    the package that defines the subclass.
+    the package that gives it its `name`.
     """
 
     name: ClassVar[str]
@@ -68,4 +79,5 @@ class Service:
 
     @property
     def package(self) -> str:
-        return type(self).__module__.partition(".")[0]
+        named = next(kind for kind in type(self).__mro__ if "name" in vars(kind))
+        return named.__module__.partition(".")[0]

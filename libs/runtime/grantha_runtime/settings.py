@@ -25,7 +25,14 @@ class Settings(BaseSettings):
     retry_seconds: float = Field(default=0.2, gt=0)
     dead_letter_run: int = Field(default=20, ge=1)
     stall_seconds: float = Field(default=120, gt=0)
+    replay_withdrawal_share: float = Field(default=0.1, ge=0, le=1)
     log_level: Literal["debug", "info", "warning", "error"] | None = None
+
+    def embedded_in(self, home: Path) -> Self:
+        """The same limits, on a store that shares nothing with the configured one."""
+        return self.model_copy(
+            update={"home": home, "database_url": None, "kafka_bootstrap": None, "blob_url": None}
+        )
 
     @field_validator("home")
     @classmethod

@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from threading import Event as Flag
-from threading import Thread
 from uuid import uuid4
 
 import psycopg
+
 from grantha_contracts.envelope import new_event
 from grantha_contracts.payload import Payload
-
 from grantha_runtime import ledger
 from grantha_runtime.blobs import Blobs
-from grantha_runtime.database import Db, connect, lock, scalar
+from grantha_runtime.database import Db, connect, lock, scalar, try_session_lock
 from grantha_runtime.errors import Misconfigured
 from grantha_runtime.log import Log
 from grantha_runtime.log.embedded import EmbeddedLog
@@ -23,6 +22,7 @@ from grantha_runtime.postgres import Cluster
 from grantha_runtime.service import Service
 from grantha_runtime.settings import Settings
 
+_RUNNING = "running"
 _SUBMITS_FOR_PEOPLE = "curator"  # its relay sends whatever a command that died had left unsent
 
 
@@ -42,6 +42,14 @@ class Store:
         with self.connect() as db:
             migrate(db, service.name, service.package)
         return service
+
+    @contextmanager
+    def services_stopped(self) -> Iterator[None]:
+        """Refuses if any service runs, and keeps them from starting meanwhile."""
+        with self.connect() as db:
+            if not try_session_lock(db, _RUNNING):
+                raise Misconfigured("Services are running on this database. Stop them first.")
+            yield
 
     def check_attached(self) -> None:
         """Refuse a database that has not seen this log's history: it would mint every id again."""
@@ -77,8 +85,15 @@ class Store:
         self, kinds: Sequence[type[Service]], stop: Flag | None = None
     ) -> Iterator[Callable[[], None]]:
         """Run services in this process. Gives a check that raises once one of them has failed."""
-        stop = stop or Flag()
-        self.check_attached()
+        with self.connect() as presence:
+            if not scalar(
+                presence, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]
+            ):
+                raise Misconfigured("The database is being restored. Wait for that to end.")
+            self.check_attached()
+            yield from self._run(kinds, stop or Flag())
+
+    def _run(self, kinds: Sequence[type[Service]], stop: Flag) -> Iterator[Callable[[], None]]:
         loops = [Loop(self.service(kind), self.log, self.database_url, stop) for kind in kinds]
 
         def check() -> None:
@@ -94,11 +109,8 @@ class Store:
             yield check
         finally:
             stop.set()
-            closers = [Thread(target=loop.join, daemon=True) for loop in loops]
-            for closer in closers:
-                closer.start()
-            for closer in closers:
-                closer.join()
+            for loop in loops:
+                loop.join()
 
 
 class ServiceFailed(Exception):

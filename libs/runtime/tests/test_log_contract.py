@@ -4,8 +4,8 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from grantha_runtime.log import Message
 
+from grantha_runtime.log import Message
 from libs.runtime.tests.tally import eventually
 
 

@@ -3,6 +3,7 @@ import time
 from collections import Counter
 
 import pytest
+
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested
 from grantha_contracts.events.operations import EventDeadLettered, InputsHandled, RetryRequested
@@ -12,7 +13,6 @@ from grantha_runtime.log import Message
 from grantha_runtime.service import NotYet
 from grantha_runtime.settle import Stalled, wait_until_settled
 from grantha_runtime.store import ServiceFailed, open_store
-
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 from tests.support.builders import signature
 

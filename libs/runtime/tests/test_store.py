@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 from confluent_kafka.admin import AdminClient, NewTopic
+
 from grantha_contracts.events.fetching import Blob
 from grantha_runtime import postgres
 from grantha_runtime.blobs import BlobDamaged, Blobs

@@ -15,7 +15,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_f
 
 from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.log import Message, Positions
-from grantha_runtime.log.kafka_topics import TIMEOUT, ensure_topics
+from grantha_runtime.log.kafka_topics import TIMEOUT, ensure_topics, while_leaders_settle
 from grantha_runtime.settings import Settings
 
 _HEADERS: list[tuple[str, str | bytes | None]] = [("content-type", b"application/cloudevents+json")]
@@ -143,6 +143,7 @@ class KafkaLog:
             (topic, partition) for topic in topics for partition in known[self._prefix + topic].partitions
         ]
 
+    @while_leaders_settle
     def _ends(self, places: Sequence[tuple[str, int]]) -> dict[tuple[str, int], int]:
         wanted = {self._partition(place): OffsetSpec.latest() for place in places}
         return {

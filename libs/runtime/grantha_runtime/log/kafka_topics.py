@@ -5,14 +5,29 @@ from collections.abc import Iterator
 from confluent_kafka import KafkaError, KafkaException
 from confluent_kafka.admin import AdminClient, ConfigResource, ResourceType
 from confluent_kafka.cimpl import NewTopic
-from grantha_contracts.topics import TOPICS
 from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
 
+from grantha_contracts.topics import TOPICS
 from grantha_runtime.errors import Misconfigured
 from grantha_runtime.settings import Settings
 
 TIMEOUT = 10
 _KEPT_FOR_EVER = {"retention.ms": "-1", "retention.bytes": "-1", "cleanup.policy": "delete"}
+
+# A broker learns of a new topic or leader a moment after the controller confirms it.
+while_leaders_settle = retry(
+    retry=retry_if_exception(
+        lambda error: _has_code(
+            error,
+            KafkaError.UNKNOWN_TOPIC_OR_PART,
+            KafkaError.NOT_LEADER_FOR_PARTITION,
+            KafkaError.LEADER_NOT_AVAILABLE,
+        )
+    ),
+    stop=stop_after_delay(TIMEOUT),
+    wait=wait_fixed(0.2),
+    reraise=True,
+)
 
 
 def ensure_topics(admin: AdminClient, settings: Settings) -> None:
@@ -39,16 +54,11 @@ def ensure_topics(admin: AdminClient, settings: Settings) -> None:
         )
 
 
-def _has_code(error: BaseException, code: int) -> bool:
-    return isinstance(error, KafkaException) and error.args[0].code() == code
+def _has_code(error: BaseException, *codes: int) -> bool:
+    return isinstance(error, KafkaException) and error.args[0].code() in codes
 
 
-@retry(  # a broker learns of a new topic a moment after the controller confirms it
-    retry=retry_if_exception(lambda error: _has_code(error, KafkaError.UNKNOWN_TOPIC_OR_PART)),
-    stop=stop_after_delay(TIMEOUT),
-    wait=wait_fixed(0.2),
-    reraise=True,
-)
+@while_leaders_settle
 def _configs(admin: AdminClient, names: list[str]) -> dict[str, dict[str, str]]:
     resources = [ConfigResource(ResourceType.TOPIC, name) for name in names]
     return {

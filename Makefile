@@ -1,0 +1,37 @@
+BIN := .venv/bin
+
+.PHONY: demo test lint kafka chaos bench schemas lock setup setup-test
+
+demo: setup  ## import the bundled samples and show the result
+	@GRANTHA_HOME=.cache/demo $(BIN)/grantha demo
+
+test: setup-test  ## every test, on real Kafka and PostgreSQL
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+kafka: setup-test  ## a broker and a database to try `grantha run` on, until Ctrl-C
+	@$(BIN)/python -m tests.support.playground
+
+chaos: setup-test  ## import under faults; ARGS="--faults 80 --seed 7"
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: setup-test  ## speed, as ratios; ARGS="pipeline" runs one
+	$(BIN)/python -m bench $(ARGS)
+
+schemas: setup
+	$(BIN)/python -m grantha_contracts.schemas contracts/schemas
+
+lock: setup
+	$(BIN)/uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate -o requirements.lock
+
+setup:
+	@tools/setup run
+
+setup-test:
+	@tools/setup test

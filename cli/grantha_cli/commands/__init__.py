@@ -1,0 +1,1 @@
+"""The commands, a file for each family. Each exports a Typer `app`."""

@@ -1,0 +1,101 @@
+"""Assembles the command, and turns failures into messages and exit codes."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import psycopg
+import typer
+from pydantic import ValidationError
+
+from grantha_cli.commands import (
+    dead_letters,
+    demo,
+    extract,
+    imports,
+    inspect,
+    log,
+    operate,
+    replay,
+    review,
+    rules,
+    transliterate,
+)
+from grantha_cli.terminal import complain
+from grantha_projector.catalogue import NotFound
+from grantha_runtime.blobs import BlobDamaged
+from grantha_runtime.errors import Misconfigured, Unavailable
+from grantha_runtime.history import UnreadableEvent
+from grantha_runtime.ledger import EventTooLarge
+from grantha_runtime.logs import configure_logging
+from grantha_runtime.settings import Settings
+from grantha_runtime.settle import Stalled
+from grantha_runtime.store import ServiceFailed
+
+app = typer.Typer(
+    no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None
+)
+for family in (
+    demo,
+    extract,
+    imports,
+    inspect,
+    review,
+    rules,
+    transliterate,
+    replay,
+    operate,
+    log,
+    dead_letters,
+):
+    app.add_typer(family.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(version("sangeetha-grantha"))
+        raise typer.Exit
+
+
+@app.callback()
+def grantha(
+    _version: Annotated[
+        bool, typer.Option("--version", is_eager=True, callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The system of record for Carnatic compositions."""
+    configure_logging(Settings().log_level or "error")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="grantha")
+    except (Stalled, ServiceFailed, UnreadableEvent, BlobDamaged) as error:
+        _end(1, str(error))
+    except (Misconfigured, NotFound, EventTooLarge) as error:
+        _end(2, str(error))
+    except Unavailable as error:
+        _end(2, f"Can't reach {error}")
+    except psycopg.OperationalError as error:
+        _end(2, f"Can't use the database; check GRANTHA_DATABASE_URL and its server: {error}")
+    except ValidationError as error:
+        _end(2, "\n".join(_faults(error)))
+    except OSError as error:
+        _end(2, f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _faults(error: ValidationError) -> list[str]:
+    is_setting = error.title.endswith("Settings")
+    return [
+        ": ".join(filter(None, [f"GRANTHA_{place.upper()}" if is_setting and place else place, fault["msg"]]))
+        for fault in error.errors()
+        for place in [".".join(map(str, fault["loc"]))]
+    ]
+
+
+def _end(code: int, message: str) -> None:
+    complain(message)
+    sys.exit(code)

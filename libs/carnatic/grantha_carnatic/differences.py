@@ -1,0 +1,56 @@
+"""How two statements of a krithi differ, field by field."""
+
+from pydantic import JsonValue
+
+from grantha_contracts.composition import Composition, Difference
+
+_PLAIN = (
+    "title",
+    "alternate_title",
+    "composer",
+    "musical_form",
+    "tala",
+    "deity",
+    "temple",
+    "temple_location",
+)
+_JSON_NAME = {name: field.alias or name for name, field in Composition.model_fields.items()}
+
+
+def differences(before: Composition, after: Composition) -> tuple[Difference, ...]:
+    """Empty only if they are equal. What `fields_of` doesn't show is reported whole, by its JSON name."""
+    if before == after:
+        return ()
+    return between(fields_of(before), fields_of(after)) or between(
+        before.model_dump(mode="json"), after.model_dump(mode="json")
+    )
+
+
+def between(old: dict[str, JsonValue], new: dict[str, JsonValue]) -> tuple[Difference, ...]:
+    return tuple(
+        Difference(field=field, before=old.get(field), after=new.get(field))
+        for field in old | new
+        if old.get(field) != new.get(field)
+    )
+
+
+def fields_of(composition: Composition) -> dict[str, JsonValue]:
+    """What a reader compares, flat: `title`, `ragas`, `lyric/tamil/karnatik.com/2` and so on."""
+    fields: dict[str, JsonValue] = {_JSON_NAME[name]: getattr(composition, name) for name in _PLAIN}
+    fields["ragas"] = [raga.name for raga in composition.ragas]
+    fields["sections"] = [section.type for section in composition.sections]
+    fields["witnesses"] = [
+        witness.source_url + (f" p. {witness.page_range}" if witness.page_range else "")
+        for witness in composition.witnesses
+    ]
+    sources = {witness.id: witness.source_name for witness in composition.witnesses}
+    names: list[str] = []
+    for variant in composition.lyric_variants:
+        source = (
+            "generated" if variant.generated else sources.get(variant.attribution.witness_id or "", "curator")
+        )
+        names.append(name := f"lyric/{variant.script}/{source}")
+        name += f" ({names.count(name)})" if names.count(name) > 1 else ""
+        fields |= {f"{name}/{section.section_order}": section.text for section in variant.sections}
+        fields |= {f"{name}/unplaced {n}": text for n, text in enumerate(variant.unplaced, 1)}
+    return fields

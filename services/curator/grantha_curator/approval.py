@@ -1,0 +1,59 @@
+"""What may be approved without a person, and what may be published at all."""
+
+from collections.abc import Iterator
+
+from grantha_contracts.composition import Attribution, Composition
+from grantha_contracts.proposal import Proposal
+from grantha_contracts.rules import AutoApproval, Rules
+
+_NEVER_UNREAD = {"OCR": "was read by OCR", "MODEL": "was read by a language model"}
+
+
+def approving_rule(proposal: Proposal, rules: Rules) -> AutoApproval | None:
+    tier = _tier(proposal.composition)
+    return next((rule for rule in rules.auto_approval if rule.tier == tier), None)
+
+
+def reasons_for_review(proposal: Proposal, rules: Rules) -> tuple[str, ...]:
+    """Empty if the proposal needs no person."""
+    return tuple(dict.fromkeys([*_doubts(proposal, rules), *obstacles_to_publishing(proposal.composition)]))
+
+
+def obstacles_to_publishing(composition: Composition) -> Iterator[str]:
+    if not composition.composer_id:
+        yield _unresolved("composer", composition.composer)
+    if not composition.ragas:
+        yield _unresolved("raga", None)
+    yield from (_unresolved("raga", raga.name) for raga in composition.ragas if not raga.id)
+    if not any(variant.fits and variant.sections for variant in composition.lyric_variants):
+        yield "no lyric fits the structure"
+
+
+def _doubts(proposal: Proposal, rules: Rules) -> Iterator[str]:
+    composition, score = proposal.composition, proposal.quality.score
+    if not (rule := approving_rule(proposal, rules)):
+        yield f"its text is from tier {_tier(composition)}"
+    elif score <= rule.above:
+        yield f"its score of {score:g} is not above {rule.above:g}"
+    if proposal.entity_resolution != "HIGH":
+        yield f"entity resolution is {proposal.entity_resolution}"
+    if proposal.vote.confidence == "LOW":
+        yield f"the vote is LOW ({proposal.vote.outcome})"
+    if proposal.possible_duplicates:
+        yield "it has a possible duplicate"
+    if any(variant.generated for variant in composition.lyric_variants):
+        yield "it has generated text"
+    for witness in composition.witnesses:
+        if witness.extraction_method in _NEVER_UNREAD:
+            yield f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}"
+
+
+def _tier(composition: Composition) -> int:
+    """Of the witness whose text prevailed: a tier 1 source that lost the vote vouches for nothing."""
+    tiers = {witness.id: witness.source_tier for witness in composition.witnesses}
+    prevailed = composition.provenance.get("sections", Attribution()).witness_id
+    return tiers.get(prevailed or "", min(tiers.values()))
+
+
+def _unresolved(kind: str, name: str | None) -> str:
+    return f"the {kind} {name} is not resolved" if name else f"no {kind} is stated"
