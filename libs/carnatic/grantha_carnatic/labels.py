@@ -3,10 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
-from grantha_contracts.record import SectionType
 from rapidfuzz.distance import Levenshtein
 
 from grantha_carnatic.scripts import romanised, sound
+from grantha_contracts.record import SectionType
 
 Kind = SectionType | Literal["MADHYAMAKALA"]
 Style = Literal["full", "bare", "doubtful", "run-on", "letter", "number"]
@@ -26,6 +26,7 @@ class Heading(NamedTuple):
     """What it has in brackets: `caraNam (raagam: kaapi)`."""
     also: Kind | None = None
     """The second name of `Pallavi & Anupallavi`."""
+    bracketed: bool = False
 
 
 # Names are spelt as `scripts.sound` spells them.
@@ -72,16 +73,15 @@ _NAME, _COMMON_WORD = (
     re.compile("|".join(f"(?P<{kind}>{name})" for kind, name in table.items()))
     for table in (_NAMES, _COMMON_WORDS)
 )
-_OPENING = re.compile(
-    r"[\W\d_]*(?:pal|an[ut]|ch?[ahioe]|s[avwohlt]|ast|ma+[dt]|muk|y?et|vir|th?o[gk]|cu|[\W\d_]*$)"
-)
+_OPENING = re.compile(r"pal|an[ut -]|c[ahioeu]|s[avwohlt]|ast|ma+[dt]|muk|y?et|vir|th?o")
+_ORNAMENTS = " *#_•([{.)0123456789¹²³⁴⁵⁶⁷⁸⁹"
 _BEFORE = re.compile(r"[\s*#_•]*(?P<open>[(\[{]\s*)?(?:(?P<number>[0-9]{1,2})[.)]\s*|[0-9¹²³⁴⁵⁶⁷⁸⁹]{1,2})?")
 WORD = re.compile(r"(?:[^\s\d!-/:-@\[-`{-~–—‘’“”।॥¹²³⁴]|(?<=[\u0b80-\u0bff])[1-4¹²³⁴](?=[\u0b80-\u0bff]))+")
 """Unlike `\\w+`, this holds vowel signs and Tamil's pronunciation digits."""
 _JOINER = re.compile(r"[ -]")
 _AFTER = re.compile(
     r"""[¹²³⁴⁵⁶⁷⁸⁹*_]*
-    (?:[\s:.#–—-]*(?:\((?=\d+\)))?(?P<number>\d{1,3}|(?-i:[IVX]{1,4})(?=[\s:.)]*$|[:.]))(?![^\W\d]{2})
+    (?:[\s:.#–—-]*(?:\((?=\d+\)))?(?P<number>\d{1,3}|(?-i:[IVX]{1,4})(?=[\s:.)\]*]*$|[:.]))(?![^\W\d]{2})
        (?:\s?\([A-Z]\)|[a-d]\b)?)?
     (?:[\s:]*[(\[{](?P<remark>[^()]*)[)\]}](?=\s*(?:$|:)))?
     (?P<stop>(?:\s*(?:[:.)\]}।|*_=]|[–—-](?!\w)))*)\s*""",
@@ -105,7 +105,7 @@ _NUMBER_LABEL = re.compile(r"\(?(?P<number>\d{1,2})(?:\s?[.):]\s*|$)")
 
 def heading_of(text: str, *, misread: bool = False) -> Heading | None:
     """The heading, in full words, that starts a line. `misread` allows for the slips of OCR."""
-    named = _named(text) if _OPENING.match(romanised(text[:5])) else None
+    named = _named(text) if _OPENING.match(romanised(text.lstrip(_ORNAMENTS)[:4])) else None
     if named or len(text) > 32 or text.count(" ") > (2 if misread else 0):
         return named
     return _nearly(text, _MISREAD if misread else _MISSPELT)
@@ -152,6 +152,8 @@ def _heading(text: str, before: re.Match[str], end: int, kind: Kind, *, is_commo
     numeral = after["number"] or before["number"] or ""
     number = int(numeral) if numeral.isdecimal() else _ROMAN.get(numeral)
     if (joined := _AND.match(rest[:40])) and (second := _named(rest[joined.end() : 80])) and not second.rest:
+        if second.kind == "SAMASHTI_CHARANAM" and kind != "PALLAVI":
+            return Heading(second.kind, text.strip(" :"))
         return Heading(kind, text.strip(" :"), also=second.kind)
     if remark and (truer := _named(remark[:40])) and truer.kind == "SAMASHTI_CHARANAM":
         kind = truer.kind
@@ -164,7 +166,7 @@ def _heading(text: str, before: re.Match[str], end: int, kind: Kind, *, is_commo
         return None
     else:
         style = "run-on"
-    return Heading(kind, label, rest, number, style, remark)
+    return Heading(kind, label, rest, number, style, remark, bracketed=bool(before["open"]))
 
 
 def _nearly(text: str, names: dict[str, Kind]) -> Heading | None:

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from grantha_contracts.record import ReadingWarning, Script
-
 from grantha_extractor.copies import echoes
 from grantha_extractor.stanzas import Stanza
 

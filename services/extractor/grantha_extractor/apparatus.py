@@ -7,9 +7,9 @@ from grantha_carnatic.labels import Heading
 from grantha_carnatic.language import is_english
 from grantha_carnatic.scripts import script_of, sound
 from grantha_contracts.record import Meaning, VariantReading
-
 from grantha_extractor.alignment import Aligned
-from grantha_extractor.copies import echoes
+from grantha_extractor.copies import echoes, has_notation
+from grantha_extractor.fields import states_field
 from grantha_extractor.lines import Footnote, Line
 from grantha_extractor.outline import Block
 from grantha_extractor.stanzas import Stanza
@@ -23,6 +23,8 @@ _READING = re.compile(
 def meaning_of(lines: Sequence[Line], heading: Heading | None, aligned: Aligned) -> Meaning | None:
     order = _order_of(heading, aligned.structure)
     texts = [line.text for line in lines]
+    if has_notation(lines):
+        texts = list(filter(is_english, texts))
     if order and texts:
         sung = aligned.structure[order - 1].lines
         repeated = texts[len(sung) :] and not is_english(texts[0]) and echoes(texts[0], sung[0].text, 85)
@@ -38,7 +40,7 @@ def readings_in(block: Block) -> Iterator[Footnote]:
     if block.heading and not block.lines:
         yield Footnote(block.heading.label)
     for line in block.lines:
-        if found := _READING.fullmatch(line.text):
+        if (found := _READING.fullmatch(line.text)) and not states_field(line.text):
             yield Footnote(found["text"].removesuffix("."), lemma=found["lemma"])
 
 

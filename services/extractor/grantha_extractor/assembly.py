@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from grantha_carnatic.scripts import script_of
 from grantha_contracts.record import (
     ExtractionRecord,
     ReadingWarning,
 )
-
 from grantha_extractor.alignment import Aligned, align
 from grantha_extractor.apparatus import meaning_of, readings_in
 from grantha_extractor.cleaning import CLEANED, as_printed, clean_lines
-from grantha_extractor.copies import sort_copies
-from grantha_extractor.fields import stated_in, with_values
+from grantha_extractor.copies import echoes, sort_copies
+from grantha_extractor.fields import stated_in, states_field, with_values
 from grantha_extractor.header import note_fields, read_header
 from grantha_extractor.lines import Header, Line, Passage
 from grantha_extractor.records import Origin, record_of
@@ -29,10 +29,10 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
     header = replace(passage.header)
     layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
     above = read_header(layout.header, header) + _read_later_fields(layout, header)
-    note_fields(passage.fallback, header)
-    header.title = header.title or passage.fallback.get("title")
     if not (header.ragas or header.tala or any(block.heading for block in layout.lyric)):
         return None
+    note_fields(passage.fallback, header)
+    header.title = header.title or passage.fallback.get("title")
     read = StanzaReader(header, layout.lyric)
     for stanza in read.stanzas if misread else ():
         stanza.lines = [line._replace(text=as_printed(line.text)) for line in stanza.lines]
@@ -73,12 +73,15 @@ def _read_later_fields(layout: Layout, header: Header) -> list[Line]:
     """Takes fields from below the first lyric, and returns the lines of later headers that state none."""
     notes = (line for block in layout.asides if block.role in ("notes", "readings") for line in block.lines)
     for line in notes:
-        lead, values = stated_in(line.text[:120]) if line.text[0].isalpha() else ("", {})
-        if values and not lead:
+        if states_field(line.text):
+            note_fields(stated_in(line.text).values, header)
+    unplaced = []
+    for line in layout.later_headers:
+        lead, values = stated_in(line.text)
+        if script_of(line.text) == "latin" or not header.ragas:
             note_fields(values, header)
-    again = Header(title=header.title, alternate_title=header.alternate_title)
-    unplaced = read_header(layout.later_headers, again) if layout.later_headers else []
-    header.ragas, header.tala = header.ragas or again.ragas, header.tala or again.tala
+        if lead and not echoes(lead, header.title or "", 66):
+            unplaced.append(line)
     return unplaced
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from grantha_contracts.record import ReadingWarning
-
 from grantha_extractor.lines import Line
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")

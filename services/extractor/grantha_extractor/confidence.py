@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from grantha_contracts.model import Level
 from grantha_contracts.record import ReadingWarning
-
 from grantha_extractor.lines import Reader
 
 _COSTS = {

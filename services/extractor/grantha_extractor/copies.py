@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grantha_carnatic.scripts import sound
-from grantha_contracts.record import Script
 from rapidfuzz import fuzz
 
+from grantha_carnatic.scripts import sound
+from grantha_contracts.record import Script
+from grantha_extractor.lines import Line
 from grantha_extractor.stanzas import Stanza
 
-_NOTATION_ROW = re.compile(r"(?=.*[|;,])(?:[srgmpdn]|[\W\d_]){6,}", re.IGNORECASE)
+_NOTATION_ROW = re.compile(
+    r"(?=[^|;,]*[|;,])(?=[\W\d]*[a-z])[-srgmpdnSRGMPDN|;,.:'’_()\d\s]{6,}", re.IGNORECASE
+)
 _OPENING = 72
 """So many letters tell two texts apart."""
 
@@ -29,6 +32,10 @@ def echoes(text: str, original: str, least: int = 72) -> bool:
     return text[:_OPENING] == original[:_OPENING] or _likeness(text, original) >= least
 
 
+def has_notation(lines: Sequence[Line]) -> bool:
+    return any(_NOTATION_ROW.fullmatch(line.text) for line in lines)
+
+
 def sort_copies(stanzas: Sequence[Stanza]) -> Copies:
     copies = Copies()
     for run in _runs(stanzas):
@@ -40,7 +47,7 @@ def sort_copies(stanzas: Sequence[Stanza]) -> Copies:
                 copies.lyrics[first.script] = run
             else:
                 copies.strangers += run
-        elif copies.has_notation or _is_notation(run):
+        elif copies.has_notation or has_notation(first.lines):
             copies.has_notation = True
         elif first.kind != "PALLAVI" or echoes(first.text, lyric[0].text):
             _continue(lyric, run, copies)
@@ -75,11 +82,6 @@ def _is_rendering(run: list[Stanza], original: list[Stanza]) -> bool:
         return False
     same_kind = (stanza for stanza in original if stanza.kind == run[0].kind)
     return echoes(run[0].text, next(same_kind, original[0]).text, 66)
-
-
-def _is_notation(run: list[Stanza]) -> bool:
-    rows = (line for stanza in run[:1] for line in stanza.lines)
-    return any(_NOTATION_ROW.fullmatch(line.text) for line in rows)
 
 
 def _continue(lyric: list[Stanza], run: list[Stanza], copies: Copies) -> None:

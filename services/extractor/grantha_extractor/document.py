@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from grantha_carnatic.pages import Pages
-
 from grantha_extractor.settings import ExtractorSettings
 
 

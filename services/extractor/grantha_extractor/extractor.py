@@ -5,7 +5,6 @@ from typing import Self
 
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
-
 from grantha_extractor.document import Document, Unreadable, refuse_past
 from grantha_extractor.model.refinement import Refiner
 from grantha_extractor.reading import read

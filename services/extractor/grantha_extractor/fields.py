@@ -7,7 +7,6 @@ from typing import NamedTuple
 from grantha_carnatic.labels import WORD, heading_of
 from grantha_carnatic.language import language_named
 from grantha_carnatic.scripts import romanised, sound
-
 from grantha_extractor.lines import Line
 
 _LABELS = {
@@ -31,9 +30,12 @@ _SIGN = re.compile(
 )
 _PARTING = "([{,;|/–—-*•’”"
 _REMARK = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
-_NAME_END = re.compile(r"[(\[{)\]},;|–—•]|\s-(?:\s|$)|\sa\.?k\.?a\b|https?:|\s\w+\s?:")
+_NAME_END = re.compile(
+    r"[(\[{)\]},;|–—•]|\s-(?:\s|$)|\sa\.?k\.?a\b|https?:|\s\w+\s?:|(?i:(?: [srgmpdn]\d?\b){4})"
+)
 _UNNAMED = re.compile(r"n/?a|none|nil|unknown|not known|\W*", re.IGNORECASE)
 _MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
+_LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
 _LONGEST = 600
 
 
@@ -48,6 +50,9 @@ class _Label(NamedTuple):
     field: str
     start: int
     end: int
+    """Where the value starts."""
+    stop: int | None = None
+    """Where the value ends, if the label follows it."""
 
 
 def fields_of(text: str) -> dict[str, str]:
@@ -57,7 +62,7 @@ def fields_of(text: str) -> dict[str, str]:
 
 def stated_in(text: str, *, loosely: bool = False) -> Stated:
     """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
-    text = text[:_LONGEST]
+    text = _LINK.sub("", text[:_LONGEST]) if ".htm" in text or "//" in text else text[:_LONGEST]
     plain = romanised(text)
     if mela := _MELA_LINE.fullmatch(plain):
         return Stated("", {"mela": mela[1]})
@@ -68,8 +73,14 @@ def stated_in(text: str, *, loosely: bool = False) -> Stated:
         sure = sorted(sure + loose, key=lambda label: label.start)
     values: dict[str, str] = {}
     for label, end in zip(sure, [*(later.start for later in sure[1:]), len(text)], strict=False):
-        values.setdefault(label.field, text[label.end : end].strip())
+        values.setdefault(label.field, text[label.end : label.stop or end].strip())
     return Stated(text[: sure[0].start].strip(" " + _PARTING[:-2]) if sure else text, values)
+
+
+def states_field(text: str) -> bool:
+    """Whether a line starts with a field's label, and so is a field wherever it stands."""
+    first = WORD.match(text)
+    return bool(first and len(first[0]) < 15 and sound(first[0]) in _FIELDS and stated_in(text).values)
 
 
 def name_in(value: str) -> str:
@@ -101,7 +112,7 @@ def _labels(text: str) -> tuple[list[_Label], list[_Label]]:
     sure: list[_Label] = []
     loose: list[_Label] = []
     for word in WORD.finditer(text):
-        field = _FIELDS.get(sound(word[0].rstrip("ः"))) if len(word[0]) < 15 else None
+        field = _FIELDS.get(sound(word[0])) if len(word[0]) < 15 else None
         if not field or any(label.field == field for label in sure + loose):
             continue
         sign = _SIGN.match(text, word.end())
@@ -116,7 +127,9 @@ def _labels(text: str) -> tuple[list[_Label], list[_Label]]:
             elif has_name:
                 loose.append(label)
             elif not opens and (start := _name_start(before)) is not None:
-                loose += [_Label(field, start, start)] if not sure or start > sure[-1].end else []
+                loose += (
+                    [_Label(field, start, start, word.start())] if not sure or start > sure[-1].end else []
+                )
         elif len(word[0]) <= 2 and not _is_scale(text[sign.end() :]):
             continue
         elif (sign["colon"] and (opens or sure or loose or before.lower() in ("musical", "presiding"))) or (

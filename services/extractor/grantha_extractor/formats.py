@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 import filetype
+
 from grantha_carnatic.sources import source_of
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Rules, Source
-
 from grantha_extractor.document import Document, Unreadable, refuse_past
 from grantha_extractor.html.page import parse
 from grantha_extractor.html.sites import canonical_link, read_page

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from grantha_carnatic.language import is_english, language_named
 from grantha_carnatic.scripts import script_of, sound
 from grantha_contracts.record import Raga
-
 from grantha_extractor.fields import name_in, stated_in
+from grantha_extractor.known import is_known
 from grantha_extractor.lines import Header, Line
+from grantha_extractor.ragamalika import names_ragamalika
 
 _FORMS = {
     "SWARAJATHI": "svaracati",
@@ -27,8 +29,9 @@ _FORM = re.compile("|".join(f"(?P<{form}>{name})" for form, name in _FORMS.items
 _MELA = re.compile(r"(?:^|[(\[{,]\s*(?:mela\w*\s*)?)(\d{1,2})(?![\d/])", re.IGNORECASE)
 _SERIAL = re.compile(r"^(?:#+\s*|\d{1,4}[.)]\s*)+")
 _TITLE_REMARK = re.compile(r"\s+[(\[{]([^()\[\]{}]*)[)\]}]$")
-_AT = re.compile(r"\s+(?:at|of|in)\s+|\s*,\s*")
+_AT = re.compile(r"\s+(?:at|in)\s+|\s*,\s*")
 _CREDIT = re.compile(r"https?:|www\.|\.html?\b|@|©|^[^:]{1,40}:(?:\s|$)")
+_PERSON = re.compile(r"(?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+")
 _SCALE_END = re.compile(r"\|\||[(){}\[\];]")
 
 
@@ -36,19 +39,26 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
     """Fills in what `header` lacks, and returns the lines that it has no place for."""
     others: list[Line] = []
     values: dict[str, str] = {}
-    for line in lines:
+    below_tala = None
+    for line, following in pairwise([*lines, None]):
+        assert line
         lead, stated = stated_in(line.text)
+        below_tala = following if "tala" in stated else below_tala
         if lead and not (stated and is_english(lead)):
             others.append(line._replace(text=lead))
         values = stated | {field: value for field, value in values.items() if value}
-    header.title = header.title or name_in(values.get("title", "")) or None
+    header.title = header.title or title_in(values.get("title", ""), header).strip(" ,;|–—-") or None
     others = _take_title(others, header)
     unplaced = []
     for line in others:
         wanted = {"raga", "tala"} - values.keys()
         loose = stated_in(line.text, loosely=True).values if wanted else {}
         values = loose | values
-        if not (wanted & loose.keys() or _take_form(line.text, header)):
+        if wanted & loose.keys() or _take_form(line.text, header):
+            continue
+        if "composer" not in values and _names_composer(line.text, is_below_tala=line == below_tala):
+            values["composer"] = line.text
+        else:
             unplaced.append(line)
     note_fields(values, header)
     return unplaced
@@ -59,6 +69,7 @@ def note_fields(values: dict[str, str], header: Header) -> None:
     names = {field: name_in(value) or None for field, value in values.items()}
     if names.get("raga") and not header.ragas:
         header.ragas = _ragas_from(values)
+        header.is_ragamalika = names_ragamalika(values["raga"])
     elif len(header.ragas) == 1:
         header.ragas = [with_scale(header.ragas[0], values)]
     header.tala = header.tala or _without_label(names.get("tala"), "tala")
@@ -92,10 +103,6 @@ def form_named(name: str) -> str | None:
     return found.lastgroup if found else None
 
 
-def is_ragamalika(name: str) -> bool:
-    return "rakamali" in sound(name)
-
-
 def is_credit(text: str) -> bool:
     """A link, or a line under a label that is no field of ours: `Version: …`."""
     return bool(_CREDIT.search(text))
@@ -103,7 +110,7 @@ def is_credit(text: str) -> bool:
 
 def _ragas_from(values: dict[str, str]) -> list[Raga]:
     value = values["raga"]
-    listed = re.search(r"[(:–-]([^()]+,[^()]+)", value) if is_ragamalika(name_in(value)) else None
+    listed = re.search(r"[(:–-]([^()]+,[^()]+)", value) if names_ragamalika(name_in(value)) else None
     names = [name for name in map(name_in, listed[1].split(",")) if name] if listed else []
     several = [Raga(name=name, order=order) for order, name in enumerate(names, 1)]
     return several or [with_scale(raga_from(value), values)]
@@ -125,10 +132,10 @@ def _take_title(lines: list[Line], header: Header) -> list[Line]:
     lines = [line for line in lines if not line.text.strip("#.) ").isdigit()]
     fitting = [line for line in lines if _could_be_title(line.text)]
     if not header.title and fitting:
-        header.title = _title_in(max(fitting, key=lambda line: line.size).text, header)
+        header.title = title_in(max(fitting, key=lambda line: line.size).text, header)
     left = []
     for line in lines:
-        title = _title_in(line.text, header) if line in fitting[:4] else ""
+        title = title_in(line.text, header) if line in fitting[:4] else ""
         if title == header.title:
             continue
         if title and not header.alternate_title and script_of(title) != script_of(header.title or ""):
@@ -143,11 +150,20 @@ def _could_be_title(text: str) -> bool:
     return bool(script_of(bare)) and not is_english(bare) and not is_credit(bare)
 
 
-def _title_in(text: str, header: Header) -> str:
+def title_in(text: str, header: Header) -> str:
+    """A title without its serial number and its remark, from which `header` takes a form: `… (varNam)`."""
     if remark := _TITLE_REMARK.search(text):
-        header.form = header.form or form_named(remark[1])
+        words = [remark[1], *reversed(remark[1].split())]
+        header.form = header.form or next(filter(None, map(form_named, words)), None)
         text = text[: remark.start()]
     return _SERIAL.sub("", text).strip(' *_‘’“”"')
+
+
+def _names_composer(text: str, *, is_below_tala: bool) -> bool:
+    """A bare name is the composer's if we know it, or if it stands where the composer's usually does."""
+    if len(text) > 50 or is_credit(text) or is_english(text):
+        return False
+    return (is_below_tala and bool(_PERSON.fullmatch(text))) or is_known("composer", text)
 
 
 def _take_form(text: str, header: Header) -> bool:

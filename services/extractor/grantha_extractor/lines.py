@@ -48,6 +48,7 @@ class Header:
     alternate_title: str | None = None
     composer: str | None = None
     ragas: list[Raga] = field(default_factory=list)
+    is_ragamalika: bool = False
     tala: str | None = None
     form: str | None = None
     language: str | None = None

@@ -7,8 +7,8 @@ from typing import Literal
 
 from grantha_carnatic.labels import Heading, heading_of, short_heading_of
 from grantha_carnatic.scripts import script_of
-
 from grantha_extractor.lines import Line
+from grantha_extractor.ragamalika import raga_headed
 
 Role = Literal["lyric", "meaning", "readings", "copy", "notes"]
 
@@ -25,7 +25,8 @@ _ASIDES: dict[Role, str] = {
 _ASIDE = re.compile(
     r"[\[*#]{0,4} ?(?:"
     + "|".join(f"(?P<{role}>{names})" for role, names in _ASIDES.items())
-    + r")(?:\s*\([^()]*\)?|[\s/&,]+(?:lyrics )?courtesy\b.*|,.*https?:.*)?[\s*]*(?:$|[:–—]+-?\s*|-(?:\s+|$))",
+    + r")(?:\s*\([^()]*\)?|[\s/&,]+(?:lyrics )?courtesy\b.*|,.*https?:.*)?"
+    + r"[\s*)]*(?:$|[:–—]+-?\s*|-(?:\s+|$))",
     re.IGNORECASE,
 )
 _SERIES = ("CHARANAM", "SWARA_SAHITYA", "CHITTASWARAM", "ETTUGADA_SWARA", "ETTUGADA_SAHITYA")
@@ -56,6 +57,10 @@ def parts(lines: Sequence[Line], *, misread: bool = False) -> Iterator[list[Bloc
     yield _blocks(role, body, misread)
 
 
+def is_aside(text: str) -> bool:
+    return bool(_ASIDE.match(text))
+
+
 def _blocks(role: Role, lines: list[Line], misread: bool) -> list[Block]:
     blocks = [Block(role)]
     headings = _headings(lines, misread)
@@ -72,7 +77,8 @@ def _headings(lines: list[Line], misread: bool) -> dict[int, Heading]:
     """The lines that are headings, given the others in the same script."""
     by_script: dict[str | None, dict[int, Heading]] = {}
     for at, line in enumerate(lines):
-        if heading := heading_of(line.text, misread=misread) or short_heading_of(line.text):
+        heading = heading_of(line.text, misread=misread) or short_heading_of(line.text)
+        if heading and not (heading.style == "number" and raga_headed(line.text)):
             by_script.setdefault(script_of(heading.label), {})[at] = heading
     accepted = by_script.pop(None, {})
     for candidates in by_script.values():
@@ -99,10 +105,10 @@ class _Usage:
         letters = {
             at: h for at, h in candidates.items() if h.style == "letter" and not _INITIAL.match(h.rest)
         }
-        starts = [at for at, heading in letters.items() if heading.kind == "PALLAVI"]
-        in_letters = starts and len(letters) > 1 and "PALLAVI" not in self._sure_kinds
-        self._letters_from = starts[0] if in_letters else len(lines)
-        self._letters_gapped = sum(lines[at].after_gap for at in letters) > len(letters) / 2
+        start = next((at for at, heading in letters.items() if heading.kind == "PALLAVI"), len(lines))
+        later = [at for at, h in letters.items() if at > start and (h.number or h.kind != "SWARA_SAHITYA")]
+        self._letters_from = start if later and "PALLAVI" not in self._sure_kinds else len(lines)
+        self._letters_gapped = any(lines[at].after_gap for at in later)
         self._past_anupallavi = False
 
     def allows(self, at: int, heading: Heading) -> bool:
@@ -125,8 +131,8 @@ class _Usage:
         is_plain = heading.number is None and line.text.startswith(f"{heading.label} ")
         if is_plain and at > self._letters_from:
             # `A` and `S` also start lines of lyric and of swaras.
-            is_late = heading.kind == "ANUPALLAVI" and self._past_anupallavi
-            if is_late or heading.kind == "SWARA_SAHITYA" or (self._letters_gapped and not line.after_gap):
+            is_out_of_place = self._past_anupallavi or (self._letters_gapped and not line.after_gap)
+            if heading.kind == "SWARA_SAHITYA" or (heading.kind == "ANUPALLAVI" and is_out_of_place):
                 return False
         self._past_anupallavi = heading.kind != "PALLAVI"
         return True
@@ -134,7 +140,7 @@ class _Usage:
     def _is_last_word(self, at: int) -> bool:
         """`caraNam` means foot, and many a line of lyric ends in it and wraps."""
         line = self._lines[at]
-        if line.bold or line.after_gap:
+        if line.bold or line.after_gap or line.size > 1.1 * self._lines[at - 1].size:
             return False
         return self._after_hyphen(at) or (self._charanams > 1 and (self._after_gap or self._bold))
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
-
 from grantha_extractor.assembly import assemble
 from grantha_extractor.document import Document
 from grantha_extractor.formats import passages_of

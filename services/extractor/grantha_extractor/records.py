@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from grantha_carnatic.language import language_of
-from grantha_carnatic.scripts import sound
 from grantha_contracts.record import (
     ExtractionRecord,
     LyricVariant,
@@ -15,13 +14,12 @@ from grantha_contracts.record import (
     SectionText,
 )
 from grantha_contracts.rules import Source
-
 from grantha_extractor.alignment import Aligned
 from grantha_extractor.apparatus import placed
 from grantha_extractor.cleaning import UNDECODED, clean
 from grantha_extractor.confidence import judged
-from grantha_extractor.header import is_ragamalika
 from grantha_extractor.lines import Footnote, Header, Line, Passage
+from grantha_extractor.ragamalika import garland
 from grantha_extractor.stanzas import Stanza
 
 _UNHEADED = ReadingWarning(code="no-headings", message="Several stanzas without headings were read as one")
@@ -86,7 +84,8 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
 
 def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
     only = structure[0]
-    if len(structure) == 1 and not only.heading and any(line.after_gap for line in only.lines[1:]):
+    gaps = {line.after_gap for line in only.lines[1:]}  # a gap after every line parts nothing
+    if len(structure) == 1 and not only.heading and len(gaps) > 1:
         yield _UNHEADED
     if "\ufffd" in lyric:
         yield UNDECODED
@@ -110,18 +109,7 @@ def _texts(stanzas: dict[int, Stanza]) -> tuple[SectionText, ...]:
 
 def _ragas(header: Header, structure: list[Stanza]) -> list[Raga]:
     stated = [raga if raga.name.isprintable() else raga.but(name=clean(raga.name)) for raga in header.ragas]
-    taken = [raga.but(section=order) for order, stanza in enumerate(structure, 1) for raga in stanza.ragas]
-    if not taken:
-        return stated
-    if len(stated) == 1 and not is_ragamalika(stated[0].name):
-        if {sound(raga.name) for raga in taken} == {sound(stated[0].name)}:
-            return stated
-        opening = stated[0].but(section=1, line=0)
-        if (taken[0].section, taken[0].line) != (1, 0):
-            taken.insert(0, opening)
-        elif sound(taken[0].name) == sound(opening.name) and not taken[0].arohanam:
-            taken[0] = opening
-    return [raga.but(order=order) for order, raga in enumerate(taken, 1)]
+    return garland(stated, [raga.but(section=at) for at, s in enumerate(structure, 1) for raga in s.ragas])
 
 
 def _form_shown(structure: list[Stanza]) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from grantha_carnatic.labels import Heading
 from grantha_carnatic.language import is_english
 from grantha_carnatic.scripts import script_of
-
+from grantha_extractor.copies import has_notation
 from grantha_extractor.fields import stated_in
 from grantha_extractor.header import is_credit
 from grantha_extractor.lines import Line
@@ -24,6 +25,7 @@ class Layout:
 def lay_out(lines: Sequence[Line], *, misread: bool = False, has_title: bool = False) -> Layout:
     layout = Layout()
     sung = _Sung()
+    followed: list[tuple[Block, Heading | None]] = []
     for part in parts(lines, misread=misread):
         lead, *headed = part
         if not layout.lyric:
@@ -37,9 +39,13 @@ def lay_out(lines: Sequence[Line], *, misread: bool = False, has_title: bool = F
             sung.add(blocks)
         else:
             at = sung.resumes_in(headed)
+            if lead.role == "meaning":
+                followed.append((lead, layout.lyric[-1].heading))
             layout.asides += [lead, *headed[:at]]
             layout.lyric += headed[at:]
             sung.add(headed[at:])
+    for meaning, section in followed if sung.is_interleaved else ():
+        meaning.heading = section
     return layout
 
 
@@ -88,6 +94,7 @@ class _Sung:
         self._scripts: set[str | None] = set()
         self._sections: set[tuple[str, int | None]] = set()
         self._in_meanings = False
+        self.is_interleaved = False
 
     def add(self, blocks: list[Block]) -> None:
         for block in blocks:
@@ -108,20 +115,17 @@ class _Sung:
                     block.lines[0].text
                 ):
                     return at
-            elif at == 0 and not self._in_meanings and self._is_next(block):
+            elif at == 0 and not self._in_meanings and self._is_next(block, heading):
+                self.is_interleaved = True
                 return at
         return len(blocks)
 
-    def _is_next(self, block: Block) -> bool:
-        heading = block.heading
-        assert heading
-        if (
-            block.role not in ("meaning", "notes")
-            or heading.style == "number"
-            or is_english(block.lines[0].text)
-        ):
+    def _is_next(self, block: Block, heading: Heading) -> bool:
+        if block.role not in ("meaning", "notes") or heading.style == "number":
             return False
-        return (
-            heading.kind in ("CHARANAM", "MADHYAMAKALA")
-            or (heading.kind, heading.number) not in self._sections
+        if is_english(block.lines[0].text) or has_notation(block.lines):
+            return False
+        may_repeat = (
+            self.is_interleaved and heading.kind in ("CHARANAM", "MADHYAMAKALA") and not heading.number
         )
+        return may_repeat or (heading.kind, heading.number) not in self._sections

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from grantha_carnatic.labels import heading_of, short_heading_of
 from grantha_carnatic.language import is_english
 from grantha_carnatic.scripts import script_of
-
 from grantha_extractor.copies import echoes
 from grantha_extractor.fields import stated_in, with_values
 from grantha_extractor.header import is_credit
 from grantha_extractor.lines import Line, Passage, Reader
+from grantha_extractor.outline import is_aside
 
 _HEADER_LINES = 15
 
@@ -26,9 +26,7 @@ def passages(lines: Sequence[Line], reader: Reader) -> list[Passage]:
             continue
         if pallavi is None:
             pallavi = sung
-        elif (start := _header_start(lines, floor, at)) and not _is_copy(
-            sung, pallavi, lines, start, starts[-1]
-        ):
+        elif (start := _header_start(lines, floor, at)) and not _is_copy(sung, pallavi, lines, start):
             starts.append(start)
             pallavi = sung
         floor = at + 1
@@ -92,14 +90,8 @@ def _stands_out(lines: Sequence[Line], at: int) -> bool:
     return (is_prominent or line.after_gap) and echoes(line.text, _sung_at(lines, at + 1), 85)
 
 
-def _is_copy(sung: str, pallavi: str, lines: Sequence[Line], start: int, last_start: int) -> bool:
-    """The same words in another script or under the same raga. Two works can open alike in two ragas."""
-    if not echoes(sung, pallavi, 85 if script_of(sung) == script_of(pallavi) else 66):
-        return False
-    raga, last_raga = _raga_below(lines, start), _raga_below(lines, last_start)
-    return not (raga and last_raga) or echoes(raga, last_raga)
-
-
-def _raga_below(lines: Sequence[Line], start: int) -> str:
-    stated = (stated_in(line.text).values.get("raga") for line in lines[start : start + _HEADER_LINES])
-    return next(filter(None, stated), "")
+def _is_copy(sung: str, pallavi: str, lines: Sequence[Line], start: int) -> bool:
+    """The same words in another script, or under `Word Division` or the like. Two works can open alike."""
+    if script_of(sung) != script_of(pallavi):
+        return echoes(sung, pallavi, 66)
+    return echoes(sung, pallavi, 85) and any(is_aside(line.text) for line in lines[start - 1 : start + 1])

@@ -6,25 +6,20 @@ from dataclasses import dataclass, field
 
 from grantha_carnatic.labels import Heading
 from grantha_carnatic.language import is_english
-from grantha_carnatic.scripts import romanised, script_of, sound
+from grantha_carnatic.scripts import script_of, sound
 from grantha_contracts.record import Raga, Script, SectionType
-
 from grantha_extractor.fields import name_in, stated_in
-from grantha_extractor.header import is_ragamalika, note_fields, raga_from, with_scale
+from grantha_extractor.header import note_fields, raga_from, with_scale
+from grantha_extractor.known import is_known
 from grantha_extractor.lines import Header, Line
 from grantha_extractor.outline import Block
+from grantha_extractor.ragamalika import is_reversal, names_ragamalika, raga_headed
 
 _MARKS = "0-9⁰¹²³⁴⁵⁶⁷⁸⁹"
 _ANY_MARK = re.compile(f"[{_MARKS}]")
 _FOOTNOTE_MARK = re.compile(rf"\([0-9]\)|(?<=[^\s{_MARKS}|])[{_MARKS}]+|[0-9]+(?=[^\s0-9|])|[{_MARKS[3:]}]+")
 _SWARAS = re.compile(r"(?:[srgmpdn][123]?|[\W_])+", re.IGNORECASE)
 _MAY_STATE = re.compile(r":|\s[–—-]\s|^[0-9]")
-_RAGA_HEADING = re.compile(
-    r"\W*(?:[0-9]+\W+)?(?:viloma\w*\W+)?"
-    r"(?:(?:\w+ ){1,3}ra+[gk]\d?a[mh]?u?|ra+gam?u?(?: \w+){1,2})\W*(?:[0-9]+\W*)?"
-)
-_RAGA_PREFIX = re.compile(r"^\W*(?:[0-9]+\W+)?(?:\S+ [–-] )?")
-_REVERSAL = re.compile(r"\W*vilomam?\W*")
 _NOTICE = re.compile(
     r"https?://|www\.|©|\bcopyright\b|\b(?:updated|posted) on\b|\b(?:contributed|posted) by\b"
 )
@@ -73,47 +68,53 @@ class StanzaReader:
         self._open: dict[Script, Stanza] = {}
         self._new_raga: Raga | None = None
         self._at_speed = False
+        self._in_brackets = next((block.heading.bracketed for block in blocks if block.heading), False)
         for block in blocks:
             self._read(block)
 
     def _read(self, block: Block) -> None:
         heading = block.heading
-        if heading and heading.kind == "MADHYAMAKALA":
+        kind = heading.kind if heading else "PALLAVI"
+        if kind == "MADHYAMAKALA":
             self._at_speed = True
-        elif heading and heading.kind != "MADHYAMAKALA" and block.lines:
-            self._kind, self._heading, self._open, self._at_speed = heading.kind, heading, {}, False
-        elif not heading:
-            self._kind, self._heading, self._open, self._at_speed = "PALLAVI", None, {}, False
+        elif not (heading and self._is_cue(heading, block)):
+            self._kind, self._heading, self._open, self._at_speed = kind, heading, {}, False
         if heading and heading.remark:
             self._take_remark(heading.remark)
         lines = block.lines
         for at, line in enumerate(lines):
             if at == 0 and len(lines) > 1 and self._is_raga_name(line.text, lines[1].text, heading):
-                self._take_raga(line.text)
+                self._take_raga(raga_headed(line.text) or line.text)
             elif not self._take_direction(line.text):
                 self._take_lyric(line)
 
+    def _is_cue(self, heading: Heading, block: Block) -> bool:
+        """`(pallavi)` or `(ciTTa swaram)` after a section says what to sing next, and opens nothing."""
+        if heading.kind == "PALLAVI":
+            return bool(self._open) and (not block.lines or (heading.bracketed and not self._in_brackets))
+        return heading.bracketed and not block.lines
+
     def _take_remark(self, remark: str) -> None:
-        raga = stated_in(remark, loosely=True).values.get("raga") if "same" not in remark else None
-        if raga or (self._has_raga_headings and len(remark.split()) <= 2 and "same" not in remark):
-            self._take_raga(raga or remark)
+        if raga := stated_in(remark).values.get("raga"):
+            self._take_raga(raga)
+        elif len(remark) < 30 and is_known("raga", name := raga_headed(remark) or remark):
+            self._take_raga(name)
 
     def _is_raga_name(self, text: str, following: str, heading: Heading | None) -> bool:
-        """`caraNam 2 kaapi` names a raga if a scale follows, or if the raga has been named before."""
+        """`caraNam 2 kaapi` names a raga if a scale follows, or if the name is that of a raga we expect."""
         if text.count(" ") > 2 or not heading or ":" in text:
             return False
         if _MAY_STATE.search(following) and stated_in(following).values.keys() & {"mela", "arohanam"}:
             return True
-        return bool(heading.rest or self._has_raga_headings) and sound(text) in self._ragas
+        if self._has_raga_headings or len(self._ragas) > 1:
+            return sound(text) in self._ragas or is_known("raga", text)
+        return bool(heading.rest) and sound(text) in self._ragas
 
     def _take_direction(self, text: str) -> bool:
         """Takes a line that names a raga, gives its scale or states a field."""
-        if self._has_raga_headings and len(text) < 50:
-            if _REVERSAL.fullmatch(romanised(text)):
-                return True
-            if name := _raga_headed(text):
-                self._take_raga(name)
-                return True
+        if self._has_raga_headings and ((name := raga_headed(text)) or is_reversal(text)):
+            self._take_raga(name or "")
+            return True
         lead, values = stated_in(text) if _MAY_STATE.search(text) else (text, {})
         if lead or not values:
             return False
@@ -152,16 +153,7 @@ class StanzaReader:
 
 def _has_raga_headings(header: Header, blocks: Sequence[Block]) -> bool:
     """Whether a line such as `nATa rAgam` heads a passage. In a krithi of one raga it would be sung."""
-    if len(header.ragas) > 1 or any(is_ragamalika(raga.name) for raga in header.ragas):
+    if len(header.ragas) > 1 or header.is_ragamalika or any(names_ragamalika(r.name) for r in header.ragas):
         return True
     openings = (block.lines[0].text for block in blocks[:4] if block.lines)
-    return len({_raga_headed(text) for text in openings if len(text) < 32} - {None}) > 1
-
-
-def _raga_headed(text: str) -> str | None:
-    if not _RAGA_HEADING.fullmatch(romanised(text)):
-        return None
-    words = _RAGA_PREFIX.sub("", text).split()
-    return (
-        " ".join(word for word in words if not re.fullmatch("rakam?u?", sound(word))).strip("()[]:") or None
-    )
+    return len({raga_headed(text) for text in openings if len(text) < 32} - {None}) > 1

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile
 
+from parsel import Selector
+
 from grantha_carnatic.labels import heading_of, short_heading_of
 from grantha_carnatic.language import language_named
 from grantha_contracts.record import Meaning
-from parsel import Selector
-
 from grantha_extractor.fields import stated_in
 from grantha_extractor.header import form_named, note_fields
 from grantha_extractor.html.page import lines_in, remove, text_at

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from grantha_carnatic.labels import heading_of
 from parsel import Selector
 
+from grantha_carnatic.labels import heading_of
 from grantha_extractor.fields import stated_in
 from grantha_extractor.html.page import lines_in, remove, text_at
 from grantha_extractor.lines import Line, Passage, Reader
@@ -52,7 +52,10 @@ def titled(found: list[Passage], page: Selector) -> list[Passage]:
 
 
 def _has_pallavi(lines: Sequence[Line]) -> bool:
-    return any((heading := heading_of(line.text)) and heading.kind == "PALLAVI" for line in lines)
+    return any(
+        (heading := heading_of(line.text)) and heading.kind == "PALLAVI" and heading.style != "run-on"
+        for line in lines
+    )
 
 
 def _is_whole(lines: Sequence[Line]) -> bool:

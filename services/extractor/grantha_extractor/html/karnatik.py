@@ -6,6 +6,7 @@ from itertools import takewhile
 from parsel import Selector
 
 from grantha_extractor.fields import stated_in
+from grantha_extractor.header import form_named, title_in
 from grantha_extractor.html.page import lines_in
 from grantha_extractor.lines import Header, Passage, Reader
 
@@ -24,9 +25,11 @@ def read(page: Selector) -> list[Passage]:
         if song := _SONG.fullmatch(line.text):
             body = takewhile(lambda line: not _FOOT.fullmatch(line.text), lines[at + 1 :])
             kept = [line for line in body if not _POINTER.fullmatch(line.text)]
-            header = Header(title=song["title"] or None)
+            header = Header()
+            header.title = title_in(song["title"], header) or None
+            header.form = header.form or form_named(header.title or "")
             if header.title and kept[1:] and "raga" in stated_in(kept[1].text).values:
-                spelling = kept.pop(0).text
+                spelling = title_in(kept.pop(0).text, header)
                 header.alternate_title = spelling if spelling != header.title else None
             return [Passage(READER, kept, header)]
     return []

@@ -1,6 +1,5 @@
 """One request to Gemini. This module is imported only when there is one to make."""
 
-import httpx
 from google import genai
 from google.genai import errors, types
 
@@ -37,6 +36,6 @@ def ask(settings: ExtractorSettings, prompt: str, text: str) -> str:
             )
     except errors.APIError as error:
         raise ConnectionError(f"Gemini answered {error.code}") from error
-    except (httpx.HTTPError, ValueError) as error:
+    except Exception as error:  # the SDK lets the errors of whichever HTTP library it uses through
         raise ConnectionError(f"Gemini gave no answer ({type(error).__name__})") from error
     return response.text or ""

@@ -7,7 +7,6 @@ from itertools import accumulate
 from grantha_carnatic.labels import heading_of
 from grantha_carnatic.scripts import script_of
 from grantha_contracts.record import ExtractionRecord, Raga, ReadingWarning, Script
-
 from grantha_extractor.alignment import align
 from grantha_extractor.cleaning import clean, clean_lines
 from grantha_extractor.fields import stated_in
@@ -22,7 +21,7 @@ class Ungrounded(Exception):
 
 
 def records_from(answer: Answer, passage: Passage, reader: Reader, origin: Origin) -> list[ExtractionRecord]:
-    text = _Text(clean_lines(passage.lines)[0])
+    text = _Text(clean_lines(passage.lines)[0], passage.header.title)
     found = [(text.header_of(work), text.lyrics_of(work)) for work in answer.compositions]
     found = [(header, lyrics) for header, lyrics in found if lyrics]
     left_out = text.left_out()
@@ -43,12 +42,12 @@ def records_from(answer: Answer, passage: Passage, reader: Reader, origin: Origi
 class _Text:
     """The document's words in one string. Lines are taken from it in order, and each word only once."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[Line], title: str | None) -> None:
         self._lines = lines
         self._whole = "".join(f" {line.text}" for line in lines) + " "
         self._starts = list(accumulate((len(line.text) + 1 for line in lines), initial=0))
         self._taken = bytearray(len(self._whole))
-        self._names: set[str | None] = set()
+        self._names = {title}
         self._cursors: dict[Script, int] = {}
 
     def header_of(self, work: AnsweredComposition) -> Header:

@@ -1,7 +1,8 @@
 """What the model is asked, and the form of its answer."""
 
-from grantha_contracts.record import ExtractionMethod, SectionType
 from pydantic import BaseModel
+
+from grantha_contracts.record import ExtractionMethod, SectionType
 
 
 class AnsweredSection(BaseModel):

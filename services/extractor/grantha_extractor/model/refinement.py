@@ -3,11 +3,11 @@
 import hashlib
 from dataclasses import replace
 
-from grantha_contracts.record import ExtractionRecord, ReadingWarning
 from pydantic import ValidationError
 
+from grantha_contracts.record import ExtractionRecord, ReadingWarning
 from grantha_extractor.cleaning import clean
-from grantha_extractor.lines import Passage, Reader
+from grantha_extractor.lines import Header, Passage, Reader
 from grantha_extractor.model.grounding import Ungrounded, records_from
 from grantha_extractor.model.prompts import Answer, prompt_for
 from grantha_extractor.reading import Reading
@@ -45,7 +45,7 @@ class Refiner:
 
     def _improved(self, record: ExtractionRecord, passage: Passage, origin: Origin) -> list[ExtractionRecord]:
         known = len(self.failures)
-        first, *others = self._read(passage, origin) or [record]
+        first, *others = self._read(replace(passage, header=Header(record.title)), origin) or [record]
         if first is record:
             warnings = (ReadingWarning(code="model-failed", message=text) for text in self.failures[known:])
             return [record.but(warnings=(*record.warnings, *warnings))]

@@ -1,0 +1,45 @@
+import pytest
+
+from grantha_carnatic.language import is_english, language_named, language_of
+from grantha_carnatic.scripts import script_of, sound
+
+
+@pytest.mark.parametrize(
+    ("lyric", "language"),
+    [
+        ("akhilāṇḍeśvari rakṣa māṁ lambodara guruguha pūjite", "sa"),
+        ("వాతాపి గణపతిం భజేహం ప్రపూజితం", "sa"),
+        ("nagumOmu ganalEni nAjAli delisi nannu brOva rAdA", "te"),
+        ("ऎन्दरो महानुभावुलु अन्दरिकि वन्दनमुलु", "te"),
+        ("unnai allAl vErE gati illai ammA", "ta"),
+        ("kereya nIranu kerege celli purandara viTThala", "kn"),
+        ("dhIm tana dhirana", None),
+    ],
+)
+def test_a_lyric_shows_its_language_in_any_script_or_leaves_it_null(lyric, language):
+    assert language_of(lyric) == language
+
+
+def test_languages_are_known_by_name():
+    assert [*map(language_named, ("MalayaaLam", "Thamizh", "தமிழ்", "", "Elvish"))] == [
+        "ml",
+        "ta",
+        "ta",
+        None,
+        None,
+    ]
+
+
+def test_english_prose_is_told_from_a_romanised_lyric():
+    assert is_english("You are the ocean of mercy")
+    assert not is_english("rAm to sab in nainan")
+
+
+def test_the_script_is_that_of_most_letters():
+    texts = ("rāma ॥", "ராம 4", "a रामचन्द्र", "rAma candra (ராம)", "12 ||")
+    assert [*map(script_of, texts)] == ["latin", "tamil", "devanagari", "latin", None]
+
+
+def test_a_word_sounds_alike_in_six_scripts():
+    spellings = ("Bhaavayaami", "bhāvayāmi", "भावयामि", "பா⁴வயாமி", "భావయామి", "ಭಾವಯಾಮಿ", "ഭാവയാമി")
+    assert {*map(sound, spellings)} == {"pavayami"}

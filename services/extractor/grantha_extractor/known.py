@@ -1,0 +1,12 @@
+"""Tells a bare name from a line of lyric, where a source gives it no label."""
+
+from functools import cache
+
+from grantha_carnatic.reference import Reference
+from grantha_contracts.identity import NameKind
+
+_reference = cache(Reference)
+
+
+def is_known(kind: NameKind, name: str) -> bool:
+    return _reference().resolve(kind, name).status != "unknown"

@@ -1,0 +1,166 @@
+"""Through the real SDK, against a server on the loopback interface."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from grantha_carnatic.sources import packaged_rules
+from grantha_extractor.document import Unreadable
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.model.prompts import prompt_for
+from grantha_extractor.model.refinement import Refiner
+from grantha_extractor.reading import read
+from grantha_extractor.settings import ExtractorSettings
+from services.extractor.tests.reading.helpers import (
+    ANUPALLAVI,
+    CHARANAM,
+    HEADER,
+    KRITHI,
+    PALLAVI,
+    THREE,
+    document,
+    kinds,
+    texts,
+    warned,
+)
+
+WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
+BARE = "\n\n".join(WHOLE)
+SILENCE = object()
+
+
+def answer(stanzas=WHOLE, **names):
+    sections = [{"type": kind, "lines": text.split("\n")} for kind, text in zip(THREE, stanzas, strict=False)]
+    return json.dumps({"compositions": [{**names, "sections": sections}]})
+
+
+class Gemini(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        reply = self.server.script[min(len(self.server.requests), len(self.server.script)) - 1]
+        if reply is SILENCE:
+            self.rfile.read(1)  # until the client gives up
+            return
+        status = reply if isinstance(reply, int) else 200
+        content = {"candidates": [{"content": {"role": "model", "parts": [{"text": reply}]}}]}
+        body = json.dumps(content if status == 200 else {"error": {"code": status, "message": "no"}}).encode()
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def gemini():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Gemini) as server:
+        server.requests, server.script = [], [answer()]
+        url = f"http://127.0.0.1:{server.server_port}"
+        server.settings = ExtractorSettings(
+            gemini_api_key="key", gemini_base_url=url, gemini_retry_seconds=0.001
+        )
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def refined(gemini, text=HEADER + BARE, replies=None, ask_model=True, **changes):
+    settings = gemini.settings.model_copy(update=changes)
+    refiner = Refiner(settings, {} if replies is None else replies, ask_model=ask_model)
+    (record,) = refiner.refined(read(document(text), packaged_rules(), settings))
+    return record
+
+
+def failure(record):
+    assert (record.extraction_method, kinds(record)) == ("TEXT", ["PALLAVI"])
+    return next(warning.message for warning in record.warnings if warning.code == "model-failed")
+
+
+def test_a_doubtful_record_is_split_anew_and_keeps_its_header(gemini):
+    record = refined(gemini)
+    assert (kinds(record), texts(record), record.title, record.tala) == (
+        THREE,
+        WHOLE,
+        "vAtApi gaNapatim",
+        "Adi",
+    )
+    assert (record.extraction_method, record.reader, record.confidence_level) == ("MODEL", "gemini", "LOW")
+    assert warned(record) == {}
+    (request,) = gemini.requests
+    assert request["systemInstruction"]["parts"][0]["text"] == prompt_for("HTML") != prompt_for("PDF_TEXT")
+
+
+def test_no_call_is_made_for_a_sure_record_or_without_a_key_or_leave(gemini):
+    records = refined(gemini, KRITHI), refined(gemini, gemini_api_key=None), refined(gemini, ask_model=False)
+    assert ({record.extraction_method for record in records}, gemini.requests) == ({"TEXT"}, [])
+
+
+def test_a_recorded_reply_is_replayed_with_no_second_call_and_no_key(gemini):
+    replies = {}
+    refined(gemini, replies=replies)
+    assert texts(refined(gemini, replies=replies)) == WHOLE
+    assert texts(refined(gemini, replies=replies, ask_model=False, gemini_api_key=None)) == WHOLE
+    assert len(gemini.requests) == len(replies) == 1
+
+
+@pytest.mark.parametrize(
+    "stanzas",
+    [
+        [PALLAVI, "praNava svarUpa"],
+        [PALLAVI.replace("vara", "vAra")],
+        [ANUPALLAVI, PALLAVI],
+        [PALLAVI, PALLAVI],
+    ],
+    ids=["invented", "corrected", "reordered", "doubled"],
+)
+def test_lyric_that_is_not_in_the_document_is_refused(gemini, stanzas):
+    gemini.script = [answer(stanzas)]
+    assert "is not at that place in the document" in failure(refined(gemini))
+
+
+def test_lines_that_the_model_leaves_out_are_reported(gemini):
+    gemini.script = [answer(WHOLE[:2])]
+    assert warned(refined(gemini)) == {"left-out": CHARANAM}
+
+
+@pytest.mark.parametrize(
+    "reply", ["Here you are!", "", '{"compositions": [{"sections": [{"type": "VERSE"}]}]}']
+)
+def test_a_reply_off_schema_leaves_the_readers_record(gemini, reply):
+    gemini.script = [reply]
+    assert "not in the form asked for" in failure(refined(gemini))
+
+
+def test_a_429_is_tried_again(gemini):
+    gemini.script = [429, answer()]
+    assert texts(refined(gemini)) == WHOLE
+
+
+def test_a_lasting_429_leaves_the_readers_record_and_records_no_reply(gemini):
+    gemini.script, replies = [429], {}
+    assert failure(refined(gemini, replies=replies)) == "Gemini answered 429"
+    assert (len(gemini.requests), replies) == (3, {})
+
+
+def test_a_timeout_leaves_the_readers_record(gemini):
+    gemini.script = [SILENCE]
+    assert "Timeout" in failure(refined(gemini, gemini_timeout_seconds=0.05))
+
+
+def test_a_text_past_the_models_limit_is_not_sent(gemini):
+    assert "too long" in failure(refined(gemini, gemini_max_characters=50))
+    assert gemini.requests == []
+
+
+def test_a_document_in_which_no_reader_finds_a_composition_goes_to_the_model(gemini):
+    gemini.script = [answer(title="vAtApi", raga="Hamsadhvani"), '{"compositions": []}', 403]
+    with Extractor(gemini.settings) as extractor:
+        (record,) = extractor.extract(document(BARE), packaged_rules())
+        assert (texts(record), record.title, record.ragas) == (WHOLE, "vAtApi", ())
+        for message in ("raga or tala$", "Gemini answered 403"):
+            with pytest.raises(Unreadable, match=message):
+                extractor.extract(document("A shopping list"), packaged_rules())
