@@ -11,11 +11,11 @@ from uuid import uuid4
 
 import typer
 
+from grantha_catalogue.catalogue import Catalogue
 from grantha_cli.services import all_services, service_class
 from grantha_cli.terminal import complain
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
-from grantha_projector.catalogue import Catalogue
 from grantha_runtime.database import Db
 from grantha_runtime.service import Service
 from grantha_runtime.settings import Settings

@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from grantha_carnatic.sources import UNKNOWN_SOURCE
+from grantha_catalogue.catalogue import Catalogue
 from grantha_cli.deployment import Deployment, Watcher
 from grantha_cli.inputs import Failure, shown
 from grantha_cli.terminal import complain, counted, say
 from grantha_contracts.events.fetching import ImportRequested
-from grantha_projector.catalogue import Catalogue
 
 
 def run_import(

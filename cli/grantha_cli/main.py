@@ -2,28 +2,18 @@
 
 import io
 import sys
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
 from typing import Annotated
 
 import psycopg
 import typer
 from pydantic import ValidationError
 
-from grantha_cli.commands import (
-    dead_letters,
-    demo,
-    extract,
-    imports,
-    inspect,
-    log,
-    operate,
-    replay,
-    review,
-    rules,
-    transliterate,
-)
+from grantha_catalogue.catalogue import NotFound
+from grantha_cli import commands
 from grantha_cli.terminal import complain
-from grantha_projector.catalogue import NotFound
 from grantha_runtime.blobs import BlobDamaged
 from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.history import UnreadableEvent
@@ -36,20 +26,8 @@ from grantha_runtime.store import ServiceFailed
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None
 )
-for family in (
-    demo,
-    extract,
-    imports,
-    inspect,
-    review,
-    rules,
-    transliterate,
-    replay,
-    operate,
-    log,
-    dead_letters,
-):
-    app.add_typer(family.app)
+for family in iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{family.name}").app)
 
 
 def _print_version(asked: bool) -> None:

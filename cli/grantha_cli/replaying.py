@@ -4,9 +4,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from grantha_catalogue.impact import Impact, Picture
 from grantha_cli.deployment import Deployment
 from grantha_contracts.events.operations import ReplayRequested
-from grantha_projector.impact import Impact, Picture
 from grantha_runtime.archive import append_all, snapshot
 from grantha_runtime.restore import restore
 from grantha_runtime.service import Service

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from grantha_catalogue.catalogue import Krithi
 from grantha_cli.inputs import shown
 from grantha_cli.terminal import table
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, Difference
 from grantha_contracts.proposal import ApparatusEntry, Proposal, Reading
 from grantha_contracts.standing import Approval
-from grantha_projector.catalogue import Krithi
 
 
 class Sheet:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from grantha_contracts.events import (
+    audits,
     canon,
     extraction,
     fetching,
@@ -100,6 +101,7 @@ TOPICS = (
             operations.RetryRequested: " ".join(SERVICES),
         },
     ),
+    Topic("audits", "audit", "people", {audits.AuditCompleted: ""}),
     Topic("dead-letters", "service and event", "runtime", {operations.EventDeadLettered: ""}),
     Topic("receipts", "service", "runtime", {operations.InputsHandled: ""}),
 )

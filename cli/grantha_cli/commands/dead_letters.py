@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
+from grantha_catalogue.catalogue import NotFound
 from grantha_cli.deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
-from grantha_projector.catalogue import NotFound
 
 app = typer.Typer()
 letters = typer.Typer(no_args_is_help=True, help="List, read and retry events that could not be handled.")

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+from grantha_catalogue import digest as digests
+from grantha_catalogue.catalogue import Catalogue, NotFound
+from grantha_catalogue.export import all_lines, canon_lines, krithi_line, published_line
 from grantha_cli.deployment import deployment
 from grantha_cli.inputs import shown
 from grantha_cli.sheet import Sheet, approved, krithi_sheet
 from grantha_cli.terminal import say, table
 from grantha_contracts.record import Script
-from grantha_projector import digest as digests
-from grantha_projector.catalogue import Catalogue, NotFound
-from grantha_projector.export import all_lines, canon_lines, krithi_line, published_line
 from grantha_runtime import ledger
 
 app = typer.Typer()

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from grantha_carnatic.sources import site_name
+from grantha_catalogue.catalogue import Catalogue, NotFound
+from grantha_catalogue.impact import Impact
 from grantha_cli import replaying
 from grantha_cli.commands.operate import Skip
 from grantha_cli.deployment import Author, Reason, deployment, sign
@@ -16,8 +18,6 @@ from grantha_cli.terminal import complain, say
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.ids import document_id
 from grantha_fetcher.urls import canonical_url, document_at
-from grantha_projector.catalogue import Catalogue, NotFound
-from grantha_projector.impact import Impact
 
 app = typer.Typer()
 

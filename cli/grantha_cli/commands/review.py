@@ -5,6 +5,7 @@ from typing import Annotated, Any, get_args
 
 import typer
 
+from grantha_catalogue.catalogue import Catalogue, Krithi
 from grantha_cli.commands.inspect import KrithiName
 from grantha_cli.deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli.terminal import complain, say, table
@@ -13,7 +14,6 @@ from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
-from grantha_projector.catalogue import Catalogue, Krithi
 
 app = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="List what waits for a curator, and decide.")

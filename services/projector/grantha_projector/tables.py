@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grantha_contracts.events import (
+    audits,
     canon,
     extraction,
     fetching,
@@ -53,6 +54,7 @@ TABLES = (
     Table("review_history", (review.StandingEvent,), exclude={"standing": {"accepted", "edited"}}),
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
+    Table("audit_history", (audits.AuditCompleted,)),
     Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
     Table("name_definitions", (judgements.NameDefined,), latest_only=True),
     Table("rules", (judgements.RulesChanged,), latest_only=True),

@@ -22,6 +22,7 @@ CREATE TABLE vote_history (LIKE import_requests INCLUDING ALL);
 CREATE TABLE review_history (LIKE import_requests INCLUDING ALL);
 CREATE TABLE canon_history (LIKE import_requests INCLUDING ALL);
 CREATE TABLE decisions (LIKE import_requests INCLUDING ALL);
+CREATE TABLE audit_history (LIKE import_requests INCLUDING ALL);
 CREATE TABLE operations (LIKE import_requests INCLUDING ALL);
 CREATE INDEX ON import_requests (correlation_id);
 CREATE INDEX ON fetches (cause_id);

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from grantha_catalogue.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
-from grantha_projector.catalogue import Catalogue, Krithi
 
 
 def canon_lines(catalogue: Catalogue, as_of: datetime | None = None) -> Iterator[str]:

@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from grantha_projector.catalogue import Catalogue
+from grantha_catalogue.catalogue import Catalogue
 
 _ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _INCIDENTAL = frozenset({"rulesVersion", "sourceUrl", "checksum", "documentId", "krithiId"})

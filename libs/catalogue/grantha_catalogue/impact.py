@@ -7,9 +7,9 @@ from typing import Any, Literal, Self
 from pydantic import JsonValue
 
 from grantha_carnatic.differences import between, fields_of
+from grantha_catalogue.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
-from grantha_projector.catalogue import Catalogue, Krithi
 
 
 class KrithiImpact(Model):

@@ -1,0 +1,1 @@
+"""Reading the read models, for the command and the pages alike. It writes nothing."""
