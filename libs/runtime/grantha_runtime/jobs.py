@@ -17,9 +17,9 @@ class Job(NamedTuple):
 
 def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
     db.execute(
-        """INSERT INTO runtime.jobs (service, key, message)
-           SELECT %s, * FROM unnest(%b::text[], %b::bytea[])""",
-        [service, [event.subject for event in events], [event.to_json() for event in events]],
+        """INSERT INTO runtime.jobs (service, key, event_id, message)
+           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[])""",
+        [service, [e.subject for e in events], [e.id for e in events], [e.to_json() for e in events]],
     )
 
 
@@ -49,11 +49,12 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
     yield None
 
 
-def postpone(db: Db, job: Job, seconds: float, *, failed: bool) -> None:
+def postpone(db: Db, job: Job, seconds: float, *, failed: bool = False, parked: bool = False) -> None:
     db.execute(
-        """UPDATE runtime.jobs SET not_before = now() + make_interval(secs => %s), failures = failures + %s
+        """UPDATE runtime.jobs
+           SET not_before = now() + make_interval(secs => %s), failures = failures + %s, is_parked = %s
            WHERE id = %s""",
-        [seconds, int(failed), job.id],
+        [seconds, int(failed), parked, job.id],
     )
 
 
@@ -66,7 +67,7 @@ def in_hand(db: Db) -> set[str]:
     """The services with a job that a worker holds now, or that is put off until later."""
     rows = db.execute(
         """SELECT DISTINCT service FROM runtime.jobs
-           WHERE not_before > now() OR hashtextextended('job/' || id, 0) IN (
+           WHERE (not_before > now() AND NOT is_parked) OR hashtextextended('job/' || id, 0) IN (
                SELECT classid::bigint << 32 | objid::bigint FROM pg_locks
                WHERE locktype = 'advisory'
                  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))"""

@@ -100,10 +100,18 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
 
 
 def backlog(db: Db, correlation_id: str | None = None) -> dict[str, int]:
-    """Events that each service has yet to handle or send, in one snapshot. Empty means settled."""
+    """Events that each service has yet to handle or send, in one snapshot. Empty means settled.
+
+    Parked jobs, and those behind them, don't count.
+    """
     rows = db.execute(
-        """SELECT service, count(*) FROM (SELECT service, correlation_id FROM runtime.owed UNION ALL
-                                          SELECT service, correlation_id FROM runtime.outbox) AS waiting
+        """WITH parked AS (
+               SELECT service, event_id FROM runtime.jobs
+               WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked))
+           SELECT service, count(*) FROM (
+               SELECT service, correlation_id FROM runtime.owed
+               WHERE (service, event_id) NOT IN (SELECT * FROM parked)
+               UNION ALL SELECT service, correlation_id FROM runtime.outbox) AS waiting
            WHERE correlation_id = coalesce(%s, correlation_id) GROUP BY service""",
         [correlation_id],
     )

@@ -138,7 +138,7 @@ class Loop:
                     self._effects.finish(db, job, self.service.work(db, job.event))
                     self._dead_in_a_row = 0
                 except NotYet as wait:
-                    jobs.postpone(db, job, wait.seconds, failed=False)
+                    jobs.postpone(db, job, wait.seconds, parked=wait.parked)
                 except Exception as error:
                     if is_outage(error):
                         raise

@@ -27,10 +27,14 @@ def in_parts(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 class NotYet(Exception):
-    """Raised by `work` to put its job back for a while. It is not counted as a failure."""
+    """Raised by `work` to put its job back for a while. It is not counted as a failure.
 
-    def __init__(self, seconds: float) -> None:
+    A `parked` job waits for a person, so no one waits for it or for the jobs behind it.
+    """
+
+    def __init__(self, seconds: float, *, parked: bool = False) -> None:
         super().__init__(seconds)
+        self.parked = parked
         self.seconds = seconds
 
 

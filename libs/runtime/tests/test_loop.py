@@ -157,6 +157,15 @@ def test_a_job_that_must_wait_holds_up_its_own_key_only(store):
     assert answers(store) == ["other", "first", "second"]
 
 
+def test_no_one_waits_for_a_parked_job_or_those_behind_it(store):
+    def park(url):
+        if url == "paused":
+            raise NotYet(3600, parked=True)
+
+    run(store, tally(park, **SLOW), requests("paused", "behind") + requests("other", key="two"))
+    assert answers(store) == ["other"]
+
+
 @either_pace
 def test_a_handler_slower_than_the_poll_interval_finishes_once(kafka_settings, pace):
     calls = []

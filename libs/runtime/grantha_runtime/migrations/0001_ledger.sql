@@ -30,7 +30,9 @@ CREATE TABLE jobs (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     service text COLLATE "C" NOT NULL,
     key text COLLATE "C" NOT NULL,
+    event_id text NOT NULL,
     message bytea NOT NULL,
+    is_parked boolean NOT NULL DEFAULT false,
     failures integer NOT NULL DEFAULT 0,
     not_before timestamptz NOT NULL DEFAULT now()
 );
