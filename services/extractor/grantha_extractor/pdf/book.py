@@ -6,7 +6,6 @@ from typing import Protocol
 
 from grantha_carnatic.labels import heading_of
 from grantha_carnatic.pages import Pages
-
 from grantha_extractor.document import Unreadable, refuse_past
 from grantha_extractor.lines import Footnote, Line, Passage
 from grantha_extractor.pdf.entries import Entry, lines_of, reader_of

@@ -23,16 +23,27 @@ def _is_box(upper: Row, lower: Row) -> bool:
     """Its cells run down two rows: `ārōhaṇam` over the scale, `miśra jāti` over `ēka tāḷam`."""
     if len(upper.cells) < 2 or len(lower.cells) < 2 or lower.baseline - upper.baseline > 2 * lower.size:
         return False
+    if any(map(_is_label, lower.cells[:-1])):
+        return False  # each row has its own label, with the value at a tab stop
     return any(stated_in(text).values for text in _stacked(upper.cells, lower.cells))
+
+
+def _is_statement(cell: Cell) -> bool:
+    return any(stated_in(cell.text).values.values())
+
+
+def _is_label(cell: Cell) -> bool:
+    return " " not in (word := cell.text.rstrip(" :")) and bool(stated_in(f"{word}: s r g m").values)
 
 
 def _stacked(upper: tuple[Cell, ...], lower: tuple[Cell, ...]) -> Iterator[str]:
     left = list(lower)
     for cell in upper:
         under = [each for each in left if each.left < cell.right and cell.left < each.right]
-        if under and not any(stated_in(each.text).values for each in (cell, under[0])):
+        under = [each for each in under if not _is_statement(each)]
+        if under and not _is_statement(cell):
             left = [each for each in left if each not in under]
-            yield " ".join(each.text for each in (cell, *under))
+            yield " ".join([_labelling(cell), *(each.text for each in under)])
         else:
             yield cell.text
     yield from _statements(left)
@@ -52,8 +63,12 @@ def _statements(cells: Iterable[Cell]) -> Iterator[str]:
         if is_whole and not cell.text.startswith(("(", "[", "{")):
             yield text
             text = ""
-        text = f"{text} {cell.text}".lstrip()
+        text = f"{text} {cell.text.removeprefix(':')}" if text else _labelling(cell)
     yield from [text] if text else []
+
+
+def _labelling(cell: Cell) -> str:
+    return cell.text.rstrip(" :") + ":" if _is_label(cell) else cell.text
 
 
 def _as_rows(texts: Iterable[str], like: Row) -> list[Row]:

@@ -1,11 +1,11 @@
 """An entry, a stretch of a book from one title or closing ornament to the next, made into passages."""
 
+import re
 from dataclasses import dataclass, field
 from statistics import fmean
 
 from grantha_carnatic.labels import heading_of, short_heading_of
 from grantha_contracts.record import ReadingWarning
-
 from grantha_extractor import segmenting
 from grantha_extractor.lines import Footnote, Line, Passage, Reader
 from grantha_extractor.pdf.boxes import unboxed
@@ -15,6 +15,12 @@ from grantha_extractor.pdf.titles import SERIAL, Title, names_in
 
 TEXT_LAYER = Reader("pdf", "1", "PDF_TEXT", 0.97, "HIGH")
 _OCR = Reader("ocr", "1", "OCR", 0.8, "MEDIUM")
+NOTATION_SKIPPED = ReadingWarning(
+    code="notation-skipped", message="The lyric is printed again with its swaras"
+)
+_AFTERWORD = ReadingWarning(code="afterword", message="Lines after the closing ornament")
+_ENDS_IN_LINK = re.compile(r"https?://\S+(?: \S+-)?$")
+_LINK_END = re.compile(r"(?=\S*(?:[0-9./=_]\w|[a-z][A-Z]{2}| \)))[!-9;-~]+(?: ?\))?:?")
 _DEGRADED = 0.45
 """Tesseract's mean confidence, below which a scan is degraded."""
 
@@ -33,13 +39,16 @@ class Entry:
         if not rows:
             return []
         reader = reader_of(rows)
-        lines = lines_of(without_tables(unboxed(rows)))
+        rows, had_copy = without_tables(unboxed(_with_links_whole(rows)))
+        lines = lines_of(rows)
         found = segmenting.passages(lines, reader) if self._may_hold_several() else [Passage(reader, lines)]
+        for passage in found if had_copy else ():
+            passage.warnings = [NOTATION_SKIPPED]
         if self.footnotes:
             _share_out(self.footnotes, found)
         if self.afterword:
             text = "\n".join(row.text for row in self.afterword)
-            found[-1].warnings = [ReadingWarning(code="afterword", message="Lines after the end", text=text)]
+            found[-1].warnings = [*found[-1].warnings, _AFTERWORD.but(text=text)]
         return found
 
     def _from_title(self) -> list[Row]:
@@ -59,7 +68,10 @@ class Entry:
 
     def _may_hold_several(self) -> bool:
         """Titles in plain type show only by their words, which the splitter for plain text looks at."""
-        return not self.title or not self.title.is_repeated
+        if self.title and self.title.is_repeated:
+            return False
+        ragas = sum("raga" in names_in(row) for row in self.rows)
+        return ragas > 1 or not (ragas or self.title)
 
 
 def reader_of(rows: list[Row]) -> Reader:
@@ -78,6 +90,17 @@ def lines_of(rows: list[Row]) -> list[Line]:
         Line(row.text, row.page, row.size, row.bold, step > gap * row.size or step < 0)
         for step, row in zip(steps, rows, strict=True)
     ]
+
+
+def _with_links_whole(rows: list[Row]) -> list[Row]:
+    """The end of a wrapped link would otherwise pass for a line of lyric."""
+    whole = rows[:1]
+    for row in rows[1:]:
+        if "//" in whole[-1].text and _ENDS_IN_LINK.search(whole[-1].text) and _LINK_END.fullmatch(row.text):
+            whole[-1] = whole[-1]._replace(text=whole[-1].text + row.text, baseline=row.baseline)
+        else:
+            whole.append(row)
+    return whole
 
 
 def _opens(row: Row) -> bool:

@@ -6,7 +6,6 @@ from statistics import median_low
 from typing import NamedTuple
 
 from grantha_carnatic.labels import heading_of
-
 from grantha_extractor.fields import fields_of
 from grantha_extractor.pdf.page import Page, Row
 

@@ -22,7 +22,7 @@ _AFTER_NO_CONSONANT = re.compile(f"[{_LEADING}](?<!{_CONSONANT}.)(?<!़.)")
 _BEFORE_NO_CONSONANT = re.compile(f"[{_LEADING}](?![{LEADING_RA}{REPHA}ँंെ]*{_CONSONANT})")
 _LEADING_SIGN = re.compile(f"(െെ|[{_LEADING}])([{REPHA}ँं]*)({_CLUSTER})")
 _INDIC = re.compile(f"[\u0900-\u0d7f{LEADING_I}-{LEADING_RA}]")
-_BUILT_VOWELS = {
+_BUILT_UP = {
     "अा": "आ",
     "अो": "ओ",
     "अौ": "औ",
@@ -33,6 +33,7 @@ _BUILT_VOWELS = {
     "एे": "ऐ",
     f"इ{REPHA}": "ई",
     "െെ": "ൈ",
+    "््": "्",
 }
 _MOVES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = (
     (re.compile(f" ([{_SIGNS}]|{_VIRAMAS})"), lambda found: found[1]),
@@ -57,8 +58,8 @@ def in_logical_order(page: str) -> str:
         page = _RA_BEFORE_CLUSTER.sub(r"\1്ര", page)
         if drawn_order:
             page = _LEADING_SIGN.sub(r"\3\1\2", page)
-        for parts, vowel in _BUILT_VOWELS.items():
-            page = page.replace(parts, vowel)
+        for parts, whole in _BUILT_UP.items():
+            page = page.replace(parts, whole)
         for pattern, move in _MOVES:
             page = pattern.sub(move, page)
         for mark, text in _STRANDED.items():

@@ -13,8 +13,9 @@ _RAISED_DIGITS = str.maketrans("1234", "¹²³⁴")
 _LEAST_COLUMN_ROWS = 5
 # Separators that carry a row's structure through the page's one pass of reordering.
 _CELL, _MARK = "\ufde0", "\ufde1"
-_SPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": "-"}
-_RESPELT = re.compile(f"[{''.join(_SPELLINGS)}]")
+_SPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": "-", "”": "’’"}
+# Inside a word, ” is TeX's ligature of the two apostrophes that stand for a double avagraha.
+_RESPELT = re.compile(r"[ﬀ-ﬄ\xad”](?<!\s”)(?:(?<!”)|(?=[^\W\d_]))")
 # TeX leaves a gap where it changes font for a bracket or a stop.
 _LOOSE_PUNCTUATION = re.compile(r" (?:(?=\))|(?<=\( )|(?=[:,!?])(?<=[\u0900-\u097f] ))")
 

@@ -41,4 +41,4 @@ def _is_garbled(text: str) -> bool:
 
 def _is_pictured(page: pymupdf.Page) -> bool:
     covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in page.get_image_info())
-    return bool(covered > abs(page.rect) / 4)
+    return bool(covered > 0.6 * abs(page.rect))

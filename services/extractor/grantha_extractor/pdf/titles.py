@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grantha_carnatic.labels import heading_of
-
+from grantha_carnatic.language import is_english
+from grantha_carnatic.scripts import script_of
 from grantha_extractor.copies import echoes
 from grantha_extractor.fields import stated_in
 from grantha_extractor.pdf.notation import is_swara_row
@@ -58,9 +59,9 @@ def _is_set_apart(row: Row, above: Row) -> bool:
 
 def _could_be_title(row: Row) -> bool:
     text = row.text
-    return len(text) < 100 and not (
-        heading_of(text, misread=row.misread) or is_ornament(row) or is_swara_row(text)
-    )
+    if len(text) > 100 or heading_of(text, misread=row.misread):
+        return False
+    return bool(script_of(text)) and not is_swara_row(text) and not names_in(row)
 
 
 def _repeats(display: Row, heading: Row) -> bool:
@@ -102,7 +103,8 @@ def _header_size(title: Row, below: list[Row], is_repeated: bool) -> int:
     if len(named) == 2 or (named and (opens or is_numbered)):
         is_title = stands_out or is_repeated or (is_numbered and (opens or size <= 2))
     else:
-        is_title = opens and ((is_numbered and stands_out) or is_repeated)
+        is_first = title.size > _LARGER * plain.size or (size == 1 and not is_english(title.text))
+        is_title = opens and ((is_numbered and stands_out and is_first) or is_repeated)
     return size if is_title else 0
 
 

@@ -15,7 +15,7 @@ _CONSONANTS = _table("""
     q=क़ khh=ख़ ghh=ग़ z=ज़ rr=ड़ rrh=ढ़ f=फ़ tr=त्र kr=क्र jr=ज्र zr=ज़्र fr=फ़्र sr=श्र
 """)
 _UNAMBIGUOUS = _table(f"""
-    ii=ई uu=ऊ rr=ऋ rii=ॠ ll=ऌ lii=ॡ iianusvara=ईं ru=रु ruu=रू h_rr=हृ openya=य rmarathi=ऱ्
+    ii=ई uu=ऊ rr=ऋ rii=ॠ ll=ऌ lii=ॡ iianusvara=ईं ru=रु ruu=रू h_rr=हृ openya=्य rmarathi=ऱ्
     aamatra=ा imatra={LEADING_I} iimatra=ी umatra=ु uumatra=ू rimatra=ृ riimatra=ॄ limatra=ॢ liimatra=ॣ
     ematra=े aimatra=ै omatra=ो aumatra=ौ candra=ॅ candrabindu=ँ anusvara=ं visarga=ः nukta=़ virama=्
     repha={REPHA} rephaanusvara={REPHA}ं rstroke=्र subr1=्र subr2=्र
