@@ -1,6 +1,7 @@
 import pytest
-from grantha_cli.commands.transliterate import app
 from typer.testing import CliRunner
+
+from grantha_cli.commands.transliterate import app
 
 
 def run(*arguments, stdin=None):

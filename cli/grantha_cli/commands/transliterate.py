@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Annotated, cast, get_args
 
 import typer
+
 from grantha_carnatic.transliteration import SCHEMES, InexactSpelling, detect_scheme, transliterate
 from grantha_contracts.record import Script
 

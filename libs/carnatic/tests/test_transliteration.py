@@ -3,6 +3,7 @@ import re
 from itertools import permutations
 
 import pytest
+
 from grantha_carnatic.transliteration import (
     SCHEMES,
     InexactSpelling,
@@ -16,7 +17,7 @@ SPELLINGS = {
     "iso": "śrī kr̥ṣṇaṁ bhajē’haṁ maṅgaḷa jñāna cañcala namaḥ",
     "iast": "śrī kṛṣṇaṃ bhaje'haṁ maṅgaḷa jñāna cañcala namaḥ",
     "hk": "SrI kRshNaM bhajE'haM mangaLa jnAna cancala nama:",
-    "hk-sh": "shrI krSNaM bhajE'haM mangaLa jnAna canchala namaH",
+    "hk-sh": "shrI krSNaM bhajE'haM mangaLa jnAna caHncala namaH",
     "devanagari": "श्री कृष्णं भजेऽहं मङ्गळ ज्ञान चञ्चल नमः",
     "malayalam": "ശ്രീ കൃഷ്ണം ഭജേഽഹം മങ്ഗള ജ്ഞാന ചഞ്ചല നമഃ",
 }
@@ -58,6 +59,7 @@ def test_a_text_is_written_as_its_readers_expect(text, scheme, script, written):
         ("AKHILANDESVARI RAKSHA MAM", "casual"),
         ("akhilANDESvari rakshamaam Agama sampradaaya nipuNE shree", "casual"),
         ("Vatapi Ganapatim bhajEham Varanasyam Vara pradam shrI", "casual"),
+        ("vAthApi gaNapathim bhUthAdi samsEvitha", "casual"),
         ("வாதாபி கணபதிம்", "pronunciation digits"),
         ("vātāpi गणपतिं", "mixes scripts"),
         ("|| 1 ||", "no letters"),
@@ -69,14 +71,21 @@ def test_an_inexact_spelling_is_refused_with_the_reason(text, why):
         detect_scheme(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "name"), [("dEsha janulu", "hk-sh"), ("dESa janulu", "hk"), ("kAmAkshi mahisha", "hk")]
+)
+def test_the_two_harvard_kyotos_are_told_apart_on_little_evidence(text, name):
+    assert detect_scheme(text).name == name
+
+
 def test_letters_with_diacritics_count_as_latin():
     assert detect_scheme("ā ī ū").name == "iast"
 
 
 def random_lyric(chance):
     """In ISO 15919."""
-    consonants = "k kh g gh c ch j jh ṭ ṭh ḍ ḍh ṇ t th d dh n p ph b bh m y r l ḷ v ś ṣ s h".split()  # noqa: SIM905
-    clusters = "kṣ jñ tr dhy śv ṅk ñc ṇḍ nt mb rm rt ll nn mm ṣṭ st ddh".split()  # noqa: SIM905
+    consonants = "k kh g gh c ch j jh ṭ ṭh ḍ ḍh ṇ t th d dh n p ph b bh m y r l ḷ v ś ṣ s h".split()
+    clusters = "kṣ jñ tr dhy śv ṅk ñc ṇḍ nt mb rm rt ll nn mm ṣṭ st ddh".split()
     vowels = [*"aaaāiīuūeēoō", "ai", "au"]
 
     def word():

@@ -9,12 +9,13 @@ from grantha_contracts.composition import AttestedVariant, Attribution, Composit
 from grantha_contracts.record import Script
 
 _MACHINE_READ = ("OCR", "MODEL")
+_NO_TAMIL = "A Tamil lyric is not generated in Tamil script: other scripts give its sound, not its spelling."
 
 
 class Generated(NamedTuple):
     variants: tuple[AttestedVariant, ...] = ()
     notes: tuple[str, ...] = ()
-    """Why nothing was generated, if a script is missing."""
+    """Why a missing script was not generated."""
 
 
 class _Original(NamedTuple):
@@ -29,13 +30,16 @@ def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Gener
     for key, composition in compositions.items():
         missing = _missing(composition)
         original, notes = _most_exact(composition) if missing else (None, [])
+        if original and original.variant.language == "ta" and "tamil" in missing:
+            missing.remove("tamil")
+            notes.append(_NO_TAMIL)
         generated[key] = Generated(notes=tuple(notes))
         if original:
             for script in missing:
                 wanted[script, original.scheme][key] = original.variant
     for script, scheme in sorted(wanted, key=lambda pair: get_args(Script).index(pair[0])):
         for key, variant in _written_in(script, scheme, wanted[script, scheme]).items():
-            generated[key] = Generated((*generated[key].variants, variant))
+            generated[key] = generated[key]._replace(variants=(*generated[key].variants, variant))
     return generated
 
 
@@ -67,6 +71,7 @@ def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
             reasons.append(f"{refusal}: {why}.")
         else:
             looseness = witness.extraction_method in _MACHINE_READ, scheme.looseness
+            scheme = scheme.in_sanskrit() if variant.language == "sa" else scheme
             usable.append((looseness, _Original(variant, scheme)))
     if usable:
         return min(usable, key=lambda each: each[0])[1], []

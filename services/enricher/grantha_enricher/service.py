@@ -6,11 +6,10 @@ from grantha_contracts.composition import Composition
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_contracts.model import Model
+from grantha_enricher.scripts import Generated, generate_scripts
 from grantha_runtime.database import Db
 from grantha_runtime.latest import Latest
 from grantha_runtime.service import AnyEvent, Service, in_parts, payloads
-
-from grantha_enricher.scripts import Generated, generate_scripts
 
 
 class _Proposed(Model):
@@ -50,7 +49,7 @@ def _replayed(db: Db, replay: ReplayRequested) -> list[str]:
     documents = set(replay.document_ids)
     return [
         key
-        for key, krithi in _KRITHIS.get(db, _KRITHIS.keys(db)).items()
+        for key, krithi in _KRITHIS.items(db)
         if krithi.composition and any(each.document_id in documents for each in krithi.composition.witnesses)
     ]
 

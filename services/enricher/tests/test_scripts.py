@@ -1,6 +1,5 @@
 from grantha_contracts.record import SectionText
 from grantha_enricher.scripts import generate_scripts
-
 from services.voter.tests.witnesses import BLOG, PAC, TIER_1, TIER_3, TIER_4, C, P, lyric, proposed, witness
 
 CASUAL = [(P, "Endaro Mahaanubhaavulu Andariki Vandanamulu")]
@@ -57,6 +56,23 @@ def test_an_exact_text_that_does_not_fit_the_vote_is_not_used():
 def test_a_script_of_which_the_witnesses_give_only_a_part_is_generated_whole():
     part = witness(BLOG, [(P, "वातापि गणपतिं भजेऽहं वारणास्यं वरप्रदं श्री")], script="devanagari")
     assert generated(witness(TIER_1), part).variants[0].script == "devanagari"
+
+
+def test_an_unmarked_e_is_long_in_sanskrit_and_short_in_telugu():
+    def written(language):
+        return (
+            generated(witness(TIER_4, [(P, "rAma sItApate")], language=language)).variants[0].sections[0].text
+        )
+
+    assert (written("sa"), written("te")) == ("राम सीतापते", "राम सीतापतॆ")
+
+
+def test_a_tamil_lyric_gets_every_script_but_its_own():
+    variants, (note,) = generated(
+        witness(TIER_4, [(P, "tAyE yashOdA undan Ayar kulattudita")], language="ta")
+    )
+    assert [each.script for each in variants] == ["devanagari", "telugu", "kannada", "malayalam"]
+    assert "not generated in Tamil script" in note
 
 
 def test_a_krithi_with_no_lyric_gets_a_note():

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from grantha_contracts.record import LyricVariant, Section, SectionType
-
 from grantha_voter.links import Link, Passage, link, nearly_equal
 from grantha_voter.wording import Wording, loose_word_key, phrase_key
 

@@ -1,13 +1,28 @@
 """The apparatus: section by section, the words in which the witnesses really differ."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
+from grantha_carnatic.transliteration import InexactSpelling, detect_scheme
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.proposal import ApparatusEntry, Reading
-
 from grantha_voter.comparison import Comparison, Span
 from grantha_voter.spelling import Spelling
-from grantha_voter.wording import Wording, phrase_key
+from grantha_voter.wording import Excerpt, Wording, phrase_key
+
+
+class _Lyric:
+    def __init__(self, variant: AttestedVariant) -> None:
+        self.witness_id = variant.attribution.witness_id or ""
+        self.texts = {section.section_order: section.text for section in variant.sections}
+
+    @cached_property
+    def is_casual(self) -> bool:
+        try:
+            detect_scheme("\n".join(self.texts.values()))
+        except InexactSpelling:
+            return True
+        return False
 
 
 def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
@@ -15,49 +30,43 @@ def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
 
     A witness that lacks a whole section has no part in its entries: that is a dissent of the vote.
     """
-    if len(variants) < 2:
-        return
-    sections: dict[int, dict[str, str]] = {}
-    for variant in variants:
-        for section in variant.sections:
-            sections.setdefault(section.section_order, {})[variant.attribution.witness_id or ""] = (
-                section.text
-            )
-    for order, texts in sorted(sections.items()):
-        if len(set(map(phrase_key, texts.values()))) > 1:
-            yield from _entries(order, texts, _spelling(variants))
-
-
-def _spelling(variants: Sequence[AttestedVariant]) -> Spelling:
+    lyrics = [_Lyric(variant) for variant in variants]
     language = next((variant.language for variant in variants if variant.language), None)
-    pallavi = next((part.text for each in variants for part in each.sections if part.section_order == 1), "")
-    return Spelling(
-        "ta" if any(each.script == "tamil" for each in variants) else language, Wording(pallavi).sounds
-    )
+    pallavi = next((lyric.texts[1] for lyric in lyrics if 1 in lyric.texts), "")
+    for order in sorted({order for lyric in lyrics for order in lyric.texts}):
+        first, *rest = present = [lyric for lyric in lyrics if order in lyric.texts]
+        if others := [
+            each for each in rest if phrase_key(each.texts[order]) != phrase_key(first.texts[order])
+        ]:
+            base, refrain = Wording(first.texts[order]), Wording(pallavi).sounds
+            comparisons = {
+                other.witness_id: Comparison(
+                    base,
+                    Wording(other.texts[order]),
+                    Spelling(language, first.is_casual or other.is_casual, refrain),
+                )
+                for other in others
+            }
+            for span in _joined(span for each in comparisons.values() for span in each.spans()):
+                readings = _readings(span, comparisons)
+                differing = {witness_id for reading in readings for witness_id in reading.witness_ids}
+                agreeing = tuple(each.witness_id for each in present if each.witness_id not in differing)
+                yield ApparatusEntry(
+                    section_order=order,
+                    lemma=Reading(text=base.printed(*span), witness_ids=agreeing),
+                    variants=readings,
+                    after=base.word_before(span.start) if span.start == span.end else None,
+                )
 
 
-def _entries(order: int, texts: dict[str, str], spelling: Spelling) -> Iterator[ApparatusEntry]:
-    base_text = next(iter(texts.values()))
-    base = Wording(base_text)
-    comparisons = {
-        witness: Comparison(base, Wording(text), spelling)
-        for witness, text in texts.items()
-        if phrase_key(text) != phrase_key(base_text)
-    }
-    for span in _joined(span for each in comparisons.values() for span in each.spans()):
-        readings: dict[tuple[str, str], list[str]] = {}
-        for witness, comparison in comparisons.items():
-            if reading := comparison.reading(span):
-                alike = (known for known in readings if spelling.same(known[1], reading[1]))
-                readings.setdefault(next(alike, reading), []).append(witness)
-        differing = {witness for witnesses in readings.values() for witness in witnesses}
-        agreeing = tuple(witness for witness in texts if witness not in differing)
-        yield ApparatusEntry(
-            section_order=order,
-            lemma=Reading(text=base.printed(*span), witness_ids=agreeing),
-            variants=tuple(Reading(text=text, witness_ids=tuple(who)) for (text, _), who in readings.items()),
-            after=base.word_before(span.start) if span.start == span.end else None,
-        )
+def _readings(span: Span, comparisons: dict[str, Comparison]) -> tuple[Reading, ...]:
+    """Witnesses that only spell a reading differently share it."""
+    readers: dict[Excerpt, list[str]] = {}
+    for witness_id, comparison in comparisons.items():
+        if reading := comparison.reading(span):
+            alike = (known for known in readers if comparison.spelling.same(known, reading))
+            readers.setdefault(next(alike, reading), []).append(witness_id)
+    return tuple(Reading(text=reading.text, witness_ids=tuple(ids)) for reading, ids in readers.items())
 
 
 def _joined(spans: Iterable[Span]) -> list[Span]:

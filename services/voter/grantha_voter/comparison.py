@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grantha_voter.edits import Edit, edits
 from grantha_voter.spelling import Spelling
-from grantha_voter.wording import Wording
+from grantha_voter.wording import Excerpt, Wording
 
 _REACH = 14  # sounds; a compound that goes on for longer is cut where the other text parts it
 
@@ -20,7 +20,7 @@ class Span(NamedTuple):
 
 class Comparison:
     def __init__(self, base: Wording, other: Wording, spelling: Spelling) -> None:
-        self._base, self._other = base, other
+        self._base, self._other, self.spelling = base, other, spelling
         self._edits = edits(base, other)
         self._departures = [edit for edit in self._edits if not spelling.explains(edit, base, other)]
 
@@ -28,31 +28,39 @@ class Comparison:
         """Each departure, widened to whole words."""
         return [self._widened(edit) for edit in self._departures]
 
-    def reading(self, span: Span) -> tuple[str, str] | None:
-        """What the other text prints, and its sounds, in place of a span of the base; None if it agrees."""
+    def reading(self, span: Span) -> Excerpt | None:
+        """What the other text has in place of a span of the base; None if it agrees."""
         within = [edit for edit in self._departures if span.start <= edit.start and edit.end <= span.end]
         if not within:
             return None
         start = min(self._opposite(span.start), within[0].other_start)
         end = max(self._opposite(span.end, closing=True), within[-1].other_end)
-        return self._other.printed(start, end), self._other.sounds[start:end]
+        return self._other.excerpt(start, end)
 
     def _widened(self, edit: Edit) -> Span:
         leftward = ((place, self._opposite(place)) for place in range(edit.start - 1, -1, -1))
         onward = range(edit.end + 1, len(self._base.sounds) + 1)
         rightward = ((place, self._opposite(place, closing=True)) for place in onward)
         return Span(
-            self._first_break(chain([(edit.start, edit.other_start)], leftward)),
-            self._first_break(chain([(edit.end, edit.other_end)], rightward)),
+            self._first_break(edit, (edit.start, edit.other_start), leftward),
+            self._first_break(edit, (edit.end, edit.other_end), rightward),
         )
 
-    def _first_break(self, places: Iterator[tuple[int, int]]) -> int:
-        """The first at which both texts part words, if it is near; else the first at which either does."""
+    def _first_break(self, edit: Edit, edge: tuple[int, int], beyond: Iterator[tuple[int, int]]) -> int:
+        """The first place at which both texts part words, if it is near; else the first at which either does.
+
+        A text with no sounds in the edit can't stop it at its edge: that would leave a bare ending.
+        """
         mine, its = self._base.breaks, self._other.breaks
-        near = list(islice(places, _REACH))
-        shared = (here for here, there in near if here in mine and there in its)
-        either = (here for here, there in chain(near, places) if here in mine or there in its)
-        return next(chain(shared, either))
+        near = list(islice(beyond, _REACH))
+        for here, there in [edge, *near]:
+            if here in mine and there in its:
+                return here
+        if (edge[0] in mine and edit.start < edit.end) or (
+            edge[1] in its and edit.other_start < edit.other_end
+        ):
+            return edge[0]
+        return next((here for here, there in chain(near, beyond) if here in mine or there in its), edge[0])
 
     def _opposite(self, sound: int, *, closing: bool = False) -> int:
         """The place in the other text that answers to a place in the base. Words added there lie outside."""

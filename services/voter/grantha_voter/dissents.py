@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from grantha_contracts.proposal import Dissent, DissentKind
 from grantha_contracts.record import Witness
-
 from grantha_voter.alignment import Piece, Stanza
 
 _OPENING_WORDS = 4

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from pydantic import JsonValue
+
 from grantha_carnatic.keys import match_key
 from grantha_contracts.composition import Attribution
 from grantha_contracts.identity import Resolution, ResolvedWitness
 from grantha_contracts.proposal import Assertion
-from pydantic import JsonValue
-
 from grantha_voter.authority import SURENESS, Precedence
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grantha_contracts.record import SectionType
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
+
+from grantha_contracts.record import SectionType
 
 _LIKENESS = 0.58  # unrelated lyrics come to about 0.4
 _CHANCE = 3  # a short passage must be the more alike, by this many sounds

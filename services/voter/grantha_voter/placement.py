@@ -8,7 +8,6 @@ from grantha_contracts.composition import AttestedMeaning, AttestedVariant, Attr
 from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.proposal import Dissent
 from grantha_contracts.record import LyricVariant, Section, SectionText, Witness
-
 from grantha_voter.alignment import Piece, Stanza, align, stanzas
 from grantha_voter.dissents import dissents
 from grantha_voter.vote import Structure, structure_of

@@ -8,7 +8,6 @@ from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
-
 from grantha_voter.authority import Precedence
 from grantha_voter.collation import collate
 from grantha_voter.fields import Fields, claims

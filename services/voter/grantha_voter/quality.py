@@ -10,7 +10,6 @@ from grantha_contracts.model import Level
 from grantha_contracts.proposal import Grade, Quality, QualityPart, Vote
 from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
-
 from grantha_voter.authority import SURENESS
 from grantha_voter.fields import Fields, Name
 
@@ -27,6 +26,14 @@ class _Mark(NamedTuple):
     share: float
     note: str
     """Shown if the share is less than whole."""
+
+
+_WARNINGS = {  # the reader's, where they put the lyric's shape in doubt
+    "cut-short": _Mark(_UNSOUND, "the lyric may go on past the pages that were read"),
+    "no-headings": _Mark(_UNSOUND, "several stanzas were read as one"),
+    "compound-heading": _Mark(_DOUBTFUL, "one heading names several sections"),
+    "unplaced-text": _Mark(_DOUBTFUL, "the reader left lines of the lyric unplaced"),
+}
 
 
 def entity_resolution(fields: Fields) -> Level:
@@ -75,8 +82,8 @@ def _structure(composition: Composition, vote: Vote, exemplar: Witness) -> Itera
         yield _Mark(_UNSOUND, "it doesn't open with a pallavi")
     if not any(variant.fits for variant in composition.lyric_variants):
         yield _Mark(_UNSOUND, "no witness has text for exactly the voted sections")
-    if any(warning.text for warning in exemplar.record.warnings):
-        yield _Mark(_DOUBTFUL, "the reader left text unplaced")
+    warned = {warning.code for warning in exemplar.record.warnings}
+    yield from (mark for code, mark in _WARNINGS.items() if code in warned)
     if vote.dissents and vote.outcome in ("unanimous", "single-source"):
         yield _Mark(_DOUBTFUL, "the witnesses divide their text differently")
 

@@ -12,7 +12,6 @@ from grantha_runtime.database import Db
 from grantha_runtime.latest import version_at
 from grantha_runtime.rules import current_rules, record_rules
 from grantha_runtime.service import AnyEvent, Service, in_parts, payloads
-
 from grantha_voter.overrides import override_in_force
 from grantha_voter.proposal import propose
 from grantha_voter.tables import KRITHIS, OVERRIDES, SAID, Result, Said, merges_of, put_merges
@@ -58,7 +57,7 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
 
 
 def _attested_by(db: Db, documents: set[str]) -> Iterator[str]:
-    for key, krithi in KRITHIS.get(db, KRITHIS.keys(db)).items():
+    for key, krithi in KRITHIS.items(db):
         if any(witness.document_id in documents for witness in krithi.witnesses):
             yield key
 

@@ -11,7 +11,6 @@ from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.model import Model
 from grantha_runtime.database import Db
 from grantha_runtime.latest import Latest
-
 from grantha_voter.overrides import Merge
 
 Result = StructureVoted | ProposalWithdrawn

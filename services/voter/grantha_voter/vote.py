@@ -9,7 +9,6 @@ from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.model import Level
 from grantha_contracts.proposal import CandidateStructure, Outcome, Vote
 from grantha_contracts.record import SectionType, Witness
-
 from grantha_voter.authority import SURENESS, Precedence
 
 Structure = tuple[SectionType, ...]

@@ -5,8 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import regex
+
 from grantha_carnatic.keys import loosen, match_key, without_cues
 
 _WORD = re.compile(r"[^\s\-–—]+")
@@ -28,6 +30,11 @@ def loose_word_key(word: str) -> str:
 def phrase_key(text: str) -> str:
     """The key of a whole section. It is far cheaper than its words' keys, and often all that is needed."""
     return match_key(without_cues(text))
+
+
+class Excerpt(NamedTuple):
+    sounds: str
+    text: str
 
 
 class Wording:
@@ -52,6 +59,9 @@ class Wording:
     def word_before(self, sound: int) -> str | None:
         word = bisect_left(self.breaks, sound) - 1
         return self.printed(self.breaks[word], sound) if word >= 0 else None
+
+    def excerpt(self, start: int, end: int) -> Excerpt:
+        return Excerpt(self.sounds[start:end], self.printed(start, end))
 
     def printed(self, start: int, end: int) -> str:
         """The text of a span of sounds, on one line. An ellipsis marks where a compound is cut."""

@@ -2,9 +2,9 @@ import random
 from collections import Counter
 
 import pytest
+
 from grantha_carnatic.transliteration import SCHEMES, transliterate
 from grantha_contracts.record import Meaning, Raga, SectionText, VariantReading
-
 from services.voter.tests.witnesses import (
     ANUPALLAVI,
     BLOG,

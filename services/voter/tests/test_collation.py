@@ -1,8 +1,8 @@
 import random
 
 import pytest
-from grantha_carnatic.transliteration import SCHEMES, transliterate
 
+from grantha_carnatic.transliteration import SCHEMES, transliterate
 from services.voter.tests.witnesses import (
     BLOG,
     PA,
@@ -41,6 +41,12 @@ def apparatus(base, *others, language="sa"):
         ("vighna vāraṇaṁ", "vighna vAraNam vAtApi"),
         ("vighna vāraṇaṁ vātāpi gaṇapatiṁ", "vighna vAraNam"),
         ("kanulu kāvalenayya", "kannulu kAvalenayyA"),
+        ("nādopāsanace parameśvara", "nAda upAsanacE parama-ISvara"),
+        ("bhaje’haṁ sadguruṁ", "bhajE(a)ham sat gurum"),
+        ("satataṁ nāmarūpa daiva", "satatam naama roopa deiva"),
+        ("dakṣiṇāmūrte aparokṣa", "Dakshinaamoorthee Aparooksha"),
+        ("jagatyāḥ cidānanda hṛdaye", "Jagatyaahah Chithaananda Hradhayee"),
+        ("hṛdaye mama vasa", "hRdayE mama (vAtApi) vasa"),
     ],
 )
 def test_spelling_spacing_and_refrain_cues_are_no_difference(base, other):
@@ -56,6 +62,13 @@ def test_spelling_spacing_and_refrain_cues_are_no_difference(base, other):
         ("bhūta bhautika prapañca bharaṇaṁ", "bhUta prapanca bharaNam", [("bhautika", "")]),
         ("viśva kāraṇaṁ vighna vāraṇaṁ", "viSva kAraNam sadA vighna vAraNam", [("", "sadA")]),
         ("viśva kāraṇaṁ", "SrI viSva kAraNam bhajE", [("", "SrI"), ("", "bhajE")]),
+        ("nāgaliṅgaṁ bhaje", "nAga linga bhajE", [("nāgaliṅgaṁ", "nAga linga")]),
+        ("vare sadaye lalite śive", "varE hRdayE sadayE lalitE SivE", [("", "hRdayE")]),
+        (
+            "bhaktajanādisamūhavaibhavasvabhāvasakalakāryārthasiddhidaṁ",
+            "bhakta janAdi samUha vaibhava prabhAva sakala kAryArtha siddhidam",
+            [("…svabhāva…", "prabhAva")],
+        ),
         ("guruguha karaṇe sadāśive", "guru guha caraNE sadA SivE", [("karaṇe", "caraNE")]),
     ],
 )
@@ -85,7 +98,8 @@ def test_added_words_are_placed_by_the_word_that_they_follow():
     assert (entry.after, entry.variants[0].text) == ("rāma", "ika")
 
 
-def test_voicing_is_spelling_in_tamil_only():
+def test_voicing_is_spelling_in_tamil_and_telugu():
+    assert apparatus("nīve kāni palku", "nIvEgAni balku", language="te") == []
     assert apparatus("tāyē yacōtā untan", "tAyE yaSOdA undan", language="ta") == []
 
 

@@ -1,9 +1,10 @@
 import pytest
+
 from grantha_carnatic.sources import packaged_rules
 from grantha_contracts.identity import Match, PossibleDuplicate
+from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Weights
 from grantha_voter.proposal import propose
-
 from services.voter.tests.witnesses import (
     BLOG,
     PA,
@@ -43,6 +44,14 @@ def test_a_sound_page_of_tier_2_can_pass_90():
 @pytest.mark.parametrize("sections", [(), PAC[1:], (*PA, (C, ""))], ids=["none", "no pallavi", "one empty"])
 def test_an_unsound_lyric_does_not_pass_85_even_at_tier_1(sections):
     assert proposed(witness(TIER_1, sections)).quality.score <= 85
+
+
+@pytest.mark.parametrize(
+    ("code", "score"), [("unplaced-header", 100), ("unplaced-text", 95), ("cut-short", 85)]
+)
+def test_only_a_warning_about_the_lyric_costs_structure_points(code, score):
+    warning = ReadingWarning(code=code, message="", text="num")
+    assert proposed(witness(TIER_1, warnings=(warning,))).quality.score == score
 
 
 def test_every_lost_point_has_its_reason():

@@ -2,6 +2,7 @@ import random
 from datetime import timedelta
 
 import pytest
+
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
@@ -9,7 +10,6 @@ from grantha_contracts.events.resolution import KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn
 from grantha_voter import service
 from grantha_voter.service import Voter
-
 from services.voter.tests.witnesses import (
     NOON,
     PA,

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from grantha_contracts.record import Script
-
 from grantha_carnatic.transliteration.schemes import Rewrites, Scheme, rewrite
+from grantha_contracts.record import Script
 
 
 class _Script(NamedTuple):

@@ -52,6 +52,14 @@ def _romanisation(text: str) -> str:
 
     if share(_DIACRITIC) >= _MARKED and share(_CASUAL) <= _STRAY:
         return "iso" if _ISO_ONLY.search(text) else "iast"
-    if share(_MEANINGFUL_CAPITAL) >= _MARKED and share(_CASUAL, _NO_SUCH_CAPITAL) <= _STRAY:
-        return "hk-sh" if len(_SH_IS_PALATAL.findall(text)) > len(_S_IS_PALATAL.findall(text)) else "hk"
+    is_disciplined = share(_CASUAL, _NO_SUCH_CAPITAL) <= _STRAY and not _has_idle_h(text)
+    if is_disciplined and share(_MEANINGFUL_CAPITAL) >= _MARKED:
+        # ś is commoner than ṣ, which settles it where the consonants around them don't.
+        for_sh = len(_SH_IS_PALATAL.findall(text)), text.count("sh")
+        return "hk-sh" if for_sh > (len(_S_IS_PALATAL.findall(text)), text.count("S")) else "hk"
     raise InexactSpelling("its spelling is casual, and doesn't reliably show vowel length or retroflexion")
+
+
+def _has_idle_h(text: str) -> bool:
+    """Whether `ch` and `th` are so common that they must stand for plain c and t."""
+    return any(text.count(f"{stop}h") > max(2, text.count(stop) * 2 / 3) for stop in "ct")

@@ -1,7 +1,7 @@
 """The ways of writing that can be read exactly, each with the rewrites that make it standard."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grantha_contracts.record import Script
 
@@ -17,6 +17,10 @@ class Scheme:
     """0 if it leaves nothing to convention; more as it leaves more."""
     rewrites: Rewrites = ()
     """To ISO 15919, or to the form of an Indic script that aksharamukha reads."""
+
+    def in_sanskrit(self) -> "Scheme":
+        """Sanskrit has no short e or o, so a romanisation that leaves one unmarked still means the long."""
+        return replace(self, rewrites=(*self.rewrites, ("e", "ē"), ("o", "ō")))
 
 
 def rewrite(text: str, rewrites: Rewrites) -> str:
@@ -38,15 +42,16 @@ _IAST = (
 )
 _HARVARD_KYOTO = (
     *_AVAGRAHA,
+    ("(?:[H~][nN]|N)(?=[kgcj])|~n", "J"),
+    ("J(?=[kg])", "G"),
     *_letters("A=ā I=ī U=ū E=ē O=ō M=ṁ H=ḥ T=ṭ D=ḍ N=ṇ L=ḷ G=ṅ J=ñ zh=ḻ w=v"),
     *_letters("lRR=l̥̄ lR=l̥ RR=r̥̄"),
     (f"R(?=[{_VOWEL}])", "ṟ"),
-    ("R", "r̥"),
+    (rf"R|(?<![{_VOWEL}r])r(?=[^\W{_VOWEL}r])", "r̥"),
     (f"(?<=[{_VOWEL}]):", "ḥ"),
     ("n(?=[kg])", "ṅ"),
     ("n(?=[cj])|(?<=j)n|(?<=j)ṇ", "ñ"),
 )
-_UNMARKED_VOCALIC_R = (rf"(?<![{_VOWEL}r])r(?=[^\W{_VOWEL}r̥])(?!̥)", "r̥")
 _TAMIL = (
     *_letters("[1₁]=¹ [2₂]=² [3₃]=³ [4₄]=⁴"),
     ("ஸ([ா-்]?)¹", r"ஶ\1"),
@@ -67,7 +72,7 @@ SCHEMES = {
             "Harvard-Kyoto (sh for ś)",
             "latin",
             2,
-            (*_letters("ksh=kṣ sh(?=[TN])=ṣ sh=ś Sh?=ṣ (?<!c)ch=c"), *_HARVARD_KYOTO, _UNMARKED_VOCALIC_R),
+            (*_letters("ksh=kṣ sh(?=[TN])=ṣ sh=ś Sh?=ṣ"), *_HARVARD_KYOTO),
         ),
         Scheme("devanagari", "Devanagari", "devanagari"),
         Scheme("tamil", "Tamil with pronunciation digits", "tamil", 1, _TAMIL),
