@@ -1,14 +1,17 @@
 """Looking a printed name up. Nothing here creates an entity: what isn't known is reported as such."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, count
 
-from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
 from rapidfuzz import fuzz, process
 
 from grantha_carnatic.names import blurred, name_key, readings
 from grantha_carnatic.tables import Definition, packaged_definitions
+from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
 
 _CANDIDATES = 5
 _LEAST_CANDIDATE = 60
@@ -55,6 +58,16 @@ class Reference:
 
     def entities(self, kind: NameKind) -> list[Entity]:
         return [entity for (of_kind, _), entity in sorted(self._entities.items()) if of_kind == kind]
+
+    def new_entity(
+        self, kind: NameKind, name: str, *, mela: int | None = None, parent_id: str | None = None
+    ) -> Entity:
+        """An entity with an id that is not taken, for a curator to define."""
+        latin = unicodedata.normalize("NFD", name).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall("[a-z]+", latin)) or name_key(kind, name)
+        ids = chain([slug], [f"{slug}-{mela}"] if mela else [], (f"{slug}-{n}" for n in count(2)))
+        free = next(each for each in ids if (kind, each) not in self._entities)
+        return Entity(kind=kind, id=free, name=name, mela=mela, parent_id=parent_id)
 
     def _add(self, scope: _Scope, entity: Entity) -> None:
         kind, key, composer_id = scope
