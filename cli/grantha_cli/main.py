@@ -27,7 +27,8 @@ app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None
 )
 for family in iter_modules(commands.__path__):
-    app.add_typer(import_module(f"{commands.__name__}.{family.name}").app)
+    if mounted := getattr(import_module(f"{commands.__name__}.{family.name}"), "app", None):
+        app.add_typer(mounted)
 
 
 def _print_version(asked: bool) -> None:
