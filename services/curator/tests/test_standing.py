@@ -1,0 +1,186 @@
+"""From proposals and decisions to the canon."""
+
+import pytest
+
+from grantha_carnatic.sources import packaged_rules
+from grantha_contracts.events.canon import CanonEvent
+from grantha_contracts.events.judgements import RulesChanged
+from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
+from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn
+from grantha_contracts.identity import Entity
+from grantha_contracts.record import Section
+from grantha_contracts.standing import Change
+from grantha_curator.service import Curator
+from tests.support.builders import LINES, signature, variant, voted, witness_ref
+from tests.support.harness import Harness
+
+BLOG = {"witnesses": (witness_ref(tier=5),)}
+RETITLED = Change(field="title", value="Vatapi")
+
+
+class Desk:
+    def __init__(self, store):
+        self.harness = Harness(store, Curator)
+        self.standings, self.canon = {}, {}
+
+    def give(self, *payloads):
+        """The names of the events that follow. Its state is restored from the log before each step."""
+        self.harness.restore()
+        self.said = self.harness.give(*payloads)
+        self.standings |= {each.krithi_id: each for each in self.said if isinstance(each, StandingEvent)}
+        self.canon |= {each.krithi_id: each for each in self.said if isinstance(each, CanonEvent)}
+        return [type(each).__name__ for each in self.said]
+
+    def decide(self, action, *changes, krithi_id="k1", **more):
+        asked = {"seen_version": self.standings[krithi_id].version, "changes": changes} | more
+        return self.give(
+            DecisionSubmitted(krithi_id=krithi_id, action=action, signature=signature(), **asked)
+        )
+
+    @property
+    def standing(self):
+        return self.standings["k1"].standing
+
+    @property
+    def published(self):
+        return self.canon["k1"].composition
+
+
+@pytest.fixture
+def desk(store):
+    return Desk(store)
+
+
+def test_a_sound_tier_1_proposal_is_published_with_its_rule_and_only_once(desk):
+    assert desk.give(voted()) == ["ReviewAccepted", "CanonPublished"]
+    approval = desk.canon["k1"].approval
+    assert (approval.rule, approval.rules_version) == ("tier 1 above 85", packaged_rules().version)
+    assert desk.give(voted(2)) == []
+
+
+def test_an_older_proposal_that_arrives_late_changes_nothing(desk):
+    desk.give(voted(2, title="newer"))
+    assert desk.give(voted(1, title="older")) == []
+
+
+def test_what_a_rule_approved_is_judged_anew_and_revisions_have_no_gaps(desk):
+    desk.give(voted())
+    assert desk.give(voted(2, title="corrected")) == ["ReviewAccepted", "CanonPublished"]
+    assert desk.give(voted(3, vote="LOW")) == ["ReviewRequested", "CanonWithdrawn"]
+    assert desk.give(voted(4)) == ["ReviewAccepted", "CanonPublished"]
+    assert desk.give(ProposalWithdrawn(krithi_id="k1", version=5)) == ["StandingChanged", "CanonWithdrawn"]
+    assert desk.canon["k1"].revision == 5
+
+
+def test_accepted_and_published_are_separate_states(desk):
+    assert desk.give(voted(**BLOG)) == ["ReviewRequested"]
+    assert desk.decide("accept", publish=False) == ["ReviewAccepted"]
+    assert desk.decide("publish") == ["StandingChanged", "CanonPublished"]
+    assert desk.decide("withdraw") == ["StandingChanged", "CanonWithdrawn"]
+    assert desk.standing.state == "accepted"
+
+
+def test_a_change_to_what_a_person_accepted_opens_a_review_that_lapses_if_it_is_undone(desk):
+    desk.give(voted(**BLOG))
+    desk.decide("accept")
+    assert desk.give(voted(2, title="other", **BLOG)) == ["ReviewRequested"]
+    assert [(d.field, d.after) for d in desk.standing.review.differences] == [("title", "other")]
+    assert desk.give(voted(3, **BLOG)) == ["StandingChanged"]
+    assert (desk.standing.review, desk.canon["k1"].revision) == (None, 1)
+
+
+def test_a_rejected_change_keeps_the_canon_and_is_not_asked_again(desk):
+    desk.give(voted(**BLOG))
+    desk.decide("accept")
+    desk.give(ProposalWithdrawn(krithi_id="k1", version=2))
+    assert desk.standing.review.kind == "withdrawal"
+    assert desk.decide("reject") == ["ReviewRejected"]
+    assert desk.give(ProposalWithdrawn(krithi_id="k1", version=3)) == []
+    assert desk.standing.state == "published"
+
+
+def test_no_rule_approves_what_a_person_rejected(desk):
+    desk.give(voted())
+    assert desk.decide("reject") == ["ReviewRejected", "CanonWithdrawn"]
+    assert desk.give(voted(2)) == []
+    assert desk.give(voted(3, title="corrected")) == ["ReviewRequested"]
+
+
+def test_a_decision_on_a_version_that_has_changed_is_refused(desk):
+    desk.give(voted(**BLOG))
+    desk.give(voted(2, title="changed unseen", **BLOG))
+    assert desk.decide("accept", seen_version=1) == ["DecisionRefused"]
+    assert desk.said[0].stale
+
+
+def test_publishing_is_refused_until_the_composer_is_resolved(desk):
+    desk.give(voted(composer="Someone", composer_id=None))
+    desk.decide("accept")
+    assert desk.said[0].reasons == ("it can't be published: the composer Someone is not resolved",)
+    entity = Entity(kind="composer", id="tyagaraja", name="Tyagaraja")
+    desk.decide("edit", Change(field="composer", value="Tyagaraja", entity=entity))
+    desk.decide("accept")
+    assert desk.published.composer_id == "tyagaraja"
+    assert desk.published.provenance["composer"].curator == "curator"
+
+
+def test_an_edit_outlives_a_new_proposal_and_follows_its_text_until_reverted(desk):
+    desk.give(voted())
+    change = Change(field="text", value="mended", section_order=2, script="latin")
+    assert desk.decide("edit", change) == ["StandingChanged", "CanonPublished"]
+    three = tuple(Section(type="CHARANAM", order=n) for n in (1, 2, 3))
+    assert desk.give(voted(2, sections=three, lyric_variants=(variant(("found", *LINES)),))) == [
+        "ReviewRequested"
+    ]
+    desk.decide("accept")
+    assert [text.text for text in desk.published.lyric_variants[0].sections] == ["found", LINES[0], "mended"]
+    desk.decide("edit", change.but(revert=True))
+    assert desk.published.lyric_variants[0].sections[2].text == LINES[1]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        Change(field="title", value="  "),
+        Change(field="text", value="x", section_order=9, script="latin"),
+        Change(field="text", value="x", section_order=1, script="tamil"),
+        Change(field="tala", value=None, revert=True),
+    ],
+)
+def test_an_edit_that_cannot_be_made_is_refused(desk, change):
+    desk.give(voted())
+    assert desk.decide("edit", RETITLED, change) == ["DecisionRefused"]
+
+
+def test_a_merged_id_redirects_and_follows_its_target(desk):
+    desk.give(voted())
+    desk.give(ProposalWithdrawn(krithi_id="k1", version=2, merged_into="k2"))
+    desk.give(ProposalWithdrawn(krithi_id="k1", version=3, merged_into="k3"))
+    assert (desk.canon["k1"].into, desk.canon["k1"].revision) == ("k3", 3)
+
+
+def test_the_merge_of_an_edited_krithi_waits_for_a_person_and_hands_on_the_edits(desk):
+    desk.give(voted(), voted(krithi_id="k2"))
+    desk.decide("edit", RETITLED)
+    assert desk.give(ProposalWithdrawn(krithi_id="k1", version=2, merged_into="k2")) == ["ReviewRequested"]
+    desk.decide("accept")
+    assert (desk.canon["k1"].into, desk.canon["k2"].composition.title) == ("k2", "Vatapi")
+
+
+def test_generated_text_and_text_that_does_not_fit_stay_out_of_the_canon(desk):
+    misfit = variant(LINES[:1], script="telugu", fits=False)
+    generated = variant(script="tamil", generated=True, primary=False)
+    desk.give(voted(lyric_variants=(variant(), misfit)))
+    assert desk.give(KrithiEnriched(krithi_id="k1", version=1, lyric_variants=(generated,))) == []
+    assert [each.script for each in desk.published.lyric_variants] == ["latin"]
+    desk.decide("accept-enrichment", seen_enrichment=1)
+    assert [each.script for each in desk.published.lyric_variants] == ["latin", "tamil"]
+
+
+def test_new_rules_judge_every_krithi_again(desk):
+    desk.give(voted(score=90), voted(krithi_id="k2", score=99))
+    (first, *rest) = packaged_rules().auto_approval
+    stricter = packaged_rules().but(auto_approval=(first.but(above=95), *rest))
+    desk.give(RulesChanged(rules=stricter, signature=signature()))
+    assert [each.standing.state for each in desk.standings.values()] == ["in_review", "published"]
+    assert desk.canon["k2"].revision == 1
