@@ -1,7 +1,6 @@
 """What a document's embedded fonts say of their own glyphs."""
 
 import re
-from collections.abc import Callable
 from functools import cache, cached_property
 
 import pymupdf
@@ -43,19 +42,46 @@ class Font:
 
 
 class Fonts:
+    """Finds a font by the name that a span gives. In merged files a name means one font only within a page."""
+
     def __init__(self, pdf: pymupdf.Document) -> None:
         pymupdf.TOOLS.set_subset_fontnames(True)  # two subsets of a font number their glyphs differently
         self._pdf = pdf
         self._fonts: dict[int, Font] = {}
+        self._by_resources: dict[str, dict[str, Font]] = {}
+        self._page: tuple[int, dict[str, Font]] = -1, {}
+        self._not_velthuis: set[str] = set()
 
-    def of_page(self, page: pymupdf.Page) -> Callable[[str], Font | None]:
-        """Finds a font by the name that a span gives, which means one font only within a page."""
-        named = {}
-        for xref, kind, _, name, *_ in self._pdf.get_page_fonts(page.number):
-            if xref not in self._fonts:
-                self._fonts[xref] = Font(self._pdf, xref, kind, name)
-            named[_key(name)] = self._fonts[xref]
-        return lambda name: named.get(_key(name))
+    def velthuis(self, page: pymupdf.Page, name: str) -> list[str] | None:
+        if name in self._not_velthuis:
+            return None
+        font = self._of_page(page).get(_key(name))
+        if font and font.velthuis:
+            return font.velthuis
+        self._not_velthuis.add(name)
+        return None
+
+    def shaped(self, page: pymupdf.Page, name: str) -> dict[int, str]:
+        font = self._of_page(page).get(_key(name))
+        return font.shaped if font else {}
+
+    def _of_page(self, page: pymupdf.Page) -> dict[str, Font]:
+        """Listing a page's fonts costs a third as much as tracing it, and most pages repeat a list."""
+        if self._page[0] != page.number:
+            xref = page.xref
+            kind, resources = self._pdf.xref_get_key(xref, "Resources/Font")
+            if kind == "null" or self._pdf.xref_get_key(xref, "Resources/XObject")[0] != "null":
+                self._page = page.number, self._listed(page)
+            else:
+                known = self._by_resources.get(resources) or self._listed(page)
+                self._page = page.number, self._by_resources.setdefault(resources, known)
+        return self._page[1]
+
+    def _listed(self, page: pymupdf.Page) -> dict[str, Font]:
+        return {
+            _key(name): self._fonts.setdefault(xref, Font(self._pdf, xref, kind, name))
+            for xref, kind, _, name, *_ in page.get_fonts()
+        }
 
 
 @cache

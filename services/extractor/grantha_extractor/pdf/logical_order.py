@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 UNKNOWN = "\ufffd"
 VIRAMA = "्"
@@ -35,33 +34,37 @@ _BUILT_UP = {
     "െെ": "ൈ",
     "््": "्",
 }
-_MOVES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = (
-    (re.compile(f" ([{_SIGNS}]|{_VIRAMAS})"), lambda found: found[1]),
-    # A subjoined consonant that is drawn after the vowel sign.
-    (
-        re.compile(f"([{_SIGNS}{REPHA}]+)((?:{_VIRAMAS}{_CONSONANT})+)"),
-        lambda found: found[2] + found[1],
-    ),
-    (re.compile(f"{LEADING_I}({_CLUSTER})"), lambda found: found[1] + "ि"),
-    (re.compile(f"({_CLUSTER}[{_SIGNS}]*){REPHA}"), lambda found: "र्" + found[1]),
-    (re.compile(f"({_CLUSTER}[{_SIGNS}]*){KANNADA_REPHA}"), lambda found: "ರ್" + found[1]),
-    (re.compile(f"([ँं])([{_VOWEL_SIGNS}]+)"), lambda found: found[2] + found[1]),
-)
-_STRANDED = {LEADING_I: "ि", REPHA: "र्", KANNADA_REPHA: "ರ್", LEADING_RA: "്ര"}
-_RA_BEFORE_CLUSTER = re.compile(f"{LEADING_RA}({_CLUSTER})")
+_REPHAS = {REPHA: "र्", KANNADA_REPHA: "ರ್"}
+# A repha goes back before its syllable, so it is moved in the reversed text, where its pattern starts with it.
+_SYLLABLE_REVERSED = f"[{_SIGNS}]*़?{_CONSONANT}(?:\u200d?{_VIRAMAS}़?{_CONSONANT})*"
+_REACH = {mark: re.compile(f"{mark}({_CLUSTER}|)") for mark in (LEADING_I, LEADING_RA)}
+_REACH |= {mark: re.compile(f"{mark}({_SYLLABLE_REVERSED}|)") for mark in _REPHAS}
+_SPACED_SIGN = re.compile(f" (?=[{_SIGNS}]|{_VIRAMAS})")
+_SIGN_BEFORE_SUBJOINED = re.compile(f"([{_SIGNS}{REPHA}][{_SIGNS}{REPHA}]*+)((?:{_VIRAMAS}{_CONSONANT})+)")
+_NASAL_BEFORE_SIGN = re.compile(f"([ँं])([{_VOWEL_SIGNS}]+)")
 
 
 def in_logical_order(page: str) -> str:
     """A page's text in NFC. It is judged whole, since one word seldom shows which order it is in."""
     if _INDIC.search(page):
-        drawn_order = len(_AFTER_NO_CONSONANT.findall(page)) > len(_BEFORE_NO_CONSONANT.findall(page))
-        page = _RA_BEFORE_CLUSTER.sub(r"\1്ര", page)
-        if drawn_order:
+        page = _SPACED_SIGN.sub("", page)
+        is_as_drawn = len(_AFTER_NO_CONSONANT.findall(page)) > len(_BEFORE_NO_CONSONANT.findall(page))
+        page = _moved_after(page, LEADING_RA, "്ര")
+        if is_as_drawn:
             page = _LEADING_SIGN.sub(r"\3\1\2", page)
         for parts, whole in _BUILT_UP.items():
             page = page.replace(parts, whole)
-        for pattern, move in _MOVES:
-            page = pattern.sub(move, page)
-        for mark, text in _STRANDED.items():
-            page = page.replace(mark, text)
+        page = _moved_after(_SIGN_BEFORE_SUBJOINED.sub(_swapped, page), LEADING_I, "ि")
+        for mark, repha in _REPHAS.items():
+            if mark in page:
+                page = _moved_after(page[::-1], mark, repha[::-1])[::-1]
+        page = _NASAL_BEFORE_SIGN.sub(_swapped, page)
     return unicodedata.normalize("NFC", page)
+
+
+def _moved_after(text: str, mark: str, letters: str) -> str:
+    return _REACH[mark].sub(lambda found: found[1] + letters, text)
+
+
+def _swapped(found: re.Match[str]) -> str:
+    return found[2] + found[1]

@@ -1,8 +1,9 @@
 """Glyphs joined into runs of text, with word spaces and TeX's loose accents read from their places."""
 
-from bisect import bisect
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from grantha_extractor.pdf.spans import Span
 
@@ -27,74 +28,76 @@ _ACCENTS = {
     "˚": "\u030a\u0325",
     "¸": "\u0327\u0327",
 }
+_LOOSE = frozenset(_ACCENTS) - {"."}
 
 
 class Run(NamedTuple):
     """Letters of one span that follow closely on one baseline."""
 
-    letters: list[str]
-    lefts: list[float]
-    right: float
     baseline: float
+    left: float
+    right: float
+    letters: list[str]
     size: float
     bold: bool
 
 
-class _Accent(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    span: Span
-    run: int
-    """How many runs were complete when it was drawn."""
+_Accent = tuple[str, float, float, float]
+"""Its text, left, right and baseline."""
 
 
 def runs_of(spans: Iterable[Span]) -> list[Run]:
-    """In the order of drawing. This loop sees every glyph of a book, so it calls nothing of ours."""
+    """In the order of drawing. An accent is drawn just before or just after the letter that it overlaps.
+
+    This loop sees every glyph of a book, so a glyph that follows on plainly meets few tests.
+    """
     runs: list[Run] = []
-    accents = []
-    for span in spans:
-        texts, glyphs, size, bold = span
+    waiting: list[_Accent] = []
+    letters = [""]
+    left = last = right = baseline = -1e9
+    for texts, glyphs, size, bold in spans:
         word_gap, cell_gap, drift = WORD_GAP * size, CELL_GAP * size, 0.45 * size
-        letters: list[str] = []
-        lefts: list[float] = []
-        right = baseline = -1e9
-        for text, (_, _, (x, y), box) in zip(texts, glyphs, strict=True):
-            if text in _ACCENTS and (text != "." or y != baseline):
-                accents.append((text, x, box[2], y, span, len(runs)))
-                continue
-            gap = x - right
-            if y != baseline or not -word_gap < gap < word_gap:
-                if gap > cell_gap or abs(y - baseline) > drift or x < lefts[0] - word_gap:
-                    if letters:
-                        runs.append(Run(letters, lefts, right, baseline, size, bold))
-                    letters, lefts, right, baseline = [], [], x, y
-                elif gap >= word_gap:
+        overlap, least_drop = -word_gap, 0.05 * size
+        is_open = False
+        for text, (_, _, (x, y), (_, _, end, _)) in zip(texts, glyphs, strict=True):
+            if not (is_open and y == baseline and overlap < x - right < word_gap and text not in _LOOSE):
+                if text in _ACCENTS:
+                    drop = y - baseline
+                    is_stop = text == "." and abs(drop) < least_drop
+                    if last < (x + end) / 2 < right and abs(drop) < 0.9 * size and not is_stop:
+                        letters[-1] = _accented(letters[-1], text, drop > least_drop)
+                        continue
+                    if text != ".":
+                        waiting.append((text, x, end, y))
+                        continue
+                gap = x - right
+                if not is_open or gap > cell_gap or abs(y - baseline) > drift or x < left - word_gap:
+                    if is_open:
+                        runs.append(Run(baseline, left, right, letters, size, bold))
+                    letters, left, right, baseline, is_open = [], x, x, y, True
+                elif gap >= word_gap and not (
+                    waiting and waiting[0][1] - right < word_gap < x - waiting[0][1]
+                ):
                     letters.append(" ")
-                    lefts.append(right)
+            while waiting:
+                accent, start, stop, level = waiting.pop()
+                if abs(level - y) > 0.9 * size or stop < left - cell_gap:
+                    runs.append(Run(level, start, stop, [accent], size, bold))
+                elif x < (start + stop) / 2 < end:
+                    text = _accented(text, accent, level - y > least_drop)
+                else:
+                    letters.append(accent)
             letters.append(text)
-            lefts.append(x)
-            if box[2] > right:
-                right = box[2]
-        if letters:
-            runs.append(Run(letters, lefts, right, baseline, size, bold))
-    loose = [accent for accent in map(_Accent._make, accents) if not _attach(accent, runs)]
-    return runs + [Run([a.text], [a.left], a.right, a.baseline, a.span.size, a.span.bold) for a in loose]
+            last = x
+            if end > right:
+                right = end
+        if is_open:
+            runs.append(Run(baseline, left, right, letters, size, bold))
+    return runs + [Run(level, start, stop, [accent], size, bold) for accent, start, stop, level in waiting]
 
 
-def _attach(accent: _Accent, runs: list[Run]) -> bool:
-    """Joins the accent to the letter that it stands over or under, which was drawn just before or after."""
-    text, left, right, baseline, _, index = accent
-    middle = (left + right) / 2
-    for run in runs[index : index + 2] + runs[max(index - 1, 0) : index]:
-        drop = (baseline - run.baseline) / run.size
-        if run.lefts[0] <= middle <= run.right and -0.8 < drop < 0.9:
-            at = bisect(run.lefts, middle) - 1
-            letter = run.letters[at]
-            if letter[:1].isalpha() and (text != "." or abs(drop) > 0.05):
-                run.letters[at] = letter.replace("ı", "i") + _ACCENTS[text][drop > 0.05]
-            else:
-                run.letters[at] = letter.strip() + text
-            return True
-    return False
+@cache
+def _accented(letter: str, accent: str, is_below: bool) -> str:
+    if not letter[:1].isalpha():
+        return letter + accent
+    return normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent][is_below])

@@ -27,18 +27,17 @@ class Span(NamedTuple):
 
 def spans_of(page: pymupdf.Page, fonts: Fonts) -> list[Span]:
     """Invisible text is left out: it is some other program's OCR, and must not pass for print."""
-    font_named = fonts.of_page(page)
     spans = []
     spelt_out = None
     for trace in _level_traces(page):
-        glyphs, font = trace["chars"], font_named(trace["font"])
+        glyphs, font = trace["chars"], trace["font"]
         texts: Sequence[str]
-        if table := font and font.velthuis:
+        if table := fonts.velthuis(page, font):
             texts = [table[glyph[1]] for glyph in glyphs]
         elif _INDIC_OR_UNMAPPED.search(texts := "".join([chr(glyph[0]) for glyph in glyphs])):
             if spelt_out is None and (spelt_out := b"/ActualText" in page.read_contents()):
                 return _actual_spans(page)
-            texts, glyphs = _untangled(_mended(glyphs, font.shaped if font else {}), glyphs, trace["size"])
+            texts, glyphs = _untangled(_mended(glyphs, fonts.shaped(page, font)), glyphs, trace["size"])
         spans.append(Span(texts, glyphs, trace["size"], bool(trace["flags"] & pymupdf.TEXT_FONT_BOLD)))
     return spans
 

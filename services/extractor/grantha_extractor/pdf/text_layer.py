@@ -10,9 +10,10 @@ from grantha_extractor.pdf.rows import rows_of
 from grantha_extractor.pdf.runs import runs_of
 from grantha_extractor.pdf.spans import spans_of
 
-# What an unmapped glyph turns into, or a font that puts an Indian script at the places of Latin.
-_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ue000-\uf8ff]")
-_GARBLED = re.compile(r"[\ufffd¡-¥¨¬®-±µ¸¼-¿ÆÐ×ØÞßæð÷øþƒ]|[\[\]{}~^\\@#$%<>](?<=[A-Za-z].)[A-Za-z]")
+# Unmapped glyphs, and what comes of a font that puts an Indian script at the places of Latin.
+_ODD = "\ufffd¡-¥¨¬®-±µ¸¼-¿ÆÐ×ØÞßæð÷øþƒ"
+_SYMBOLS = r"\[\]{}~^\\@#$%<>"
+_GARBLED = re.compile(f"[{_ODD}{_SYMBOLS}](?:(?<=[{_ODD}])|(?<=[A-Za-z].)[A-Za-z])")
 _WORD = re.compile(r"[^\W\d_]|\ufffd|[¡-¿]")
 _STAMP = 80
 """A layer with fewer characters, on a page that an image covers, is a scanner's stamp or a page number."""
@@ -23,12 +24,9 @@ def printed_page(page: pymupdf.Page, fonts: Fonts) -> Page | None:
     number = page.number + 1
     rows = rows_of(runs_of(spans_of(page, fonts)), number)
     text = " ".join([row.text for row in rows])
-    if _UNMAPPED.search(text):
-        rows = [row._replace(text=_UNMAPPED.sub("\ufffd", row.text)) for row in rows]
-        text = _UNMAPPED.sub("\ufffd", text)
     if not text or _is_garbled(text) or (len(text) < _STAMP and _is_pictured(page)):
         return None
-    bounds = page.rect if not page.rotation else page.rect * page.derotation_matrix
+    bounds = page.cropbox
     return Page(number, bounds.width, bounds.height, rows)
 
 
