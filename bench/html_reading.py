@@ -48,7 +48,8 @@ def generated_post(charanams: int) -> bytes:
         body += f"{name}<br />{lyric(texts)}<hr />Word Division<br />{lyric(texts)}"
     links = "\n".join(f"<li>\n<a href='/{n}.html'>Post {n}</a>\n</li>" for n in range(150))
     return (
-        f"<html><head><meta charset='UTF-8'/><title>Thyagaraja Vaibhavam</title><style>{'p {}' * 4000}</style>"
+        "<html><head><meta charset=UTF-8><title>Thyagaraja Vaibhavam</title>"
+        f"<style>{'p {}' * 4000}</style>"
         f"</head><body><div class='post-body'>{body}</div><ul>{links}</ul></body></html>"
     ).encode()
 

@@ -1,6 +1,7 @@
 """Section headings in six scripts. Whether a doubtful one is a heading depends on the lines around it."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -73,7 +74,9 @@ _NAME, _COMMON_WORD = (
     re.compile("|".join(f"(?P<{kind}>{name})" for kind, name in table.items()))
     for table in (_NAMES, _COMMON_WORDS)
 )
-_OPENING = re.compile(r"pal|an[ut -]|c[ahioeu]|s[avwohlt]|ast|ma+[dt]|muk|y?et|vir|th?o")
+_OPENING = re.compile(
+    r"pal|an[ut]|ch?(?:a+r|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|muk|y?e[dt]|viru|th?o[gk]"
+)
 _ORNAMENTS = " *#_•([{.)0123456789¹²³⁴⁵⁶⁷⁸⁹"
 _BEFORE = re.compile(r"[\s*#_•]*(?P<open>[(\[{]\s*)?(?:(?P<number>[0-9]{1,2})[.)]\s*|[0-9¹²³⁴⁵⁶⁷⁸⁹]{1,2})?")
 WORD = re.compile(r"(?:[^\s\d!-/:-@\[-`{-~–—‘’“”।॥¹²³⁴]|(?<=[\u0b80-\u0bff])[1-4¹²³⁴](?=[\u0b80-\u0bff]))+")
@@ -88,12 +91,7 @@ _AFTER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _AND = re.compile(r"(?:[&/+,]|and\b)\s*", re.IGNORECASE)
-_ROMAN = {
-    numeral: at
-    for at, numeral in enumerate(
-        ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"], 1
-    )
-}
+_ROMAN = {numeral: at for at, numeral in enumerate("I II III IV V VI VII VIII IX X XI XII".split(), 1)}
 _LETTER_LABEL = re.compile(
     r"""(?P<label>(?:(?P<latin>[PACSM][PCSKhv]?)|(?P<indic>[\u0900-\u0d7f]{1,3}))
         (?:\s?(?P<number>\d{1,2})(?:\s?\([A-Z]\))?)?)
@@ -105,10 +103,7 @@ _NUMBER_LABEL = re.compile(r"\(?(?P<number>\d{1,2})(?:\s?[.):]\s*|$)")
 
 def heading_of(text: str, *, misread: bool = False) -> Heading | None:
     """The heading, in full words, that starts a line. `misread` allows for the slips of OCR."""
-    named = _named(text) if _OPENING.match(romanised(text.lstrip(_ORNAMENTS)[:4])) else None
-    if named or len(text) > 32 or text.count(" ") > (2 if misread else 0):
-        return named
-    return _nearly(text, _MISREAD if misread else _MISSPELT)
+    return _short_line(text, misread) if len(text) <= 32 else _opening(text)
 
 
 def short_heading_of(text: str) -> Heading | None:
@@ -121,6 +116,18 @@ def short_heading_of(text: str) -> Heading | None:
     elif found := _NUMBER_LABEL.match(text):
         return Heading("CHARANAM", found["number"], text[found.end() :], int(found["number"]), "number")
     return None
+
+
+@lru_cache(maxsize=1024)  # a book repeats a handful of headings
+def _short_line(text: str, misread: bool) -> Heading | None:
+    named = _opening(text)
+    if named or text.count(" ") > (2 if misread else 0):
+        return named
+    return _nearly(text, _MISREAD if misread else _MISSPELT)
+
+
+def _opening(text: str) -> Heading | None:
+    return _named(text) if _OPENING.match(romanised(text.lstrip(_ORNAMENTS)[:4])) else None
 
 
 def _named(text: str) -> Heading | None:

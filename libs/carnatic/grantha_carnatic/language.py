@@ -19,75 +19,34 @@ _NAMES = {
 }
 _CODES = {sound(name): code for code, names in _NAMES.items() for name in names.split()}
 
-# Words, and endings after a hyphen, that mark one language. Spelt as `romanised` spells them, with no
-# vowel doubled.
+# Words, and endings after a hyphen, that mark one spoken language. Spelt as `romanised` spells them,
+# with no vowel doubled.
 _MARKS = {
-    "sa": """mam pahi palaya namaste namami bhaje bhajeham bhajare bhajami cintaye cintayami bhavaye bhavayami
-        vande mamava dehi tava mama satatam namostute namah namo raksa raksha aham tvam -oham -eham -asya
-        -ayai -ayah -ayam -ami -itam -utam -ena -ite -ute -atmike -inim -aram -ah""",
-    "te": """ninu nanu nannu ninnu niku naku nive nidu nadu leka ledu leda gada gani brova brovu brovave napai
-        nito rara ani yani vani emi ela enta -amu -amuna -ulu -ulaku -amula -mulo -ucu -uchu -udu -udai
-        -incu -inci -ince -inchi -impa -muga -amuto -uni -ayya -ulanu -anuku""",
+    "te": """ninu nanu nannu ninnu niku naku nive nivu nidu nadu leka ledu leda gada gani brova brovu brovave
+        brocu napai nito rara ani yani vani emi ela enta inta nammiti -amu -amuna -ulu -ulaku -amula -mulo
+        -ucu -uchu -udu -udai -incu -inci -ince -inchi -impa -muga -amuto -muto -ulanu -anuku -aina -ucunu""",
     "ta": """un en unnai ennai undan endan enakku unakku enna illai endru enru nan arul vendum inda enum
-        um -aiyum -aiye -kkum -idum -galai -gal -attil -attai -inil -udan -indu -ndru -anai -adai -ukku
-        -kkul -vai -ttu -illai -arul""",
-    "kn": """ninna nanna enage ninage nine beku beda illa vittala vitthala vithala purandara baro baramma
-        -alli -avanu -annu -ige -galu -gala -olu -inda -uva -enu -ayitu""",
-    "ml": "ente ninte njan -unnu -unna -ukil -ittu -enam -ule -unne -nnal -innu",
-    "hi": "hai hain mein ki ke ko se aur nahin mero tum ham prabhu aj sab man nam ram mori more -ayo",
+        um unadu enadu enai unai -yum -vum -lum -rum -dum -kum -aiye -galai -gal -attil -attai -inil -udan
+        -ndru -anai -adai -ukku -kkul -vai -ttu -llai -arul -ndu -nden -mal""",
+    "kn": """ninna nanna enage ninage nine beku beda illa vittala vitthala vithala baro baramma
+        -alli -avanu -annu -ige -ege -galu -olu -yinda -dinda -linda -uva -isuva -ayitu -enna -isau""",
+    "ml": "ente ninte njan -unnu -ukil -unnen -nnal",
+    "hi": "hai hain mein ki ke ko se aur nahin mero tum aj sab mori more ram gav",
 }
+# Every language here borrows Sanskrit's words, so they tell only where no other leaves a mark.
+_SANSKRIT = re.compile(
+    r"mam\b|mamava|namas|pahi|pala[yk]|bhaj[ae]|'ham|[eo]ham\b|ami\b|aya\b|asya\b|yai\b|ena\b|[ai]h\b"
+    r"|[iu]t[ae]m?\b|ini\b|[aiu]m\b"
+)
 _WORDS = {mark: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] != "-"}
 _ENDINGS = {mark[1:]: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] == "-"}
 _ENGLISH = frozenset(
-    [
-        "the",
-        "of",
-        "and",
-        "is",
-        "are",
-        "was",
-        "you",
-        "your",
-        "who",
-        "whom",
-        "with",
-        "this",
-        "that",
-        "by",
-        "for",
-        "from",
-        "to",
-        "in",
-        "on",
-        "at",
-        "as",
-        "it",
-        "his",
-        "her",
-        "has",
-        "have",
-        "be",
-        "been",
-        "not",
-        "which",
-        "please",
-        "here",
-        "all",
-        "one",
-        "will",
-        "can",
-        "my",
-        "our",
-        "their",
-        "these",
-        "or",
-        "an",
-        "if",
-    ]
+    """the of and is are was you your who whom with this that by for from to in on at as it his her has
+    have be been not which please here all one will can my our their these or an if""".split()
 )
-_ALSO_SUNG = frozenset(["to", "in", "on", "at", "as", "it", "an", "or", "be", "her", "are", "his", "is"])
+_ALSO_SUNG = frozenset("to in on at as it an or be her are his is".split())
 _PLAIN_WORD = re.compile("[a-z]+")
-_UNSUNG = str.maketrans("", "", "()0123456789")
+_PRONUNCIATION = re.compile("[1-4¹²³⁴]")
 
 
 def language_named(name: str) -> str | None:
@@ -97,11 +56,14 @@ def language_named(name: str) -> str | None:
 
 def language_of(lyric: str) -> str | None:
     """Null unless the words and endings of one language clearly lead."""
-    plain = romanised(lyric).translate(_UNSUNG).replace("aa", "a").replace("ee", "i").replace("oo", "u")
-    votes = Counter(map(_language_marked, set(_PLAIN_WORD.findall(plain))))
-    del votes[None]
-    (leader, lead), (_, second) = [*votes.most_common(2), (None, 0), (None, 0)][:2]
-    return leader if lead >= 2 and lead >= 1.5 * second else None
+    plain = romanised(lyric).replace("(", "").replace(")", "")
+    plain = plain.replace("aa", "a").replace("ee", "i").replace("oo", "u")
+    words = {*_PLAIN_WORD.findall(_PRONUNCIATION.sub("", plain))}
+    marked = Counter(filter(None, map(_language_marked, words)))
+    (leader, lead), (_, second) = [*marked.most_common(2), (None, 0), (None, 0)][:2]
+    if lead >= max(2, 1.5 * second, len(words) / 25):
+        return leader
+    return "sa" if len(_SANSKRIT.findall(plain)) >= 2 + 5 * marked.total() else None
 
 
 def is_english(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from string import ascii_lowercase
 
 from grantha_contracts.record import Script
@@ -72,5 +73,12 @@ def romanised(text: str) -> str:
 
 def sound(text: str) -> str:
     """The letters that all spellings agree on, Tamil's too: no aspiration, voicing or doubling."""
+    return _word_sound(text) if len(text) <= 24 else _sound(text)
+
+
+def _sound(text: str) -> str:
     letters = romanised(text).replace("ee", "i").replace("oo", "u").encode("ascii", "ignore")
     return _DOUBLED.sub("", letters.translate(_UNVOICED, _SILENT).decode())
+
+
+_word_sound = lru_cache(maxsize=4096)(_sound)

@@ -32,6 +32,7 @@ _TITLE_REMARK = re.compile(r"\s+[(\[{]([^()\[\]{}]*)[)\]}]$")
 _AT = re.compile(r"\s+(?:at|in)\s+|\s*,\s*")
 _CREDIT = re.compile(r"https?:|www\.|\.html?\b|@|©|^[^:]{1,40}:(?:\s|$)")
 _PERSON = re.compile(r"(?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+")
+_SCALE = ("arohanam", "avarohanam")
 _SCALE_END = re.compile(r"\|\||[(){}\[\];]")
 
 
@@ -66,6 +67,8 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
 
 def note_fields(values: dict[str, str], header: Header) -> None:
     """Keeps the values that `header` doesn't have yet."""
+    if not values:
+        return
     names = {field: name_in(value) or None for field, value in values.items()}
     if names.get("raga") and not header.ragas:
         header.ragas = _ragas_from(values)
@@ -74,8 +77,10 @@ def note_fields(values: dict[str, str], header: Header) -> None:
         header.ragas = [with_scale(header.ragas[0], values)]
     header.tala = header.tala or _without_label(names.get("tala"), "tala")
     header.composer = header.composer or names.get("composer")
-    header.language = header.language or language_named(names.get("language") or "")
-    header.form = header.form or form_named(names.get("form") or "")
+    if "language" in names:
+        header.language = header.language or language_named(names["language"] or "")
+    if "form" in names:
+        header.form = header.form or form_named(names["form"] or "")
     if names.get("temple") and not header.temple:
         header.temple, header.temple_location = _name_and_place(values["temple"])
     if names.get("deity") and not header.deity:
@@ -86,15 +91,14 @@ def note_fields(values: dict[str, str], header: Header) -> None:
 
 
 def raga_from(value: str) -> Raga:
-    return with_scale(Raga(name=name_in(value)), {"mela": value})
+    return Raga(name=name_in(value), mela=_mela_in(value))
 
 
 def with_scale(raga: Raga, values: dict[str, str]) -> Raga:
-    number = _MELA.search(values.get("mela", ""))
-    found: dict[str, object] = {"mela": int(number[1])} if number and 1 <= int(number[1]) <= 72 else {}
-    for field in ("arohanam", "avarohanam"):
-        found[field] = _SCALE_END.split(values.get(field, ""))[0].strip(" ,|")
-    new = {field: value for field, value in found.items() if value and not getattr(raga, field)}
+    """Adds the mela, arohanam and avarohanam that a raga doesn't have yet."""
+    found = {field: _SCALE_END.split(values[field])[0].strip(" ,|") for field in _SCALE if field in values}
+    stated = {"mela": _mela_in(values.get("mela", "")), **found}
+    new = {field: value for field, value in stated.items() if value and not getattr(raga, field)}
     return raga.but(**new) if new else raga
 
 
@@ -106,6 +110,11 @@ def form_named(name: str) -> str | None:
 def is_credit(text: str) -> bool:
     """A link, or a line under a label that is no field of ours: `Version: …`."""
     return bool(_CREDIT.search(text))
+
+
+def _mela_in(value: str) -> int | None:
+    number = _MELA.search(value)
+    return int(number[1]) if number and 1 <= int(number[1]) <= 72 else None
 
 
 def _ragas_from(values: dict[str, str]) -> list[Raga]:

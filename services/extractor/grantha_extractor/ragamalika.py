@@ -16,7 +16,7 @@ _REVERSAL = re.compile(r"\W*vilomam?\W*")
 
 
 def names_ragamalika(text: str) -> bool:
-    return "rakamali" in sound(text)
+    return len(text) > 7 and "rakamali" in sound(text)
 
 
 def raga_headed(text: str) -> str | None:

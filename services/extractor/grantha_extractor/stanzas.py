@@ -102,7 +102,7 @@ class StanzaReader:
 
     def _is_raga_name(self, text: str, following: str, heading: Heading | None) -> bool:
         """`caraNam 2 kaapi` names a raga if a scale follows, or if the name is that of a raga we expect."""
-        if text.count(" ") > 2 or not heading or ":" in text:
+        if not heading or len(text) > 40 or text.count(" ") > 2 or ":" in text:
             return False
         if _MAY_STATE.search(following) and stated_in(following).values.keys() & {"mela", "arohanam"}:
             return True
@@ -153,7 +153,7 @@ class StanzaReader:
 
 def _has_raga_headings(header: Header, blocks: Sequence[Block]) -> bool:
     """Whether a line such as `nATa rAgam` heads a passage. In a krithi of one raga it would be sung."""
-    if len(header.ragas) > 1 or header.is_ragamalika or any(names_ragamalika(r.name) for r in header.ragas):
+    if header.is_ragamalika or len(header.ragas) > 1 or any(names_ragamalika(r.name) for r in header.ragas):
         return True
     openings = (block.lines[0].text for block in blocks[:4] if block.lines)
     return len({raga_headed(text) for text in openings if len(text) < 32} - {None}) > 1

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from parsel import Selector
 
 from grantha_carnatic.labels import heading_of
+from grantha_carnatic.scripts import romanised
 from grantha_extractor.fields import stated_in
 from grantha_extractor.html.page import lines_in, remove, text_at
 from grantha_extractor.lines import Line, Passage, Reader
@@ -22,6 +23,7 @@ _FURNITURE_NAME = re.compile(
     r"|social|related|pager|pagination|ads?|advert\w*)(?:[_-]\w+)?",
     re.IGNORECASE,
 )
+_COMMENTS = {"comments", "comments-area", "comment-list"}
 _CONTENT = ("div.post-body", "div.entry-content", "main", "[role=main]", "article")
 _TITLE_TAIL = re.compile(r"\s+[|–—-]\s.*|\s+lyrics\b.*", re.IGNORECASE)
 
@@ -31,10 +33,13 @@ def read(page: Selector) -> list[Passage]:
 
 
 def content_of(page: Selector) -> list[Line]:
-    remove(page, _FURNITURE)
+    remove(page, f"//script | //style | {_FURNITURE}")
+    size = len(text_at(page, "//body"))
     for element in page.xpath("//body//*[@class or @id]"):
-        names = f"{element.root.get('class', '')} {element.root.get('id', '')}".split()
-        if any(map(_FURNITURE_NAME.fullmatch, names)) and not _has_pallavi(lines_in(element)):
+        names = f"{element.root.get('class', '')} {element.root.get('id', '')}".lower()
+        # A wrapper of the content may have such a name too: `has-sidebar`.
+        is_furniture = any(map(_FURNITURE_NAME.fullmatch, names.split()))
+        if is_furniture and (_COMMENTS & {*names.split()} or not _holds_lyric(element, size)):
             element.root.clear(keep_tail=True)
     links = {" ".join(text.split()) for text in page.xpath("//a[@href]//text()").getall()}
     regions = ([line for part in page.css(css) for line in lines_in(part)] for css in _CONTENT)
@@ -49,6 +54,11 @@ def titled(found: list[Passage], page: Selector) -> list[Passage]:
         name = _TITLE_TAIL.sub("", heading or text_at(page, "//h1") or text_at(page, "//title"))
         found[0].lines = [Line(name), *found[0].lines] if name else found[0].lines
     return found
+
+
+def _holds_lyric(element: Selector, page_size: int) -> bool:
+    text = element.root.xpath("normalize-space()")
+    return len(text) > page_size / 2 or ("allavi" in text and "raga" in romanised(text).replace("aa", "a"))
 
 
 def _has_pallavi(lines: Sequence[Line]) -> bool:

@@ -15,59 +15,10 @@ MAX_NESTING = 2048
 # Pages put together by server-side includes close the document before their lyric.
 _EARLY_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 _UNSEEN = frozenset(
-    [
-        "head",
-        "title",
-        "script",
-        "style",
-        "template",
-        "select",
-        "button",
-        "svg",
-        "iframe",
-        "noscript",
-        "textarea",
-        "object",
-    ]
+    "head title script style template select button svg iframe noscript textarea object".split()
 )
-_PARAGRAPHS = frozenset(
-    [
-        "p",
-        "hr",
-        "pre",
-        "blockquote",
-        "table",
-        "ul",
-        "ol",
-        "dl",
-        "section",
-        "article",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-    ]
-)
-_ROWS = frozenset(
-    [
-        "div",
-        "li",
-        "tr",
-        "td",
-        "th",
-        "dt",
-        "dd",
-        "center",
-        "caption",
-        "address",
-        "header",
-        "footer",
-        "main",
-        "summary",
-    ]
-)
+_PARAGRAPHS = frozenset("p hr pre blockquote table ul ol dl section article h1 h2 h3 h4 h5 h6".split())
+_ROWS = frozenset("div li tr td th dt dd center caption address header footer main summary".split())
 _SIZES = {"h1": 24, "h2": 18, "h3": 14, "h4": 12, "h5": 11, "h6": 10}
 _BOLD = frozenset({"b", "strong", "th", *_SIZES})
 
