@@ -110,6 +110,8 @@ class ExtractionRecord(Model):
     extraction_timestamp: AwareDatetime
     page_range: str | None = Field(default=None, pattern=r"^[0-9]+(-[0-9]+)?$")
     """`"42"` or `"42-43"`, counted from the file's first page; null where there are no pages."""
+    citation: str | None = None
+    """The printed book and page that a person typed it from."""
     checksum: str
     """SHA-256 of the document, which names its blob."""
     reader: str

@@ -50,8 +50,8 @@ _PRONUNCIATION = re.compile("[1-4¹²³⁴]")
 
 
 def language_named(name: str) -> str | None:
-    """The ISO 639-1 code of a language, from its name."""
-    return _CODES.get(sound(name))
+    """The ISO 639-1 code of a language, from its name or from that code."""
+    return name if name in _NAMES else _CODES.get(sound(name))
 
 
 def language_of(lyric: str) -> str | None:

@@ -29,7 +29,8 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
     header = replace(passage.header)
     layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
     above = read_header(layout.header, header) + _read_later_fields(layout, header)
-    if not (header.ragas or header.tala or any(block.heading for block in layout.lyric)):
+    is_vouched_for = passage.citation or header.ragas or header.tala
+    if not (is_vouched_for or any(block.heading for block in layout.lyric)):
         return None
     note_fields(passage.fallback, header)
     header.title = header.title or passage.fallback.get("title")

@@ -14,6 +14,7 @@ from grantha_extractor.html.sites import canonical_link, read_page
 from grantha_extractor.lines import Passage
 from grantha_extractor.plain import read_text, text_of
 from grantha_extractor.settings import ExtractorSettings
+from grantha_extractor.transcription import read_transcription, transcription_in
 
 _CONVERT = "save it as .docx, or run `soffice --convert-to docx FILE`"
 _REFUSED = {
@@ -24,6 +25,7 @@ _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _MARKUP = re.compile(
     r"<(?:!doctype html|html|head|body|title|p|div|br|h[1-6]|table|pre)[\s>/]", re.IGNORECASE
 )
+_JSON_OBJECT = re.compile(r'\s*{\s*"')
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:html|body)", re.IGNORECASE)
 _CUT_SHORT = ReadingWarning(
@@ -45,6 +47,9 @@ def passages_of(
     if head.count("\0") + head.count("\ufffd") > len(head) / 8 or head.count("\x01") > 8:
         kind = filetype.guess_mime(document.data) or "of no known format"
         raise Unreadable(f"it is {kind}; the formats read are PDF, HTML, DOCX, text, PNG, JPEG and TIFF")
+    if _JSON_OBJECT.match(head):
+        typed = transcription_in(text)
+        return source_of(rules, document.url, typed.source), [read_transcription(typed)]
     if not _MARKUP.search(head):
         return source_of(rules, document.url, document.requested_source), read_text(text)
     page = parse(text)

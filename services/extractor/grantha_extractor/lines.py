@@ -71,6 +71,7 @@ class Passage:
     footnotes: Sequence[Footnote] = ()
     meanings: Sequence[Meaning] = ()
     warnings: Sequence[ReadingWarning] = ()
+    citation: str | None = None
     is_composition: bool = True
     """False for the text of a document in which the reader finds none, which only a model may read."""
 

@@ -15,10 +15,14 @@ def text_of(document: Document) -> str:
 
 
 def read_text(text: str) -> list[Passage]:
+    return passages(lines_of(text), READER)
+
+
+def lines_of(text: str) -> list[Line]:
     lines = []
     after_gap = False
     for row in text.splitlines():
         if row := " ".join(row.split()):
             lines.append(Line(row, after_gap=after_gap))
         after_gap = not row
-    return passages(lines, READER)
+    return lines

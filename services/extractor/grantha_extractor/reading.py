@@ -18,7 +18,7 @@ class Reading(NamedTuple):
     origin: Origin
     records: list[ExtractionRecord]
     doubtful: dict[int, Passage]
-    """The passages of the low-confidence records, by their place in `records`."""
+    """The passages of the low-confidence records, by their place in `records`. No model redoes typed work."""
     unread: list[Passage]
     """The document's text, if it gave no record."""
 
@@ -32,7 +32,7 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Readi
         if record is None:
             reading.unread.append(passage)
             continue
-        if record.confidence_level == "LOW":
+        if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
             reading.doubtful[len(reading.records)] = passage
         reading.records.append(record)
     if reading.records:

@@ -73,6 +73,7 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         extraction_method=reader.method,
         extraction_timestamp=origin.read_at,
         page_range=_page_range(passage.lines[0], passage.lines[-1]),
+        citation=_name(passage.citation),
         checksum=origin.checksum,
         reader=reader.name,
         reader_version=reader.version,
