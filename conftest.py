@@ -6,16 +6,18 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from grantha_runtime.database import connect
+from grantha_runtime.logs import configure_logging
 from grantha_runtime.postgres import Cluster
 from grantha_runtime.settings import Settings
 from grantha_runtime.store import open_store
-from tests.support.broker import NoBroker, any_broker
+from tests.support.broker import NoBroker, any_broker, no_broker
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")
 
 
 @pytest.fixture(autouse=True, scope="session")
 def _no_real_deployment(tmp_path_factory):
+    configure_logging("error")
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("GRANTHA_")]:
             patch.delenv(name)
@@ -38,7 +40,7 @@ def kafka():
         with any_broker(NAMED_BROKER) as bootstrap:
             yield bootstrap
     except NoBroker as why:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"no Kafka: {why}")
+        no_broker(why)
 
 
 @pytest.fixture(scope="session")

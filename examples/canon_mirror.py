@@ -27,7 +27,8 @@ def apply(db: sqlite3.Connection, message: bytes) -> None:
         target = event.into if isinstance(event, CanonRedirected) else None
         db.execute(
             """INSERT INTO krithis VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-               SET revision = excluded.revision, record = excluded.record, redirects_to = excluded.redirects_to
+               SET revision = excluded.revision, record = excluded.record,
+                   redirects_to = excluded.redirects_to
                WHERE excluded.revision > krithis.revision""",
             [event.krithi_id, event.revision, record and json.dumps(record, ensure_ascii=False), target],
         )

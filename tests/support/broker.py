@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from confluent_kafka import KafkaException
 from confluent_kafka.admin import AdminClient
 
@@ -19,6 +20,10 @@ POM = ROOT / "tools/kafka/pom.xml"
 
 class NoBroker(Exception):
     pass
+
+
+def no_broker(why):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"no Kafka: {why}")
 
 
 def free_port():

@@ -1,0 +1,63 @@
+"""Empty deployments to measure, with PostgreSQL and Kafka as durable as they are by default."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import psutil
+from pydantic import SecretStr
+
+from grantha_runtime.postgres import Cluster
+from grantha_runtime.settings import Settings
+from tests.support.broker import any_broker
+from tests.support.command import SAMPLES, Grantha
+
+
+@contextmanager
+def embedded() -> Iterator[Any]:
+    with tempfile.TemporaryDirectory(prefix="grantha-bench-") as home:
+        grantha = Grantha(Settings(home=Path(home), database_url=None, kafka_bootstrap=None, blob_url=None))
+        grantha("status")  # creates the cluster
+        yield grantha
+
+
+@contextmanager
+def on_kafka() -> Iterator[tuple[Any, list[psutil.Process], psutil.Process]]:
+    """The command, its seven running services, and its PostgreSQL. A first import has warmed them up."""
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grantha-bench-")))
+        settings = Settings(
+            home=home,
+            blob_url=None,
+            database_url=SecretStr(stack.enter_context(Cluster(home / "postgres").in_use())),
+            kafka_bootstrap=stack.enter_context(any_broker(os.environ.get("GRANTHA_KAFKA_BOOTSTRAP"))),
+            topic_prefix=f"bench-{uuid4().hex[:8]}",
+        )
+        grantha = Grantha(settings)
+        services = stack.enter_context(grantha.services(stderr=subprocess.DEVNULL))
+        grantha("import", "--source", "guruguha.org", SAMPLES / "guruguha.org")
+        postgres = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
+        yield grantha, [psutil.Process(each.pid) for each in services], psutil.Process(postgres)
+
+
+@contextmanager
+def stopwatch(times: list[float]) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    times.append(time.perf_counter() - start)
+
+
+def verdict(what: str, measured: float, floor_name: str, floor: float, limit: float, unit: str = "s") -> bool:
+    ratio = measured / floor
+    print(
+        f"{what}: {measured:.2f} {unit}; {floor_name}: {floor:.2f} {unit}; "
+        f"ratio {ratio:.2f} (at most {limit:g})",
+        flush=True,
+    )
+    return ratio <= limit

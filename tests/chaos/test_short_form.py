@@ -1,0 +1,29 @@
+"""One of each fault that `make chaos` knows, on a small made-up repertoire."""
+
+import pytest
+
+from tests.chaos import trials
+from tests.support.broker import NoBroker, classpath, no_broker
+from tests.support.invented import write_repertoire
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    return write_repertoire(tmp_path_factory.mktemp("chaos") / "documents", 100)
+
+
+@pytest.fixture(scope="module")
+def expected(sources, tmp_path_factory):
+    return trials.in_peace(sources, tmp_path_factory.mktemp("peace"))
+
+
+def test_twelve_faults_on_kafka_change_nothing(sources, expected, tmp_path):
+    try:
+        classpath()  # a broker that is someone else's can't be crashed
+    except NoBroker as why:
+        no_broker(why)
+    assert trials.under_faults(sources, tmp_path, seed=1, count=12, report=print) == expected
+
+
+def test_an_embedded_import_that_is_killed_and_run_again_ends_the_same(sources, expected, tmp_path):
+    assert trials.killed_again_and_again(sources, tmp_path, seed=1, kills=1) == (expected, 2)
