@@ -13,6 +13,7 @@ EditableField = Literal[
     "title",
     "alternateTitle",
     "composer",
+    "composerDoubt",
     "musicalForm",
     "raga",
     "tala",
@@ -20,11 +21,12 @@ EditableField = Literal[
     "temple",
     "templeLocation",
     "text",
+    "school",
 ]
 
 
 class Change(Model):
-    """A curator's value for one field, or for one section's text in one script."""
+    """A curator's value for one field, one section's text in one script, or one witness's school."""
 
     field: EditableField
     value: str | None
@@ -32,12 +34,14 @@ class Change(Model):
     """What the value names, for a composer, raga, tala or deity."""
     section_order: int | None = None
     script: Script | None = None
+    witness_id: str | None = None
+    """For `school`: the witness whose reading belongs to it."""
     revert: bool = False
     """Take back the edit at this place, and let the sources speak again."""
 
     @property
-    def place(self) -> tuple[str, int | None, str | None]:
-        return self.field, self.section_order, self.script
+    def place(self) -> tuple[str, int | None, str | None, str | None]:
+        return self.field, self.section_order, self.script, self.witness_id
 
 
 class Edit(Change):
@@ -57,6 +61,8 @@ class Approval(Model):
 class OpenReview(Model):
     kind: Literal["proposal", "change", "withdrawal", "merge"]
     reasons: tuple[str, ...]
+    causes: tuple[str, ...] = ()
+    """The reasons as short codes to filter by, such as `low-vote` or `duplicate`."""
     differences: tuple[Difference, ...] = ()
     """From what a person accepted to what the sources now say."""
 

@@ -35,9 +35,7 @@ def edited(composition: Composition, edits: Iterable[Edit], *, strict: bool = Fa
     """An edit whose section is gone is passed over, or if `strict` raises EditError."""
     for edit in edits:
         try:
-            composition = (
-                _with_text(composition, edit) if edit.field == "text" else _with_value(composition, edit)
-            )
+            composition = _APPLY.get(edit.field, _with_value)(composition, edit)
         except EditError as error:
             if strict:
                 raise EditError(f"{error}, where a curator edited it; revert that edit first") from error
@@ -56,7 +54,7 @@ def with_changes(
             if not standing.pop(change.place, None):
                 raise EditError(f"there is no edit of {change.field} to revert")
             continue
-        value = unicodedata.normalize("NFC", change.value or "").strip() or None
+        value = unicodedata.normalize("NFC", "\n".join((change.value or "").splitlines())).strip() or None
         if not value and change.field in _REQUIRED:
             raise EditError(f"{change.field} can't be empty")
         made = dict(change) | {"value": value, "before": _value_at(basis, change), "signature": signature}
@@ -67,6 +65,8 @@ def with_changes(
 def _value_at(composition: Composition, change: Change) -> str | None:
     if change.field == "raga":
         return ", ".join(raga.name for raga in composition.ragas) or None
+    if change.field == "school":
+        return _readings_of(composition, change)[0].school
     if change.field != "text":
         value: str | None = getattr(composition, to_snake(change.field))
         return value
@@ -106,6 +106,25 @@ def _with_text(composition: Composition, edit: Edit) -> Composition:
     return composition.but(
         lyric_variants=tuple(changed if v is variant else v for v in composition.lyric_variants)
     )
+
+
+def _with_school(composition: Composition, edit: Edit) -> Composition:
+    named = _readings_of(composition, edit)
+    return composition.but(
+        lyric_variants=tuple(
+            v.but(school=edit.value) if v in named else v for v in composition.lyric_variants
+        )
+    )
+
+
+_APPLY = {"text": _with_text, "school": _with_school}
+
+
+def _readings_of(composition: Composition, change: Change) -> list[AttestedVariant]:
+    variants = [v for v in composition.lyric_variants if v.attribution.witness_id == change.witness_id]
+    if not (change.witness_id and variants):
+        raise EditError(f"the krithi has no lyric from the witness {change.witness_id}")
+    return variants
 
 
 def _leading(composition: Composition, change: Change) -> AttestedVariant:

@@ -1,6 +1,7 @@
 """What may be approved without a person, and what may be published at all."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.proposal import Proposal
@@ -9,14 +10,20 @@ from grantha_contracts.rules import AutoApproval, Rules
 _NEVER_UNREAD = {"OCR": "was read by OCR", "MODEL": "was read by a language model"}
 
 
+class Doubt(NamedTuple):
+    cause: str
+    reason: str
+
+
 def approving_rule(proposal: Proposal, rules: Rules) -> AutoApproval | None:
     tier = _tier(proposal.composition)
     return next((rule for rule in rules.auto_approval if rule.tier == tier), None)
 
 
-def reasons_for_review(proposal: Proposal, rules: Rules) -> tuple[str, ...]:
+def reasons_for_review(proposal: Proposal, rules: Rules) -> list[Doubt]:
     """Empty if the proposal needs no person."""
-    return tuple(dict.fromkeys([*_doubts(proposal, rules), *obstacles_to_publishing(proposal.composition)]))
+    obstacles = [Doubt("unpublishable", each) for each in obstacles_to_publishing(proposal.composition)]
+    return list(dict.fromkeys([*_doubts(proposal, rules), *obstacles]))
 
 
 def obstacles_to_publishing(composition: Composition) -> Iterator[str]:
@@ -29,23 +36,23 @@ def obstacles_to_publishing(composition: Composition) -> Iterator[str]:
         yield "no lyric fits the structure"
 
 
-def _doubts(proposal: Proposal, rules: Rules) -> Iterator[str]:
+def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
     composition, score = proposal.composition, proposal.quality.score
     if not (rule := approving_rule(proposal, rules)):
-        yield f"its text is from tier {_tier(composition)}"
+        yield Doubt("tier", f"its text is from tier {_tier(composition)}")
     elif score <= rule.above:
-        yield f"its score of {score:g} is not above {rule.above:g}"
+        yield Doubt("score", f"its score of {score:g} is not above {rule.above:g}")
     if proposal.entity_resolution != "HIGH":
-        yield f"entity resolution is {proposal.entity_resolution}"
+        yield Doubt("names", f"entity resolution is {proposal.entity_resolution}")
     if proposal.vote.confidence == "LOW":
-        yield f"the vote is LOW ({proposal.vote.outcome})"
+        yield Doubt("low-vote", f"the vote is LOW ({proposal.vote.outcome})")
     if proposal.possible_duplicates:
-        yield "it has a possible duplicate"
+        yield Doubt("duplicate", "it has a possible duplicate")
     if any(variant.generated for variant in composition.lyric_variants):
-        yield "it has generated text"
+        yield Doubt("machine-read", "it has generated text")
     for witness in composition.witnesses:
         if witness.extraction_method in _NEVER_UNREAD:
-            yield f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}"
+            yield Doubt("machine-read", f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}")
 
 
 def _tier(composition: Composition) -> int:

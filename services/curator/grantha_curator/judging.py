@@ -1,13 +1,14 @@
 """How a krithi's standing follows its proposal."""
 
 import hashlib
+from typing import Literal
 
 from grantha_carnatic.differences import differences
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Approval, OpenReview, Standing
-from grantha_curator.approval import approving_rule, reasons_for_review
+from grantha_curator.approval import Doubt, approving_rule, reasons_for_review
 
 
 class Offer(Model):
@@ -56,10 +57,10 @@ def _keep_and_ask(standing: Standing, offer: Offer) -> Standing:
     elif offer.fingerprint == standing.dismissed:
         pass
     elif not offer.proposal:
-        review = OpenReview(kind="withdrawal", reasons=("no witness attests it any more",))
+        review = _review("withdrawal", Doubt("withdrawn", "no witness attests it any more"))
     elif changed := differences(standing.accepted, offer.proposal.composition):
-        reasons = ("the sources have changed since a person accepted it",)
-        review = OpenReview(kind="change", reasons=reasons, differences=changed)
+        doubt = Doubt("changed", "the sources have changed since a person accepted it")
+        review = _review("change", doubt).but(differences=changed)
     return standing.but(review=review)
 
 
@@ -71,11 +72,13 @@ def _judge_anew(standing: Standing, offer: Offer, rules: Rules) -> Standing:
     unapproved = standing.but(approval=None, accepted=None)
     if offer.fingerprint == standing.dismissed:
         return unapproved.but(state="rejected", review=None)
-    reasons = reasons_for_review(offer.proposal, rules)
-    reasons += ("a person rejected an earlier proposal",) if standing.dismissed else ()
-    reasons += ("a person has edited it",) if standing.edits else ()
-    if reasons:
-        return unapproved.but(state="in_review", review=OpenReview(kind="proposal", reasons=reasons))
+    doubts = reasons_for_review(offer.proposal, rules)
+    doubts += (
+        [Doubt("rejected-before", "a person rejected an earlier proposal")] if standing.dismissed else []
+    )
+    doubts += [Doubt("edited", "a person has edited it")] if standing.edits else []
+    if doubts:
+        return unapproved.but(state="in_review", review=_review("proposal", *doubts))
     rule = approving_rule(offer.proposal, rules)
     assert rule
     approval = Approval(rule=f"tier {rule.tier} above {rule.above:g}", rules_version=rules.version)
@@ -85,7 +88,12 @@ def _judge_anew(standing: Standing, offer: Offer, rules: Rules) -> Standing:
 
 
 def _merge_review(offer: Offer) -> OpenReview:
-    return OpenReview(kind="merge", reasons=(f"its witnesses now belong to {offer.merged_into}",))
+    return _review("merge", Doubt("merged", f"its witnesses now belong to {offer.merged_into}"))
+
+
+def _review(kind: Literal["proposal", "change", "withdrawal", "merge"], *doubts: Doubt) -> OpenReview:
+    causes = tuple(dict.fromkeys(doubt.cause for doubt in doubts))
+    return OpenReview(kind=kind, reasons=tuple(doubt.reason for doubt in doubts), causes=causes)
 
 
 def _gist(standing: Standing) -> Standing:

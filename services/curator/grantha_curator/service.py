@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from grantha_carnatic.sources import packaged_rules
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.events.judgements import RulesChanged
-from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_curator.canon import Said
 from grantha_curator.docket import Docket
@@ -58,6 +58,12 @@ class Curator(Service):
                 yield from map(causes[krithi_id].causes, holder.reconsider(krithi_id))
         for event in decisions:
             yield from map(event.causes, docket.hear(event.data))
+
+
+def refusal_of(db: Db, decision: DecisionSubmitted) -> DecisionRefused | None:
+    """What the service would answer at this moment. It writes nothing."""
+    answer = next(_docket(db, (), [decision.krithi_id]).hear(decision))
+    return answer if isinstance(answer, DecisionRefused) else None
 
 
 def _docket(db: Db, voted: Collection[str], heard: Collection[str]) -> Docket:

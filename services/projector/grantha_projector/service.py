@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from grantha_contracts.events.review import StandingEvent
+from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
+from grantha_projector import cards
 from grantha_projector.tables import TABLES, Table
 from grantha_runtime.database import Db
 from grantha_runtime.service import AnyEvent, Service
@@ -11,15 +14,19 @@ _COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
 _REPLACE = f"""(key) DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{c}" for c in _COLUMNS.split(", "))})
                WHERE excluded.version > kept.version"""
 _ESCAPE = re.compile(r"\\(u0000|\\)")
+_PROPOSAL_HISTORY = Table("proposal_history", (StructureVoted,), include={"proposal": {"composition"}})
+_ON_CARDS = (StructureVoted, ProposalWithdrawn, KrithiEnriched, StandingEvent)
 
 
 class Projector(Service):
     name = "projector"
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        for table in TABLES:
+        for table in (*TABLES, _PROPOSAL_HISTORY):
             if kept := [event for event in events if isinstance(event.data, table.events)]:
                 _write(db, table, kept)
+        if changed := {event.subject for event in events if isinstance(event.data, _ON_CARDS)}:
+            cards.refresh(db, changed)
 
 
 def _write(db: Db, table: Table, events: list[AnyEvent]) -> None:
