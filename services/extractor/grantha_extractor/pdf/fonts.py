@@ -42,7 +42,7 @@ class Font:
 
 
 class Fonts:
-    """Finds a font by the name that a span gives. In merged files a name means one font only within a page."""
+    """Finds a font by a span's name for it, which in merged files means one font only within a page."""
 
     def __init__(self, pdf: pymupdf.Document) -> None:
         pymupdf.TOOLS.set_subset_fontnames(True)  # two subsets of a font number their glyphs differently

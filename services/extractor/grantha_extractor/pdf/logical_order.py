@@ -35,7 +35,7 @@ _BUILT_UP = {
     "््": "्",
 }
 _REPHAS = {REPHA: "र्", KANNADA_REPHA: "ರ್"}
-# A repha goes back before its syllable, so it is moved in the reversed text, where its pattern starts with it.
+# A repha goes back before its syllable, so it is moved in the reversed text, where it leads its pattern.
 _SYLLABLE_REVERSED = f"[{_SIGNS}]*़?{_CONSONANT}(?:\u200d?{_VIRAMAS}़?{_CONSONANT})*"
 _REACH = {mark: re.compile(f"{mark}({_CLUSTER}|)") for mark in (LEADING_I, LEADING_RA)}
 _REACH |= {mark: re.compile(f"{mark}({_SYLLABLE_REVERSED}|)") for mark in _REPHAS}

@@ -103,7 +103,7 @@ def _is_lettered(swaras: Row | None) -> bool:
 
 
 def _has_verse(kinded: list[tuple[_Kind, Row]]) -> bool:
-    """Whether text follows a heading above the first table, or any row but the title has the table's words."""
+    """Whether text follows a heading above the first table, or a row below the title has its words."""
     kinds = [kind for kind, _ in kinded]
     above = kinded[: kinds.index(_Kind.SYLLABLES)]
     headed = above[kinds.index(_Kind.HEADING) :] if _Kind.HEADING in kinds else []

@@ -1,12 +1,16 @@
 """Opens a PDF, and reads each page from its text layer or else by OCR."""
 
+import gc
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 import pymupdf
 
+from grantha_carnatic.pages import Pages
 from grantha_extractor.document import Document, Unreadable, refuse_past
 from grantha_extractor.lines import Passage
 from grantha_extractor.pdf import text_layer
@@ -18,6 +22,8 @@ from grantha_extractor.settings import ExtractorSettings
 if TYPE_CHECKING:
     from grantha_extractor.ocr.scanner import Scanner
 
+_BATCH = 48
+"""Pages, or passages, that each step takes at a time. One by one they cost a third more, in cache misses."""
 _DPI = 300
 LONG_SIDE = 4200
 """In pixels. Scanners that write a pixel as a point make pages a yard high."""
@@ -31,17 +37,19 @@ def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passag
                 raise Unreadable("the PDF needs a password: save a copy without one")
             if not len(pdf) or (pdf.is_repaired and b"%%EOF" not in document.data[-4096:]):
                 raise Unreadable("the PDF is cut short or has no pages: download or save it again")
-            yield from passages_in(_PdfBook(pdf, settings), document.pages, settings)
+            passages = passages_in(_PdfBook(pdf, document.pages, settings), document.pages, settings)
+            while batch := list(islice(passages, _BATCH)):
+                yield from batch
     except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
         raise Unreadable(f"the PDF is damaged ({error}): download or save it again") from error
 
 
 class _PdfBook:
-    def __init__(self, pdf: pymupdf.Document, settings: ExtractorSettings) -> None:
-        self._pdf, self._settings = pdf, settings
+    def __init__(self, pdf: pymupdf.Document, selection: Pages, settings: ExtractorSettings) -> None:
+        self._pdf, self._selection, self._settings = pdf, selection, settings
         self._fonts = Fonts(pdf)
         self._count = len(pdf)
-        self.printed_page = lru_cache(8)(self._printed_page)
+        self._printed: dict[int, Page | None] = {}
         self._scanned_page = lru_cache(8)(self._scan)
 
     def __len__(self) -> int:
@@ -50,8 +58,14 @@ class _PdfBook:
     def page(self, number: int) -> Page:
         return self.printed_page(number) or self._scanned_page(number)
 
-    def _printed_page(self, number: int) -> Page | None:
-        return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
+    def printed_page(self, number: int) -> Page | None:
+        if number not in self._printed:
+            self._printed = {near: page for near, page in self._printed.items() if abs(near - number) < 8}
+            ahead = range(number + 1, min(number + _BATCH, self._count + 1))
+            with _without_collection():
+                for each in number, *takewhile(self._selection.__contains__, ahead):
+                    self._printed[each] = text_layer.printed_page(self._pdf.load_page(each - 1), self._fonts)
+        return self._printed[number]
 
     def _scan(self, number: int) -> Page:
         page = self._pdf.load_page(number - 1)
@@ -69,6 +83,18 @@ class _PdfBook:
         from grantha_extractor.ocr.scanner import Scanner  # numpy is slow to import
 
         return Scanner()
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A trace is three tuples a glyph and has no cycles, so the collector would search it for nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _dpi(images: list[dict[str, float]], page: pymupdf.Rect) -> float:
