@@ -1,5 +1,6 @@
 """Assembles the command, and turns failures into messages and exit codes."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -48,6 +49,7 @@ def grantha(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a batch of events is many objects and no cycles; the default is 700
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
