@@ -18,6 +18,8 @@ class Line(NamedTuple):
     bold: bool = False
     after_gap: bool = False
     """A blank line, or space of that height, comes before it."""
+    after_rule: bool = False
+    """A line is drawn across the page above it."""
 
 
 class Footnote(NamedTuple):

@@ -13,11 +13,14 @@ from grantha_extractor.ragamalika import raga_headed
 Role = Literal["lyric", "meaning", "readings", "copy", "notes"]
 
 _SCRIPT = "english|roman|latin|devanagari|sanskrit|hindi|tamil|telugu|kannada|malayalam"
+_OTHER_SCRIPT = "assamese|bengali|gujarati|oriya|odia|punjabi|gurmukhi|grantha"
 _LYRICS = "lyrics?|transliteration|script|version|text"
 _ASIDES: dict[Role, str] = {
-    "copy": rf"(?:(?:{_SCRIPT})\W+)?(?:word[ -]division|pada ?c?ch?h?eda\w*|(?:swara )?notations?)",
-    "meaning": rf"(?:(?:{_SCRIPT}|general|overall|word.(?:by|for|to).word)\W+)?"
-    r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| and comments)?|gist|summary|பொருள்|அர்த்தம்",
+    "copy": rf"(?:(?:{_SCRIPT})\W+)?(?:word[ -]division|pada ?c?ch?h?eda\w*|(?:swara )?notations?)"
+    rf"|english with (?:special characters|diacritics)|(?:{_OTHER_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)",
+    "meaning": rf"(?:(?:{_SCRIPT}|general|overall|word(?:.(?:by|for|to).word)?)\W+)?"
+    r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| and comments| (?:by|from) [^:]{1,40})?"
+    "|gist|summary|பொருள்|அர்த்தம்",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
     "notes": r"notes?|references?|comments?|other information|explanation|commentary",
     "lyric": rf"(?:{_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)|(?:{_LYRICS})(?:\W+(?:in )?(?:{_SCRIPT}))?(?=\W*$)",

@@ -22,6 +22,7 @@ _SWARAS = re.compile(r"(?:[srgmpdn][123]?|[\W_])+", re.IGNORECASE)
 _MAY_STATE = re.compile(r":|\s[–—-]\s|^[0-9]")
 _NOTICE = re.compile(
     r"https?://|www\.|©|\bcopyright\b|\b(?:updated|posted) on\b|\b(?:contributed|posted) by\b"
+    r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:"
 )
 
 
@@ -82,11 +83,14 @@ class StanzaReader:
         if heading and heading.remark:
             self._take_remark(heading.remark)
         lines = block.lines
+        is_ruled_off = False
         for at, line in enumerate(lines):
+            if line.after_rule:  # more of one section, in the same script, is not set below a rule
+                is_ruled_off = bool(heading and at) and script_of(line.text) in self._open
             if at == 0 and len(lines) > 1 and self._is_raga_name(line.text, lines[1].text, heading):
                 self._take_raga(raga_headed(line.text) or line.text)
             elif not self._take_direction(line.text):
-                self._take_lyric(line)
+                (self.unplaced.append if is_ruled_off else self._take_lyric)(line)
 
     def _is_cue(self, heading: Heading, block: Block) -> bool:
         """`(pallavi)` or `(ciTTa swaram)` after a section says what to sing next, and opens nothing."""

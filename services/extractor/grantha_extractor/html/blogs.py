@@ -25,7 +25,7 @@ _INTRODUCTION = re.compile(
 _TITLE_AND_RAGA = re.compile(r"(?P<title>.+?)\s*[–-]\s*(?P<raga>[^–-]+)")
 _SCRIPTS = frozenset(["Devanagari", "Tamil", "Telugu", "Kannada", "Malayalam"])
 _PRONUNCIATION = re.compile(r".*(?: [–-] ?[^ ]|\.\.).*")
-_FURNITURE = ("Updated on", "Back to ")
+_FURNITURE = ("Updated on", "Back to ", "Meaning of Kriti")
 
 
 def read(page: Selector) -> list[Passage]:

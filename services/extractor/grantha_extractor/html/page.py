@@ -51,7 +51,7 @@ class _Typesetter:
     def __init__(self) -> None:
         self._lines: list[Line] = []
         self._text = ""
-        self._after_gap = False
+        self._after_gap = self._after_rule = False
         self._size = 0
         self._bold = 0
         self._has_plain = False
@@ -88,6 +88,7 @@ class _Typesetter:
         if tag in _PARAGRAPHS:
             self._end_line()
             self._after_gap = True
+            self._after_rule = self._after_rule or tag == "hr"
             self._size = _SIZES.get(tag, 0) if step > 0 else 0
         elif tag in _ROWS:
             self._end_line()
@@ -107,8 +108,9 @@ class _Typesetter:
 
     def _end_line(self, *, blank_is_gap: bool = False) -> None:
         if text := " ".join(self._text.split()):
-            self._lines.append(Line(text, None, self._size, not self._has_plain, self._after_gap))
-            self._after_gap = False
+            bold = not self._has_plain
+            self._lines.append(Line(text, None, self._size, bold, self._after_gap, self._after_rule))
+            self._after_gap = self._after_rule = False
         elif blank_is_gap:
             self._after_gap = True
         self._text, self._has_plain = "", False

@@ -223,3 +223,26 @@ def test_unclosed_tags_lose_nothing_and_nesting_past_the_limit_is_refused():
 def test_a_page_that_stops_short_says_so():
     record = read(f"<html><body>{broken(KRITHI)}"[:-40])
     assert (list(warned(record)), record.confidence_level) == (["cut-short"], "LOW")
+
+
+@pytest.mark.parametrize("stray", ["<hr>Rendered: Mr. Rao<br>O Rama!", "<p>Tags: Ganesha<p>Share this:"])
+def test_what_follows_a_rule_or_a_sites_label_is_reported_and_not_sung(stray):
+    record = read(f"<p>{broken(KRITHI)}{stray}")
+    assert (texts(record), warned(record)["unplaced-text"].count("\n")) == (WHOLE, 1)
+
+
+def test_rules_may_part_sections_scripts_and_a_heading_from_its_lines():
+    sections = broken(LYRIC.replace("\n\n", "<hr>").replace("pallavi\n", "pallavi<hr>"))
+    record = read(f"<p>{broken(HEADER)}<hr>{sections}<hr>{broken(lines('telugu'))}")
+    assert (texts(record), scripts(record), warned(record)) == (WHOLE, ["latin", "telugu"], {})
+
+
+def test_a_meaning_may_name_its_author():
+    record = read(f"<p>{broken(KRITHI)}Meaning by Mr. Rao<br>O Ganapati!")
+    assert (texts(record), [meaning.text for meaning in record.meanings]) == (WHOLE, ["O Ganapati!"])
+
+
+def test_copies_with_diacritics_and_in_scripts_beyond_the_six_are_passed_over():
+    copies = "English with Special Characters\npa. vātāpi gaṇapatiṃ\nBengali\nপ. বাতাপি গণপতিং\n"
+    record = read(post("", f"{KRITHI}Meaning of Kriti-1\n{copies}Telugu\n{lines('telugu')}"))
+    assert (texts(record), scripts(record), warned(record)) == (WHOLE, ["latin", "telugu"], {})
