@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from grantha_contracts.events import (
     audits,
+    batches,
     canon,
     extraction,
     fetching,
+    harvesting,
     judgements,
     operations,
     resolution,
@@ -24,15 +26,33 @@ class Topic:
     """On Kafka it follows a prefix: `grantha.canon`."""
     key: str
     producer: str
-    """A service; `people` for the command; `runtime` for any service's loop."""
+    """A service; `people` for the command, or a harvest on their behalf; `runtime` for any service's loop."""
     readers: dict[type[Payload], str]
     """Each event type, with the services besides the projector that act on it."""
 
 
 TOPICS = (
+    Topic("harvests", "index", "people", {harvesting.HarvestRequested: "fetcher"}),
+    Topic(
+        "batches",
+        "batch",
+        "people",
+        {
+            batches.BatchOpened: "",
+            batches.EntrySkipped: "",
+            batches.BatchPaused: "fetcher extractor",
+            batches.BatchResumed: "fetcher extractor",
+            batches.BatchCancelled: "fetcher extractor",
+            batches.BatchFinalized: "",
+        },
+    ),
+    Topic("indexes", "index", "fetcher", {harvesting.IndexRead: "", harvesting.IndexFailed: ""}),
     Topic("requests", "document", "people", {fetching.ImportRequested: "fetcher"}),
     Topic(
-        "documents", "document", "fetcher", {fetching.SourceFetched: "extractor", fetching.FetchFailed: ""}
+        "documents",
+        "document",
+        "fetcher",
+        {fetching.SourceFetched: "extractor", fetching.FetchFailed: "", fetching.FetchCancelled: ""},
     ),
     Topic("rereads", "document", "extractor", {extraction.ExtractionRequested: "extractor"}),
     Topic(
@@ -43,6 +63,7 @@ TOPICS = (
             extraction.KrithiExtracted: "resolver",
             extraction.ExtractionCompleted: "resolver",
             extraction.ExtractionFailed: "",
+            extraction.ExtractionCancelled: "",
         },
     ),
     Topic(

@@ -9,13 +9,13 @@ from urllib.request import url2pathname
 
 import typer
 
+from grantha_catalogue.urls import canonical_url, document_at
 from grantha_cli.deployment import deployment
 from grantha_cli.importing import run_import
 from grantha_cli.inputs import Failure, PagesOption, SourceOption, files_in, read_file, uri_of
 from grantha_cli.terminal import complain
 from grantha_contracts.events.fetching import Blob, ImportRequested
 from grantha_contracts.ids import document_id
-from grantha_fetcher.urls import canonical_url, document_at
 from grantha_runtime.blobs import blob_of
 from grantha_runtime.settings import Settings
 

@@ -9,6 +9,7 @@ import typer
 from grantha_carnatic.sources import site_name
 from grantha_catalogue.catalogue import Catalogue, NotFound
 from grantha_catalogue.impact import Impact
+from grantha_catalogue.urls import canonical_url, document_at
 from grantha_cli import replaying
 from grantha_cli.commands.operate import Skip
 from grantha_cli.deployment import Author, Reason, deployment, sign
@@ -17,7 +18,6 @@ from grantha_cli.sheet import difference_lines
 from grantha_cli.terminal import complain, say
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.ids import document_id
-from grantha_fetcher.urls import canonical_url, document_at
 
 app = typer.Typer()
 

@@ -39,6 +39,10 @@ class ExtractionCompleted(AboutDocument):
     """Witnesses that an earlier run found on those pages and this one does not."""
     model_replies: Blob | None = None
     """Recorded replies of a language model, which a replay uses instead of asking again."""
+    changed_ids: tuple[str, ...] = ()
+    """Witnesses that are new, or read differently than they did."""
+    contradictions: tuple[str, ...] = ()
+    """Where the document and a manifest or an index disagree."""
 
 
 class ExtractionFailed(AboutDocument):
@@ -51,3 +55,11 @@ class ExtractionFailed(AboutDocument):
     blob: Blob
     reason: str
     model_replies: Blob | None = None
+
+
+class ExtractionCancelled(AboutDocument):
+    """The fetch's batch was cancelled before it was read. No replay reads it either."""
+
+    TYPE = "grantha.extraction.cancelled.v1"
+
+    fetch_version: int

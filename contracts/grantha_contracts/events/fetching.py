@@ -1,15 +1,37 @@
 """From a request to a blob."""
 
+import re
+from typing import Literal
+
 from pydantic import Field
 
 from grantha_contracts.model import Model
 from grantha_contracts.payload import AboutDocument
+
+Format = Literal["html", "pdf", "docx", "text", "image"]
+
+
+def authority_of(url: str) -> str:
+    """The host and port of a canonical URL, without `www.`: what a rate limit applies to."""
+    return re.split("[/?#]", url.partition("://")[2])[0].lower().removeprefix("www.")
 
 
 class Blob(Model):
     checksum: str = Field(pattern=r"^[0-9a-f]{64}$")
     """SHA-256 of the bytes, and their name in the blob store."""
     size: int
+
+
+class Listing(Model):
+    """What a manifest's row or an index's entry says of a composition."""
+
+    by: Literal["manifest", "index"]
+    title: str | None = None
+    raga: str | None = None
+    tala: str | None = None
+    composer: str | None = None
+    pages: str | None = None
+    """Where in the document the composition is; null for all of it."""
 
 
 class ImportRequested(AboutDocument):
@@ -23,6 +45,15 @@ class ImportRequested(AboutDocument):
     """Such as `1-10,15`; null for the whole document."""
     upload: Blob | None = None
     """A local file is stored first, since a service can't read the caller's disk."""
+    listings: tuple[Listing, ...] = ()
+    format: Format | None = None
+    """What a manifest expects. It only serves to tell an error page from the document."""
+    place: str | None = None
+    """Where it was asked for, such as `list.csv, row 12`."""
+
+    @property
+    def lane(self) -> str | None:
+        return None if self.upload else authority_of(self.url)
 
 
 class SourceFetched(AboutDocument):
@@ -37,6 +68,12 @@ class SourceFetched(AboutDocument):
     blob: Blob
     content_type: str | None = None
     """The server's Content-Type header, which may name the character set."""
+    listings: tuple[Listing, ...] = ()
+    redirected_to: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    changed: bool | None = None
+    """Whether the bytes differ from the last that were fetched; null for the first."""
 
 
 class FetchFailed(AboutDocument):
@@ -47,3 +84,11 @@ class FetchFailed(AboutDocument):
     reason: str
     status: int | None = None
     """The HTTP status, if the server answered."""
+    vanished: bool = False
+    """The document was fetched once, and is gone now. Its witnesses and blobs stay."""
+
+
+class FetchCancelled(AboutDocument):
+    """The request's batch was cancelled before its turn came."""
+
+    TYPE = "grantha.fetch.cancelled.v1"

@@ -5,8 +5,28 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
-from grantha_runtime.database import Db, release_session_lock, try_session_lock
+from grantha_runtime.database import Db, release_session_lock
 from grantha_runtime.service import AnyEvent
+
+# Lanes take turns by lot, so that none waits for an older one to end. A subquery with LIMIT is not
+# flattened, so the lock is tried on its rows in order, until one is had.
+_LEASE = """
+    WITH heads AS (
+        SELECT min(id) AS id FROM runtime.jobs
+        WHERE service = %(service)s AND lane IS NOT NULL
+          AND (not_before <= now() AND is_parked OR key NOT IN (
+               SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked))
+        GROUP BY lane),
+    ready AS NOT MATERIALIZED (
+        SELECT id, lane FROM runtime.jobs AS job
+        WHERE service = %(service)s AND not_before <= now() AND id = (
+            SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key)))
+    SELECT id FROM (
+        (SELECT id FROM ready WHERE id = ANY(ARRAY(SELECT id FROM heads)) ORDER BY random() LIMIT 64)
+        UNION ALL (SELECT id FROM ready WHERE lane IS NULL ORDER BY id LIMIT 64)) AS due
+    WHERE pg_try_advisory_lock(hashtextextended('job/' || id, 0)) LIMIT 1"""
+_OF_BATCH = """service = %(service)s AND event_id IN (
+    SELECT event_id FROM runtime.owed WHERE service = %(service)s AND correlation_id = %(batch)s)"""
 
 
 class Job(NamedTuple):
@@ -17,28 +37,26 @@ class Job(NamedTuple):
 
 def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
     db.execute(
-        """INSERT INTO runtime.jobs (service, key, event_id, message)
-           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[])""",
-        [service, [e.subject for e in events], [e.id for e in events], [e.to_json() for e in events]],
+        """INSERT INTO runtime.jobs (service, key, event_id, message, lane)
+           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[], %b::text[])""",
+        [
+            service,
+            [event.subject for event in events],
+            [event.id for event in events],
+            [event.to_json() for event in events],
+            [_lane(event) for event in events],
+        ],
     )
 
 
 @contextmanager
 def lease(db: Db, service: str) -> Iterator[Job | None]:
-    """The oldest job that is due and first for its key, if no one else has it.
+    """A job that is due and first for its key and its lane, if no one else has it.
 
     The lease is a session lock: it needs no renewing, and ends the moment its holder dies.
     """
-    due = db.execute(
-        """SELECT id FROM runtime.jobs AS job
-           WHERE service = %s AND not_before <= now() AND id = (
-               SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key))
-           ORDER BY id LIMIT 64""",
-        [service],
-    ).fetchall()
-    for (job_id,) in due:
-        if not try_session_lock(db, f"job/{job_id}"):
-            continue
+    while row := db.execute(_LEASE, {"service": service}).fetchone():
+        (job_id,) = row
         try:
             query = "SELECT message, failures FROM runtime.jobs WHERE id = %s AND not_before <= now()"
             if row := db.execute(query, [job_id]).fetchone():  # else its last holder has just ended it
@@ -58,6 +76,23 @@ def postpone(db: Db, job: Job, seconds: float, *, failed: bool = False, parked: 
     )
 
 
+def park(db: Db, service: str, correlation_id: str) -> None:
+    """Until they are woken."""
+    db.execute(
+        f"""UPDATE runtime.jobs SET is_parked = true, not_before = 'infinity'
+            WHERE not_before < 'infinity' AND {_OF_BATCH}""",
+        {"service": service, "batch": correlation_id},
+    )
+
+
+def wake(db: Db, service: str, correlation_id: str) -> None:
+    db.execute(
+        f"""UPDATE runtime.jobs SET is_parked = false, not_before = now()
+            WHERE (is_parked OR not_before > now()) AND {_OF_BATCH}""",
+        {"service": service, "batch": correlation_id},
+    )
+
+
 def end(db: Db, job: Job) -> bool:
     """False if another worker has ended it."""
     return db.execute("DELETE FROM runtime.jobs WHERE id = %s", [job.id]).rowcount == 1
@@ -73,3 +108,9 @@ def in_hand(db: Db) -> set[str]:
                  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))"""
     )
     return {service for (service,) in rows}
+
+
+def _lane(event: AnyEvent) -> str | None:
+    """A payload may name a lane. Each batch has lanes of its own, so a small one waits for no large one."""
+    lane = getattr(event.data, "lane", None)
+    return lane and f"{lane} {event.correlationid}"

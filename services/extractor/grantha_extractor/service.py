@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from grantha_carnatic.pages import Pages
 from grantha_carnatic.sources import packaged_rules
 from grantha_contracts.events.extraction import (
+    ExtractionCancelled,
     ExtractionCompleted,
     ExtractionFailed,
     ExtractionRequested,
@@ -19,7 +20,9 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_extractor import state
 from grantha_extractor.document import Document, Unreadable
 from grantha_extractor.extractor import Extractor
+from grantha_extractor.listings import contradictions, with_listings
 from grantha_extractor.witnesses import all_that_was_imported, changes, witnesses_of
+from grantha_runtime.batches import is_cancelled, record_batches, steer_jobs
 from grantha_runtime.blobs import BlobDamaged
 from grantha_runtime.database import Db
 from grantha_runtime.rules import current_rules, record_rules
@@ -36,8 +39,10 @@ class ExtractorService(Service):
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         state.record(db, events)
         record_rules(db, events)
+        record_batches(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
+        steer_jobs(db, self.name, events)
         for event in events:
             if isinstance(event.data, ReplayRequested):
                 for document_id in state.document_ids(db, event.data.document_ids):
@@ -45,11 +50,15 @@ class ExtractorService(Service):
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
         is_replay = isinstance(event.data, ExtractionRequested)
-        fetches = state.fetches(db, event.subject)
-        fetch = all_that_was_imported(fetches) if is_replay else event.data
-        if not is_replay and any(other.version > fetch.version for other in fetches):
-            # A retried dead letter, or one overtaken: old bytes must not replace newer ones.
-            fetch = all_that_was_imported(fetches).but(pages=fetch.pages)
+        if not is_replay and is_cancelled(db, self.name, event):
+            return lambda _: [
+                ExtractionCancelled(document_id=event.subject, fetch_version=event.data.version)
+            ]
+        if not (fetches := state.fetches(db, event.subject)):
+            return lambda _: []
+        # The latest bytes, even for a retried dead letter: old ones must not replace newer ones.
+        fetch = all_that_was_imported(fetches)
+        fetch = fetch if is_replay else fetch.but(pages=event.data.pages)
         last = state.RUNS.one(db, event.subject) or state.Run()
         replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
         result: Sequence[ExtractionRecord] | str
@@ -71,6 +80,7 @@ class ExtractorService(Service):
         document = Document(data, fetch.url, fetch.source_name, Pages.parse(fetch.pages), fetch.content_type)
         rules = current_rules(db) or packaged_rules()
         records = self._extractor.extract(document, rules, replies, ask_model=ask_model)
+        records = with_listings(records, fetch.listings)
         limit = self.settings.max_event_bytes
         for record in records:
             if len(record.model_dump_json().encode()) + _ENVELOPE_BYTES > limit:
@@ -116,6 +126,8 @@ def _outputs(
             pages=fetch.pages,
             witness_ids=change.found,
             withdrawn_ids=change.withdrawn,
+            changed_ids=tuple(witness.id for witness in change.changed),
+            contradictions=contradictions(result),
         )
         is_repeat = isinstance(repeats.outcome, ExtractionCompleted) and not (outputs or change.withdrawn)
     return [] if is_repeat else [*outputs, outcome.but(model_replies=replies)]

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
+from grantha_contracts.events.extraction import (
+    ExtractionCancelled,
+    ExtractionCompleted,
+    ExtractionFailed,
+    KrithiExtracted,
+)
 from grantha_contracts.events.fetching import Blob, SourceFetched
 from grantha_contracts.model import Model
 from grantha_extractor.witnesses import Known, fingerprint
@@ -28,6 +33,10 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
         "INSERT INTO fetches VALUES (%s, %s, %s) ON CONFLICT DO NOTHING",
         [(f.document_id, f.version, f.model_dump_json().encode()) for f in payloads(events, SourceFetched)],
     )
+    db.cursor().executemany(
+        "INSERT INTO cancelled_fetches VALUES (%s, %s) ON CONFLICT DO NOTHING",
+        [(each.document_id, each.fetch_version) for each in payloads(events, ExtractionCancelled)],
+    )
     completed = payloads(events, ExtractionCompleted)
     outcomes = [*completed, *payloads(events, ExtractionFailed)]
     RUNS.put(db, [(run.document_id, run.version, Run(version=run.version, outcome=run)) for run in outcomes])
@@ -47,13 +56,13 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
 
 
 def fetches(db: Db, document_id: str) -> list[SourceFetched]:
-    rows = db.execute("SELECT body FROM fetches WHERE document_id = %s", [document_id])
+    rows = db.execute("SELECT body FROM wanted_fetches WHERE document_id = %s", [document_id])
     return [SourceFetched.model_validate_json(body) for (body,) in rows]
 
 
 def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
     rows = db.execute(
-        """SELECT DISTINCT document_id FROM fetches
+        """SELECT DISTINCT document_id FROM wanted_fetches
            WHERE %(among)s::text[] IS NULL OR document_id = ANY(%(among)s) ORDER BY 1""",
         {"among": None if among is None else list(among)},
     )

@@ -60,7 +60,14 @@ def changes(known: Mapping[str, Known], witnesses: Sequence[Witness], pages: Pag
 
 
 def all_that_was_imported(fetches: Sequence[SourceFetched]) -> SourceFetched:
-    """The latest fetch, with every page that any fetch of the document asked for."""
-    latest = max(fetches, key=lambda fetch: fetch.version)
+    """The latest fetch, with every page that any fetch asked for, and the last word of each kind of list.
+
+    Listings outlive their batch, so that fetching the bare URL again changes no witness.
+    """
+    in_order = sorted(fetches, key=lambda fetch: fetch.version)
     selections = {fetch.pages for fetch in fetches}
-    return latest.but(pages=None if None in selections else ",".join(sorted(filter(None, selections))))
+    listings = {(each.by != "manifest", each.pages or ""): each for f in in_order for each in f.listings}
+    return in_order[-1].but(
+        pages=None if None in selections else ",".join(sorted(filter(None, selections))),
+        listings=tuple(listings[manifests_first] for manifests_first in sorted(listings)),
+    )

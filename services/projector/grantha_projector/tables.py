@@ -6,9 +6,11 @@ from typing import Any
 
 from grantha_contracts.events import (
     audits,
+    batches,
     canon,
     extraction,
     fetching,
+    harvesting,
     judgements,
     operations,
     resolution,
@@ -37,6 +39,11 @@ class Table:
 
 
 TABLES = (
+    Table("batch_history", (batches.BatchEvent,)),
+    Table("skipped_entries", (batches.EntrySkipped,)),
+    Table("harvest_requests", (harvesting.HarvestRequested,)),
+    Table("index_readings", (harvesting.IndexRead, harvesting.IndexFailed)),
+    Table("cancellations", (fetching.FetchCancelled, extraction.ExtractionCancelled)),
     Table("import_requests", (fetching.ImportRequested,)),
     Table("fetches", (fetching.SourceFetched, fetching.FetchFailed)),
     Table("runs", (extraction.ExtractionCompleted, extraction.ExtractionFailed)),
