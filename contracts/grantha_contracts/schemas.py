@@ -8,6 +8,7 @@ from typing import Any
 from grantha_contracts.envelope import envelope_of
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.topics import PAYLOADS, READERS, TOPICS, Topic
+from grantha_contracts.transcription import Transcription
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
@@ -21,6 +22,7 @@ def documents() -> dict[str, str]:
     """The text of each generated file, by its name."""
     schemas = {f"{event_type}.json": schema_of(event_type) for event_type in PAYLOADS}
     schemas["extraction-record.json"] = _DIALECT | ExtractionRecord.model_json_schema()
+    schemas["transcription.json"] = _DIALECT | Transcription.model_json_schema()
     schemas["asyncapi.json"] = asyncapi()
     return {name: json.dumps(schema, indent=1, sort_keys=True) + "\n" for name, schema in schemas.items()}
 
