@@ -113,4 +113,4 @@ def in_hand(db: Db) -> set[str]:
 def _lane(event: AnyEvent) -> str | None:
     """A payload may name a lane. Each batch has lanes of its own, so a small one waits for no large one."""
     lane = getattr(event.data, "lane", None)
-    return lane and f"{lane} {event.correlationid}"
+    return f"{lane} {event.correlationid}" if lane else None
