@@ -9,6 +9,18 @@ from urllib.parse import urlsplit
 from grantha_contracts.rules import Rules, Source
 
 UNKNOWN_SOURCE = "unknown"
+INDEXES = {
+    "karnatik.com": "https://www.karnatik.com/lyrics.shtml",
+    "shivkumar.org": "https://www.shivkumar.org/music/index.html",
+    "swathithirunalfestival.org": "https://swathithirunalfestival.org/swathi-thirunal/compositions",
+    "guru-guha.blogspot.com": "https://guru-guha.blogspot.com/2009/04/dikshitar-kritis-alphabetical-list.html",
+    "thyagaraja-vaibhavam.blogspot.com": (
+        "https://thyagaraja-vaibhavam.blogspot.com/2009/03/tyagaraja-kritis-alphabetical-list.html"
+    ),
+    "syamakrishnavaibhavam.blogspot.com": (
+        "https://syamakrishnavaibhavam.blogspot.com/2011/03/alphabetica-list-of-kritis.html"
+    ),
+}
 
 _BLOGSPOT_COUNTRY = re.compile(r"\.blogspot(\.com?)?\.[a-z]{2}$")
 
