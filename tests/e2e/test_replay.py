@@ -22,12 +22,12 @@ RESULTS = ("extractions", "krithis", "votes", "enrichments", "reviews", "canon")
 
 
 class Faulty(ExtractorService):
-    """Reads only the first composition of a book, and drops the last line of every section."""
+    """Reads only the first composition of a book, and drops the last line of its lyric."""
 
     def _read(self, *arguments, **options):
         (record, *_) = super()._read(*arguments, **options)
         variants = tuple(
-            variant.but(sections=tuple(clipped(section) for section in variant.sections))
+            variant.but(sections=(*variant.sections[:-1], clipped(variant.sections[-1])))
             for variant in record.lyric_variants
         )
         return [record.but(lyric_variants=variants)]

@@ -32,7 +32,7 @@ class Grantha:
         done = subprocess.run(
             [*COMMAND, *map(str, arguments)], env=self.environment, capture_output=True, text=True
         )
-        assert done.returncode in (code if isinstance(code, tuple) else [code]), done.stderr
+        assert done.returncode in (code if isinstance(code, tuple) else [code]), done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

@@ -1,0 +1,78 @@
+"""The command as a newcomer meets it: the demo, an import, and what goes wrong with one."""
+
+import json
+
+import pymupdf
+import pytest
+
+from tests.support.broker import free_port
+from tests.support.command import SAMPLES, Grantha
+
+BOOK = SAMPLES / "guruguha.org/two-krithis.pdf"
+
+
+@pytest.fixture
+def grantha(settings):
+    return Grantha(settings, GRANTHA_ALLOW_HOSTS="127.0.0.1")
+
+
+def test_each_bad_document_fails_alone_with_its_name_and_cause(grantha, tmp_path):
+    (tmp_path / "empty.pdf").touch()
+    (tmp_path / "truncated.pdf").write_bytes(BOOK.read_bytes()[:700])
+    (tmp_path / "recipe.txt").write_text("Soak the rice for four hours.\nGrind it with the lentils.\n")
+    with pymupdf.open(BOOK) as book:
+        book.save(tmp_path / "encrypted.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="secret")
+    causes = {
+        tmp_path / "missing.pdf": "No such file",
+        tmp_path / "empty.pdf": "empty",
+        tmp_path / "truncated.pdf": "cut short",
+        tmp_path / "encrypted.pdf": "password",
+        tmp_path / "recipe.txt": "no composition",
+        f"http://127.0.0.1:{free_port()}/gone.html": "refused",
+    }
+
+    done = grantha("import", "--source", "guruguha.org", *causes, BOOK, code=1)
+
+    for name, cause in causes.items():
+        assert any(str(name) in line and cause in line for line in done.stderr.splitlines()), done.stderr
+    assert "1 document read, 6 failed" in done.stdout
+    assert len(grantha.export()) == 2
+
+
+def test_text_that_postgresql_cannot_hold_is_cleaned_and_its_batch_is_projected(grantha, tmp_path):
+    page = (SAMPLES / "karnatik.com/maha-ganapatim.html").read_text()
+    (tmp_path / "page.html").write_text(page.replace("mahaa gaNapatim", "mahaa\0 gaNapatim"))
+    grantha("import", "--source", "karnatik.com", tmp_path / "page.html")
+    (krithi,) = grantha.export("--all")
+    assert "gaNapatim" in krithi["title"]
+    assert "\\u0000" not in json.dumps(krithi)
+
+
+@pytest.mark.parametrize(
+    ("variables", "remedy"),
+    [
+        ({"GRANTHA_BATCH_SIZE": "many"}, "GRANTHA_BATCH_SIZE"),
+        ({"GRANTHA_DATABASE_URL": "host=/nowhere"}, "check GRANTHA_DATABASE_URL"),
+        (
+            {"GRANTHA_DATABASE_URL": "", "GRANTHA_KAFKA_BOOTSTRAP": "127.0.0.1:1"},
+            "needs GRANTHA_DATABASE_URL",
+        ),
+    ],
+)
+def test_a_wrong_setting_is_named(settings, variables, remedy):
+    assert remedy in Grantha(settings, **variables)("status", code=2).stderr
+
+
+def test_a_real_page_and_real_posts_make_four_krithis_however_often_they_come(grantha, corpus):
+    documents = [corpus / "guruguha/mdeng-p17.pdf", corpus / "blog"]
+    grantha("import", "--source", "guruguha.org", *documents)
+    krithis = grantha.export("--all")
+    assert sorted((k["witnesses"][0]["sourceTier"], k["state"]) for k in krithis) == [
+        (1, "published"),
+        *[(5, "in_review")] * 3,
+    ]
+    (published,) = [k["id"] for k in krithis if k["state"] == "published"]
+    assert "mdeng-p17.pdf" in grantha("show", published).stdout
+
+    grantha("import", "--source", "guruguha.org", *documents)
+    assert grantha.export("--all") == krithis
