@@ -16,6 +16,7 @@ from itertools import accumulate, count, islice
 from pathlib import Path
 
 import psutil
+
 from grantha_carnatic.reference import Reference
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.extraction import KrithiExtracted
@@ -25,7 +26,6 @@ from grantha_runtime.effects import Effects
 from grantha_runtime.service import in_parts
 from grantha_runtime.settings import Settings
 from grantha_runtime.store import open_store
-
 from services.resolver.tests.makers import extracted
 
 SMALL, LARGE, LIMIT = 2_500, 25_000, 1.5

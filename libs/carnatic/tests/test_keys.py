@@ -1,8 +1,9 @@
 import pytest
 from aksharamukha import transliterate
-from grantha_carnatic.keys import loosen, match_key, without_cues
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from grantha_carnatic.keys import loosen, match_key, without_cues
 
 ONE_KEY = [
     (

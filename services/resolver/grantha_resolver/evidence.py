@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from grantha_contracts.identity import Resolution
 from rapidfuzz import fuzz
 
+from grantha_contracts.identity import Resolution
 from grantha_resolver.profile import Reading
 
 _INCIPIT = 24  # letters

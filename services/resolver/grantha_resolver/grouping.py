@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from grantha_contracts.events.judgements import WitnessesJudged
 from grantha_contracts.identity import Match
-
 from grantha_resolver.matching import judged_same
 from grantha_resolver.profile import Reading
 

@@ -8,7 +8,6 @@ from zlib import crc32
 
 from grantha_carnatic.keys import loosen
 from grantha_carnatic.names import name_key
-
 from grantha_resolver.profile import Profile
 
 _OPENING = 14  # letters: past `SrI rAma candra`, with which a hundred works begin

@@ -7,10 +7,9 @@ from itertools import count
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.ids import derive_id
-from grantha_runtime.database import Db
-
 from grantha_resolver.profile import Names
 from grantha_resolver.succession import Krithi, content, digest
+from grantha_runtime.database import Db
 
 _STANDING = """SELECT id, k.version, k.digest, m.witness_ids, k.version > m.version, k.doubted,
                       (SELECT coalesce(json_object_agg(r.id, r.version ORDER BY r.id), '{}')

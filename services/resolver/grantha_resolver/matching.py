@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from grantha_contracts.identity import Match
-
 from grantha_resolver.evidence import Evidence, Overlap, weigh
 from grantha_resolver.profile import Reading
 

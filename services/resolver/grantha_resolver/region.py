@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from grantha_carnatic.reference import Reference
 from grantha_contracts.events.judgements import WitnessesJudged
 from grantha_contracts.identity import Match
-from grantha_runtime.database import Db
-
 from grantha_resolver import curation, krithis, witnesses
 from grantha_resolver.grouping import group
 from grantha_resolver.matching import compare
 from grantha_resolver.profile import Reading
 from grantha_resolver.succession import Krithi, Statement, heirs, standing_in, statements
+from grantha_runtime.database import Db
 
 
 @dataclass

@@ -8,11 +8,10 @@ from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.payload import Payload
-from grantha_runtime.database import Db
-from grantha_runtime.service import AnyEvent, Service, payloads
-
 from grantha_resolver import curation, krithis, witnesses
 from grantha_resolver.region import Region
+from grantha_runtime.database import Db
+from grantha_runtime.service import AnyEvent, Service, payloads
 
 
 class Resolver(Service):

@@ -10,7 +10,6 @@ from grantha_contracts.events.judgements import WitnessesJudged
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged, KrithiSplit
 from grantha_contracts.identity import Match, PossibleDuplicate, ResolvedWitness
 from grantha_contracts.model import Model
-
 from grantha_resolver.grouping import Work
 
 Statement = KrithiResolved | KrithisMerged | KrithiSplit

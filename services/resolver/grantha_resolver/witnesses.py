@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtracted
 from grantha_contracts.record import Witness
-from grantha_runtime.database import Db
-from grantha_runtime.service import in_parts
-
 from grantha_resolver.index import terms
 from grantha_resolver.profile import Profile
+from grantha_runtime.database import Db
+from grantha_runtime.service import in_parts
 
 _PAGE = 500
 

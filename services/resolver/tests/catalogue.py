@@ -2,7 +2,6 @@
 
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_resolver.service import Resolver
-
 from tests.support.harness import Harness
 
 

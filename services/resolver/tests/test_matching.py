@@ -2,13 +2,13 @@ import csv
 import json
 
 import pytest
+
 from grantha_carnatic.reference import Reference
 from grantha_contracts.record import Section
 from grantha_resolver.evidence import weigh
 from grantha_resolver.index import terms
 from grantha_resolver.matching import compare
 from grantha_resolver.profile import Profile, Reading
-
 from services.resolver.tests.makers import (
     NAGUMOMU,
     SAMAJA,

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
+
 from grantha_contracts.envelope import new_event
 from grantha_contracts.identity import Entity
 from grantha_runtime.effects import Effects
 from grantha_runtime.migrate import drop_schema
-
 from services.resolver.tests.catalogue import Catalogue
 from services.resolver.tests.makers import (
     NAGUMOMU,
