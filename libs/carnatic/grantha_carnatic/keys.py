@@ -49,7 +49,7 @@ _FOLDS = _compiled(
     (r"[\W\d_]+", ""),  # from here on, word breaks can't matter
     (r"h(?<=[^aeiou]h)", ""),  # aspiration, and the h of sh, ch and the southern th
     (r"r(?<![aeiou]r)(?:u|(?![aeio]))", "ri"),  # kṛṣṇa, krishna, krushna
-    (r"[gj]ny?", "jn"),
+    (r"(?:gj|[gj])ny?", "jn"),
     (r"m(?=[kgcjtdnsl])", "n"),  # an anusvara, or the nasal that it stands for
     (r"n(?=[pb])", "m"),
     (r"aiy", "ay"),

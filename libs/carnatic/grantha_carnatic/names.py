@@ -3,15 +3,14 @@
 import re
 from functools import lru_cache
 
-from grantha_contracts.identity import NameKind
-
 from grantha_carnatic.keys import match_key
+from grantha_contracts.identity import NameKind
 
 _ENDING = re.compile("(?<=a)mu?$")
 _WORD_BREAK = re.compile(r"[\s.,:;()\[\]-]+")
 _IYER = re.compile("(?:ai?|i)y?[ae](?=r$|ngar$)")  # Iyer, Aiyar, Ayyar; Iyengar, Aiyangar
 _BLURRED = str.maketrans("gdbc", "ktps", "hy")
-_REMARK = re.compile(r"[()\[\]/]| - ")
+_REMARK = re.compile(r"[()\[\]/]| - | or ")
 _JATI = re.compile("(?<=a)(?:jati|lagu|tala$)")
 _RENDERING = re.compile(r"\b(?:\d|one|two|irandu|rendu)[ -]*kal\w+|\b\w+[ -]+(?:ga+th?i|nad[ae]i?)\b", re.I)
 

@@ -2,6 +2,7 @@ import csv
 from collections import defaultdict
 
 import pytest
+
 from grantha_carnatic.names import name_key
 from grantha_carnatic.reference import Reference
 from grantha_carnatic.tables import Definition, packaged_definitions
@@ -29,7 +30,7 @@ def meant(kind, printed, reference=PACKAGED, **context):
         "Mohana = Mohanam = mOhanamu = Mohana ragam",
         "Khamas = Kamas",
         "Sri = Shree = Sri Ragam",
-        "Shanmukhapriya = Shanmugapriya",
+        "Shanmukhapriya = Shanmugapriya = Shanmukhapriya or Chamaram",
     ],
 )
 def test_names_of_one_raga_resolve_alike(names):

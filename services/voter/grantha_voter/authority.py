@@ -41,6 +41,7 @@ class Precedence:
                 self.standing(witness, field),
                 SURENESS[witness.record.confidence_level],
                 all(variant.script != "latin" for variant in witness.record.lyric_variants),
+                -witness.record.confidence,
                 witness.place,
             ),
         )

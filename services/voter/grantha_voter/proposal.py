@@ -91,4 +91,5 @@ def _reference(witness: Witness, precedence: Precedence) -> WitnessRef:
         page_range=record.page_range,
         checksum=record.checksum,
         extraction_method=record.extraction_method,
+        citation=record.citation,
     )

@@ -29,7 +29,7 @@ class _Mark(NamedTuple):
 
 
 _WARNINGS = {  # the reader's, where they put the lyric's shape in doubt
-    "cut-short": _Mark(_UNSOUND, "the lyric may go on past the pages that were read"),
+    "cut-short": _Mark(_UNSOUND, "the document may have lost its end"),
     "no-headings": _Mark(_UNSOUND, "several stanzas were read as one"),
     "compound-heading": _Mark(_DOUBTFUL, "one heading names several sections"),
     "unplaced-text": _Mark(_DOUBTFUL, "the reader left lines of the lyric unplaced"),

@@ -18,12 +18,15 @@ class _Fold(NamedTuple):
     where_printed: str = ""
 
 
+# A consonant that the key takes for ṛ: doubled, or at the start of a word that the margin cut.
+_BARE_R = r"(?:\b|r)r[b-df-hj-np-tv-zṇṣśṭḍ]"
 _ALWAYS = (
     _Fold("(?<=[eo])a", ""),  # an avagraha
     _Fold("ei", "ai"),
     _Fold("e", "i", where_printed="[Ee]e"),  # ī to some, ē to others
     _Fold("o", "u", where_printed="[Oo]o"),
     _Fold("ru", "ri"),  # the key of a word that starts with ru takes it for ṛ
+    _Fold("ri(?![aeiou])", "r", where_printed=_BARE_R),
     _Fold("m(?![aeiou])", "n"),  # an anusvara, or the nasal that it stands for
     _Fold("d(?![aeiouryv])", "t"),  # sat-guru, sadguru
     _Fold(r"(.)\1+", r"\1"),

@@ -46,6 +46,7 @@ def apparatus(base, *others, language="sa"):
         ("satataṁ nāmarūpa daiva", "satatam naama roopa deiva"),
         ("dakṣiṇāmūrte aparokṣa", "Dakshinaamoorthee Aparooksha"),
         ("jagatyāḥ cidānanda hṛdaye", "Jagatyaahah Chithaananda Hradhayee"),
+        ("pūrvastha yajña azhaippōrkku", "pU\nrvastha yagjnya azhaipporrkku"),
         ("hṛdaye mama vasa", "hRdayE mama (vAtApi) vasa"),
     ],
 )

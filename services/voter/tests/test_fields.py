@@ -99,3 +99,14 @@ def test_neither_the_order_nor_the_ids_of_the_witnesses_change_the_proposal():
         for n, each in enumerate(shuffled):
             renamed = renamed.replace(f"<{n}>", each.id)
         assert renamed == expected
+
+
+def test_of_one_sources_editions_the_surer_extraction_gives_the_primary_text():
+    tables, book = witness(TIER_1, confidence=0.9), witness(TIER_1, confidence=0.97)
+    variants = proposed(tables, book).composition.lyric_variants
+    assert [variant.attribution.witness_id for variant in variants if variant.primary] == [book.id]
+
+
+def test_a_typed_witness_keeps_its_citation():
+    typed = witness("pradarsini", extraction_method="MANUAL", citation="Pradarsini, 1904, p. 12")
+    assert proposed(typed).composition.witnesses[0].citation == "Pradarsini, 1904, p. 12"

@@ -57,6 +57,7 @@ def witness(source, sections=PAC, *, script="latin", language="sa", raga="Hamsad
         "sections": tuple(Section(type=kind, order=order) for order, (kind, _) in enumerate(sections, 1)),
         "lyric_variants": (lyric([text for _, text in sections], script, language),) if sections else (),
         "extraction_method": "PDF_TEXT",
+        "confidence": 1,
         "confidence_level": "HIGH",
     }
     record = ExtractionRecord(
@@ -68,7 +69,6 @@ def witness(source, sections=PAC, *, script="latin", language="sa", raga="Hamsad
         checksum=f"{serial:064}",
         reader="test",
         reader_version="1",
-        confidence=1,
     )
     return ResolvedWitness(
         id=f"witness-{serial}",
