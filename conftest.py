@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 from uuid import uuid4
 
@@ -41,6 +42,22 @@ def kafka():
             yield bootstrap
     except NoBroker as why:
         no_broker(why)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Real Chromium. Playwright keeps an event loop running, so it doesn't outlive its module."""
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
 
 
 @pytest.fixture(scope="session")

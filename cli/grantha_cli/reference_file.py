@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from grantha_carnatic.keys import match_key
 from grantha_carnatic.names import name_key
 from grantha_carnatic.reference import Reference
 from grantha_carnatic.tables import Definition
+from grantha_catalogue.naming import Refused, candidates, checked, known
 from grantha_cli.spreadsheet import NotATable, Row, read_table
-from grantha_contracts.identity import Entity, NameKind, Resolution
+from grantha_contracts.identity import Entity, NameKind
 
-_LONGEST_NAME = 120
 _KINDS: dict[str, NameKind] = {kind: kind for kind in get_args(NameKind)}
 _KINDS |= {"ragam": "raga", "raganame": "raga", "talam": "tala"}
 _COLUMNS = {
@@ -25,26 +24,6 @@ _COLUMNS = {
     "composer": "composer",
 }
 _BLANK = {"-", "na", "n/a", "#n/a", "null", "none", "nan"}
-
-
-class Refused(ValueError):
-    """A name can't be defined as asked. The message says what to do instead."""
-
-
-def known(reference: Reference, kind: NameKind, name: str) -> Entity:
-    """The entity that a curator means by an id or a name."""
-    resolution = reference.resolve(kind, name)
-    if entity := reference.entity(kind, name) or resolution.entity:
-        return entity
-    nearest = _candidates(resolution)
-    raise Refused(f"the {kind} {name!r} is {resolution.status}" + (f" (try {nearest})" if nearest else ""))
-
-
-def checked(name: str) -> str:
-    name = " ".join(name.split())
-    if not match_key(name) or len(name) > _LONGEST_NAME or re.search("[\0-\x1f\ud800-\udfff\ufffd]", name):
-        raise Refused(f"{name[:40]!r} is no name: a name is up to {_LONGEST_NAME} characters, with letters")
-    return name
 
 
 @dataclass
@@ -97,7 +76,7 @@ class Additions:
         if entity := self._added.get((kind, name_key(kind, name), None)) or resolution.entity:
             return entity
         if resolution.status == "ambiguous":
-            raise Refused(f"{name!r} is ambiguous: it may be {_candidates(resolution)}")
+            raise Refused(f"{name!r} is ambiguous: it may be {candidates(resolution)}")
         parent_id = self._known(kind, cells["parent"]).id if kind == "deity" and "parent" in cells else None
         return self.reference.new_entity(kind, name, mela=mela, parent_id=parent_id)
 
@@ -124,7 +103,3 @@ class Additions:
         if resolution.status == "ambiguous":
             return [candidate.entity for candidate in resolution.candidates]
         return [resolution.entity] if resolution.entity and resolution.confidence == "HIGH" else []
-
-
-def _candidates(resolution: Resolution) -> str:
-    return ", ".join(candidate.entity.id for candidate in resolution.candidates)

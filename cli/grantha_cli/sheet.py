@@ -44,7 +44,7 @@ class Sheet:
 
     def lyric(self, variant: AttestedVariant, note: str = "") -> Iterator[str]:
         marks = ["generated"] * variant.generated + ["does not fit the structure"] * (not variant.fits)
-        about = ", ".join(filter(None, [variant.script, variant.language, *marks, note]))
+        about = ", ".join(filter(None, [variant.script, variant.language, variant.school, *marks, note]))
         yield from ("", f"Lyric ({about}), from {self._source(variant.attribution)}")
         types = {
             section.order: section.type.lower().replace("_", " ") for section in self._composition.sections
@@ -112,7 +112,7 @@ class Sheet:
 
     def _place(self, witness_id: str) -> str:
         witness = self._witnesses[witness_id]
-        return shown(witness.source_url).rstrip("/") + (
+        return witness.citation or shown(witness.source_url).rstrip("/") + (
             f" p. {witness.page_range}" if witness.page_range else ""
         )
 
@@ -134,6 +134,7 @@ _FIELDS = {
     "title",
     "alternate_title",
     "composer",
+    "composer_doubt",
     "musical_form",
     "ragas",
     "tala",

@@ -22,6 +22,8 @@ class WitnessRef(Model):
     page_range: str | None = None
     checksum: str
     extraction_method: ExtractionMethod
+    citation: str | None = None
+    """The printed book that a typed-in witness copies."""
 
 
 class Attribution(Model):
@@ -50,6 +52,8 @@ class AttestedVariant(LyricVariant):
     unplaced: tuple[str, ...] = ()
     """Its sections that answer to none of the voted ones."""
     variant_readings: tuple[VariantReading, ...] = ()
+    school: str | None = None
+    """The school (sampradaya) whose reading this is."""
 
 
 class AttestedMeaning(Meaning):
@@ -61,6 +65,8 @@ class Composition(Model):
     alternate_title: str | None = None
     composer: str | None = None
     composer_id: str | None = None
+    composer_doubt: str | None = None
+    """Why a curator doubts the attribution."""
     musical_form: str = "UNESTABLISHED"
     ragas: tuple[NamedRaga, ...] = ()
     tala: str | None = None

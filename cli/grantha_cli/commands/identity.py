@@ -1,16 +1,16 @@
 """`grantha duplicates`, `merge` and `split`: a curator's word on which witnesses are one work."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, product
 from typing import Annotated, Any, Literal
 
 import typer
 
 from grantha_catalogue.catalogue import Catalogue
+from grantha_catalogue.deciding import judgements
 from grantha_cli.commands.inspect import KrithiName
 from grantha_cli.deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli.terminal import complain, say, table
-from grantha_contracts.events.judgements import Signature, WitnessesJudged
+from grantha_contracts.events.judgements import Signature
 
 app = typer.Typer()
 duplicates = typer.Typer(no_args_is_help=True, help="List krithis that may be one work, and judge them.")
@@ -96,10 +96,7 @@ def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Sig
 def _judge(
     deployed: Deployment, sides: Sequence[Sequence[str]], judgement: _Judgement, signature: Signature
 ) -> None:
-    """Every pair across the sides is judged, so that the judgement outlives any one witness."""
-    pairs = (pair for two in combinations(sides, 2) for pair in product(*two))
-    events = [WitnessesJudged(witness_ids=(a, b), judgement=judgement, signature=signature) for a, b in pairs]
-    deployed.exit_on_dead_letters(deployed.carry_out(events))
+    deployed.exit_on_dead_letters(deployed.carry_out(judgements(sides, judgement, signature)))
     with deployed.catalogue() as catalogue:
         judged = [witness for side in sides for witness in side]
         homes = catalogue.rows("SELECT krithi_id FROM evidence WHERE witness_id = ANY(%s)", [judged])

@@ -1,20 +1,20 @@
 """`grantha names` and `grantha reference`: what the names in documents mean."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from grantha_carnatic.names import name_key
-from grantha_carnatic.reference import Reference
 from grantha_carnatic.tables import Definition
+from grantha_catalogue.naming import Refused, Verdict, define, waiting_names
 from grantha_cli.deployment import Author, Deployment, Reason, deployment, sign
-from grantha_cli.reference_file import Additions, Refused, checked, known
+from grantha_cli.reference_file import Additions
 from grantha_cli.spreadsheet import NotATable
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.judgements import NameDefined, Signature
-from grantha_contracts.identity import Entity, NameKind
+from grantha_contracts.identity import NameKind
 
 app = typer.Typer()
 names = typer.Typer(no_args_is_help=True, help="List the names that didn't resolve, and say what they mean.")
@@ -28,25 +28,22 @@ _Meaning = Annotated[str, typer.Argument(help="An id or a known name.")]
 _Composer = Annotated[str | None, typer.Option(help="Only in this composer's works.")]
 
 _WAITING_FOR = "SELECT witness_id FROM unresolved_names WHERE kind = %s AND key = %s"
-_WAITING = """
-    SELECT kind, mode() WITHIN GROUP (ORDER BY printed) AS name, min(status) AS status,
-           count(DISTINCT witness_id) AS witnesses,
-           (array_agg(candidates ORDER BY status, printed))[1] AS near,
-           string_agg(DISTINCT composer_id, ', ') AS composers
-    FROM unresolved_names WHERE kind = coalesce(%s, kind)
-    GROUP BY kind, key ORDER BY witnesses DESC, kind, key"""
 
 
 @names.command("list")
 def list_names(kind: Annotated[NameKind | None, typer.Option()] = None) -> None:
     """List each unknown or ambiguous name once, with its candidates, best first."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        rows = catalogue.rows(_WAITING, [kind])
-    if not rows:
+        waiting = waiting_names(catalogue, kind)
+    if not waiting:
         return complain("No name waits.")
     lines = [
-        (*row[:4], ", ".join(each["entity"]["id"] for each in row.near) or None, row.composers)
-        for row in rows
+        (
+            *(each.kind, each.name, each.status, each.witnesses),
+            ", ".join(near.entity.id for near in each.candidates) or None,
+            ", ".join(each.composer_ids) or None,
+        )
+        for each in waiting
     ]
     return say(*table(lines, ["KIND", "NAME", "STATUS", "WITNESSES", "CANDIDATES", "COMPOSERS"]))
 
@@ -61,7 +58,7 @@ def alias(
     author: Author = None,
 ) -> None:
     """Make a name stand for something known. This also corrects an earlier decision on the name."""
-    _define(name, composer, sign(author, reason), lambda tables, _: known(tables, kind, meaning))
+    _define(sign(author, reason), "alias", kind, name, meaning=meaning, composer=composer)
 
 
 @names.command()
@@ -77,16 +74,7 @@ def new(
     """Confirm a name as a new raga, tala, composer or deity."""
     if (mela and kind != "raga") or (parent and kind != "deity"):
         raise typer.BadParameter("only a raga has --mela, and only a deity has --parent")
-
-    def entity(tables: Reference, composer_id: str | None) -> Entity:
-        now = tables.resolve(kind, name, composer_id=composer_id, mela=mela)
-        is_homonym = composer_id and now.entity and mela not in (None, now.entity.mela)
-        if now.entity and now.confidence == "HIGH" and not is_homonym:
-            raise Refused(f"{name!r} already means {now.entity.id}. A namesake needs --composer and --mela")
-        parent_id = known(tables, kind, parent).id if parent else None
-        return tables.new_entity(kind, checked(name), mela=mela, parent_id=parent_id)
-
-    _define(name, composer, sign(author, reason), entity)
+    _define(sign(author, reason), "new", kind, name, mela=mela, parent=parent, composer=composer)
 
 
 @names.command()
@@ -99,17 +87,7 @@ def choose(
     author: Author = None,
 ) -> None:
     """Pick one of an ambiguous name's meanings, wherever the source's mela doesn't tell."""
-
-    def entity(tables: Reference, _: str | None) -> Entity:
-        chosen, now = known(tables, kind, meaning), tables.resolve(kind, name)
-        meanings = [each.entity.id for each in now.candidates]
-        if now.status != "ambiguous":
-            raise Refused(f"{name!r} is not ambiguous but {now.status}. Use `names alias`")
-        if chosen.id not in meanings:
-            raise Refused(f"{name!r} means one of {', '.join(meanings)}")
-        return chosen
-
-    _define(name, composer, sign(author, reason), entity)
+    _define(sign(author, reason), "choose", kind, name, meaning=meaning, composer=composer)
 
 
 @reference.command("list")
@@ -150,20 +128,13 @@ def import_reference(
     raise typer.Exit(1 if additions.refusals else 0)
 
 
-def _define(
-    name: str, composer: str | None, signature: Signature, entity: Callable[[Reference, str | None], Entity]
-) -> None:
+def _define(signature: Signature, verdict: Verdict, kind: NameKind, name: str, **how: Any) -> None:
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        tables = catalogue.reference()
         try:
-            composer_id = known(tables, "composer", composer).id if composer else None
-            meant = entity(tables, composer_id)
-            waiting = [meant.kind, name_key(meant.kind, name)]
-            if meant.kind == "composer" and composer_id:
-                raise Refused("a composer's name can't depend on --composer")
-            definition = Definition(checked(name), meant, composer_id)
+            definition = define(catalogue.reference(), verdict, kind, name, **how)
         except Refused as why:
             raise typer.BadParameter(f"{why}.") from None
+        waiting = [kind, name_key(kind, name)]
         before = {row.witness_id for row in catalogue.rows(_WAITING_FOR, waiting)}
         _submit(deployed, [definition], signature)
         resolved = before - {row.witness_id for row in catalogue.rows(_WAITING_FOR, waiting)}

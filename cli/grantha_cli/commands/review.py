@@ -6,12 +6,13 @@ from typing import Annotated, Any, get_args
 import typer
 
 from grantha_catalogue.catalogue import Catalogue, Krithi
+from grantha_catalogue.deciding import decision_on, with_entity
+from grantha_catalogue.naming import Refused
 from grantha_cli.commands.inspect import KrithiName
 from grantha_cli.deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.events.judgements import Signature, VoteOverridden
-from grantha_contracts.events.review import Action, DecisionSubmitted
-from grantha_contracts.identity import Entity, NameKind
+from grantha_contracts.events.review import Action
 from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
 
@@ -83,6 +84,7 @@ def edit(
     value: Annotated[str | None, typer.Argument(help="An empty value clears the field.")] = None,
     section: Annotated[int | None, typer.Option(help="For `text`: the section's number.")] = None,
     script: Annotated[Script, typer.Option(help="For `text`.")] = "latin",
+    witness: Annotated[str | None, typer.Option(help="For `school`: the witness's id.")] = None,
     revert: Annotated[bool, typer.Option("--revert", help="Take back the edit of this field.")] = False,
     seen: Seen = None,
     reason: Reason = None,
@@ -93,22 +95,22 @@ def edit(
         raise typer.BadParameter("give a value or --revert, but not both")
     if (field == "text") != (section is not None):
         raise typer.BadParameter("it goes with the field `text`, which needs it", param_hint="--section")
+    if (field == "school") != (witness is not None):
+        raise typer.BadParameter("it goes with the field `school`, which needs it", param_hint="--witness")
     change = Change(
         field=field,
         value=value,
         section_order=section,
         script=script if field == "text" else None,
+        witness_id=witness,
         revert=revert,
     )
 
     def named(catalogue: Catalogue, krithi: Krithi) -> Sequence[Change]:
-        kind: Any = field
-        if not (value and value.strip() and kind in get_args(NameKind)):
-            return [change]
-        entity = _entity(
-            catalogue, kind, value, krithi.composition.composer_id if krithi.composition else None
-        )
-        return [change.but(value=entity.name, entity=entity)]
+        try:
+            return [with_entity(catalogue.reference(), krithi, change)]
+        except Refused as why:
+            raise typer.BadParameter(f"{why}. See `grantha names`.") from None
 
     _decide([name], "edit", sign(author, reason), seen, changes=named)
 
@@ -138,14 +140,6 @@ def override(
         _report(deployed, deployed.carry_out([overridden]), [krithi_id])
 
 
-def _entity(catalogue: Catalogue, kind: NameKind, name: str, composer_id: str | None) -> Entity:
-    resolution = catalogue.reference().resolve(kind, name, composer_id=composer_id)
-    if not resolution.entity:
-        near = ", ".join(f"{each.entity.name} ({each.entity.id})" for each in resolution.candidates) or "none"
-        raise typer.BadParameter(f"the {kind} is {resolution.status}. Nearest: {near}. See `grantha names`.")
-    return resolution.entity
-
-
 def _decide(
     names: Sequence[str],
     action: Action,
@@ -159,14 +153,8 @@ def _decide(
         with deployed.catalogue() as catalogue:
             ids = list(dict.fromkeys(map(catalogue.find, names)))
             decisions = [
-                DecisionSubmitted(
-                    krithi_id=krithi.id,
-                    action=action,
-                    seen_version=krithi.standing_version if seen is None else seen,
-                    seen_enrichment=krithi.enrichment.version if krithi.enrichment else None,
-                    publish=publish,
-                    changes=tuple(changes(catalogue, krithi)),
-                    signature=signature,
+                decision_on(
+                    krithi, action, signature, seen=seen, publish=publish, changes=changes(catalogue, krithi)
                 )
                 for krithi in map(catalogue.krithi, ids)
             ]

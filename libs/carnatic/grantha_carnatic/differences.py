@@ -8,6 +8,7 @@ _PLAIN = (
     "title",
     "alternate_title",
     "composer",
+    "composer_doubt",
     "musical_form",
     "tala",
     "deity",
@@ -53,4 +54,5 @@ def fields_of(composition: Composition) -> dict[str, JsonValue]:
         name += f" ({names.count(name)})" if names.count(name) > 1 else ""
         fields |= {f"{name}/{section.section_order}": section.text for section in variant.sections}
         fields |= {f"{name}/unplaced {n}": text for n, text in enumerate(variant.unplaced, 1)}
+        fields |= {f"{name}/school": variant.school} if variant.school else {}
     return fields

@@ -60,7 +60,7 @@ _MISSPELT: dict[str, Kind] = {
     "samasticaranam": "SAMASHTI_CHARANAM",
     "matyamakalasaityam": "MADHYAMAKALA",
 }
-_MISREAD: dict[str, Kind] = {"palavi": "PALLAVI", "caranam": "CHARANAM"} | _MISSPELT
+_MISREAD: dict[str, Kind] = {"palavi": "PALLAVI", "caranam": "CHARANAM", **_MISSPELT}
 _LETTERS: dict[str, Kind] = {
     **dict.fromkeys(("p", "pa"), "PALLAVI"),
     **dict.fromkeys(("a", "ap", "anu"), "ANUPALLAVI"),

@@ -21,7 +21,7 @@ def meant(kind, printed, reference=PACKAGED, **context):
 @pytest.mark.parametrize(
     "names",
     [
-        "Todi = Hanumatodi = tODi = Thodi",
+        "Todi = Hanumatodi = tODi = Thodi = Todi or Hanumatodi",
         "Kalyani = Mechakalyani = कल्याणि",
         "Sankarabharanam = Dhirasankarabharanam = shankaraabharaNa",
         "Gaula = Gowla",
@@ -30,7 +30,7 @@ def meant(kind, printed, reference=PACKAGED, **context):
         "Mohana = Mohanam = mOhanamu = Mohana ragam",
         "Khamas = Kamas",
         "Sri = Shree = Sri Ragam",
-        "Shanmukhapriya = Shanmugapriya = Shanmukhapriya or Chamaram",
+        "Shanmukhapriya = Shanmugapriya",
     ],
 )
 def test_names_of_one_raga_resolve_alike(names):

@@ -129,7 +129,8 @@ class Batches:
         """Those that need attention first."""
         rows = self.catalogue.rows(
             """SELECT * FROM batch_items WHERE batch_id = %s AND outcome = ANY(%s)
-               ORDER BY outcome <> ALL(%s), contradictions = '[]', length(place), place, url LIMIT %s OFFSET %s""",
+               ORDER BY outcome <> ALL(%s), contradictions = '[]', length(place), place, url
+               LIMIT %s OFFSET %s""",
             [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
         )
         return [Item(**row._asdict()) for row in rows]

@@ -18,7 +18,8 @@ from grantha_contracts.rules import Rules
 # `at` is the last time that it was asked for, so that a slow batch isn't asked for again while it runs.
 _DOCUMENTS = """
     SELECT key AS id, (array_agg(body ORDER BY version DESC))[1] AS last,
-           CASE WHEN bool_and(body ->> 'pages' NOTNULL) THEN string_agg(DISTINCT body ->> 'pages', ',') END AS pages,
+           CASE WHEN bool_and(body ->> 'pages' NOTNULL)
+                THEN string_agg(DISTINCT body ->> 'pages', ',') END AS pages,
            (SELECT source_name FROM extraction_runs WHERE document_id = f.key AND outcome = 'completed'
             ORDER BY run DESC LIMIT 1) AS source_name,
            (SELECT max(at) FROM import_requests AS q WHERE key = f.key
@@ -28,7 +29,8 @@ _DOCUMENTS = """
 _INDEXES = """
     SELECT DISTINCT ON (key, body -> 'match') body AS last, body ->> 'sourceName' AS source_name, at
     FROM harvest_requests AS q
-    WHERE body ->> 'limit' IS NULL AND EXISTS (SELECT FROM index_readings WHERE key = q.key AND body ? 'entries')
+    WHERE body ->> 'limit' IS NULL
+      AND EXISTS (SELECT FROM index_readings WHERE key = q.key AND body ? 'entries')
       AND NOT EXISTS (SELECT FROM batch_history WHERE key = q.correlation_id AND type LIKE '%.cancelled.%')
     ORDER BY key, body -> 'match', at DESC"""
 

@@ -44,14 +44,23 @@ def grams_of(sounds: str) -> list[int]:
 
 
 def search(
-    catalogue: Catalogue, words: str, facets: Sequence[str] = (), offset: int = 0, limit: int = 50
+    catalogue: Catalogue,
+    words: str,
+    facets: Sequence[str] = (),
+    offset: int = 0,
+    limit: int = 50,
+    *,
+    misfits: bool = True,
 ) -> Page[Hit]:
-    """Titles come first: whole, by their start, then anywhere. Lines follow."""
+    """Titles come first: whole, by their start, then anywhere. Lines follow.
+
+    Without `misfits`, lyrics that don't fit the structure are passed over, as they are by the canon.
+    """
     words = words.encode(errors="replace").decode()
     key, sound = match_key(words), sound_of(words)
     if not sound:
         return Page(items=[], total=0, offset=offset, limit=limit)
-    found = "strpos(titles || lyrics, %(sound)s) > 0"
+    found = f"strpos(titles || lyrics {'|| misfits' * misfits}, %(sound)s) > 0"
     if grams := grams_of(sound):
         found += " AND grams @> %(grams)s::int[]"
     elif len(sound) < _SHORTEST_LINE:

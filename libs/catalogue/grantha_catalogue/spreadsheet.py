@@ -1,4 +1,4 @@
-"""A table as people save it: CSV in any encoding and separator, or XLSX, with titles above and gaps within."""
+"""A table as people save it: in any encoding and separator, with titles above it and gaps within."""
 
 import csv
 import io

@@ -29,7 +29,7 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
     header = replace(passage.header)
     layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
     above = read_header(layout.header, header) + _read_later_fields(layout, header)
-    is_vouched_for = passage.citation or header.ragas or header.tala
+    is_vouched_for = passage.citation or passage.is_notated or header.ragas or header.tala
     if not (is_vouched_for or any(block.heading for block in layout.lyric)):
         return None
     note_fields(passage.fallback, header)

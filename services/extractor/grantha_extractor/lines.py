@@ -74,6 +74,8 @@ class Passage:
     meanings: Sequence[Meaning] = ()
     warnings: Sequence[ReadingWarning] = ()
     citation: str | None = None
+    is_notated: bool = False
+    """Its lines stood under rows of swaras, so they are a lyric even without raga, tala or heading."""
     is_composition: bool = True
     """False for the text of a document in which the reader finds none, which only a model may read."""
 

@@ -38,7 +38,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
         [(each.document_id, each.fetch_version) for each in payloads(events, ExtractionCancelled)],
     )
     completed = payloads(events, ExtractionCompleted)
-    outcomes = [*completed, *payloads(events, ExtractionFailed)]
+    outcomes = [e.data for e in events if isinstance(e.data, ExtractionCompleted | ExtractionFailed)]
     RUNS.put(db, [(run.document_id, run.version, Run(version=run.version, outcome=run)) for run in outcomes])
     said: list[tuple[str, str, int, int | None, str | None]] = [
         (e.witness.id, e.document_id, e.version, e.witness.record.first_page, fingerprint(e.witness.record))

@@ -12,7 +12,8 @@ from grantha_runtime.database import Db
 _FACTS = """
     SELECT jsonb_build_object(
         'id', k.id, 'state', k.state, 'composition', k.composition, 'witnesses', coalesce(k.witnesses, '[]'),
-        'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence, 'version', coalesce(s.version, 0),
+        'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
+        'version', coalesce(s.version, 0),
         'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
         'hasGenerated', coalesce(e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
                                  AND e.body -> 'lyricVariants' <> '[]', false))::text
@@ -50,20 +51,26 @@ def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None
     texts = {krithi_id: _texts(composition) for krithi_id, composition in compositions.items()}
     prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in texts.items()}
     query = "SELECT id, fingerprint FROM search_keys WHERE id = ANY(%s)"
-    kept = dict(db.execute(query, [ids], prepare=False).fetchall())
+    kept: dict[str, str] = dict(db.execute(query, [ids], prepare=False).fetchall())
     if not (stale := [key for key in ids if kept.get(key) != prints.get(key)]):
         return
     db.execute("DELETE FROM search_keys WHERE id = ANY(%s)", [stale], prepare=False)
     with db.cursor().copy("COPY search_keys FROM STDIN (FORMAT BINARY)") as copy:
-        copy.set_types(["text", "text", "text", "text", "int4[]"])
+        copy.set_types(["text", "text", "text", "text", "text", "int4[]"])
         for key in filter(texts.__contains__, stale):
-            titles, lyrics = (f" {' '.join(dict.fromkeys(map(sound_of, each)))} " for each in texts[key])
-            copy.write_row((key, prints[key], titles, lyrics, grams_of(titles + lyrics)))
+            sounds = [f" {' '.join(dict.fromkeys(map(sound_of, each)))}" for each in texts[key]]
+            copy.write_row((key, prints[key], *sounds, grams_of("".join(sounds))))
 
 
-def _texts(composition: Composition) -> tuple[list[str], list[str]]:
+def _texts(composition: Composition) -> tuple[list[str], ...]:
     attested = [variant for variant in composition.lyric_variants if not variant.generated]
     return (
         [title for title in (composition.title, composition.alternate_title) if title],
-        [text for each in attested for text in (*(part.text for part in each.sections), *each.unplaced)],
+        [part.text for each in attested if each.fits for part in each.sections],
+        [
+            text
+            for each in attested
+            if not each.fits
+            for text in (*(p.text for p in each.sections), *each.unplaced)
+        ],
     )

@@ -10,6 +10,7 @@ from grantha_extractor.document import Unreadable, refuse_past
 from grantha_extractor.lines import Footnote, Line, Passage
 from grantha_extractor.pdf.entries import Entry, lines_of, reader_of
 from grantha_extractor.pdf.furniture import Body, body_of, is_listing
+from grantha_extractor.pdf.numbered import with_plain_headers
 from grantha_extractor.pdf.page import Page, Row
 from grantha_extractor.pdf.titles import is_ornament, names_in, titles_in
 from grantha_extractor.settings import ExtractorSettings
@@ -102,6 +103,7 @@ class _Cutter:
             yield from self.close()
             if listing:
                 return
+        rows = with_plain_headers(rows)
         titles = {title.at: title for title in titles_in(rows)}
         for at, row in enumerate(rows):
             if at in titles:

@@ -1,6 +1,5 @@
 """An entry, a stretch of a book from one title or closing ornament to the next, made into passages."""
 
-import re
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -12,6 +11,7 @@ from grantha_extractor.pdf.boxes import unboxed
 from grantha_extractor.pdf.notation import without_tables
 from grantha_extractor.pdf.page import Row
 from grantha_extractor.pdf.titles import SERIAL, Title, names_in
+from grantha_extractor.pdf.wraps import unwrapped
 
 TEXT_LAYER = Reader("pdf", "1", "PDF_TEXT", 0.97, "HIGH")
 _OCR = Reader("ocr", "1", "OCR", 0.8, "MEDIUM")
@@ -19,8 +19,8 @@ NOTATION_SKIPPED = ReadingWarning(
     code="notation-skipped", message="The lyric is printed again with its swaras"
 )
 _AFTERWORD = ReadingWarning(code="afterword", message="Lines after the closing ornament")
-_ENDS_IN_LINK = re.compile(r"https?://\S+(?: \S+-)?$")
-_LINK_END = re.compile(r"(?=\S*(?:[0-9./=_]\w|[a-z][A-Z]{2}| \)))[!-9;-~]+(?: ?\))?:?")
+_FROM_TABLES = 0.9
+"""Syllables under swaras show neither where words end nor which repeats are the lyric's own."""
 _DEGRADED = 0.45
 """Tesseract's mean confidence, below which a scan is degraded."""
 
@@ -35,15 +35,18 @@ class Entry:
     """What follows its closing ornament on the same page, and is no composition."""
 
     def passages(self) -> list[Passage]:
-        rows = self._from_title() if self.title else self._from_first_header()
+        rows = self._from_title(self.title) if self.title else unboxed(unwrapped(self._from_first_header()))
         if not rows:
             return []
         reader = reader_of(rows)
-        rows, had_copy = without_tables(unboxed(_with_links_whole(rows)))
+        rows, had_copy, is_rebuilt = without_tables(rows)
+        if is_rebuilt:
+            reader = reader._replace(confidence=min(reader.confidence, _FROM_TABLES))
         lines = lines_of(rows)
         found = segmenting.passages(lines, reader) if self._may_hold_several() else [Passage(reader, lines)]
-        for passage in found if had_copy else ():
-            passage.warnings = [NOTATION_SKIPPED]
+        for passage in found:
+            passage.is_notated = bool(self.title) and (had_copy or is_rebuilt)
+            passage.warnings = [NOTATION_SKIPPED] if had_copy else passage.warnings
         if self.footnotes:
             _share_out(self.footnotes, found)
         if self.afterword:
@@ -51,12 +54,11 @@ class Entry:
             found[-1].warnings = [*found[-1].warnings, _AFTERWORD.but(text=text)]
         return found
 
-    def _from_title(self) -> list[Row]:
-        first, *rest = self.rows
-        if self.title and self.title.is_repeated:
-            return rest
-        serial = SERIAL.match(first.text)
-        return [first._replace(text=first.text[serial.end() :]) if serial else first, *rest]
+    def _from_title(self, title: Title) -> list[Row]:
+        first, *rest = self.rows[title.is_repeated :]
+        if serial := not title.is_repeated and SERIAL.match(first.text):
+            first = first._replace(text=first.text[serial.end() :], cells=())
+        return unboxed(unwrapped([first, *rest]))
 
     def _from_first_header(self) -> list[Row]:
         """Leaves out the pages of front matter before it."""
@@ -90,17 +92,6 @@ def lines_of(rows: list[Row]) -> list[Line]:
         Line(row.text, row.page, row.size, row.bold, step > gap * row.size or step < 0)
         for step, row in zip(steps, rows, strict=True)
     ]
-
-
-def _with_links_whole(rows: list[Row]) -> list[Row]:
-    """The end of a wrapped link would otherwise pass for a line of lyric."""
-    whole = rows[:1]
-    for row in rows[1:]:
-        if "//" in whole[-1].text and _ENDS_IN_LINK.search(whole[-1].text) and _LINK_END.fullmatch(row.text):
-            whole[-1] = whole[-1]._replace(text=whole[-1].text + row.text, baseline=row.baseline)
-        else:
-            whole.append(row)
-    return whole
 
 
 def _opens(row: Row) -> bool:

@@ -78,9 +78,13 @@ class Fonts:
         return self._page[1]
 
     def _listed(self, page: pymupdf.Page) -> dict[str, Font]:
+        try:
+            listed = page.get_fonts()
+        except TypeError as error:  # how PyMuPDF fails to warn of a font's broken name
+            raise pymupdf.FileDataError("a font's name is broken") from error
         return {
             _key(name): self._fonts.setdefault(xref, Font(self._pdf, xref, kind, name))
-            for xref, kind, _, name, *_ in page.get_fonts()
+            for xref, kind, _, name, *_ in listed
         }
 
 

@@ -22,13 +22,13 @@ _BEFORE_NO_CONSONANT = re.compile(f"[{_LEADING}](?![{LEADING_RA}{REPHA}ँंെ
 _LEADING_SIGN = re.compile(f"(െെ|[{_LEADING}])([{REPHA}ँं]*)({_CLUSTER})")
 _INDIC = re.compile(f"[\u0900-\u0d7f{LEADING_I}-{LEADING_RA}]")
 _BUILT_UP = {
-    "अा": "आ",
-    "अो": "ओ",
-    "अौ": "औ",
-    "आॅ": "ऑ",
     "ाॅ": "ॉ",
     "ाे": "ो",
     "ाै": "ौ",
+    "अा": "आ",
+    "अो": "ओ",
+    "अौ": "औ",
+    "अॉ": "ऑ",
     "एे": "ऐ",
     f"इ{REPHA}": "ई",
     "െെ": "ൈ",
@@ -47,11 +47,11 @@ _NASAL_BEFORE_SIGN = re.compile(f"([ँं])([{_VOWEL_SIGNS}]+)")
 def in_logical_order(page: str) -> str:
     """A page's text in NFC. It is judged whole, since one word seldom shows which order it is in."""
     if _INDIC.search(page):
-        page = _SPACED_SIGN.sub("", page)
         is_as_drawn = len(_AFTER_NO_CONSONANT.findall(page)) > len(_BEFORE_NO_CONSONANT.findall(page))
         page = _moved_after(page, LEADING_RA, "്ര")
         if is_as_drawn:
             page = _LEADING_SIGN.sub(r"\3\1\2", page)
+        page = _SPACED_SIGN.sub("", page)
         for parts, whole in _BUILT_UP.items():
             page = page.replace(parts, whole)
         page = _moved_after(_SIGN_BEFORE_SUBJOINED.sub(_swapped, page), LEADING_I, "ि")

@@ -39,6 +39,8 @@ class Untabled(NamedTuple):
     rows: list[Row]
     had_copy: bool = False
     """The lyric is also set as verse, and its tables were left out."""
+    is_rebuilt: bool = False
+    """The lyric is the tables' syllables."""
 
 
 def is_swara_row(text: str) -> bool:
@@ -71,7 +73,7 @@ def without_tables(rows: list[Row]) -> Untabled:
                 plain.append(row._replace(text=_joined(row.text)))
             elif kind == _Kind.SWARAS and is_sung_in_swaras:
                 plain.append(row._replace(text=" ".join(_GAMAKAS.sub("", row.text).split())))
-    return Untabled([row for row in plain if row.text], has_verse)
+    return Untabled([row for row in plain if row.text], has_verse, not has_verse)
 
 
 def _kinds(rows: list[Row]) -> Iterator[_Kind]:

@@ -40,7 +40,7 @@ def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passag
             passages = passages_in(_PdfBook(pdf, document.pages, settings), document.pages, settings)
             while batch := list(islice(passages, _BATCH)):
                 yield from batch
-    except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
+    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:  # PyMuPDF raises the bare class too
         raise Unreadable(f"the PDF is damaged ({error}): download or save it again") from error
 
 

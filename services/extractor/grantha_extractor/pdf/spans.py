@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pymupdf
 
+from grantha_extractor.pdf.actual_text import spelt_traces
 from grantha_extractor.pdf.fonts import Fonts
 from grantha_extractor.pdf.logical_order import KANNADA_REPHA, LEADING_RA, REPHA
 
 Glyph = tuple[int, int, tuple[float, float], tuple[float, float, float, float]]
 """As MuPDF traces it: code point, glyph id, origin and box."""
+Tracer = Callable[[pymupdf.Page], list[dict[str, Any]]]
 
 _INVISIBLE = 3
 _ROTATIONS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
@@ -25,26 +27,29 @@ class Span(NamedTuple):
     bold: bool
 
 
-def spans_of(page: pymupdf.Page, fonts: Fonts) -> list[Span]:
+def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get_texttrace) -> list[Span]:
     """Invisible text is left out: it is some other program's OCR, and must not pass for print."""
     spans = []
-    spelt_out = None
-    for trace in _level_traces(page):
+    may_be_spelt = tracer is not spelt_traces
+    for trace in _level_traces(page, tracer):
         glyphs, font = trace["chars"], trace["font"]
         texts: Sequence[str]
-        if table := fonts.velthuis(page, font):
+        if "spelling" in trace:
+            texts = [trace["spelling"]]
+        elif table := fonts.velthuis(page, font):
             texts = [table[glyph[1]] for glyph in glyphs]
         elif _INDIC_OR_UNMAPPED.search(texts := "".join([chr(glyph[0]) for glyph in glyphs])):
-            if spelt_out is None and (spelt_out := b"/ActualText" in page.read_contents()):
-                return _actual_spans(page)
+            if may_be_spelt and b"/ActualText" in page.read_contents():
+                return spans_of(page, fonts, spelt_traces)
+            may_be_spelt = False
             texts, glyphs = _untangled(_mended(glyphs, fonts.shaped(page, font)), glyphs, trace["size"])
         spans.append(Span(texts, glyphs, trace["size"], bool(trace["flags"] & pymupdf.TEXT_FONT_BOLD)))
     return spans
 
 
-def _level_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
+def _level_traces(page: pymupdf.Page, tracer: Tracer) -> list[dict[str, Any]]:
     """Turns a page that lies on its side. Text at another angle is a watermark or a margin stamp."""
-    traces = _visible_traces(page)
+    traces = _visible(tracer(page))
     if any(trace["dir"][0] < 0.99 for trace in traces):
         directions: Counter[tuple[int, int]] = Counter()
         for trace in traces:
@@ -52,33 +57,13 @@ def _level_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
         if rotation := _ROTATIONS.get(directions.most_common(1)[0][0]):
             page.set_rotation(rotation)
             page.remove_rotation()
-            traces = _visible_traces(page)
+            traces = _visible(tracer(page))
         return [trace for trace in traces if trace["dir"][0] >= 0.99]
     return traces
 
 
-def _visible_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
-    return [trace for trace in page.get_texttrace() if trace["type"] != _INVISIBLE and trace["opacity"]]
-
-
-def _actual_spans(page: pymupdf.Page) -> list[Span]:
-    """Browsers and LibreOffice spell out each cluster beside its glyphs, which a trace ignores."""
-    blocks = page.get_text("rawdict", flags=pymupdf.TEXT_INHIBIT_SPACES)["blocks"]
-    return [
-        Span(
-            *_untangled(
-                [char["c"] for char in span["chars"]],
-                [(0, 0, (char["origin"][0], span["origin"][1]), char["bbox"]) for char in span["chars"]],
-                span["size"],
-            ),
-            span["size"],
-            bool(span["flags"] & pymupdf.TEXT_FONT_BOLD),
-        )
-        for block in blocks
-        for line in block["lines"]
-        for span in line["spans"]
-        if line["dir"][0] >= 0.99 and span["alpha"]
-    ]
+def _visible(traces: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [trace for trace in traces if trace["type"] != _INVISIBLE and trace["opacity"]]
 
 
 def _mended(glyphs: Sequence[Glyph], shaped: dict[int, str]) -> list[str]:

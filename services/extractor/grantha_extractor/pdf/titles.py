@@ -13,7 +13,7 @@ from grantha_extractor.pdf.notation import is_swara_row
 from grantha_extractor.pdf.page import Row
 
 SERIAL = re.compile(r"\(?\d{1,4}(?:\.\d{1,3})*(?:[.)]\s*|\s+)(?=\D)")
-_ORNAMENT = re.compile(r"(?:[*∗•◆◇★☆\u2600-\u27bf] ?){3,}|[\u2700-\u27bf]")
+_ORNAMENT = re.compile(r"(?:[*∗•◆◇★☆\u2600-\u27bf\ufffd] ?){3,}|[\u2700-\u27bf]")
 _LARGER = 1.1
 _HEADER_ROWS = 8
 _TITLE_ROWS = 4
@@ -97,6 +97,9 @@ def _header_size(title: Row, below: list[Row], is_repeated: bool) -> int:
             break
         elif not named and (size >= _TITLE_ROWS or _is_nearer_title(row, title)):
             return 0
+        elif is_numbered and SERIAL.match(row.text) and (row.size, row.bold) == (title.size, title.bold):
+            size -= 1  # the next composition's title
+            break
     if not plain:
         return 0
     stands_out = title.size > _LARGER * plain.size or (title.bold and not plain.bold)

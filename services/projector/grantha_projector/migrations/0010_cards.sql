@@ -35,6 +35,7 @@ CREATE TABLE search_keys (
     fingerprint text NOT NULL,
     titles text COLLATE "C" NOT NULL,
     lyrics text COLLATE "C" NOT NULL,
+    misfits text COLLATE "C" NOT NULL,  -- lyrics that don't fit the structure, which are never published
     grams integer[] NOT NULL
 );
 CREATE INDEX ON search_keys USING gin (grams) WITH (gin_pending_list_limit = 512);
@@ -42,6 +43,7 @@ CREATE INDEX ON search_keys USING gin (grams) WITH (gin_pending_list_limit = 512
 -- Every proposal's record, to show a curator what has changed since the one that they saw.
 CREATE TABLE proposal_history (LIKE vote_history INCLUDING ALL);
 
+CREATE INDEX ON memberships (key) WHERE body -> 'possibleDuplicates' <> '[]';
 CREATE INDEX ON decisions (correlation_id);
 CREATE INDEX ON fetches (key) WHERE body ? 'reason';
 CREATE INDEX ON runs (key) WHERE body ? 'reason';
