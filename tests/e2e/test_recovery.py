@@ -3,6 +3,7 @@
 import gzip
 import random
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -98,12 +99,14 @@ def test_rebuild_mends_the_read_models_and_no_reader_sees_half_a_canon(original,
             while not done.is_set():
                 counts.add(db.execute("SELECT count(*) FROM canon").fetchone()[0])
 
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    for _ in range(3):
-        rebuild(copy.store, Projector)
-    done.set()
-    watcher.join()
+    with ThreadPoolExecutor(1) as pool:
+        watcher = pool.submit(watch)
+        try:
+            for _ in range(5):
+                rebuild(copy.store, Projector)
+        finally:
+            done.set()
+        watcher.result()
     assert counts == {3}
 
     with copy.store.connect() as db:

@@ -127,7 +127,12 @@ def _short_line(text: str, misread: bool) -> Heading | None:
 
 
 def _opening(text: str) -> Heading | None:
-    return _named(text) if _OPENING.match(romanised(text.lstrip(_ORNAMENTS)[:4])) else None
+    return _named(text) if _may_open(text.lstrip(_ORNAMENTS)[:4]) else None
+
+
+@lru_cache(maxsize=512)
+def _may_open(start: str) -> bool:
+    return bool(_OPENING.match(romanised(start)))
 
 
 def _named(text: str) -> Heading | None:

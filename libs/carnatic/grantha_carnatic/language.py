@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from grantha_carnatic.scripts import romanised, sound
 
@@ -40,6 +41,7 @@ _SANSKRIT = re.compile(
 )
 _WORDS = {mark: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] != "-"}
 _ENDINGS = {mark[1:]: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] == "-"}
+_TAILS = tuple(_ENDINGS)
 _ENGLISH = frozenset(
     """the of and is are was you your who whom with this that by for from to in on at as it his her has
     have be been not which please here all one will can my our their these or an if""".split()
@@ -59,11 +61,11 @@ def language_of(lyric: str) -> str | None:
     plain = romanised(lyric).replace("(", "").replace(")", "")
     plain = plain.replace("aa", "a").replace("ee", "i").replace("oo", "u")
     words = {*_PLAIN_WORD.findall(_PRONUNCIATION.sub("", plain))}
-    marked = Counter(filter(None, map(_language_marked, words)))
+    marked = Counter([_language_marked(word) for word in words if word.endswith(_TAILS) or word in _WORDS])
     (leader, lead), (_, second) = [*marked.most_common(2), (None, 0), (None, 0)][:2]
     if lead >= max(2, 1.5 * second, len(words) / 25):
         return leader
-    return "sa" if len(_SANSKRIT.findall(plain)) >= 2 + 5 * marked.total() else None
+    return "sa" if next(islice(_SANSKRIT.finditer(plain), 1 + 5 * marked.total(), None), None) else None
 
 
 def is_english(text: str) -> bool:

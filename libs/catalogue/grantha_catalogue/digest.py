@@ -20,7 +20,7 @@ def digest(catalogue: Catalogue) -> str:
     db = catalogue.db
     with db.transaction():
         db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        db.execute("LOCK TABLE proposals IN ACCESS SHARE MODE")  # before the snapshot, in case of a rebuild
+        db.execute("LOCK TABLE schema_migrations IN ACCESS SHARE MODE")  # no rebuild swaps meanwhile
         names = {
             row.witness_id: json.dumps(
                 f"{row.source_name} {row.source_url.rpartition('/')[2]} {row.page_range}"

@@ -1,7 +1,8 @@
 """The fields that one line states: `Raga: Todi — Tala: Adi`, or `rAga mohana (tALa miSra cApu)`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grantha_carnatic.labels import WORD, heading_of
@@ -42,7 +43,7 @@ _LONGEST = 600
 class Stated(NamedTuple):
     lead: str
     """What comes before the first field."""
-    values: dict[str, str]
+    values: Mapping[str, str]
     """With their remarks."""
 
 
@@ -60,6 +61,7 @@ def fields_of(text: str) -> dict[str, str]:
     return {field: name_in(value) for field, value in stated_in(text).values.items()}
 
 
+@lru_cache(maxsize=256)  # finding a title, cutting a passage and reading its header all ask about one line
 def stated_in(text: str, *, loosely: bool = False) -> Stated:
     """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
     text = _LINK.sub("", text[:_LONGEST]) if ".htm" in text or "//" in text else text[:_LONGEST]
@@ -83,6 +85,7 @@ def states_field(text: str) -> bool:
     return bool(first and len(first[0]) < 15 and sound(first[0]) in _FIELDS and stated_in(text).values)
 
 
+@lru_cache(maxsize=128)
 def name_in(value: str) -> str:
     """A value without its remarks. Empty if it names nothing."""
     value = value.strip()

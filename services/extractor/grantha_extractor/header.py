@@ -1,7 +1,7 @@
 """The header reader: title, raga, tala and the rest, from the lines before a lyric in any format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from grantha_carnatic.language import is_english, language_named
@@ -47,14 +47,14 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
         below_tala = following if "tala" in stated else below_tala
         if lead and not (stated and is_english(lead)):
             others.append(line._replace(text=lead))
-        values = stated | {field: value for field, value in values.items() if value}
+        values = {**stated} | {field: value for field, value in values.items() if value}
     header.title = header.title or title_in(values.get("title", ""), header).strip(" ,;|–—-") or None
     others = _take_title(others, header)
     unplaced = []
     for line in others:
         wanted = {"raga", "tala"} - values.keys()
         loose = stated_in(line.text, loosely=True).values if wanted else {}
-        values = loose | values
+        values = {**loose, **values}
         if wanted & loose.keys() or _take_form(line.text, header):
             continue
         if "composer" not in values and _names_composer(line.text, is_below_tala=line == below_tala):
@@ -65,7 +65,7 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
     return unplaced
 
 
-def note_fields(values: dict[str, str], header: Header) -> None:
+def note_fields(values: Mapping[str, str], header: Header) -> None:
     """Keeps the values that `header` doesn't have yet."""
     if not values:
         return
@@ -94,7 +94,7 @@ def raga_from(value: str) -> Raga:
     return Raga(name=name_in(value), mela=_mela_in(value))
 
 
-def with_scale(raga: Raga, values: dict[str, str]) -> Raga:
+def with_scale(raga: Raga, values: Mapping[str, str]) -> Raga:
     """Adds the mela, arohanam and avarohanam that a raga doesn't have yet."""
     found = {field: _SCALE_END.split(values[field])[0].strip(" ,|") for field in _SCALE if field in values}
     stated = {"mela": _mela_in(values.get("mela", "")), **found}
@@ -117,7 +117,7 @@ def _mela_in(value: str) -> int | None:
     return int(number[1]) if number and 1 <= int(number[1]) <= 72 else None
 
 
-def _ragas_from(values: dict[str, str]) -> list[Raga]:
+def _ragas_from(values: Mapping[str, str]) -> list[Raga]:
     value = values["raga"]
     listed = re.search(r"[(:–-]([^()]+,[^()]+)", value) if names_ragamalika(name_in(value)) else None
     names = [name for name in map(name_in, listed[1].split(",")) if name] if listed else []

@@ -26,8 +26,10 @@ def lay_out(lines: Sequence[Line], *, misread: bool = False, has_title: bool = F
     layout = Layout()
     sung = _Sung()
     followed: list[tuple[Block, Heading | None]] = []
-    for part in parts(lines, misread=misread):
-        lead, *headed = part
+    every = list(parts(lines, misread=misread))
+    if _opens_under_a_note(every):
+        layout.header += every.pop(0)[0].lines
+    for lead, *headed in every:
         if not layout.lyric:
             _open(layout, lead, headed, has_title)
             sung.add(layout.lyric)
@@ -47,6 +49,13 @@ def lay_out(lines: Sequence[Line], *, misread: bool = False, has_title: bool = F
     for meaning, section in followed if sung.is_interleaved else ():
         meaning.heading = section
     return layout
+
+
+def _opens_under_a_note(every: list[list[Block]]) -> bool:
+    """Whether the first heading is a pallavi just below a note, which makes all above the note a header."""
+    lead, first, *_ = next((part for part in every if len(part) > 1), [Block("lyric")] * 2)
+    is_pallavi = first.heading and first.heading.kind == "PALLAVI" and first.lines
+    return lead.role == "notes" and bool(is_pallavi) and not is_english(first.lines[0].text)
 
 
 def _open(layout: Layout, lead: Block, headed: list[Block], has_title: bool) -> None:

@@ -123,7 +123,8 @@ class StanzaReader:
         if lead or not values:
             return False
         if "raga" in values and (self._header.ragas or not name_in(values["raga"])):
-            self._take_raga(values.pop("raga"))
+            self._take_raga(values["raga"])
+            values = {field: value for field, value in values.items() if field != "raga"}
         if self._new_raga:
             self._new_raga = with_scale(self._new_raga, values)
         else:

@@ -10,7 +10,7 @@ _MOST_SKEW = 10
 """In degrees."""
 _SAMPLE = 40_000
 """Of ink pixels, by which the skew is judged."""
-_DARKER = [round(255 * (shade / 255) ** 1.8) for shade in range(256)]
+_DARKER = [round(255 * (shade / 255) ** 3) for shade in range(256)]
 """Keeps hairlines and the dot of an anusvara above Tesseract's threshold."""
 
 

@@ -11,6 +11,11 @@ _SLIPS = (
     # Its Sanskrit model seldom saw ळ, and writes clusters that the language doesn't have.
     (re.compile("[वकचद]्[टठ]|[वकद]्छ"), "ळ"),
     (re.compile(r"^(रागं?[:ः].*\s)ता\S{1,5}?[:ः]"), r"\1ताळं:"),
+    # An anusvara looks like a zero in Telugu and Kannada, and an m with a dot over it like "rh".
+    (re.compile("(?<=[అ-ౌ])[౦0]"), "ం"),
+    (re.compile("(?<=[ಅ-ೌ])[೦0]"), "ಂ"),
+    (re.compile(r"(?<=[aiu])rh(?=[sv]|\b)"), "m"),
+    (re.compile(r"\b(raga|ta[l|]a)[hmnr]{1,3}(?=:)"), r"\1m"),
     (re.compile(r"(?<=[्்్್])\u200c(?!\w)"), ""),
     *((re.compile(f"{letter}്\u200d"), chillu) for letter, chillu in zip("ണനരലള", "ൺൻർൽൾ", strict=True)),
 )

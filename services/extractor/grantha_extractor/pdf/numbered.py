@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from grantha_carnatic.scripts import sound
+from grantha_carnatic.scripts import romanised, sound
 from grantha_extractor.fields import stated_in, states_field
 from grantha_extractor.pdf.page import Row
 from grantha_extractor.pdf.titles import SERIAL
 
 _PARTING = re.compile(r"\s+[—–-]\s+|\s*[()]\s*")
+_MAY_LABEL = re.compile(r" (?:ra+g|th?a+l)am?\b")
 _LABELS = {sound(word): field for field in ("raga", "tala") for word in (field, f"{field}m")}
 
 
@@ -18,6 +19,8 @@ def with_plain_headers(rows: list[Row]) -> list[Row]:
     rows = list(rows)
     for at in reversed(numbered):
         below = rows[at + 1 : at + 2]
+        if not _MAY_LABEL.search(romanised(" ".join([row.text for row in (rows[at], *below)]))):
+            continue
         rows[at : at + 2] = [*_title_and_header(rows[at]), *(_header(below[0]) if below else ())]
     return rows
 

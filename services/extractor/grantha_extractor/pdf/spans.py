@@ -30,13 +30,14 @@ class Span(NamedTuple):
 def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get_texttrace) -> list[Span]:
     """Invisible text is left out: it is some other program's OCR, and must not pass for print."""
     spans = []
+    tables: dict[str, list[str] | None] = {}
     may_be_spelt = tracer is not spelt_traces
     for trace in _level_traces(page, tracer):
         glyphs, font = trace["chars"], trace["font"]
         texts: Sequence[str]
         if "spelling" in trace:
             texts = [trace["spelling"]]
-        elif table := fonts.velthuis(page, font):
+        elif table := tables[font] if font in tables else tables.setdefault(font, fonts.velthuis(page, font)):
             texts = [table[glyph[1]] for glyph in glyphs]
         elif _INDIC_OR_UNMAPPED.search(texts := "".join([chr(glyph[0]) for glyph in glyphs])):
             if may_be_spelt and b"/ActualText" in page.read_contents():

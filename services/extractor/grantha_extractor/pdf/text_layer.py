@@ -26,8 +26,9 @@ def printed_page(page: pymupdf.Page, fonts: Fonts) -> Page | None:
     text = " ".join([row.text for row in rows])
     if not text or _is_garbled(text) or (len(text) < _STAMP and _is_pictured(page)):
         return None
-    bounds = page.cropbox
-    return Page(number, bounds.width, bounds.height, rows)
+    bounds = pymupdf.mupdf.fz_bound_page(page.this)  # `page.rect` costs a tenth as much as the trace
+    size = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
+    return Page(number, *(size[::-1] if page.rotation % 180 else size), rows)
 
 
 def _is_garbled(text: str) -> bool:

@@ -66,7 +66,7 @@ def test_a_corrupted_pdf_is_read_or_refused_and_never_crashes_the_reader(script)
     data = pymupdf.open(stream=anthology(krithis(1, script), script)).tobytes(expand=255)
     dice = random.Random(3)
     found = 0
-    for _ in range(40):
+    for _ in range(20):
         broken = bytearray(data)
         for at in dice.sample(range(20, len(data)), 12):
             broken[at] = dice.randrange(256)

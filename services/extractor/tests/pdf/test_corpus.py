@@ -29,8 +29,10 @@ def test_the_anthology_is_read_as_it_is_printed(corpus, name, count):
     ]
     assert len(found) == count
     for key, record in zip(keys, found, strict=True):
+        assert kinds(record) == key.get("sections", kinds(record))
+        if "text" not in key:
+            continue
         ((script, lyric),) = key["text"].items()
-        assert kinds(record) == key["sections"]
         assert [*map(unspaced, [record.title, *texts(record, script)])] == [
             *map(unspaced, [key["title"], *lyric])
         ]

@@ -267,3 +267,8 @@ def test_a_file_of_several_compositions_gives_a_record_for_each(between):
 def test_two_works_of_one_title_and_raga_stay_two():
     other = "pallavi\nvAtApi gaNapatiM bhajEhaM\nvinAyakaM\ncaraNam\nSambhO mahAdEva Sankara girijA ramaNa"
     assert [len(record.sections) for record in read_all(f"{KRITHI}\n{HEADER}{other}")] == [3, 2]
+
+
+def test_a_note_between_the_header_and_the_pallavi_hides_neither():
+    record = read(f"{HEADER}Dikshitar\nNote: it is also sung in another tala\n\n{LYRIC}")
+    assert (record.composer, texts(record)) == ("Dikshitar", WHOLE)
