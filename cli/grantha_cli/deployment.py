@@ -39,14 +39,16 @@ class Deployment:
         with self.store.connect("projector") as db:
             yield Catalogue(db)
 
-    def carry_out(self, payloads: Sequence[Payload], watch: Watcher = lambda *_: None) -> str:
+    def carry_out(
+        self, payloads: Sequence[Payload], watch: Watcher = lambda *_: None, correlation_id: str | None = None
+    ) -> str:
         """Append the events, wait until all that follows has happened, and return their correlation id.
 
         On Kafka the deployed services do the work. Embedded, they run here, and also finish
-        whatever an interrupted command left.
+        whatever an interrupted command left, short of fetching the rest of its batch.
         """
         is_embedded = not self.store.settings.kafka_bootstrap
-        correlation_id = str(uuid4())
+        correlation_id = correlation_id or str(uuid4())
         self.store.check_attached()
         with self.store.running(self.services()) if is_embedded else nullcontext(lambda: None) as check:
 
@@ -55,7 +57,9 @@ class Deployment:
                 watch(Catalogue(db), correlation_id, backlog)
 
             self.store.submit(payloads, correlation_id)
-            wait_until_settled(self.store, None if is_embedded else correlation_id, poll)
+            wait_until_settled(self.store, correlation_id, poll)
+            if is_embedded:
+                wait_until_settled(self.store, None, lambda *_: check(), ["fetcher"] if payloads else [])
         return correlation_id
 
     def dead_letters(self, correlation_id: str) -> list[str]:

@@ -1,58 +1,81 @@
-"""Carrying out an import, with its progress and its outcome."""
+"""Carrying out a batch, with its progress and its outcome."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from grantha_carnatic.sources import UNKNOWN_SOURCE
-from grantha_catalogue.catalogue import Catalogue
+from grantha_catalogue.batches import FAILED, READ, UNDER_WAY, Batch, Batches, Item
+from grantha_catalogue.catalogue import Catalogue, NotFound
+from grantha_catalogue.intake import Submission
 from grantha_cli.deployment import Deployment, Watcher
-from grantha_cli.inputs import Failure, shown
+from grantha_cli.inputs import shown
 from grantha_cli.terminal import complain, counted, say
-from grantha_contracts.events.fetching import ImportRequested
+from grantha_contracts.events.batches import BatchOpened
+
+Wait = Annotated[
+    bool, typer.Option(help="With --no-wait, running services do the work, and this prints its id.")
+]
+
+_REFRESH_SECONDS = 0.5
 
 
-def run_import(
-    deployed: Deployment, requests: Sequence[ImportRequested], refused: Sequence[Failure] = ()
-) -> bool:
-    """Prints the outcome, and returns whether every document was read."""
-    with _progress(len(requests)) as watch:
-        correlation_id = deployed.carry_out(requests, watch)
+def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True) -> bool:
+    """Prints the outcome, and returns whether nothing failed."""
+    batch_id, payloads = submission
+    if not wait:
+        deployed.store.check_attached()
+        opening = [each for each in payloads if isinstance(each, BatchOpened)]
+        if opening and not deployed.store.settings.kafka_bootstrap:
+            deployed.carry_out(opening, correlation_id=batch_id)  # or no later command would find the batch
+        else:
+            opening = []
+        say(deployed.store.submit([each for each in payloads if each not in opening], batch_id))
+        return True
+    try:
+        with _progress() as watch:
+            deployed.carry_out(payloads, watch, batch_id)
+    except KeyboardInterrupt:
+        complain(f"Nothing is lost. Go on with `grantha batch wait {batch_id[:8]}`, or cancel it likewise.")
+        raise
     with deployed.catalogue() as catalogue:
-        outcomes = catalogue.rows(
-            "SELECT * FROM imports WHERE correlation_id = %s ORDER BY url", [correlation_id]
-        )
-        read = [row for row in outcomes if row.witnesses is not None]
-        states = catalogue.rows(
-            """SELECT state, count(*) AS krithis FROM krithis
-               WHERE id IN (SELECT krithi_id FROM evidence WHERE document_id = ANY(%s))
-               GROUP BY state ORDER BY state""",
-            [[row.document_id for row in read]],
-        )
-    failures = [
-        Failure(shown(row.url), row.failure or "see its dead letter")
-        for row in outcomes
-        if row.witnesses is None
-    ]
-    dead = deployed.dead_letters(correlation_id)
-    for line in (*map(str, failures), *dead):
+        batches = Batches(catalogue)
+        batch, items, states = batches.get(batch_id), batches.items(batch_id), batches.krithi_states(batch_id)
+    dead = deployed.dead_letters(batch_id)
+    for line in (*(line for item in items for line in remarks(item)), *dead):
         complain(line)
-    if unknown := sum(row.source_name == UNKNOWN_SOURCE for row in read):
+    if unknown := sum(item.source_name == UNKNOWN_SOURCE for item in items):
         complain(f"{counted(unknown, 'document')} of no known source, so of tier 5. Name it with --source.")
-    by_state = ", ".join(f"{row.krithis} {row.state.replace('_', ' ')}" for row in states)
-    say(
-        f"Batch {correlation_id[:8]}: {counted(len(read), 'document')} read, "
-        f"{len(refused) + len(failures)} failed: "
-        f"{counted(sum(row.witnesses for row in read), 'witness')} of "
-        f"{counted(sum(row.krithis for row in states), 'krithi')}" + (f" ({by_state})" if states else "")
+    say(summary(batch, states))
+    return not (batch.number(FAILED) or dead)
+
+
+def remarks(item: Item) -> list[str]:
+    name = ", ".join(dict.fromkeys(filter(None, [item.place, item.url and shown(item.url)])))
+    name += f" ({item.title})" if item.title and not item.url else ""
+    return [f"{name}: {remark}" for remark in (item.reason, *item.contradictions) if remark]
+
+
+def summary(batch: Batch, states: dict[str, int]) -> str:
+    others = ("changed", "unchanged", "vanished", "skipped", "cancelled", *UNDER_WAY)
+    counts = ", ".join(f"{count} {name}" for name, count in batch.counts.items() if count and name in others)
+    by_state = ", ".join(f"{count} {state.replace('_', ' ')}" for state, count in states.items())
+    return (
+        f"Batch {batch.id[:8]}{'' if batch.state == 'finished' else f' is {batch.state}'}: "
+        f"{counted(batch.number(READ), 'document')} read, {batch.number(FAILED)} failed"
+        + (f" ({counts})" if counts else "")
+        + f": {counted(batch.witnesses, 'witness')} of {counted(sum(states.values()), 'krithi')}"
+        + (f" ({by_state})" if states else "")
     )
-    return not (refused or failures or dead)
 
 
 @contextmanager
-def _progress(total: int) -> Iterator[Watcher]:
+def _progress() -> Iterator[Watcher]:
     console = Console(stderr=True)
     columns = (
         TextColumn("Reading"),
@@ -62,16 +85,17 @@ def _progress(total: int) -> Iterator[Watcher]:
         TextColumn("{task.description}"),
     )
     with Progress(*columns, console=console, refresh_per_second=4, redirect_stdout=False) as progress:
-        task = progress.add_task("", total=total)
+        task, due = progress.add_task("", total=None), 0.0
 
-        def watch(catalogue: Catalogue, correlation_id: str, backlog: dict[str, int]) -> None:
-            if console.is_terminal or not backlog:
-                (done,) = catalogue.rows(
-                    """SELECT count(*) AS documents FROM imports
-                       WHERE correlation_id = %s AND (witnesses IS NOT NULL OR failure IS NOT NULL)""",
-                    [correlation_id],
-                )
-                waiting = "  ".join(f"{service} {count}" for service, count in sorted(backlog.items()))
-                progress.update(task, completed=done.documents, description=waiting)
+        def watch(catalogue: Catalogue, batch_id: str, backlog: dict[str, int]) -> None:
+            nonlocal due
+            if not backlog or (console.is_terminal and time.monotonic() > due):
+                started = time.monotonic()
+                with suppress(NotFound):  # the projector has yet to hear of it
+                    batch = Batches(catalogue).get(batch_id)
+                    waiting = "  ".join(f"{service} {count}" for service, count in sorted(backlog.items()))
+                    done = batch.total - batch.number(UNDER_WAY)
+                    progress.update(task, total=batch.total, completed=done, description=waiting)
+                due = started + max(_REFRESH_SECONDS, 10 * (time.monotonic() - started))
 
         yield watch

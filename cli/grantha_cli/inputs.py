@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 import typer
 
 from grantha_carnatic.pages import Pages
+from grantha_catalogue.intake import checked_source
 
 
 class Failure(NamedTuple):
@@ -28,9 +29,10 @@ def _checked_pages(pages: str | None) -> str | None:
 
 
 def _checked_source(source: str | None) -> str | None:
-    if source and "://" in source:
-        raise typer.BadParameter("give the source's name, such as karnatik.com, and not a URL")
-    return source or None
+    try:
+        return checked_source(source)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 SourceOption = Annotated[

@@ -12,6 +12,7 @@ import psycopg
 import typer
 from pydantic import ValidationError
 
+from grantha_catalogue.batches import Refused
 from grantha_catalogue.catalogue import NotFound
 from grantha_cli import commands
 from grantha_cli.terminal import complain
@@ -56,7 +57,7 @@ def main() -> None:
         app(prog_name="grantha")
     except (Stalled, ServiceFailed, UnreadableEvent, BlobDamaged) as error:
         _end(1, str(error))
-    except (Misconfigured, NotFound, EventTooLarge) as error:
+    except (Misconfigured, NotFound, Refused, EventTooLarge) as error:
         _end(2, str(error))
     except Unavailable as error:
         _end(2, f"Can't reach {error}")

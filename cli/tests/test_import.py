@@ -13,7 +13,7 @@ BOOK = SAMPLES / "guruguha.org/two-krithis.pdf"
 
 @pytest.fixture
 def grantha(settings):
-    return Grantha(settings, GRANTHA_ALLOW_HOSTS="127.0.0.1")
+    return Grantha(settings, GRANTHA_ALLOW_HOSTS="127.0.0.1", GRANTHA_FETCH_ATTEMPTS="1")
 
 
 def test_each_bad_document_fails_alone_with_its_name_and_cause(grantha, tmp_path):

@@ -5,9 +5,10 @@ from importlib.resources import files
 
 import typer
 
+from grantha_catalogue.intake import open_batch
 from grantha_cli.commands.inspect import listing
-from grantha_cli.deployment import Deployment, deployment
-from grantha_cli.importing import run_import
+from grantha_cli.deployment import Deployment, deployment, sign
+from grantha_cli.importing import run_batch
 from grantha_cli.sheet import krithi_sheet
 from grantha_cli.terminal import say
 from grantha_contracts.events.fetching import ImportRequested
@@ -24,7 +25,9 @@ def demo() -> None:
     """Import the bundled samples and show the result. They never mix with your own documents."""
     settings = _demo_settings()
     with deployment(settings) as deployed:
-        is_whole = run_import(deployed, sample_requests(deployed))
+        batch = open_batch("import", "the samples", sign())
+        batch.payloads.extend(sample_requests(deployed))
+        is_whole = run_batch(deployed, batch)
         with deployed.catalogue() as catalogue:
             say("", *listing(catalogue), "")
             best_attested = "SELECT id FROM krithis ORDER BY jsonb_array_length(witnesses) DESC LIMIT 1"

@@ -1,7 +1,8 @@
-"""`grantha import`: files, folders and URLs into the pipeline."""
+"""`grantha import`: files, folders, manifests and URLs into the pipeline."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -9,13 +10,13 @@ from urllib.request import url2pathname
 
 import typer
 
-from grantha_catalogue.urls import canonical_url, document_at
-from grantha_cli.deployment import deployment
-from grantha_cli.importing import run_import
+from grantha_catalogue.intake import Intake
+from grantha_catalogue.manifests import is_manifest
+from grantha_cli.deployment import Author, deployment, sign
+from grantha_cli.importing import Wait, run_batch
 from grantha_cli.inputs import Failure, PagesOption, SourceOption, files_in, read_file, uri_of
 from grantha_cli.terminal import complain
-from grantha_contracts.events.fetching import Blob, ImportRequested
-from grantha_contracts.ids import document_id
+from grantha_contracts.events.fetching import Blob
 from grantha_runtime.blobs import blob_of
 from grantha_runtime.settings import Settings
 
@@ -26,51 +27,56 @@ _URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
 @app.command("import")
 def import_documents(
-    names: Annotated[list[str], typer.Argument(metavar="PATH|URL...")],
+    names: Annotated[list[str], typer.Argument(metavar="PATH|URL|MANIFEST...")],
     source: SourceOption = None,
     pages: PagesOption = None,
     plan: Annotated[bool, typer.Option("--plan", help="Only print the requests, as JSON Lines.")] = False,
+    wait: Wait = True,
+    author: Author = None,
 ) -> None:
     """Read documents into the catalogue, and wait until all is settled."""
-    refused: list[Failure] = []
-
-    def requests(keep: Callable[[bytes], Blob]) -> list[ImportRequested]:
-        unique = {}
-        for each in _requests(names, keep):
-            if isinstance(each, Failure):
-                complain(str(each))
-                refused.append(each)
-            else:
-                unique[each.document_id] = each.but(source_name=source, pages=pages)
-        return list(unique.values())
-
     if plan:
-        for request in requests(blob_of):
-            print(request.model_dump_json())
-        raise typer.Exit(1 if refused else 0)
+        intake = _intake(names, blob_of, source, pages)
+        for request in intake.requests:
+            print(request.model_dump_json(exclude={"place"}))
+        for skipped in intake.skipped:
+            complain(f"{skipped.place}: {skipped.reason}")
+        raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
     with deployment() as deployed:
-        is_whole = run_import(deployed, requests(deployed.store.blobs.put), refused)
+        intake = _intake(names, deployed.store.blobs.put, source, pages)
+        is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 
 
-def _requests(names: list[str], keep: Callable[[bytes], Blob]) -> Iterator[ImportRequested | Failure]:
-    limit = Settings().max_document_bytes
+def _intake(names: list[str], keep: Callable[[bytes], Blob], source: str | None, pages: str | None) -> Intake:
+    intake, limit = Intake(keep, source, pages), Settings().max_document_bytes
     paths = []
-    for name in names:
+    for name in dict.fromkeys(names):
         if not name.strip():
-            yield Failure(repr(name), "an empty name is no file")
+            intake.skip(repr(name), "an empty name is no file")
         elif _URL.match(name.strip()):
-            try:
-                url = canonical_url(name)
-                yield ImportRequested(document_id=document_at(url), url=url)
-            except ValueError as error:
-                yield Failure(name, str(error))
+            intake.add_url(name)
         else:
-            paths.append(Path(url2pathname(urlsplit(name).path) if name.startswith("file:/") else name))
+            paths.append(_path(name))
     for path in files_in(paths):
         if isinstance(path, Failure):
-            yield path
+            intake.skip(*path)
         elif isinstance(data := read_file(path, limit), Failure):
-            yield data
+            intake.skip(*data)
+        elif is_manifest(path.name, data):
+            intake.add_manifest(str(path), data, partial(_beside, path, limit))
         else:
-            yield ImportRequested(document_id=document_id(uri_of(path)), url=uri_of(path), upload=keep(data))
+            intake.add_file(uri_of(path), data)
+    return intake
+
+
+def _beside(manifest: Path, limit: int, name: str) -> tuple[str, bytes]:
+    """The file that a row names, from the manifest's own folder."""
+    path = manifest.parent / _path(name.replace("\\", "/"))
+    if isinstance(data := read_file(path, limit), Failure):
+        raise ValueError(f"{name!r} is no URL, and no file that can be read: {data.reason}")
+    return uri_of(path), data
+
+
+def _path(name: str) -> Path:
+    return Path(url2pathname(urlsplit(name).path) if name.startswith("file:/") else name)

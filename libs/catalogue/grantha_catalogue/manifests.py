@@ -1,6 +1,7 @@
 """A curator's list of documents, as CSV, TSV, XLSX or JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePath
@@ -26,6 +27,7 @@ _INHERITED = ("url", "composer", "format", "source")
 _BLANK = {"-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none", "nan"}
 _SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json"}
 _OTHER_WORKBOOKS = {".xls", ".ods", ".numbers"}
+_TRANSCRIPTION = re.compile(r'"grantha\.transcription\.|"lyric"\s*:')
 _ZIP = b"PK\x03\x04"
 
 
@@ -39,6 +41,9 @@ class Entry(NamedTuple):
 def is_manifest(name: str, data: bytes) -> bool:
     """By its suffix. Spreadsheets also save tables as `.txt`, and those are told by their header."""
     suffix = PurePath(name).suffix.lower()
+    if suffix == ".json":
+        with suppress(NotATable):
+            return not _TRANSCRIPTION.search(text_of(data))
     if suffix in ("", ".txt"):
         with suppress(NotATable):
             headings, _ = read_csv(data, _COLUMNS, "url")

@@ -4,6 +4,8 @@ import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from itertools import chain
 from typing import Self
 
 from obstore.exceptions import BaseError, GenericError
@@ -14,6 +16,7 @@ from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.settings import Settings
 
 _CITATION = re.compile(rb'"checksum": ?"([0-9a-f]{64})", ?"size": ?([0-9]+)')
+_STORED = re.compile(r"([0-9a-f]{2})/(\1[0-9a-f]{62})")
 
 
 class BlobDamaged(Exception):
@@ -53,6 +56,17 @@ class Blobs:
         if blob_of(data).checksum != blob.checksum:
             raise BlobDamaged(f"blob {blob.checksum} is damaged: its bytes have another checksum")
         return data
+
+    def stored_before(self, moment: datetime) -> Iterator[Blob]:
+        """Whatever else shares the folder or the bucket is passed over."""
+        with _reaching_the_store():
+            for entry in chain.from_iterable(self._store.list()):
+                if (found := _STORED.fullmatch(entry["path"])) and entry["last_modified"] < moment:
+                    yield Blob(checksum=found[2], size=entry["size"])
+
+    def delete(self, blob: Blob) -> None:
+        with _reaching_the_store():
+            self._store.delete(_path(blob))
 
 
 def blob_of(data: bytes) -> Blob:

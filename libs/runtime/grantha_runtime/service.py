@@ -57,6 +57,9 @@ class Service:
     settings: Settings
     blobs: Blobs
 
+    def __post_init__(self) -> None:
+        """Read the service's own settings here, so that a wrong one stops it at the start."""
+
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         """Fold facts into the service's tables: its inputs, and its own outputs.
 

@@ -19,7 +19,7 @@ class Settings(BaseSettings):
     topic_partitions: int = Field(default=6, ge=1)
     topic_replicas: int = Field(default=-1, ge=-1)
     max_event_bytes: int = Field(default=4 * 2**20, ge=2**14)
-    max_document_bytes: int = Field(default=200 * 2**20, ge=1)
+    max_document_bytes: int = Field(default=256 * 2**20, ge=1)
     batch_size: int = Field(default=200, ge=1)
     attempts: int = Field(default=3, ge=1)
     retry_seconds: float = Field(default=0.2, gt=0)

@@ -1,7 +1,7 @@
 """Waiting until everything that follows from a request has happened."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from grantha_runtime import jobs, ledger
 from grantha_runtime.database import Db, scalar
@@ -19,6 +19,7 @@ def wait_until_settled(
     store: Store,
     correlation_id: str | None = None,
     on_poll: Callable[[Db, dict[str, int]], None] = lambda db, backlog: None,
+    ignoring: Collection[str] = (),
 ) -> None:
     """Wait for one correlation id, or for everything. A database restart is waited out.
 
@@ -33,7 +34,7 @@ def wait_until_settled(
                 while time.monotonic() - moved < store.settings.stall_seconds:
                     backlog = ledger.backlog(db, correlation_id)
                     on_poll(db, backlog)
-                    if not backlog:
+                    if backlog.keys() <= set(ignoring):
                         return
                     waiting_for = ", ".join(f"the {name} ({count} events)" for name, count in backlog.items())
                     if (latest := _signs_of_life(db, backlog)) != signs:

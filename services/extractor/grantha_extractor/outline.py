@@ -19,7 +19,7 @@ _ASIDES: dict[Role, str] = {
     "copy": rf"(?:(?:{_SCRIPT})\W+)?(?:word[ -]division|pada ?c?ch?h?eda\w*|(?:swara )?notations?)"
     rf"|english with (?:special characters|diacritics)|(?:{_OTHER_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)",
     "meaning": rf"(?:(?:{_SCRIPT}|general|overall|word(?:.(?:by|for|to).word)?)\W+)?"
-    r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| and comments| (?:by|from) [^:]{1,40})?"
+    r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| (?:and|&) comments| (?:by|from) [^:]{1,40})?"
     "|gist|summary|பொருள்|அர்த்தம்",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
     "notes": r"notes?|references?|comments?|other information|explanation|commentary",

@@ -1,54 +1,114 @@
-"""One HTTP GET, with limits."""
+"""One HTTP exchange, with limits."""
 
 import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from importlib.metadata import version
+from urllib.parse import quote
 
 import httpx
 
-USER_AGENT = f"SangeethaGrantha/{version('sangeetha-grantha')} (a catalogue of Carnatic compositions)"
-_MAX_REDIRECTS = 10
-_SILENCE_SECONDS = 30
-_TOTAL_SECONDS = 600
+from grantha_fetcher.addresses import Address
+from grantha_fetcher.failures import NotFetched, NotNow
+from grantha_fetcher.settings import FetcherSettings
+
+AGENT = "SangeethaGrantha"
+_PASSING = {408, 425, 429, 500, 502, 503, 504, *range(520, 525)}
+_GONE = {404, 410}
+_REDIRECTS = {301, 302, 303, 307, 308}
+_LONGEST_WAIT = 3600
 
 
 @dataclass(frozen=True)
-class Download:
-    data: bytes
-    content_type: str | None
+class Answer:
+    url: str
+    status: int
+    headers: httpx.Headers
+    data: bytes = b""
+
+    @property
+    def location(self) -> str | None:
+        return self.headers.get("location") if self.status in _REDIRECTS else None
 
 
-class NotFetched(Exception):
-    def __init__(self, reason: str, status: int | None = None) -> None:
-        super().__init__(reason)
-        self.status = status
+class Downloader:
+    def __init__(self, settings: FetcherSettings) -> None:
+        self._settings = settings
+        contact = quote(settings.contact or "", safe=":/@?=&")
+        about = "a catalogue of Carnatic compositions" + (f"; +{contact}" if contact else "")
+        self._headers = {"User-Agent": f"{AGENT}/{version('sangeetha-grantha')} ({about})"}
+        self._tls = httpx.create_ssl_context()
+
+    def get(self, url: str, addresses: Sequence[Address], headers: Mapping[str, str], limit: int) -> Answer:
+        """A document, a redirect, or word that nothing has changed. Any other answer is raised."""
+        for address in addresses[:-1]:
+            with suppress(_Unconnected):
+                return self._get(url, address, headers, limit)
+        return self._get(url, addresses[-1], headers, limit)
+
+    def _get(self, url: str, address: Address, headers: Mapping[str, str], limit: int) -> Answer:
+        named, silence = httpx.URL(url), self._settings.fetch_silence_seconds
+        request = httpx.Request(
+            "GET",
+            named.copy_with(host=str(address)),
+            headers={**self._headers, **headers, "Host": named.netloc.decode(), "Accept-Encoding": "gzip"},
+            extensions={"sni_hostname": named.raw_host.decode(), "timeout": httpx.Timeout(silence).as_dict()},
+        )
+        try:
+            # A transport for each request: a pool would lend one host's connection to another at its address.
+            with httpx.HTTPTransport(self._tls) as line, closing(line.handle_request(request)) as response:
+                answer = Answer(url, response.status_code, response.headers)
+                if answer.location or (answer.status == httpx.codes.NOT_MODIFIED and headers):
+                    return answer
+                if answer.status != httpx.codes.OK:
+                    raise _refusal(answer)
+                return Answer(url, answer.status, answer.headers, self._body(response, limit))
+        except httpx.ConnectError as error:
+            kind = NotFetched if "CERTIFICATE" in str(error) else _Unconnected
+            raise kind(f"could not connect ({error})") from error
+        except httpx.TimeoutException as error:
+            late = _Unconnected if isinstance(error, httpx.ConnectTimeout) else NotNow
+            raise late(f"the server was silent for {silence:g} s") from error
+        except httpx.HTTPError as error:
+            raise NotNow(f"the transfer broke off ({error})") from error
+
+    def _body(self, response: httpx.Response, limit: int) -> bytes:
+        too_large = NotFetched(f"larger than GRANTHA_MAX_DOCUMENT_BYTES ({limit})")
+        if (length := response.headers.get("content-length", "")).isdecimal() and int(length) > limit:
+            raise too_large
+        deadline = time.monotonic() + self._settings.fetch_seconds
+        data = bytearray()
+        for chunk in response.iter_bytes():
+            data += chunk
+            if len(data) > limit:
+                raise too_large
+            if time.monotonic() > deadline:
+                raise NotFetched(f"not sent within GRANTHA_FETCH_SECONDS ({self._settings.fetch_seconds:g})")
+        return bytes(data)
 
 
-def new_client() -> httpx.Client:
-    return httpx.Client(
-        headers={"User-Agent": USER_AGENT},
-        follow_redirects=True,
-        max_redirects=_MAX_REDIRECTS,
-        timeout=_SILENCE_SECONDS,
-    )
+class _Unconnected(NotNow):
+    pass
 
 
-def download(client: httpx.Client, url: str, max_bytes: int) -> Download:
-    deadline = time.monotonic() + _TOTAL_SECONDS
-    data = bytearray()
-    try:
-        with client.stream("GET", url) as response:
-            if response.status_code != httpx.codes.OK:
-                status = response.status_code
-                raise NotFetched(
-                    f"the server answered {status} {httpx.codes.get_reason_phrase(status)}", status
-                )
-            for chunk in response.iter_bytes():
-                data += chunk
-                if len(data) > max_bytes:
-                    raise NotFetched(f"larger than GRANTHA_MAX_DOCUMENT_BYTES ({max_bytes})")
-                if time.monotonic() > deadline:
-                    raise NotFetched(f"not downloaded within {_TOTAL_SECONDS} s")
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise NotFetched(f"could not be fetched ({type(error).__name__}: {error})") from error
-    return Download(bytes(data), response.headers.get("content-type"))
+def seconds_to_wait(retry_after: str) -> float:
+    """Nothing for a value that is past, negative or unreadable."""
+    with suppress(ValueError, OverflowError):
+        if retry_after.strip().isdecimal():
+            return float(retry_after)
+        moment = parsedate_to_datetime(retry_after)
+        return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+    return 0
+
+
+def _refusal(answer: Answer) -> NotFetched:
+    status = answer.status
+    reason = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    if status not in _PASSING:
+        return NotFetched(reason, status, is_gone=status in _GONE)
+    if (wait := seconds_to_wait(answer.headers.get("retry-after", ""))) > _LONGEST_WAIT:
+        return NotFetched(f"{reason}, and asks for a wait of more than an hour", status)
+    return NotNow(reason, status, retry_after=wait)

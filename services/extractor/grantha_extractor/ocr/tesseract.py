@@ -46,7 +46,7 @@ def recognise(image: Image.Image, language: str, *, one_line: bool = False) -> l
         raise Unreadable(f"Tesseract failed: {error.message}") from error
     lines = []
     for line in html.fromstring(hocr).iterfind(".//span[span]"):
-        if words := tuple(_word(word) for word in line if any(map(str.strip, word.itertext()))):
+        if words := tuple(_word(word) for word in line if word.xpath("normalize-space()")):
             said = _properties(line)
             baseline = said["bbox"][3] + said.get("baseline", [0, 0])[1]
             lines.append(SeenLine(words, baseline, said["x_size"][0]))

@@ -41,7 +41,7 @@ def spelt_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
     listener = _Listener()
     mupdf.fz_run_page(page.this, listener, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(listener)
-    traces = []
+    traces: list[dict[str, Any]] = []
     for cluster, pairs in groupby(zip(listener.clusters, page.get_texttrace(), strict=True), lambda p: p[0]):
         parts = [trace for _, trace in pairs]
         traces += [_as_one(parts, cluster[1])] if cluster else parts
