@@ -12,7 +12,7 @@ Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 class Transcription(Model):
     """Names are as the book prints them. People write this file, so an unknown field is a mistake."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
     format: Literal["grantha.transcription.v1"] = "grantha.transcription.v1"
     source: Filled

@@ -1,20 +1,24 @@
-"""`grantha run` and `grantha rebuild`."""
+"""`grantha run`, `serve` and `grantha rebuild`."""
 
-import signal
+import secrets
+from contextlib import AbstractContextManager, nullcontext
 from threading import Event as Flag
 from typing import Annotated, Literal
 
 import structlog
 import typer
 
+from grantha_cli.deployment import Author, sign
+from grantha_cli.hosting import desk_beside, until_signalled
 from grantha_cli.services import all_services, service_class
-from grantha_cli.terminal import counted, say
+from grantha_cli.terminal import complain, counted, say
+from grantha_curator.web.settings import DeskSettings
 from grantha_runtime import rebuild as rebuilding
 from grantha_runtime.errors import is_outage
 from grantha_runtime.logs import configure_logging
 from grantha_runtime.restore import restore
 from grantha_runtime.settings import Settings
-from grantha_runtime.store import open_store
+from grantha_runtime.store import Store, open_store
 
 app = typer.Typer()
 
@@ -30,12 +34,14 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
     settings = Settings()
     configure_logging(settings.log_level or "info")
     logger = structlog.get_logger("grantha").bind(service=service)
-    stop = Flag()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    stop = until_signalled()
     while not stop.is_set():
         try:
-            with open_store(settings) as store, store.running([service_class(service)], stop) as check:
+            with (
+                open_store(settings) as store,
+                store.running([service_class(service)], stop) as check,
+                _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
+            ):
                 logger.info("started", log=store.log.name)
                 stop.wait()
             check()
@@ -45,6 +51,45 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
             logger.warning("waiting out an outage", cause=str(error))
             stop.wait(1)
     logger.info("stopped")
+
+
+def _desk_if_asked(store: Store, stop: Flag) -> AbstractContextManager[object]:
+    if (settings := DeskSettings()).http_port is None:
+        return nullcontext()
+    from grantha_curator.web.access import users_in
+
+    return desk_beside(store, settings, users_in(settings.tokens.get_secret_value()), stop)
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: 8080. 0 takes a free one.")
+    ] = None,
+    author: Author = None,
+) -> None:
+    """Run every service with the web pages, and print a link that signs you in as an admin."""
+    from grantha_curator.web.access import User, users_in
+
+    settings, desk = Settings(), DeskSettings()
+    configure_logging(settings.log_level or "warning")
+    desk = desk.model_copy(
+        update={"http_port": next(p for p in (port, desk.http_port, 8080) if p is not None)}
+    )
+    owner = User(sign(author).author, "admin", secrets.token_urlsafe(24))
+    users, stop = [owner, *users_in(desk.tokens.get_secret_value())], until_signalled()
+    with (
+        open_store(settings) as store,
+        store.running(all_services(), stop) as check,
+        desk_beside(store, desk, users, stop) as bound,
+    ):
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(desk.http_host, desk.http_host)
+        print(
+            f"http://{f'[{host}]' if ':' in host else host}:{bound}/sign-in?token={owner.token}", flush=True
+        )
+        complain("Open that link to sign in. It holds until you stop this with Ctrl-C.")
+        stop.wait()
+    check()
 
 
 @app.command()

@@ -51,7 +51,7 @@ def replay(
             complain("Trying the replay on a scratch copy of the log")
             impact = replaying.rehearse(deployed, request, skip or ())
             share = deployed.store.settings.replay_withdrawal_share
-            is_stopped = not force and any(each.withdrawn > share * each.witnesses for each in impact.sources)
+            is_stopped = not force and impact.withdraws_more_than(share)
         if not (dry_run or is_stopped):
             impact = replaying.replay(deployed, request)
     print(impact.model_dump_json(indent=2)) if as_json else say(*_report(impact))

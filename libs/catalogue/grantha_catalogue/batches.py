@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, get_args
 
 from grantha_catalogue.catalogue import Catalogue, NotFound
+from grantha_catalogue.listing import COLUMNS, Listed, Page
 from grantha_contracts.events.batches import BatchKind
 from grantha_contracts.model import Model
 from grantha_runtime import ledger
@@ -134,6 +135,16 @@ class Batches:
             [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
         )
         return [Item(**row._asdict()) for row in rows]
+
+    def krithis(self, batch_id: str, limit: int = 20) -> Page[Listed]:
+        """Those that wait for review first."""
+        rows = self.catalogue.rows(
+            f"""SELECT {COLUMNS}, count(*) OVER () AS total FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
+                ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s""",
+            {"batch": batch_id, "limit": limit},
+        )
+        items = [Listed(**row._asdict()) for row in rows]
+        return Page(items=items, total=rows[0].total if rows else 0, offset=0, limit=limit)
 
     def krithi_states(self, batch_id: str) -> dict[str, int]:
         query = f"SELECT state, count(*) FROM krithis WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"

@@ -93,18 +93,23 @@ class Catalogue:
             found = found or [row for title, row in keyed if title.startswith(key)]
         if len(found) != 1:
             raise NotFound(self._not_one(name, [row.id for row in found]))
-        krithi_id: str = found[0].id
-        if follow and not scalar(self.db, "SELECT true FROM krithis WHERE id = %s", [krithi_id]):
-            return (
-                scalar(self.db, "SELECT redirects_to FROM redirects WHERE krithi_id = %s", [krithi_id])
-                or krithi_id
-            )
-        return krithi_id
+        return self.current(found[0].id) if follow else str(found[0].id)
+
+    def current(self, krithi_id: str) -> str:
+        """The id itself, unless its krithi has been merged into another."""
+        if scalar(self.db, "SELECT true FROM krithis WHERE id = %s", [krithi_id]):
+            return krithi_id
+        return (
+            scalar(self.db, "SELECT redirects_to FROM redirects WHERE krithi_id = %s", [krithi_id])
+            or krithi_id
+        )
 
     def krithi(self, krithi_id: str) -> Krithi:
         if body := scalar(self.db, f"{_KRITHIS} WHERE k.id = %s", [krithi_id]):
             return Krithi.model_validate_json(body)
-        raise NotFound(f"Krithi {krithi_id} is withdrawn: no witness attests it.")
+        if scalar(self.db, "SELECT true FROM proposals WHERE key = %s", [krithi_id]):
+            raise NotFound(f"Krithi {krithi_id} is merged into another, or no witness attests it any more.")
+        raise NotFound(f"There is no krithi {krithi_id}.")
 
     def krithis(self) -> Iterator[Krithi]:
         """In id order, from one snapshot."""

@@ -40,6 +40,10 @@ class Impact(Model):
     failures: tuple[str, ...] = ()
     """Documents that can no longer be read. Their witnesses stand."""
 
+    def withdraws_more_than(self, share: float) -> bool:
+        """Of any one source's witnesses."""
+        return any(source.withdrawn > share * source.witnesses for source in self.sources)
+
 
 @dataclass(frozen=True)
 class _Seen:

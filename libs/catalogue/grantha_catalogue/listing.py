@@ -60,12 +60,14 @@ def listed(
     return Page(items=items, total=count(catalogue, facets), offset=offset, limit=limit)
 
 
-def following(catalogue: Catalogue, krithi_id: str, facets: Sequence[str], order: Order) -> str | None:
+def following(
+    catalogue: Catalogue, krithi_id: str, facets: Sequence[str], order: Order, skipped: Sequence[str] = ()
+) -> str | None:
     """The next krithi of a queue, and after its last the first."""
     key = _SORT_KEY[order]
-    among = f"SELECT id FROM cards WHERE {_having(order)} AND id <> %s"
+    among = f"SELECT id FROM cards WHERE {_having(order)} AND id <> ALL(%s)"
     later = f"({key}, id) > (SELECT {key}, id FROM cards WHERE id = %s)"
-    values = [list(facets), krithi_id]
+    values = [list(facets), [krithi_id, *skipped]]
     found: str | None = scalar(
         catalogue.db, f"{among} AND {later} ORDER BY {key}, id LIMIT 1", [*values, krithi_id]
     ) or scalar(catalogue.db, f"{among} ORDER BY {key}, id LIMIT 1", values)

@@ -72,13 +72,21 @@ class Store:
 
     def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
         """Append what people ask for, all or none, and return its correlation id."""
+        correlation_id = self.stage(payloads, correlation_id)
+        self.send_staged()
+        return correlation_id
+
+    def stage(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
+        """The half of `submit` that needs no broker."""
         correlation_id = correlation_id or str(uuid4())
         events = [new_event(payload, correlation_id) for payload in payloads]
-        with self.connect() as db:
-            with db.transaction():
-                ledger.send(db, _SUBMITS_FOR_PEOPLE, events, self.settings.max_event_bytes)
-            ledger.relay(db, self.log, _SUBMITS_FOR_PEOPLE)
+        with self.connect() as db, db.transaction():
+            ledger.send(db, _SUBMITS_FOR_PEOPLE, events, self.settings.max_event_bytes)
         return correlation_id
+
+    def send_staged(self) -> None:
+        with self.connect() as db:
+            ledger.relay(db, self.log, _SUBMITS_FOR_PEOPLE)
 
     @contextmanager
     def running(

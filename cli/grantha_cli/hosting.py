@@ -1,0 +1,39 @@
+"""Long-running processes: services, with the desk beside the curator."""
+
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from threading import Event as Flag
+from threading import Thread
+from typing import TYPE_CHECKING
+
+from grantha_cli.deployment import Deployment
+from grantha_cli.replaying import rehearse
+from grantha_cli.services import service_class
+from grantha_runtime.store import Store
+
+if TYPE_CHECKING:
+    from grantha_curator.web.access import User
+    from grantha_curator.web.settings import DeskSettings
+
+
+def until_signalled() -> Flag:
+    stop = Flag()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+@contextmanager
+def desk_beside(store: Store, settings: "DeskSettings", users: Sequence["User"], stop: Flag) -> Iterator[int]:
+    """The pages, the API and the nightly schedule. Gives the port."""
+    from grantha_curator.nightly import keep_schedule
+    from grantha_curator.web.serving import serving  # FastAPI is slow to import
+
+    store.service(service_class("projector"))
+    trial = partial(rehearse, Deployment(store))
+    with serving(store, trial, users, settings.http_host, settings.http_port or 0) as port:
+        if settings.nightly != "off":
+            Thread(target=keep_schedule, args=[store, settings.nightly, stop], daemon=True).start()
+        yield port

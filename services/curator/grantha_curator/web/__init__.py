@@ -1,0 +1,1 @@
+"""The curator's desk: the API, and the pages that are drawn from it."""

@@ -1,0 +1,141 @@
+"""Reading the catalogue."""
+
+from typing import Annotated, Literal
+
+from fastapi import Query
+from pydantic import Field
+
+from grantha_carnatic.melas import melakartas, scale_of
+from grantha_catalogue import history, naming
+from grantha_catalogue.cards import facet
+from grantha_catalogue.catalogue import Catalogue, Krithi, NotFound
+from grantha_catalogue.listing import Page, listed, page_of, tally
+from grantha_catalogue.search import Hit, search
+from grantha_contracts.identity import Entity
+from grantha_contracts.model import Model
+from grantha_contracts.standing import State
+from grantha_curator.web.api.inputs import Filters, Limit, Line, Offset, PathId, admin_router
+from grantha_curator.web.desk import TheCatalogue, TheDesk
+
+router = admin_router("catalogue")
+
+Subject = Literal["raga", "tala", "composer", "deity", "temple", "tag", "source"]
+_SCALES = """
+    SELECT DISTINCT r ->> 'arohanam' AS arohanam, r ->> 'avarohanam' AS avarohanam
+    FROM krithis, jsonb_array_elements(summary -> 'ragas') AS r
+    WHERE id = ANY(%s) AND r ->> 'id' = %s AND r ->> 'arohanam' NOTNULL ORDER BY 1, 2"""
+
+
+class Browsing(Filters):
+    q: Line = ""
+    """Part of a title or a line, in any script or spelling."""
+    raga: Line = ""
+    """This and the rest take a value of /v1/admin/subjects."""
+    tala: Line = ""
+    composer: Line = ""
+    deity: Line = ""
+    temple: Line = ""
+    tag: Line = ""
+    source: Line = ""
+    offset: int = Field(default=0, ge=0, le=10**7)
+    limit: int = Field(default=50, ge=1, le=200)
+
+
+class AdminBrowsing(Browsing):
+    state: State | Literal[""] = ""
+
+
+class Counted(Model):
+    value: str
+    name: str
+    krithis: int
+
+
+class Alias(Model):
+    name: str
+    composer_id: str | None
+
+
+class Scale(Model):
+    arohanam: str
+    avarohanam: str | None
+
+
+class Raga(Model):
+    entity: Entity
+    melakarta: Entity | None
+    swaras: tuple[str, ...]
+    """Of its mela."""
+    scales: tuple[Scale, ...]
+    """As sources print them."""
+    aliases: tuple[Alias, ...]
+
+
+def found(catalogue: Catalogue, browsing: Browsing, state: str, *, misfits: bool = True) -> Page[Hit]:
+    chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
+    facets = [facet(name, value) for name, value in chosen.items() if value]
+    if browsing.q:
+        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=misfits)
+    return Page[Hit].model_validate(
+        listed(catalogue, facets, "title", browsing.offset, browsing.limit).model_dump()
+    )
+
+
+@router.get("/krithis")
+def list_krithis(catalogue: TheCatalogue, browsing: Annotated[AdminBrowsing, Query()]) -> Page[Hit]:
+    return found(catalogue, browsing, browsing.state)
+
+
+@router.get("/krithis/{krithi_id}")
+def get_krithi(catalogue: TheCatalogue, krithi_id: PathId) -> Krithi:
+    """A merged id gives the krithi that it is now."""
+    return catalogue.krithi(catalogue.current(krithi_id))
+
+
+@router.get("/krithis/{krithi_id}/votes")
+def list_votes(catalogue: TheCatalogue, krithi_id: PathId) -> list[history.PastVote]:
+    return history.votes(catalogue, krithi_id)
+
+
+@router.get("/krithis/{krithi_id}/decisions")
+def list_decisions(catalogue: TheCatalogue, krithi_id: PathId) -> list[history.PastDecision]:
+    return history.decisions(catalogue, krithi_id)
+
+
+@router.get("/krithis/{krithi_id}/revisions")
+def list_revisions(catalogue: TheCatalogue, krithi_id: PathId) -> list[history.Revision]:
+    return history.revisions(catalogue, krithi_id)
+
+
+@router.get("/subjects/{subject}")
+def list_subjects(
+    desk: TheDesk, catalogue: TheCatalogue, subject: Subject, offset: Offset = 0, limit: Limit = 200
+) -> Page[Counted]:
+    """What there is to browse by, the commonest first."""
+    return page_of(counted(desk, catalogue, subject), offset, limit)
+
+
+def counted(desk: TheDesk, catalogue: Catalogue, subject: str) -> list[Counted]:
+    reference, kind = desk.reference(catalogue), subject.rpartition("/")[2]
+    names = {entity.id: entity.name for entity in reference.entities(kind)}  # type: ignore[arg-type]
+    return [
+        Counted(value=value, name=names.get(value, value), krithis=count)
+        for value, count in tally(catalogue, subject).items()
+    ]
+
+
+@router.get("/ragas/{raga_id}")
+def get_raga(desk: TheDesk, catalogue: TheCatalogue, raga_id: PathId) -> Raga:
+    reference = desk.reference(catalogue)
+    if not (raga := reference.entity("raga", raga_id)):
+        raise NotFound(f"No raga has the id {raga_id}.")
+    krithis = [each.id for each in listed(catalogue, [facet("raga", raga_id)], limit=200).items]
+    return Raga(
+        entity=raga,
+        melakarta=melakartas()[raga.mela - 1] if raga.mela else None,
+        swaras=scale_of(raga.mela) if raga.mela else (),
+        scales=tuple(Scale(**row._asdict()) for row in catalogue.rows(_SCALES, [krithis, raga_id])),
+        aliases=tuple(
+            Alias(name=name, composer_id=who) for name, _, who in naming.aliases(catalogue, reference, raga)
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Pages only read. Their forms go to the API."""

@@ -1,0 +1,64 @@
+"""What is approved without a person, at and around every boundary."""
+
+import pytest
+
+from grantha_carnatic.sources import packaged_rules
+from grantha_contracts.composition import Attribution, NamedRaga
+from grantha_contracts.identity import Match, PossibleDuplicate
+from grantha_curator.judging import Offer, judge
+from tests.support.builders import proposal, variant, witness_ref
+
+TIER_1, TIER_2 = "tier 1 above 85", "tier 2 above 90"
+DOUBT = Match(witness_ids=("w1", "w9"), verdict="doubtful", similarity=0.6, reasons=("half is shared",))
+
+
+def tier(number, method="PDF_TEXT"):
+    return {"witnesses": (witness_ref(tier=number, method=method),)}
+
+
+CASES = {
+    "tier 1 at 100": ({"score": 100}, TIER_1),
+    "tier 1 just above 85": ({"score": 85.1}, TIER_1),
+    "tier 1 at 85": ({"score": 85}, None),
+    "tier 1 just below 85": ({"score": 84.9}, None),
+    "tier 2 just above 90": (tier(2) | {"score": 90.1}, TIER_2),
+    "tier 2 at 90": (tier(2) | {"score": 90}, None),
+    "tier 2 above tier 1's bar": (tier(2) | {"score": 88}, None),
+    "tier 3 at 100": (tier(3) | {"score": 100}, None),
+    "tier 4 at 100": (tier(4) | {"score": 100}, None),
+    "tier 5 at 100": (tier(5) | {"score": 100}, None),
+    "a MEDIUM vote": ({"vote": "MEDIUM"}, TIER_1),
+    "a LOW vote": ({"vote": "LOW"}, None),
+    "MEDIUM names": ({"entity_resolution": "MEDIUM"}, None),
+    "LOW names": ({"entity_resolution": "LOW"}, None),
+    "an open duplicate": ({"duplicates": (PossibleDuplicate(krithi_id="k9", match=DOUBT),)}, None),
+    "OCR": (tier(1, "OCR"), None),
+    "a model's reading": (tier(1, "MODEL"), None),
+    "OCR beside a sound witness": ({"witnesses": (witness_ref(), witness_ref("w2", 4, "OCR"))}, None),
+    "generated text": ({"lyric_variants": (variant(), variant(script="tamil", generated=True))}, None),
+    "a blog beside tier 1": ({"witnesses": (witness_ref(), witness_ref("w2", 5, "HTML"))}, TIER_1),
+    "tier 1 outvoted": (
+        {
+            "witnesses": (witness_ref(), witness_ref("w2", 3, "HTML")),
+            "provenance": {"sections": Attribution(witness_id="w2")},
+        },
+        None,
+    ),
+    "no composer": ({"composer": None, "composer_id": None}, None),
+    "an unknown raga": ({"ragas": (NamedRaga(name="Nosuchraga"),)}, None),
+    "no lyric that fits": ({"lyric_variants": (variant(fits=False),)}, None),
+}
+
+
+@pytest.mark.parametrize(("changes", "rule"), CASES.values(), ids=CASES)
+def test_only_a_rule_approves_and_it_is_recorded(changes, rule):
+    standing = judge(None, Offer(version=1, proposal=proposal(**changes)), packaged_rules())
+    if rule:
+        approval = standing.approval
+        assert (standing.state, approval.rule, approval.rules_version) == (
+            "published",
+            rule,
+            packaged_rules().version,
+        )
+    else:
+        assert (standing.state, standing.approval, bool(standing.review.reasons)) == ("in_review", None, True)

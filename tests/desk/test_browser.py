@@ -1,0 +1,161 @@
+"""In real Chromium. Any error in its console, such as a breach of the content policy, fails a test."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from grantha_contracts.envelope import parse_event
+from tests.support.command import SAMPLES
+from tests.support.desk import TOKENS
+
+expect.set_options(timeout=30_000)
+
+LYRIC = (
+    "pallavi\nSrI varalakshmi namastubhyaM vasupradE\nanupallavi\nbhAvaja janaka prANa vallabhE suvarNAbhE"
+)
+
+
+@pytest.fixture
+def tab(page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+    yield page
+    assert [error for error in errors if not re.search("status of 4(09|22)", error)] == []
+
+
+def sign_in(tab, desk, role="curator", then="/"):
+    tab.goto(f"{desk.url}/sign-in?token={TOKENS[role]}&then={then}")
+
+
+def press(tab, name, within=None, *, sure=False):
+    """Clicks a button, and waits for the page that follows."""
+    with tab.expect_navigation():
+        (within or tab).get_by_role("button", name=name).first.click()
+        if sure:
+            tab.get_by_role("button", name="Go ahead").click()
+
+
+def test_from_an_upload_through_review_and_an_edit_to_the_canon(tab, desk):
+    sign_in(tab, desk, then="/imports")
+    tab.locator("[type=file]").set_input_files(SAMPLES / "thyagaraja-vaibhavam.blogspot.com/bantu-riti.html")
+    tab.get_by_label("Source").first.fill("thyagaraja-vaibhavam.blogspot.com")
+    press(tab, "Upload")
+    expect(tab.locator("h1")).to_contain_text("finished")
+
+    with tab.expect_navigation():
+        tab.get_by_role("link", name="Review", exact=True).click()
+    with tab.expect_navigation():
+        tab.keyboard.press("o")
+    expect(tab.frame_locator("iframe").locator("body")).to_contain_text("koluv")
+    editor = tab.locator("#edit-text-latin-1")
+    editor.locator("summary").click()
+    editor.locator("textarea").fill("baNTu rIti <b>koluvu</b>")
+    editor.get_by_role("button", name="Preview").click()
+    expect(editor.locator("ins")).to_have_text("baNTu rIti <b>koluvu</b>")
+    press(tab, "Save", editor)
+    with tab.expect_navigation():
+        tab.keyboard.press("a")
+    expect(tab.locator("main")).to_contain_text("Nothing waits here")
+
+    (published,) = (parse_event(message.value).data for message in desk.store.log.read(["canon"]))
+    lyric = published.composition.lyric_variants[0]
+    assert (lyric.sections[0].text, lyric.attribution.curator) == ("baNTu rIti <b>koluvu</b>", "a curator")
+    assert published.approval.signature.author == "a curator"
+
+    tab.goto(f"{desk.url}/krithis/{published.krithi_id}")
+    expect(tab.locator("#lyric")).to_contain_text("<b>koluvu</b>")
+    tab.get_by_role("link", name="Kannada").click()
+    expect(tab.locator("#lyric .verse").first).to_have_attribute("lang", "te-Knda")
+
+
+def test_a_split_a_merge_and_an_override(tab, desk):
+    desk.upload_samples()
+    sign_in(tab, desk, then=f"/review/{desk.krithi('maha ganapatim')['id']}")
+    expect(tab.locator(".synopsis thead th")).to_have_count(4)
+    tab.get_by_role("checkbox", name="karnatik.com").check()
+    press(tab, "Split")
+    expect(tab.locator(".synopsis thead th")).to_have_count(3)
+    assert desk.read("krithis")["total"] == 4
+
+    tab.get_by_label("Krithi to merge with").fill("maha ganapatim")
+    press(tab, "Merge", sure=True)
+    expect(tab.locator(".synopsis thead th")).to_have_count(4)
+    assert desk.read("krithis")["total"] == 3
+
+    tab.get_by_text("Override the vote").click()
+    tab.get_by_label("Sections, in order").fill("pallavi, anupallavi")
+    tab.locator("#override").get_by_label("Why").fill("As it is taught")
+    press(tab, "Override")
+    assert desk.krithi("maha ganapatim")["proposal"]["vote"]["winner"] == ["PALLAVI", "ANUPALLAVI"]
+
+
+def test_a_typed_krithi_waits_for_its_ragas_alias_and_a_stale_decision_shows_what_changed(tab, desk):
+    sign_in(tab, desk, then="/transcribe")
+    typed = {
+        "short name": "a-book",
+        "Citation": "A Book, p. 4",
+        "Composer": "Dikshitar",
+        "Raga": "Lakshmipriya",
+    }
+    for label, value in {**typed, "Lyric": LYRIC}.items():
+        tab.get_by_label(label).fill(value)
+    tab.get_by_label("Title", exact=True).fill("SrI varalakshmi")
+    press(tab, "Add the witness")
+    tab.goto(desk.url + tab.get_by_role("link", name="SrI varalakshmi").get_attribute("href"))
+    expect(tab.locator(".callout.bad")).to_contain_text("the raga Lakshmipriya is not resolved")
+    expect(tab.locator(".facsimile")).to_contain_text("A Book, p. 4")
+
+    other = tab.context.new_page()
+    other.goto(f"{desk.url}/names")
+    other.get_by_label("Known name").fill("Sri")
+    press(other, "Make it an alias")
+    expect(other.locator("main")).to_contain_text("Every name is resolved")
+
+    tab.keyboard.press("a")
+    expect(tab.locator("dialog")).to_contain_text(re.compile("changed since you saw it.*Lakshmipriya.*Sri"))
+    press(tab, "Load it again")
+    press(tab, "Accept")
+    assert desk.krithi("varalakshmi")["state"] == "published"
+
+
+def test_a_bulk_decision_shows_its_count_and_asks_about_low_votes(tab, desk):
+    header = "Composer: Dikshitar\nRaga: Sri\n"
+    desk.upload("", a_txt=header + LYRIC, b_txt=f"{header}pallavi\nvAtApi gaNapatiM bhajEhaM vAraNAsyaM")
+    sign_in(tab, desk, then="/queue")
+    tab.get_by_label("Select all").check()
+    tab.get_by_role("button", name="Accept 2").click()
+    for question in ("Accept 2 krithis?", "The vote is LOW on 2 of these 2"):
+        expect(tab.locator("dialog")).to_contain_text(question)
+        tab.get_by_role("button", name="Go ahead").click()
+    expect(tab.locator("#notice")).to_contain_text("2 decided")
+
+
+@pytest.mark.parametrize("role", ["viewer", "admin"])
+def test_every_link_of_every_page_opens_and_a_viewer_is_offered_no_decision(tab, shared_desk, role):
+    shared_desk.do("quality/audits")
+    sign_in(tab, shared_desk, role)
+    waiting, kinds = ["/"], {"/"}
+    for path in waiting:
+        assert tab.goto(shared_desk.url + path).status == 200, path
+        assert role == "admin" or tab.locator("form[data-api] button").count() == 0, path
+        for link in tab.eval_on_selector_all(
+            "a[href^='/']", "links => links.map(a => a.getAttribute('href'))"
+        ):
+            kind = re.sub(r"[0-9a-f-]{36}|(?<!queue)=[^&]*|(?<=ragas/).*", "", link)
+            if kind not in kinds and not link.startswith("/v1/"):
+                kinds.add(kind)
+                waiting.append(link)
+    assert {"/review/", "/krithis//sheet", "/ragas/", "/imports/", "/sources", "/browse/temple"} <= kinds
+
+
+def test_a_sources_text_runs_nothing_in_the_page_or_in_its_snapshot(tab, desk):
+    attack = "<img src=/nowhere onerror=document.title='ran'>"
+    lyric = LYRIC.replace("\n", "<br>")
+    title = f"<h1>varalakshmi {attack.replace('<', '&lt;')}</h1>"
+    page = f"<html><script>top.document.title='ran'</script>{attack}{title}{lyric}</html>"
+    desk.upload("", a_html=page)
+    sign_in(tab, desk, then=f"/review/{desk.krithi('varalakshmi')['id']}")
+    expect(tab.frame_locator("iframe").locator("h1")).to_contain_text("<img")
+    assert tab.title() != "ran" and tab.locator("main img").count() == 0

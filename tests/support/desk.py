@@ -1,0 +1,72 @@
+"""The desk and all seven services, in the test's process, behind a real socket."""
+
+from contextlib import contextmanager
+from functools import partial
+
+import httpx
+
+from grantha_cli.deployment import Deployment
+from grantha_cli.replaying import rehearse
+from grantha_cli.services import all_services
+from grantha_curator.web.access import ROLES, User
+from grantha_curator.web.serving import serving
+from grantha_runtime.settle import wait_until_settled
+from tests.support.command import SAMPLES
+
+TOKENS = {role: f"{role}-token-0123456789" for role in ROLES}
+USERS = [User(f"a {role}", role, token) for role, token in TOKENS.items()]
+
+
+class Client(httpx.Client):
+    """As the admin, under /v1/admin."""
+
+    def __init__(self, store, url):
+        super().__init__(base_url=f"{url}/v1/admin", headers=bearer("admin"), timeout=120, trust_env=False)
+        self.store, self.url = store, url
+
+    def read(self, path, **query):
+        return self.get(path, params=query).raise_for_status().json()
+
+    def do(self, path, status=200, **body):
+        response = self.post(path, json=body)
+        assert response.status_code == status, response.text
+        if status == 200:
+            wait_until_settled(self.store)
+        return response.json()
+
+    def upload(self, source, **files):
+        """The batch's id."""
+        parts = [("files", (name.replace("_", "."), content)) for name, content in files.items()]
+        receipt = self.post("imports/files", files=parts, data={"source": source}).raise_for_status().json()
+        wait_until_settled(self.store)
+        return receipt["correlationId"]
+
+    def upload_samples(self):
+        return [
+            self.upload(path.parent.name, **{path.name: path.read_bytes()})
+            for path in sorted(SAMPLES.glob("*/*"))
+        ]
+
+    def krithi(self, words):
+        return self.read(f"krithis/{self.read('krithis', q=words)['items'][0]['id']}")
+
+    def decide(self, words, route="decisions", status=200, **body):
+        krithi = self.krithi(words)
+        return self.do(
+            f"krithis/{krithi['id']}/{route}", status, **{"seenVersion": krithi["standingVersion"]} | body
+        )
+
+
+def bearer(role):
+    return {"Authorization": f"Bearer {TOKENS[role]}"}
+
+
+@contextmanager
+def open_desk(store, without=None):
+    trial = partial(rehearse, Deployment(store))
+    with (
+        store.running([kind for kind in all_services() if kind.name != without]),
+        serving(store, trial, USERS, "127.0.0.1", 0) as port,
+        Client(store, f"http://127.0.0.1:{port}") as client,
+    ):
+        yield client
