@@ -23,6 +23,10 @@ class Sheet:
 
     def record(self, script: str | None = None) -> Iterator[str]:
         yield from self._fields()
+        tags = [
+            (tag.category, tag.name, ", ".join(tag.attribution.evidence)) for tag in self._composition.tags
+        ]
+        yield from _part("Tags", table(tags, indent="  "))
         yield from ("", "Witnesses")
         yield from table(
             [
@@ -41,6 +45,11 @@ class Sheet:
         for variant in self._composition.lyric_variants:
             if variant.script == script or (not script and (variant.primary or variant.generated)):
                 yield from self.lyric(variant)
+        for notation in self._composition.notation:
+            counts = (
+                f"{len(notation.rows)} rows, {notation.avartanams} avartanams, {len(notation.flags)} flagged"
+            )
+            yield from ("", f"Notation ({counts}), from {self._source(notation.attribution)}")
 
     def lyric(self, variant: AttestedVariant, note: str = "") -> Iterator[str]:
         marks = ["generated"] * variant.generated + ["does not fit the structure"] * (not variant.fits)
@@ -104,7 +113,11 @@ class Sheet:
         return table(rows, indent="  ")
 
     def _source(self, attribution: Attribution) -> str:
-        parts = [attribution.method, attribution.curator and f"curator {attribution.curator}"]
+        parts = [
+            attribution.method,
+            ", ".join(attribution.evidence),
+            attribution.curator and f"curator {attribution.curator}",
+        ]
         if witness := self._witnesses.get(attribution.witness_id or ""):
             name = self._place(witness.id).rpartition("/")[2]
             parts.insert(0, f"[{self._sigla[witness.id]}] {witness.source_name}, {name}")
@@ -146,7 +159,7 @@ _FIELDS = {
 
 
 def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
-    composition, standing = krithi.composition or Composition(title=None), krithi.standing
+    composition, standing = krithi.as_proposed or Composition(title=None), krithi.standing
     yield composition.title or "(untitled)"
     revision = f", revision {krithi.revision}" if krithi.state == "published" else ""
     approval = approved(standing.approval if standing else None)
@@ -163,6 +176,8 @@ def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
         if enrichment.lyric_variants and not script:
             scripts = ", ".join(variant.script for variant in enrichment.lyric_variants)
             yield from ("", f"Generated and not reviewed: {scripts}. See one with --script.")
+        if enrichment.lore and composition != krithi.composition:
+            yield from ("", "The tags, and a deity or temple that no source states, are not reviewed.")
         yield from _part("Not generated", [f"  {note}" for note in enrichment.notes])
     yield from sheet.evidence(krithi)
 

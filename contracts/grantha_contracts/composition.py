@@ -1,8 +1,11 @@
 """A krithi as the catalogue states it: the body of a proposal and of a canon revision."""
 
+from typing import Literal
+
 from pydantic import Field, JsonValue
 
-from grantha_contracts.model import Model
+from grantha_contracts.model import Level, Model
+from grantha_contracts.notation import Notation
 from grantha_contracts.record import (
     ExtractionMethod,
     LyricVariant,
@@ -11,6 +14,8 @@ from grantha_contracts.record import (
     Section,
     VariantReading,
 )
+
+TagCategory = Literal["bhava", "festival", "philosophy", "kshetra", "style", "cycle"]
 
 
 class WitnessRef(Model):
@@ -33,6 +38,9 @@ class Attribution(Model):
     curator: str | None = None
     method: str | None = None
     """How a value that no document states was arrived at."""
+    evidence: tuple[str, ...] = ()
+    """The words that decided it."""
+    confidence: Level | None = None
 
 
 class NamedRaga(Raga):
@@ -60,6 +68,24 @@ class AttestedMeaning(Meaning):
     attribution: Attribution
 
 
+class AttestedNotation(Notation):
+    """One witness's notation, with its rows tied to the voted sections."""
+
+    attribution: Attribution
+
+
+class Coordinates(Model):
+    latitude: float = Field(ge=-90, le=90)
+    longitude: float = Field(ge=-180, le=180)
+    guessed: bool = False
+
+
+class Tag(Model):
+    category: TagCategory
+    name: str
+    attribution: Attribution
+
+
 class Composition(Model):
     title: str | None
     alternate_title: str | None = None
@@ -73,12 +99,19 @@ class Composition(Model):
     tala_id: str | None = None
     deity: str | None = None
     deity_id: str | None = None
+    deity_parent_id: str | None = None
+    """For a form, such as Kamakshi, the deity."""
     temple: str | None = None
+    temple_id: str | None = None
     temple_location: str | None = None
+    temple_coordinates: Coordinates | None = None
+    tags: tuple[Tag, ...] = ()
     sections: tuple[Section, ...] = ()
     lyric_variants: tuple[AttestedVariant, ...] = ()
     """Most authoritative first."""
     meanings: tuple[AttestedMeaning, ...] = ()
+    notation: tuple[AttestedNotation, ...] = ()
+    """Most authoritative first."""
     provenance: dict[str, Attribution] = Field(default_factory=dict)
     """By JSON name, for each field that has a value. Variants and meanings carry their own."""
     witnesses: tuple[WitnessRef, ...] = ()

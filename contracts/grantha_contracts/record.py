@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from grantha_contracts.model import Level, Model
+from grantha_contracts.notation import Notation
 
 SectionType = Literal[
     "PALLAVI",
@@ -101,6 +102,9 @@ class ExtractionRecord(Model):
     deity: str | None = None
     temple: str | None = None
     temple_location: str | None = None
+    school: str | None = None
+    """The sampradaya whose version this is."""
+    notation: Notation | None = None
     inferred: dict[str, str] = Field(default_factory=dict)
     """Fields that the document leaves out, each with what supplied it: `{"composer": "source"}`."""
     source_url: str

@@ -5,6 +5,7 @@ from typing import Literal
 from grantha_contracts.composition import AttestedVariant, Composition, Difference
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.identity import Entity
+from grantha_contracts.lore import Lore
 from grantha_contracts.model import Model
 from grantha_contracts.record import Script
 
@@ -72,6 +73,8 @@ class EnrichmentReview(Model):
     """The latest enrichment that a curator has judged."""
     lyric_variants: tuple[AttestedVariant, ...] = ()
     """The generated variants that are accepted."""
+    lore: Lore | None = None
+    """The deity, temple and tags that are accepted."""
     signature: Signature
 
 

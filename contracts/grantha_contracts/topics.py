@@ -78,6 +78,9 @@ TOPICS = (
         "voter",
         {voting.StructureVoted: "enricher curator", voting.ProposalWithdrawn: "enricher curator"},
     ),
+    Topic(
+        "advice", "krithi", "enricher", {voting.AdviceRequested: "enricher", voting.AdviceGiven: "enricher"}
+    ),
     Topic("enrichments", "krithi", "enricher", {voting.KrithiEnriched: "curator"}),
     Topic(
         "decisions",
@@ -105,11 +108,12 @@ TOPICS = (
     ),
     Topic(
         "reference",
-        "name, pair of witnesses, or `rules`",
+        "name, temple, pair of witnesses, or `rules`",
         "people",
         {
             judgements.NameDefined: "resolver",
             judgements.WitnessesJudged: "resolver",
+            judgements.TempleDefined: "enricher",
             judgements.RulesChanged: "extractor voter curator",
         },
     ),

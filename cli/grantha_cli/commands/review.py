@@ -21,7 +21,7 @@ review = typer.Typer(no_args_is_help=True, help="List what waits for a curator, 
 app.add_typer(review, name="review")
 
 Krithis = Annotated[list[str], typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")]
-Generated = Annotated[bool, typer.Option("--generated", help="The generated scripts, not the sources' text.")]
+Generated = Annotated[bool, typer.Option("--generated", help="The enrichment, not the sources' text.")]
 Seen = Annotated[
     int | None,
     typer.Option("--seen", help="The VERSION that `review list` gave. Refuse if it has changed since."),
@@ -40,7 +40,12 @@ def list_reviews(generated: Generated = False) -> None:
 
 @review.command()
 def accept(
-    names: Krithis,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="With --generated: every enrichment that waits.")
+    ] = False,
     publish: Annotated[bool, typer.Option(help="Whether to publish it too.")] = True,
     generated: Generated = False,
     seen: Seen = None,
@@ -48,6 +53,8 @@ def accept(
     author: Author = None,
 ) -> None:
     """Accept what waits for review, and publish it."""
+    if bool(names) == everything or (everything and not generated):
+        raise typer.BadParameter("name krithis, or give --generated --all. For a batch, see `batch approve`")
     _decide(
         names, "accept-enrichment" if generated else "accept", sign(author, reason), seen, publish=publish
     )
@@ -141,7 +148,7 @@ def override(
 
 
 def _decide(
-    names: Sequence[str],
+    names: Sequence[str] | None,
     action: Action,
     signature: Signature,
     seen: int | None = None,
@@ -151,7 +158,8 @@ def _decide(
 ) -> None:
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
-            ids = list(dict.fromkeys(map(catalogue.find, names)))
+            ids = list(dict.fromkeys(map(catalogue.find, names or ())))
+            ids = ids or [row.id for row in catalogue.rows("SELECT id FROM generated_queue")]
             decisions = [
                 decision_on(
                     krithi, action, signature, seen=seen, publish=publish, changes=changes(catalogue, krithi)

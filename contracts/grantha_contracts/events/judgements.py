@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from grantha_contracts.identity import Entity
+from grantha_contracts.lore import Temple
 from grantha_contracts.model import Model
 from grantha_contracts.payload import AboutKrithi, Payload
 from grantha_contracts.record import SectionType
@@ -44,6 +45,19 @@ class NameDefined(Payload):
     @property
     def key(self) -> str:
         return f"{self.entity.kind}/{self.name}/{self.composer_id or ''}"
+
+
+class TempleDefined(Payload):
+    """Adds a temple to the table, or replaces the one with its id."""
+
+    TYPE = "grantha.temple.defined.v1"
+
+    temple: Temple
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return f"temple/{self.temple.id}"
 
 
 class VoteOverridden(AboutKrithi):

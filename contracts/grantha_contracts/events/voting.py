@@ -1,6 +1,7 @@
 """From a krithi's witnesses to its proposal. `version` rises with each proposal for the krithi."""
 
 from grantha_contracts.composition import AttestedVariant
+from grantha_contracts.lore import Lore
 from grantha_contracts.payload import AboutKrithi
 from grantha_contracts.proposal import Proposal
 
@@ -31,3 +32,32 @@ class KrithiEnriched(AboutKrithi):
     lyric_variants: tuple[AttestedVariant, ...] = ()
     notes: tuple[str, ...] = ()
     """Why something that is missing was not generated."""
+    lore: Lore | None = None
+
+    @property
+    def has_additions(self) -> bool:
+        return bool(self.lyric_variants or self.lore)
+
+
+class AboutAdvice(AboutKrithi):
+    question: str
+    """The SHA-256 of what the model is told."""
+
+    @property
+    def discriminator(self) -> str:
+        return f"{self.krithi_id}/{self.question}"
+
+
+class AdviceRequested(AboutAdvice):
+    """The rules left a blank, and a language model is to be asked."""
+
+    TYPE = "grantha.advice.requested.v1"
+
+
+class AdviceGiven(AboutAdvice):
+    """The model's reply as it came, which a replay uses instead of asking again."""
+
+    TYPE = "grantha.advice.given.v1"
+
+    model: str
+    reply: str

@@ -40,11 +40,15 @@ def fields_of(composition: Composition) -> dict[str, JsonValue]:
     fields: dict[str, JsonValue] = {_JSON_NAME[name]: getattr(composition, name) for name in _PLAIN}
     fields["ragas"] = [raga.name for raga in composition.ragas]
     fields["sections"] = [section.type for section in composition.sections]
+    fields["tags"] = [tag.name for tag in composition.tags]
     fields["witnesses"] = [
         witness.source_url + (f" p. {witness.page_range}" if witness.page_range else "")
         for witness in composition.witnesses
     ]
     sources = {witness.id: witness.source_name for witness in composition.witnesses}
+    for number, notation in enumerate(composition.notation, 1):
+        rows = (" ".join(map(_note, row.swaras, row.units)) for row in notation.rows)
+        fields[f"notation/{sources.get(notation.attribution.witness_id or '')}/{number}"] = "\n".join(rows)
     names: list[str] = []
     for variant in composition.lyric_variants:
         source = (
@@ -56,3 +60,7 @@ def fields_of(composition: Composition) -> dict[str, JsonValue]:
         fields |= {f"{name}/unplaced {n}": text for n, text in enumerate(variant.unplaced, 1)}
         fields |= {f"{name}/school": variant.school} if variant.school else {}
     return fields
+
+
+def _note(swara: str, units: float) -> str:
+    return swara if units in (0, 1) else f"{swara}{units:g}"

@@ -30,19 +30,24 @@ def packaged_definitions() -> tuple[Definition, ...]:
     general = [definition for table, kind in _TABLES.items() for definition in _definitions(table, kind)]
     ragas = {entity.id: entity for _, entity, _ in general if entity.kind == "raga"}
     scoped = (
-        Definition(row["name"], ragas[row["raga_id"]], row["composer_id"]) for row in _rows("composers_ragas")
+        Definition(row["name"], ragas[row["raga_id"]], row["composer_id"])
+        for row in rows_of("composers_ragas")
     )
     return (*general, *scoped)
 
 
 def _definitions(table: str, kind: NameKind) -> Iterator[Definition]:
-    for row in _rows(table):
+    for row in rows_of(table):
         entity = Entity.model_validate({"kind": kind, **row})
         for name in (entity.name, *row.get("aliases", "").split("; ")):
             if name:
                 yield Definition(name, entity)
 
 
-def _rows(table: str) -> list[dict[str, str]]:
+def listed(cell: str | None) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, (cell or "").split(";"))))
+
+
+def rows_of(table: str) -> list[dict[str, str]]:
     text = files(__package__).joinpath("data", f"{table}.csv").read_text(encoding="utf-8")
     return [{name: cell for name, cell in row.items() if cell} for row in csv.DictReader(text.splitlines())]

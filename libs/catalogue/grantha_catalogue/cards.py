@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grantha_carnatic.edits import with_lore
 from grantha_carnatic.keys import match_key
 from grantha_contracts.composition import Composition, WitnessRef
+from grantha_contracts.lore import Lore
 from grantha_contracts.model import Level, Model
 from grantha_contracts.standing import OpenReview
 
 GENERATED = "generated"
-"""The queue of generated scripts, which are reviewed apart from the sources' text."""
+"""The queue of enrichments, which are reviewed apart from the sources' text."""
 
 _LONGEST = 200  # a value must fit in an index entry
 _SURENESS = {None: 0, "LOW": 1000, "MEDIUM": 2000, "HIGH": 3000}
@@ -26,6 +28,12 @@ class Facts(Model):
     confidence: Level | None
     review: OpenReview | None
     has_generated: bool
+    lore: Lore | None
+    """This and the generated scripts are those that wait for review."""
+
+    @property
+    def has_enrichment(self) -> bool:
+        return self.has_generated or bool(self.lore)
 
 
 class Card(NamedTuple):
@@ -73,12 +81,25 @@ def card_of(facts: Facts) -> Card:
         reasons=list(facts.review.reasons) if facts.review else [],
         sureness=_SURENESS[facts.confidence] + (facts.score or 0),
         impact=1000 * (facts.state == "published") + 10 * len(sources) + len(facts.witnesses),
-        is_waiting=bool(facts.review) or facts.has_generated,
+        is_waiting=bool(facts.review) or facts.has_enrichment,
         facets=sorted(set(_facets(facts, composition, len(sources)))),
     )
 
 
-def _facets(facts: Facts, composition: Composition, sources: int) -> Iterator[str]:
+def _lore(composition: Composition) -> list[tuple[str, str | None]]:
+    return [
+        ("deity", composition.deity_id or composition.deity),
+        ("deity", composition.deity_parent_id),
+        ("temple", composition.temple),
+        *(("tag", tag.name) for tag in composition.tags),
+    ]
+
+
+def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
+    """Curators browse by what is proposed too. The canon's own facets have only what is accepted."""
+    composition = with_lore(reviewed, facts.lore)
+    if facts.state == "published":
+        yield from (facet(f"canon/{name}", value) for name, value in _lore(reviewed) if value)
     composer = composition.composer_id or composition.composer
     subjects = [
         ("state", facts.state),
@@ -86,8 +107,7 @@ def _facets(facts: Facts, composition: Composition, sources: int) -> Iterator[st
         ("composer", composer),
         *(("raga", raga.id or raga.name) for raga in composition.ragas),
         ("tala", composition.tala_id or composition.tala),
-        ("deity", composition.deity_id or composition.deity),
-        ("temple", composition.temple),
+        *_lore(composition),
         *(("source", witness.source_name) for witness in facts.witnesses),
     ]
     yield from (facet(name, value) for name, value in subjects if value)
@@ -97,7 +117,7 @@ def _facets(facts: Facts, composition: Composition, sources: int) -> Iterator[st
         "scripts": len({variant.script for variant in composition.lyric_variants if variant.fits}) >= 3,
         "deity": bool(composition.deity),
         "temple": bool(composition.temple),
-        "notation": False,
+        "notation": bool(composition.notation),
     }
     yield from (facet(f"covered/{name}", composer or "") for name, holds in covered.items() if holds)
 
@@ -110,7 +130,7 @@ def _facets(facts: Facts, composition: Composition, sources: int) -> Iterator[st
     ]
     queues = {
         "review": facts.review.causes if facts.review else None,
-        GENERATED: () if facts.has_generated else None,
+        GENERATED: () if facts.has_enrichment else None,
     }
     for queue, causes in queues.items():
         if causes is not None:

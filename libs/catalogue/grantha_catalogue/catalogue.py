@@ -8,15 +8,18 @@ from uuid import uuid4
 
 from psycopg.rows import namedtuple_row
 
+from grantha_carnatic.edits import with_lore
 from grantha_carnatic.keys import match_key
 from grantha_carnatic.reference import Reference
 from grantha_carnatic.sources import packaged_rules
 from grantha_carnatic.tables import Definition
+from grantha_carnatic.temples import temples_with
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
 from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.identity import Match
+from grantha_contracts.lore import Temple
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import ExtractionRecord
@@ -62,6 +65,12 @@ class Krithi(Model):
     def unreviewed_enrichment(self) -> KrithiEnriched | None:
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
         return self.enrichment if self.enrichment and self.enrichment.version > judged else None
+
+    @property
+    def as_proposed(self) -> Composition | None:
+        """With the deity, temple and tags that wait for review."""
+        waiting = self.unreviewed_enrichment
+        return self.composition and with_lore(self.composition, waiting.lore if waiting else None)
 
 
 @dataclass(frozen=True)
@@ -139,6 +148,10 @@ class Catalogue:
         rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
         defined = (NameDefined.model_validate_json(body) for (body,) in rows)
         return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)
+
+    def temples(self) -> tuple[Temple, ...]:
+        rows = self.db.execute("SELECT body -> 'temple' FROM temple_definitions ORDER BY key")
+        return temples_with(Temple.model_validate(temple) for (temple,) in rows)
 
     def _not_one(self, name: str, ids: list[str]) -> str:
         if not ids:

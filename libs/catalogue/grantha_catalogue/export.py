@@ -35,8 +35,7 @@ def krithi_line(krithi: Krithi) -> str:
         "witnesses": proposal.composition.witnesses if proposal else (),
         "matches": krithi.matches,
         "generatedVariants": enrichment.lyric_variants if enrichment else (),
-        "tags": (),
-        "notation": (),
+        "proposedLore": enrichment and enrichment.lore,
         "approval": standing and standing.approval,
         "review": standing and standing.review,
         "edits": standing.edits if standing else (),
@@ -46,7 +45,7 @@ def krithi_line(krithi: Krithi) -> str:
         "apparatus": proposal.apparatus if proposal else (),
         "possibleDuplicates": proposal.possible_duplicates if proposal else (),
     }
-    return _line(krithi.composition or Composition(title=None), fields)
+    return _line(krithi.as_proposed or Composition(title=None), fields)
 
 
 def _line(composition: Composition, fields: dict[str, Any]) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import JsonValue
 
 from grantha_carnatic.differences import between, fields_of
+from grantha_carnatic.edits import with_lore
 from grantha_catalogue.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
@@ -104,6 +105,7 @@ def _see(krithi: Krithi) -> _Seen:
     proposal, standing = krithi.proposal, krithi.standing
     composition, vote = proposal.composition, proposal.vote
     generated = krithi.enrichment.lyric_variants if krithi.enrichment else ()
+    composition = with_lore(composition, krithi.enrichment.lore if krithi.enrichment else None)
     fields: dict[str, Any] = fields_of(
         composition.but(lyric_variants=composition.lyric_variants + generated)
     ) | {

@@ -112,13 +112,14 @@ def _basis(hearing: Hearing) -> Composition:
 def _judge_enrichment(hearing: Hearing) -> Standing:
     enrichment, earlier = hearing.enrichment, hearing.standing.enrichment
     if not enrichment or (earlier and earlier.version >= enrichment.version):
-        raise Refused("no generated text waits for review")
+        raise Refused("no enrichment waits for review")
     if hearing.decision.seen_enrichment != enrichment.version:
-        raise Refused("the generated text has changed since you saw it", stale=True)
+        raise Refused("the enrichment has changed since you saw it", stale=True)
     kept = enrichment if hearing.decision.action == "accept-enrichment" else earlier
     review = EnrichmentReview(
         version=enrichment.version,
         lyric_variants=kept.lyric_variants if kept else (),
+        lore=kept.lore if kept else None,
         signature=hearing.decision.signature,
     )
     return hearing.standing.but(enrichment=review)

@@ -20,6 +20,7 @@ _LABELS = {
     "deity": "deity devata god goddess",
     "temple": "temple kshetra kshetram sthala sthalam kovil",
     "location": "location place",
+    "school": "school sampradaya sampradayam",
     "mela": "mela melam melakarta",
     "arohanam": "aa aro arohana arohanam aroh",
     "avarohanam": "av ava avo avarohana avarohanam avaroh",

@@ -77,6 +77,7 @@ def note_fields(values: Mapping[str, str], header: Header) -> None:
         header.ragas = [with_scale(header.ragas[0], values)]
     header.tala = header.tala or _without_label(names.get("tala"), "tala")
     header.composer = header.composer or names.get("composer")
+    header.school = header.school or names.get("school")
     if "language" in names:
         header.language = header.language or language_named(names["language"] or "")
     if "form" in names:

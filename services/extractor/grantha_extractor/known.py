@@ -8,5 +8,10 @@ from grantha_contracts.identity import NameKind
 _reference = cache(Reference)
 
 
+def id_of(kind: NameKind, name: str) -> str | None:
+    entity = _reference().resolve(kind, name).entity
+    return entity.id if entity else None
+
+
 def is_known(kind: NameKind, name: str) -> bool:
     return _reference().resolve(kind, name).status != "unknown"

@@ -57,6 +57,7 @@ class Header:
     deity: str | None = None
     temple: str | None = None
     temple_location: str | None = None
+    school: str | None = None
 
 
 @dataclass(slots=True)
@@ -76,6 +77,8 @@ class Passage:
     citation: str | None = None
     is_notated: bool = False
     """Its lines stood under rows of swaras, so they are a lyric even without raga, tala or heading."""
+    has_swara_rows: bool = False
+    """Rows of swaras with their bars were taken out of its lines."""
     is_composition: bool = True
     """False for the text of a document in which the reader finds none, which only a model may read."""
 

@@ -66,6 +66,7 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         deity=_name(header.deity),
         temple=_name(header.temple),
         temple_location=_name(header.temple_location),
+        school=_name(header.school),
         inferred={"composer": "source"} if source.composer and not _name(header.composer) else {},
         source_url=origin.url,
         source_name=source.name,

@@ -1,14 +1,13 @@
 """The extractor's limits, each well above real use, and its optional model."""
 
-from pydantic import PositiveFloat, PositiveInt, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import PositiveFloat, PositiveInt
+
+from grantha_runtime.gemini import GeminiSettings
 
 _MIB = 1024 * 1024
 
 
-class ExtractorSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="GRANTHA_", env_ignore_empty=True, frozen=True)
-
+class ExtractorSettings(GeminiSettings):
     max_document_bytes: PositiveInt = 256 * _MIB
     max_text_bytes: PositiveInt = 32 * _MIB
     """Of an HTML page or a text file."""
@@ -17,11 +16,4 @@ class ExtractorSettings(BaseSettings):
     """Of one image, or of one page as it is rendered for OCR."""
     max_unzipped_bytes: PositiveInt = 256 * _MIB
     max_document_seconds: PositiveFloat = 3600
-
-    gemini_api_key: SecretStr | None = None
-    gemini_model: str = "gemini-2.5-flash"
-    gemini_base_url: str | None = None
-    gemini_timeout_seconds: PositiveFloat = 60
-    gemini_retry_seconds: PositiveFloat = 2
-    """Before the second attempt; it doubles for the third."""
     gemini_max_characters: PositiveInt = 100_000

@@ -15,9 +15,9 @@ _FACTS = """
         'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
         'version', coalesce(s.version, 0),
         'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
-        'hasGenerated', coalesce(e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
-                                 AND e.body -> 'lyricVariants' <> '[]', false))::text
-    FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e ON e.key = k.id
+        'hasGenerated', coalesce(e.body -> 'lyricVariants' <> '[]', false), 'lore', e.body -> 'lore')::text
+    FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e
+      ON e.key = k.id AND e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
     WHERE k.id = ANY(%s)"""
 
 

@@ -64,6 +64,7 @@ TABLES = (
     Table("audit_history", (audits.AuditCompleted,)),
     Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
     Table("name_definitions", (judgements.NameDefined,), latest_only=True),
+    Table("temple_definitions", (judgements.TempleDefined,), latest_only=True),
     Table("rules", (judgements.RulesChanged,), latest_only=True),
     Table(
         "operations", (operations.ReplayRequested, operations.RetryRequested, operations.EventDeadLettered)

@@ -92,6 +92,7 @@ class Frame:
             attribution=Attribution(witness_id=witness.id),
             fits=len(sections) == len(self.sections) and not unplaced,
             unplaced=unplaced,
+            school=witness.record.school,
             variant_readings=tuple(
                 reading.but(section_order=_locate(pieces, reading.section_order, None)[0])
                 for reading in witness.record.variant_readings

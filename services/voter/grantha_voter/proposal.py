@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from grantha_contracts.composition import AttestedVariant, Attribution, Composition, NamedRaga, WitnessRef
+from grantha_contracts.composition import (
+    AttestedNotation,
+    AttestedVariant,
+    Attribution,
+    Composition,
+    NamedRaga,
+    WitnessRef,
+)
 from grantha_contracts.events.judgements import VoteOverridden
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.proposal import Proposal
@@ -48,6 +55,7 @@ def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | Non
         sections=frame.sections,
         lyric_variants=_variants(placements),
         meanings=tuple(meaning for placement in placements for meaning in placement.meanings()),
+        notation=tuple(_notations(placements, precedence)),
         provenance=provenance,
         witnesses=tuple(_reference(witness, precedence) for witness in ranked),
     )
@@ -69,6 +77,18 @@ def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRag
         for raga, name in zip(claim.witness.record.ragas, claim.names, strict=True):
             section, line = placement.locate(raga.section, raga.line)
             yield NamedRaga(**dict(raga.but(name=name.preferred, section=section, line=line)), id=name.id)
+
+
+def _notations(placements: Sequence[Placement], precedence: Precedence) -> Iterator[AttestedNotation]:
+    for placement in sorted(placements, key=lambda each: precedence.standing(each.witness, "notation")):
+        if notation := placement.witness.record.notation:
+            voted = {
+                order: placement.locate(order)[0] for order in {row.section_order for row in notation.rows}
+            }
+            rows = tuple(row.but(section_order=voted[row.section_order]) for row in notation.rows)
+            yield AttestedNotation(
+                **dict(notation.but(rows=rows)), attribution=Attribution(witness_id=placement.witness.id)
+            )
 
 
 def _variants(placements: Sequence[Placement]) -> tuple[AttestedVariant, ...]:

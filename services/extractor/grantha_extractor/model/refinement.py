@@ -13,6 +13,7 @@ from grantha_extractor.model.prompts import Answer, prompt_for
 from grantha_extractor.reading import Reading
 from grantha_extractor.records import Origin
 from grantha_extractor.settings import ExtractorSettings
+from grantha_runtime.gemini import ask
 
 _READER = Reader("gemini", "1", "MODEL", 0.5, "LOW")
 _KEPT = ("title", "alternate_title", "composer", "ragas", "tala", "deity", "temple", "temple_location")
@@ -79,12 +80,12 @@ class Refiner:
 
     def _ask(self, prompt: str, text: str) -> str:
         """After one failure the document's other requests are not tried."""
-        from grantha_extractor.model.gemini import ask
-
         if self._outage:
             raise ConnectionError(self._outage)
         try:
-            return ask(self._settings, prompt, text).encode(errors="replace").decode().replace("\0", "")
+            return (
+                ask(self._settings, prompt, text, Answer).encode(errors="replace").decode().replace("\0", "")
+            )
         except ConnectionError as failure:
             self._outage = str(failure)
             raise

@@ -7,6 +7,7 @@ from grantha_carnatic.labels import heading_of, short_heading_of
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor import segmenting
 from grantha_extractor.lines import Footnote, Line, Passage, Reader
+from grantha_extractor.notation.signs import closes_a_cycle
 from grantha_extractor.pdf.boxes import unboxed
 from grantha_extractor.pdf.notation import without_tables
 from grantha_extractor.pdf.page import Row
@@ -39,12 +40,14 @@ class Entry:
         if not rows:
             return []
         reader = reader_of(rows)
+        has_swara_rows = any("||" in row.text and closes_a_cycle(row.text) for row in rows)
         rows, had_copy, is_rebuilt = without_tables(rows)
         if is_rebuilt:
             reader = reader._replace(confidence=min(reader.confidence, _FROM_TABLES))
         lines = lines_of(rows)
         found = segmenting.passages(lines, reader) if self._may_hold_several() else [Passage(reader, lines)]
         for passage in found:
+            passage.has_swara_rows = has_swara_rows and reader.method != "OCR"
             passage.is_notated = bool(self.title) and (had_copy or is_rebuilt)
             passage.warnings = [NOTATION_SKIPPED] if had_copy else passage.warnings
         if self.footnotes:

@@ -1,8 +1,6 @@
 """Through the real SDK, against a server on the loopback interface."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -25,10 +23,10 @@ from services.extractor.tests.reading.helpers import (
     texts,
     warned,
 )
+from tests.support.gemini import SILENCE, serving_gemini
 
 WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 BARE = "\n\n".join(WHOLE)
-SILENCE = object()
 
 
 def answer(stanzas=WHOLE, **names):
@@ -36,36 +34,14 @@ def answer(stanzas=WHOLE, **names):
     return json.dumps({"compositions": [{**names, "sections": sections}]})
 
 
-class Gemini(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        reply = self.server.script[min(len(self.server.requests), len(self.server.script)) - 1]
-        if reply is SILENCE:
-            self.rfile.read(1)  # until the client gives up
-            return
-        status = reply if isinstance(reply, int) else 200
-        content = {"candidates": [{"content": {"role": "model", "parts": [{"text": reply}]}}]}
-        body = json.dumps(content if status == 200 else {"error": {"code": status, "message": "no"}}).encode()
-        self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def gemini():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Gemini) as server:
-        server.requests, server.script = [], [answer()]
-        url = f"http://127.0.0.1:{server.server_port}"
+    with serving_gemini() as server:
+        server.script = [answer()]
         server.settings = ExtractorSettings(
-            gemini_api_key="key", gemini_base_url=url, gemini_retry_seconds=0.001
+            gemini_api_key="key", gemini_base_url=server.url, gemini_retry_seconds=0.001
         )
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
-        server.shutdown()
 
 
 def refined(gemini, text=HEADER + BARE, replies=None, ask_model=True, **changes):

@@ -35,11 +35,12 @@ CREATE TABLE enrichments (LIKE memberships INCLUDING ALL);
 CREATE TABLE standings (LIKE memberships INCLUDING ALL);
 CREATE TABLE judgements (LIKE memberships INCLUDING ALL);
 CREATE TABLE name_definitions (LIKE memberships INCLUDING ALL);
+CREATE TABLE temple_definitions (LIKE memberships INCLUDING ALL);
 CREATE TABLE rules (LIKE memberships INCLUDING ALL);
 
 -- Lists read these small columns, and leave the large bodies packed.
 CREATE FUNCTION summary_of(composition jsonb) RETURNS jsonb IMMUTABLE STRICT RETURN
-    nullif(composition, 'null') - ARRAY['lyricVariants', 'meanings', 'provenance', 'sections'];
+    nullif(composition, 'null') - ARRAY['lyricVariants', 'meanings', 'notation', 'provenance', 'sections', 'tags'];
 
 ALTER TABLE proposals
     ADD summary jsonb GENERATED ALWAYS AS (summary_of(body #> '{proposal,composition}')) STORED,

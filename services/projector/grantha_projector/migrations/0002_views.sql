@@ -129,11 +129,17 @@ ORDER BY score NULLS FIRST, title, id;
 
 CREATE VIEW generated_queue AS
 SELECT id, s.version, title,
-       (SELECT string_agg(v ->> 'script', ', ') FROM jsonb_array_elements(e.body -> 'lyricVariants') AS v) AS scripts
+       (SELECT string_agg(v ->> 'script', ', ') FROM jsonb_array_elements(e.body -> 'lyricVariants') AS v) AS scripts,
+       e.body #>> '{lore,deity,name}' AS deity, e.body #>> '{lore,temple,name}' AS temple,
+       jsonb_array_length(e.body #> '{lore,tags}') AS tags
 FROM krithis JOIN enrichments AS e ON e.key = id JOIN standings AS s ON s.key = id
 WHERE e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
-  AND e.body -> 'lyricVariants' <> '[]'
+  AND (e.body -> 'lyricVariants' <> '[]' OR e.body -> 'lore' <> 'null')
 ORDER BY title, id;
+
+CREATE VIEW proposed_temples AS
+SELECT key AS krithi_id, body #>> '{lore,temple,name}' AS name, body #>> '{lore,temple,place}' AS place
+FROM enrichments WHERE body #> '{lore,temple,id}' = 'null';
 
 CREATE VIEW refusals AS
 SELECT key AS krithi_id, at, correlation_id, body -> 'reasons' AS reasons, (body -> 'stale')::boolean AS is_stale

@@ -28,7 +28,7 @@ class PublishedKrithi(Model):
 @router.get("")
 def list_canon(catalogue: TheCatalogue, browsing: Annotated[Browsing, Query()]) -> Page[PublishedKrithi]:
     """By title, or by how well they answer `q`."""
-    page = found(catalogue, browsing, "published", misfits=False)
+    page = found(catalogue, browsing, "published", in_canon=True)
     items = [krithi for hit in page.items for krithi in _published(catalogue, hit.id)]
     return Page(items=items, total=page.total, offset=page.offset, limit=page.limit)
 

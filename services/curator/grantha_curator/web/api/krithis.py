@@ -71,11 +71,15 @@ class Raga(Model):
     aliases: tuple[Alias, ...]
 
 
-def found(catalogue: Catalogue, browsing: Browsing, state: str, *, misfits: bool = True) -> Page[Hit]:
+def found(catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False) -> Page[Hit]:
+    """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
     chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
-    facets = [facet(name, value) for name, value in chosen.items() if value]
+    own = ("deity", "temple", "tag") if in_canon else ()
+    facets = [
+        facet(f"canon/{name}" if name in own else name, value) for name, value in chosen.items() if value
+    ]
     if browsing.q:
-        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=misfits)
+        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=not in_canon)
     return Page[Hit].model_validate(
         listed(catalogue, facets, "title", browsing.offset, browsing.limit).model_dump()
     )

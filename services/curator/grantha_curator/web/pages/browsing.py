@@ -71,7 +71,7 @@ def sheet(
 
 def _lyric(krithi: Krithi, script: Script | None) -> dict[str, Any]:
     """The best text in one script, and beside it each school's."""
-    if not (record := krithi.composition):
+    if not (record := krithi.as_proposed):
         raise NotFound(f"Krithi {krithi.id} has no record. Its merge waits in the review queue.")
     waiting = krithi.unreviewed_enrichment.lyric_variants if krithi.unreviewed_enrichment else ()
     ranked = sorted((*record.lyric_variants, *waiting), key=lambda each: (not each.fits, not each.primary))

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from grantha_carnatic.pages import Pages
 from grantha_contracts.composition import WitnessRef
 from grantha_contracts.record import Script, SectionType
+from grantha_curator.web.pages.grid import lines_of
 
 _SCRIPT_CODES = dict(zip(get_args(Script), ("Latn", "Deva", "Taml", "Telu", "Knda", "Mlym"), strict=True))
 _MOST_PAGES = 12
@@ -53,6 +54,7 @@ _TEMPLATES.filters.update(
     shown=_shown,
     place=_place,
     sigla=_sigla,
+    grid=lines_of,
     pages=lambda text: Pages.parse(text).ranges[0][:_MOST_PAGES],
     lang=lambda variant: f"{variant.language or 'und'}-{_SCRIPT_CODES[variant.script]}",
     moment=lambda at: f"{at:%Y-%m-%d %H:%M} UTC",

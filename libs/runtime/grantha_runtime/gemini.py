@@ -1,16 +1,27 @@
-"""One request to Gemini. This module is imported only when there is one to make."""
+"""One request to Gemini."""
 
-from google import genai
-from google.genai import errors, types
-
-from grantha_extractor.model.prompts import Answer
-from grantha_extractor.settings import ExtractorSettings
+from pydantic import BaseModel, PositiveFloat, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 _ATTEMPTS = 3
 
 
-def ask(settings: ExtractorSettings, prompt: str, text: str) -> str:
+class GeminiSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="GRANTHA_", env_ignore_empty=True, frozen=True)
+
+    gemini_api_key: SecretStr | None = None
+    gemini_model: str = "gemini-2.5-flash"
+    gemini_base_url: str | None = None
+    gemini_timeout_seconds: PositiveFloat = 60
+    gemini_retry_seconds: PositiveFloat = 2
+    """Before the second attempt; it doubles for the third."""
+
+
+def ask(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> str:
     """The reply as it came, on schema or not. Raises ConnectionError if there is none."""
+    from google import genai  # slow to import, and most deployments have no key
+    from google.genai import errors, types
+
     assert settings.gemini_api_key
     options = types.HttpOptions(
         base_url=settings.gemini_base_url,
@@ -25,7 +36,7 @@ def ask(settings: ExtractorSettings, prompt: str, text: str) -> str:
         system_instruction=prompt,
         temperature=0,
         response_mime_type="application/json",
-        response_json_schema=Answer.model_json_schema(),
+        response_json_schema=schema.model_json_schema(),
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
     )
     key = settings.gemini_api_key.get_secret_value()

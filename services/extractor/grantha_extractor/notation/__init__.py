@@ -1,0 +1,1 @@
+"""Swara notation, as shivkumar.org prints it."""
