@@ -20,9 +20,11 @@ State = Literal["running", "paused", "cancelling", "finished", "cancelled", "fin
 READ: tuple[Outcome, ...] = ("read", "changed", "unchanged")
 FAILED: tuple[Outcome, ...] = ("failed", "vanished")
 UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
+# IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
 KRITHIS_OF_BATCH = """
-    SELECT e.krithi_id FROM batch_documents AS d, jsonb_array_elements_text(d.witness_ids) AS w (id)
-    JOIN evidence AS e ON e.witness_id = w.id WHERE d.batch_id = %(batch)s"""
+    SELECT unnest(ARRAY(SELECT krithi_id FROM evidence WHERE witness_id IN (
+        SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s
+    ) IS TRUE))"""
 
 _ACTIONS: dict[State, tuple[str, ...]] = {
     "running": ("pause", "cancel", "retry"),
@@ -147,7 +149,7 @@ class Batches:
         return Page(items=items, total=rows[0].total if rows else 0, offset=0, limit=limit)
 
     def krithi_states(self, batch_id: str) -> dict[str, int]:
-        query = f"SELECT state, count(*) FROM krithis WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"
+        query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"
         return dict(self.catalogue.rows(query, {"batch": batch_id}))
 
 

@@ -123,6 +123,7 @@ def claims(field: str, witnesses: Sequence[ResolvedWitness], precedence: Precede
             sum(name.id is None for name in claim.names),
             not _is_latin(claim.names[0].printed),
             SURENESS[witness.record.confidence_level],
+            -witness.record.confidence,
             witness.place,
         )
 

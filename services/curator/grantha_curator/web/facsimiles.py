@@ -12,7 +12,7 @@ from grantha_catalogue.catalogue import NotFound
 _LONG_SIDE = 1600
 _MARKUP = re.compile(r"<(?:html|body|p|div|br|table|pre)[\s>/]", re.IGNORECASE)
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
-_ACTIVE = "script link meta base iframe frame object embed img audio video source svg".split()
+_ACTIVE = "script style link meta base iframe frame object embed img audio video source svg".split()
 _drawing = Lock()  # MuPDF is not safe across threads
 
 
@@ -34,7 +34,7 @@ def page_image(data: bytes, number: int) -> bytes:
 def snapshot(data: bytes, content_type: str | None) -> tuple[bytes, str, str | None]:
     """The content, its media type, and a suffix if it is a file to download.
 
-    The response's policy is what makes a page inert. Stripping it only keeps a browser from trying.
+    The response's policy is what makes a page inert. Stripping it makes it legible in a narrow frame.
     """
     if suffix := filetype.guess_extension(data):
         return data, "application/octet-stream", suffix
@@ -44,5 +44,6 @@ def snapshot(data: bytes, content_type: str | None) -> tuple[bytes, str, str | N
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
     page = html.document_fromstring(_EARLY_END.sub("", text).encode(), parser)
     etree.strip_elements(page, *_ACTIVE, with_tail=False)
-    etree.strip_attributes(page, "href", "action", "background")
+    for element in page.iter(etree.Element):
+        element.attrib.clear()  # links and handlers, and the widths and colours of a page three times as wide
     return etree.tostring(page, method="html", encoding="utf-8"), "text/html", None

@@ -18,7 +18,7 @@ from grantha_runtime.database import scalar
 
 router = admin_router("evidence")
 
-_INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+_INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
 _CONTENT_TYPE = """
     SELECT body ->> 'contentType' FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
         SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
