@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo test lint kafka chaos bench schemas lock setup setup-test
+.PHONY: demo test lint kafka chaos bench charts schemas lock setup setup-test
 
 demo: setup  ## import the bundled samples and show the result
 	@GRANTHA_HOME=.cache/demo $(BIN)/grantha demo
@@ -22,6 +22,9 @@ chaos: setup-test  ## import under faults; ARGS="--faults 80 --seed 7"
 
 bench: setup-test  ## speed, as ratios; ARGS="pipeline" runs one
 	$(BIN)/python -m bench $(ARGS)
+
+charts:  ## make the Helm charts ready to install
+	@PATH="$$PATH:$(CURDIR)/.cache/tools/bin" tools/build-charts
 
 schemas: setup
 	$(BIN)/python -m grantha_contracts.schemas contracts/schemas

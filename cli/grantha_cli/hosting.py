@@ -1,12 +1,16 @@
 """Long-running processes: services, with the desk beside the curator."""
 
+import os
 import signal
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from threading import Event as Flag
 from threading import Thread
 from typing import TYPE_CHECKING
+
+import structlog
 
 from grantha_cli.deployment import Deployment
 from grantha_cli.replaying import rehearse
@@ -18,10 +22,20 @@ if TYPE_CHECKING:
     from grantha_curator.web.settings import DeskSettings
 
 
-def until_signalled() -> Flag:
-    stop = Flag()
+def until_signalled(seconds: float) -> Flag:
+    """Work still in hand so long after a signal is given back: its locks and transactions end with us."""
+    signalled, stop = Flag(), Flag()
+
+    def give_back() -> None:
+        signalled.wait()
+        stop.set()
+        time.sleep(seconds)
+        structlog.get_logger("grantha").warning("giving back the work in hand")
+        os._exit(0)  # an orderly exit would end a parser first, and fail its document
+
+    Thread(target=give_back, daemon=True).start()
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+        signal.signal(number, lambda *_: signalled.set())
     return stop
 
 
@@ -31,6 +45,7 @@ def desk_beside(store: Store, settings: "DeskSettings", users: Sequence["User"],
     from grantha_curator.nightly import keep_schedule
     from grantha_curator.web.serving import serving  # FastAPI is slow to import
 
+    store.service(service_class("curator"))
     store.service(service_class("projector"))
     trial = partial(rehearse, Deployment(store))
     with serving(store, trial, users, settings.http_host, settings.http_port or 0) as port:

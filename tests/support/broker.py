@@ -16,6 +16,7 @@ from confluent_kafka.admin import AdminClient
 
 ROOT = Path(__file__).resolve().parents[2]
 POM = ROOT / "tools/kafka/pom.xml"
+_PLAIN_LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule"
 
 
 class NoBroker(Exception):
@@ -51,7 +52,8 @@ def classpath():
 class LocalBroker:
     """One KRaft node on loopback, which a test may kill and start again."""
 
-    def __init__(self, folder, port=None):
+    def __init__(self, folder, port=None, password=None):
+        """With a `password`, it admits only the user `grantha`, by SASL."""
         self.bootstrap = f"127.0.0.1:{port or free_port()}"
         self._folder = Path(folder)
         self._java = ["java", "-Xmx768m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", classpath()]
@@ -71,6 +73,19 @@ class LocalBroker:
             "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 1000,
         }
+        self._credentials = {}
+        if password:
+            login = f'username="grantha" password="{password}" user_grantha="{password}";'
+            properties |= {
+                "listener.security.protocol.map": "CLIENTS:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+                "listeners": f"CLIENTS://{self.bootstrap},CONTROLLER://{controller}",
+                "inter.broker.listener.name": "CLIENTS",
+                "sasl.enabled.mechanisms": "PLAIN",
+                "sasl.mechanism.inter.broker.protocol": "PLAIN",
+                "listener.name.clients.plain.sasl.jaas.config": f"{_PLAIN_LOGIN} required {login}",
+            }
+            self._credentials = {"security.protocol": "sasl_plaintext", "sasl.mechanism": "PLAIN"}
+            self._credentials |= {"sasl.username": "grantha", "sasl.password": password}
         self._config = self._folder / "server.properties"
         self._config.write_text("".join(f"{name}={value}\n" for name, value in properties.items()))
         formatting = ["kafka.tools.StorageTool", "format", "-t", "Z3JhbnRoYS10ZXN0LWxvZw", "-c", self._config]
@@ -86,6 +101,7 @@ class LocalBroker:
             )
         admin = AdminClient(
             {"bootstrap.servers": self.bootstrap, "log_level": 0, "reconnect.backoff.max.ms": 300}
+            | self._credentials
         )
         deadline = time.monotonic() + 120
         while self._process.poll() is None and time.monotonic() < deadline:
@@ -103,9 +119,9 @@ class LocalBroker:
 
 
 @contextmanager
-def local_broker(port=None):
+def local_broker(port=None, password=None):
     with tempfile.TemporaryDirectory(prefix="grantha-kafka-") as folder:
-        broker = LocalBroker(folder, port)
+        broker = LocalBroker(folder, port, password)
         broker.start()
         try:
             yield broker

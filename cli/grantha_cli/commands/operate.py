@@ -1,4 +1,4 @@
-"""`grantha run`, `serve` and `grantha rebuild`."""
+"""`grantha run`, `serve`, `migrate` and `grantha rebuild`."""
 
 import secrets
 from contextlib import AbstractContextManager, nullcontext
@@ -12,10 +12,13 @@ from grantha_cli.deployment import Author, sign
 from grantha_cli.hosting import desk_beside, until_signalled
 from grantha_cli.services import all_services, service_class
 from grantha_cli.terminal import complain, counted, say
+from grantha_contracts.topics import SERVICES
 from grantha_curator.web.settings import DeskSettings
 from grantha_runtime import rebuild as rebuilding
 from grantha_runtime.errors import is_outage
 from grantha_runtime.logs import configure_logging
+from grantha_runtime.migrate import migrate
+from grantha_runtime.probes import probing
 from grantha_runtime.restore import restore
 from grantha_runtime.settings import Settings
 from grantha_runtime.store import Store, open_store
@@ -34,23 +37,36 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
     settings = Settings()
     configure_logging(settings.log_level or "info")
     logger = structlog.get_logger("grantha").bind(service=service)
-    stop = until_signalled()
-    while not stop.is_set():
-        try:
-            with (
-                open_store(settings) as store,
-                store.running([service_class(service)], stop) as check,
-                _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
-            ):
-                logger.info("started", log=store.log.name)
-                stop.wait()
-            check()
-        except Exception as error:
-            if not is_outage(error):
-                raise
-            logger.warning("waiting out an outage", cause=str(error))
-            stop.wait(1)
+    stop, kinds = until_signalled(settings.shutdown_seconds), [service_class(service)]
+    with probing(settings, kinds) as probes:
+        while not stop.is_set():
+            try:
+                with (
+                    open_store(settings) as store,
+                    _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
+                    store.running(kinds, stop, probes) as check,
+                ):
+                    logger.info("started", log=store.log.name)
+                    stop.wait()
+                check()
+            except Exception as error:
+                if not is_outage(error):
+                    raise
+                logger.warning("waiting out an outage", cause=str(error))
+                stop.wait(1)
     logger.info("stopped")
+
+
+@app.command("migrate")
+def migrate_schemas(
+    services: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
+) -> None:
+    """Create the topics and bring the tables up to date. Each service does so too, when it starts."""
+    if unknown := set(services or ()) - set(SERVICES):
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(SERVICES)}")
+    with open_store(Settings()) as store, store.connect() as db:
+        applied = [each for name in services or SERVICES for each in migrate(db, name, f"grantha_{name}")]
+    say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
 
 
 def _desk_if_asked(store: Store, stop: Flag) -> AbstractContextManager[object]:
@@ -77,10 +93,14 @@ def serve(
         update={"http_port": next(p for p in (port, desk.http_port, 8080) if p is not None)}
     )
     owner = User(sign(author).author, "admin", secrets.token_urlsafe(24))
-    users, stop = [owner, *users_in(desk.tokens.get_secret_value())], until_signalled()
+    users, stop = (
+        [owner, *users_in(desk.tokens.get_secret_value())],
+        until_signalled(settings.shutdown_seconds),
+    )
     with (
+        probing(settings, all_services()) as probes,
         open_store(settings) as store,
-        store.running(all_services(), stop) as check,
+        store.running(all_services(), stop, probes) as check,
         desk_beside(store, desk, users, stop) as bound,
     ):
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(desk.http_host, desk.http_host)

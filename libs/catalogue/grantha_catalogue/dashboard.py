@@ -108,14 +108,16 @@ def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
 
 def failures(catalogue: Catalogue) -> list[Failures]:
     """Documents whose latest fetch or reading failed. Unread, they show their format only by their name."""
-    counts = Counter[tuple[str, str]]()
-    for url, source in catalogue.rows(_FAILED):
-        parts = urlsplit(url)
-        format = _FORMATS.get(PurePosixPath(parts.path).suffix.lower(), "OTHER")
-        counts[source or site_name(parts.hostname or UNKNOWN_SOURCE), format] += 1
+    counts = Counter(format_and_source(url, source) for url, source in catalogue.rows(_FAILED))
     return [
-        Failures(source=source, format=format, documents=n) for (source, format), n in counts.most_common()
+        Failures(source=source, format=format, documents=n) for (format, source), n in counts.most_common()
     ]
+
+
+def format_and_source(url: str, source: str | None) -> tuple[str, str]:
+    parts = urlsplit(url)
+    format = _FORMATS.get(PurePosixPath(parts.path).suffix.lower(), "OTHER")
+    return format, source or site_name(parts.hostname or UNKNOWN_SOURCE)
 
 
 def _trend(daily: Sequence[Any], today: date) -> list[Day]:

@@ -116,3 +116,12 @@ def backlog(db: Db, correlation_id: str | None = None) -> dict[str, int]:
         [correlation_id],
     )
     return dict(rows.fetchall())
+
+
+def lag(db: Db) -> dict[str, int]:
+    """The events that each service owes and has not taken in, as it has its jobs."""
+    rows = db.execute(
+        """SELECT service, count(*) FROM runtime.owed
+           WHERE (service, event_id) NOT IN (SELECT service, event_id FROM runtime.jobs) GROUP BY service"""
+    )
+    return dict(rows.fetchall())

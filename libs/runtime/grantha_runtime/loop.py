@@ -1,25 +1,33 @@
 """The service loop: a consumer, a relay and the workers, with retries and dead letters."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
 from threading import Event as Flag
-from threading import Thread
+from threading import Thread, get_ident
 
+import psycopg
 import structlog
 
-from grantha_contracts.envelope import Head, parse_event
+from grantha_contracts.envelope import Event, Head, parse_event
 from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import READERS, topics_read_by
 from grantha_runtime import jobs, ledger
-from grantha_runtime.database import open_pool
+from grantha_runtime.database import Db, connect, open_pool
 from grantha_runtime.effects import Effects
 from grantha_runtime.errors import Stopping, is_outage
 from grantha_runtime.log import Log, Message
+from grantha_runtime.metrics import count_handled
 from grantha_runtime.service import AnyEvent, NotYet, Service
+from grantha_runtime.tracing import ids_of, traced
 
 UNREADABLE = "unreadable"
+_LONGER_FOR_A_JOB = 4  # past the limits that fetching and reading set themselves
 _IDLE_SECONDS = 0.5  # how soon what another replica left behind is picked up
 
 
@@ -53,6 +61,9 @@ class Loop:
         self._logger = structlog.get_logger("grantha").bind(service=service.name)
         self._has_output, self._has_jobs = Flag(), Flag()
         self._dead_in_a_row = 0
+        self._database_url = database_url
+        self._joined = Flag()
+        self._deadlines: dict[int, float] = {}
         tasks = [self._consume, self._relay, *[self._work] * (service.workers if service.slow else 0)]
         self._threads = [
             Thread(target=self._keep, args=[task], name=service.name, daemon=True) for task in tasks
@@ -70,6 +81,30 @@ class Loop:
             thread.join()
         self._pool.close()
         self.service.close()
+
+    def connect(self) -> Db:
+        return connect(self._database_url, self.service.name)
+
+    def why_unready(self) -> str | None:
+        if self._stop.is_set() or not self._joined.is_set():
+            return "is stopping" if self._stop.is_set() else "has not joined its consumer group"
+        try:
+            self.connect().close()
+        except psycopg.OperationalError:
+            return "can't reach its database"
+        return None
+
+    def is_stuck(self) -> bool:
+        """Waiting out an outage is not being stuck: a restart would not help."""
+        return time.monotonic() > min(self._deadlines.copy().values(), default=math.inf)
+
+    @contextmanager
+    def _watched(self, seconds: float) -> Iterator[None]:
+        self._deadlines[get_ident()] = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            del self._deadlines[get_ident()]
 
     def handle(self, messages: Sequence[Message]) -> None:
         """Returns once each message has had its effect, become a job or become a dead letter."""
@@ -101,13 +136,23 @@ class Loop:
                 self._outlast_outages(partial(self._set_aside, events[0].to_json(), events[0], error))
 
     def _commit(self, events: list[AnyEvent]) -> None:
-        with self._pool.connection() as db:
-            self._effects.apply(db, events)
-        self._logger.debug("handled", events=len(events), correlation_id=events[0].correlationid)
-        if not all(isinstance(event.data, self.service.slow) for event in events):
+        with (
+            self._watched(self._settings.stuck_seconds),
+            traced(self.service.name, "process", events) as children,
+            self._pool.connection() as db,
+        ):
+            self._effects.apply(db, children)
+        if quick := [event for event in events if not isinstance(event.data, self.service.slow)]:
             self._dead_in_a_row = 0
+            self._note(quick, logging.DEBUG)
         self._has_output.set()
         self._has_jobs.set()
+
+    def _note(self, handled: Sequence[AnyEvent], level: int) -> None:
+        count_handled(self.service.name, handled)
+        self.service.count(handled)
+        for event in handled if self._logger.is_enabled_for(level) else ():
+            self._logger.log(level, "handled", type=event.type, **ids_of(event))
 
     def _set_aside(self, message: bytes, head: Head, error: Exception, job: jobs.Job | None = None) -> None:
         if self._dead_in_a_row >= self._settings.dead_letter_run:
@@ -118,15 +163,17 @@ class Loop:
         with self._pool.connection() as db:
             self._effects.dead_letter(db, message, head, error, job)
         self._dead_in_a_row += 1
-        self._logger.error("dead letter", event_id=head.id, type=head.type, key=head.subject, exc_info=error)
+        ids = ids_of(head) if isinstance(head, Event) else {"event_id": head.id}
+        self._logger.error("dead letter", type=head.type, key=head.subject, exc_info=error, **ids)
         self._has_output.set()
 
     def _consume(self) -> None:
-        self._log.consume(self.service.name, topics_read_by(self.service.name), self.handle, self._stop)
+        name = self.service.name
+        self._log.consume(name, topics_read_by(name), self.handle, self._stop, self._joined)
 
     def _relay(self) -> None:
         self._has_output.clear()
-        with self._pool.connection() as db:
+        with self._watched(self._settings.stuck_seconds), self._pool.connection() as db:
             ledger.relay(db, self._log, self.service.name)
         self._has_output.wait(_IDLE_SECONDS)
 
@@ -135,8 +182,7 @@ class Loop:
         with self._pool.connection() as db, jobs.lease(db, self.service.name) as job:
             if job:
                 try:
-                    self._effects.finish(db, job, self.service.work(db, job.event))
-                    self._dead_in_a_row = 0
+                    self._do(db, job)
                 except NotYet as wait:
                     jobs.postpone(db, job, wait.seconds, parked=wait.parked)
                 except Exception as error:
@@ -149,6 +195,16 @@ class Loop:
                 self._has_output.set()
                 return
         self._has_jobs.wait(_IDLE_SECONDS)
+
+    def _do(self, db: Db, job: jobs.Job) -> None:
+        with (
+            self._watched(self._settings.stuck_seconds * _LONGER_FOR_A_JOB),
+            traced(self.service.name, "work on", [job.event]) as (event,),
+            structlog.contextvars.bound_contextvars(**ids_of(event)),
+        ):
+            self._effects.finish(db, job._replace(event=event), self.service.work(db, event))
+        self._dead_in_a_row = 0
+        self._note([event], logging.INFO)
 
     def _keep(self, task: Callable[[], None]) -> None:
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from grantha_contracts.envelope import Event, P
 from grantha_contracts.payload import Payload
@@ -38,6 +38,14 @@ class NotYet(Exception):
         self.seconds = seconds
 
 
+class Gauge(NamedTuple):
+    """A metric that is read from the database when it is asked for."""
+
+    name: str
+    about: str
+    measure: Callable[[Db], Iterable[tuple[float, dict[str, str]]]]
+
+
 @dataclass
 class Service:
     """A batch is one transaction: `record(inputs)`, `decide(inputs)`, then `record(outputs)`.
@@ -53,6 +61,7 @@ class Service:
     exclusive: ClassVar[tuple[type[Payload], ...]] = ()
     """Inputs that reach past their own key. They lock out the other replicas; others lock their key."""
     workers: ClassVar[int] = 1
+    gauges: ClassVar[tuple[Gauge, ...]] = ()
 
     settings: Settings
     blobs: Blobs
@@ -80,6 +89,9 @@ class Service:
         What it returns is called in the transaction that ends the job, and gives the outputs.
         """
         raise NotImplementedError
+
+    def count(self, events: Sequence[AnyEvent]) -> None:
+        """Add to metrics, once a batch is committed. An event that is delivered twice counts twice."""
 
     def close(self) -> None:
         """Release what the service opened."""

@@ -15,6 +15,8 @@ class Settings(BaseSettings):
     blob_url: str | None = None
     kafka_bootstrap: str | None = None
     kafka_config: dict[str, str] = Field(default_factory=dict, repr=False)
+    kafka_username: str | None = None
+    kafka_password: SecretStr | None = None
     topic_prefix: str = Field(default="grantha", pattern=r"^[A-Za-z0-9._-]{1,100}$")
     topic_partitions: int = Field(default=6, ge=1)
     topic_replicas: int = Field(default=-1, ge=-1)
@@ -25,6 +27,10 @@ class Settings(BaseSettings):
     retry_seconds: float = Field(default=0.2, gt=0)
     dead_letter_run: int = Field(default=20, ge=1)
     stall_seconds: float = Field(default=120, gt=0)
+    stuck_seconds: float = Field(default=1800, gt=0)
+    shutdown_seconds: float = Field(default=25, gt=0)
+    probe_host: str = "127.0.0.1"
+    probe_port: int | None = Field(default=None, ge=1, le=65535)
     replay_withdrawal_share: float = Field(default=0.1, ge=0, le=1)
     log_level: Literal["debug", "info", "warning", "error"] | None = None
 

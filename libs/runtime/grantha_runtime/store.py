@@ -19,8 +19,10 @@ from grantha_runtime.log.embedded import EmbeddedLog
 from grantha_runtime.loop import Loop
 from grantha_runtime.migrate import migrate
 from grantha_runtime.postgres import Cluster
+from grantha_runtime.probes import Probes
 from grantha_runtime.service import Service
 from grantha_runtime.settings import Settings
+from grantha_runtime.tracing import traced
 
 _RUNNING = "running"
 _SUBMITS_FOR_PEOPLE = "curator"  # its relay sends whatever a command that died had left unsent
@@ -80,8 +82,12 @@ class Store:
         """The half of `submit` that needs no broker."""
         correlation_id = correlation_id or str(uuid4())
         events = [new_event(payload, correlation_id) for payload in payloads]
-        with self.connect() as db, db.transaction():
-            ledger.send(db, _SUBMITS_FOR_PEOPLE, events, self.settings.max_event_bytes)
+        with (
+            traced("people", "submit", events, is_root=True) as roots,
+            self.connect() as db,
+            db.transaction(),
+        ):
+            ledger.send(db, _SUBMITS_FOR_PEOPLE, roots, self.settings.max_event_bytes)
         return correlation_id
 
     def send_staged(self) -> None:
@@ -90,7 +96,7 @@ class Store:
 
     @contextmanager
     def running(
-        self, kinds: Sequence[type[Service]], stop: Flag | None = None
+        self, kinds: Sequence[type[Service]], stop: Flag | None = None, probes: Probes | None = None
     ) -> Iterator[Callable[[], None]]:
         """Run services in this process. Gives a check that raises once one of them has failed."""
         with self.connect() as presence:
@@ -99,10 +105,12 @@ class Store:
             ):
                 raise Misconfigured("The database is being restored. Wait for that to end.")
             self.check_attached()
-            yield from self._run(kinds, stop or Flag())
+            yield from self._run(kinds, stop or Flag(), probes or Probes())
 
-    def _run(self, kinds: Sequence[type[Service]], stop: Flag) -> Iterator[Callable[[], None]]:
-        loops = [Loop(self.service(kind), self.log, self.database_url, stop) for kind in kinds]
+    def _run(
+        self, kinds: Sequence[type[Service]], stop: Flag, probes: Probes
+    ) -> Iterator[Callable[[], None]]:
+        loops = probes.loops = [Loop(self.service(kind), self.log, self.database_url, stop) for kind in kinds]
 
         def check() -> None:
             for loop in loops:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
-from grantha_projector import cards
+from grantha_projector import cards, metrics
 from grantha_projector.tables import TABLES, Table
 from grantha_runtime.database import Db
 from grantha_runtime.service import AnyEvent, Service
@@ -20,6 +20,10 @@ _ON_CARDS = (StructureVoted, ProposalWithdrawn, KrithiEnriched, StandingEvent)
 
 class Projector(Service):
     name = "projector"
+    gauges = metrics.GAUGES
+
+    def count(self, events: Sequence[AnyEvent]) -> None:
+        metrics.count(events)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         for table in (*TABLES, _PROPOSAL_HISTORY):

@@ -28,12 +28,17 @@ class Log(Protocol):
         """Returns once all are durable. After Unavailable, any of them may be."""
 
     def consume(
-        self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None], stop: Flag
+        self,
+        reader: str,
+        topics: Sequence[str],
+        handle: Callable[[Sequence[Message]], None],
+        stop: Flag,
+        joined: Flag | None = None,
     ) -> None:
         """Deliver batches until `stop`, sharing them among the replicas of `reader`.
 
         A batch is acknowledged when `handle` returns. If it raises, so does this, and the batch is
-        delivered again next time.
+        delivered again next time. `joined` is set while this replica is a member of its group.
         """
 
     def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:

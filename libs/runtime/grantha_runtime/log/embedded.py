@@ -37,10 +37,16 @@ class EmbeddedLog:
                 waker.set()
 
     def consume(
-        self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None], stop: Flag
+        self,
+        reader: str,
+        topics: Sequence[str],
+        handle: Callable[[Sequence[Message]], None],
+        stop: Flag,
+        joined: Flag | None = None,
     ) -> None:
         waker = Flag()
         self._wakers[waker] = topics
+        (joined or Flag()).set()
         try:
             while not stop.is_set():
                 waker.clear()

@@ -32,6 +32,13 @@ class KafkaLog:
             "reconnect.backoff.max.ms": 2000,
             **settings.kafka_config,
         }
+        if protocol := self._config.get("security.protocol"):
+            self._config["security.protocol"] = (
+                protocol.lower()
+            )  # librdkafka takes any case, FastStream only this
+        if settings.kafka_username and settings.kafka_password:
+            self._config["sasl.username"] = settings.kafka_username
+            self._config["sasl.password"] = settings.kafka_password.get_secret_value()
 
     def prepare(self) -> None:
         with self._reaching_the_broker():
@@ -54,7 +61,12 @@ class KafkaLog:
                 raise kafka.KafkaException(error)
 
     def consume(
-        self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None], stop: Flag
+        self,
+        reader: str,
+        topics: Sequence[str],
+        handle: Callable[[Sequence[Message]], None],
+        stop: Flag,
+        joined: Flag | None = None,
     ) -> None:
         from grantha_runtime.log.kafka_app import run_app  # FastStream is slow to import
 
@@ -66,6 +78,7 @@ class KafkaLog:
                 batch_size=self._settings.batch_size,
                 handle=lambda records: handle([self._message(record) for record in records]),
                 stop=stop,
+                joined=joined or Flag(),
             )
         )
 

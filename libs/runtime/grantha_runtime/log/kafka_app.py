@@ -20,6 +20,7 @@ async def run_app(
     batch_size: int,
     handle: Callable[[Sequence[Message]], None],
     stop: Flag,
+    joined: Flag,
 ) -> None:
     logger = logging.getLogger("faststream")
     logger.setLevel(logging.ERROR)
@@ -49,6 +50,9 @@ async def run_app(
         # Every other policy commits the offset of a batch that failed.
         ack_policy=AckPolicy.NACK_ON_ERROR,
         decoder=records,
+        on_assign=lambda *_: joined.set(),
+        on_revoke=lambda *_: joined.clear(),
+        on_lost=lambda *_: joined.clear(),
         no_reply=True,
     )
     async def on_batch(batch: Any) -> None:
@@ -65,6 +69,7 @@ async def run_app(
         while not stop.is_set() and not failures:
             await asyncio.sleep(0.1)
     finally:
+        joined.clear()
         await app.stop()
     if failures:
         raise failures[0]

@@ -1,0 +1,1 @@
+{{ include "grantha.service" . }}

@@ -1,0 +1,13 @@
+apiVersion: v2
+name: grantha
+description: All seven services of Sangeetha Grantha
+version: 0.1.0
+appVersion: 0.1.0
+dependencies:
+  - { name: fetcher, version: 0.1.0, repository: "file://../fetcher" }
+  - { name: extractor, version: 0.1.0, repository: "file://../extractor" }
+  - { name: resolver, version: 0.1.0, repository: "file://../resolver" }
+  - { name: voter, version: 0.1.0, repository: "file://../voter" }
+  - { name: enricher, version: 0.1.0, repository: "file://../enricher" }
+  - { name: curator, version: 0.1.0, repository: "file://../curator" }
+  - { name: projector, version: 0.1.0, repository: "file://../projector" }
