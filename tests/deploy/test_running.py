@@ -52,14 +52,19 @@ def on_loopback(environment):
     return environment | ports | {name: "127.0.0.1" for name in environment if name.endswith("_HOST")}
 
 
+@patiently
+def answers(process, url):
+    return process.poll() is None and web.get(url).raise_for_status()
+
+
 @contextmanager
 def running(jobs, services):
     assert [process.wait(90) for process in [job.start() for job in jobs]] == [0] * len(jobs)
     processes = [service.start() for service in services.values()]
     try:
-        for service in services.values():
+        for (name, service), process in zip(services.items(), processes, strict=True):
             for path in service.probes:
-                patiently(lambda url: web.get(url).raise_for_status())(service.at("PROBE", path))
+                assert answers(process, service.at("PROBE", path)), f"the {name} ended"
         yield
         for process in processes:
             process.terminate()
