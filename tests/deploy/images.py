@@ -11,7 +11,9 @@ from packaging.utils import canonicalize_name
 from tests.support.command import ROOT
 
 _WITHOUT = """import sys
-sys.modules.update(dict.fromkeys(sys.argv.pop(1).split()))
+from importlib.machinery import PathFinder
+absent, find = set(sys.argv.pop(1).split()), PathFinder.find_spec
+PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
 from grantha_cli.main import main
 main()"""
 

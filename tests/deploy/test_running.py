@@ -3,6 +3,7 @@
 Only addresses are replaced: of the broker, the database, and the ports on which a service listens.
 """
 
+import json
 import os
 import re
 import secrets
@@ -188,7 +189,9 @@ def test_the_charts_run_on_s3_and_a_broker_that_demands_sasl(render, new_databas
         assert "Authentication failed" in process.communicate(timeout=60)[1] and process.returncode == 2
 
 
-def test_compose_runs_and_one_trace_and_every_metric_come_out(compose, kafka_settings, collector, tmp_path):
+def test_compose_runs_and_one_trace_every_metric_and_json_logs_come_out(
+    compose, kafka_settings, collector, tmp_path, capfd
+):
     config = compose(GRANTHA_TOKENS=f"me:admin:{TOKEN}", OTEL_EXPORTER_OTLP_ENDPOINT=collector.url)[
         "services"
     ]
@@ -233,3 +236,5 @@ def test_compose_runs_and_one_trace_and_every_metric_come_out(compose, kafka_set
     spans = {span.span_id: (service, span) for service, span in collector.spans if span.trace_id == trace}
     assert {service for service, _ in spans.values()} == {"people", *SERVICES}
     assert [service for service, span in spans.values() if span.parent_span_id not in spans] == ["people"]
+    logged = [json.loads(line) for line in capfd.readouterr().err.splitlines()]
+    assert {line["service"] for line in logged if line.get("trace_id") == trace.hex()} >= {"extractor"}

@@ -11,6 +11,11 @@ from faststream import AckPolicy, FastStream
 from faststream.confluent import KafkaBroker
 from faststream.exceptions import NackMessage
 
+_logger = logging.getLogger("consumer")  # FastStream's own logger doesn't write JSON
+_logger.setLevel(logging.ERROR)
+# librdkafka's lines pass whatever the level. FastStream gives our consumer's settings to its producer too.
+_logger.addFilter(lambda record: "is a consumer property" not in record.getMessage())
+
 
 async def run_app(
     config: Any,
@@ -22,8 +27,6 @@ async def run_app(
     stop: Flag,
     joined: Flag,
 ) -> None:
-    logger = logging.getLogger("faststream")
-    logger.setLevel(logging.ERROR)
     broker = KafkaBroker(
         config["bootstrap.servers"],
         config={"fetch.queue.backoff.ms": 50, "queued.max.messages.kbytes": 16384} | config,
@@ -31,7 +34,7 @@ async def run_app(
         allow_auto_create_topics=False,
         apply_types=False,
         graceful_timeout=60,
-        logger=logger,
+        logger=_logger,
         log_level=logging.DEBUG,
     )
     failures: list[Exception] = []
