@@ -106,5 +106,7 @@ def import_temples(
     for failure in failures:
         complain(str(failure))
     say(*table((each.id, each.name, each.place) for each in reader.added.values()))
-    complain(f"{counted(len(reader.added), 'temple')} {'would be' if dry_run else 'were'} added or changed.")
+    complain(
+        f"{'Would add or change' if dry_run else 'Added or changed'} {counted(len(reader.added), 'temple')}."
+    )
     raise typer.Exit(int(bool(failures)))

@@ -18,6 +18,7 @@ class History:
     def __init__(self, log: Log, topics: Sequence[str], skip: Collection[str] = ()) -> None:
         """Messages with an id in `skip` may be unreadable. Any other such raises UnreadableEvent."""
         self.positions: dict[tuple[str, int], int] = {}
+        self.count = 0
         self._log = log
         self._topics = topics
         self._skip = skip
@@ -36,4 +37,5 @@ class History:
                     f"{message.offset}) can't be read: {cause}\nNothing was changed. Upgrade grantha if a "
                     f"later release wrote it, or leave it out with --skip {head.id}"
                 ) from error
+            self.count += 1
             yield message, event

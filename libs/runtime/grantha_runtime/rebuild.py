@@ -28,11 +28,11 @@ def rebuild(store: Store, kind: type[Service], skip: Collection[str] = ()) -> in
             drop_schema(db, beside)
             _drop_when_unread(db, replaced)
             migrate(db, beside, service.package)
-            count = _fold(db, service, history)
+            _fold(db, service, history)
             with db.transaction():
                 # With the live service paused, catch up with what it handled in the meantime.
                 lock_service(db, service.name)
-                count += _fold(db, service, history)
+                _fold(db, service, history)
                 # A reader of several statements holds this table. One lock can't deadlock with it.
                 db.execute(sql.SQL("LOCK TABLE {}.schema_migrations").format(sql.Identifier(service.name)))
                 for names in ((service.name, replaced), (beside, service.name)):
@@ -42,7 +42,7 @@ def rebuild(store: Store, kind: type[Service], skip: Collection[str] = ()) -> in
             if not db.closed:
                 drop_schema(db, beside)
             release_session_lock(db, "rebuild")
-    return count
+    return history.count
 
 
 @retry(retry=retry_if_exception_type((LockNotAvailable, DeadlockDetected)), wait=wait_fixed(0.1))
@@ -53,10 +53,6 @@ def _drop_when_unread(db: Db, schema: str) -> None:
         drop_schema(db, schema)
 
 
-def _fold(db: Db, service: Service, history: History) -> int:
-    count = 0
+def _fold(db: Db, service: Service, history: History) -> None:
     with db.transaction():
-        for events in in_parts((event for _, event in history), service.settings.batch_size):
-            service.record(db, events)
-            count += len(events)
-    return count
+        service.record_history(db, in_parts((event for _, event in history), service.settings.batch_size))

@@ -90,6 +90,11 @@ class Service:
         """
         raise NotImplementedError
 
+    def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
+        """A rebuild's batches, in one transaction. What is derived from the tables may wait for the last."""
+        for events in parts:
+            self.record(db, events)
+
     def count(self, events: Sequence[AnyEvent]) -> None:
         """Add to metrics, once a batch is committed. An event that is delivered twice counts twice."""
 

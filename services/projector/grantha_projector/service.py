@@ -1,14 +1,14 @@
 """The projector."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_projector import cards, metrics
 from grantha_projector.tables import TABLES, Table
 from grantha_runtime.database import Db
-from grantha_runtime.service import AnyEvent, Service
+from grantha_runtime.service import AnyEvent, Service, in_parts
 
 _COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
 _REPLACE = f"""(key) DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{c}" for c in _COLUMNS.split(", "))})
@@ -16,6 +16,7 @@ _REPLACE = f"""(key) DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{c}" fo
 _ESCAPE = re.compile(r"\\(u0000|\\)")
 _PROPOSAL_HISTORY = Table("proposal_history", (StructureVoted,), include={"proposal": {"composition"}})
 _ON_CARDS = (StructureVoted, ProposalWithdrawn, KrithiEnriched, StandingEvent)
+_CARDS_AT_ONCE = 1000
 
 
 class Projector(Service):
@@ -26,11 +27,17 @@ class Projector(Service):
         metrics.count(events)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        for table in (*TABLES, _PROPOSAL_HISTORY):
-            if kept := [event for event in events if isinstance(event.data, table.events)]:
-                _write(db, table, kept)
-        if changed := {event.subject for event in events if isinstance(event.data, _ON_CARDS)}:
-            cards.refresh(db, changed)
+        self.record_history(db, [events])
+
+    def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
+        changed: set[str] = set()
+        for events in parts:
+            for table in (*TABLES, _PROPOSAL_HISTORY):
+                if kept := [event for event in events if isinstance(event.data, table.events)]:
+                    _write(db, table, kept)
+            changed.update(event.subject for event in events if isinstance(event.data, _ON_CARDS))
+        for krithi_ids in in_parts(changed, _CARDS_AT_ONCE):
+            cards.refresh(db, krithi_ids)
 
 
 def _write(db: Db, table: Table, events: list[AnyEvent]) -> None:

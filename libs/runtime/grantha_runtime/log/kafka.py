@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
@@ -32,10 +33,9 @@ class KafkaLog:
             "reconnect.backoff.max.ms": 2000,
             **settings.kafka_config,
         }
-        if protocol := self._config.get("security.protocol"):
-            self._config["security.protocol"] = (
-                protocol.lower()
-            )  # librdkafka takes any case, FastStream only this
+        if protocol := self._config.get("security.protocol"):  # FastStream takes only lower case
+            self._config["security.protocol"] = protocol.lower()
+        self._causes: deque[str] = deque(maxlen=1)
         if settings.kafka_username and settings.kafka_password:
             self._config["sasl.username"] = settings.kafka_username
             self._config["sasl.password"] = settings.kafka_password.get_secret_value()
@@ -136,7 +136,14 @@ class KafkaLog:
 
     @cached_property
     def _admin(self) -> AdminClient:
-        return AdminClient(self._config, logger=_logger)
+        """A failed call says only "transport failure". Why, such as a wrong password, comes by callback."""
+        causes = self._causes
+
+        def heard(error: kafka.KafkaError) -> None:
+            if error.code() != kafka.KafkaError._ALL_BROKERS_DOWN:
+                causes.append(error.str())
+
+        return AdminClient(self._config | {"error_cb": heard}, logger=_logger)
 
     @cached_property
     def _producer(self) -> kafka.Producer:
@@ -186,4 +193,8 @@ class KafkaLog:
                 raise Misconfigured(f"Check GRANTHA_KAFKA_CONFIG: {error.str()}") from failure
             if error.fatal() or error.code() == kafka.KafkaError._FATAL:
                 self.close()  # an idempotent producer doesn't recover from these, but a new one does
-            raise Unavailable(f"Kafka at {self._settings.kafka_bootstrap}: {error.str()}") from failure
+            self._causes.clear()
+            if "_admin" in self.__dict__:
+                self._admin.poll(0)
+            why = "; ".join([error.str(), *self._causes])
+            raise Unavailable(f"Kafka at {self._settings.kafka_bootstrap}: {why}") from failure
