@@ -10,20 +10,29 @@ from grantha_runtime.service import AnyEvent
 
 # Lanes take turns by lot, so that none waits for an older one to end. A subquery with LIMIT is not
 # flattened, so the lock is tried on its rows in order, until one is had.
-_LEASE = """
-    WITH heads AS (
-        SELECT min(id) AS id FROM runtime.jobs
-        WHERE service = %(service)s AND lane IS NOT NULL
-          AND (not_before <= now() AND is_parked OR key NOT IN (
-               SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked))
-        GROUP BY lane),
-    ready AS NOT MATERIALIZED (
-        SELECT id, lane FROM runtime.jobs AS job
-        WHERE service = %(service)s AND not_before <= now() AND id = (
-            SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key)))
+# A lease must not read the whole queue. So each part walks the index on (service, lane, id): BETWEEN keeps
+# `lane` in the sort order, and a LIMIT that the planner can't see makes it plan for the first rows.
+_IS_FIRST = "id = (SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key))"
+_LEASE = f"""
+    WITH RECURSIVE lanes (name) AS (
+        SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s
+        UNION ALL
+        SELECT (SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s AND lane > name)
+        FROM lanes WHERE name IS NOT NULL),
+    heads AS MATERIALIZED (
+        SELECT head.* FROM lanes, LATERAL (
+            SELECT id, service, key, not_before FROM runtime.jobs
+            WHERE service = %(service)s AND lane BETWEEN name AND name
+              AND (not_before <= now() AND is_parked OR key NOT IN (
+                   SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked))
+            ORDER BY lane, id LIMIT 1) AS head),
+    laneless AS (
+        SELECT id, service, key FROM runtime.jobs
+        WHERE service = %(service)s AND lane IS NULL AND not_before <= now()
+        ORDER BY lane, id LIMIT (SELECT 1e9::int))
     SELECT id FROM (
-        (SELECT id FROM ready WHERE id = ANY(ARRAY(SELECT id FROM heads)) ORDER BY random() LIMIT 64)
-        UNION ALL (SELECT id FROM ready WHERE lane IS NULL ORDER BY id LIMIT 64)) AS due
+        (SELECT id FROM heads AS job WHERE not_before <= now() AND {_IS_FIRST} ORDER BY random() LIMIT 64)
+        UNION ALL (SELECT id FROM laneless AS job WHERE {_IS_FIRST} LIMIT 64)) AS due
     WHERE pg_try_advisory_lock(hashtextextended('job/' || id, 0)) LIMIT 1"""
 _OF_BATCH = """service = %(service)s AND event_id IN (
     SELECT event_id FROM runtime.owed WHERE service = %(service)s AND correlation_id = %(batch)s)"""

@@ -84,8 +84,8 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
         lock(db, f"relay/{service}")
         rows = db.execute(
             """WITH sent AS (
-                   DELETE FROM runtime.outbox WHERE service = %(service)s AND id IN (
-                       SELECT id FROM runtime.outbox WHERE service = %(service)s ORDER BY id LIMIT %(size)s)
+                   DELETE FROM runtime.outbox WHERE service = %(service)s AND id = ANY(ARRAY(
+                       SELECT id FROM runtime.outbox WHERE service = %(service)s ORDER BY id LIMIT %(size)s))
                    RETURNING *)
                SELECT topic, key, message FROM sent ORDER BY id""",
             {"service": service, "size": _RELAY_BATCH},

@@ -8,7 +8,7 @@ from grantha_runtime.database import Db, scalar
 from grantha_runtime.errors import is_outage
 from grantha_runtime.store import Store
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 2
 
 
 class Stalled(Exception):
@@ -32,6 +32,7 @@ def wait_until_settled(
         try:
             with store.connect("projector") as db:
                 while time.monotonic() - moved < store.settings.stall_seconds:
+                    asked = time.monotonic()
                     backlog = ledger.backlog(db, correlation_id)
                     on_poll(db, backlog)
                     if backlog.keys() <= set(ignoring):
@@ -39,7 +40,8 @@ def wait_until_settled(
                     waiting_for = ", ".join(f"the {name} ({count} events)" for name, count in backlog.items())
                     if (latest := _signs_of_life(db, backlog)) != signs:
                         signs, moved = latest, time.monotonic()
-                    time.sleep(_POLL_SECONDS)
+                    rest = 20 * (time.monotonic() - asked)  # counting a long backlog must not slow it
+                    time.sleep(min(max(_POLL_SECONDS, rest), _LONGEST_POLL_SECONDS))
         except Exception as error:
             if not is_outage(error):
                 raise

@@ -88,11 +88,13 @@ class EmbeddedLog:
                 release_session_lock(db, f"log/read/{reader}")
 
     def _next(self, db: Db, topics: Sequence[str], positions: Positions) -> list[Message]:
+        # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
         rows = db.execute(
             """SELECT next.topic, key, value, 0, position
                FROM unnest(%(topics)s::text[], %(starts)s::bigint[]) AS wanted (topic, start),
-               LATERAL (SELECT * FROM messages WHERE topic = wanted.topic AND position >= start
-                        ORDER BY position LIMIT %(size)s) AS next
+               LATERAL (SELECT * FROM messages
+                        WHERE (topic, position) >= (wanted.topic, start) AND topic <= wanted.topic
+                        ORDER BY topic, position LIMIT %(size)s) AS next
                ORDER BY position LIMIT %(size)s""",
             {
                 "topics": list(topics),

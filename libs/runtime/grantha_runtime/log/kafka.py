@@ -143,7 +143,8 @@ class KafkaLog:
             if error.code() != kafka.KafkaError._ALL_BROKERS_DOWN:
                 causes.append(error.str())
 
-        return AdminClient(self._config | {"error_cb": heard}, logger=_logger)
+        config: dict[str, Any] = self._config | {"error_cb": heard}
+        return AdminClient(config, logger=_logger)
 
     @cached_property
     def _producer(self) -> kafka.Producer:
