@@ -46,11 +46,14 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
     with deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
         batch, items, states = batches.get(batch_id), batches.items(batch_id), batches.krithi_states(batch_id)
+        listed = {UNKNOWN_SOURCE, None, *(source.name for source in catalogue.rules().sources)}
     dead = deployed.dead_letters(batch_id)
     for line in (*(line for item in items for line in remarks(item)), *dead):
         complain(line)
     if unknown := sum(item.source_name == UNKNOWN_SOURCE for item in items):
         complain(f"{counted(unknown, 'document')} of no known source, so of tier 5. Name it with --source.")
+    for name in dict.fromkeys(item.source_name for item in items if item.source_name not in listed):
+        complain(f"{name} is not a listed source, so it is of tier 5.")
     say(summary(batch, states))
     return not (batch.number(FAILED) or dead)
 

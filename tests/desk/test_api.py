@@ -118,3 +118,24 @@ def test_a_decision_gets_202_while_the_broker_is_down_and_takes_effect_when_it_i
                 assert desk.krithi("bantu")["state"] == "published"
     except NoBroker as why:
         no_broker(why)
+
+
+def test_the_canon_is_filtered_by_a_name_as_by_its_id(shared_desk):
+    def total(**query):
+        return shared_desk.get(f"{shared_desk.url}/v1/krithis", params=query).json()["total"]
+
+    assert [total(raga="nata"), total(raga="Nattai"), total(composer="Dikshitar"), total(raga="xq")] == [
+        1,
+        1,
+        2,
+        0,
+    ]
+
+
+def test_no_tier_is_given_to_the_nameless_and_no_alias_takes_a_ragas_own_name(shared_desk):
+    seen = shared_desk.read("sources")["version"]
+    for name in ("www.", "unknown"):
+        refusal = shared_desk.do("sources", 422, name=name, tier=1, seenVersion=seen, reason="why")
+        assert "names no source" in refusal["detail"]
+    refusal = shared_desk.do("names", 422, verdict="alias", kind="raga", name="Todi", meaning="Kalyani")
+    assert "own name" in refusal["detail"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from pydantic.alias_generators import to_snake
 
+from grantha_carnatic.forms import FORMS, form_named
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, NamedRaga
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.lore import Lore
@@ -76,12 +77,33 @@ def with_changes(
             if not standing.pop(change.place, None):
                 raise EditError(f"there is no edit of {change.field} to revert")
             continue
-        value = unicodedata.normalize("NFC", "\n".join((change.value or "").splitlines())).strip() or None
-        if not value and change.field in _REQUIRED:
-            raise EditError(f"{change.field} can't be empty")
+        value = _value_of(change)
         made = dict(change) | {"value": value, "before": _value_at(basis, change), "signature": signature}
         standing[change.place] = Edit(**made)
     return tuple(standing.values())
+
+
+def applies_to(composition: Composition, edit: Edit) -> bool:
+    """Whether another krithi's edit means the same here. An edit of a text must find that text."""
+    try:
+        if edit.field == "text":
+            return edit.before in [each.text for each in _leading(composition, edit).sections]
+        return edit.field != "school" or bool(_readings_of(composition, edit))
+    except EditError:
+        return False
+
+
+def _value_of(change: Change) -> str | None:
+    lines = unicodedata.normalize("NFC", change.value or "").splitlines()
+    value = ("\n" if change.field == "text" else " ").join(lines).strip()
+    if not value and change.field in _REQUIRED:
+        raise EditError(f"{change.field} can't be empty")
+    if change.field != "musicalForm":
+        return value or None
+    forms = [*FORMS, "UNESTABLISHED"]
+    if form := value.upper() if value.upper() in forms else form_named(value):
+        return form
+    raise EditError(f"{value!r} is no form; there are {', '.join(forms).lower()}")
 
 
 def _value_at(composition: Composition, change: Change) -> str | None:
@@ -161,6 +183,8 @@ def _section_for(composition: Composition, change: Change, before: str | None) -
     holders = [text.section_order for text in _leading(composition, change).sections if text.text == before]
     if holders and change.section_order not in holders:
         return holders[0]
-    if not change.section_order or not 1 <= change.section_order <= len(composition.sections):
+    if change.section_order is None:
+        raise EditError("say which section the text is of")
+    if not 1 <= change.section_order <= len(composition.sections):
         raise EditError(f"there is no section {change.section_order}")
     return change.section_order

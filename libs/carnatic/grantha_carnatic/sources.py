@@ -44,7 +44,7 @@ def source_of(rules: Rules, url: str, requested: str | None = None, canonical: s
     about its canonical link: a page on the web could claim any site.
     """
     own = _site_at(url) or _site_at(canonical or "")
-    is_listed = any(source.name == own for source in rules.sources)
+    is_listed = own and any(source.name == own for source in rules.sources)
     return rules.source(own if is_listed else site_name(requested or "") or own or UNKNOWN_SOURCE)
 
 

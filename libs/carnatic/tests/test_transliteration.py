@@ -130,3 +130,9 @@ def test_a_text_is_written_the_same_alone_as_among_others(script):
     alone = [transliterate(text, SCHEMES["iso"], script) for text in texts]
     assert transliterate_all(texts, SCHEMES["iso"], script) == alone
     assert [text.count("\n") for text in alone] == [text.count("\n") for text in texts]
+
+
+@pytest.mark.parametrize(("script", "written"), [("latin", "dēva | dēva ||"), ("telugu", "దేవ । దేవ ॥")])
+def test_dandas_stay_dandas(script, written):
+    text = "देव । देव ॥"
+    assert transliterate(text, detect_scheme(text), script) == written

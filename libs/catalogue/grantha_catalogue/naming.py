@@ -72,6 +72,9 @@ def define(
         raise Refused(f"{name!r} is not ambiguous but {now.status}. Make it an alias")
     if verdict == "choose" and meant not in [each.entity for each in now.candidates]:
         raise Refused(f"{name!r} means one of {candidates(now)}")
+    own = Reference().resolve(kind, name).entity
+    if own and own != meant and not composer_id and name_key(kind, name) == name_key(kind, own.name):
+        raise Refused(f"{name!r} is {own.id}'s own name. To give it another meaning, name a composer")
     return Definition(name, meant, composer_id)
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from grantha_carnatic.edits import EditError, edited, with_changes
+from grantha_carnatic.edits import EditError, applies_to, edited, with_changes
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.standing import Approval, Edit, EnrichmentReview, Standing
 from grantha_curator.approval import obstacles_to_publishing
-from grantha_curator.judging import Offer, retire
+from grantha_curator.judging import Offer, is_held, retire
 
 
 class Refused(Exception):
@@ -47,10 +47,12 @@ def decide(hearing: Hearing) -> Standing:
     return standing
 
 
-def inherit(heir: Standing, edits: Iterable[Edit], approval: Approval) -> Standing:
-    """A merged krithi's edits pass to the survivor, wherever it has none of its own."""
+def inherit(heir: Standing, offer: Offer, edits: Iterable[Edit], approval: Approval) -> Standing:
+    """A merged krithi's edits pass to the survivor, wherever they apply and it has none of its own."""
     own = {edit.place for edit in heir.edits}
-    if not (passed := tuple(edit for edit in edits if edit.place not in own)):
+    basis = heir.accepted or (offer.proposal and offer.proposal.composition)
+    passed = tuple(edit for edit in edits if edit.place not in own and (not basis or applies_to(basis, edit)))
+    if not passed:
         return heir
     return heir.but(edits=heir.edits + passed, approval=approval if heir.accepted else None)
 
@@ -77,6 +79,8 @@ def _reject(hearing: Hearing) -> Standing:
         raise Refused("a merge can't be rejected: accept it, then split the krithi")
     if standing.state == "rejected":
         raise Refused("it is already rejected")
+    if is_held(standing) and not standing.review:
+        raise Refused("a person accepted it, and nothing waits for review; withdraw it to unpublish it")
     dismissed = standing.but(review=None, dismissed=hearing.offer.fingerprint)
     if standing.accepted and standing.review:
         return dismissed

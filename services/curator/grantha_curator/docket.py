@@ -49,7 +49,11 @@ class Docket:
         try:
             hearing = self._hearing(decision)
             standing = decide(hearing)
-            if (heir := standing.merged_into) and standing.edits and heir not in self.standings:
+            if (
+                (heir := standing.merged_into)
+                and standing.edits
+                and not (heir in self.standings and heir in self.offers)
+            ):
                 raise Refused(f"its edits pass to {heir}, which has not reached review yet; try again")
         except Refused as refusal:
             yield DecisionRefused(krithi_id=krithi_id, reasons=refusal.reasons, stale=refusal.stale)
@@ -59,7 +63,9 @@ class Docket:
         yield self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing)
         yield from self.reconsider(krithi_id)
         if heir and standing.edits:
-            inherited = inherit(self.standings[heir].standing, standing.edits, hearing.approval)
+            inherited = inherit(
+                self.standings[heir].standing, self.offers[heir], standing.edits, hearing.approval
+            )
             yield self._stand(StandingChanged, heir, inherited)
             yield from self.reconsider(heir)
 

@@ -4,6 +4,7 @@ import hashlib
 from typing import Literal
 
 from grantha_carnatic.differences import differences
+from grantha_carnatic.edits import edited
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import Rules
@@ -53,13 +54,13 @@ def _keep_and_ask(standing: Standing, offer: Offer) -> Standing:
     assert standing.accepted
     review = None
     if offer.merged_into:
-        review = _merge_review(offer)
+        review = _merge_review(standing, offer)
     elif offer.fingerprint == standing.dismissed:
         pass
     elif not offer.proposal:
         review = _review("withdrawal", Doubt("withdrawn", "no witness attests it any more"))
     elif changed := differences(standing.accepted, offer.proposal.composition):
-        doubt = Doubt("changed", "the sources have changed since a person accepted it")
+        doubt = Doubt("changed", "the proposal has changed since a person accepted it")
         review = _review("change", doubt).but(differences=changed)
     return standing.but(review=review)
 
@@ -67,12 +68,13 @@ def _keep_and_ask(standing: Standing, offer: Offer) -> Standing:
 def _judge_anew(standing: Standing, offer: Offer, rules: Rules) -> Standing:
     if not offer.proposal:
         if offer.merged_into and standing.edits and standing.state != "merged":
-            return standing.but(review=_merge_review(offer))
+            return standing.but(review=_merge_review(standing, offer))
         return retire(standing, offer)
     unapproved = standing.but(approval=None, accepted=None)
     if offer.fingerprint == standing.dismissed:
         return unapproved.but(state="rejected", review=None)
-    doubts = reasons_for_review(offer.proposal, rules)
+    composition = edited(offer.proposal.composition, standing.edits)
+    doubts = reasons_for_review(offer.proposal.but(composition=composition), rules)
     doubts += (
         [Doubt("rejected-before", "a person rejected an earlier proposal")] if standing.dismissed else []
     )
@@ -87,8 +89,11 @@ def _judge_anew(standing: Standing, offer: Offer, rules: Rules) -> Standing:
     )
 
 
-def _merge_review(offer: Offer) -> OpenReview:
-    return _review("merge", Doubt("merged", f"its witnesses now belong to {offer.merged_into}"))
+def _merge_review(standing: Standing, offer: Offer) -> OpenReview:
+    doubts = [Doubt("merged", f"its witnesses now belong to {offer.merged_into}")]
+    if fields := ", ".join(dict.fromkeys(edit.field for edit in standing.edits)):
+        doubts.append(Doubt("edited", f"accepting passes its edits ({fields}) to that one, where they apply"))
+    return _review("merge", *doubts)
 
 
 def _review(kind: Literal["proposal", "change", "withdrawal", "merge"], *doubts: Doubt) -> OpenReview:

@@ -184,3 +184,37 @@ def test_new_rules_judge_every_krithi_again(desk):
     desk.give(RulesChanged(rules=stricter, signature=signature()))
     assert [each.standing.state for each in desk.standings.values()] == ["in_review", "published"]
     assert desk.canon["k2"].revision == 1
+
+
+@pytest.mark.parametrize("is_its_text", [True, False])
+def test_an_edit_of_a_text_passes_only_to_a_survivor_with_that_text(desk, is_its_text):
+    lines = LINES if is_its_text else [f"{line} ca" for line in LINES]
+    desk.give(voted(), voted(krithi_id="k2", lyric_variants=(variant(lines),)))
+    desk.decide("edit", Change(field="text", script="latin", section_order=1, value="mended"))
+    desk.give(ProposalWithdrawn(krithi_id="k1", version=2, merged_into="k2"))
+    assert "edits (text)" in desk.standing.review.reasons[1]
+    desk.decide("accept")
+    assert desk.canon["k2"].composition.lyric_variants[0].sections[0].text == (
+        "mended" if is_its_text else lines[0]
+    )
+
+
+def test_what_a_person_accepted_is_not_unpublished_by_a_stray_rejection(desk):
+    desk.give(voted(**BLOG))
+    desk.decide("accept")
+    assert desk.decide("reject") == ["DecisionRefused"]
+
+
+def test_a_form_is_one_of_the_known_and_a_title_is_one_line(desk):
+    desk.give(voted())
+    assert desk.decide("edit", Change(field="musicalForm", value="banana")) == ["DecisionRefused"]
+    desk.decide("edit", Change(field="musicalForm", value="tana varnam"), Change(field="title", value="a\nb"))
+    assert (desk.published.musical_form, desk.published.title) == ("VARNAM", "a b")
+
+
+def test_an_edit_takes_away_the_reason_that_it_answers(desk):
+    desk.give(voted(composer="Nobody", composer_id=None))
+    assert "unpublishable" in desk.standing.review.causes
+    composer = Entity(id="tyagaraja", kind="composer", name="Tyagaraja")
+    desk.decide("edit", Change(field="composer", value=composer.name, entity=composer))
+    assert "unpublishable" not in desk.standing.review.causes

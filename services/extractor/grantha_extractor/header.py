@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from grantha_carnatic.forms import form_named
 from grantha_carnatic.language import is_english, language_named
 from grantha_carnatic.scripts import script_of, sound
 from grantha_contracts.record import Raga
@@ -12,20 +13,6 @@ from grantha_extractor.known import is_known
 from grantha_extractor.lines import Header, Line
 from grantha_extractor.ragamalika import names_ragamalika
 
-_FORMS = {
-    "SWARAJATHI": "svaracati",
-    "JATISWARAM": "catisvaram?",
-    "VARNAM": "(?:tana|pata|taru|cauka)?varnam?",
-    "PADAM": "patam",
-    "JAVALI": "cavali",
-    "TILLANA": "tilana",
-    "GITAM": "kitam",
-    "NOTTUSVARA": "notusvaram?(?:saityam?)?",
-    "BHAJAN": "pacan",
-    "ASHTAPADI": "astapati",
-    "KRITHI": "kr[iu]?ti|kirtan(?:am?|ai|e)",
-}
-_FORM = re.compile("|".join(f"(?P<{form}>{name})" for form, name in _FORMS.items()))
 _MELA = re.compile(r"(?:^|[(\[{,]\s*(?:mela\w*\s*)?)(\d{1,2})(?![\d/])", re.IGNORECASE)
 _SERIAL = re.compile(r"^(?:#+\s*|\d{1,4}[.)]\s*)+")
 _TITLE_REMARK = re.compile(r"\s+[(\[{]([^()\[\]{}]*)[)\]}]$")
@@ -101,11 +88,6 @@ def with_scale(raga: Raga, values: Mapping[str, str]) -> Raga:
     stated = {"mela": _mela_in(values.get("mela", "")), **found}
     new = {field: value for field, value in stated.items() if value and not getattr(raga, field)}
     return raga.but(**new) if new else raga
-
-
-def form_named(name: str) -> str | None:
-    found = _FORM.fullmatch(sound(name))
-    return found.lastgroup if found else None
 
 
 def is_credit(text: str) -> bool:

@@ -61,5 +61,9 @@ def _aksharamukha(text: str, source: str, target: str) -> str:
     with warnings.catch_warnings(action="ignore"):  # compiling it warns of its own string escapes
         from aksharamukha.transliterate import convert  # takes 0.4 s, which most commands needn't pay
 
-    # Nativising would drop Tamil's digits and merge letters.
-    return str(convert(source, target, text, False, [], []))
+    # Nativising would drop Tamil's digits and merge letters. Dandas are hidden, or they become full stops.
+    converted = str(
+        convert(source, target, text.replace("।", "\ue000").replace("॥", "\ue001"), False, [], [])
+    )
+    single, double = ("|", "||") if target == "ISO" else ("।", "॥")
+    return converted.replace("\ue000", single).replace("\ue001", double)

@@ -1,6 +1,7 @@
 """A stored document, made safe to show beside what was read from it."""
 
 import re
+from contextlib import suppress
 from threading import Lock
 
 import filetype
@@ -8,6 +9,7 @@ from lxml import etree, html
 from w3lib.encoding import html_to_unicode
 
 from grantha_catalogue.catalogue import NotFound
+from grantha_contracts.transcription import Transcription
 
 _LONG_SIDE = 1600
 _MARKUP = re.compile(r"<(?:html|body|p|div|br|table|pre)[\s>/]", re.IGNORECASE)
@@ -39,6 +41,11 @@ def snapshot(data: bytes, content_type: str | None) -> tuple[bytes, str, str | N
     if suffix := filetype.guess_extension(data):
         return data, "application/octet-stream", suffix
     _, text = html_to_unicode(content_type, data)
+    with suppress(ValueError):
+        typed = Transcription.model_validate_json(text).model_dump(exclude={"format"}, exclude_none=True)
+        lyric = typed.pop("lyric")
+        lines = [f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in typed.items()]
+        return "\n".join([*lines, "", lyric]).encode(), "text/plain", None
     if not _MARKUP.search(text):
         return text.encode(), "text/plain", None
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)

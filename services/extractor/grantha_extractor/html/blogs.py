@@ -6,11 +6,12 @@ from itertools import dropwhile
 
 from parsel import Selector
 
+from grantha_carnatic.forms import form_named
 from grantha_carnatic.labels import heading_of, short_heading_of
 from grantha_carnatic.language import language_named
 from grantha_contracts.record import Meaning
 from grantha_extractor.fields import stated_in
-from grantha_extractor.header import form_named, note_fields
+from grantha_extractor.header import note_fields
 from grantha_extractor.html.page import lines_in, remove, text_at
 from grantha_extractor.lines import Header, Line, Passage, Reader
 

@@ -5,8 +5,9 @@ from itertools import takewhile
 
 from parsel import Selector
 
+from grantha_carnatic.forms import form_named
 from grantha_extractor.fields import stated_in
-from grantha_extractor.header import form_named, title_in
+from grantha_extractor.header import title_in
 from grantha_extractor.html.page import lines_in
 from grantha_extractor.lines import Header, Passage, Reader
 

@@ -12,7 +12,7 @@ from grantha_contracts.composition import Composition
 from grantha_contracts.model import Model
 from grantha_curator.web.api.inputs import PROBLEMS, PathId
 from grantha_curator.web.api.krithis import Browsing, found
-from grantha_curator.web.desk import TheCatalogue
+from grantha_curator.web.desk import TheCatalogue, TheDesk
 from grantha_curator.web.problems import Problem
 
 router = APIRouter(prefix="/v1/krithis", tags=["canon"], responses=PROBLEMS)
@@ -26,9 +26,11 @@ class PublishedKrithi(Model):
 
 
 @router.get("")
-def list_canon(catalogue: TheCatalogue, browsing: Annotated[Browsing, Query()]) -> Page[PublishedKrithi]:
+def list_canon(
+    desk: TheDesk, catalogue: TheCatalogue, browsing: Annotated[Browsing, Query()]
+) -> Page[PublishedKrithi]:
     """By title, or by how well they answer `q`."""
-    page = found(catalogue, browsing, "published", in_canon=True)
+    page = found(desk, catalogue, browsing, "published", in_canon=True)
     items = [krithi for hit in page.items for krithi in _published(catalogue, hit.id)]
     return Page(items=items, total=page.total, offset=page.offset, limit=page.limit)
 

@@ -1,6 +1,7 @@
 """Reading the catalogue."""
 
-from typing import Annotated, Literal
+from contextlib import suppress
+from typing import Annotated, Literal, get_args
 
 from fastapi import Query
 from pydantic import Field
@@ -11,11 +12,11 @@ from grantha_catalogue.cards import facet
 from grantha_catalogue.catalogue import Catalogue, Krithi, NotFound
 from grantha_catalogue.listing import Page, listed, page_of, tally
 from grantha_catalogue.search import Hit, search
-from grantha_contracts.identity import Entity
+from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
 from grantha_contracts.standing import State
 from grantha_curator.web.api.inputs import Filters, Limit, Line, Offset, PathId, admin_router
-from grantha_curator.web.desk import TheCatalogue, TheDesk
+from grantha_curator.web.desk import Desk, TheCatalogue, TheDesk
 
 router = admin_router("catalogue")
 
@@ -30,7 +31,7 @@ class Browsing(Filters):
     q: Line = ""
     """Part of a title or a line, in any script or spelling."""
     raga: Line = ""
-    """This and the rest take a value of /v1/admin/subjects."""
+    """By id or by name, as are tala, composer and deity. The rest take a value of /v1/admin/subjects."""
     tala: Line = ""
     composer: Line = ""
     deity: Line = ""
@@ -71,9 +72,14 @@ class Raga(Model):
     aliases: tuple[Alias, ...]
 
 
-def found(catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False) -> Page[Hit]:
+def found(
+    desk: Desk, catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False
+) -> Page[Hit]:
     """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
     chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
+    for kind in filter(chosen.get, get_args(NameKind)):
+        with suppress(naming.Refused):  # an unresolved name is browsed as it is printed
+            chosen[kind] = naming.known(desk.reference(catalogue), kind, chosen[kind]).id
     own = ("deity", "temple", "tag") if in_canon else ()
     facets = [
         facet(f"canon/{name}" if name in own else name, value) for name, value in chosen.items() if value
@@ -86,8 +92,10 @@ def found(catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: boo
 
 
 @router.get("/krithis")
-def list_krithis(catalogue: TheCatalogue, browsing: Annotated[AdminBrowsing, Query()]) -> Page[Hit]:
-    return found(catalogue, browsing, browsing.state)
+def list_krithis(
+    desk: TheDesk, catalogue: TheCatalogue, browsing: Annotated[AdminBrowsing, Query()]
+) -> Page[Hit]:
+    return found(desk, catalogue, browsing, browsing.state)
 
 
 @router.get("/krithis/{krithi_id}")

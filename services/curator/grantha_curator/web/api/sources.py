@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Response
 from pydantic import Field, StringConstraints
 
-from grantha_carnatic.sources import site_name
+from grantha_carnatic.sources import UNKNOWN_SOURCE, site_name
 from grantha_catalogue import naming
 from grantha_catalogue.catalogue import Catalogue
 from grantha_contracts.events.judgements import RulesChanged, Signature
@@ -65,6 +65,8 @@ def set_source(
     rules = _as_seen(catalogue, body)
     if "/" in body.name:
         raise Problem(422, "Give the source's name, such as karnatik.com, and not a URL.")
+    if site_name(body.name) in ("", UNKNOWN_SOURCE):
+        raise Problem(422, f"{body.name!r} names no source. Import its documents again, and name theirs.")
     composer = body.composer and naming.known(desk.reference(catalogue), "composer", body.composer).name
     source = Source(
         name=site_name(body.name),

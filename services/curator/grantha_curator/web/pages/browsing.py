@@ -27,7 +27,7 @@ def search(
         if value
     }
     return render(
-        request, "krithis.html", asked=asked, chosen=chosen, page=krithis.list_krithis(catalogue, asked)
+        request, "krithis.html", asked=asked, chosen=chosen, page=krithis.list_krithis(desk, catalogue, asked)
     )
 
 
@@ -42,7 +42,7 @@ def raga(
     request: Request, desk: TheDesk, catalogue: TheCatalogue, raga_id: PathId, offset: Offset = 0
 ) -> Response:
     found = krithis.get_raga(desk, catalogue, raga_id)
-    page = krithis.list_krithis(catalogue, krithis.AdminBrowsing(raga=raga_id, offset=offset))
+    page = krithis.list_krithis(desk, catalogue, krithis.AdminBrowsing(raga=raga_id, offset=offset))
     return render(request, "raga.html", raga=found, page=page)
 
 
