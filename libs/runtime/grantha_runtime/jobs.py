@@ -10,8 +10,8 @@ from grantha_runtime.service import AnyEvent
 
 # Lanes take turns by lot, so that none waits for an older one to end. A subquery with LIMIT is not
 # flattened, so the lock is tried on its rows in order, until one is had.
-# A lease must not read the whole queue. So each part walks the index on (service, lane, id): BETWEEN keeps
-# `lane` in the sort order, and a LIMIT that the planner can't see makes it plan for the first rows.
+# A lease must not read the whole queue. So each part steps along the index on (service, lane, id) a row at
+# a time, and only as far as it is read. BETWEEN keeps `lane` in the sort order, where `=` would not.
 _IS_FIRST = "id = (SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key))"
 _LEASE = f"""
     WITH RECURSIVE lanes (name) AS (
@@ -26,10 +26,12 @@ _LEASE = f"""
               AND (not_before <= now() AND is_parked OR key NOT IN (
                    SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked))
             ORDER BY lane, id LIMIT 1) AS head),
-    laneless AS (
-        SELECT id, service, key FROM runtime.jobs
-        WHERE service = %(service)s AND lane IS NULL AND not_before <= now()
-        ORDER BY lane, id LIMIT (SELECT 1e9::int))
+    laneless (id, service, key) AS (
+        SELECT 0::bigint, '' COLLATE "C", '' COLLATE "C"
+        UNION ALL SELECT next.* FROM laneless AS last, LATERAL (
+            SELECT id, service, key FROM runtime.jobs
+            WHERE service = %(service)s AND lane IS NULL AND id > last.id AND not_before <= now()
+            ORDER BY lane, id LIMIT 1) AS next)
     SELECT id FROM (
         (SELECT id FROM heads AS job WHERE not_before <= now() AND {_IS_FIRST} ORDER BY random() LIMIT 64)
         UNION ALL (SELECT id FROM laneless AS job WHERE {_IS_FIRST} LIMIT 64)) AS due
