@@ -26,7 +26,7 @@ TURNS, DASHBOARD_SECONDS = 30, 2
 @contextmanager
 def desk_of(witnesses: int) -> Iterator[httpx.Client]:
     with tempfile.TemporaryDirectory() as folder, embedded() as grantha:
-        for source, paths in write_repertoire(Path(folder, "documents"), witnesses).items():
+        for source, paths in write_repertoire(Path(folder, "documents"), witnesses, as_pages=False).items():
             print(grantha("import", "--source", source, *paths).stdout, end="", flush=True)
         with grantha.start("serve", "--port", "0", stdout=subprocess.PIPE, text=True) as server:
             try:

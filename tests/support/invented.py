@@ -51,20 +51,23 @@ def write_page(path, work):
     return path
 
 
-def write_repertoire(folder, witnesses):
+def write_repertoire(folder, witnesses, as_pages=True):
     """Like the corpus: two fifths in books of up to 500, the rest a page each. Returns the paths by source.
 
-    Half of the books' works have a page too.
+    Half of the books' works have a page too. Without `as_pages` those are bound as books too.
     """
     folder = Path(folder)
     folder.mkdir(parents=True)
     printed = witnesses * 2 // 5
     everything = list(islice(works(), witnesses - printed // 2))
-    books = [everything[start : min(start + 500, printed)] for start in range(0, printed, 500)]
+    posted = everything[printed - printed // 2 :]
+
+    def books(name, entries):
+        starts = range(0, len(entries), 500)
+        return [write_book(folder / f"{name}-{start}.pdf", entries[start : start + 500]) for start in starts]
+
+    pages = (write_page(folder / f"page-{n}.html", work) for n, work in enumerate(posted))
     return {
-        BOOK_SOURCE: [write_book(folder / f"book-{n}.pdf", book) for n, book in enumerate(books)],
-        PAGE_SOURCE: [
-            write_page(folder / f"page-{n}.html", work)
-            for n, work in enumerate(everything[printed - printed // 2 :])
-        ],
+        BOOK_SOURCE: books("book", everything[:printed]),
+        PAGE_SOURCE: list(pages) if as_pages else books("pages", posted),
     }
