@@ -14,7 +14,6 @@ _COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
 _REPLACE = f"""(key) DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{c}" for c in _COLUMNS.split(", "))})
                WHERE excluded.version > kept.version"""
 _ESCAPE = re.compile(r"\\(u0000|\\)")
-_PROPOSAL_HISTORY = Table("proposal_history", (StructureVoted,), include={"proposal": {"composition"}})
 _ON_CARDS = (StructureVoted, ProposalWithdrawn, KrithiEnriched, StandingEvent)
 _CARDS_AT_ONCE = 1000
 
@@ -32,7 +31,7 @@ class Projector(Service):
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
         changed: set[str] = set()
         for events in parts:
-            for table in (*TABLES, _PROPOSAL_HISTORY):
+            for table in TABLES:
                 if kept := [event for event in events if isinstance(event.data, table.events)]:
                     _write(db, table, kept)
             changed.update(event.subject for event in events if isinstance(event.data, _ON_CARDS))

@@ -56,6 +56,7 @@ TABLES = (
     ),
     Table("proposals", (voting.StructureVoted, voting.ProposalWithdrawn), latest_only=True),
     Table("vote_history", (voting.StructureVoted,), include={"proposal": {"vote", "rules_version"}}),
+    Table("proposal_history", (voting.StructureVoted,), include={"proposal": {"composition"}}),
     Table("enrichments", (voting.KrithiEnriched,), latest_only=True),
     Table("standings", (review.StandingEvent,), latest_only=True),
     Table("review_history", (review.StandingEvent,), exclude={"standing": {"accepted", "edited"}}),
