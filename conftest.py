@@ -6,11 +6,11 @@ from uuid import uuid4
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from grantha_runtime.database import connect
-from grantha_runtime.logs import configure_logging
-from grantha_runtime.postgres import Cluster
-from grantha_runtime.settings import Settings
-from grantha_runtime.store import open_store
+from grantha_runtime._database import connect
+from grantha_runtime._logging import configure_logging
+from grantha_runtime._postgres import Cluster
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import open_store
 from tests.support.broker import NoBroker, any_broker, no_broker
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")

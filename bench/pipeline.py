@@ -15,9 +15,9 @@ import pymupdf
 from bench.deployments import embedded, on_kafka, stopwatch, verdict
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import topics_read_by
-from grantha_projector.service import Projector
-from grantha_runtime.rebuild import rebuild
-from grantha_runtime.store import Store, open_store
+from grantha_projector._service import Projector
+from grantha_runtime._rebuild import rebuild
+from grantha_runtime._store import Store, open_store
 from tests.support import invented
 
 ROUNDS = int(os.environ.get("ROUNDS", "2"))

@@ -12,18 +12,18 @@ import psycopg
 import typer
 from pydantic import ValidationError
 
-from grantha_catalogue.batches import Refused
-from grantha_catalogue.catalogue import NotFound
-from grantha_cli import commands
-from grantha_cli.terminal import complain
-from grantha_runtime.blobs import BlobDamaged
-from grantha_runtime.errors import Misconfigured, Unavailable
-from grantha_runtime.history import UnreadableEvent
-from grantha_runtime.ledger import EventTooLarge
-from grantha_runtime.logs import configure_logging
-from grantha_runtime.settings import Settings
-from grantha_runtime.settle import Stalled
-from grantha_runtime.store import ServiceFailed
+from grantha_catalogue._queries.batches import WrongBatchState
+from grantha_catalogue._queries.catalogue import NotFound
+from grantha_cli import _commands as commands
+from grantha_cli._terminal import complain
+from grantha_runtime._blobs import BlobDamaged
+from grantha_runtime._errors import Misconfigured, Unavailable
+from grantha_runtime._history import UnreadableEvent
+from grantha_runtime._ledger import EventTooLarge
+from grantha_runtime._logging import configure_logging
+from grantha_runtime._settings import Settings
+from grantha_runtime._settle import Stalled
+from grantha_runtime._store import ServiceFailed
 
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None
@@ -57,7 +57,7 @@ def main() -> None:
         app(prog_name="grantha")
     except (Stalled, ServiceFailed, UnreadableEvent, BlobDamaged) as error:
         _end(1, str(error))
-    except (Misconfigured, NotFound, Refused, EventTooLarge) as error:
+    except (Misconfigured, NotFound, WrongBatchState, EventTooLarge) as error:
         _end(2, str(error))
     except Unavailable as error:
         _end(2, f"Can't reach {error}")

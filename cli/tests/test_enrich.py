@@ -1,9 +1,9 @@
 import pytest
 
-from grantha_carnatic.reference import Reference
-from grantha_carnatic.temples import packaged_temples
-from grantha_catalogue.spreadsheet import NotATable
-from grantha_catalogue.temple_files import TempleFile
+from grantha_carnatic._reference import Reference
+from grantha_carnatic._temples import packaged_temples
+from grantha_catalogue._files.spreadsheet import NotATable
+from grantha_catalogue._files.temples import TempleFile
 from services.extractor.tests.test_notation import SHEET, as_pdf
 from tests.support.command import Grantha
 

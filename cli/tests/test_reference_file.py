@@ -1,8 +1,8 @@
 import pytest
 
-from grantha_carnatic.reference import Reference
-from grantha_cli.reference_file import Additions
-from grantha_cli.spreadsheet import NotATable
+from grantha_carnatic._reference import Reference
+from grantha_catalogue._files.names import Additions
+from grantha_cli._spreadsheet import NotATable
 
 CLEAN = 'name,mela,aliases\nSumukham,69,"Sumukhi; Súmukhapriya"\nTodi,8,Periya Todi\n'
 ADDED = [

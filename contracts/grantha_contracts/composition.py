@@ -6,14 +6,7 @@ from pydantic import Field, JsonValue
 
 from grantha_contracts.model import Level, Model
 from grantha_contracts.notation import Notation
-from grantha_contracts.record import (
-    ExtractionMethod,
-    LyricVariant,
-    Meaning,
-    Raga,
-    Section,
-    VariantReading,
-)
+from grantha_contracts.record import ExtractionMethod, LyricVariant, Meaning, Raga, Section, VariantReading
 
 TagCategory = Literal["bhava", "festival", "philosophy", "kshetra", "style", "cycle"]
 

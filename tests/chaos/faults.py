@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from grantha_contracts.topics import SERVICES, TOPICS
-from grantha_runtime.errors import Unavailable
+from grantha_runtime._errors import Unavailable
 
 
 class Faults:

@@ -11,12 +11,12 @@ from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.ids import document_id
-from grantha_runtime import ledger
-from grantha_runtime.errors import is_outage
-from grantha_runtime.postgres import Cluster
-from grantha_runtime.settings import Settings
-from grantha_runtime.settle import wait_until_settled
-from grantha_runtime.store import open_store
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._errors import is_outage
+from grantha_runtime._postgres import Cluster
+from grantha_runtime._settings import Settings
+from grantha_runtime._settle import wait_until_settled
+from grantha_runtime._store import open_store
 from tests.chaos.faults import Faults
 from tests.support.broker import local_broker
 from tests.support.command import Grantha

@@ -22,7 +22,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from grantha_contracts.topics import SERVICES
-from grantha_runtime.database import connect
+from grantha_runtime._database import connect
 from tests.deploy.images import entry_point
 from tests.support.broker import NoBroker, free_port, local_broker, no_broker
 from tests.support.command import ROOT, SAMPLES

@@ -3,9 +3,9 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import pytest
 
-from grantha_curator.nightly import run_if_due
-from grantha_runtime.settle import wait_until_settled
-from grantha_runtime.store import open_store
+from grantha_desk._nightly import run_if_due
+from grantha_runtime._settle import wait_until_settled
+from grantha_runtime._store import open_store
 from tests.support.broker import NoBroker, local_broker, no_broker
 from tests.support.desk import open_desk
 

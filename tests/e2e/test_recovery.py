@@ -8,20 +8,20 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grantha_cli.services import all_services
+from grantha_cli._services import all_services
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import topics_read_by
-from grantha_projector.service import Projector
-from grantha_runtime.archive import append_all, export_log, import_log
-from grantha_runtime.errors import Misconfigured
-from grantha_runtime.history import UnreadableEvent
-from grantha_runtime.log import Message
-from grantha_runtime.migrate import drop_schema
-from grantha_runtime.rebuild import rebuild
-from grantha_runtime.restore import restore
-from grantha_runtime.settings import Settings
-from grantha_runtime.store import open_store
-from grantha_voter.service import Voter
+from grantha_projector._service import Projector
+from grantha_runtime._backup import append_all, export_log, import_log
+from grantha_runtime._errors import Misconfigured
+from grantha_runtime._history import UnreadableEvent
+from grantha_runtime._log import Message
+from grantha_runtime._migrate import drop_schema
+from grantha_runtime._rebuild import rebuild
+from grantha_runtime._rebuild_all import rebuild_all
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import open_store
+from grantha_voter._service import Voter
 from tests.support.command import Grantha
 from tests.support.pipeline import Pipeline
 
@@ -47,7 +47,7 @@ def backup(original, tmp_path_factory):
 @pytest.fixture
 def copy(store, backup):
     import_log(store, backup)
-    restore(store, all_services())
+    rebuild_all(store, all_services())
     return Pipeline(store)
 
 
@@ -83,7 +83,7 @@ def test_a_log_cut_off_at_any_point_restores_and_finishes_the_work(original, set
     kept += [message for message in messages[len(kept) :] if message.topic == "requests"]
     with open_store(settings, blobs_beneath=original.store.blobs) as store:
         append_all(store.log, kept)
-        restore(store, all_services())
+        rebuild_all(store, all_services())
         resumed = Pipeline(store)
         resumed.deployed.carry_out([])
         assert resumed.digest() == original.digest()
@@ -120,7 +120,7 @@ def test_an_unreadable_event_is_named_and_nothing_is_swapped(original, copy):
         [Message("votes", "k", b'{"id":"e-17","type":"grantha.structure.voted.v1","subject":"k"}')]
     )
     with pytest.raises(UnreadableEvent, match=r"Event e-17 \(topic votes"):
-        restore(copy.store, all_services())
+        rebuild_all(copy.store, all_services())
     grantha = Grantha(copy.store.settings)
     assert "Event e-17" in grantha("rebuild", code=1).stderr
     assert copy.export() == original.export()
@@ -167,10 +167,10 @@ class Broken(Voter):
 def test_dead_letters_outlive_a_restore_and_can_be_read_and_retried(store):
     broken, grantha = Pipeline(store, Broken), Grantha(store.settings)
     assert "KeyError" in broken.deployed.dead_letters(broken.import_samples("karnatik.com"))[0]
-    restore(store, all_services())
+    rebuild_all(store, all_services())
     (_, listed) = grantha("dead-letters", "list").stdout.splitlines()
     assert "grantha.krithi.resolved.v1" in grantha("dead-letters", "show", listed.split()[0]).stdout
     grantha("dead-letters", "retry", "--all")
     assert broken.rows("SELECT (SELECT count(*) FROM dead_letters), count(*) FROM krithis") == [(0, 1)]
-    restore(store, all_services())
+    rebuild_all(store, all_services())
     assert broken.krithi("maha ganapatim").state == "in_review"

@@ -7,13 +7,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from grantha_cli.replaying import rehearse, replay
+from grantha_cli._replay import dry_run, replay
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.standing import Change
 from grantha_contracts.topics import TOPICS
-from grantha_extractor.service import ExtractorService
-from grantha_runtime.settings import Settings
-from grantha_runtime.store import open_store
+from grantha_extractor._service import ExtractorService
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import open_store
 from tests.support.builders import signature
 from tests.support.command import SAMPLES, Grantha
 from tests.support.pipeline import Pipeline
@@ -70,7 +70,7 @@ def test_a_replay_does_what_its_dry_run_said_and_spares_a_curators_work(store, n
 
     everything = [topic.name for topic in TOPICS]
     log = fixed.logged(*everything)
-    predicted = rehearse(fixed.deployed, asking())
+    predicted = dry_run(fixed.deployed, asking())
     assert fixed.logged(*everything) == log
     assert replay(fixed.deployed, asking()) == predicted
     assert (predicted.added, predicted.changed, predicted.withdrawn, predicted.untouched) == (1, 2, 0, 0)

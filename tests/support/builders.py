@@ -2,13 +2,7 @@
 
 from datetime import UTC, datetime
 
-from grantha_contracts.composition import (
-    AttestedVariant,
-    Attribution,
-    Composition,
-    NamedRaga,
-    WitnessRef,
-)
+from grantha_contracts.composition import AttestedVariant, Attribution, Composition, NamedRaga, WitnessRef
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.voting import StructureVoted
 from grantha_contracts.proposal import CandidateStructure, Proposal, Quality, Vote

@@ -5,12 +5,12 @@ from functools import partial
 
 import httpx
 
-from grantha_cli.deployment import Deployment
-from grantha_cli.replaying import rehearse
-from grantha_cli.services import all_services
-from grantha_curator.web.access import ROLES, User
-from grantha_curator.web.serving import serving
-from grantha_runtime.settle import wait_until_settled
+from grantha_cli._deployment import Deployment
+from grantha_cli._replay import dry_run
+from grantha_cli._services import all_services
+from grantha_desk._access import ROLES, User
+from grantha_desk._serving import serving
+from grantha_runtime._settle import wait_until_settled
 from tests.support.command import SAMPLES
 
 TOKENS = {role: f"{role}-token-0123456789" for role in ROLES}
@@ -63,7 +63,7 @@ def bearer(role):
 
 @contextmanager
 def open_desk(store, without=None):
-    trial = partial(rehearse, Deployment(store))
+    trial = partial(dry_run, Deployment(store))
     with (
         store.running([kind for kind in all_services() if kind.name != without]),
         serving(store, trial, USERS, "127.0.0.1", 0) as port,

@@ -4,9 +4,9 @@ from contextlib import closing
 from uuid import uuid4
 
 from grantha_contracts.envelope import Event, new_event, parse_event
-from grantha_runtime import jobs, ledger
-from grantha_runtime.effects import Effects
-from grantha_runtime.migrate import drop_schema
+from grantha_runtime import _jobs as jobs, _ledger as ledger
+from grantha_runtime._effects import Effects
+from grantha_runtime._migrate import drop_schema
 
 
 class Outputs(list):

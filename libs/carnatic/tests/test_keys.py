@@ -1,9 +1,8 @@
 import pytest
 from aksharamukha import transliterate
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from grantha_carnatic.keys import loosen, match_key, without_cues
+from grantha_carnatic._keys import loosen, match_key, without_cues
 
 ONE_KEY = [
     (

@@ -3,9 +3,9 @@ from collections import defaultdict
 
 import pytest
 
-from grantha_carnatic.names import name_key
-from grantha_carnatic.reference import Reference
-from grantha_carnatic.tables import Definition, packaged_definitions
+from grantha_carnatic._names import name_key
+from grantha_carnatic._reference import Reference
+from grantha_carnatic._tables import Definition, packaged_definitions
 from grantha_contracts.identity import Entity
 
 DIKSHITAR = "muthuswami-dikshitar"

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from grantha_carnatic.transliteration import (
+from grantha_carnatic._transliteration import (
     SCHEMES,
     InexactSpelling,
     detect_scheme,

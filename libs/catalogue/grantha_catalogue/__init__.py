@@ -1,1 +1,1 @@
-"""Reading the read models, for the command and the pages alike. It writes nothing."""
+"""What the command and the pages share: the read models, people's requests, and their files."""

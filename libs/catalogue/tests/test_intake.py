@@ -4,10 +4,10 @@ import json
 import openpyxl
 import pytest
 
-from grantha_catalogue.intake import Intake
-from grantha_catalogue.reports import as_csv
-from grantha_catalogue.urls import canonical_url, document_at
-from grantha_runtime.blobs import blob_of
+from grantha_catalogue._files.batch_report import as_csv
+from grantha_catalogue._requests.imports import Intake
+from grantha_catalogue._urls import canonical_url, document_at
+from grantha_runtime._blobs import blob_of
 
 ROWS = [
     ["Krithi", "Raga", "Hyperlink"],

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from grantha_runtime.log import Message
+from grantha_runtime._log import Message
 from libs.runtime.tests.tally import eventually
 
 

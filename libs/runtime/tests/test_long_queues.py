@@ -4,8 +4,8 @@ import pytest
 
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.canon import CanonWithdrawn
-from grantha_runtime import jobs
-from grantha_runtime.database import scalar
+from grantha_runtime import _jobs as jobs
+from grantha_runtime._database import scalar
 
 MESSAGE = new_event(CanonWithdrawn(krithi_id="k1", revision=1, reason="why"), "c").to_json()
 

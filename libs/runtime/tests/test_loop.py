@@ -7,12 +7,12 @@ import pytest
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested
 from grantha_contracts.events.operations import EventDeadLettered, InputsHandled, RetryRequested
-from grantha_runtime import ledger
-from grantha_runtime.errors import Unavailable
-from grantha_runtime.log import Message
-from grantha_runtime.service import NotYet
-from grantha_runtime.settle import Stalled, wait_until_settled
-from grantha_runtime.store import ServiceFailed, open_store
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._errors import Unavailable
+from grantha_runtime._log import Message
+from grantha_runtime._service import NotYet
+from grantha_runtime._settle import Stalled, wait_until_settled
+from grantha_runtime._store import ServiceFailed, open_store
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 from tests.support.builders import signature
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from grantha_carnatic.sources import packaged_rules
+from grantha_carnatic._sources import packaged_rules
 from grantha_contracts.composition import Attribution, NamedRaga
 from grantha_contracts.identity import Match, PossibleDuplicate
-from grantha_curator.judging import Offer, judge
+from grantha_curator._judging import LatestProposal, judge
 from tests.support.builders import proposal, variant, witness_ref
 
 TIER_1, TIER_2 = "tier 1 above 85", "tier 2 above 90"
@@ -52,7 +52,7 @@ CASES = {
 
 @pytest.mark.parametrize(("changes", "rule"), CASES.values(), ids=CASES)
 def test_only_a_rule_approves_and_it_is_recorded(changes, rule):
-    standing = judge(None, Offer(version=1, proposal=proposal(**changes)), packaged_rules())
+    standing = judge(None, LatestProposal(version=1, proposal=proposal(**changes)), packaged_rules())
     if rule:
         approval = standing.approval
         assert (standing.state, approval.rule, approval.rules_version) == (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grantha_carnatic.sources import packaged_rules
+from grantha_carnatic._sources import packaged_rules
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
@@ -10,7 +10,7 @@ from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn
 from grantha_contracts.identity import Entity
 from grantha_contracts.record import Section
 from grantha_contracts.standing import Change
-from grantha_curator.service import Curator
+from grantha_curator._service import Curator
 from tests.support.builders import LINES, signature, variant, voted, witness_ref
 from tests.support.harness import Harness
 

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from grantha_carnatic.reference import Reference
+from grantha_carnatic._reference import Reference
 from grantha_contracts.record import Section
-from grantha_resolver.evidence import weigh
-from grantha_resolver.index import terms
-from grantha_resolver.matching import compare
-from grantha_resolver.profile import Profile, Reading
+from grantha_resolver._evidence import weigh
+from grantha_resolver._index import terms
+from grantha_resolver._matching import compare
+from grantha_resolver._profile import Profile, ResolvedProfile
 from services.resolver.tests.makers import (
     NAGUMOMU,
     SAMAJA,
@@ -25,7 +25,7 @@ PLAIN_TAMIL = """வாதாபி கணபதிம் பஜேஹம் வ
 
 
 def reading(name, lyric=VATAPI, **fields):
-    return Reading.of(Profile.of(witness(name, lyric, **fields)), REFERENCE)
+    return ResolvedProfile.of(Profile.of(witness(name, lyric, **fields)), REFERENCE)
 
 
 def verdict(first, second):

@@ -2,11 +2,10 @@ import random
 import re
 from contextlib import suppress
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from grantha_contracts.record import ExtractionRecord
-from grantha_extractor.document import Unreadable
+from grantha_extractor._formats.document import Unreadable
 from services.extractor.tests.reading.helpers import HEADER, IN_SCRIPTS, broken, read, read_all, texts
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)

@@ -8,11 +8,11 @@ import time
 import psutil
 import pytest
 
-from grantha_carnatic.sources import packaged_rules
-from grantha_extractor.document import Unreadable
-from grantha_extractor.extractor import Extractor
-from grantha_extractor.sandbox import Sandbox
-from grantha_extractor.settings import ExtractorSettings
+from grantha_carnatic._sources import packaged_rules
+from grantha_extractor._extractor import Extractor
+from grantha_extractor._formats.document import Unreadable
+from grantha_extractor._sandbox import Sandbox
+from grantha_extractor._settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import KRITHI, THREE, document, kinds
 
 

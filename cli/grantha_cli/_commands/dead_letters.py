@@ -1,0 +1,73 @@
+"""`grantha dead-letters`: events that a service could not handle."""
+
+from typing import Annotated, Any
+
+import typer
+
+from grantha_catalogue._queries.catalogue import NotFound
+from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
+from grantha_cli._terminal import complain, counted, say, table
+from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
+
+app = typer.Typer()
+letters = typer.Typer(no_args_is_help=True, help="List, read and retry events that could not be handled.")
+app.add_typer(letters, name="dead-letters")
+
+
+@letters.command("list")
+def list_letters() -> None:
+    """List the dead letters that have not been retried."""
+    with deployment() as deployed:
+        rows = _letters(deployed)
+    if not rows:
+        return complain("There are no dead letters.")
+    cells = [(row.id[:8], f"{row.at:%F %T}", row.service, row.event_type, row.reason[:200]) for row in rows]
+    return say(*table(cells, ("ID", "AT", "SERVICE", "EVENT", "REASON")))
+
+
+@letters.command()
+def show(name: Annotated[str, typer.Argument(metavar="ID", help="An id, or its start.")]) -> None:
+    """Print a dead letter's reason and its message."""
+    with deployment() as deployed:
+        row = _one(_letters(deployed), name)
+        message = deployed.store.blobs.get(EventDeadLettered.model_validate(row.body).message)
+    facts = [
+        ("id", row.id),
+        ("at", row.at),
+        ("service", row.service),
+        ("event", row.event_type),
+        ("key", row.subject),
+    ]
+    say(*table(facts), "", row.reason, "", message.decode(errors="replace"))
+
+
+@letters.command()
+def retry(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Retry every dead letter, oldest first.")] = False,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Hand dead letters to their services again, once the cause is fixed."""
+    if bool(names) == everything:
+        raise typer.BadParameter("give ids or --all, but not both")
+    with deployment() as deployed:
+        rows = _letters(deployed)
+        chosen = {row.id: row for row in ([_one(rows, name) for name in names] if names else rows)}
+        requests = [
+            RetryRequested.model_validate(row.body | {"signature": sign(author, reason)})
+            for row in chosen.values()
+        ]
+        deployed.exit_on_dead_letters(deployed.carry_out(requests))
+    say(f"Handled {counted(len(requests), 'dead letter')}.")
+
+
+def _letters(deployed: Deployment) -> list[Any]:
+    with deployed.catalogue() as catalogue:
+        return catalogue.rows("SELECT * FROM dead_letters ORDER BY at, id")
+
+
+def _one(rows: list[Any], name: str) -> Any:
+    if len(found := [row for row in rows if name and row.id.startswith(name)]) != 1:
+        raise NotFound(f"{counted(len(found), 'dead letter')} with an id that starts {name!r}.")
+    return found[0]

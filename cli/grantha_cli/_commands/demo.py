@@ -1,0 +1,67 @@
+"""`grantha demo`: the bundled samples, from documents to canon."""
+
+import shlex
+from importlib.resources import files
+
+import typer
+
+from grantha_catalogue._requests.imports import open_batch
+from grantha_cli._commands.inspect import listing
+from grantha_cli._deployment import Deployment, deployment, sign
+from grantha_cli._importing import run_batch
+from grantha_cli._sheet import krithi_sheet
+from grantha_cli._terminal import say
+from grantha_contracts.events.fetching import ImportRequested
+from grantha_contracts.ids import document_id
+from grantha_runtime._settings import Settings
+
+app = typer.Typer()
+
+_PLACE = "file:///samples/"  # the same documents, wherever the package is installed
+
+
+@app.command()
+def demo() -> None:
+    """Import the bundled samples and show the result. They never mix with your own documents."""
+    settings = _demo_settings()
+    with deployment(settings) as deployed:
+        batch = open_batch("import", "the samples", sign())
+        batch.payloads.extend(sample_requests(deployed))
+        is_whole = run_batch(deployed, batch)
+        with deployed.catalogue() as catalogue:
+            say("", *listing(catalogue), "")
+            best_attested = "SELECT id FROM krithis ORDER BY jsonb_array_length(witnesses) DESC LIMIT 1"
+            for row in catalogue.rows(best_attested):
+                say(*krithi_sheet(catalogue.krithi(row.id), "latin"))
+    say(
+        "",
+        "To look further:",
+        f"  export GRANTHA_HOME={shlex.quote(str(settings.home))}",
+        "  grantha review list",
+    )
+    raise typer.Exit(0 if is_whole else 1)
+
+
+def sample_requests(deployed: Deployment) -> list[ImportRequested]:
+    """Each folder of samples is named for the source whose layout it imitates."""
+    return [
+        ImportRequested(
+            document_id=document_id(url := f"{_PLACE}{source.name}/{sample.name}"),
+            url=url,
+            source_name=source.name,
+            upload=deployed.store.blobs.put(sample.read_bytes()),
+        )
+        for source in files("grantha_cli").joinpath("samples").iterdir()
+        for sample in source.iterdir()
+    ]
+
+
+def _demo_settings() -> Settings:
+    """Embedded, in the home that is named if it holds nothing else, and otherwise in a folder of its own."""
+    given = Settings()
+    private = given.embedded_in(given.home)
+    if "home" in given.model_fields_set:
+        with deployment(private) as deployed, deployed.catalogue() as catalogue:
+            if not catalogue.rows("SELECT url FROM imports WHERE NOT starts_with(url, %s) LIMIT 1", [_PLACE]):
+                return private
+    return given.embedded_in(given.home / "demo")

@@ -1,0 +1,120 @@
+"""`grantha duplicates`, `merge` and `split`: a curator's word on which witnesses are one work."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal
+
+import typer
+
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._requests.decisions import judgements
+from grantha_cli._commands.inspect import KrithiName
+from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
+from grantha_cli._terminal import complain, say, table
+from grantha_contracts.events.judgements import Signature
+
+app = typer.Typer()
+duplicates = typer.Typer(no_args_is_help=True, help="List krithis that may be one work, and judge them.")
+app.add_typer(duplicates, name="duplicates")
+
+_Judgement = Literal["same", "different"]
+_SHORTEST_PREFIX = 4
+_DUPLICATES = """
+    SELECT d.krithi_id, d.other_id, d.similarity, d.reasons FROM possible_duplicates AS d
+    WHERE d.krithi_id < d.other_id ORDER BY d.similarity DESC, d.krithi_id, d.other_id"""
+_KRITHIS = """
+    SELECT id, title, composer, raga, (SELECT string_agg(DISTINCT w ->> 'sourceName', ', ')
+                                       FROM jsonb_array_elements(witnesses) AS w) AS sources
+    FROM krithis WHERE id = ANY(%s) ORDER BY title, id"""
+
+
+@duplicates.command("list")
+def list_duplicates() -> None:
+    """List each pair once, the likeliest first, with the evidence."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        pairs = catalogue.rows(_DUPLICATES)
+        krithis = {row.id: row for row in catalogue.rows(_KRITHIS, [[i for pair in pairs for i in pair[:2]]])}
+    if not pairs:
+        complain("No possible duplicate waits.")
+    for pair in pairs:
+        both = [(key[:8], *krithis[key][1:]) for key in pair[:2] if key in krithis]
+        say(f"{pair.similarity:.0%}: {pair.reasons[0]}", *table(both, indent="  "))
+        say("  " + "; ".join(pair.reasons[1:]), "")
+
+
+@duplicates.command()
+def same(first: KrithiName, second: KrithiName, reason: Reason = None, author: Author = None) -> None:
+    """Judge two krithis one work, which merges them."""
+    _judge_krithis([first, second], "same", sign(author, reason))
+
+
+@duplicates.command()
+def different(first: KrithiName, second: KrithiName, reason: Reason = None, author: Author = None) -> None:
+    """Judge two krithis different works. No later witness or replay will join them."""
+    _judge_krithis([first, second], "different", sign(author, reason))
+
+
+@app.command()
+def merge(
+    krithis: Annotated[list[str], typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")],
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Make krithis one. The one with most witnesses keeps its id, and the others redirect to it."""
+    _judge_krithis(krithis, "same", sign(author, reason))
+
+
+@app.command()
+def split(
+    krithi: KrithiName,
+    witnesses: Annotated[list[str], typer.Argument(help="Witness ids, their starts, or sources' names.")],
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Part some witnesses from the rest of a krithi. The larger part keeps the id."""
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            members = _witnesses(catalogue, catalogue.find(krithi))
+        leaving = {witness for name in witnesses for witness in _named(members, name)}
+        staying = {member.witness_id for member in members} - leaving
+        if not staying:
+            raise typer.BadParameter("that is every witness of the krithi. Leave at least one.")
+        _judge(deployed, [sorted(leaving), sorted(staying)], "different", sign(author, reason))
+
+
+def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Signature) -> None:
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            ids = dict.fromkeys(map(catalogue.find, krithis))
+            sides = [[member.witness_id for member in _witnesses(catalogue, each)] for each in ids]
+        if len(sides) < 2:
+            raise typer.BadParameter(
+                "these name only one krithi. To part its witnesses, use `grantha split`."
+            )
+        _judge(deployed, sides, judgement, signature)
+
+
+def _judge(
+    deployed: Deployment, sides: Sequence[Sequence[str]], judgement: _Judgement, signature: Signature
+) -> None:
+    deployed.exit_on_dead_letters(deployed.carry_out(judgements(sides, judgement, signature)))
+    with deployed.catalogue() as catalogue:
+        judged = [witness for side in sides for witness in side]
+        homes = catalogue.rows("SELECT krithi_id FROM evidence WHERE witness_id = ANY(%s)", [judged])
+        say(*table(catalogue.rows(_KRITHIS, [[home.krithi_id for home in homes]])))
+
+
+def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[Any]:
+    query = "SELECT witness_id, source_name, source_url, page_range FROM evidence WHERE krithi_id = %s"
+    if members := catalogue.rows(query, [krithi_id]):
+        return members
+    raise typer.BadParameter(f"krithi {krithi_id} is withdrawn: no witness attests it.")
+
+
+def _named(members: Sequence[Any], name: str) -> Iterable[str]:
+    wanted = name.strip().lower()
+    by_source = [member.witness_id for member in members if member.source_name == wanted]
+    by_id = [member.witness_id for member in members if member.witness_id.startswith(wanted)]
+    if by_source or (len(by_id) == 1 and len(wanted) >= _SHORTEST_PREFIX):
+        return by_source or by_id
+    choices = "\n".join(table(members, indent="  "))
+    raise typer.BadParameter(f"{name!r} is not one of the krithi's witnesses:\n{choices}")

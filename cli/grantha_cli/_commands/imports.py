@@ -1,0 +1,82 @@
+"""`grantha import`: files, folders, manifests and URLs into the pipeline."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import typer
+
+from grantha_catalogue._files.manifests import is_manifest
+from grantha_catalogue._requests.imports import Intake
+from grantha_cli._deployment import Author, deployment, sign
+from grantha_cli._importing import Wait, run_batch
+from grantha_cli._inputs import Failure, PagesOption, SourceOption, files_in, read_file, uri_of
+from grantha_cli._terminal import complain
+from grantha_contracts.events.fetching import Blob
+from grantha_runtime._blobs import blob_of
+from grantha_runtime._settings import Settings
+
+app = typer.Typer()
+
+_URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+
+
+@app.command("import")
+def import_documents(
+    names: Annotated[list[str], typer.Argument(metavar="PATH|URL|MANIFEST...")],
+    source: SourceOption = None,
+    pages: PagesOption = None,
+    plan: Annotated[bool, typer.Option("--plan", help="Only print the requests, as JSON Lines.")] = False,
+    wait: Wait = True,
+    author: Author = None,
+) -> None:
+    """Read documents into the catalogue, and wait until all is settled."""
+    if plan:
+        intake = _intake(names, blob_of, source, pages)
+        for request in intake.requests:
+            print(request.model_dump_json(exclude={"place"}))
+        for skipped in intake.skipped:
+            complain(f"{skipped.place}: {skipped.reason}")
+        raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
+    with deployment() as deployed:
+        intake = _intake(names, deployed.store.blobs.put, source, pages)
+        is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
+    raise typer.Exit(0 if is_whole else 1)
+
+
+def _intake(names: list[str], keep: Callable[[bytes], Blob], source: str | None, pages: str | None) -> Intake:
+    intake, limit = Intake(keep, source, pages), Settings().max_document_bytes
+    paths = []
+    for name in dict.fromkeys(names):
+        if not name.strip():
+            intake.skip(repr(name), "an empty name is no file")
+        elif _URL.match(name.strip()):
+            intake.add_url(name)
+        else:
+            paths.append(_path(name))
+    for path in files_in(paths):
+        if isinstance(path, Failure):
+            intake.skip(*path)
+        elif isinstance(data := read_file(path, limit), Failure):
+            intake.skip(*data)
+        elif is_manifest(path.name, data):
+            intake.add_manifest(str(path), data, partial(_beside, path, limit))
+        else:
+            intake.add_file(uri_of(path), data)
+    return intake
+
+
+def _beside(manifest: Path, limit: int, name: str) -> tuple[str, bytes]:
+    """The file that a row names, from the manifest's own folder."""
+    path = manifest.parent / _path(name.replace("\\", "/"))
+    if isinstance(data := read_file(path, limit), Failure):
+        raise ValueError(f"{name!r} is no URL, and no file that can be read: {data.reason}")
+    return uri_of(path), data
+
+
+def _path(name: str) -> Path:
+    return Path(url2pathname(urlsplit(name).path) if name.startswith("file:/") else name)

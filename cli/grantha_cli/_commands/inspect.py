@@ -1,0 +1,122 @@
+"""Commands that only read: `status`, `list`, `show`, `export` and `digest`."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from grantha_catalogue._files.export import all_lines, canon_lines, krithi_line, published_line
+from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._reports import digest as digests
+from grantha_cli._deployment import deployment
+from grantha_cli._inputs import shown
+from grantha_cli._sheet import Sheet, approved, krithi_sheet
+from grantha_cli._terminal import say, table
+from grantha_contracts.record import Script
+from grantha_runtime import _ledger as ledger
+
+app = typer.Typer()
+
+_COUNTS = {
+    "documents": "source_documents",
+    "witnesses": "evidence",
+    "krithis": "krithis",
+    "published": "canon",
+    "waiting for review": "krithis WHERE review_kind IS NOT NULL",
+    "revisions": "revisions",
+    "failed documents": "source_documents WHERE failure IS NOT NULL",
+    "dead letters": "dead_letters",
+}
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(
+            "give an ISO 8601 time, such as 2026-03-01 or 2026-03-01T18:30+05:30"
+        ) from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+AsOf = Annotated[
+    datetime | None,
+    typer.Option(parser=_moment, metavar="TIME", help="The canon as it was then. ISO 8601; UTC if no zone."),
+]
+KrithiName = Annotated[str, typer.Argument(metavar="KRITHI", help="An id, its start, or a title.")]
+
+
+@app.command()
+def status() -> None:
+    """Count what is held, what waits and what failed."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        counts = [
+            (name, catalogue.rows(f"SELECT count(*) AS n FROM {rows}")[0].n) for name, rows in _COUNTS.items()
+        ]
+        waiting = ", ".join(
+            f"{service} {count}" for service, count in sorted(ledger.backlog(catalogue.db).items())
+        )
+        say(*table([("log", deployed.store.log.name), *counts, ("backlog", waiting or "none")]))
+        for row in catalogue.rows("SELECT * FROM source_documents WHERE failure IS NOT NULL ORDER BY url"):
+            say(f"failed: {shown(row.url)}: {row.failure}")
+
+
+@app.command("list")
+def list_krithis() -> None:
+    """List every live krithi."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        say(*listing(catalogue))
+
+
+def listing(catalogue: Catalogue) -> list[str]:
+    query = """SELECT left(id, 8), state, title, composer, raga, jsonb_array_length(witnesses)
+               FROM krithis ORDER BY title, id"""
+    return table(catalogue.db.execute(query), ("ID", "STATE", "TITLE", "COMPOSER", "RAGA", "WITNESSES"))
+
+
+@app.command()
+def show(
+    name: KrithiName,
+    script: Annotated[
+        Script | None, typer.Option(help="Every text in this script, instead of the best in each.")
+    ] = None,
+    as_of: AsOf = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print its line of `export --all` instead.")
+    ] = False,
+) -> None:
+    """Show a krithi, with the document behind each field, the vote and the apparatus."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        if not as_of:
+            krithi = catalogue.krithi(catalogue.find(name))
+            return print(krithi_line(krithi)) if as_json else say(*krithi_sheet(krithi, script))
+        krithi_id = catalogue.find(name, follow=False)
+        if not (found := list(catalogue.canon(as_of, krithi_id))):
+            raise NotFound(f"Krithi {krithi_id} was not in the canon at {as_of.isoformat()}.")
+    ((published, at),) = found
+    if as_json:
+        return print(published_line(published, at))
+    state = f"{krithi_id}  revision {published.revision} of {at.isoformat()}{approved(published.approval)}"
+    return say(
+        published.composition.title or "(untitled)", state, "", *Sheet(published.composition).record(script)
+    )
+
+
+@app.command()
+def export(
+    everything: Annotated[bool, typer.Option("--all", help="Every live krithi, with its evidence.")] = False,
+    as_of: AsOf = None,
+) -> None:
+    """Print the published canon as JSON Lines, in id order."""
+    if everything and as_of:
+        raise typer.BadParameter("it gives the published canon, so leave out --all", param_hint="--as-of")
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        for line in all_lines(catalogue) if everything else canon_lines(catalogue, as_of):
+            print(line)
+
+
+@app.command()
+def digest() -> None:
+    """Print one hash of groupings, votes and proposals, to compare two runs."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        print(digests.digest(catalogue))

@@ -1,0 +1,79 @@
+"""`grantha log`: read, back up and move the log."""
+
+import heapq
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grantha_cli._commands.operate import Skip
+from grantha_cli._services import all_services
+from grantha_cli._terminal import counted, say
+from grantha_contracts.topics import TOPICS
+from grantha_runtime._backup import export_log, import_log
+from grantha_runtime._log import Message
+from grantha_runtime._rebuild_all import rebuild_all
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import open_store
+
+app = typer.Typer()
+log = typer.Typer(no_args_is_help=True, help="Read, back up and move the log.")
+app.add_typer(log, name="log")
+
+_NAMES = [topic.name for topic in TOPICS]
+_TIME = re.compile(rb'"time":"([^"]*)"')
+
+
+@log.command()
+def tail(
+    topics: Annotated[list[str] | None, typer.Argument(help="Default: all but the receipts.")] = None,
+    lines: Annotated[int, typer.Option("--lines", "-n", min=0, help="How many events.")] = 10,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on printing new events.")] = False,
+) -> None:
+    """Print the latest events, as JSON Lines."""
+    if unknown := set(topics or ()) - set(_NAMES):
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(_NAMES)}")
+    positions: dict[tuple[str, int], int] = {}
+    with open_store(Settings()) as store:
+
+        def unread() -> Iterator[Message]:
+            for message in store.log.read(
+                topics or [name for name in _NAMES if name != "receipts"], positions
+            ):
+                positions[message.topic, message.partition] = message.offset + 1
+                yield message
+
+        messages = heapq.nlargest(max(lines, 1), unread(), key=_time)[:lines]
+        while True:
+            for message in sorted(messages, key=_time):
+                say(message.value.decode(errors="replace"))
+            if not follow:
+                return
+            sys.stdout.flush()
+            time.sleep(1)
+            messages = list(unread())
+
+
+@log.command("export")
+def export(folder: Annotated[Path, typer.Argument(file_okay=False, help="A new or empty folder.")]) -> None:
+    """Copy every event and the blobs that they cite. The services may be running."""
+    with open_store(Settings()) as store:
+        manifest = export_log(store, folder)
+    say(f"Exported {counted(manifest.messages, 'event')} and {counted(manifest.blobs, 'blob')} to {folder}.")
+
+
+@log.command("import")
+def import_(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)], skip: Skip = None) -> None:
+    """Fill an empty log from an export, and restore every service. Stop them first."""
+    with open_store(Settings()) as store, store.services_stopped():
+        manifest = import_log(store, folder)
+        rebuild_all(store, all_services(), skip or ())
+    say(f"Imported {counted(manifest.messages, 'event')} and {counted(manifest.blobs, 'blob')}.")
+
+
+def _time(message: Message) -> bytes:
+    return found[1] if (found := _TIME.search(message.value)) else b""

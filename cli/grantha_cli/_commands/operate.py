@@ -1,0 +1,130 @@
+"""`grantha run`, `serve`, `migrate` and `grantha rebuild`."""
+
+import secrets
+from contextlib import AbstractContextManager, nullcontext
+from threading import Event as Flag
+from typing import Annotated, Literal
+
+import structlog
+import typer
+
+from grantha_cli._deployment import Author, sign
+from grantha_cli._hosting import desk_beside, until_signalled
+from grantha_cli._services import all_services, service_class
+from grantha_cli._terminal import complain, counted, say
+from grantha_contracts.topics import SERVICES
+from grantha_desk._settings import DeskSettings
+from grantha_runtime import _rebuild as rebuilding
+from grantha_runtime._errors import is_outage
+from grantha_runtime._logging import configure_logging
+from grantha_runtime._migrate import migrate
+from grantha_runtime._probes import probing
+from grantha_runtime._rebuild_all import rebuild_all
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import Store, open_store
+
+app = typer.Typer()
+
+ServiceName = Literal["fetcher", "extractor", "resolver", "voter", "enricher", "curator", "projector"]
+Skip = Annotated[
+    list[str] | None, typer.Option(metavar="EVENT_ID", help="Leave out an event that can't be read.")
+]
+
+
+@app.command()
+def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
+    """Run one service until SIGTERM. Start as many replicas as you like."""
+    settings = Settings()
+    configure_logging(settings.log_level or "info")
+    logger = structlog.get_logger("grantha").bind(service=service)
+    stop, kinds = until_signalled(settings.shutdown_seconds), [service_class(service)]
+    with probing(settings, kinds) as probes:
+        while not stop.is_set():
+            try:
+                with (
+                    open_store(settings) as store,
+                    _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
+                    store.running(kinds, stop, probes) as check,
+                ):
+                    logger.info("started", log=store.log.name)
+                    stop.wait()
+                check()
+            except Exception as error:
+                if not is_outage(error):
+                    raise
+                logger.warning("waiting out an outage", cause=str(error))
+                stop.wait(1)
+    logger.info("stopped")
+
+
+@app.command("migrate")
+def migrate_schemas(
+    services: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
+) -> None:
+    """Create the topics and bring the tables up to date. Each service does so too, when it starts."""
+    if unknown := set(services or ()) - set(SERVICES):
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(SERVICES)}")
+    with open_store(Settings()) as store, store.connect() as db:
+        applied = [each for name in services or SERVICES for each in migrate(db, name, f"grantha_{name}")]
+    say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
+
+
+def _desk_if_asked(store: Store, stop: Flag) -> AbstractContextManager[object]:
+    if (settings := DeskSettings()).http_port is None:
+        return nullcontext()
+    from grantha_desk._access import users_in
+
+    return desk_beside(store, settings, users_in(settings.tokens.get_secret_value()), stop)
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: 8080. 0 takes a free one.")
+    ] = None,
+    author: Author = None,
+) -> None:
+    """Run every service with the web pages, and print a link that signs you in as an admin."""
+    from grantha_desk._access import User, users_in
+
+    settings, desk = Settings(), DeskSettings()
+    configure_logging(settings.log_level or "warning")
+    desk = desk.model_copy(
+        update={"http_port": next(p for p in (port, desk.http_port, 8080) if p is not None)}
+    )
+    owner = User(sign(author).author, "admin", secrets.token_urlsafe(24))
+    users, stop = (
+        [owner, *users_in(desk.tokens.get_secret_value())],
+        until_signalled(settings.shutdown_seconds),
+    )
+    with (
+        probing(settings, all_services()) as probes,
+        open_store(settings) as store,
+        store.running(all_services(), stop, probes) as check,
+        desk_beside(store, desk, users, stop) as bound,
+    ):
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(desk.http_host, desk.http_host)
+        print(
+            f"http://{f'[{host}]' if ':' in host else host}:{bound}/sign-in?token={owner.token}", flush=True
+        )
+        complain("Open that link to sign in. It holds until you stop this with Ctrl-C.")
+        stop.wait()
+    check()
+
+
+@app.command()
+def rebuild(
+    everything: Annotated[
+        bool, typer.Option("--all", help="Restore every service. Stop them first.")
+    ] = False,
+    skip: Skip = None,
+) -> None:
+    """Build the read models again from the log, beside the live ones, and swap them."""
+    with open_store(Settings()) as store:
+        if everything:
+            with store.services_stopped():
+                count = rebuild_all(store, all_services(), skip or ())
+            say(f"Restored every service from {counted(count, 'event')}.")
+        else:
+            count = rebuilding.rebuild(store, service_class("projector"), skip or ())
+            say(f"Rebuilt the read models from {counted(count, 'event')}.")

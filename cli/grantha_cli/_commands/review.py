@@ -1,0 +1,189 @@
+"""`grantha review`: the queue, and a curator's decisions."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, get_args
+
+import typer
+
+from grantha_carnatic._naming import BadName
+from grantha_catalogue._queries.catalogue import Catalogue, Krithi
+from grantha_catalogue._requests.decisions import decision_on, with_entity
+from grantha_cli._commands.inspect import KrithiName
+from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
+from grantha_cli._terminal import complain, say, table
+from grantha_contracts.events.judgements import Signature, VoteOverridden
+from grantha_contracts.events.review import Action
+from grantha_contracts.record import Script, SectionType
+from grantha_contracts.standing import Change, EditableField
+
+app = typer.Typer()
+review = typer.Typer(no_args_is_help=True, help="List what waits for a curator, and decide.")
+app.add_typer(review, name="review")
+
+Krithis = Annotated[list[str], typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")]
+Generated = Annotated[bool, typer.Option("--generated", help="The enrichment, not the sources' text.")]
+Seen = Annotated[
+    int | None,
+    typer.Option("--seen", help="The VERSION that `review list` gave. Refuse if it has changed since."),
+]
+
+
+@review.command("list")
+def list_reviews(generated: Generated = False) -> None:
+    """List the krithis that wait for review, lowest score first."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        rows = catalogue.rows(f"SELECT * FROM {'generated_queue' if generated else 'review_queue'}")
+    if not rows:
+        return complain("Nothing waits for review.")
+    return say(*table([(row.id[:8], *row[1:]) for row in rows], [name.upper() for name in rows[0]._fields]))
+
+
+@review.command()
+def accept(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="With --generated: every enrichment that waits.")
+    ] = False,
+    publish: Annotated[bool, typer.Option(help="Whether to publish it too.")] = True,
+    generated: Generated = False,
+    seen: Seen = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Accept what waits for review, and publish it."""
+    if bool(names) == everything or (everything and not generated):
+        raise typer.BadParameter("name krithis, or give --generated --all. For a batch, see `batch approve`")
+    _decide(
+        names, "accept-enrichment" if generated else "accept", sign(author, reason), seen, publish=publish
+    )
+
+
+@review.command()
+def reject(
+    names: Krithis,
+    generated: Generated = False,
+    seen: Seen = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Reject a krithi, or a change to one that a person accepted."""
+    _decide(names, "reject-enrichment" if generated else "reject", sign(author, reason), seen)
+
+
+@review.command()
+def publish(names: Krithis, reason: Reason = None, author: Author = None) -> None:
+    """Publish an accepted krithi."""
+    _decide(names, "publish", sign(author, reason))
+
+
+@review.command()
+def withdraw(names: Krithis, reason: Reason = None, author: Author = None) -> None:
+    """Take a krithi out of the canon. It stays accepted."""
+    _decide(names, "withdraw", sign(author, reason))
+
+
+@review.command()
+def edit(
+    name: KrithiName,
+    field: Annotated[EditableField, typer.Argument()],
+    value: Annotated[str | None, typer.Argument(help="An empty value clears the field.")] = None,
+    section: Annotated[int | None, typer.Option(help="For `text`: the section's number.")] = None,
+    script: Annotated[Script, typer.Option(help="For `text`.")] = "latin",
+    witness: Annotated[str | None, typer.Option(help="For `school`: the witness's id.")] = None,
+    revert: Annotated[bool, typer.Option("--revert", help="Take back the edit of this field.")] = False,
+    seen: Seen = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Set a field, or a section's text. The edit outlives replays and merges."""
+    if (value is None) != revert:
+        raise typer.BadParameter("give a value or --revert, but not both")
+    if (field == "text") != (section is not None):
+        raise typer.BadParameter("it goes with the field `text`, which needs it", param_hint="--section")
+    if (field == "school") != (witness is not None):
+        raise typer.BadParameter("it goes with the field `school`, which needs it", param_hint="--witness")
+    change = Change(
+        field=field,
+        value=value,
+        section_order=section,
+        script=script if field == "text" else None,
+        witness_id=witness,
+        revert=revert,
+    )
+
+    def named(catalogue: Catalogue, krithi: Krithi) -> Sequence[Change]:
+        try:
+            return [with_entity(catalogue.reference(), krithi, change)]
+        except BadName as why:
+            raise typer.BadParameter(f"{why}. See `grantha names`.") from None
+
+    _decide([name], "edit", sign(author, reason), seen, changes=named)
+
+
+@review.command()
+def override(
+    name: KrithiName,
+    sections: Annotated[list[str] | None, typer.Argument(help="Such as pallavi anupallavi charanam.")] = None,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Let the sources' vote stand again.")] = False,
+    reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+    author: Author = None,
+) -> None:
+    """Set a krithi's structure, whatever the vote says."""
+    types: Any = tuple(section.upper().replace("-", "_") for section in sections or ())
+    if bool(types) == withdraw:
+        raise typer.BadParameter("give the sections or --withdraw, but not both")
+    if unknown := set(types) - set(get_args(SectionType)):
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(get_args(SectionType))}")
+    if not (reason.strip() or withdraw):
+        raise typer.BadParameter("an override needs one", param_hint="--reason")
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            krithi_id = catalogue.krithi(catalogue.find(name)).id
+        overridden = VoteOverridden(
+            krithi_id=krithi_id, sections=types or None, signature=sign(author, reason or None)
+        )
+        _report(deployed, deployed.carry_out([overridden]), [krithi_id])
+
+
+def _decide(
+    names: Sequence[str] | None,
+    action: Action,
+    signature: Signature,
+    seen: int | None = None,
+    *,
+    publish: bool = True,
+    changes: Callable[[Catalogue, Krithi], Sequence[Change]] = lambda *_: (),
+) -> None:
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            ids = list(dict.fromkeys(map(catalogue.find, names or ())))
+            ids = ids or [row.id for row in catalogue.rows("SELECT id FROM generated_queue")]
+            decisions = [
+                decision_on(
+                    krithi, action, signature, seen=seen, publish=publish, changes=changes(catalogue, krithi)
+                )
+                for krithi in map(catalogue.krithi, ids)
+            ]
+        _report(deployed, deployed.carry_out(decisions), ids)
+
+
+def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str]) -> None:
+    with deployed.catalogue() as catalogue:
+        refusals = catalogue.rows(
+            "SELECT * FROM refusals WHERE correlation_id = %s",
+            [correlation_id],
+        )
+        done = catalogue.rows(
+            """SELECT key, replace(state, '_', ' ') AS state, (SELECT title FROM krithis WHERE id = key)
+               FROM standings WHERE key = ANY(%s) ORDER BY key""",
+            [list(set(ids) - {row.krithi_id for row in refusals})],
+        )
+    failures = [f"{row.krithi_id}: refused: {'; '.join(row.reasons)}" for row in refusals]
+    failures += deployed.dead_letters(correlation_id)
+    if done:
+        say(*table(done))
+    for failure in failures:
+        complain(failure)
+    raise typer.Exit(1 if failures else 0)

@@ -1,0 +1,94 @@
+"""What a command works on: a store, its read models, and services that do what is asked."""
+
+import getpass
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Annotated
+from uuid import uuid4
+
+import typer
+
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_cli._services import all_services, service_class
+from grantha_cli._terminal import complain
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.payload import Payload
+from grantha_runtime._database import Db
+from grantha_runtime._service import Service
+from grantha_runtime._settings import Settings
+from grantha_runtime._settle import wait_until_settled
+from grantha_runtime._store import Store, open_store
+
+Watcher = Callable[[Catalogue, str, dict[str, int]], None]
+"""Called while waiting, with the correlation id and each service's backlog."""
+
+Author = Annotated[str | None, typer.Option("--author", help="Who decides. Default: your user name.")]
+Reason = Annotated[str | None, typer.Option("--reason", help="Why, for the record.")]
+
+
+@dataclass(frozen=True)
+class Deployment:
+    store: Store
+    services: Callable[[], Sequence[type[Service]]] = field(default=all_services)
+
+    @contextmanager
+    def catalogue(self) -> Iterator[Catalogue]:
+        with self.store.connect("projector") as db:
+            yield Catalogue(db)
+
+    def carry_out(
+        self, payloads: Sequence[Payload], watch: Watcher = lambda *_: None, correlation_id: str | None = None
+    ) -> str:
+        """Append the events, wait until all that follows has happened, and return their correlation id.
+
+        On Kafka the deployed services do the work. Embedded, they run here, and also finish
+        whatever an interrupted command left, short of fetching the rest of its batch.
+        """
+        is_embedded = not self.store.settings.kafka_bootstrap
+        correlation_id = correlation_id or str(uuid4())
+        self.store.check_attached()
+        with self.store.running(self.services()) if is_embedded else nullcontext(lambda: None) as check:
+
+            def poll(db: Db, backlog: dict[str, int]) -> None:
+                check()
+                watch(Catalogue(db), correlation_id, backlog)
+
+            self.store.submit(payloads, correlation_id)
+            wait_until_settled(self.store, correlation_id, poll)
+            if is_embedded:
+                wait_until_settled(self.store, None, lambda *_: check(), ["fetcher"] if payloads else [])
+        return correlation_id
+
+    def dead_letters(self, correlation_id: str) -> list[str]:
+        """A line for each event of a request that could not be handled."""
+        with self.catalogue() as catalogue:
+            rows = catalogue.rows("SELECT * FROM dead_letters WHERE correlation_id = %s", [correlation_id])
+        return [
+            f"The {row.service} failed on {row.subject}: {row.reason} (dead letter {row.id})" for row in rows
+        ]
+
+    def exit_on_dead_letters(self, correlation_id: str) -> None:
+        if failures := self.dead_letters(correlation_id):
+            complain("\n".join(failures))
+            raise typer.Exit(1)
+
+
+@contextmanager
+def deployment(settings: Settings | None = None) -> Iterator[Deployment]:
+    with open_store(settings or Settings()) as store:
+        store.service(service_class("projector"))
+        yield Deployment(store)
+
+
+def sign(author: str | None = None, reason: str | None = None) -> Signature:
+    return Signature(author=(author or "").strip() or _user(), reason=reason, decided_at=datetime.now(UTC))
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return f"uid {os.getuid()}"

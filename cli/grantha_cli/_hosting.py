@@ -1,0 +1,53 @@
+"""Long-running processes: services, with the desk beside the curator."""
+
+import os
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from threading import Event as Flag, Thread
+from typing import TYPE_CHECKING
+
+import structlog
+
+from grantha_cli._deployment import Deployment
+from grantha_cli._replay import dry_run
+from grantha_cli._services import service_class
+from grantha_runtime._store import Store
+
+if TYPE_CHECKING:
+    from grantha_desk._access import User
+    from grantha_desk._settings import DeskSettings
+
+
+def until_signalled(seconds: float) -> Flag:
+    """Work still in hand so long after a signal is given back: its locks and transactions end with us."""
+    signalled, stop = Flag(), Flag()
+
+    def give_back() -> None:
+        signalled.wait()
+        stop.set()
+        time.sleep(seconds)
+        structlog.get_logger("grantha").warning("giving back the work in hand")
+        os._exit(0)  # an orderly exit would end a parser first, and fail its document
+
+    Thread(target=give_back, daemon=True).start()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: signalled.set())
+    return stop
+
+
+@contextmanager
+def desk_beside(store: Store, settings: "DeskSettings", users: Sequence["User"], stop: Flag) -> Iterator[int]:
+    """The pages, the API and the nightly schedule. Gives the port."""
+    from grantha_desk._nightly import keep_schedule
+    from grantha_desk._serving import serving  # FastAPI is slow to import
+
+    store.service(service_class("curator"))
+    store.service(service_class("projector"))
+    trial = partial(dry_run, Deployment(store))
+    with serving(store, trial, users, settings.http_host, settings.http_port or 0) as port:
+        if settings.nightly != "off":
+            Thread(target=keep_schedule, args=[store, settings.nightly, stop], daemon=True).start()
+        yield port

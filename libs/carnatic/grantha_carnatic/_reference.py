@@ -1,0 +1,125 @@
+"""Looking a printed name up. Nothing here creates an entity: what isn't known is reported as such."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, count
+
+from rapidfuzz import fuzz, process
+
+from grantha_carnatic._names import blurred, name_key, readings
+from grantha_carnatic._tables import Definition, packaged_definitions
+from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
+
+_CANDIDATES = 5
+_LEAST_CANDIDATE = 60
+# People's names are long and few, so a slip of one letter is safe to pass. One letter parts many ragas.
+_MISSPELT_COMPOSER = 93
+
+_Scope = tuple[NameKind, str, str | None]
+
+
+class Reference:
+    """The packaged tables, overlaid with curators' definitions, of which the last for a name wins."""
+
+    def __init__(self, definitions: Iterable[Definition] = ()) -> None:
+        self._entities: dict[tuple[NameKind, str], Entity] = {}
+        self._bearers: dict[NameKind, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._chosen: dict[_Scope, str] = {}
+        for name, entity, composer_id in packaged_definitions():
+            self._entities[entity.kind, entity.id] = entity
+            key = name_key(entity.kind, name)
+            if composer_id:
+                self._chosen[entity.kind, key, composer_id] = entity.id
+            else:
+                self._bearers[entity.kind][key].add(entity.id)
+        defined: set[_Scope] = set()
+        for name, entity, composer_id in reversed(list(definitions)):
+            scope = entity.kind, name_key(entity.kind, name), composer_id
+            if scope not in defined:
+                defined.add(scope)
+                self._add(scope, entity)
+        self._alike: dict[tuple[NameKind, str], list[str]] = defaultdict(list)
+        for kind, bearers in self._bearers.items():
+            for key in sorted(bearers):
+                self._alike[kind, blurred(key)].append(key)
+        self._resolved = lru_cache(maxsize=8192)(self._resolve)
+
+    def resolve(
+        self, kind: NameKind, printed: str, *, composer_id: str | None = None, mela: int | None = None
+    ) -> Resolution:
+        """The composer and the claimed mela only choose among a name's meanings. They rule none out."""
+        return self._resolved(kind, printed, composer_id, mela)
+
+    def entity(self, kind: NameKind, entity_id: str) -> Entity | None:
+        return self._entities.get((kind, entity_id))
+
+    def entities(self, kind: NameKind) -> list[Entity]:
+        return [entity for (of_kind, _), entity in sorted(self._entities.items()) if of_kind == kind]
+
+    def new_entity(
+        self, kind: NameKind, name: str, *, mela: int | None = None, parent_id: str | None = None
+    ) -> Entity:
+        """An entity with an id that is not taken, for a curator to define."""
+        latin = unicodedata.normalize("NFD", name).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall("[a-z]+", latin)) or name_key(kind, name)
+        ids = chain([slug], [f"{slug}-{mela}"] if mela else [], (f"{slug}-{n}" for n in count(2)))
+        free = next(each for each in ids if (kind, each) not in self._entities)
+        return Entity(kind=kind, id=free, name=name, mela=mela, parent_id=parent_id)
+
+    def _add(self, scope: _Scope, entity: Entity) -> None:
+        kind, key, composer_id = scope
+        self._chosen[scope] = entity.id
+        if (kind, entity.id) not in self._entities:
+            self._entities[kind, entity.id] = entity
+            self._bearers[kind][name_key(kind, entity.name)].add(entity.id)
+        if composer_id is None:
+            self._bearers[kind][key].add(entity.id)
+
+    def _resolve(self, kind: NameKind, printed: str, composer_id: str | None, mela: int | None) -> Resolution:
+        key = name_key(kind, printed)
+        asked = Resolution(kind=kind, printed=printed, key=key, status="unknown", confidence="LOW")
+        parts = [name_key(kind, part) for part in readings(kind, printed)]
+        for confidence, keys in (
+            ("HIGH", [key]),
+            ("HIGH" if len(parts) == 1 else "MEDIUM", parts),
+            ("MEDIUM", (alike for part in parts for alike in self._keys_like(kind, part))),
+        ):
+            meant = sorted({found for each in keys for found in self._meant(kind, each, composer_id, mela)})
+            entities = [self._entities[kind, found] for found in meant]
+            if len(entities) == 1:
+                return asked.but(status="resolved", confidence=confidence, entity=entities[0])
+            if entities:
+                candidates = tuple(Candidate(entity=entity, similarity=1) for entity in entities)
+                return asked.but(status="ambiguous", candidates=candidates)
+        return asked.but(candidates=self._nearest(kind, key))
+
+    def _meant(self, kind: NameKind, key: str, composer_id: str | None, mela: int | None) -> set[str]:
+        if composer_id and (kind, key, composer_id) in self._chosen:
+            return {self._chosen[kind, key, composer_id]}
+        bearers = self._bearers[kind].get(key, set())
+        of_mela = {found for found in bearers if mela and self._entities[kind, found].mela == mela}
+        chosen = self._chosen.get((kind, key, None))
+        return of_mela if len(of_mela) == 1 else {chosen} if chosen else bearers
+
+    def _keys_like(self, kind: NameKind, key: str) -> list[str]:
+        alike = self._alike.get((kind, blurred(key)), [])
+        if alike or kind != "composer":
+            return alike
+        return [known for known in self._bearers[kind] if fuzz.ratio(key, known) >= _MISSPELT_COMPOSER]
+
+    def _nearest(self, kind: NameKind, key: str) -> tuple[Candidate, ...]:
+        bearers = self._bearers[kind]
+        best: dict[str, float] = {}
+        near = process.extract(
+            key, list(bearers), scorer=fuzz.ratio, limit=None, score_cutoff=_LEAST_CANDIDATE
+        )
+        for known, score, _ in near:
+            for found in bearers[known]:
+                best.setdefault(found, round(score / 100, 2))
+        ranked = sorted(best, key=lambda found: (-best[found], found))[:_CANDIDATES]
+        return tuple(
+            Candidate(entity=self._entities[kind, found], similarity=best[found]) for found in ranked
+        )

@@ -1,0 +1,27 @@
+"""The table of temples."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from grantha_carnatic._tables import listed, rows_of
+from grantha_contracts.composition import Coordinates
+from grantha_contracts.lore import Temple
+
+_LISTS = ("deity_ids", "names", "sung_as", "murtis", "groups")
+
+
+@cache
+def packaged_temples() -> tuple[Temple, ...]:
+    """Their coordinates are from memory and not from a survey, so all are marked as guessed."""
+    return tuple(
+        Temple.model_validate(
+            row
+            | {name: listed(row.get(name)) for name in _LISTS}
+            | {"coordinates": Coordinates.model_validate(row | {"guessed": True})}
+        )
+        for row in rows_of("temples")
+    )
+
+
+def temples_with(defined: Iterable[Temple]) -> tuple[Temple, ...]:
+    return tuple({temple.id: temple for temple in (*packaged_temples(), *defined)}.values())

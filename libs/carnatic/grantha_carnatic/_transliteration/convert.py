@@ -1,0 +1,69 @@
+"""Conversion by aksharamukha, to the spelling that readers of each script expect."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from grantha_carnatic._transliteration.schemes import Rewrites, Scheme, rewrite
+from grantha_contracts.record import Script
+
+
+class _Script(NamedTuple):
+    name: str
+    """In aksharamukha."""
+    rewrites: Rewrites = ()
+
+
+_TAMIL_AS_SUNG = (
+    ("ஶ்ரீ", "ஸ்ரீ"),
+    ("ஶ([ா-்]?)", r"ஸ\1¹"),
+    ("(?<=[ரல][ுூ])ʼ", "²"),
+    ("ம்ʼ(?=க)", "ங்"),
+    ("ʼ", ""),
+    ("꞉", ":"),
+    ("ௐ", "ஓம்"),
+    (r"(?<=\S)\(அ\)", "’"),  # an avagraha, which is not sung
+    ("(?<=[அ-்¹²³⁴])ந(?!்த)", "ன"),
+)
+_SCRIPTS: dict[Script, _Script] = {
+    "latin": _Script("ISO"),
+    "devanagari": _Script("Devanagari", (("ॐ", "ओं"),)),
+    "tamil": _Script("Tamil", _TAMIL_AS_SUNG),
+    "telugu": _Script("Telugu", (("ఙ్(?=[క-ఘ])|ఞ్(?=[చ-ఝ])|ణ్(?=[ట-ఢ])|న్(?=[త-ధ])|మ్(?=[ప-భ]|[^క-హ])", "ం"),)),
+    "kannada": _Script("Kannada", (("ಙ್(?=[ಕ-ಘ])|ಞ್(?=[ಚ-ಝ])|ಣ್(?=[ಟ-ಢ])|ನ್(?=[ತ-ಧ])|ಮ್(?=[ಪ-ಭ]|[^ಕ-ಹ])", "ಂ"),)),
+    "malayalam": _Script("Malayalam", (("മ്(?![ക-ഹ])", "ം"),)),
+}
+# Brackets inside a word mark sandhi. Their letters are sung, and one syllable may span the bracket.
+_SANDHI = re.compile(r"(?<=[^\s(])\(([^\s()]{1,6})\)|\(([^\s()]{1,6})\)(?=[^\W\d_])")
+
+
+def transliterate(text: str, source: Scheme, target: Script) -> str:
+    """Latin is written in ISO 15919."""
+    return transliterate_all([text], source, target)[0]
+
+
+def transliterate_all(texts: Sequence[str], source: Scheme, target: Script) -> list[str]:
+    """Each text keeps its lines. They are converted as one, since a call costs as much as a page of text."""
+    whole = unicodedata.normalize("NFC", "\n".join(["", *texts, ""]))
+    if source.name in ("iso", "iast"):
+        whole = whole.lower()
+    whole = rewrite(_SANDHI.sub(r"\1\2", whole), source.rewrites)
+    script = _SCRIPTS[target]
+    whole = rewrite(_aksharamukha(whole, _SCRIPTS[source.script].name, script.name), script.rewrites)
+    lines = iter(unicodedata.normalize("NFC", whole).split("\n")[1:])
+    return ["\n".join(islice(lines, text.count("\n") + 1)) for text in texts]
+
+
+def _aksharamukha(text: str, source: str, target: str) -> str:
+    with warnings.catch_warnings(action="ignore"):  # compiling it warns of its own string escapes
+        from aksharamukha.transliterate import convert  # takes 0.4 s, which most commands needn't pay
+
+    # Nativising would drop Tamil's digits and merge letters. Dandas are hidden, or they become full stops.
+    converted = str(
+        convert(source, target, text.replace("।", "\ue000").replace("॥", "\ue001"), False, [], [])
+    )
+    single, double = ("|", "||") if target == "ISO" else ("।", "॥")
+    return converted.replace("\ue000", single).replace("\ue001", double)

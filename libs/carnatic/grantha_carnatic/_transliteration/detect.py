@@ -1,0 +1,65 @@
+"""Which scheme a text is written in."""
+
+import re
+import unicodedata
+
+from grantha_carnatic._transliteration.schemes import SCHEMES, Scheme
+
+_LETTERS = {
+    "latin": re.compile("[A-Za-z\u0100-\u017f\u1e00-\u1eff]"),
+    "devanagari": re.compile("[\u0904-\u0961]"),
+    "tamil": re.compile("[\u0b80-\u0bff]"),
+    "telugu": re.compile("[\u0c00-\u0c7f]"),
+    "kannada": re.compile("[\u0c80-\u0cff]"),
+    "malayalam": re.compile("[\u0d00-\u0d7f]"),
+}
+_TAMIL_DIGIT = re.compile("[க-்][1-4¹²³⁴₁-₄]")
+_DIACRITIC = re.compile("[āīūēōṛṝḷḻṟṉṁṃḥṅñṭḍṇśṣ\u0325]", re.IGNORECASE)
+_ISO_ONLY = re.compile("[ēōḻṟṉ\u0325]", re.IGNORECASE)
+_MEANINGFUL_CAPITAL = re.compile("[a-z][(]?[AIUEOTDNLMHRS]")
+_CASUAL = re.compile("aa|ee|ii|oo|uu|[fqxFQX]")
+_NO_SUCH_CAPITAL = re.compile("[BCKPVWYZ]|^[GJMH][a-z]")
+_S_IS_PALATAL = re.compile(r"(?<!k)S[rvyc]|\bS(?!a[DNT])|sh[TN]|ksh")
+_SH_IS_PALATAL = re.compile(r"(?<!k)sh[rvyc]|\bsh(?!a[DNT])|S[TN]|kS")
+
+_MARKED = 0.2  # the least share of a lyric's words that have a long vowel or a retroflex
+_STRAY = 0.05  # the share of words that may be mistyped
+
+
+class InexactSpelling(ValueError):
+    """The text doesn't show how it is pronounced. The message says why."""
+
+
+def detect_scheme(text: str) -> Scheme:
+    """Raises InexactSpelling where transliterating would be guessing."""
+    text = unicodedata.normalize("NFC", text)
+    counts = {script: len(letter.findall(text)) for script, letter in _LETTERS.items()}
+    script = max(counts, key=counts.__getitem__)
+    if not counts[script]:
+        raise InexactSpelling("it has no letters of the six scripts")
+    if counts[script] < (1 - _STRAY) * sum(counts.values()):
+        raise InexactSpelling("it mixes scripts")
+    if script == "tamil" and not _TAMIL_DIGIT.search(text):
+        raise InexactSpelling("Tamil script without pronunciation digits doesn't tell k from kh, g and gh")
+    return SCHEMES[_romanisation(text) if script == "latin" else script]
+
+
+def _romanisation(text: str) -> str:
+    words = [word for word in text.split() if _LETTERS["latin"].search(word)]
+
+    def share(*signs: re.Pattern[str]) -> float:
+        return sum(any(sign.search(word) for sign in signs) for word in words) / len(words)
+
+    if share(_DIACRITIC) >= _MARKED and share(_CASUAL) <= _STRAY:
+        return "iso" if _ISO_ONLY.search(text) else "iast"
+    is_disciplined = share(_CASUAL, _NO_SUCH_CAPITAL) <= _STRAY and not _has_idle_h(text)
+    if is_disciplined and share(_MEANINGFUL_CAPITAL) >= _MARKED:
+        # ś is commoner than ṣ, which settles it where the consonants around them don't.
+        for_sh = len(_SH_IS_PALATAL.findall(text)), text.count("sh")
+        return "hk-sh" if for_sh > (len(_S_IS_PALATAL.findall(text)), text.count("S")) else "hk"
+    raise InexactSpelling("its spelling is casual, and doesn't reliably show vowel length or retroflexion")
+
+
+def _has_idle_h(text: str) -> bool:
+    """Whether `ch` and `th` are so common that they must stand for plain c and t."""
+    return any(text.count(f"{stop}h") > max(2, text.count(stop) * 2 / 3) for stop in "ct")

@@ -1,0 +1,127 @@
+"""A table as people save it: in any encoding and separator, with titles above it and gaps within."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+MOST_BYTES = 5 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_HEADER = 20
+_INVISIBLE = dict.fromkeys([0, 0x1A, 0x200B, 0xFEFF])
+
+Record = tuple[int, list[str]]
+
+
+class NotATable(ValueError):
+    """The message gives the cause and the remedy."""
+
+
+class TableRow(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    """The cells that aren't blank, by their column's proper name. Of two such columns, the first."""
+    stray: list[str]
+    """Cells under no heading, which an unquoted separator leaves."""
+
+
+class HeaderRow(NamedTuple):
+    """Of the rows that could be the header, the least has the most known columns."""
+
+    rank: int
+    line: int
+    headings: list[str]
+
+
+def read_table(path: Path, columns: Mapping[str, str], needed: str) -> tuple[list[str], list[TableRow]]:
+    """`read_csv`, of a file on disk."""
+    try:
+        with path.open("rb") as file:
+            return read_csv(file.read(MOST_BYTES + 1), columns, needed)
+    except OSError as error:
+        raise NotATable(error.strerror) from None
+
+
+def read_csv(data: bytes, columns: Mapping[str, str], needed: str) -> tuple[list[str], list[TableRow]]:
+    """The headings and the rows. `columns` gives the proper name for each heading, in bare lower case.
+
+    The header is the first row with a column whose proper name is `needed`.
+    """
+    text = text_of(data)
+    try:
+        headers = [
+            (header[:2], mark, header)
+            for mark in _SEPARATORS
+            if (header := header_in(_records(text, mark, strict=False), columns, needed))
+        ]
+        if not headers:
+            raise no_header(columns, needed)
+        _, separator, header = min(headers)
+        return header.headings, rows_under(header, _records(text, separator, strict=True), columns)
+    except csv.Error as error:
+        raise NotATable(f"a quotation mark is not closed, or text follows one ({error})") from None
+
+
+def text_of(data: bytes) -> str:
+    refuse_large(data)
+    if (decoded := from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()) is None:
+        raise NotATable("it is not text. Save it as CSV, in UTF-8")
+    return str(decoded).translate(_INVISIBLE)
+
+
+def refuse_large(data: bytes) -> None:
+    if len(data) > MOST_BYTES:
+        raise NotATable(f"it is larger than {MOST_BYTES >> 20} MB")
+
+
+def header_in(records: Iterable[Record], columns: Mapping[str, str], needed: str) -> HeaderRow | None:
+    possible = []
+    for line, cells in takewhile(lambda record: record[0] <= _LINES_ABOVE_HEADER, records):
+        headings = list(map(bare, cells))
+        known = [columns[heading] for heading in headings if heading in columns]
+        if needed in known:
+            possible.append(HeaderRow(-len(known), line, headings))
+    return min(possible, default=None)
+
+
+def no_header(columns: Mapping[str, str], needed: str) -> NotATable:
+    names = ", ".join(heading for heading, name in columns.items() if name == needed)
+    return NotATable(f"it has no header row with one of these columns: {names}")
+
+
+def rows_under(header: HeaderRow, records: Iterable[Record], columns: Mapping[str, str]) -> list[TableRow]:
+    headings = header.headings
+    return [
+        TableRow(line, _named(cells, headings, columns), list(filter(None, cells[len(headings) :])))
+        for line, cells in records
+        if line > header.line and any(cells)
+        if not cells[0].startswith("#") and list(map(bare, cells)) != headings
+    ]
+
+
+def tidy(cell: str) -> str:
+    lines = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).strip().split("\n")
+    return "\n".join(" ".join(line.split()) for line in lines)
+
+
+def bare(heading: str) -> str:
+    return re.sub("[^a-z]", "", heading.lower())
+
+
+def _records(text: str, separator: str, *, strict: bool) -> Iterator[Record]:
+    trimmed = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', text)
+    reader = csv.reader(io.StringIO(trimmed, None), delimiter=separator, skipinitialspace=True, strict=strict)
+    for cells in reader:
+        yield reader.line_num, list(map(tidy, cells))
+
+
+def _named(cells: list[str], headings: list[str], columns: Mapping[str, str]) -> dict[str, str]:
+    filled = [(columns[h], cell) for h, cell in zip(headings, cells, strict=False) if cell and h in columns]
+    return dict(reversed(filled))

@@ -1,0 +1,163 @@
+"""Batches, and how far each has come."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, get_args
+
+from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._queries.listing import COLUMNS, Listed, Page
+from grantha_contracts.events.batches import BatchKind
+from grantha_contracts.model import Model
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._database import scalar
+
+Outcome = Literal[
+    "fetching", "reading", "read", "changed", "unchanged", "vanished", "failed", "skipped", "cancelled"
+]
+State = Literal["running", "paused", "cancelling", "finished", "cancelled", "finalized"]
+
+READ: tuple[Outcome, ...] = ("read", "changed", "unchanged")
+FAILED: tuple[Outcome, ...] = ("failed", "vanished")
+UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
+# IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
+KRITHIS_OF_BATCH = """
+    SELECT unnest(ARRAY(SELECT krithi_id FROM evidence WHERE witness_id IN (
+        SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s
+    ) IS TRUE))"""
+
+_ACTIONS: dict[State, tuple[str, ...]] = {
+    "running": ("pause", "cancel", "retry"),
+    "paused": ("resume", "cancel", "approve", "reject"),
+    "cancelling": (),
+    "finished": ("retry", "approve", "reject", "finalize"),
+    "cancelled": ("approve", "reject", "finalize"),
+    "finalized": (),
+}
+
+
+class WrongBatchState(Exception):
+    """The batch is in no state for what was asked. The message says why."""
+
+
+class Item(Model):
+    """A line of a batch's report: a document, or an entry that gave none."""
+
+    outcome: Outcome
+    url: str | None
+    place: str | None
+    title: str | None
+    raga: str | None
+    reason: str | None
+    status: int | None
+    document_id: str | None
+    source_name: str | None
+    witnesses: int
+    contradictions: tuple[str, ...]
+
+
+class Batch(Model):
+    id: str
+    kind: BatchKind
+    name: str
+    author: str
+    opened_at: datetime
+    state: State
+    total: int
+    counts: dict[Outcome, int]
+    """Every outcome, with its items. They add up to `total`."""
+    witnesses: int
+    contradictions: int
+    backlog: dict[str, int]
+    """The batch's events that each service has yet to handle."""
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("finished", "cancelled", "finalized")
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return tuple(action for action in _ACTIONS[self.state] if action != "retry" or self.number(FAILED))
+
+    def number(self, outcomes: Collection[Outcome]) -> int:
+        return sum(self.counts[outcome] for outcome in outcomes)
+
+
+@dataclass(frozen=True)
+class Batches:
+    catalogue: Catalogue
+
+    def find(self, name: str) -> str:
+        """The id of the batch with this id, or this start of one."""
+        start = name.strip().lower().encode(errors="replace").decode().replace("\0", "?")
+        found = self.catalogue.rows("SELECT id FROM batches WHERE starts_with(id, nullif(%s, ''))", [start])
+        if len(found) != 1:
+            raise NotFound(f"{len(found) or 'No'} batches have an id that starts {name!r}.")
+        return str(found[0].id)
+
+    def count(self) -> int:
+        return int(scalar(self.catalogue.db, "SELECT count(*) FROM batches"))
+
+    def recent(self, limit: int = 50, offset: int = 0) -> list[Batch]:
+        query = "SELECT id FROM batches ORDER BY opened_at DESC, id LIMIT %s OFFSET %s"
+        return [self.get(row.id) for row in self.catalogue.rows(query, [limit, offset])]
+
+    def get(self, batch_id: str) -> Batch:
+        if "\0" in batch_id:
+            raise NotFound("There is no such batch.")
+        # First: once nothing is owed, the read models below are complete.
+        backlog = ledger.backlog(self.catalogue.db, batch_id)
+        if not (rows := self.catalogue.rows("SELECT * FROM batches WHERE id = %s", [batch_id])):
+            raise NotFound(f"There is no batch {batch_id}.")
+        tallies = self.catalogue.rows(
+            """SELECT outcome, count(*) AS items, sum(witnesses) AS witnesses,
+                      sum(jsonb_array_length(contradictions)) AS contradictions
+               FROM batch_items WHERE batch_id = %s GROUP BY outcome""",
+            [batch_id],
+        )
+        counts: dict[Any, int] = dict.fromkeys(get_args(Outcome), 0) | {t.outcome: t.items for t in tallies}
+        return Batch(
+            **rows[0]._asdict(),
+            state=_state(rows[0].decision, bool(backlog) or any(counts[each] for each in UNDER_WAY)),
+            total=sum(counts.values()),
+            counts=counts,
+            witnesses=sum(tally.witnesses for tally in tallies),
+            contradictions=sum(tally.contradictions for tally in tallies),
+            backlog=backlog,
+        )
+
+    def items(
+        self, batch_id: str, outcomes: Collection[str] = (), limit: int | None = None, offset: int = 0
+    ) -> list[Item]:
+        """Those that need attention first."""
+        rows = self.catalogue.rows(
+            """SELECT * FROM batch_items WHERE batch_id = %s AND outcome = ANY(%s)
+               ORDER BY outcome <> ALL(%s), contradictions = '[]', length(place), place, url
+               LIMIT %s OFFSET %s""",
+            [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
+        )
+        return [Item(**row._asdict()) for row in rows]
+
+    def krithis(self, batch_id: str, limit: int = 20) -> Page[Listed]:
+        """Those that wait for review first."""
+        rows = self.catalogue.rows(
+            f"""SELECT {COLUMNS}, count(*) OVER () AS total FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
+                ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s""",
+            {"batch": batch_id, "limit": limit},
+        )
+        items = [Listed(**row._asdict()) for row in rows]
+        return Page(items=items, total=rows[0].total if rows else 0, offset=0, limit=limit)
+
+    def krithi_states(self, batch_id: str) -> dict[str, int]:
+        query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"
+        return dict(self.catalogue.rows(query, {"batch": batch_id}))
+
+
+def _state(decision: str, is_under_way: bool) -> State:
+    if decision == "finalized":
+        return "finalized"
+    if decision == "cancelled":
+        return "cancelling" if is_under_way else "cancelled"
+    if not is_under_way:
+        return "finished"
+    return "paused" if decision == "paused" else "running"

@@ -1,0 +1,76 @@
+"""Keeps the cards, their tallies and the search keys in step with the krithis."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from grantha_catalogue._queries.cards import Card, Facts, card_of
+from grantha_catalogue._queries.search import grams_of, sound_of
+from grantha_contracts.composition import Composition
+from grantha_runtime._database import Db
+
+_FACTS = """
+    SELECT jsonb_build_object(
+        'id', k.id, 'state', k.state, 'composition', k.composition, 'witnesses', coalesce(k.witnesses, '[]'),
+        'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
+        'version', coalesce(s.version, 0),
+        'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
+        'hasGenerated', coalesce(e.body -> 'lyricVariants' <> '[]', false), 'lore', e.body -> 'lore')::text
+    FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e
+      ON e.key = k.id AND e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
+    WHERE k.id = ANY(%s)"""
+
+
+def refresh(db: Db, krithi_ids: Collection[str]) -> None:
+    """From what the tables hold now, so the order in which events came doesn't matter."""
+    ids = list(krithi_ids)
+    live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
+    _index(db, ids, {facts.id: facts.composition for facts in live if facts.composition})
+    _file(db, ids, [card_of(facts) for facts in live])
+
+
+def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
+    tallies = Counter(facet for card in cards for facet in card.facets)
+    for (facets,) in db.execute(
+        "DELETE FROM cards WHERE id = ANY(%s) RETURNING facets", [ids], prepare=False
+    ):
+        tallies.subtract(facets)
+    with db.cursor().copy(f"COPY cards ({', '.join(Card._fields)}) FROM STDIN") as copy:
+        for card in cards:
+            copy.write_row(card)
+    changed = sorted(facet for facet, change in tallies.items() if change)  # replicas lock in one order
+    db.execute(
+        """INSERT INTO tallies AS kept SELECT * FROM unnest(%s::text[], %s::int[])
+           ON CONFLICT (facet) DO UPDATE SET krithis = kept.krithis + excluded.krithis""",
+        [changed, [tallies[facet] for facet in changed]],
+    )
+    db.execute("DELETE FROM tallies WHERE facet = ANY(%s) AND krithis = 0", [changed])
+
+
+def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None:
+    texts = {krithi_id: _texts(composition) for krithi_id, composition in compositions.items()}
+    prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in texts.items()}
+    query = "SELECT id, fingerprint FROM search_keys WHERE id = ANY(%s)"
+    kept: dict[str, str] = dict(db.execute(query, [ids], prepare=False).fetchall())
+    if not (stale := [key for key in ids if kept.get(key) != prints.get(key)]):
+        return
+    db.execute("DELETE FROM search_keys WHERE id = ANY(%s)", [stale], prepare=False)
+    with db.cursor().copy("COPY search_keys FROM STDIN (FORMAT BINARY)") as copy:
+        copy.set_types(["text", "text", "text", "text", "text", "int4[]"])
+        for key in filter(texts.__contains__, stale):
+            sounds = [f" {' '.join(dict.fromkeys(map(sound_of, each)))}" for each in texts[key]]
+            copy.write_row((key, prints[key], *sounds, grams_of("".join(sounds))))
+
+
+def _texts(composition: Composition) -> tuple[list[str], ...]:
+    attested = [variant for variant in composition.lyric_variants if not variant.generated]
+    return (
+        [title for title in (composition.title, composition.alternate_title) if title],
+        [part.text for each in attested if each.fits for part in each.sections],
+        [
+            text
+            for each in attested
+            if not each.fits
+            for text in (*(p.text for p in each.sections), *each.unplaced)
+        ],
+    )

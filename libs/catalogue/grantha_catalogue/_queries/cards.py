@@ -1,0 +1,139 @@
+"""A krithi's card: what lists show of it, and the facets by which it is filtered and counted."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grantha_carnatic._edits import with_suggestions
+from grantha_carnatic._keys import match_key
+from grantha_contracts.composition import Composition, WitnessRef
+from grantha_contracts.lore import Lore
+from grantha_contracts.model import Level, Model
+from grantha_contracts.standing import OpenReview
+
+GENERATED = "generated"
+"""The queue of enrichments, which are reviewed apart from the sources' text."""
+
+_LONGEST = 200  # a value must fit in an index entry
+_SURENESS = {None: 0, "LOW": 1000, "MEDIUM": 2000, "HIGH": 3000}
+
+
+class Facts(Model):
+    id: str
+    version: int
+    state: str
+    composition: Composition | None
+    witnesses: tuple[WitnessRef, ...]
+    score: float | None
+    grade: str | None
+    confidence: Level | None
+    review: OpenReview | None
+    has_generated: bool
+    lore: Lore | None
+    """This and the generated scripts are those that wait for review."""
+
+    @property
+    def has_enrichment(self) -> bool:
+        return self.has_generated or bool(self.lore)
+
+
+class Card(NamedTuple):
+    id: str
+    version: int
+    state: str
+    title: str | None
+    title_key: str
+    composer: str | None
+    raga: str | None
+    tala: str | None
+    score: float | None
+    grade: str | None
+    confidence: str | None
+    sources: list[str]
+    reasons: list[str]
+    sureness: float
+    """The vote's confidence, and within it the score."""
+    impact: int
+    """What rides on the decision: a place in the canon, then the sources and witnesses behind it."""
+    is_waiting: bool
+    facets: list[str]
+
+
+def facet(name: str, value: object) -> str:
+    return f"{name}:{str(value)[:_LONGEST]}"
+
+
+def card_of(facts: Facts) -> Card:
+    composition = facts.composition or Composition(title=None)
+    sources = list(dict.fromkeys(witness.source_name for witness in facts.witnesses))
+    return Card(
+        id=facts.id,
+        version=facts.version,
+        state=facts.state,
+        title=composition.title,
+        title_key=match_key(composition.title or "")[:_LONGEST],
+        composer=composition.composer,
+        raga=", ".join(dict.fromkeys(raga.name for raga in composition.ragas)) or None,
+        tala=composition.tala,
+        score=facts.score,
+        grade=facts.grade,
+        confidence=facts.confidence,
+        sources=sources,
+        reasons=list(facts.review.reasons) if facts.review else [],
+        sureness=_SURENESS[facts.confidence] + (facts.score or 0),
+        impact=1000 * (facts.state == "published") + 10 * len(sources) + len(facts.witnesses),
+        is_waiting=bool(facts.review) or facts.has_enrichment,
+        facets=sorted(set(_facets(facts, composition, len(sources)))),
+    )
+
+
+def _lore(composition: Composition) -> list[tuple[str, str | None]]:
+    return [
+        ("deity", composition.deity_id or composition.deity),
+        ("deity", composition.deity_parent_id),
+        ("temple", composition.temple),
+        *(("tag", tag.name) for tag in composition.tags),
+    ]
+
+
+def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
+    """Curators browse by what is proposed too. The canon's own facets have only what is accepted."""
+    composition = with_suggestions(reviewed, facts.lore)
+    if facts.state == "published":
+        yield from (facet(f"canon/{name}", value) for name, value in _lore(reviewed) if value)
+    composer = composition.composer_id or composition.composer
+    subjects = [
+        ("state", facts.state),
+        ("grade", facts.grade),
+        ("composer", composer),
+        *(("raga", raga.id or raga.name) for raga in composition.ragas),
+        ("tala", composition.tala_id or composition.tala),
+        *_lore(composition),
+        *(("source", witness.source_name) for witness in facts.witnesses),
+    ]
+    yield from (facet(name, value) for name, value in subjects if value)
+
+    covered = {
+        "sources": sources >= 2,
+        "scripts": len({variant.script for variant in composition.lyric_variants if variant.fits}) >= 3,
+        "deity": bool(composition.deity),
+        "temple": bool(composition.temple),
+        "notation": bool(composition.notation),
+    }
+    yield from (facet(f"covered/{name}", composer or "") for name, holds in covered.items() if holds)
+
+    traits = [
+        *(("source", witness.source_name) for witness in facts.witnesses),
+        *(("format", witness.extraction_method) for witness in facts.witnesses),
+        ("tier", min((witness.source_tier for witness in facts.witnesses), default=None)),
+        ("composer", composer),
+        ("confidence", facts.confidence),
+    ]
+    queues = {
+        "review": facts.review.causes if facts.review else None,
+        GENERATED: () if facts.has_enrichment else None,
+    }
+    for queue, causes in queues.items():
+        if causes is not None:
+            yield facet("queue", queue)
+            named = [*traits, *(("reason", cause) for cause in causes)]
+            yield from (facet(f"{queue}/{name}", value) for name, value in named if value)

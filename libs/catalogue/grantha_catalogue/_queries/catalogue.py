@@ -1,0 +1,163 @@
+"""Questions that people ask of the read models. `db` has the projector's schema on its path."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import uuid4
+
+from psycopg.rows import namedtuple_row
+
+from grantha_carnatic._edits import with_suggestions
+from grantha_carnatic._keys import match_key
+from grantha_carnatic._reference import Reference
+from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic._tables import Definition
+from grantha_carnatic._temples import temples_with
+from grantha_contracts.composition import Composition
+from grantha_contracts.events.canon import CanonPublished
+from grantha_contracts.events.judgements import NameDefined
+from grantha_contracts.events.voting import KrithiEnriched
+from grantha_contracts.identity import Match
+from grantha_contracts.lore import Temple
+from grantha_contracts.model import Model
+from grantha_contracts.proposal import Proposal
+from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.rules import Rules
+from grantha_contracts.standing import Standing
+from grantha_runtime._database import Db, scalar
+
+_SHORTEST_PREFIX = 4
+_KRITHIS = """
+    SELECT jsonb_build_object(
+        'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', p.body -> 'proposal',
+        'standing', s.body -> 'standing', 'standingVersion', coalesce(s.version, 0), 'enrichment', e.body,
+        'matches', coalesce(m.body -> 'matches', '[]'),
+        'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text
+    FROM krithis AS k JOIN proposals AS p ON p.key = k.id LEFT JOIN standings AS s ON s.key = k.id
+    LEFT JOIN enrichments AS e ON e.key = k.id LEFT JOIN memberships AS m ON m.key = k.id"""
+_CANON = """
+    SELECT body::text, at FROM canon_history AS c
+    WHERE type LIKE 'grantha.canon.published.%%' AND key = coalesce(%(id)s, key) AND version = (
+        SELECT max(version) FROM canon_history WHERE key = c.key AND at <= coalesce(%(at)s, at))
+    ORDER BY key"""
+
+
+class NotFound(LookupError):
+    pass
+
+
+class Krithi(Model):
+    """All that is known of a live krithi."""
+
+    id: str
+    state: str
+    composition: Composition | None
+    """Null only while a krithi that was never accepted waits for its merge to be confirmed."""
+    proposal: Proposal | None
+    standing: Standing | None
+    standing_version: int
+    enrichment: KrithiEnriched | None
+    matches: tuple[Match, ...]
+    revision: int | None
+
+    @property
+    def unreviewed_enrichment(self) -> KrithiEnriched | None:
+        judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
+        return self.enrichment if self.enrichment and self.enrichment.version > judged else None
+
+    @property
+    def as_proposed(self) -> Composition | None:
+        """With the deity, temple and tags that wait for review."""
+        waiting = self.unreviewed_enrichment
+        return self.composition and with_suggestions(self.composition, waiting.lore if waiting else None)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    db: Db
+
+    def rows(self, query: str, values: Any = None) -> list[Any]:
+        """Named tuples, from any query on the views."""
+        return self.db.cursor(row_factory=namedtuple_row).execute(query, values).fetchall()
+
+    def stream(self, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
+        """Rows from one snapshot, a part at a time. The server holds them, so a slow reader blocks no one."""
+        with self.db.cursor(f"rows_{uuid4().hex}", withhold=True) as cursor:
+            yield from cursor.execute(query, values)
+
+    def find(self, name: str, *, follow: bool = True) -> str:
+        """The id of the krithi with this id, this start of an id, or this title in any spelling.
+
+        A merged krithi's id gives the krithi that it is now, unless `follow` is false.
+        """
+        name = name.strip().encode(errors="replace").decode().replace("\0", "")
+        found = []
+        if len(name) >= _SHORTEST_PREFIX:
+            found = self.rows("SELECT key AS id FROM proposals WHERE starts_with(key, %s)", [name.lower()])
+        if not found and (key := match_key(name)):
+            titles = self.rows("SELECT id, title FROM krithis WHERE title IS NOT NULL")
+            keyed = [(match_key(row.title), row) for row in titles]
+            found = [row for title, row in keyed if title == key]
+            found = found or [row for title, row in keyed if title.startswith(key)]
+        if len(found) != 1:
+            raise NotFound(self._not_one(name, [row.id for row in found]))
+        return self.current(found[0].id) if follow else str(found[0].id)
+
+    def current(self, krithi_id: str) -> str:
+        """The id itself, unless its krithi has been merged into another."""
+        if scalar(self.db, "SELECT true FROM krithis WHERE id = %s", [krithi_id]):
+            return krithi_id
+        return (
+            scalar(self.db, "SELECT redirects_to FROM redirects WHERE krithi_id = %s", [krithi_id])
+            or krithi_id
+        )
+
+    def krithi(self, krithi_id: str) -> Krithi:
+        if body := scalar(self.db, f"{_KRITHIS} WHERE k.id = %s", [krithi_id]):
+            return Krithi.model_validate_json(body)
+        if scalar(self.db, "SELECT true FROM proposals WHERE key = %s", [krithi_id]):
+            raise NotFound(f"Krithi {krithi_id} is merged into another, or no witness attests it any more.")
+        raise NotFound(f"There is no krithi {krithi_id}.")
+
+    def krithis(self) -> Iterator[Krithi]:
+        """In id order, from one snapshot."""
+        for (body,) in self.stream(f"{_KRITHIS} ORDER BY k.id"):
+            yield Krithi.model_validate_json(body)
+
+    def canon(
+        self, as_of: datetime | None = None, krithi_id: str | None = None
+    ) -> Iterator[tuple[CanonPublished, datetime]]:
+        """What is published, or was at a past time, in id order and each with its time."""
+        for body, at in self.stream(_CANON, {"at": as_of, "id": krithi_id}):
+            yield CanonPublished.model_validate_json(body), at
+
+    def record(self, witness_id: str) -> ExtractionRecord:
+        """A witness's latest reading."""
+        query = "SELECT record::text FROM witness_readings WHERE witness_id = %s ORDER BY run DESC LIMIT 1"
+        if body := scalar(self.db, query, [witness_id]):
+            return ExtractionRecord.model_validate_json(body)
+        raise NotFound(f"There is no witness {witness_id}.")
+
+    def rules(self) -> Rules:
+        changed = scalar(self.db, "SELECT body ->> 'rules' FROM rules")
+        return Rules.model_validate_json(changed) if changed else packaged_rules()
+
+    def reference(self) -> Reference:
+        """The packaged tables, with the names that curators have defined."""
+        rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
+        defined = (NameDefined.model_validate_json(body) for (body,) in rows)
+        return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)
+
+    def temples(self) -> tuple[Temple, ...]:
+        rows = self.db.execute("SELECT body -> 'temple' FROM temple_definitions ORDER BY key")
+        return temples_with(Temple.model_validate(temple) for (temple,) in rows)
+
+    def _not_one(self, name: str, ids: list[str]) -> str:
+        if not ids:
+            return f"No krithi has the id or title {name!r}."
+        rows = self.rows(
+            "SELECT id, title, raga FROM krithis WHERE id = ANY(%s) ORDER BY 2, 1 LIMIT 10", [ids]
+        )
+        choices = "".join(f"\n  {row.id}  {row.title} ({row.raga})" for row in rows)
+        return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"

@@ -1,0 +1,55 @@
+"""The names that wait for a curator, and those that curators have defined."""
+
+from psycopg.rows import dict_row
+
+from grantha_carnatic._names import name_key
+from grantha_carnatic._reference import Reference
+from grantha_carnatic._tables import Definition, packaged_definitions
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_contracts.identity import Candidate, Entity, NameKind
+from grantha_contracts.model import Model
+
+_WAITING = """
+    SELECT kind, mode() WITHIN GROUP (ORDER BY printed) AS name, min(status) AS status,
+           count(DISTINCT witness_id) AS witnesses,
+           (array_agg(candidates ORDER BY status, printed))[1] AS candidates,
+           array_remove(array_agg(DISTINCT composer_id), NULL) AS composer_ids,
+           (array_agg(DISTINCT krithi_id))[:3] AS krithi_ids
+    FROM unresolved_names WHERE kind = coalesce(%s, kind)
+    GROUP BY kind, key ORDER BY witnesses DESC, kind, key"""
+
+
+class WaitingName(Model):
+    kind: NameKind
+    name: str
+    status: str
+    witnesses: int
+    candidates: tuple[Candidate, ...]
+    """Best first."""
+    composer_ids: tuple[str, ...]
+    """In whose works it stands."""
+    krithi_ids: tuple[str, ...]
+    """Up to three that have it."""
+
+
+def waiting_names(catalogue: Catalogue, kind: NameKind | None = None) -> list[WaitingName]:
+    """Each unknown or ambiguous name once, however it is spelt, the commonest first."""
+    return [WaitingName(**row) for row in catalogue.db.cursor(row_factory=dict_row).execute(_WAITING, [kind])]
+
+
+def aliases(catalogue: Catalogue, reference: Reference, entity: Entity) -> list[Definition]:
+    """The other names that mean it today."""
+    defined = catalogue.rows(
+        "SELECT body ->> 'name' AS name, body ->> 'composerId' AS who FROM name_definitions"
+    )
+    named = [(name, composer_id) for name, each, composer_id in packaged_definitions() if each == entity]
+
+    def means_it(name: str, composer_id: str | None) -> bool:
+        now = reference.resolve(entity.kind, name, composer_id=composer_id)
+        is_listed = now.status == "ambiguous" and entity in [each.entity for each in now.candidates]
+        is_own = name_key(entity.kind, name) == name_key(entity.kind, entity.name)
+        return (now.entity == entity or is_listed) and bool(composer_id or not is_own)
+
+    return [
+        Definition(name, entity, who) for name, who in dict.fromkeys(named + defined) if means_it(name, who)
+    ]

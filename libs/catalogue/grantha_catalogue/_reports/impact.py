@@ -1,0 +1,133 @@
+"""What a replay changes: the catalogue before it, held against the catalogue after."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from pydantic import JsonValue
+
+from grantha_carnatic._differences import between, fields_of
+from grantha_carnatic._edits import with_suggestions
+from grantha_catalogue._queries.catalogue import Catalogue, Krithi
+from grantha_contracts.composition import Difference
+from grantha_contracts.model import Model
+
+
+class KrithiImpact(Model):
+    id: str
+    title: str | None
+    change: Literal["added", "changed", "withdrawn"]
+    published: bool
+    """Whether it was in the canon before; for an added krithi, whether it is after."""
+    edited: bool
+    accepted_by_person: bool
+    differences: tuple[Difference, ...]
+
+
+class SourceImpact(Model):
+    source_name: str
+    witnesses: int
+    withdrawn: int
+
+
+class Impact(Model):
+    added: int
+    changed: int
+    withdrawn: int
+    untouched: int
+    krithis: tuple[KrithiImpact, ...]
+    sources: tuple[SourceImpact, ...]
+    """Those that lose witnesses."""
+    failures: tuple[str, ...] = ()
+    """Documents that can no longer be read. Their witnesses stand."""
+
+    def withdraws_more_than(self, share: float) -> bool:
+        """Of any one source's witnesses."""
+        return any(source.withdrawn > share * source.witnesses for source in self.sources)
+
+
+@dataclass(frozen=True)
+class _Seen:
+    described: KrithiImpact
+    fields: dict[str, JsonValue]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Of the proposals: what a person accepted stays as it is, and shows here as a review that opens."""
+
+    krithis: dict[str, _Seen]
+    source_of_witness: dict[str, str]
+    failures: frozenset[str]
+
+    @classmethod
+    def of(cls, catalogue: Catalogue) -> Self:
+        krithis, sources = {}, dict[str, str]()
+        for krithi in catalogue.krithis():
+            if krithi.proposal:
+                krithis[krithi.id] = _see(krithi)
+                sources |= {
+                    witness.id: witness.source_name for witness in krithi.proposal.composition.witnesses
+                }
+        failed = catalogue.rows("SELECT url, failure FROM source_documents WHERE failure IS NOT NULL")
+        return cls(krithis, sources, frozenset(f"{row.url}: {row.failure}" for row in failed))
+
+    def against(self, after: "Picture") -> Impact:
+        touched = [each for id in sorted(self.krithis | after.krithis) if (each := self._impact(id, after))]
+        counts = Counter(each.change for each in touched)
+        had = Counter(self.source_of_witness.values())
+        lost = Counter(
+            name for id, name in self.source_of_witness.items() if id not in after.source_of_witness
+        )
+        return Impact(
+            added=counts["added"],
+            changed=counts["changed"],
+            withdrawn=counts["withdrawn"],
+            untouched=len(self.krithis) - counts["changed"] - counts["withdrawn"],
+            krithis=tuple(touched),
+            sources=tuple(
+                SourceImpact(source_name=n, witnesses=had[n], withdrawn=lost[n]) for n in sorted(lost)
+            ),
+            failures=tuple(sorted(after.failures - self.failures)),
+        )
+
+    def _impact(self, krithi_id: str, after: "Picture") -> KrithiImpact | None:
+        old, new = self.krithis.get(krithi_id), after.krithis.get(krithi_id)
+        if old and new:
+            differences = between(old.fields, new.fields)
+            return old.described.but(differences=differences) if differences else None
+        seen = old or after.krithis[krithi_id]
+        return seen.described.but(change="withdrawn" if old else "added")
+
+
+def _see(krithi: Krithi) -> _Seen:
+    assert krithi.proposal
+    proposal, standing = krithi.proposal, krithi.standing
+    composition, vote = proposal.composition, proposal.vote
+    generated = krithi.enrichment.lyric_variants if krithi.enrichment else ()
+    composition = with_suggestions(composition, krithi.enrichment.lore if krithi.enrichment else None)
+    fields: dict[str, Any] = fields_of(
+        composition.but(lyric_variants=composition.lyric_variants + generated)
+    ) | {
+        "meanings": [meaning.text for meaning in composition.meanings],
+        "variantReadings": [
+            r.text for variant in composition.lyric_variants for r in variant.variant_readings
+        ],
+        "vote": f"{vote.outcome}, {vote.confidence}",
+        "score": proposal.quality.score,
+        "apparatus": [" : ".join(r.text for r in (e.lemma, *e.variants)) for e in proposal.apparatus],
+        "possibleDuplicates": [duplicate.krithi_id for duplicate in proposal.possible_duplicates],
+        "state": krithi.state,
+        "revision": krithi.revision,
+        "review": standing.review.kind if standing and standing.review else None,
+    }
+    described = KrithiImpact(
+        id=krithi.id,
+        title=composition.title,
+        change="changed",
+        published=krithi.state == "published",
+        edited=bool(standing and standing.edits),
+        accepted_by_person=bool(standing and standing.approval and standing.approval.signature),
+        differences=(),
+    )
+    return _Seen(described, fields)

@@ -1,0 +1,1 @@
+"""What people ask for, as events. Nothing here appends them."""

@@ -1,0 +1,1 @@
+"""What several services do alike: follow the rules, obey a batch's pause, and ask Gemini."""

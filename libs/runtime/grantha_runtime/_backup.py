@@ -1,0 +1,98 @@
+"""The log and its blobs as a folder: the backup, and the way from one log to another."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from obstore.store import LocalStore
+
+from grantha_contracts.events.fetching import Blob
+from grantha_contracts.model import Model
+from grantha_contracts.topics import SERVICES, TOPICS
+from grantha_runtime._blobs import Blobs, cited_in
+from grantha_runtime._errors import Misconfigured
+from grantha_runtime._log import Log, Message
+from grantha_runtime._service import in_parts
+from grantha_runtime._store import Store
+
+_EVENTS, _BLOBS, _MANIFEST = "events.jsonl.gz", "blobs", "manifest.json"
+_UPSTREAM_FIRST = ("people", *SERVICES, "runtime")
+
+
+class Manifest(Model):
+    """Written last, so that its presence means that the folder is whole."""
+
+    format: Literal[1] = 1
+    messages: int
+    blobs: int
+
+
+def snapshot(log: Log) -> Iterator[Message]:
+    """Effects are read before their causes, so that while services run no copied event lacks its cause."""
+    for topic in sorted(TOPICS, key=lambda topic: _UPSTREAM_FIRST.index(topic.producer))[::-1]:
+        yield from log.read([topic.name])
+
+
+def append_all(log: Log, messages: Iterable[Message]) -> None:
+    for part in in_parts(messages, 500):
+        log.append(part)
+
+
+def export_log(store: Store, folder: Path) -> Manifest:
+    if folder.exists() and any(folder.iterdir()):
+        raise Misconfigured(f"{folder} is not empty. Name a new folder.")
+    copies = Blobs(LocalStore(folder.absolute() / _BLOBS, mkdir=True))
+    cited: set[Blob] = set()
+    count = 0
+    with gzip.open(folder / _EVENTS, "wt", encoding="ascii", compresslevel=3) as lines:
+        for message in snapshot(store.log):
+            value = message.value.decode(errors="surrogateescape")
+            lines.write(json.dumps({"topic": message.topic, "key": message.key, "value": value}) + "\n")
+            cited |= cited_in(message.value)
+            count += 1
+    for blob in cited:
+        copies.put(store.blobs.get(blob))
+    manifest = Manifest(messages=count, blobs=len(cited))
+    (folder / _MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+    return manifest
+
+
+def import_log(store: Store, folder: Path) -> Manifest:
+    """Into an empty log, or one that holds part of this folder from an import that was cut off.
+
+    The folder is checked whole before any event is appended. The services must then be restored.
+    """
+    try:
+        manifest = Manifest.model_validate_json((folder / _MANIFEST).read_bytes())
+        marks, cited = [], set[Blob]()
+        for message in _messages(folder):
+            marks.append(_mark(message))
+            cited |= cited_in(message.value)
+        if len(marks) != manifest.messages:
+            raise ValueError(f"it has {len(marks)} of {manifest.messages} events")
+    except (OSError, EOFError, zlib.error, ValueError, KeyError) as error:
+        raise Misconfigured(f"{folder} is not a whole export of a log: {error}") from error
+    present = {_mark(message) for message in snapshot(store.log)}
+    if not present <= set(marks):
+        raise Misconfigured("This log has other events. Import into an empty one.")
+    copies = Blobs(LocalStore(folder.absolute() / _BLOBS))
+    for blob in cited:
+        store.blobs.put(copies.get(blob))
+    with store.connect() as db:
+        db.execute("DELETE FROM attachment")  # no service may start on half a log
+    append_all(store.log, (message for message in _messages(folder) if _mark(message) not in present))
+    return manifest
+
+
+def _messages(folder: Path) -> Iterator[Message]:
+    with gzip.open(folder / _EVENTS, "rt", encoding="ascii") as lines:
+        for fields in map(json.loads, lines):
+            yield Message(fields["topic"], fields["key"], fields["value"].encode(errors="surrogateescape"))
+
+
+def _mark(message: Message) -> bytes:
+    return hashlib.blake2b(message.value, digest_size=16).digest()

@@ -1,0 +1,59 @@
+"""The usual state of a service: for each key, the value with the highest version."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+
+from grantha_runtime._database import Db
+from grantha_runtime._service import in_parts
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Latest(Generic[M]):
+    """Over a table `(key text PRIMARY KEY, version bigint NOT NULL, body bytea NOT NULL)`."""
+
+    table: str
+    model: type[M]
+
+    def put(self, db: Db, rows: Iterable[tuple[str, int, M]]) -> None:
+        """Keep each `(key, version, value)` unless a version at least as high is already there."""
+        newest = {key: (version, value) for key, version, value in sorted(rows, key=lambda row: row[1])}
+        if newest:
+            db.execute(
+                f"""INSERT INTO {self.table} AS kept (key, version, body)
+                    SELECT * FROM unnest(%b::text[], %b::bigint[], %b::bytea[])
+                    ON CONFLICT (key) DO UPDATE SET version = excluded.version, body = excluded.body
+                    WHERE excluded.version > kept.version""",
+                [
+                    list(newest),
+                    [version for version, _ in newest.values()],
+                    [value.__pydantic_serializer__.to_json(value) for _, value in newest.values()],
+                ],
+            )
+
+    def get(self, db: Db, keys: Iterable[str]) -> dict[str, M]:
+        rows = db.execute(
+            f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)", [list(keys)], binary=True
+        )
+        return {key: self.model.model_validate_json(body) for key, body in rows}
+
+    def one(self, db: Db, key: str) -> M | None:
+        return self.get(db, [key]).get(key)
+
+    def items(self, db: Db) -> Iterator[tuple[str, M]]:
+        """In key order, read a part at a time."""
+        for keys in in_parts(self.keys(db), 200):
+            yield from sorted(self.get(db, keys).items())
+
+    def keys(self, db: Db) -> list[str]:
+        return [key for (key,) in db.execute(f"SELECT key FROM {self.table} ORDER BY key")]
+
+
+def version_at(moment: datetime) -> int:
+    """A version for what people decide, where the latest decision wins."""
+    return round(moment.timestamp() * 1_000_000)

@@ -1,0 +1,127 @@
+"""The inbox, the outbox, and what each service still owes."""
+
+from collections.abc import Iterable, Sequence
+
+from grantha_contracts.topics import READERS, TOPIC_OF
+from grantha_runtime._database import Db, lock
+from grantha_runtime._log import Log, Message
+from grantha_runtime._service import AnyEvent
+
+_RELAY_BATCH = 500
+
+
+class EventTooLarge(Exception):
+    pass
+
+
+def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
+    """Enter events in the service's inbox, and return those that are new to it."""
+    rows = db.execute(
+        """INSERT INTO runtime.inbox SELECT %s, unnest(%s::text[])
+           ON CONFLICT DO NOTHING RETURNING event_id""",
+        [service, sorted(set(event_ids))],
+    )
+    return {event_id for (event_id,) in rows}
+
+
+def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
+    """Each debt is a service, an event's id and its correlation id."""
+    if debts:
+        db.execute(
+            """INSERT INTO runtime.owed
+               SELECT * FROM unnest(%b::text[], %b::text[], %b::text[]) AS debt (service, event_id)
+               WHERE NOT EXISTS (SELECT FROM runtime.inbox
+                                 WHERE (service, event_id) = (debt.service, debt.event_id))
+               ON CONFLICT DO NOTHING""",
+            [list(column) for column in zip(*debts, strict=True)],
+        )
+
+
+def reopen(db: Db, service: str, event_id: str, correlation_id: str) -> None:
+    """Owe again an event that is in the inbox as a dead letter."""
+    query = "INSERT INTO runtime.owed VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+    db.execute(query, [service, event_id, correlation_id])
+
+
+def discharge(db: Db, service: str, event_ids: Sequence[str]) -> None:
+    db.execute(
+        "DELETE FROM runtime.owed WHERE service = %s AND event_id = ANY(%s)", [service, list(event_ids)]
+    )
+
+
+def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> None:
+    """Put events in the service's outbox, as part of the caller's transaction."""
+    messages = [event.to_json() for event in events]
+    for event, message in zip(events, messages, strict=True):
+        # Refused here, the event takes the state change with it. Refused by the broker, it would not.
+        if len(message) > max_bytes:
+            raise EventTooLarge(
+                f"{event.type} for {event.subject} is {len(message)} bytes, "
+                f"past GRANTHA_MAX_EVENT_BYTES ({max_bytes})"
+            )
+    db.execute(
+        """INSERT INTO runtime.outbox (service, correlation_id, topic, key, message)
+           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::text[], %b::bytea[])""",
+        [
+            service,
+            [event.correlationid for event in events],
+            [TOPIC_OF[event.type] for event in events],
+            [event.subject for event in events],
+            messages,
+        ],
+    )
+    owe(db, [(reader, event.id, event.correlationid) for event in events for reader in READERS[event.type]])
+
+
+def relay(db: Db, log: Log, service: str) -> None:
+    """Move the service's outbox to the log, in order, until it is empty."""
+    while _relay_some(db, log, service) == _RELAY_BATCH:
+        pass
+
+
+def _relay_some(db: Db, log: Log, service: str) -> int:
+    with db.transaction():
+        lock(db, f"relay/{service}")
+        rows = db.execute(
+            """WITH sent AS (
+                   DELETE FROM runtime.outbox WHERE service = %(service)s AND id = ANY(ARRAY(
+                       SELECT id FROM runtime.outbox WHERE service = %(service)s ORDER BY id LIMIT %(size)s))
+                   RETURNING *)
+               SELECT topic, key, message FROM sent ORDER BY id""",
+            {"service": service, "size": _RELAY_BATCH},
+            binary=True,
+        )
+        messages = [Message(*row) for row in rows]
+        # A receipt vouches for the outputs before it, so it goes only once they are confirmed.
+        for are_receipts in (False, True):
+            if part := [message for message in messages if (message.topic == "receipts") == are_receipts]:
+                log.append(part)
+    return len(messages)
+
+
+def backlog(db: Db, correlation_id: str | None = None) -> dict[str, int]:
+    """Events that each service has yet to handle or send, in one snapshot. Empty means settled.
+
+    Parked jobs, and those behind them, don't count.
+    """
+    rows = db.execute(
+        """WITH parked AS (
+               SELECT service, event_id FROM runtime.jobs
+               WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked))
+           SELECT service, count(*) FROM (
+               SELECT service, correlation_id FROM runtime.owed
+               WHERE (service, event_id) NOT IN (SELECT * FROM parked)
+               UNION ALL SELECT service, correlation_id FROM runtime.outbox) AS waiting
+           WHERE correlation_id = coalesce(%s, correlation_id) GROUP BY service""",
+        [correlation_id],
+    )
+    return dict(rows.fetchall())
+
+
+def lag(db: Db) -> dict[str, int]:
+    """The events that each service owes and has not taken in, as it has its jobs."""
+    rows = db.execute(
+        """SELECT service, count(*) FROM runtime.owed
+           WHERE (service, event_id) NOT IN (SELECT service, event_id FROM runtime.jobs) GROUP BY service"""
+    )
+    return dict(rows.fetchall())

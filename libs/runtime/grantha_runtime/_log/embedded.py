@@ -1,0 +1,118 @@
+"""The log as a PostgreSQL table, with one partition a topic."""
+
+from collections.abc import Callable, Iterator, Sequence
+from threading import Event as Flag
+
+from grantha_runtime._database import Db, lock, open_pool, release_session_lock, scalar, try_session_lock
+from grantha_runtime._log import Message, Positions
+from grantha_runtime._migrate import migrate
+from grantha_runtime._settings import Settings
+
+_POLL_SECONDS = 0.25  # only for what other processes append: this one's appends wake its readers
+
+
+class EmbeddedLog:
+    name = "embedded"
+
+    def __init__(self, settings: Settings, database_url: str) -> None:
+        self._batch_size = settings.batch_size
+        self._pool = open_pool(database_url, "log", size=16)
+        self._wakers: dict[Flag, Sequence[str]] = {}
+
+    def prepare(self) -> None:
+        with self._pool.connection() as db:
+            migrate(db, "log", "grantha_runtime._log")
+
+    def append(self, messages: Sequence[Message]) -> None:
+        with self._pool.connection() as db, db.transaction():
+            # One writer at a time makes position order commit order, so a reader skips nothing.
+            lock(db, "log/append")
+            with db.cursor().copy("COPY messages (topic, key, value) FROM STDIN (FORMAT BINARY)") as copy:
+                copy.set_types(["text", "text", "bytea"])
+                for message in messages:
+                    copy.write_row(message[:3])
+        written = {message.topic for message in messages}
+        for waker, topics in self._wakers.copy().items():
+            if written.intersection(topics):
+                waker.set()
+
+    def consume(
+        self,
+        reader: str,
+        topics: Sequence[str],
+        handle: Callable[[Sequence[Message]], None],
+        stop: Flag,
+        joined: Flag | None = None,
+    ) -> None:
+        waker = Flag()
+        self._wakers[waker] = topics
+        (joined or Flag()).set()
+        try:
+            while not stop.is_set():
+                waker.clear()
+                if not self._deliver(reader, topics, handle):
+                    waker.wait(_POLL_SECONDS)
+        finally:
+            del self._wakers[waker]
+
+    def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
+        positions = dict(start or {})
+        with self._pool.connection() as db:
+            end = scalar(db, "SELECT coalesce(max(position), 0) FROM messages")
+            while batch := [
+                message for message in self._next(db, topics, positions) if message.offset <= end
+            ]:
+                yield from batch
+                positions |= _after(batch)
+
+    def seek(self, reader: str, positions: Positions) -> None:
+        with self._pool.connection() as db:
+            _store(db, reader, positions)
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _deliver(
+        self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None]
+    ) -> bool:
+        with self._pool.connection() as db:
+            if not try_session_lock(db, f"log/read/{reader}"):
+                return False
+            try:
+                rows = db.execute("SELECT topic, position FROM offsets WHERE reader = %s", [reader])
+                if batch := self._next(db, topics, {(topic, 0): position for topic, position in rows}):
+                    handle(batch)
+                    _store(db, reader, _after(batch))
+                return bool(batch)
+            finally:
+                release_session_lock(db, f"log/read/{reader}")
+
+    def _next(self, db: Db, topics: Sequence[str], positions: Positions) -> list[Message]:
+        # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
+        rows = db.execute(
+            """SELECT next.topic, key, value, 0, position
+               FROM unnest(%(topics)s::text[], %(starts)s::bigint[]) AS wanted (topic, start),
+               LATERAL (SELECT * FROM messages
+                        WHERE (topic, position) >= (wanted.topic, start) AND topic <= wanted.topic
+                        ORDER BY topic, position LIMIT %(size)s) AS next
+               ORDER BY position LIMIT %(size)s""",
+            {
+                "topics": list(topics),
+                "starts": [positions.get((topic, 0), 0) for topic in topics],
+                "size": self._batch_size,
+            },
+            binary=True,
+        )
+        return [Message(*row) for row in rows]
+
+
+def _after(batch: Sequence[Message]) -> dict[tuple[str, int], int]:
+    return {(message.topic, 0): message.offset + 1 for message in batch}
+
+
+def _store(db: Db, reader: str, positions: Positions) -> None:
+    db.execute(
+        """INSERT INTO offsets SELECT %s, * FROM unnest(%s::text[], %s::bigint[])
+           ON CONFLICT (reader, topic) DO UPDATE SET position = excluded.position""",
+        [reader, [topic for topic, _ in positions], list(positions.values())],
+    )

@@ -1,0 +1,75 @@
+"""Creates the topics, and refuses any that would lose events."""
+
+from collections.abc import Iterator
+
+from confluent_kafka import KafkaError, KafkaException
+from confluent_kafka.admin import AdminClient, ConfigResource, ResourceType
+from confluent_kafka.cimpl import NewTopic
+from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
+
+from grantha_contracts.topics import TOPICS
+from grantha_runtime._errors import Misconfigured
+from grantha_runtime._settings import Settings
+
+TIMEOUT = 10
+_KEPT_FOR_EVER = {"retention.ms": "-1", "retention.bytes": "-1", "cleanup.policy": "delete"}
+
+# A broker learns of a new topic or leader a moment after the controller confirms it.
+while_leaders_settle = retry(
+    retry=retry_if_exception(
+        lambda error: _has_code(
+            error,
+            KafkaError.UNKNOWN_TOPIC_OR_PART,
+            KafkaError.NOT_LEADER_FOR_PARTITION,
+            KafkaError.LEADER_NOT_AVAILABLE,
+        )
+    ),
+    stop=stop_after_delay(TIMEOUT),
+    wait=wait_fixed(0.2),
+    reraise=True,
+)
+
+
+def ensure_topics(admin: AdminClient, settings: Settings) -> None:
+    names = [f"{settings.topic_prefix}.{topic.name}" for topic in TOPICS]
+    config = _KEPT_FOR_EVER | {"max.message.bytes": str(2 * settings.max_event_bytes)}
+    existing = admin.list_topics(timeout=TIMEOUT).topics
+    missing = [
+        NewTopic(name, settings.topic_partitions, settings.topic_replicas, config=config)
+        for name in names
+        if name not in existing
+    ]
+    for future in admin.create_topics(missing, request_timeout=3 * TIMEOUT).values() if missing else ():
+        if (error := future.exception()) and not _has_code(error, KafkaError.TOPIC_ALREADY_EXISTS):
+            raise error
+    faults = [
+        f"{name} {fault}"
+        for name, actual in _configs(admin, names).items()
+        for fault in _faults(actual, settings.max_event_bytes)
+    ]
+    if faults:
+        raise Misconfigured(
+            "The log is the only copy of the truth, and these topics would lose events. "
+            "Change them with kafka-configs --alter:\n" + "\n".join(faults)
+        )
+
+
+def _has_code(error: BaseException, *codes: int) -> bool:
+    return isinstance(error, KafkaException) and error.args[0].code() in codes
+
+
+@while_leaders_settle
+def _configs(admin: AdminClient, names: list[str]) -> dict[str, dict[str, str]]:
+    resources = [ConfigResource(ResourceType.TOPIC, name) for name in names]
+    return {
+        resource.name: {key: entry.value for key, entry in future.result().items()}
+        for resource, future in admin.describe_configs(resources, request_timeout=TIMEOUT).items()
+    }
+
+
+def _faults(actual: dict[str, str], max_event_bytes: int) -> Iterator[str]:
+    for key, needed in _KEPT_FOR_EVER.items():
+        if actual[key] != needed:
+            yield f"has {key}={actual[key]}, and needs {key}={needed}"
+    if int(actual["max.message.bytes"]) <= max_event_bytes:
+        yield f"needs max.message.bytes above GRANTHA_MAX_EVENT_BYTES, which is {max_event_bytes}"

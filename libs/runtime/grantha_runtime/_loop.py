@@ -1,0 +1,233 @@
+"""The service loop: a consumer, a relay and the workers, with retries and dead letters."""
+
+import hashlib
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
+from threading import Event as Flag, Thread, get_ident
+
+import psycopg
+import structlog
+
+from grantha_contracts.envelope import Event, Head, parse_event
+from grantha_contracts.ids import derive_id
+from grantha_contracts.topics import READERS, topics_read_by
+from grantha_runtime import _jobs as jobs, _ledger as ledger
+from grantha_runtime._database import Db, connect, open_pool
+from grantha_runtime._effects import Effects
+from grantha_runtime._errors import Stopping, is_outage
+from grantha_runtime._log import Log, Message
+from grantha_runtime._metrics import count_handled
+from grantha_runtime._service import AnyEvent, NotYet, Service
+from grantha_runtime._tracing import ids_of, traced
+
+UNREADABLE = "unreadable"
+_LONGER_FOR_A_JOB = 4  # past the limits that fetching and reading set themselves
+_IDLE_SECONDS = 0.5  # how soon what another replica left behind is picked up
+
+
+class TooManyDeadLetters(Exception):
+    pass
+
+
+def head_of(message: bytes) -> Head:
+    """A message that is no event still gets an id, so that it is set aside once."""
+    try:
+        return Head.model_validate_json(message)
+    except ValueError:
+        return Head(id=derive_id("message", hashlib.sha256(message).hexdigest()), type=UNREADABLE, subject="")
+
+
+def is_read_by(service: str, head: Head) -> bool:
+    """An unknown type counts, so that a later release's event becomes a dead letter and isn't lost."""
+    return head.type not in READERS or service in READERS[head.type]
+
+
+class Loop:
+    def __init__(self, service: Service, log: Log, database_url: str, stop: Flag) -> None:
+        """Setting `stop` ends the loop. The loop sets it when it fails, and keeps the `failure`."""
+        self.service = service
+        self.failure: Exception | None = None
+        self._settings = service.settings
+        self._effects = Effects(service)
+        self._log = log
+        self._stop = stop
+        self._pool = open_pool(database_url, service.name, size=2 + service.workers)
+        self._logger = structlog.get_logger("grantha").bind(service=service.name)
+        self._has_output, self._has_jobs = Flag(), Flag()
+        self._dead_in_a_row = 0
+        self._database_url = database_url
+        self._joined = Flag()
+        self._deadlines: dict[int, float] = {}
+        tasks = [self._consume, self._relay, *[self._work] * (service.workers if service.slow else 0)]
+        self._threads = [
+            Thread(target=self._keep, args=[task], name=service.name, daemon=True) for task in tasks
+        ]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def join(self) -> None:
+        """Once `stop` is set: wait for the work in hand, and close."""
+        self._has_output.set()
+        self._has_jobs.set()
+        for thread in self._threads:
+            thread.join()
+        self._pool.close()
+        self.service.close()
+
+    def connect(self) -> Db:
+        return connect(self._database_url, self.service.name)
+
+    def why_unready(self) -> str | None:
+        if self._stop.is_set() or not self._joined.is_set():
+            return "is stopping" if self._stop.is_set() else "has not joined its consumer group"
+        try:
+            self.connect().close()
+        except psycopg.OperationalError:
+            return "can't reach its database"
+        return None
+
+    def is_stuck(self) -> bool:
+        """Waiting out an outage is not being stuck: a restart would not help."""
+        return time.monotonic() > min(self._deadlines.copy().values(), default=math.inf)
+
+    @contextmanager
+    def _watched(self, seconds: float) -> Iterator[None]:
+        self._deadlines[get_ident()] = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            del self._deadlines[get_ident()]
+
+    def handle(self, messages: Sequence[Message]) -> None:
+        """Returns once each message has had its effect, become a job or become a dead letter."""
+        events: list[AnyEvent] = []
+        for message in messages:
+            head = head_of(message.value)
+            if is_read_by(self.service.name, head):
+                try:
+                    events.append(parse_event(message.value, None if head.type == UNREADABLE else head))
+                except ValueError as error:
+                    self._outlast_outages(partial(self._set_aside, message.value, head, error))
+        # One batch may merge its outputs, and an import is settled by its own events' effects.
+        for _, run in groupby(events, key=lambda event: event.correlationid):
+            self._apply(list(run))
+
+    def _apply(self, events: list[AnyEvent], failures: int = 0) -> None:
+        try:
+            self._outlast_outages(partial(self._commit, events))
+        except Stopping:
+            raise
+        except Exception as error:
+            if len(events) > 1:
+                self._apply(events[: len(events) // 2])
+                self._apply(events[len(events) // 2 :])
+            elif failures + 1 < self._settings.attempts:
+                self._pause(self._settings.retry_seconds * 2**failures)
+                self._apply(events, failures + 1)
+            else:
+                self._outlast_outages(partial(self._set_aside, events[0].to_json(), events[0], error))
+
+    def _commit(self, events: list[AnyEvent]) -> None:
+        with (
+            self._watched(self._settings.stuck_seconds),
+            traced(self.service.name, "process", events) as children,
+            self._pool.connection() as db,
+        ):
+            self._effects.apply(db, children)
+        if quick := [event for event in events if not isinstance(event.data, self.service.slow)]:
+            self._dead_in_a_row = 0
+            self._note(quick, logging.DEBUG)
+        self._has_output.set()
+        self._has_jobs.set()
+
+    def _note(self, handled: Sequence[AnyEvent], level: int) -> None:
+        count_handled(self.service.name, handled)
+        self.service.count(handled)
+        for event in handled if self._logger.is_enabled_for(level) else ():
+            self._logger.log(level, "handled", type=event.type, **ids_of(event))
+
+    def _set_aside(self, message: bytes, head: Head, error: Exception, job: jobs.Job | None = None) -> None:
+        if self._dead_in_a_row >= self._settings.dead_letter_run:
+            raise TooManyDeadLetters(
+                f"the {self.service.name} stopped after {self._dead_in_a_row} dead letters in a row; "
+                f"the next failure was {type(error).__name__}: {error}"
+            )
+        with self._pool.connection() as db:
+            self._effects.dead_letter(db, message, head, error, job)
+        self._dead_in_a_row += 1
+        ids = ids_of(head) if isinstance(head, Event) else {"event_id": head.id}
+        self._logger.error("dead letter", type=head.type, key=head.subject, exc_info=error, **ids)
+        self._has_output.set()
+
+    def _consume(self) -> None:
+        name = self.service.name
+        self._log.consume(name, topics_read_by(name), self.handle, self._stop, self._joined)
+
+    def _relay(self) -> None:
+        self._has_output.clear()
+        with self._watched(self._settings.stuck_seconds), self._pool.connection() as db:
+            ledger.relay(db, self._log, self.service.name)
+        self._has_output.wait(_IDLE_SECONDS)
+
+    def _work(self) -> None:
+        self._has_jobs.clear()
+        with self._pool.connection() as db, jobs.lease(db, self.service.name) as job:
+            if job:
+                try:
+                    self._do(db, job)
+                except NotYet as wait:
+                    jobs.postpone(db, job, wait.seconds, parked=wait.parked)
+                except Exception as error:
+                    if is_outage(error):
+                        raise
+                    if job.failures + 1 < self._settings.attempts:
+                        jobs.postpone(db, job, self._settings.retry_seconds * 2**job.failures, failed=True)
+                    else:
+                        self._set_aside(job.event.to_json(), job.event, error, job)
+                self._has_output.set()
+                return
+        self._has_jobs.wait(_IDLE_SECONDS)
+
+    def _do(self, db: Db, job: jobs.Job) -> None:
+        with (
+            self._watched(self._settings.stuck_seconds * _LONGER_FOR_A_JOB),
+            traced(self.service.name, "work on", [job.event]) as (event,),
+            structlog.contextvars.bound_contextvars(**ids_of(event)),
+        ):
+            self._effects.finish(db, job._replace(event=event), self.service.work(db, event))
+        self._dead_in_a_row = 0
+        self._note([event], logging.INFO)
+
+    def _keep(self, task: Callable[[], None]) -> None:
+        try:
+            while not self._stop.is_set():
+                self._outlast_outages(task)
+        except Stopping:
+            pass
+        except Exception as error:
+            self._logger.error("stopped", exc_info=error)
+            self.failure = error
+            self._stop.set()
+
+    def _outlast_outages(self, task: Callable[[], None]) -> None:
+        pause = self._settings.retry_seconds
+        while True:
+            try:
+                return task()
+            except Exception as error:
+                if not is_outage(error):
+                    raise
+                self._logger.warning("waiting out an outage", cause=str(error))
+            self._pause(pause)
+            pause = min(2 * pause, 2.0)
+
+    def _pause(self, seconds: float) -> None:
+        if self._stop.wait(seconds):
+            raise Stopping

@@ -1,0 +1,39 @@
+"""Versioned SQL migrations: `migrations/0001_name.sql` in a package, applied to one schema."""
+
+from importlib.resources import files
+
+from psycopg import sql
+
+from grantha_runtime._database import Db, lock, use_schema
+from grantha_runtime._errors import Misconfigured
+
+
+def migrate(db: Db, schema: str, package: str) -> list[str]:
+    """Apply what is new, all or nothing, and return its names. Safe from many processes at once."""
+    scripts = {
+        script.name: script
+        for script in files(package).joinpath("migrations").iterdir()
+        if script.name.endswith(".sql")
+    }
+    with db.transaction():
+        lock(db, f"migrate/{schema}")
+        db.execute(sql.SQL("CREATE SCHEMA IF NOT EXISTS {}").format(sql.Identifier(schema)))
+        use_schema(db, schema)
+        db.execute(
+            """CREATE TABLE IF NOT EXISTS schema_migrations
+               (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"""
+        )
+        applied = {name for (name,) in db.execute("SELECT name FROM schema_migrations")}
+        if newer := applied - scripts.keys():
+            raise Misconfigured(
+                f"The database has migration {schema}/{max(newer)}, from a later release. Upgrade grantha."
+            )
+        pending = sorted(scripts.keys() - applied)
+        for name in pending:
+            db.execute(scripts[name].read_bytes())
+            db.execute("INSERT INTO schema_migrations (name) VALUES (%s)", [name])
+    return pending
+
+
+def drop_schema(db: Db, schema: str) -> None:
+    db.execute(sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(schema)))

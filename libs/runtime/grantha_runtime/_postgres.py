@@ -1,0 +1,167 @@
+"""A private PostgreSQL, run from the machine's own binaries for as long as anyone uses it."""
+
+import fcntl
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from psycopg.conninfo import make_conninfo
+
+from grantha_runtime._errors import Misconfigured
+
+_OLDEST = 14
+_NOBODY = 65534
+_BINARIES = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+)
+# PostgreSQL refuses root, and no other user can reach a folder under root's home. In a user
+# namespace root only looks like nobody; where those are forbidden, nobody keeps root's file access.
+_AS_NOBODY = (
+    ("unshare", "--user", f"--map-user={_NOBODY}"),
+    (
+        "setpriv",
+        f"--reuid={_NOBODY}",
+        f"--regid={_NOBODY}",
+        "--clear-groups",
+        "--inh-caps=+dac_override",
+        "--ambient-caps=+dac_override",
+    ),
+)
+
+
+class Cluster:
+    """It listens on a Unix socket in a private folder, and on no port."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._data = folder / "data"
+        self._binaries = _find_binaries(self._data)
+
+    @contextmanager
+    def in_use(self) -> Iterator[str]:
+        """Gives the connection string. The server stops when its last user, in any process, is done."""
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (self._folder / "users.lock").open("w") as users:
+            with self._alone():
+                self.start()
+                fcntl.flock(users, fcntl.LOCK_SH)
+            try:
+                yield make_conninfo(host=str(self._sockets()), port=5432, user="grantha", dbname="postgres")
+            finally:
+                with self._alone():
+                    with suppress(BlockingIOError):
+                        fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        self.stop()
+                        shutil.rmtree(self._sockets(), ignore_errors=True)
+                    fcntl.flock(users, fcntl.LOCK_UN)
+
+    def start(self) -> None:
+        if not self._data.exists():
+            self._create()
+        if self._is_running():
+            return
+        sockets = self._sockets()
+        if not (sockets.is_dir() and sockets.stat().st_uid == self._data.stat().st_uid):
+            # Not under the home: a socket's whole path may have only about 100 characters.
+            sockets = Path(tempfile.mkdtemp(prefix="grantha-", dir="/tmp"))
+            (self._folder / "sockets").write_text(str(sockets))
+        for path in (sockets, self._data):
+            _hand_over(path)
+        options = ["-k", str(sockets), "-p", "5432", "-c", "listen_addresses=", "-c", "max_connections=300"]
+        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "data/server.log", "-o", shlex.join(options))
+
+    def stop(self, mode: str = "fast") -> None:
+        if self._is_running():
+            self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode)
+
+    def _create(self) -> None:
+        draft = self._folder / "data.new"  # renamed when whole, so a kill leaves no half-made cluster
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(mode=0o700)
+        _hand_over(draft)
+        self._run("initdb", "-D", draft.name, "-U", "grantha", "-A", "trust", "-E", "UTF8", "--locale=C")
+        draft.rename(self._data)
+
+    def _sockets(self) -> Path:
+        note = self._folder / "sockets"
+        return Path(note.read_text()) if note.exists() else self._folder / "none"
+
+    def _is_running(self) -> bool:
+        """Asks the socket, since a process id left by a crash may be another process's by now."""
+        ready = [str(self._binaries / "pg_isready"), "-q", "-h", str(self._sockets()), "-p", "5432"]
+        return subprocess.run([*ready, "-U", "grantha", "-d", "postgres"]).returncode in (0, 1)
+
+    def _run(self, program: str, *arguments: str) -> None:
+        done = subprocess.run(
+            [*_launcher(), str(self._binaries / program), *arguments],
+            cwd=self._folder,
+            env={name: value for name, value in os.environ.items() if not name.startswith("PG")}
+            | {"LC_ALL": "C"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            start_new_session=True,
+        )
+        if done.returncode:
+            raise Misconfigured(f"PostgreSQL's {program} failed in {self._data}: {done.stderr.strip()}")
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with (self._folder / "control.lock").open("w") as control:
+            fcntl.flock(control, fcntl.LOCK_EX)
+            yield
+
+
+@cache
+def _launcher() -> tuple[str, ...]:
+    if os.geteuid() != 0:
+        return ()
+    for launcher in _AS_NOBODY:
+        if (
+            shutil.which(launcher[0])
+            and not subprocess.run([*launcher, "true"], capture_output=True).returncode
+        ):
+            return launcher
+    raise Misconfigured(
+        "PostgreSQL won't run as root, and neither unshare nor setpriv works here. "
+        "Run grantha as another user, or set GRANTHA_DATABASE_URL."
+    )
+
+
+def _hand_over(folder: Path) -> None:
+    """Give a folder to the user that the server will run as."""
+    owner = _NOBODY if "setpriv" in _launcher() else os.geteuid()
+    if folder.stat().st_uid != owner:
+        for path in (folder, *folder.rglob("*")):
+            os.chown(path, owner, -1, follow_symlinks=False)
+
+
+def _find_binaries(data: Path) -> Path:
+    """The newest installation, or the one whose version wrote the data."""
+    folders = [folder for pattern in _BINARIES for folder in Path("/").glob(pattern)]
+    if on_path := shutil.which("pg_ctl"):
+        folders.append(Path(on_path).resolve().parent)
+    installed = {_major(folder): folder for folder in folders if (folder / "pg_ctl").exists()}
+    written_by = int((data / "PG_VERSION").read_text()) if (data / "PG_VERSION").exists() else None
+    wanted = written_by or max([_OLDEST, *installed])
+    if wanted not in installed:
+        needed = f"{written_by}, which wrote {data}," if written_by else f"{_OLDEST} or later"
+        raise Misconfigured(
+            f"PostgreSQL {needed} is not installed. Install it (apt-get install postgresql, "
+            "or brew install postgresql@17), or set GRANTHA_DATABASE_URL."
+        )
+    return installed[wanted]
+
+
+def _major(folder: Path) -> int:
+    words = subprocess.run([folder / "pg_ctl", "--version"], capture_output=True, text=True).stdout.split()
+    return int(words[2].partition(".")[0].partition("beta")[0])

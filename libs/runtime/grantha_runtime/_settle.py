@@ -1,0 +1,60 @@
+"""Waiting until everything that follows from a request has happened."""
+
+import time
+from collections.abc import Callable, Collection
+
+from grantha_runtime import _jobs as jobs, _ledger as ledger
+from grantha_runtime._database import Db, scalar
+from grantha_runtime._errors import is_outage
+from grantha_runtime._store import Store
+
+_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 2
+
+
+class Stalled(Exception):
+    pass
+
+
+def wait_until_settled(
+    store: Store,
+    correlation_id: str | None = None,
+    on_poll: Callable[[Db, dict[str, int]], None] = lambda db, backlog: None,
+    ignoring: Collection[str] = (),
+) -> None:
+    """Wait for one correlation id, or for everything. A database restart is waited out.
+
+    `on_poll` gets each service's backlog, and a connection to the read models.
+    """
+    signs: object = None
+    moved = time.monotonic()
+    waiting_for = "the database"
+    while time.monotonic() - moved < store.settings.stall_seconds:
+        try:
+            with store.connect("projector") as db:
+                while time.monotonic() - moved < store.settings.stall_seconds:
+                    asked = time.monotonic()
+                    backlog = ledger.backlog(db, correlation_id)
+                    on_poll(db, backlog)
+                    if backlog.keys() <= set(ignoring):
+                        return
+                    waiting_for = ", ".join(f"the {name} ({count} events)" for name, count in backlog.items())
+                    if (latest := _signs_of_life(db, backlog)) != signs:
+                        signs, moved = latest, time.monotonic()
+                    rest = 20 * (time.monotonic() - asked)  # counting a long backlog must not slow it
+                    time.sleep(min(max(_POLL_SECONDS, rest), _LONGEST_POLL_SECONDS))
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            waiting_for = "the database"
+            time.sleep(5 * _POLL_SECONDS)
+    raise Stalled(
+        f"Nothing has moved for {store.settings.stall_seconds:g} s. Waiting for {waiting_for}. "
+        "Nothing is lost: the work goes on when that runs again."
+    )
+
+
+def _signs_of_life(db: Db, backlog: dict[str, int]) -> object:
+    """Changes while the services that we wait for are at work, on our events or on others'."""
+    if jobs.in_hand(db) & backlog.keys():
+        return time.monotonic()
+    return backlog, scalar(db, "SELECT count(*) FROM runtime.owed WHERE service = ANY(%s)", [list(backlog)])

@@ -1,0 +1,163 @@
+"""A deployment's log, database and blobs, opened together."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from threading import Event as Flag
+from uuid import uuid4
+
+import psycopg
+
+from grantha_contracts.envelope import new_event
+from grantha_contracts.payload import Payload
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._blobs import Blobs
+from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock
+from grantha_runtime._errors import Misconfigured
+from grantha_runtime._log import Log
+from grantha_runtime._log.embedded import EmbeddedLog
+from grantha_runtime._loop import Loop
+from grantha_runtime._migrate import migrate
+from grantha_runtime._postgres import Cluster
+from grantha_runtime._probes import Probes
+from grantha_runtime._service import Service
+from grantha_runtime._settings import Settings
+from grantha_runtime._tracing import traced
+
+_RUNNING = "running"
+_SUBMITS_FOR_PEOPLE = "curator"  # its relay sends whatever a command that died had left unsent
+
+
+@dataclass(frozen=True)
+class Store:
+    settings: Settings
+    database_url: str
+    log: Log
+    blobs: Blobs
+
+    def connect(self, schema: str = "runtime") -> Db:
+        return connect(self.database_url, schema)
+
+    def service(self, kind: type[Service]) -> Service:
+        """A service of this store, with its schema up to date."""
+        service = kind(self.settings, self.blobs)
+        with self.connect() as db:
+            migrate(db, service.name, service.package)
+        return service
+
+    @contextmanager
+    def services_stopped(self) -> Iterator[None]:
+        """Refuses if any service runs, and keeps them from starting meanwhile."""
+        with self.connect() as db:
+            if not try_session_lock(db, _RUNNING):
+                raise Misconfigured("Services are running on this database. Stop them first.")
+            yield
+
+    def check_attached(self) -> None:
+        """Refuse a database that has not seen this log's history: it would mint every id again."""
+        with self.connect() as db, db.transaction():
+            lock(db, "attachment")
+            attached_to = scalar(db, "SELECT log FROM attachment")
+            if attached_to is None and not any(True for _ in self.log.read(["receipts"])):
+                db.execute("INSERT INTO attachment VALUES (%s)", [self.log.name])
+            elif attached_to is None:
+                raise Misconfigured(
+                    "The log has a history that this database lacks. "
+                    "Stop the services and run `grantha rebuild --all`."
+                )
+            elif attached_to != self.log.name:
+                raise Misconfigured(
+                    f"This database belongs to the log {attached_to}, not {self.log.name}. "
+                    "Check GRANTHA_KAFKA_BOOTSTRAP and GRANTHA_TOPIC_PREFIX, "
+                    "or move the log with `grantha log export`."
+                )
+
+    def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
+        """Append what people ask for, all or none, and return its correlation id."""
+        correlation_id = self.stage(payloads, correlation_id)
+        self.send_staged()
+        return correlation_id
+
+    def stage(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
+        """The half of `submit` that needs no broker."""
+        correlation_id = correlation_id or str(uuid4())
+        events = [new_event(payload, correlation_id) for payload in payloads]
+        with (
+            traced("people", "submit", events, is_root=True) as roots,
+            self.connect() as db,
+            db.transaction(),
+        ):
+            ledger.send(db, _SUBMITS_FOR_PEOPLE, roots, self.settings.max_event_bytes)
+        return correlation_id
+
+    def send_staged(self) -> None:
+        with self.connect() as db:
+            ledger.relay(db, self.log, _SUBMITS_FOR_PEOPLE)
+
+    @contextmanager
+    def running(
+        self, kinds: Sequence[type[Service]], stop: Flag | None = None, probes: Probes | None = None
+    ) -> Iterator[Callable[[], None]]:
+        """Run services in this process. Gives a check that raises once one of them has failed."""
+        with self.connect() as presence:
+            if not scalar(
+                presence, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]
+            ):
+                raise Misconfigured("The database is being restored. Wait for that to end.")
+            self.check_attached()
+            yield from self._run(kinds, stop or Flag(), probes or Probes())
+
+    def _run(
+        self, kinds: Sequence[type[Service]], stop: Flag, probes: Probes
+    ) -> Iterator[Callable[[], None]]:
+        loops = probes.loops = [Loop(self.service(kind), self.log, self.database_url, stop) for kind in kinds]
+
+        def check() -> None:
+            for loop in loops:
+                if loop.failure:
+                    raise ServiceFailed(
+                        f"The {loop.service.name} has stopped: {loop.failure}"
+                    ) from loop.failure
+
+        for loop in loops:
+            loop.start()
+        try:
+            yield check
+        finally:
+            stop.set()
+            for loop in loops:
+                loop.join()
+
+
+class ServiceFailed(Exception):
+    pass
+
+
+@contextmanager
+def open_store(settings: Settings, *, blobs_beneath: Blobs | None = None) -> Iterator[Store]:
+    """Starts the private PostgreSQL if no other is named, and migrates and creates what is missing."""
+    with ExitStack() as stack:
+        try:
+            if not (settings.database_url and settings.blob_url):
+                settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if settings.database_url:
+                url = settings.database_url.get_secret_value()
+            else:
+                url = stack.enter_context(Cluster(settings.home / "postgres").in_use())
+            with connect(url) as db:
+                migrate(db, "runtime", "grantha_runtime")
+        except OSError as error:
+            raise Misconfigured(f"Can't use {settings.home} as GRANTHA_HOME: {error.strerror}") from error
+        except psycopg.ProgrammingError as error:
+            raise Misconfigured(f"Can't use GRANTHA_DATABASE_URL: {type(error).__name__}") from error
+        log = stack.enter_context(closing(_log(settings, url)))
+        log.prepare()
+        yield Store(settings, url, log, Blobs.of(settings, beneath=blobs_beneath))
+
+
+def _log(settings: Settings, database_url: str) -> Log:
+    if not settings.kafka_bootstrap:
+        return EmbeddedLog(settings, database_url)
+    from grantha_runtime._log.kafka import KafkaLog
+
+    return KafkaLog(settings)

@@ -1,0 +1,60 @@
+"""The parts of a krithi in which names are looked for."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from grantha_carnatic._keys import match_key, without_cues
+from grantha_carnatic._mentions import stem_of
+from grantha_carnatic._tables import listed, rows_of
+from grantha_contracts.composition import Composition
+
+# In IAST, the blogs' Harvard-Kyoto and Devanagari. A casual spelling has lost the long vowels that tell.
+_FEMININE = re.compile(r"(?:[īIāA][mMṁṃ]|yai|y[āA][hHḥ]?|[ieEēī]|[ीा](?:ं|म्)|यै|याः?|[िेी])$", re.MULTILINE)
+_MASCULINE = re.compile(r"(?:a[mMṁṃḥH]?|[oOō]|[क-ह](?:ं|म्|ः|ो)?)$", re.MULTILINE)
+_ENOUGH_LINES = 4
+
+
+class Passages(NamedTuple):
+    """As match keys. Past the pallavi, the composer's signature is taken out: it is there whoever is sung."""
+
+    title: str
+    pallavi: str
+    rest: str
+    witness_id: str | None
+    title_words: frozenset[int]
+    """Where each word of the title starts."""
+    is_feminine: bool | None
+    """Whether the lines of a Sanskrit lyric end in feminine forms; null where that doesn't show."""
+
+    def parts(self) -> list[tuple[str, str]]:
+        return [("title", self.title), ("pallavi", self.pallavi), ("lyric", self.rest)]
+
+
+def passages_of(composition: Composition) -> Passages:
+    variants = sorted(composition.lyric_variants, key=lambda each: (not each.fits, each.script == "tamil"))
+    pallavi, *others = [without_cues(part.text) for each in variants[:1] for part in each.sections] or [""]
+    # A song of one stanza is all pallavi, and its signature comes at the end.
+    lines = pallavi.split("\n")
+    opening, rest = match_key(" ".join(lines[:2])), match_key(" ".join([*lines[2:], *others]))
+    for signature in _signatures().get(composition.composer_id or "", ()):
+        opening, rest = opening[:12] + opening[12:].replace(signature, " "), rest.replace(signature, " ")
+    witness_id = variants[0].attribution.witness_id if variants else None
+    words = (composition.title or "").split()[:12]
+    starts = frozenset(len(match_key(" ".join(words[:at]))) for at in range(len(words)))
+    is_sanskrit = bool(variants) and variants[0].language == "sa"
+    gender = _is_feminine("\n".join([pallavi, *others])) if is_sanskrit else None
+    return Passages(match_key(composition.title or ""), opening, rest, witness_id, starts, gender)
+
+
+def _is_feminine(lyric: str) -> bool | None:
+    """A krithi strings its epithets in one case, so their endings agree with whoever is sung."""
+    feminine, masculine = len(_FEMININE.findall(lyric)), len(_MASCULINE.findall(lyric))
+    if feminine + masculine < _ENOUGH_LINES:
+        return None
+    return True if feminine >= 3 * masculine else False if masculine >= 3 * feminine else None
+
+
+@cache
+def _signatures() -> dict[str, list[str]]:
+    return {row["composer_id"]: [*map(stem_of, listed(row["signatures"]))] for row in rows_of("signatures")}

@@ -1,0 +1,97 @@
+"""The lyric in each of the six scripts that no witness gives, from the most exact witness that fits."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple, get_args
+
+from grantha_carnatic._transliteration import InexactSpelling, Scheme, detect_scheme, transliterate_all
+from grantha_contracts.composition import AttestedVariant, Attribution, Composition
+from grantha_contracts.record import Script
+
+_MACHINE_READ = ("OCR", "MODEL")
+_NO_TAMIL = "A Tamil lyric is not generated in Tamil script: other scripts give its sound, not its spelling."
+
+
+class Generated(NamedTuple):
+    variants: tuple[AttestedVariant, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Why a missing script was not generated."""
+
+
+class _Original(NamedTuple):
+    variant: AttestedVariant
+    scheme: Scheme
+
+
+def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Generated]:
+    """Takes many krithis at once, so that each pair of scheme and script is one conversion."""
+    generated: dict[str, Generated] = {}
+    wanted: dict[tuple[Script, Scheme], dict[str, AttestedVariant]] = defaultdict(dict)
+    for key, composition in compositions.items():
+        missing = _missing(composition)
+        original, notes = _most_exact(composition) if missing else (None, [])
+        if original and original.variant.language == "ta" and "tamil" in missing:
+            missing.remove("tamil")
+            notes.append(_NO_TAMIL)
+        generated[key] = Generated(notes=tuple(notes))
+        if original:
+            for script in missing:
+                wanted[script, original.scheme][key] = original.variant
+    for script, scheme in sorted(wanted, key=lambda pair: get_args(Script).index(pair[0])):
+        for key, variant in _written_in(script, scheme, wanted[script, scheme]).items():
+            generated[key] = generated[key]._replace(variants=(*generated[key].variants, variant))
+    return generated
+
+
+def _missing(composition: Composition) -> list[Script]:
+    """A script counts as given only if some witness has all of the voted sections in it."""
+    orders = {section.order for section in composition.sections}
+    given = {
+        variant.script
+        for variant in composition.lyric_variants
+        if orders <= {section.section_order for section in variant.sections}
+    }
+    return [script for script in get_args(Script) if script not in given]
+
+
+def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
+    """Among equally exact texts, the most authoritative. If there is none, the reasons."""
+    witnesses = {witness.id: witness for witness in composition.witnesses}
+    usable: list[tuple[tuple[bool, int], _Original]] = []
+    reasons = []
+    for variant in composition.lyric_variants:
+        witness = witnesses[variant.attribution.witness_id or ""]
+        refusal = f"Nothing is generated from the {variant.script.title()} text of {witness.source_name}"
+        if not (variant.fits and variant.sections):
+            reasons.append(f"{refusal}: it doesn't fit the voted structure.")
+            continue
+        try:
+            scheme = detect_scheme("\n".join(section.text for section in variant.sections))
+        except InexactSpelling as why:
+            reasons.append(f"{refusal}: {why}.")
+        else:
+            looseness = witness.extraction_method in _MACHINE_READ, scheme.looseness
+            scheme = scheme.in_sanskrit() if variant.language == "sa" else scheme
+            usable.append((looseness, _Original(variant, scheme)))
+    if usable:
+        return min(usable, key=lambda each: each[0])[1], []
+    return None, list(dict.fromkeys(reasons)) or ["Nothing is generated: no witness has a lyric."]
+
+
+def _written_in(
+    script: Script, scheme: Scheme, originals: Mapping[str, AttestedVariant]
+) -> dict[str, AttestedVariant]:
+    texts = [section.text for original in originals.values() for section in original.sections]
+    written = iter(transliterate_all(texts, scheme, script))
+    return {
+        key: AttestedVariant(
+            language=original.language,
+            script=script,
+            sections=tuple(section.but(text=next(written)) for section in original.sections),
+            attribution=Attribution(
+                witness_id=original.attribution.witness_id, method=f"transliterated from {scheme.title}"
+            ),
+            generated=True,
+        )
+        for key, original in originals.items()
+    }

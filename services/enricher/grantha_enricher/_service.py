@@ -1,0 +1,132 @@
+"""The enricher: what can be added to a proposal without a further source."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from grantha_carnatic._temples import temples_with
+from grantha_contracts.composition import Composition
+from grantha_contracts.events.judgements import TempleDefined
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.voting import (
+    AdviceGiven,
+    AdviceRequested,
+    KrithiEnriched,
+    ProposalWithdrawn,
+    StructureVoted,
+)
+from grantha_contracts.lore import Temple
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+from grantha_enricher import _advice as advice
+from grantha_enricher._scripts import Generated, generate_scripts
+from grantha_enricher._suggestions import has_blanks, suggestions_for
+from grantha_enricher._temple import Temples
+from grantha_pipeline import _gemini as gemini
+from grantha_runtime._database import Db
+from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._service import AnyEvent, Finish, Service, in_parts, payloads
+
+
+class _Proposed(Model):
+    composition: Composition | None
+    """Null once the proposal is withdrawn."""
+
+
+_KRITHIS = Latest("krithis", _Proposed)
+_ENRICHMENTS = Latest("enrichments", KrithiEnriched)
+_TEMPLES = Latest("temples", Temple)
+_ADVICE = Latest("advice", AdviceGiven)
+
+
+class Enricher(Service):
+    name = "enricher"
+    slow = (AdviceRequested,)
+    exclusive = (TempleDefined,)
+    asks_model = True
+
+    def __post_init__(self) -> None:
+        self._model = gemini.GeminiSettings()
+
+    def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        votes = [event.data for event in events if isinstance(event.data, StructureVoted | ProposalWithdrawn)]
+        _KRITHIS.put(db, [(vote.key, vote.version, _proposed(vote)) for vote in votes])
+        _ENRICHMENTS.put(db, [(each.key, each.version, each) for each in payloads(events, KrithiEnriched)])
+        _ADVICE.put(db, [(each.question, 1, each) for each in payloads(events, AdviceGiven)])
+        defined = payloads(events, TempleDefined)
+        _TEMPLES.put(
+            db, [(each.temple.id, version_at(each.signature.decided_at), each.temple) for each in defined]
+        )
+
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
+        causes: dict[str, AnyEvent] = {}
+        if defined := [event for event in events if isinstance(event.data, TempleDefined)]:
+            causes = dict.fromkeys(_KRITHIS.keys(db), defined[-1])
+        for event in (event for event in events if not isinstance(event.data, TempleDefined)):
+            is_replay = isinstance(event.data, ReplayRequested)
+            causes |= dict.fromkeys(_replayed(db, event.data) if is_replay else [event.subject], event)
+        for krithi_ids in in_parts(causes, self.settings.batch_size):
+            for output in self._news(db, krithi_ids):
+                cause = causes[output.key]
+                # Only a new proposal asks, so that a replay calls nothing and its dry run is exact.
+                if isinstance(cause.data, StructureVoted) or not isinstance(output, AdviceRequested):
+                    yield cause.causes(output)
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        """A failure of the model is tried again, and then becomes a dead letter."""
+        asked: AdviceRequested = event.data
+        krithi = _KRITHIS.one(db, asked.krithi_id)
+        composition = krithi and krithi.composition
+        if not (composition and self._may_ask and advice.fingerprint(composition) == asked.question):
+            return lambda _: []
+        if known := _ADVICE.one(db, asked.question):
+            return lambda _: [known.but(krithi_id=asked.krithi_id)]
+        reply = gemini.ask(
+            self._model, advice.prompt(_temples(db)), advice.question(composition), advice.Advice
+        )
+        return lambda _: [AdviceGiven(**dict(asked), model=self._model.gemini_model, reply=reply[:20_000])]
+
+    @property
+    def _may_ask(self) -> bool:
+        return self.asks_model and bool(self._model.gemini_api_key)
+
+    def _news(self, db: Db, krithi_ids: Sequence[str]) -> Iterator[Payload]:
+        said, temples = _ENRICHMENTS.get(db, krithi_ids), _temples(db)
+        live = {key: it.composition for key, it in _KRITHIS.get(db, krithi_ids).items() if it.composition}
+        questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
+        replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
+        generated = generate_scripts(live)
+        for key in krithi_ids:
+            last = said.get(key) or KrithiEnriched(krithi_id=key, version=0)
+            variants, notes = generated.get(key, Generated())
+            lore = suggestions_for(live[key], temples, replies.get(questions[key])) if key in live else None
+            if (enrichment := last.but(lyric_variants=variants, notes=notes, lore=lore)) != last:
+                yield enrichment.but(version=last.version + 1)
+            if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
+                yield AdviceRequested(krithi_id=key, question=questions[key])
+
+
+def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:
+    composition = (
+        vote.proposal.composition.but(notation=(), meanings=()) if isinstance(vote, StructureVoted) else None
+    )
+    return _Proposed(composition=composition)
+
+
+def _replayed(db: Db, replay: ReplayRequested) -> list[str]:
+    if replay.document_ids is None:
+        return _KRITHIS.keys(db)
+    documents = set(replay.document_ids)
+    return [
+        key
+        for key, krithi in _KRITHIS.items(db)
+        if krithi.composition and any(each.document_id in documents for each in krithi.composition.witnesses)
+    ]
+
+
+def _temples(db: Db) -> Temples:
+    return _table(tuple(body for (body,) in db.execute("SELECT body FROM temples ORDER BY key")))
+
+
+@lru_cache(1)
+def _table(defined: tuple[bytes, ...]) -> Temples:
+    return Temples(temples_with(map(Temple.model_validate_json, defined)))

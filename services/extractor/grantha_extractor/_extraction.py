@@ -1,0 +1,62 @@
+"""Reads a document in this process, with no model."""
+
+import hashlib
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from grantha_carnatic._pages import Pages
+from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.rules import Rules
+from grantha_extractor._formats.detection import passages_of
+from grantha_extractor._formats.document import Document
+from grantha_extractor._parsing.assembly import assemble
+from grantha_extractor._parsing.lines import Passage
+from grantha_extractor._parsing.records import Origin
+from grantha_extractor._parsing.swaras import closes_a_cycle
+from grantha_extractor._settings import ExtractorSettings
+
+
+class Extraction(NamedTuple):
+    origin: Origin
+    records: list[ExtractionRecord]
+    doubtful: dict[int, Passage]
+    """The passages of the low-confidence records, by their place in `records`. No model redoes typed work."""
+    unread: list[Passage]
+    """The document's text, if it gave no record."""
+
+
+def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extraction:
+    source, passages = passages_of(document, rules, settings)
+    origin = Origin(document.url, source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
+    reading = Extraction(origin, [], {}, [])
+    notated = []
+    for passage in passages:
+        record = assemble(passage, origin) if passage.is_composition else None
+        if record is None:
+            reading.unread.append(passage)
+            continue
+        if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
+            reading.doubtful[len(reading.records)] = passage
+        if passage.has_swara_rows or any("||" in n.text and closes_a_cycle(n.text) for n in passage.lines):
+            notated.append(len(reading.records))
+        reading.records.append(record)
+    for at in notated:
+        if _has_its_own_pages(at, reading.records):
+            from grantha_extractor._notation.reader import with_notation  # it brings PyMuPDF
+
+            reading.records[at] = with_notation(reading.records[at], document)
+    if reading.records:
+        reading.unread.clear()
+    return reading
+
+
+def _has_its_own_pages(at: int, records: list[ExtractionRecord]) -> bool:
+    """Notation is read from whole pages, so it must be clear whose it is."""
+    if records[at].extraction_method in ("OCR", "MANUAL"):
+        return False
+    own = Pages.parse(records[at].page_range)
+    neighbours = [*records[max(0, at - 1) : at], *records[at + 1 : at + 2]]
+    return not any(
+        each.first_page in own or records[at].first_page in Pages.parse(each.page_range)
+        for each in neighbours
+    )

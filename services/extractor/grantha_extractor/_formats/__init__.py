@@ -1,0 +1,1 @@
+"""From a document's bytes to styled lines, in a passage for each composition."""

@@ -1,0 +1,1 @@
+"""Web pages: a reader for each listed site, and a general one."""

@@ -1,0 +1,1 @@
+"""From rows of print to passages, whether a text layer or OCR gave the rows."""

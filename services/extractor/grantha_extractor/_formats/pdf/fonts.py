@@ -1,0 +1,94 @@
+"""What a document's embedded fonts say of their own glyphs."""
+
+import re
+from functools import cache, cached_property
+
+import pymupdf
+
+from grantha_extractor._formats.pdf import velthuis
+
+_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9]|Identity-H$")
+
+
+class Font:
+    def __init__(self, pdf: pymupdf.Document, xref: int, kind: str, name: str) -> None:
+        self._pdf, self._xref, self._kind, self._name = pdf, xref, kind, name
+
+    @cached_property
+    def velthuis(self) -> list[str] | None:
+        """Text by glyph id. Id -1, which goes on with the glyph before it, has none."""
+        if self._kind not in ("pfa", "pfb", "cff"):
+            return None
+        try:
+            font = pymupdf.Font(fontbuffer=self._program())
+        except pymupdf.mupdf.FzErrorBase:
+            return None
+        names = [pymupdf.mupdf.fz_get_glyph_name2(font.this, glyph) for glyph in range(font.glyph_count)]
+        texts = velthuis.glyph_texts(names, self._name)
+        return texts and [*texts, ""]
+
+    @cached_property
+    def shaped(self) -> dict[int, str]:
+        """Text by glyph id, to mend the font's Unicode map. A font that has no map is left to OCR."""
+        if self._kind not in ("ttf", "otf") or self._pdf.xref_get_key(self._xref, "ToUnicode")[0] == "null":
+            return {}
+        from grantha_extractor._formats.pdf import shaping  # fontTools is slow to import and seldom needed
+
+        return shaping.glyph_texts(self._program())
+
+    def _program(self) -> bytes:
+        program: bytes = self._pdf.extract_font(self._xref)[3]
+        return program
+
+
+class Fonts:
+    """Finds a font by a span's name for it, which in merged files means one font only within a page."""
+
+    def __init__(self, pdf: pymupdf.Document) -> None:
+        pymupdf.TOOLS.set_subset_fontnames(True)  # two subsets of a font number their glyphs differently
+        self._pdf = pdf
+        self._fonts: dict[int, Font] = {}
+        self._by_resources: dict[str, dict[str, Font]] = {}
+        self._page: tuple[int, dict[str, Font]] = -1, {}
+        self._not_velthuis: set[str] = set()
+
+    def velthuis(self, page: pymupdf.Page, name: str) -> list[str] | None:
+        if name in self._not_velthuis:
+            return None
+        font = self._of_page(page).get(_key(name))
+        if font and font.velthuis:
+            return font.velthuis
+        self._not_velthuis.add(name)
+        return None
+
+    def shaped(self, page: pymupdf.Page, name: str) -> dict[int, str]:
+        font = self._of_page(page).get(_key(name))
+        return font.shaped if font else {}
+
+    def _of_page(self, page: pymupdf.Page) -> dict[str, Font]:
+        """Listing a page's fonts costs a third as much as tracing it, and most pages repeat a list."""
+        if self._page[0] != page.number:
+            xref = page.xref
+            kind, resources = self._pdf.xref_get_key(xref, "Resources/Font")
+            if kind == "null" or self._pdf.xref_get_key(xref, "Resources/XObject")[0] != "null":
+                self._page = page.number, self._listed(page)
+            else:
+                known = self._by_resources.get(resources) or self._listed(page)
+                self._page = page.number, self._by_resources.setdefault(resources, known)
+        return self._page[1]
+
+    def _listed(self, page: pymupdf.Page) -> dict[str, Font]:
+        try:
+            listed = page.get_fonts()
+        except TypeError as error:  # how PyMuPDF fails to warn of a font's broken name
+            raise pymupdf.FileDataError("a font's name is broken") from error
+        return {
+            _key(name): self._fonts.setdefault(xref, Font(self._pdf, xref, kind, name))
+            for xref, kind, _, name, *_ in listed
+        }
+
+
+@cache
+def _key(name: str) -> str:
+    """MuPDF cuts a span's font name at 31 characters, and may spell it as the font program does."""
+    return _NOT_IN_NAME.sub("", name)[:27]

@@ -1,0 +1,36 @@
+"""A composition typed from a book: its fields are given, and its lyric is read like a text file's."""
+
+from pydantic import ValidationError
+
+from grantha_contracts.record import ReadingWarning
+from grantha_contracts.transcription import Transcription
+from grantha_extractor._formats.document import Unreadable
+from grantha_extractor._formats.text import lines_of
+from grantha_extractor._parsing.header import note_fields
+from grantha_extractor._parsing.lines import Header, Passage, Reader
+
+READER = Reader("transcription", "1", "MANUAL", 0.85, "MEDIUM")
+
+_NAMES = {"composer", "raga", "tala", "language", "form", "deity", "temple"}
+
+
+def transcription_in(text: str) -> Transcription:
+    try:
+        return Transcription.model_validate_json(text)
+    except ValidationError as error:
+        faults = (": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors()[:3])
+        raise Unreadable(
+            f"JSON is read as a transcription, and this is none ({'; '.join(faults)})"
+        ) from error
+
+
+def read_transcription(typed: Transcription) -> Passage:
+    header = Header(title=typed.title, temple_location=typed.temple_location)
+    values = {field: value for field in _NAMES if (value := (getattr(typed, field) or "").strip())}
+    note_fields(values, header)
+    warnings = [
+        ReadingWarning(code="unplaced-header", message=f"No such {field} is known", text=values[field])
+        for field in ("language", "form")
+        if field in values and not getattr(header, field)
+    ]
+    return Passage(READER, lines_of(typed.lyric), header, warnings=warnings, citation=typed.citation)

@@ -1,0 +1,53 @@
+"""Word's .docx files."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import docx
+from docx.opc.exceptions import OpcError
+from lxml.etree import XMLSyntaxError
+
+from grantha_extractor._formats.document import Unreadable, refuse_past
+from grantha_extractor._parsing.lines import Line, Passage, Reader, raised
+from grantha_extractor._parsing.segmenting import passages
+from grantha_extractor._settings import ExtractorSettings
+
+READER = Reader("docx", "1", "DOCX", 0.85, "MEDIUM")
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_SHOWN_ONCE = "not(ancestor::*[local-name() = 'Fallback'])"
+_STYLE_SIZES = {"Title": 26.0, "Heading1": 16.0, "Heading2": 13.0}
+
+
+def read_docx(data: bytes, settings: ExtractorSettings) -> list[Passage]:
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            is_word = any(name.startswith("word/") for name in archive.namelist())
+        if not is_word:
+            raise Unreadable("it is a ZIP archive but no Word document; unpack it, or save it as .docx")
+        refuse_past(settings, "max_unzipped_bytes", size, "bytes when unzipped")
+        body = docx.Document(BytesIO(data)).element.body
+    except (BadZipFile, OpcError, XMLSyntaxError, KeyError, ValueError) as error:
+        raise Unreadable(f"the Word document is truncated or damaged ({error})") from error
+    return passages(list(_lines(body)), READER)
+
+
+def _lines(body: Any) -> Iterator[Line]:
+    """Paragraphs in tables and text boxes too, with tracked changes accepted."""
+    after_gap = False
+    for paragraph in body.xpath(f".//w:p[{_SHOWN_ONCE}]"):
+        runs = [run for run in paragraph.iter(f"{_W}r") if next(run.iterancestors(f"{_W}p")) is paragraph]
+        texts = [
+            raised(run.text) if run.rPr is not None and run.rPr.superscript else run.text for run in runs
+        ]
+        styles = [run.rPr for run, text in zip(runs, texts, strict=True) if text.strip()]
+        sizes = [style.sz_val.pt for style in styles if style is not None and style.sz_val]
+        size = max(sizes, default=_STYLE_SIZES.get(paragraph.style, 11))
+        bold = all(style is not None and style.b is not None and style.b.val for style in styles)
+        for row in "".join(texts).split("\n"):
+            if row := " ".join(row.split()):
+                yield Line(row, None, size, bold, after_gap)
+            after_gap = not row

@@ -1,0 +1,1 @@
+"""Gemini's second opinion on what the readers doubt."""

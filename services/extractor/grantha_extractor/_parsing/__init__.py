@@ -1,0 +1,1 @@
+"""From styled lines to compositions. It knows no format."""

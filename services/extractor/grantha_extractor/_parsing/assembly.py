@@ -1,0 +1,93 @@
+"""Builds the record of one passage, with the header reader and the section reader."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from grantha_carnatic._scripts import script_of
+from grantha_contracts.record import ExtractionRecord, ReadingWarning
+from grantha_extractor._parsing.alignment import Aligned, align
+from grantha_extractor._parsing.apparatus import meaning_of, readings_in
+from grantha_extractor._parsing.cleaning import CLEANED, as_printed, clean_lines
+from grantha_extractor._parsing.copies import echoes, sort_copies
+from grantha_extractor._parsing.fields import stated_in, states_field, with_values
+from grantha_extractor._parsing.header import note_fields, read_header
+from grantha_extractor._parsing.lines import Header, Line, Passage
+from grantha_extractor._parsing.records import Origin, record_of
+from grantha_extractor._parsing.sections import Layout, lay_out
+from grantha_extractor._parsing.stanzas import Stanza, StanzaReader
+
+_NOTATION = ReadingWarning(code="notation-skipped", message="The lyric is printed again with its swaras")
+
+
+def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
+    """Null if the passage has no lyric."""
+    misread = passage.reader.method == "OCR"
+    lines, removed = clean_lines(passage.lines)
+    header = replace(passage.header)
+    layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
+    above = read_header(layout.header, header) + _read_later_fields(layout, header)
+    is_vouched_for = passage.citation or passage.is_notated or header.ragas or header.tala
+    if not (is_vouched_for or any(block.heading for block in layout.lyric)):
+        return None
+    note_fields(passage.fallback, header)
+    header.title = header.title or passage.fallback.get("title")
+    read = StanzaReader(header, layout.lyric)
+    for stanza in read.stanzas if misread else ():
+        stanza.lines = [line._replace(text=as_printed(line.text)) for line in stanza.lines]
+    copies = sort_copies(read.stanzas)
+    if not copies.lyrics:
+        return None
+    aligned = align(copies.lyrics)
+    others = aligned.left_over + copies.strangers
+    translations = [stanza for stanza in others if _is_translation(stanza, aligned)]
+    strays = [line for stanza in others if not _is_translation(stanza, aligned) for line in stanza.lines]
+    meanings = [
+        *(
+            meaning_of(block.lines, block.heading, aligned)
+            for block in layout.asides
+            if block.role == "meaning"
+        ),
+        *(meaning_of(stanza.lines, stanza.heading, aligned) for stanza in translations),
+    ]
+    readings = [note for block in layout.asides if block.role == "readings" for note in readings_in(block)]
+    warnings = [
+        *_unplaced("unplaced-header", "Lines above the lyric that state no field", above),
+        *_unplaced("unplaced-text", "Lines that are neither lyric nor heading", read.unplaced + strays),
+        *([_NOTATION] if copies.has_notation else []),
+        *([CLEANED] if removed else []),
+    ]
+    found = replace(
+        passage,
+        lines=lines,
+        header=header,
+        footnotes=[*passage.footnotes, *readings],
+        meanings=[*passage.meanings, *filter(None, meanings)],
+        warnings=[*passage.warnings, *warnings],
+    )
+    return record_of(found, aligned, origin)
+
+
+def _read_later_fields(layout: Layout, header: Header) -> list[Line]:
+    """Takes fields from below the first lyric, and returns the lines of later headers that state none."""
+    notes = (line for block in layout.asides if block.role in ("notes", "readings") for line in block.lines)
+    for line in notes:
+        if states_field(line.text):
+            note_fields(stated_in(line.text).values, header)
+    unplaced = []
+    for line in layout.later_headers:
+        lead, values = stated_in(line.text)
+        if script_of(line.text) == "latin" or not header.ragas:
+            note_fields(values, header)
+        if lead and not echoes(lead, header.title or "", 66):
+            unplaced.append(line)
+    return unplaced
+
+
+def _is_translation(stanza: Stanza, aligned: Aligned) -> bool:
+    """Sources that give a lyric in several scripts put its Tamil meaning right after the Tamil text."""
+    return stanza.script == "tamil" and aligned.structure[0].script != "tamil" and "tamil" in aligned.scripts
+
+
+def _unplaced(code: str, message: str, lines: Iterable[Line]) -> list[ReadingWarning]:
+    text = "\n".join(line.text for line in lines if any(map(str.isalnum, line.text)))
+    return [ReadingWarning(code=code, message=message, text=text)] if text else []

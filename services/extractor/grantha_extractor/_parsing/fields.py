@@ -1,0 +1,166 @@
+"""The fields that one line states: `Raga: Todi — Tala: Adi`, or `rAga mohana (tALa miSra cApu)`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from grantha_carnatic._labels import WORD, heading_of
+from grantha_carnatic._language import language_named
+from grantha_carnatic._scripts import romanised, sound
+from grantha_extractor._parsing.lines import Line
+
+_LABELS = {
+    "raga": "raga ragam ragamu ragah raag ragas iragam",
+    "tala": "tala talam talamu talah taal",
+    "composer": "composer composed vaggeyakara rachana racayita iyatriyavar",
+    "title": "title song",
+    "language": "language bhasha mozhi",
+    "form": "form type",
+    "deity": "deity devata god goddess",
+    "temple": "temple kshetra kshetram sthala sthalam kovil",
+    "location": "location place",
+    "school": "school sampradaya sampradayam",
+    "mela": "mela melam melakarta",
+    "arohanam": "aa aro arohana arohanam aroh",
+    "avarohanam": "av ava avo avarohana avarohanam avaroh",
+}
+_FIELDS = {sound(label): field for field, labels in _LABELS.items() for label in labels.split()}
+_MAY_LABEL = re.compile(r"[:：=–—]|-(?!$)|ra+[gk]|th?a+l|mela|aroh|composed by")
+_SIGN = re.compile(
+    r"(?:\s+(?:by|name))?[*\s]*(?:(?P<colon>[:：=]+-?)|(?P<dash>[–—-]+))?[*\s]*", re.IGNORECASE
+)
+_PARTING = "([{,;|/–—-*•’”"
+_REMARK = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+_NAME_END = re.compile(
+    r"[(\[{)\]},;|–—•]|\s-(?:\s|$)|\sa\.?k\.?a\b|https?:|\s\w+\s?:|(?i:(?: [srgmpdn]\d?\b){4})"
+)
+_UNNAMED = re.compile(r"n/?a|none|nil|unknown|not known|\W*", re.IGNORECASE)
+_MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
+_LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
+_LONGEST = 600
+
+
+class Stated(NamedTuple):
+    lead: str
+    """What comes before the first field."""
+    values: Mapping[str, str]
+    """With their remarks."""
+
+
+class _Label(NamedTuple):
+    field: str
+    start: int
+    end: int
+    """Where the value starts."""
+    stop: int | None = None
+    """Where the value ends, if the label follows it."""
+
+
+def fields_of(text: str) -> dict[str, str]:
+    """The names that a line gives under a label, by field."""
+    return {field: name_in(value) for field, value in stated_in(text).values.items()}
+
+
+@lru_cache(maxsize=256)  # finding a title, cutting a passage and reading its header all ask about one line
+def stated_in(text: str, *, loosely: bool = False) -> Stated:
+    """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
+    text = _LINK.sub("", text[:_LONGEST]) if ".htm" in text or "//" in text else text[:_LONGEST]
+    plain = romanised(text)
+    if mela := _MELA_LINE.fullmatch(plain):
+        return Stated("", {"mela": mela[1]})
+    if not (_MAY_LABEL.search(plain) or "ः" in text):
+        return Stated(text, {})
+    sure, loose = _labels(text)
+    if loosely or len({label.field for label in loose}) > 1 or (sure and loose):
+        sure = sorted(sure + loose, key=lambda label: label.start)
+    values: dict[str, str] = {}
+    for label, end in zip(sure, [*(later.start for later in sure[1:]), len(text)], strict=False):
+        values.setdefault(label.field, text[label.end : label.stop or end].strip())
+    return Stated(text[: sure[0].start].strip(" " + _PARTING[:-2]) if sure else text, values)
+
+
+def states_field(text: str) -> bool:
+    """Whether a line starts with a field's label, and so is a field wherever it stands."""
+    first = WORD.match(text)
+    return bool(first and len(first[0]) < 15 and sound(first[0]) in _FIELDS and stated_in(text).values)
+
+
+@lru_cache(maxsize=128)
+def name_in(value: str) -> str:
+    """A value without its remarks. Empty if it names nothing."""
+    value = value.strip()
+    name = _NAME_END.split(_REMARK.sub(_unless_leading, value), maxsplit=1)[0]
+    name = " ".join(name.split()).strip(" .:*-/‘’“”\"'")
+    return "" if _UNNAMED.fullmatch(name) else name
+
+
+def with_values(lines: Sequence[Line]) -> Sequence[Line]:
+    """Joins a label that stands alone, as in a table's cell, to the value on the next line."""
+    short = ((at, line.text) for at, line in enumerate(lines[:-1]) if 3 < len(line.text) < 14)
+    labels = {at: field for at, text in short if (field := _FIELDS.get(sound(text))) and "(" not in text}
+    joined: list[Line] = []
+    start = 0
+    for at, field in labels.items():
+        label, value = lines[at].text, lines[at + 1].text.lstrip(": ")
+        is_label = ":" in label + lines[at + 1].text[0] or at - 2 in labels or at + 2 in labels
+        is_value = at + 1 not in labels and not heading_of(value) and not stated_in(value).values
+        if is_label and is_value and (field != "language" or language_named(value)):
+            joined += [*lines[start:at], lines[at]._replace(text=f"{label.rstrip(': ')}: {value}")]
+            start = at + 2
+    return [*joined, *lines[start:]] if joined else lines
+
+
+def _labels(text: str) -> tuple[list[_Label], list[_Label]]:
+    """The labels that are sure, and those that are only a raga or tala word beside a name."""
+    sure: list[_Label] = []
+    loose: list[_Label] = []
+    for word in WORD.finditer(text):
+        field = _FIELDS.get(sound(word[0])) if len(word[0]) < 15 else None
+        if not field or any(label.field == field for label in sure + loose):
+            continue
+        sign = _SIGN.match(text, word.end())
+        assert sign
+        before = text[: word.start()].rstrip()
+        opens = not before or before[-1] in _PARTING
+        label = _Label(field, word.start(), sign.end())
+        if field in ("raga", "tala"):
+            has_name = bool(WORD.match(text, sign.end())) and not sign["dash"]
+            if sign["colon"] or (opens and (sign["dash"] or (has_name and (before or "ः" in word[0])))):
+                sure.append(label)
+            elif has_name:
+                loose.append(label)
+            elif not opens and (start := _name_start(before)) is not None:
+                loose += (
+                    [_Label(field, start, start, word.start())] if not sure or start > sure[-1].end else []
+                )
+        elif len(word[0]) <= 2 and not _is_scale(text[sign.end() :]):
+            continue
+        elif (sign["colon"] and (opens or sure or loose or before.lower() in ("musical", "presiding"))) or (
+            opens and _needs_no_colon(field, sign, text[sign.end() :])
+        ):
+            sure.append(label)
+    return sure, loose
+
+
+def _needs_no_colon(field: str, sign: re.Match[str], value: str) -> bool:
+    if field in ("arohanam", "avarohanam"):
+        return _is_scale(value)
+    if field == "mela":
+        return value[:1].isdigit()
+    return bool(sign["dash"] and " " in sign[0]) or "by" in sign[0].lower()
+
+
+def _is_scale(value: str) -> bool:
+    return sound(value[:1]) in tuple("srkmptn") and len(value.split()) > 3
+
+
+def _name_start(before: str) -> int | None:
+    """Where the name starts in `… - Todi`, which `Raga` follows."""
+    start = max(map(before.rfind, _PARTING)) + 1
+    return start if 1 <= len(before[start:].split()) <= 3 else None
+
+
+def _unless_leading(remark: re.Match[str]) -> str:
+    """A remark ends a name, but `(Chatusra Jati) Dhruva` has its name still to come."""
+    return " " if remark.start() == 0 else "|"

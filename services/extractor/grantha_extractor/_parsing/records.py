@@ -1,0 +1,130 @@
+"""Writes down what the readers found as an extraction record."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from grantha_carnatic._language import language_of
+from grantha_contracts.record import (
+    ExtractionRecord,
+    LyricVariant,
+    Raga,
+    ReadingWarning,
+    Section,
+    SectionText,
+)
+from grantha_contracts.rules import Source
+from grantha_extractor._parsing.alignment import Aligned
+from grantha_extractor._parsing.apparatus import placed
+from grantha_extractor._parsing.cleaning import UNDECODED, clean
+from grantha_extractor._parsing.confidence import judged
+from grantha_extractor._parsing.lines import Footnote, Header, Line, Passage
+from grantha_extractor._parsing.ragamalika import garland
+from grantha_extractor._parsing.stanzas import Stanza
+
+_UNHEADED = ReadingWarning(code="no-headings", message="Several stanzas without headings were read as one")
+_KRITHI_PARTS = {"PALLAVI", "ANUPALLAVI", "CHARANAM", "SAMASHTI_CHARANAM", "CHITTASWARAM", "SWARA_SAHITYA"}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What all the records of one document share."""
+
+    url: str
+    source: Source
+    checksum: str
+    read_at: datetime
+
+
+def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionRecord:
+    """The record of a passage whose header is complete and whose lyric is `aligned`."""
+    header, reader, structure = passage.header, passage.reader, aligned.structure
+    lyric = "\n".join([stanza.text for stanza in structure])
+    language = header.language or language_of(lyric)
+    warnings = (*map(_storable, passage.warnings), *aligned.warnings, *_doubts(structure, lyric))
+    confidence, level = judged(reader, warnings, len(lyric))
+    source = origin.source
+    footnotes = [Footnote(clean(note.text), note.line, _name(note.lemma)) for note in passage.footnotes]
+    return ExtractionRecord(
+        title=_name(header.title),
+        alternate_title=_name(header.alternate_title),
+        composer=_name(header.composer) or source.composer,
+        musical_form=header.form or _form_shown(structure),
+        ragas=tuple(_ragas(header, structure)),
+        tala=_name(header.tala),
+        sections=tuple(
+            Section(type=stanza.kind, order=order, label=stanza.heading.label if stanza.heading else None)
+            for order, stanza in enumerate(structure, 1)
+        ),
+        lyric_variants=tuple(
+            LyricVariant(language=language, script=script, sections=_texts(stanzas))
+            for script, stanzas in aligned.scripts.items()
+            if stanzas
+        ),
+        variant_readings=tuple(placed(footnotes, aligned)),
+        meanings=tuple(passage.meanings),
+        deity=_name(header.deity),
+        temple=_name(header.temple),
+        temple_location=_name(header.temple_location),
+        school=_name(header.school),
+        inferred={"composer": "source"} if source.composer and not _name(header.composer) else {},
+        source_url=origin.url,
+        source_name=source.name,
+        source_tier=source.tier,
+        extraction_method=reader.method,
+        extraction_timestamp=origin.read_at,
+        page_range=_page_range(passage.lines[0], passage.lines[-1]),
+        citation=_name(passage.citation),
+        checksum=origin.checksum,
+        reader=reader.name,
+        reader_version=reader.version,
+        confidence=confidence,
+        confidence_level=level,
+        warnings=warnings,
+    )
+
+
+def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
+    only = structure[0]
+    gaps = {line.after_gap for line in only.lines[1:]}  # a gap after every line parts nothing
+    if len(structure) == 1 and not only.heading and len(gaps) > 1:
+        yield _UNHEADED
+    if "\ufffd" in lyric:
+        yield UNDECODED
+
+
+def _name(text: str | None) -> str | None:
+    return (clean(text) or None) if text else None
+
+
+def _storable(warning: ReadingWarning) -> ReadingWarning:
+    text = warning.text and "\n".join(map(clean, warning.text.split("\n")))
+    return warning if text == warning.text else warning.but(text=text)
+
+
+def _texts(stanzas: dict[int, Stanza]) -> tuple[SectionText, ...]:
+    return tuple(
+        SectionText(section_order=order, text=stanza.text, madhyamakala_line=stanza.madhyamakala)
+        for order, stanza in stanzas.items()
+    )
+
+
+def _ragas(header: Header, structure: list[Stanza]) -> list[Raga]:
+    stated = [raga if raga.name.isprintable() else raga.but(name=clean(raga.name)) for raga in header.ragas]
+    return garland(stated, [raga.but(section=at) for at, s in enumerate(structure, 1) for raga in s.ragas])
+
+
+def _form_shown(structure: list[Stanza]) -> str:
+    kinds = {stanza.kind for stanza in structure}
+    if kinds & {"ETTUGADA_SWARA", "ETTUGADA_SAHITYA"} or {"MUKTAYI_SWARA", "CHARANAM"} <= kinds:
+        return "VARNAM"
+    if kinds == {"PALLAVI", "SWARA_SAHITYA"} and len(structure) > 3:
+        return "SWARAJATHI"
+    is_whole = {"PALLAVI", "SAMASHTI_CHARANAM"} <= kinds or {"PALLAVI", "ANUPALLAVI", "CHARANAM"} <= kinds
+    return "KRITHI" if is_whole and kinds <= _KRITHI_PARTS else "UNESTABLISHED"
+
+
+def _page_range(first: Line, last: Line) -> str | None:
+    if not first.page:
+        return None
+    return f"{first.page}-{last.page}" if last.page and last.page > first.page else str(first.page)

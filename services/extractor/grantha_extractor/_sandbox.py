@@ -1,0 +1,106 @@
+"""Runs a function in a reused child process, so that a crash or a hang costs one call."""
+
+import fcntl
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from grantha_extractor._formats.document import Unreadable
+
+_Result = TypeVar("_Result")
+
+
+class Sandbox:
+    """For one thread at a time. The child starts at the first call, and again after it is lost."""
+
+    def __init__(self) -> None:
+        self._child: _Child | None = None
+
+    def call(self, function: Callable[..., _Result], *arguments: object, seconds: float) -> _Result:
+        """Raises only `Unreadable`. The function, its arguments and its result must pickle."""
+        if self._child and self._child.process.poll() is not None:
+            self.close()
+        child = self._child = self._child or _Child()
+        try:
+            child.connection.send((function, arguments))
+            if not child.connection.poll(seconds):
+                raise Unreadable(
+                    f"reading it took over {seconds:g} s, the limit (GRANTHA_MAX_DOCUMENT_SECONDS)"
+                )
+            result: _Result | Unreadable = child.connection.recv()
+        except (EOFError, OSError) as error:
+            self.close()
+            raise Unreadable(f"the parser crashed on it (exit status {child.process.returncode})") from error
+        except BaseException:
+            self.close()
+            raise
+        if isinstance(result, Unreadable):
+            raise result
+        return result
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.end()
+
+
+class _Child:
+    def __init__(self) -> None:
+        self.connection, theirs = Pipe()
+        lifeline, self._lifeline = os.pipe()
+        with theirs, os.fdopen(lifeline):
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(lifeline)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,  # a parser's chatter must not reach the command's JSON
+                pass_fds=(theirs.fileno(), lifeline),
+                process_group=0,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            )
+
+    def end(self) -> None:
+        """Ends the child and what it started, such as Tesseract."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self.connection.close()
+        os.close(self._lifeline)
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """However the parent ends, its end of the pipe closes, and Linux sends this group a fatal SIGIO.
+
+    A watching thread would need the GIL, which a parser that hangs in C never gives up.
+    """
+    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
+    with suppress(BlockingIOError):
+        os.read(lifeline, 1)  # returns only if the parent has gone already
+        sys.exit()
+
+
+def _outcome(function: Callable[..., Any], arguments: tuple[object, ...]) -> object:
+    try:
+        return function(*arguments)
+    except Unreadable as refusal:
+        return Unreadable(str(refusal))
+    except Exception as error:
+        return Unreadable(f"the parser failed on it ({type(error).__name__}: {str(error)[:200]!a})")
+
+
+def _serve(connection: Connection) -> None:
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            connection.send(_outcome(*connection.recv()))
+
+
+if __name__ == "__main__":
+    _die_with_parent(int(sys.argv[2]))
+    _serve(Connection(int(sys.argv[1])))

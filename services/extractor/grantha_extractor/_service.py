@@ -1,0 +1,133 @@
+"""The extractor."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+
+from grantha_carnatic._pages import Pages
+from grantha_carnatic._sources import packaged_rules
+from grantha_contracts.events.extraction import (
+    ExtractionCancelled,
+    ExtractionCompleted,
+    ExtractionFailed,
+    ExtractionRequested,
+    KrithiExtracted,
+)
+from grantha_contracts.events.fetching import Blob, SourceFetched
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.payload import Payload
+from grantha_contracts.record import ExtractionRecord
+from grantha_extractor import _state as state
+from grantha_extractor._extractor import Extractor
+from grantha_extractor._formats.document import Document, Unreadable
+from grantha_extractor._listings import contradictions, with_listings
+from grantha_extractor._witnesses import all_that_was_imported, changes, witnesses_of
+from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
+from grantha_pipeline._rules import current_rules, record_rules
+from grantha_runtime._blobs import BlobDamaged
+from grantha_runtime._database import Db
+from grantha_runtime._service import AnyEvent, Finish, Service
+
+_ENVELOPE_BYTES = 2048
+
+
+class ExtractorService(Service):
+    name = "extractor"
+    slow = (SourceFetched, ExtractionRequested)
+    asks_model = True
+
+    def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        state.record(db, events)
+        record_rules(db, events)
+        record_batches(db, events)
+
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
+        park_or_wake_jobs(db, self.name, events)
+        for event in events:
+            if isinstance(event.data, ReplayRequested):
+                for document_id in state.document_ids(db, event.data.document_ids):
+                    yield event.causes(ExtractionRequested(document_id=document_id))
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        is_replay = isinstance(event.data, ExtractionRequested)
+        if not is_replay and is_cancelled(db, self.name, event):
+            return lambda _: [
+                ExtractionCancelled(document_id=event.subject, fetch_version=event.data.version)
+            ]
+        if not (fetches := state.fetches(db, event.subject)):
+            return lambda _: []
+        # The latest bytes, even for a retried dead letter: old ones must not replace newer ones.
+        fetch = all_that_was_imported(fetches)
+        fetch = fetch if is_replay else fetch.but(pages=event.data.pages)
+        last = state.RUNS.one(db, event.subject) or state.LastRun()
+        replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
+        result: Sequence[ExtractionRecord] | str
+        try:
+            result = self._read(db, fetch, replies, ask_model=self.asks_model and not is_replay)
+        except (Unreadable, BlobDamaged) as failure:
+            result = str(failure)
+        recorded = self.blobs.put(json.dumps(replies, sort_keys=True).encode()) if replies else None
+        return partial(_outputs, fetch, result, recorded, last if is_replay else state.LastRun())
+
+    def close(self) -> None:
+        if extractor := self.__dict__.pop("_extractor", None):
+            extractor.close()
+
+    def _read(
+        self, db: Db, fetch: SourceFetched, replies: dict[str, str], *, ask_model: bool
+    ) -> list[ExtractionRecord]:
+        data = self.blobs.get(fetch.blob)
+        document = Document(data, fetch.url, fetch.source_name, Pages.parse(fetch.pages), fetch.content_type)
+        rules = current_rules(db) or packaged_rules()
+        records = self._extractor.extract(document, rules, replies, ask_model=ask_model)
+        records = with_listings(records, fetch.listings)
+        limit = self.settings.max_event_bytes
+        for record in records:
+            if len(record.model_dump_json().encode()) + _ENVELOPE_BYTES > limit:
+                raise Unreadable(
+                    f"the composition on page {record.first_page} is larger than "
+                    f"GRANTHA_MAX_EVENT_BYTES ({limit})"
+                )
+        return records
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        return Extractor()
+
+
+def _outputs(
+    fetch: SourceFetched,
+    result: Sequence[ExtractionRecord] | str,
+    replies: Blob | None,
+    repeats: state.LastRun,
+    db: Db,
+) -> list[Payload]:
+    """A run that only `repeats` the last one says nothing."""
+    document_id, version = fetch.document_id, state.next_version(db, fetch.document_id)
+    outputs: list[Payload] = []
+    outcome: ExtractionCompleted | ExtractionFailed
+    if isinstance(result, str):
+        outcome = ExtractionFailed(
+            document_id=document_id, version=version, url=fetch.url, blob=fetch.blob, reason=result
+        )
+        is_repeat = isinstance(repeats.outcome, ExtractionFailed) and repeats.outcome.reason == result
+    else:
+        known = state.known_witnesses(db, document_id)
+        change = changes(known, witnesses_of(document_id, result), Pages.parse(fetch.pages))
+        outputs += [
+            KrithiExtracted(document_id=document_id, version=version, witness=w) for w in change.changed
+        ]
+        outcome = ExtractionCompleted(
+            document_id=document_id,
+            version=version,
+            url=fetch.url,
+            source_name=result[0].source_name,
+            blob=fetch.blob,
+            pages=fetch.pages,
+            witness_ids=change.found,
+            withdrawn_ids=change.withdrawn,
+            changed_ids=tuple(witness.id for witness in change.changed),
+            contradictions=contradictions(result),
+        )
+        is_repeat = isinstance(repeats.outcome, ExtractionCompleted) and not (outputs or change.withdrawn)
+    return [] if is_repeat else [*outputs, outcome.but(model_replies=replies)]

@@ -1,0 +1,65 @@
+"""Fetching one document, and saying how it differs from the last time."""
+
+from functools import partial
+
+from grantha_contracts.events.fetching import FetchFailed, ImportRequested, SourceFetched
+from grantha_fetcher._error_pages import refuse_error_page
+from grantha_fetcher._failures import NotFetched
+from grantha_fetcher._visit import Visit
+from grantha_runtime._blobs import BlobDamaged, Blobs
+
+
+def fetched(
+    request: ImportRequested, last: SourceFetched | None, version: int, visit: Visit, blobs: Blobs
+) -> SourceFetched:
+    found = partial(
+        SourceFetched,
+        document_id=request.document_id,
+        version=version,
+        url=request.url,
+        source_name=request.source_name or (last.source_name if last else None),
+        pages=request.pages,
+        listings=request.listings,
+    )
+    if request.upload:
+        return found(blob=request.upload, changed=request.upload != last.blob if last else None)
+    answer = visit.get(request.url, _conditions(last, blobs) if last else {})
+    moved = answer.url if answer.url != request.url else None
+    if last and not answer.data and answer.status != 200:
+        kept = last.model_dump(include={"content_type", "etag", "last_modified"}, by_alias=False)
+        return found(blob=last.blob, redirected_to=moved, changed=False, **kept)
+    refuse_error_page(answer, request)
+    blob = blobs.put(answer.data)
+    return found(
+        blob=blob,
+        content_type=answer.headers.get("content-type"),
+        redirected_to=moved,
+        etag=answer.headers.get("etag"),
+        last_modified=answer.headers.get("last-modified"),
+        changed=blob != last.blob if last else None,
+    )
+
+
+def failed(request: ImportRequested, why: NotFetched, version: int, *, was_fetched: bool) -> FetchFailed:
+    return FetchFailed(
+        document_id=request.document_id,
+        version=version,
+        url=request.url,
+        reason=str(why),
+        status=why.status,
+        vanished=was_fetched and why.is_gone,
+    )
+
+
+def _conditions(last: SourceFetched, blobs: Blobs) -> dict[str, dict[str, str]]:
+    """None if our copy is lost, so that fetching again mends it."""
+    try:
+        blobs.get(last.blob)
+    except BlobDamaged:
+        return {}
+    headers = {"If-None-Match": last.etag, "If-Modified-Since": last.last_modified}
+    return {
+        last.redirected_to or last.url: {
+            name: text for name, text in headers.items() if text and text.isascii()
+        }
+    }

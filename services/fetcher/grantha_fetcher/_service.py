@@ -1,0 +1,102 @@
+"""The fetcher."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+
+from grantha_contracts.events.fetching import FetchCancelled, FetchFailed, ImportRequested, SourceFetched
+from grantha_contracts.events.harvesting import HarvestRequested, IndexFailed
+from grantha_contracts.payload import Payload
+from grantha_fetcher import _documents as documents
+from grantha_fetcher._discovery import Discovery
+from grantha_fetcher._download import Downloader
+from grantha_fetcher._failures import NotFetched, NotNow
+from grantha_fetcher._settings import FetcherSettings
+from grantha_fetcher._visit import Visit, note_robots
+from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
+from grantha_runtime._database import Db, scalar
+from grantha_runtime._latest import Latest
+from grantha_runtime._service import AnyEvent, Finish, NotYet, Service, payloads
+
+_COPIES = Latest("copies", SourceFetched)
+_LONGEST_BACKOFF = 300
+
+
+class Fetcher(Service):
+    name = "fetcher"
+    slow = (ImportRequested, HarvestRequested)
+    workers = 8
+
+    def __post_init__(self) -> None:
+        self._own = FetcherSettings()
+
+    def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        db.cursor().executemany(
+            """INSERT INTO fetches VALUES (%s, %s)
+               ON CONFLICT (document_id)
+               DO UPDATE SET version = greatest(fetches.version, excluded.version)""",
+            [(e.subject, e.data.version) for e in events if isinstance(e.data, SourceFetched | FetchFailed)],
+        )
+        _COPIES.put(db, [(each.document_id, each.version, each) for each in payloads(events, SourceFetched)])
+        record_batches(db, events)
+
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Sequence[AnyEvent]:
+        park_or_wake_jobs(db, self.name, events)
+        return ()
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        outputs = (self._harvest if isinstance(event.data, HarvestRequested) else self._fetch)(db, event)
+
+        def finish(db: Db) -> Sequence[Payload]:
+            db.execute("DELETE FROM attempts WHERE event_id = %s", [event.id])
+            return outputs
+
+        return finish
+
+    def _fetch(self, db: Db, event: AnyEvent) -> Sequence[Payload]:
+        request: ImportRequested = event.data
+        if is_cancelled(db, self.name, event):
+            return [FetchCancelled(document_id=request.document_id)]
+        last = _COPIES.one(db, request.document_id)
+        version = 1 + (scalar(db, "SELECT version FROM fetches WHERE document_id = %s", [event.subject]) or 0)
+        try:
+            return self._try(db, event, lambda v: [documents.fetched(request, last, version, v, self.blobs)])
+        except NotFetched as failure:
+            return [documents.failed(request, failure, version, was_fetched=bool(last))]
+
+    def _harvest(self, db: Db, event: AnyEvent) -> Sequence[Payload]:
+        request: HarvestRequested = event.data
+        failed = partial(IndexFailed, url=request.url, source_name=request.source_name)
+        if is_cancelled(db, self.name, event):
+            return [failed(reason="the batch was cancelled before the index was read")]
+
+        def discover(visit: Visit) -> Sequence[Payload]:
+            return Discovery(request, visit, self.blobs).outputs(
+                event.correlationid, partial(_COPIES.get, db)
+            )
+
+        try:
+            return self._try(db, event, discover)
+        except NotFetched as failure:
+            return [failed(reason=str(failure))]
+
+    def _try(self, db: Db, event: AnyEvent, task: Callable[[Visit], Sequence[Payload]]) -> Sequence[Payload]:
+        """A failure that may pass puts the job back, until its attempts are spent."""
+        try:
+            return task(Visit(db, self._own, self._downloader, self.settings.max_document_bytes, event.time))
+        except NotNow as failure:
+            made = scalar(
+                db,
+                """INSERT INTO attempts VALUES (%s, 1)
+                   ON CONFLICT (event_id) DO UPDATE SET made = attempts.made + 1 RETURNING made""",
+                [event.id],
+            )
+            if made < self._own.fetch_attempts:
+                backoff = min(self._own.fetch_backoff_seconds * 2 ** (made - 1), _LONGEST_BACKOFF)
+                raise NotYet(max(backoff, failure.retry_after)) from failure
+            if failure.unreachable_origin:
+                note_robots(db, failure.unreachable_origin, failure=str(failure))
+            raise
+
+    @cached_property
+    def _downloader(self) -> Downloader:
+        return Downloader(self._own)

@@ -1,0 +1,37 @@
+"""What curators have told the resolver. For each name and each pair of witnesses, the latest word wins."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from grantha_carnatic._reference import Reference
+from grantha_carnatic._tables import Definition
+from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
+from grantha_runtime._database import Db
+from grantha_runtime._latest import Latest, version_at
+
+_DEFINITIONS = Latest("definitions", NameDefined)
+_JUDGEMENTS = Latest("judgements", WitnessesJudged)
+
+
+def define(db: Db, definitions: Iterable[NameDefined]) -> None:
+    _DEFINITIONS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in definitions])
+
+
+def judge(db: Db, judged: Iterable[WitnessesJudged]) -> None:
+    _JUDGEMENTS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in judged])
+
+
+def reference(db: Db) -> Reference:
+    rows = db.execute('SELECT body FROM definitions ORDER BY version, key COLLATE "C"', binary=True)
+    return _reference(tuple(body for (body,) in rows))
+
+
+def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
+    rows = db.execute("SELECT body FROM judgements WHERE witness_ids && %b::text[]", [list(witness_ids)])
+    return [WitnessesJudged.model_validate_json(body) for (body,) in rows]
+
+
+@lru_cache(maxsize=1)
+def _reference(bodies: tuple[bytes, ...]) -> Reference:
+    defined = map(NameDefined.model_validate_json, bodies)
+    return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)

@@ -1,0 +1,115 @@
+"""Builds a krithi's proposal. It reads no clock, and the witnesses' order and ids don't matter."""
+
+from collections.abc import Iterator, Sequence
+
+from grantha_contracts.composition import (
+    AttestedNotation,
+    AttestedVariant,
+    Attribution,
+    Composition,
+    NamedRaga,
+    WitnessRef,
+)
+from grantha_contracts.events.judgements import VoteOverridden
+from grantha_contracts.events.resolution import KrithiResolved
+from grantha_contracts.proposal import Proposal
+from grantha_contracts.record import Witness
+from grantha_contracts.rules import Rules
+from grantha_voter._authority import Precedence
+from grantha_voter._collation import collate
+from grantha_voter._fields import Fields, claims
+from grantha_voter._placement import Frame, Placement
+from grantha_voter._quality import assess, entity_resolution
+from grantha_voter._vote import hold_vote
+
+
+def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | None = None) -> Proposal:
+    """The krithi must have a witness."""
+    composers = claims("composer", krithi.witnesses, Precedence(rules))
+    precedence = Precedence(rules, composers[0].names[0].id if composers else None)
+    ranked = precedence.ranked(krithi.witnesses, "lyricVariants")
+    fields = Fields(ranked, precedence)
+    vote = hold_vote(ranked, precedence, override)
+    frame = Frame(vote.winner, ranked)
+    placements = [frame.place(witness) for witness in ranked]
+    vote = vote.but(dissents=tuple(dissent for placement in placements for dissent in placement.dissents))
+
+    provenance = {field: claim.attribution for field, claim in fields.chosen.items()}
+    if override and vote.outcome == "override":
+        provenance["sections"] = Attribution(curator=override.signature.author)
+    elif frame.sections:
+        provenance["sections"] = Attribution(witness_id=frame.exemplar.id)
+    composition = Composition(
+        title=fields.value("title"),
+        alternate_title=fields.value("alternateTitle"),
+        composer=fields.value("composer"),
+        composer_id=fields.id("composer"),
+        musical_form=fields.value("musicalForm") or "UNESTABLISHED",
+        ragas=tuple(_ragas(fields, placements)),
+        tala=fields.value("tala"),
+        tala_id=fields.id("tala"),
+        deity=fields.value("deity"),
+        deity_id=fields.id("deity"),
+        temple=fields.value("temple"),
+        temple_location=fields.value("templeLocation"),
+        sections=frame.sections,
+        lyric_variants=_variants(placements),
+        meanings=tuple(meaning for placement in placements for meaning in placement.meanings()),
+        notation=tuple(_notations(placements, precedence)),
+        provenance=provenance,
+        witnesses=tuple(_reference(witness, precedence) for witness in ranked),
+    )
+    return Proposal(
+        composition=composition,
+        vote=vote,
+        assertions=fields.assertions(),
+        apparatus=tuple(collate([placement.variants[0] for placement in placements if placement.variants])),
+        quality=assess(composition, vote, fields, frame.exemplar, krithi.possible_duplicates, rules),
+        entity_resolution=entity_resolution(fields),
+        possible_duplicates=krithi.possible_duplicates,
+        rules_version=rules.version,
+    )
+
+
+def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRaga]:
+    if claim := fields.chosen.get("ragas"):
+        placement = next(each for each in placements if each.witness is claim.witness)
+        for raga, name in zip(claim.witness.record.ragas, claim.names, strict=True):
+            section, line = placement.locate(raga.section, raga.line)
+            yield NamedRaga(**dict(raga.but(name=name.preferred, section=section, line=line)), id=name.id)
+
+
+def _notations(placements: Sequence[Placement], precedence: Precedence) -> Iterator[AttestedNotation]:
+    for placement in sorted(placements, key=lambda each: precedence.standing(each.witness, "notation")):
+        if notation := placement.witness.record.notation:
+            voted = {
+                order: placement.locate(order)[0] for order in {row.section_order for row in notation.rows}
+            }
+            rows = tuple(row.but(section_order=voted[row.section_order]) for row in notation.rows)
+            yield AttestedNotation(
+                **dict(notation.but(rows=rows)), attribution=Attribution(witness_id=placement.witness.id)
+            )
+
+
+def _variants(placements: Sequence[Placement]) -> tuple[AttestedVariant, ...]:
+    """In each script, the primary text is the most authoritative one that fits, if any does."""
+    variants = [variant for placement in placements for variant in placement.variants]
+    primary: dict[str, AttestedVariant] = {}
+    for variant in sorted(variants, key=lambda variant: not variant.fits):
+        primary.setdefault(variant.script, variant)
+    return tuple(variant.but(primary=primary[variant.script] is variant) for variant in variants)
+
+
+def _reference(witness: Witness, precedence: Precedence) -> WitnessRef:
+    record = witness.record
+    return WitnessRef(
+        id=witness.id,
+        document_id=witness.document_id,
+        source_name=record.source_name,
+        source_tier=precedence.tier(witness),
+        source_url=record.source_url,
+        page_range=record.page_range,
+        checksum=record.checksum,
+        extraction_method=record.extraction_method,
+        citation=record.citation,
+    )

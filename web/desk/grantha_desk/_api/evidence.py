@@ -1,0 +1,85 @@
+"""Witnesses, and the documents themselves."""
+
+from typing import Annotated
+
+from fastapi import Path, Response
+
+from grantha_contracts.composition import Attribution, WitnessRef
+from grantha_contracts.events.fetching import Blob
+from grantha_contracts.identity import Match
+from grantha_contracts.model import Model
+from grantha_contracts.proposal import Assertion
+from grantha_contracts.record import ExtractionRecord
+from grantha_desk import _facsimiles as facsimiles
+from grantha_desk._api.inputs import PathId, admin_router
+from grantha_desk._api.krithis import get_krithi
+from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_runtime._database import scalar
+
+router = admin_router("evidence")
+
+_INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
+_CONTENT_TYPE = """
+    SELECT body ->> 'contentType' FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
+        SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
+
+
+class Attestation(Model):
+    witness: WitnessRef
+    record: ExtractionRecord
+    assertions: tuple[Assertion, ...]
+
+
+class SourceEvidence(Model):
+    krithi_id: str
+    provenance: dict[str, Attribution]
+    witnesses: tuple[Attestation, ...]
+    """Today's, then any that only the accepted record still has."""
+    matches: tuple[Match, ...]
+
+
+@router.get("/krithis/{krithi_id}/source-evidence")
+def get_source_evidence(catalogue: TheCatalogue, krithi_id: PathId) -> SourceEvidence:
+    krithi = get_krithi(catalogue, krithi_id)
+    proposed = krithi.proposal.composition.witnesses if krithi.proposal else ()
+    witnesses = {each.id: each for each in proposed}
+    witnesses |= {
+        each.id: each
+        for each in (krithi.composition.witnesses if krithi.composition else ())
+        if each.id not in witnesses
+    }
+    assertions = krithi.proposal.assertions if krithi.proposal else ()
+    return SourceEvidence(
+        krithi_id=krithi.id,
+        provenance=krithi.composition.provenance if krithi.composition else {},
+        witnesses=tuple(
+            Attestation(
+                witness=witness,
+                record=catalogue.record(witness.id),
+                assertions=tuple(each for each in assertions if each.witness_id == witness.id),
+            )
+            for witness in witnesses.values()
+        ),
+        matches=krithi.matches,
+    )
+
+
+@router.get("/witnesses/{witness_id}/pages/{page}", response_class=Response)
+def get_page_image(
+    desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId, page: Annotated[int, Path(ge=1, le=10**6)]
+) -> Response:
+    """A page of the witness's PDF or scan, as PNG."""
+    data = desk.store.blobs.get(Blob(checksum=catalogue.record(witness_id).checksum, size=0))
+    return Response(facsimiles.page_image(data, page), media_type="image/png")
+
+
+@router.get("/witnesses/{witness_id}/snapshot", response_class=Response)
+def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> Response:
+    """The stored page or text. It can run nothing and load nothing. Any other file is a download."""
+    checksum = catalogue.record(witness_id).checksum
+    data = desk.store.blobs.get(Blob(checksum=checksum, size=0))
+    content, media_type, suffix = facsimiles.snapshot(
+        data, scalar(catalogue.db, _CONTENT_TYPE, [checksum, witness_id])
+    )
+    saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
+    return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})

@@ -1,0 +1,138 @@
+"""Which witnesses are one work, and what names mean."""
+
+from typing import Annotated, Literal
+
+from fastapi import Response
+from pydantic import Field
+
+from grantha_carnatic import _naming as naming
+from grantha_catalogue._queries import names
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.listing import COLUMNS, Listed, Page, page_of
+from grantha_catalogue._requests.decisions import judgements
+from grantha_contracts.events.judgements import NameDefined
+from grantha_contracts.identity import Entity, NameKind
+from grantha_contracts.model import Model
+from grantha_desk._access import AsCurator
+from grantha_desk._api.inputs import Id, Limit, Name, Number, Offset, PathId, Signed, admin_router
+from grantha_desk._api.reviews import as_seen
+from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
+from grantha_desk._problems import Problem
+
+router = admin_router("identity")
+
+_PAIRS = """
+    SELECT krithi_id, other_id, similarity, reasons
+    FROM memberships AS m, LATERAL (SELECT * FROM possible_duplicates WHERE krithi_id = m.key) AS d
+    WHERE m.body -> 'possibleDuplicates' <> '[]' AND krithi_id < other_id ORDER BY similarity DESC, 1, 2"""
+
+
+class Duplicate(Model):
+    krithis: tuple[Listed, ...]
+    similarity: float
+    reasons: tuple[str, ...]
+
+
+class Judgement(Signed):
+    other_id: Id
+    judgement: Literal["same", "different"]
+    """`same` merges them, which is also how a krithi is mapped to an existing one."""
+    seen_version: Number | None = None
+
+
+class Split(Signed):
+    witness_ids: Annotated[list[Id], Field(min_length=1, max_length=1000)]
+    """Those that leave."""
+    seen_version: Number | None = None
+
+
+class NameRequest(Signed):
+    verdict: naming.Verdict
+    kind: NameKind
+    name: Name
+    meaning: Name | None = None
+    """For `alias` and `choose`: an id or a known name."""
+    mela: Annotated[int, Field(ge=1, le=72)] | None = None
+    parent: Name | None = None
+    composer: Name | None = None
+    """Only in this composer's works."""
+
+
+@router.get("/duplicates")
+def list_duplicates(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[Duplicate]:
+    pairs = catalogue.rows(_PAIRS)
+    shown = pairs[offset : offset + limit]
+    rows = catalogue.rows(
+        f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s)", [[i for p in shown for i in p[:2]]]
+    )
+    cards = {row.id: Listed(**row._asdict()) for row in rows}
+    items = [
+        Duplicate(krithis=(cards[first], cards[second]), similarity=similarity, reasons=reasons)
+        for first, second, similarity, reasons in shown
+        if first in cards and second in cards
+    ]
+    return Page(items=items, total=len(pairs), offset=offset, limit=limit)
+
+
+@router.post("/krithis/{krithi_id}/judgements")
+def judge(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Judgement,
+    response: Response,
+) -> Receipt:
+    """Merge two krithis, or keep them apart for good."""
+    ids = {as_seen(catalogue, krithi_id, body.seen_version).id, catalogue.current(body.other_id)}
+    if len(ids) < 2:
+        raise Problem(422, "These are one krithi already. To part its witnesses, split it.")
+    sides = [_witnesses(catalogue, each) for each in sorted(ids)]
+    return desk.submit(judgements(sides, body.judgement, user.signs(body.reason)), response)
+
+
+@router.post("/krithis/{krithi_id}/split")
+def split(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Split,
+    response: Response,
+) -> Receipt:
+    members, leaving = (
+        set(_witnesses(catalogue, as_seen(catalogue, krithi_id, body.seen_version).id)),
+        set(body.witness_ids),
+    )
+    if not leaving < members:
+        raise Problem(422, "Choose some of the krithi's witnesses, and leave at least one.")
+    sides = [sorted(leaving), sorted(members - leaving)]
+    return desk.submit(judgements(sides, "different", user.signs(body.reason)), response)
+
+
+@router.get("/names")
+def list_names(
+    catalogue: TheCatalogue, kind: NameKind | None = None, offset: Offset = 0, limit: Limit = 50
+) -> Page[names.WaitingName]:
+    return page_of(names.waiting_names(catalogue, kind), offset, limit)
+
+
+@router.post("/names")
+def define_name(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameRequest, response: Response
+) -> Receipt:
+    meant = naming.define(desk.reference(catalogue), **body.model_dump(exclude={"reason"}))
+    return desk.submit([NameDefined(**meant._asdict(), signature=user.signs(body.reason))], response)
+
+
+@router.get("/reference/{kind}")
+def list_reference(
+    desk: TheDesk, catalogue: TheCatalogue, kind: NameKind, offset: Offset = 0, limit: Limit = 200
+) -> Page[Entity]:
+    return page_of(desk.reference(catalogue).entities(kind), offset, limit)
+
+
+def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[str]:
+    if not (proposal := catalogue.krithi(krithi_id).proposal):
+        raise Problem(409, f"No witness attests {krithi_id} any more.")
+    return [witness.id for witness in proposal.composition.witnesses]

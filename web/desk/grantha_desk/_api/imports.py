@@ -1,0 +1,222 @@
+"""Imports, harvests and their batches. No route reads a path that a client names."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from fastapi import Form, Query, Response, UploadFile
+from pydantic import Field
+
+from grantha_carnatic._keys import match_key
+from grantha_catalogue._files import batch_report
+from grantha_catalogue._queries.batches import Batch, Batches, Item, Outcome
+from grantha_catalogue._queries.listing import Page, page_of
+from grantha_catalogue._reports.gaps import Gap, gaps
+from grantha_catalogue._requests import batches as orders, harvests
+from grantha_catalogue._requests.imports import Intake, Submission
+from grantha_contracts.ids import derive_id
+from grantha_contracts.transcription import Transcription
+from grantha_desk._access import AsCurator
+from grantha_desk._api.inputs import (
+    Body,
+    Limit,
+    Line,
+    Name,
+    Number,
+    Offset,
+    PathId,
+    Signed,
+    Url,
+    admin_router,
+)
+from grantha_desk._api.reviews import BulkReceipt, put
+from grantha_desk._desk import Desk, Receipt, TheCatalogue, TheDesk
+from grantha_desk._problems import Problem
+
+router = admin_router("imports")
+
+_ORDERS = {
+    "pause": orders.pause,
+    "resume": orders.resume,
+    "cancel": orders.cancel,
+    "retry": orders.retry,
+}
+
+
+class Links(Body):
+    urls: Annotated[list[Url], Field(min_length=1, max_length=5000)]
+    source: Line | None = None
+    pages: Line | None = None
+
+
+class Harvest(Body):
+    name: Url
+    """A known source, or the URL of an index or a sitemap."""
+    source: Line | None = None
+    match: Line | None = None
+    limit: Number | None = None
+
+
+class Reharvest(Body):
+    names: Annotated[list[Url], Field(min_length=1, max_length=100)]
+    """Sources, or the URLs of documents."""
+
+
+class Order(Signed):
+    action: Literal["pause", "resume", "cancel", "retry", "finalize"]
+    force: bool = False
+    """Finalize though krithis still wait for review."""
+
+
+class Verdict(Signed):
+    action: Literal["accept", "reject"]
+    include_low: bool = False
+
+
+class BatchReceipt(BulkReceipt):
+    left: dict[str, int]
+    """How many krithis stay in review, by the reason."""
+
+
+@router.post("/imports")
+def import_urls(user: AsCurator, desk: TheDesk, body: Links, response: Response) -> Receipt:
+    def batch() -> Submission:
+        intake = Intake(desk.store.blobs.put, body.source, body.pages)
+        for url in dict.fromkeys(body.urls):
+            intake.add_url(url)
+        return intake.submission(user.signs())
+
+    return _open(desk, batch, response)
+
+
+@router.post("/imports/files")
+def import_files(
+    user: AsCurator,
+    desk: TheDesk,
+    files: list[UploadFile],
+    response: Response,
+    source: Annotated[Line, Form()] = "",
+    pages: Annotated[Line, Form()] = "",
+) -> Receipt:
+    """Documents and manifests. A manifest's rows must be URLs."""
+
+    def batch() -> Submission:
+        intake = Intake(desk.store.blobs.put, source, pages)
+        for file in files:
+            intake.add_upload(file.filename or "", file.file.read())
+        return intake.submission(user.signs())
+
+    return _open(desk, batch, response)
+
+
+@router.post("/transcriptions")
+def transcribe(user: AsCurator, desk: TheDesk, body: Transcription, response: Response) -> Receipt:
+    """A krithi typed from a printed book. The same source, citation and title again correct that witness."""
+
+    def batch() -> Submission:
+        intake = Intake(desk.store.blobs.put, body.source)
+        name = derive_id(body.source.lower(), body.citation, match_key(body.title))
+        intake.add_file(
+            f"file:///transcriptions/{name}.json", body.but(typed_by=user.name).model_dump_json().encode()
+        )
+        return intake.submission(user.signs(), body.title)
+
+    return _open(desk, batch, response)
+
+
+@router.post("/harvests")
+def harvest(user: AsCurator, desk: TheDesk, body: Harvest, response: Response) -> Receipt:
+    return _open(desk, lambda: harvests.harvest(signature=user.signs(), **dict(body)), response)
+
+
+@router.post("/reharvests")
+def reharvest(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Reharvest, response: Response
+) -> Receipt:
+    return _open(desk, lambda: harvests.reharvest(catalogue, body.names, user.signs()), response)
+
+
+@router.get("/gaps")
+def list_gaps(
+    desk: TheDesk, catalogue: TheCatalogue, source: Name, offset: Offset = 0, limit: Limit = 50
+) -> Page[Gap]:
+    """What the source's index names and the canon lacks."""
+    return page_of(gaps(catalogue, desk.store.blobs, source), offset, limit)
+
+
+@router.get("/imports")
+def list_imports(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 20) -> Page[Batch]:
+    batches = Batches(catalogue)
+    return Page(items=batches.recent(limit, offset), total=batches.count(), offset=offset, limit=limit)
+
+
+@router.get("/imports/{batch_id}")
+def get_import(catalogue: TheCatalogue, batch_id: PathId) -> Batch:
+    return Batches(catalogue).get(batch_id)
+
+
+@router.get("/imports/{batch_id}/items")
+def list_items(
+    catalogue: TheCatalogue,
+    batch_id: PathId,
+    outcome: Annotated[list[Outcome], Query(default_factory=list)],
+    offset: Offset = 0,
+    limit: Limit = 50,
+) -> Page[Item]:
+    """Those that need attention first."""
+    batch = get_import(catalogue, batch_id)
+    items = Batches(catalogue).items(batch_id, outcome, limit, offset)
+    return Page(
+        items=items, total=batch.number(set(outcome)) if outcome else batch.total, offset=offset, limit=limit
+    )
+
+
+@router.get("/imports/{batch_id}/report", response_class=Response)
+def get_report(catalogue: TheCatalogue, batch_id: PathId, format: Literal["csv", "json"] = "csv") -> Response:
+    name = f"batch-{get_import(catalogue, batch_id).id[:8]}.{format}"
+    saving = {"Content-Disposition": f'attachment; filename="{name}"'}
+    if format == "json":
+        return Response(
+            batch_report.report_json(Batches(catalogue), batch_id), 200, saving, "application/json"
+        )
+    # Excel needs the mark to read UTF-8.
+    return Response(
+        batch_report.report_csv(Batches(catalogue), batch_id).encode("utf-8-sig"), 200, saving, "text/csv"
+    )
+
+
+@router.post("/imports/{batch_id}/orders")
+def steer(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: Order, response: Response
+) -> Receipt:
+    given = Batches(catalogue), batch_id, user.signs(body.reason)
+    events = (
+        orders.finalize(*given, body.force) if body.action == "finalize" else _ORDERS[body.action](*given)
+    )
+    return desk.submit(events, response, batch_id, is_slow=True)
+
+
+@router.post("/imports/{batch_id}/decisions")
+def decide_batch(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    batch_id: PathId,
+    body: Verdict,
+    response: Response,
+) -> BatchReceipt:
+    """Accept or reject all of its krithis that wait for review."""
+    signature = user.signs(body.reason)
+    decisions, left = orders.decide_all(
+        Batches(catalogue), batch_id, body.action, signature, body.include_low
+    )
+    receipt, refusals = put(desk, catalogue, decisions, response)
+    refused = {each.krithi_id: each.reasons for each in refusals}
+    return BatchReceipt(**dict(receipt), decided=len(decisions) - len(refused), refused=refused, left=left)
+
+
+def _open(desk: Desk, batch: Callable[[], Submission], response: Response) -> Receipt:
+    try:
+        batch_id, payloads = batch()
+    except ValueError as error:
+        raise Problem(422, f"It can't be imported: {error}.") from error
+    return desk.submit(payloads, response, batch_id, is_slow=True)

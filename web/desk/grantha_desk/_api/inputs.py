@@ -1,0 +1,47 @@
+"""The kinds of value that a request may hold. Each has a bound, and none holds NUL."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Query
+from pydantic import ConfigDict, Field, StringConstraints
+
+from grantha_catalogue._queries.search import LONGEST_QUERY
+from grantha_contracts.model import Model
+from grantha_desk._access import as_viewer
+from grantha_desk._problems import MEDIA_TYPE, ProblemDetails
+
+_TEXT, _ID = r"^[^\x00]*$", r"^[0-9A-Za-z._-]{1,200}$"
+
+Id = Annotated[str, StringConstraints(pattern=_ID)]
+PathId = Annotated[str, Path(pattern=_ID)]
+Line = Annotated[str, StringConstraints(max_length=LONGEST_QUERY, pattern=_TEXT, strip_whitespace=True)]
+Name = Annotated[Line, StringConstraints(min_length=1)]
+Url = Annotated[str, StringConstraints(max_length=2000, pattern=_TEXT, strip_whitespace=True, min_length=1)]
+Prose = Annotated[str, StringConstraints(max_length=20_000, pattern=_TEXT, strip_whitespace=True)]
+Number = Annotated[int, Field(ge=0, le=10**9)]
+Offset = Annotated[int, Query(ge=0, le=10**7)]
+Limit = Annotated[int, Query(ge=1, le=200)]
+
+_PROBLEM = {MEDIA_TYPE: {"schema": {"$ref": f"#/components/schemas/{ProblemDetails.__name__}"}}}
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    422: {"description": "The request is not valid", "content": _PROBLEM},
+    "default": {"description": "Any other problem", "content": _PROBLEM, "model": ProblemDetails},
+}
+
+
+class Filters(Model):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a model that is built late
+
+
+class Body(Filters):
+    """A misspelt field must not pass for one that was left out."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Signed(Body):
+    reason: Prose | None = None
+
+
+def admin_router(tag: str) -> APIRouter:
+    return APIRouter(prefix="/v1/admin", tags=[tag], dependencies=[as_viewer], responses=PROBLEMS)

@@ -1,0 +1,97 @@
+"""What the routes share: the read models, and the way into the log."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Lock
+from typing import Annotated, Literal
+
+from fastapi import Depends, Request, Response
+
+from grantha_carnatic._reference import Reference
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._reports.impact import Impact
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+from grantha_desk._problems import Problem
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._database import open_pool, scalar
+from grantha_runtime._store import Store
+
+DryRun = Callable[[ReplayRequested], Impact]
+_LOG_SECONDS, _EFFECT_SECONDS = 4, 8
+
+
+class Receipt(Model):
+    correlation_id: str
+    """For an import or a harvest, the batch's id."""
+    status: Literal["done", "logged", "queued"]
+    """`done`: its effects can be read. `logged`: the services are at work. `queued`, with 202: it is
+    safe in the database, and goes to the log when the broker is back."""
+
+
+class Desk:
+    def __init__(self, store: Store, rehearse: DryRun) -> None:
+        self.store = store
+        self.read_models = open_pool(store.database_url, "projector", size=12)
+        self.standings = open_pool(store.database_url, "curator", size=4)
+        self._rehearse, self._rehearsing = rehearse, Lock()
+        self._courier = ThreadPoolExecutor(1)
+        self._reference: tuple[object, Reference] | None = None
+
+    def close(self) -> None:
+        self._courier.shutdown(cancel_futures=True)
+        self.read_models.close()
+        self.standings.close()
+
+    def reference(self, catalogue: Catalogue) -> Reference:
+        edition = scalar(catalogue.db, "SELECT ARRAY[count(*), sum(version)] FROM name_definitions")
+        if not self._reference or self._reference[0] != edition:
+            self._reference = edition, catalogue.reference()
+        return self._reference[1]
+
+    def submit(
+        self,
+        payloads: Sequence[Payload],
+        response: Response,
+        batch_id: str | None = None,
+        *,
+        is_slow: bool = False,
+    ) -> Receipt:
+        """Answers once the events are in the log, and if it is soon, once they have had their effects."""
+        correlation_id = self.store.stage(payloads, batch_id)
+        sending = self._courier.submit(self.store.send_staged)
+        if wait([sending], _LOG_SECONDS).not_done or sending.exception():
+            sending.cancel()  # the curator's own relay goes on trying
+            response.status_code = 202
+            return Receipt(correlation_id=correlation_id, status="queued")
+        deadline = time.monotonic() + (1 if is_slow else _EFFECT_SECONDS)
+        with self.standings.connection() as db:
+            while (backlog := ledger.backlog(db, correlation_id)) and time.monotonic() < deadline:
+                time.sleep(0.04)
+        return Receipt(correlation_id=correlation_id, status="logged" if backlog else "done")
+
+    def rehearse(self, request: ReplayRequested) -> Impact:
+        if not self._rehearsing.acquire(blocking=False):
+            raise Problem(409, "Another dry run is under way. Try again when it has ended.")
+        try:
+            return self._rehearse(request)
+        finally:
+            self._rehearsing.release()
+
+
+def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+
+
+def _catalogue(desk: TheDesk) -> Iterator[Catalogue]:
+    with desk.read_models.connection() as db:
+        yield Catalogue(db)
+
+
+TheCatalogue = Annotated[Catalogue, Depends(_catalogue, scope="function")]

@@ -1,0 +1,125 @@
+"""The dashboard, imports, sources and audits."""
+
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, Query, Request, Response
+
+from grantha_carnatic._sources import INDEXES
+from grantha_catalogue._queries.batches import Batches, Outcome
+from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._queries.listing import tally
+from grantha_catalogue._reports.audits import AUDITS, Audit
+from grantha_desk._access import AsCurator
+from grantha_desk._api import imports, quality, replays, sources
+from grantha_desk._api.inputs import Id, Name, Offset, PathId
+from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_desk._pages.rendering import render
+from grantha_runtime import _ledger as ledger
+
+router = APIRouter()
+
+_DRY_RUN = replays.ReplayRequest(dry_run=True)
+
+
+@router.get("/")
+def dashboard(request: Request, desk: TheDesk, catalogue: TheCatalogue) -> Response:
+    figures = quality.get_dashboard(desk, catalogue)
+    return render(request, "dashboard.html", figures=figures, backlog=ledger.backlog(catalogue.db))
+
+
+@router.get("/imports")
+def list_imports(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    known = [source.name for source in catalogue.rules().sources]
+    return render(
+        request, "imports.html", page=imports.list_imports(catalogue, offset), known=known, indexes=INDEXES
+    )
+
+
+@router.get("/transcribe")
+def transcribe(request: Request) -> Response:
+    return render(request, "transcribe.html")
+
+
+@router.get("/imports/{batch_id}")
+def batch(
+    request: Request,
+    catalogue: TheCatalogue,
+    batch_id: PathId,
+    outcome: Annotated[list[Outcome], Query(default_factory=list)],
+    offset: Offset = 0,
+) -> Response:
+    is_on_its_way = ledger.backlog(catalogue.db, batch_id)
+    try:
+        found = imports.get_import(catalogue, batch_id)
+    except NotFound:
+        if is_on_its_way:
+            return render(request, "batch.html", batch=None)
+        raise
+    page = imports.list_items(catalogue, batch_id, outcome, offset)
+    return render(
+        request,
+        "batch.html",
+        batch=found,
+        page=page,
+        krithis=Batches(catalogue).krithis(batch_id) if found.has_ended else None,
+    )
+
+
+@router.post("/imports/{batch_id}/dry-run")
+def try_batch(
+    request: Request, user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId
+) -> Response:
+    tried = replays.replay_batch(user, desk, catalogue, batch_id, _DRY_RUN, Response())
+    return render(request, "parts/impact.html", impact=tried.impact, route=f"imports/{batch_id}")
+
+
+@router.post("/documents/{document_id}/dry-run")
+def try_document(
+    request: Request, user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, document_id: PathId
+) -> Response:
+    tried = replays.replay_document(user, desk, catalogue, document_id, _DRY_RUN, Response())
+    return render(request, "parts/impact.html", impact=tried.impact, route=f"documents/{document_id}")
+
+
+@router.get("/gaps")
+def gaps(
+    request: Request, desk: TheDesk, catalogue: TheCatalogue, source: Name, offset: Offset = 0
+) -> Response:
+    return render(
+        request, "gaps.html", source=source, page=imports.list_gaps(desk, catalogue, source, offset)
+    )
+
+
+@router.get("/sources")
+def list_sources(request: Request, desk: TheDesk, catalogue: TheCatalogue) -> Response:
+    return render(
+        request,
+        "sources.html",
+        force=sources.get_rules(catalogue),
+        krithis=tally(catalogue, "source"),
+        composers={each.id: each.name for each in desk.reference(catalogue).entities("composer")},
+        fields=get_args(sources.RankedField),
+        indexed={
+            name for (name,) in catalogue.rows("SELECT DISTINCT body ->> 'sourceName' FROM index_readings")
+        },
+    )
+
+
+@router.get("/audits")
+def audits(
+    request: Request,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    audit: Audit = AUDITS[0],
+    run: Id | None = None,
+    offset: Offset = 0,
+) -> Response:
+    return render(
+        request,
+        "audits.html",
+        names=AUDITS,
+        audit=audit,
+        latest={each.audit: each for each in quality.list_audits(catalogue, latest=True).items},
+        runs=quality.list_audits(catalogue, audit, limit=14).items,
+        page=quality.list_findings(desk, catalogue, audit, run, offset),
+    )

@@ -1,0 +1,143 @@
+"""The queue, a review, duplicates and names."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import ConfigDict, Field
+
+from grantha_carnatic._edits import edited
+from grantha_carnatic._names import name_key
+from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._queries.listing import COLUMNS, Listed, following, listed, page_of, tally
+from grantha_catalogue._queries.names import waiting_names
+from grantha_catalogue._queries.search import search
+from grantha_contracts.identity import NameKind
+from grantha_curator._approval import obstacles_to_publishing
+from grantha_desk._access import AsViewer
+from grantha_desk._api import evidence, identity, krithis, reviews
+from grantha_desk._api.inputs import Line, Offset, PathId
+from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_desk._pages.rendering import render
+from grantha_desk._pages.side_by_side import columns_of
+
+router = APIRouter()
+
+_MOST_SKIPPED = 60
+
+
+class Pass(reviews.Queue):
+    """A way through the queue: its filters, and what has been skipped so far."""
+
+    skipped: Annotated[str, Field(max_length=37 * _MOST_SKIPPED, pattern=r"^[0-9a-f .-]*$")] = ""
+
+
+class _Draft(reviews.EditRequest):
+    model_config = ConfigDict(extra="ignore")
+
+    offers: bool = False
+    """Whether the preview comes with its own button, where no form stands around it."""
+
+
+@router.get("/queue")
+def queue(
+    request: Request, desk: TheDesk, catalogue: TheCatalogue, asked: Annotated[Pass, Query()]
+) -> Response:
+    choices = {name: krithis.counted(desk, catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
+    page = reviews.list_reviews(catalogue, asked)
+    return render(
+        request, "queue.html", asked=asked, page=page, choices=choices, queues=tally(catalogue, "queue")
+    )
+
+
+@router.get("/review/{krithi_id}/next")
+def next_review(
+    request: Request, catalogue: TheCatalogue, krithi_id: PathId, asked: Annotated[Pass, Query()]
+) -> Response:
+    found = following(catalogue, krithi_id, asked.facets(), asked.order, asked.skipped.split())
+    return RedirectResponse(
+        f"{f'/review/{found}' if found else '/queue'}?{request.url.query}".rstrip("?"), 303
+    )
+
+
+@router.get("/review/{krithi_id}")
+def review(
+    request: Request, catalogue: TheCatalogue, krithi_id: PathId, asked: Annotated[Pass, Query()]
+) -> Response:
+    krithi = krithis.get_krithi(catalogue, krithi_id)
+    standing, proposal = krithi.standing, krithi.proposal
+    record = (
+        edited(proposal.composition, standing.edits if standing else ()) if proposal else krithi.composition
+    )
+    others = [each.krithi_id for each in proposal.possible_duplicates] if proposal else []
+    return render(
+        request,
+        "review.html",
+        krithi=krithi,
+        record=record,
+        asked=asked,
+        skipped=" ".join([*asked.skipped.split(), krithi.id][-_MOST_SKIPPED:]),
+        waiting=listed(catalogue, asked.facets(), limit=0).total,
+        evidence=evidence.get_source_evidence(catalogue, krithi.id),
+        columns=columns_of(proposal) if proposal else [],
+        obstacles=list(obstacles_to_publishing(record)) if record else [],
+        others={row.id: row for row in catalogue.rows("SELECT * FROM cards WHERE id = ANY(%s)", [others])},
+    )
+
+
+@router.get("/review/{krithi_id}/others")
+def others(request: Request, catalogue: TheCatalogue, krithi_id: PathId, words: Line = "") -> Response:
+    hits = [hit for hit in search(catalogue, words, limit=8).items if hit.id != krithi_id]
+    return render(request, "parts/others.html", hits=hits, words=words, krithi=catalogue.krithi(krithi_id))
+
+
+@router.post("/review/{krithi_id}/preview")
+def preview(
+    request: Request,
+    user: AsViewer,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    edit: Annotated[_Draft, Form()],
+) -> Response:
+    changed = reviews.preview_edit(user, desk, catalogue, krithi_id, edit)
+    return render(
+        request,
+        "parts/preview.html",
+        changed=changed,
+        edit=edit,
+        offers=edit.offers,
+        krithi=catalogue.krithi(krithi_id),
+    )
+
+
+@router.get("/duplicates")
+def duplicates(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    page = identity.list_duplicates(catalogue, offset, 20)
+    records = {card.id: catalogue.krithi(card.id).composition for pair in page.items for card in pair.krithis}
+    return render(request, "duplicates.html", page=page, records=records)
+
+
+@router.get("/duplicates/{first}/{second}")
+def compare(request: Request, catalogue: TheCatalogue, first: PathId, second: PathId) -> Response:
+    rows = catalogue.rows(f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s) ORDER BY id", [[first, second]])
+    if len(rows) < 2:
+        raise NotFound("These are no longer two krithis.")
+    pair = {"krithis": [Listed(**row._asdict()) for row in rows], "reasons": ()}
+    records = {row.id: catalogue.krithi(row.id).composition for row in rows}
+    return render(request, "duplicates.html", page=page_of([pair], 0, 1), records=records)
+
+
+@router.get("/names")
+def names(request: Request, catalogue: TheCatalogue, name: Line = "", offset: Offset = 0) -> Response:
+    waiting = [
+        each
+        for each in waiting_names(catalogue)
+        if not name or name_key(each.kind, name) == name_key(each.kind, each.name)
+    ]
+    return render(request, "names.html", page=page_of(waiting, offset, 25))
+
+
+@router.get("/names/{kind}/options")
+def options(request: Request, desk: TheDesk, catalogue: TheCatalogue, kind: NameKind) -> Response:
+    return render(request, "parts/options.html", entities=desk.reference(catalogue).entities(kind))

@@ -1,0 +1,49 @@
+"""From a token to a session."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from grantha_desk._access import COOKIE, SESSION_SECONDS, bearer_of
+from grantha_desk._pages.rendering import render
+from grantha_desk._problems import Problem
+
+router = APIRouter()
+
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+
+@router.get("/sign-in")
+def sign_in_by_link(request: Request, token: str = "", then: str = "/") -> Response:
+    return (
+        _sign_in(request, token, then) if token else render(request, "sign_in.html", then=then, failed=False)
+    )
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request, token: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/"
+) -> Response:
+    if request.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+        raise Problem(403, "The form did not come from this site.")
+    return _sign_in(request, token, then)
+
+
+@router.post("/sign-out")
+def sign_out() -> Response:
+    response = Response(status_code=204, headers={"HX-Redirect": "/sign-in"})
+    response.delete_cookie(COOKIE)
+    return response
+
+
+def _sign_in(request: Request, token: str, then: str) -> Response:
+    if not (user := bearer_of(request.app.state.users, token.strip())):
+        return render(request, "sign_in.html", 401, then=then, failed=True)
+    response = RedirectResponse(then if _OWN_PATH.fullmatch(then) else "/", 303)
+    is_https = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    response.set_cookie(
+        COOKIE, user.sessions.dumps(user.name), SESSION_SECONDS, secure=is_https, httponly=True
+    )
+    return response

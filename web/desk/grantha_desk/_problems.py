@@ -1,0 +1,88 @@
+"""Every failure as an RFC 9457 problem."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+
+import psycopg
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from grantha_carnatic import _naming as naming
+from grantha_carnatic._edits import EditError
+from grantha_catalogue._queries.batches import WrongBatchState
+from grantha_catalogue._queries.catalogue import NotFound
+from grantha_contracts.composition import Difference
+from grantha_contracts.model import Model
+from grantha_runtime._blobs import BlobDamaged
+from grantha_runtime._errors import Misconfigured, Unavailable
+from grantha_runtime._history import UnreadableEvent
+from grantha_runtime._ledger import EventTooLarge
+
+MEDIA_TYPE = "application/problem+json"
+_STATUSES: dict[type[Exception], int] = {
+    NotFound: 404,
+    BlobDamaged: 404,
+    WrongBatchState: 409,
+    UnreadableEvent: 409,
+    EventTooLarge: 413,
+    naming.BadName: 422,
+    EditError: 422,
+    Misconfigured: 503,
+    Unavailable: 503,
+}
+
+
+class ProblemDetails(Model):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    reasons: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] = ()
+    """For a stale decision: what has changed since the version that it names."""
+    confirm: str | None = None
+    """The field to set to true, to do it all the same."""
+
+
+class Problem(Exception):
+    def __init__(
+        self,
+        status: int,
+        detail: str,
+        reasons: Sequence[str] = (),
+        differences: Sequence[Difference] = (),
+        confirm: str | None = None,
+    ) -> None:
+        super().__init__(detail)
+        self.details = ProblemDetails(
+            title=HTTPStatus(status).phrase,
+            status=status,
+            detail=detail.encode(errors="replace").decode(),
+            reasons=tuple(reason.encode(errors="replace").decode() for reason in reasons),
+            differences=tuple(differences),
+            confirm=confirm,
+        )
+
+    def response(self) -> JSONResponse:
+        status = self.details.status
+        headers = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else None
+        return JSONResponse(self.details.model_dump(mode="json"), status, headers, MEDIA_TYPE)
+
+
+EXPECTED = (Problem, HTTPException, RequestValidationError, psycopg.OperationalError, *_STATUSES)
+
+
+def problem_of(error: Exception) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, HTTPException):
+        return Problem(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        faults = [
+            f"{'.'.join(map(str, each['loc'][1:])) or 'body'}: {each['msg']}" for each in error.errors()
+        ]
+        return Problem(422, "The request is not valid.", faults[:20])
+    if isinstance(error, psycopg.OperationalError):
+        return Problem(503, "The database doesn't answer. Try again shortly.")
+    return Problem(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
