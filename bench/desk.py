@@ -46,7 +46,7 @@ def main() -> int:
             pages = {
                 "dashboard": "/",
                 "queue": "/queue",
-                "search": httpx.URL("/krithis", params={"q": words}),
+                "search": str(httpx.URL("/krithis", params={"q": words})),
             }
             for name, url in pages.items():
                 for size, desk in enumerate((small, large)):

@@ -4,11 +4,14 @@ import os
 import random
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import packaged_rules
 from grantha_carnatic._temples import packaged_temples
+from grantha_contracts.composition import Composition
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.lore import Lore
@@ -32,7 +35,7 @@ def main() -> int:
             KrithiResolved(krithi_id="k", version=1, witnesses=(witness,)), rules
         ).composition
         found.append((composition, suggestions_for(composition, temples) or Lore()))
-    having = {
+    having: dict[str, tuple[list[tuple[Composition, Sequence[Any]]], float]] = {
         "a deity": ([(c, (lore.deity,)) for c, lore in found if lore.deity], 0.9),
         "a temple": ([(c, (lore.temple,)) for c, lore in found if lore.temple], 0.5),
         "two tags": ([(c, lore.tags) for c, lore in found if len(lore.tags) >= 2], 0.5),

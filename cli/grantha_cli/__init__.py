@@ -1,1 +1,3 @@
 """The `grantha` command, and the only package that imports several services."""
+
+import grantha_compat

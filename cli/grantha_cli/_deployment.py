@@ -11,11 +11,13 @@ from uuid import uuid4
 
 import typer
 
+from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_cli._services import all_services, service_class
 from grantha_cli._terminal import complain
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
+from grantha_contracts.topics import RECORDER
 from grantha_runtime._database import Db
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
@@ -36,7 +38,7 @@ class Deployment:
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
-        with self.store.connect("projector") as db:
+        with self.store.connect(RECORDER) as db:
             yield Catalogue(db)
 
     def carry_out(
@@ -57,7 +59,7 @@ class Deployment:
                 watch(Catalogue(db), correlation_id, backlog)
 
             self.store.submit(payloads, correlation_id)
-            wait_until_settled(self.store, correlation_id, poll)
+            wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
             if is_embedded:
                 wait_until_settled(self.store, None, lambda *_: check(), ["fetcher"] if payloads else [])
         return correlation_id
@@ -65,9 +67,10 @@ class Deployment:
     def dead_letters(self, correlation_id: str) -> list[str]:
         """A line for each event of a request that could not be handled."""
         with self.catalogue() as catalogue:
-            rows = catalogue.rows("SELECT * FROM dead_letters WHERE correlation_id = %s", [correlation_id])
+            rows = operations.dead_letters(catalogue, correlation_id)
         return [
-            f"The {row.service} failed on {row.subject}: {row.reason} (dead letter {row.id})" for row in rows
+            f"The {row.body.service} failed on {row.body.subject}: {row.body.reason} (dead letter {row.id})"
+            for row in rows
         ]
 
     def exit_on_dead_letters(self, correlation_id: str) -> None:

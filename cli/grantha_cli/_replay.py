@@ -7,6 +7,7 @@ from pathlib import Path
 from grantha_catalogue._reports.impact import Impact, Picture
 from grantha_cli._deployment import Deployment
 from grantha_contracts.events.operations import ReplayRequested
+from grantha_runtime import _ledger as ledger
 from grantha_runtime._backup import append_all, snapshot
 from grantha_runtime._rebuild_all import rebuild_all
 from grantha_runtime._service import Service
@@ -31,7 +32,7 @@ def dry_run(deployed: Deployment, request: ReplayRequested, skip: Sequence[str] 
             append_all(scratch.log, snapshot(deployed.store.log))
             rebuild_all(scratch, services, skip)
             with scratch.connect() as db:
-                db.execute("DELETE FROM owed WHERE service = 'fetcher'")
+                ledger.forgive(db, "fetcher")
             copy = Deployment(scratch, lambda: [kind for kind in services if kind.name != "fetcher"])
             copy.carry_out([])  # work that was under way is no effect of the replay
             return replay(copy, request)

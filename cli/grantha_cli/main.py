@@ -6,11 +6,12 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 from pkgutil import iter_modules
-from typing import Annotated
+from typing import Annotated, Any
 
 import psycopg
 import typer
 from pydantic import ValidationError
+from typer.core import TyperGroup
 
 from grantha_catalogue._queries.batches import WrongBatchState
 from grantha_catalogue._queries.catalogue import NotFound
@@ -25,9 +26,29 @@ from grantha_runtime._settings import Settings
 from grantha_runtime._settle import Stalled
 from grantha_runtime._store import ServiceFailed
 
-app = typer.Typer(
-    no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None
-)
+_TASKS = {
+    "Try it": "demo extract transliterate",
+    "Bring documents in": "import harvest reharvest gaps batch",
+    "Look": "status list search show export digest",
+    "Review": "serve review audit rules",
+    "Settle identity": "duplicates merge split names reference",
+    "Enrich": "enrich temples",
+    "Run services": "run migrate",
+    "Mend": "replay rebuild dead-letters log blobs",
+}
+
+
+class _ByTask(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for task, names in _TASKS.items():
+            with formatter.section(task):
+                width = formatter.width - 18
+                formatter.write_dl(
+                    [(n.ljust(13), self.commands[n].get_short_help_str(width)) for n in names.split()]
+                )
+
+
+app = typer.Typer(cls=_ByTask, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for family in iter_modules(commands.__path__):
     if mounted := getattr(import_module(f"{commands.__name__}.{family.name}"), "app", None):
         app.add_typer(mounted)

@@ -1,5 +1,6 @@
 """The CloudEvents 1.0 envelope, in structured JSON mode."""
 
+import json
 import secrets
 from datetime import UTC, datetime
 from functools import cache
@@ -11,7 +12,7 @@ from pydantic import AwareDatetime, Field, create_model
 from grantha_contracts.ids import derive_id
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
-from grantha_contracts.topics import PAYLOADS, PRODUCER_OF
+from grantha_contracts.topics import CURRENT_TYPE, PAYLOADS, PRODUCER_OF
 
 P = TypeVar("P", bound=Payload)
 _NAME = r"^[!-~]{1,200}$"
@@ -57,8 +58,10 @@ def new_event(data: Payload, correlation_id: str) -> Event[Any]:
 
 
 def parse_event(message: bytes | str, head: Head | None = None) -> Event[Any]:
-    """Read any released event. Raises ValueError for a message that is none."""
+    """Read any released event, as today's version of its type. Raises ValueError if it is none."""
     event_type = (head or Head.model_validate_json(message)).type
+    if event_type in CURRENT_TYPE:
+        return _upcast(json.loads(message), PAYLOADS[CURRENT_TYPE[event_type]])
     if event_type not in PAYLOADS:
         raise UnknownEventType(f"unknown event type {event_type}")
     return envelope_of(event_type).model_validate_json(message)
@@ -69,6 +72,16 @@ def envelope_of(event_type: str) -> type[Event[Any]]:
     payload = PAYLOADS[event_type]
     fields: dict[str, Any] = {"type": (Literal[event_type], ...), "data": (payload, ...)}
     return create_model(f"{payload.__name__}Event", __base__=Event, __doc__=payload.__doc__, **fields)
+
+
+def _upcast(event: dict[str, Any], payload: type[Payload]) -> Event[Any]:
+    try:
+        data = payload.upcast(event["type"], event["data"])
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"{event['type']} can't be read as {payload.TYPE}: {error!r}") from error
+    return envelope_of(payload.TYPE).model_validate_json(
+        json.dumps(event | {"type": payload.TYPE, "data": data})
+    )
 
 
 def _wrap(data: Payload, event_id: str, correlation: str, cause: str | None, trace: str) -> Event[Any]:

@@ -1,14 +1,37 @@
 """The base of every event's `data`."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from grantha_contracts.model import Model
 
 
 class Payload(Model):
-    """A released version only gains optional fields. Any other change is a new version."""
+    """A released version only gains optional fields. Any other change is a new version.
+
+    A class whose `TYPE` ends in `.v3` has the static methods `from_v1` and `from_v2`. Each takes that
+    version's `data`, as JSON has it, and gives the next version's.
+    """
 
     TYPE: ClassVar[str]
+
+    @classmethod
+    def former_types(cls) -> list[str]:
+        """Oldest first."""
+        name, _, version = cls.TYPE.rpartition(".v")
+        return [f"{name}.v{each}" for each in range(1, int(version))]
+
+    @classmethod
+    def upcast(cls, former_type: str, data: dict[str, Any]) -> dict[str, Any]:
+        """Bring an earlier version's data up to this one, a version at a time."""
+        former = cls.former_types()
+        for each in former[former.index(former_type) :]:
+            data = getattr(cls, f"from_{each.rpartition('.')[2]}")(data)
+        return data
+
+    @property
+    def entity_ids(self) -> dict[str, str]:
+        """What it is about, for a log line."""
+        return {name: getattr(self, name) for name in ("document_id", "krithi_id") if hasattr(self, name)}
 
     @property
     def key(self) -> str:

@@ -18,6 +18,10 @@ from grantha_contracts.events import (
 from grantha_contracts.payload import Payload
 
 SERVICES = ("fetcher", "extractor", "resolver", "voter", "enricher", "curator", "projector")
+RECORDER = "projector"
+"""The service that reads every event, whomever it is for."""
+SUBMITTER = "curator"
+"""The service whose outbox takes what people ask for, so that its relay sends what a dead command left."""
 
 
 @dataclass(frozen=True)
@@ -135,11 +139,20 @@ PAYLOADS = {payload.TYPE: payload for topic in TOPICS for payload in topic.reade
 TOPIC_OF = {payload.TYPE: topic.name for topic in TOPICS for payload in topic.readers}
 PRODUCER_OF = {payload.TYPE: topic.producer for topic in TOPICS for payload in topic.readers}
 READERS = {
-    payload.TYPE: frozenset([*readers.split(), "projector"] if topic.name != "receipts" else ())
+    payload.TYPE: frozenset([*readers.split(), RECORDER] if topic.name != "receipts" else ())
     for topic in TOPICS
     for payload, readers in topic.readers.items()
 }
+CURRENT_TYPE = {former: payload.TYPE for payload in PAYLOADS.values() for former in payload.former_types()}
+"""What each type that a later version has replaced is read as."""
 
 
 def topics_read_by(service: str) -> list[str]:
     return sorted({TOPIC_OF[event_type] for event_type, readers in READERS.items() if service in readers})
+
+
+def is_for(service: str, data: Payload) -> bool:
+    """Replays and retries share a topic, and name their service."""
+    if isinstance(data, operations.ReplayRequested | operations.RetryRequested):
+        return service in (data.service, RECORDER)
+    return True

@@ -10,7 +10,7 @@ import grantha_contracts
 from grantha_contracts import schemas
 from grantha_contracts.envelope import UnknownEventType, new_event, parse_event
 from grantha_contracts.events.canon import CanonWithdrawn
-from grantha_contracts.topics import PAYLOADS
+from grantha_contracts.topics import CURRENT_TYPE, PAYLOADS
 
 HERE = Path(__file__).parent
 RELEASED = [line for path in sorted(HERE.glob("released/*.jsonl")) for line in path.read_bytes().splitlines()]
@@ -36,7 +36,9 @@ def test_the_generated_schemas_are_not_stale():
 
 
 def test_every_type_has_a_released_example():
-    assert {json.loads(line)["type"] for line in RELEASED} == set(PAYLOADS), "add one to released/"
+    assert {json.loads(line)["type"] for line in RELEASED} == {*PAYLOADS, *CURRENT_TYPE}, (
+        "add one to released/"
+    )
 
 
 @pytest.mark.parametrize("line", RELEASED, ids=lambda line: json.loads(line)["type"])

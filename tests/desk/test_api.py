@@ -48,8 +48,9 @@ def test_evidence_names_the_witness_of_each_field_and_shows_its_document(shared_
     assert snapshot.headers["content-security-policy"].startswith("sandbox;")
 
 
-def test_a_dry_run_of_reingesting_changes_nothing(shared_desk):
-    tried = shared_desk.do(f"imports/{shared_desk.batches[0]}/reingest", dryRun=True)
+@pytest.mark.parametrize("route", ["replay", "reingest"])
+def test_a_dry_run_changes_nothing(shared_desk, route):
+    tried = shared_desk.do(f"imports/{shared_desk.batches[0]}/{route}", dryRun=True)
     assert (tried["impact"]["untouched"], tried["impact"]["krithis"], tried["receipt"]) == (3, [], None)
 
 

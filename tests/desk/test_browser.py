@@ -73,15 +73,15 @@ def test_from_an_upload_through_review_and_an_edit_to_the_canon(tab, desk):
 def test_a_split_a_merge_and_an_override(tab, desk):
     desk.upload_samples()
     sign_in(tab, desk, then=f"/review/{desk.krithi('maha ganapatim')['id']}")
-    expect(tab.locator(".synopsis thead th")).to_have_count(4)
+    expect(tab.locator(".side-by-side thead th")).to_have_count(4)
     tab.get_by_role("checkbox", name="karnatik.com").check()
     press(tab, "Split")
-    expect(tab.locator(".synopsis thead th")).to_have_count(3)
+    expect(tab.locator(".side-by-side thead th")).to_have_count(3)
     assert desk.read("krithis")["total"] == 4
 
     tab.get_by_label("Krithi to merge with").fill("maha ganapatim")
     press(tab, "Merge", sure=True)
-    expect(tab.locator(".synopsis thead th")).to_have_count(4)
+    expect(tab.locator(".side-by-side thead th")).to_have_count(4)
     assert desk.read("krithis")["total"] == 3
 
     tab.get_by_text("Override the vote").click()

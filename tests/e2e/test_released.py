@@ -1,25 +1,75 @@
-"""What an earlier release stored opens whole. `released/N` is a backup, and `N.jsonl.gz` its export."""
+"""What each release offered still works, and what it stored opens whole.
+
+Each `released/N*` was made by that release: `N` is a backup, `N.jsonl.gz` its `export --all`, `N.sql.gz` its
+database, where one is kept, and `N.surface.json.gz` what `surface.py` printed.
+"""
 
 import gzip
 import hashlib
 import json
+import shutil
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 from contracts.tests.test_contracts import holds
+from grantha_desk._app import create_app
+from grantha_runtime._database import connect
+from tests.e2e import surface
 from tests.support.command import ROOT, Grantha
 
 RELEASED = Path(__file__).parent / "released"
 
 
-@pytest.mark.parametrize("backup", sorted(RELEASED.glob("*/")), ids=lambda path: path.name)
-def test_a_released_backup_gives_the_catalogue_that_it_held(backup, settings):
+def each(pattern):
+    return pytest.mark.parametrize("kept", sorted(RELEASED.glob(pattern)), ids=lambda path: path.name)
+
+
+def holds_its_export(grantha, name):
+    held = gzip.decompress((RELEASED / f"{name}.jsonl.gz").read_bytes()).splitlines()
+    return held and holds(grantha.export("--all"), [*map(json.loads, held)])
+
+
+def opened_in_place(name, settings):
+    with connect(settings.database_url.get_secret_value(), "public") as db:
+        db.execute(gzip.decompress((RELEASED / f"{name}.sql.gz").read_bytes()))
+    shutil.copytree(RELEASED / name / "blobs", settings.home / "blobs")
+    return Grantha(settings)
+
+
+@each("*/")
+def test_a_released_backup_gives_the_catalogue_that_it_held(kept, settings):
     grantha = Grantha(settings)
-    grantha("log", "import", backup)
-    held = gzip.decompress(backup.with_suffix(".jsonl.gz").read_bytes()).splitlines()
-    assert held and holds(grantha.export("--all"), [*map(json.loads, held)])
+    grantha("log", "import", kept)
+    assert holds_its_export(grantha, kept.name)
     grantha("blobs", "verify")
+
+
+@each("*.sql.gz")
+def test_a_released_store_opens_in_place_and_rebuilt_and_takes_decisions(kept, settings):
+    name = kept.name.partition(".")[0]
+    grantha = opened_in_place(name, settings)
+    for command in (["status"], ["rebuild"], ["rebuild", "--all"]):
+        grantha(*command)
+        assert holds_its_export(grantha, name), command
+    krithi = grantha.export()[0]
+    grantha("review", "edit", krithi["id"], "alternateTitle", "After the upgrade")
+    after = grantha.export()[0]
+    assert (after["revision"], after["alternateTitle"]) == (krithi["revision"] + 1, "After the upgrade")
+
+
+@each("*.surface.json.gz")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_released_program_finds_all_that_it_used(kept):
+    offered = json.loads(gzip.decompress(kept.read_bytes()))
+    now = {name: surface.parameters(resolve_name(name)) for name in offered["definitions"]}
+    assert [
+        name
+        for name, then in offered["definitions"].items()
+        if not surface.takes_all_calls_of(now[name], then)
+    ] == []
+    assert set(offered["words"]) - set(surface.words(create_app)) == set()
 
 
 def test_no_released_migration_is_edited():

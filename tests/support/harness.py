@@ -35,7 +35,7 @@ class Harness:
         self.history += events + outputs
         return [event.data for event in outputs]
 
-    def restore(self, order=reversed):
+    def rebuild(self, order=reversed):
         """Lose the service's tables, and fold them back from its history, in any `order`."""
         with self._store.connect(self.service.name) as db:
             drop_schema(db, self.service.name)

@@ -1,4 +1,4 @@
-"""`grantha batch`: follow and steer an import or a harvest."""
+"""`grantha batch`: follow and control an import or a harvest."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from grantha_catalogue._files import batch_report
+from grantha_catalogue._queries import reviews
 from grantha_catalogue._queries.batches import FAILED, READ, Batches
 from grantha_catalogue._requests import batches as orders
 from grantha_catalogue._requests.imports import Submission
@@ -17,7 +18,7 @@ from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
 
 app = typer.Typer()
-batch = typer.Typer(no_args_is_help=True, help="Follow and steer imports and harvests.")
+batch = typer.Typer(no_args_is_help=True, help="Follow and control imports and harvests.")
 app.add_typer(batch, name="batch")
 
 _Id = Annotated[str, typer.Argument(metavar="BATCH", help="Its id, or the start.")]
@@ -68,31 +69,31 @@ def report(name: _Id, format: Annotated[Literal["csv", "json"], typer.Option()] 
 @batch.command("wait")
 def wait_for(name: _Id) -> None:
     """Wait for a batch to end. Embedded, this does the work."""
-    _steer(name, lambda *_: [], sign())
+    _give(name, lambda *_: [], sign())
 
 
 @batch.command()
 def pause(name: _Id, reason: Reason = None, author: Author = None) -> None:
     """Fetch and read no more of a batch, until it is resumed."""
-    _steer(name, orders.pause, sign(author, reason), judged=False)
+    _give(name, orders.pause, sign(author, reason), judged=False)
 
 
 @batch.command()
 def resume(name: _Id, wait: Wait = True, reason: Reason = None, author: Author = None) -> None:
     """Go on with a paused batch."""
-    _steer(name, orders.resume, sign(author, reason), wait=wait)
+    _give(name, orders.resume, sign(author, reason), wait=wait)
 
 
 @batch.command()
 def cancel(name: _Id, reason: Reason = None, author: Author = None) -> None:
     """Drop what is not yet read. What has been read stays."""
-    _steer(name, orders.cancel, sign(author, reason), judged=False)
+    _give(name, orders.cancel, sign(author, reason), judged=False)
 
 
 @batch.command()
 def retry(name: _Id, wait: Wait = True, reason: Reason = None, author: Author = None) -> None:
     """Ask again for each document that failed."""
-    _steer(name, orders.retry, sign(author, reason), wait=wait)
+    _give(name, orders.retry, sign(author, reason), wait=wait)
 
 
 @batch.command()
@@ -103,7 +104,7 @@ def finalize(
     author: Author = None,
 ) -> None:
     """Sign a batch off. It takes no more retries or decisions."""
-    _steer(name, partial(orders.finalize, force=force), sign(author, reason), judged=False)
+    _give(name, partial(orders.finalize, force=force), sign(author, reason), judged=False)
 
 
 @batch.command()
@@ -124,7 +125,7 @@ def reject(name: _Id, reason: Reason = None, author: Author = None) -> None:
     _decide_all(name, "reject", sign(author, reason))
 
 
-def _steer(name: str, order: _Order, signature: Signature, *, wait: bool = True, judged: bool = True) -> None:
+def _give(name: str, order: _Order, signature: Signature, *, wait: bool = True, judged: bool = True) -> None:
     """Unless it is `judged`, documents that failed earlier are no failure of this command."""
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
@@ -139,7 +140,7 @@ def _decide_all(name: str, action: Literal["accept", "reject"], signature: Signa
         batches = Batches(catalogue)
         decisions, left = orders.decide_all(batches, batches.find(name), action, signature, *how)
         correlation_id = deployed.carry_out(decisions)
-        refusals = catalogue.rows("SELECT * FROM refusals WHERE correlation_id = %s", [correlation_id])
+        refusals = reviews.refusals(catalogue, correlation_id)
         for row in refusals:
             complain(f"{row.krithi_id}: refused: {'; '.join(row.reasons)}")
         for why, count in left.items():

@@ -1,13 +1,14 @@
 """`grantha dead-letters`: events that a service could not handle."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._queries.operations import DeadLetter, dead_letters
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli._terminal import complain, counted, say, table
-from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
+from grantha_contracts.events.operations import RetryRequested
 
 app = typer.Typer()
 letters = typer.Typer(no_args_is_help=True, help="List, read and retry events that could not be handled.")
@@ -21,7 +22,10 @@ def list_letters() -> None:
         rows = _letters(deployed)
     if not rows:
         return complain("There are no dead letters.")
-    cells = [(row.id[:8], f"{row.at:%F %T}", row.service, row.event_type, row.reason[:200]) for row in rows]
+    cells = [
+        (row.id[:8], f"{row.at:%F %T}", row.body.service, row.body.event_type, row.body.reason[:200])
+        for row in rows
+    ]
     return say(*table(cells, ("ID", "AT", "SERVICE", "EVENT", "REASON")))
 
 
@@ -30,15 +34,15 @@ def show(name: Annotated[str, typer.Argument(metavar="ID", help="An id, or its s
     """Print a dead letter's reason and its message."""
     with deployment() as deployed:
         row = _one(_letters(deployed), name)
-        message = deployed.store.blobs.get(EventDeadLettered.model_validate(row.body).message)
+        message = deployed.store.blobs.get(row.body.message)
     facts = [
         ("id", row.id),
         ("at", row.at),
-        ("service", row.service),
-        ("event", row.event_type),
-        ("key", row.subject),
+        ("service", row.body.service),
+        ("event", row.body.event_type),
+        ("key", row.body.subject),
     ]
-    say(*table(facts), "", row.reason, "", message.decode(errors="replace"))
+    say(*table(facts), "", row.body.reason, "", message.decode(errors="replace"))
 
 
 @letters.command()
@@ -55,19 +59,19 @@ def retry(
         rows = _letters(deployed)
         chosen = {row.id: row for row in ([_one(rows, name) for name in names] if names else rows)}
         requests = [
-            RetryRequested.model_validate(row.body | {"signature": sign(author, reason)})
+            RetryRequested.model_validate(dict(row.body) | {"signature": sign(author, reason)})
             for row in chosen.values()
         ]
         deployed.exit_on_dead_letters(deployed.carry_out(requests))
     say(f"Handled {counted(len(requests), 'dead letter')}.")
 
 
-def _letters(deployed: Deployment) -> list[Any]:
+def _letters(deployed: Deployment) -> list[DeadLetter]:
     with deployed.catalogue() as catalogue:
-        return catalogue.rows("SELECT * FROM dead_letters ORDER BY at, id")
+        return dead_letters(catalogue)
 
 
-def _one(rows: list[Any], name: str) -> Any:
+def _one(rows: list[DeadLetter], name: str) -> DeadLetter:
     if len(found := [row for row in rows if name and row.id.startswith(name)]) != 1:
         raise NotFound(f"{counted(len(found), 'dead letter')} with an id that starts {name!r}.")
     return found[0]

@@ -5,6 +5,8 @@ from importlib.resources import files
 
 import typer
 
+from grantha_catalogue._queries import documents
+from grantha_catalogue._queries.witnesses import attested
 from grantha_catalogue._requests.imports import open_batch
 from grantha_cli._commands.inspect import listing
 from grantha_cli._deployment import Deployment, deployment, sign
@@ -30,8 +32,7 @@ def demo() -> None:
         is_whole = run_batch(deployed, batch)
         with deployed.catalogue() as catalogue:
             say("", *listing(catalogue), "")
-            best_attested = "SELECT id FROM krithis ORDER BY jsonb_array_length(witnesses) DESC LIMIT 1"
-            for row in catalogue.rows(best_attested):
+            for row in sorted(attested(catalogue), key=lambda each: len(each.witnesses))[-1:]:
                 say(*krithi_sheet(catalogue.krithi(row.id), "latin"))
     say(
         "",
@@ -62,6 +63,6 @@ def _demo_settings() -> Settings:
     private = given.embedded_in(given.home)
     if "home" in given.model_fields_set:
         with deployment(private) as deployed, deployed.catalogue() as catalogue:
-            if not catalogue.rows("SELECT url FROM imports WHERE NOT starts_with(url, %s) LIMIT 1", [_PLACE]):
+            if documents.are_all_under(catalogue, _PLACE):
                 return private
     return given.embedded_in(given.home / "demo")

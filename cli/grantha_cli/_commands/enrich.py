@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from grantha_catalogue._files.spreadsheet import MOST_BYTES, NotATable
+from grantha_catalogue._queries.names import proposed_temples
 from grantha_cli import _replay as replay
 from grantha_cli._deployment import Author, Reason, deployment, sign
 from grantha_cli._inputs import Failure, files_in, read_file
@@ -52,10 +53,7 @@ def list_temples(
     """List the temples."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
         if proposed:
-            rows = catalogue.rows(
-                "SELECT name, place, count(*) FROM proposed_temples GROUP BY 1, 2 ORDER BY 3 DESC, 1"
-            )
-            return say(*table(rows, ("NAME", "PLACE", "KRITHIS")))
+            return say(*table(proposed_temples(catalogue), ("NAME", "PLACE", "KRITHIS")))
         known = catalogue.temples()
     lines = [
         (

@@ -1,11 +1,19 @@
 """`grantha duplicates`, `merge` and `split`: a curator's word on which witnesses are one work."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.witnesses import (
+    Attested,
+    Evidence,
+    attested,
+    evidence,
+    krithis_of,
+    possible_duplicates,
+)
 from grantha_catalogue._requests.decisions import judgements
 from grantha_cli._commands.inspect import KrithiName
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
@@ -18,21 +26,16 @@ app.add_typer(duplicates, name="duplicates")
 
 _Judgement = Literal["same", "different"]
 _SHORTEST_PREFIX = 4
-_DUPLICATES = """
-    SELECT d.krithi_id, d.other_id, d.similarity, d.reasons FROM possible_duplicates AS d
-    WHERE d.krithi_id < d.other_id ORDER BY d.similarity DESC, d.krithi_id, d.other_id"""
-_KRITHIS = """
-    SELECT id, title, composer, raga, (SELECT string_agg(DISTINCT w ->> 'sourceName', ', ')
-                                       FROM jsonb_array_elements(witnesses) AS w) AS sources
-    FROM krithis WHERE id = ANY(%s) ORDER BY title, id"""
 
 
 @duplicates.command("list")
 def list_duplicates() -> None:
     """List each pair once, the likeliest first, with the evidence."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        pairs = catalogue.rows(_DUPLICATES)
-        krithis = {row.id: row for row in catalogue.rows(_KRITHIS, [[i for pair in pairs for i in pair[:2]]])}
+        pairs = possible_duplicates(catalogue)
+        krithis = {
+            row.id: _cells(row) for row in attested(catalogue, [i for pair in pairs for i in pair[:2]])
+        }
     if not pairs:
         complain("No possible duplicate waits.")
     for pair in pairs:
@@ -99,18 +102,21 @@ def _judge(
     deployed.exit_on_dead_letters(deployed.carry_out(judgements(sides, judgement, signature)))
     with deployed.catalogue() as catalogue:
         judged = [witness for side in sides for witness in side]
-        homes = catalogue.rows("SELECT krithi_id FROM evidence WHERE witness_id = ANY(%s)", [judged])
-        say(*table(catalogue.rows(_KRITHIS, [[home.krithi_id for home in homes]])))
+        say(*table(map(_cells, attested(catalogue, krithis_of(catalogue, judged)))))
 
 
-def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[Any]:
-    query = "SELECT witness_id, source_name, source_url, page_range FROM evidence WHERE krithi_id = %s"
-    if members := catalogue.rows(query, [krithi_id]):
+def _cells(krithi: Attested) -> tuple[str | None, ...]:
+    sources = ", ".join(sorted({witness.source_name for witness in krithi.witnesses}))
+    return krithi.id, krithi.title, krithi.composer, krithi.raga, sources or None
+
+
+def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[Evidence]:
+    if members := evidence(catalogue, krithi_id):
         return members
     raise typer.BadParameter(f"krithi {krithi_id} is withdrawn: no witness attests it.")
 
 
-def _named(members: Sequence[Any], name: str) -> Iterable[str]:
+def _named(members: Sequence[Evidence], name: str) -> Iterable[str]:
     wanted = name.strip().lower()
     by_source = [member.witness_id for member in members if member.source_name == wanted]
     by_id = [member.witness_id for member in members if member.witness_id.startswith(wanted)]

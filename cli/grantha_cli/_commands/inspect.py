@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from grantha_catalogue._files.export import all_lines, canon_lines, krithi_line, published_line
+from grantha_catalogue._queries import documents, operations
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._queries.witnesses import attested
 from grantha_catalogue._reports import digest as digests
 from grantha_cli._deployment import deployment
 from grantha_cli._inputs import shown
@@ -16,17 +18,6 @@ from grantha_contracts.record import Script
 from grantha_runtime import _ledger as ledger
 
 app = typer.Typer()
-
-_COUNTS = {
-    "documents": "source_documents",
-    "witnesses": "evidence",
-    "krithis": "krithis",
-    "published": "canon",
-    "waiting for review": "krithis WHERE review_kind IS NOT NULL",
-    "revisions": "revisions",
-    "failed documents": "source_documents WHERE failure IS NOT NULL",
-    "dead letters": "dead_letters",
-}
 
 
 def _moment(text: str) -> datetime:
@@ -50,14 +41,12 @@ KrithiName = Annotated[str, typer.Argument(metavar="KRITHI", help="An id, its st
 def status() -> None:
     """Count what is held, what waits and what failed."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        counts = [
-            (name, catalogue.rows(f"SELECT count(*) AS n FROM {rows}")[0].n) for name, rows in _COUNTS.items()
-        ]
+        counts = operations.totals(catalogue).items()
         waiting = ", ".join(
             f"{service} {count}" for service, count in sorted(ledger.backlog(catalogue.db).items())
         )
         say(*table([("log", deployed.store.log.name), *counts, ("backlog", waiting or "none")]))
-        for row in catalogue.rows("SELECT * FROM source_documents WHERE failure IS NOT NULL ORDER BY url"):
+        for row in documents.failed(catalogue):
             say(f"failed: {shown(row.url)}: {row.failure}")
 
 
@@ -69,9 +58,8 @@ def list_krithis() -> None:
 
 
 def listing(catalogue: Catalogue) -> list[str]:
-    query = """SELECT left(id, 8), state, title, composer, raga, jsonb_array_length(witnesses)
-               FROM krithis ORDER BY title, id"""
-    return table(catalogue.db.execute(query), ("ID", "STATE", "TITLE", "COMPOSER", "RAGA", "WITNESSES"))
+    rows = ((k.id[:8], k.state, k.title, k.composer, k.raga, len(k.witnesses)) for k in attested(catalogue))
+    return table(rows, ("ID", "STATE", "TITLE", "COMPOSER", "RAGA", "WITNESSES"))
 
 
 @app.command()

@@ -6,12 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from grantha_carnatic._names import name_key
 from grantha_carnatic._naming import BadName, Verdict, define
 from grantha_carnatic._tables import Definition
 from grantha_catalogue._files.names import Additions
 from grantha_catalogue._files.spreadsheet import NotATable
-from grantha_catalogue._queries.names import waiting_names
+from grantha_catalogue._queries.names import waiting_names, witnesses_waiting_for
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli._terminal import complain, counted, say, table
 from grantha_contracts.events.judgements import NameDefined, Signature
@@ -27,8 +26,6 @@ _Kind = Annotated[NameKind, typer.Argument()]
 _Name = Annotated[str, typer.Argument(help="As a document prints it, in any script or spelling.")]
 _Meaning = Annotated[str, typer.Argument(help="An id or a known name.")]
 _Composer = Annotated[str | None, typer.Option(help="Only in this composer's works.")]
-
-_WAITING_FOR = "SELECT witness_id FROM unresolved_names WHERE kind = %s AND key = %s"
 
 
 @names.command("list")
@@ -135,10 +132,9 @@ def _define(signature: Signature, verdict: Verdict, kind: NameKind, name: str, *
             definition = define(catalogue.reference(), verdict, kind, name, **how)
         except BadName as why:
             raise typer.BadParameter(f"{why}.") from None
-        waiting = [kind, name_key(kind, name)]
-        before = {row.witness_id for row in catalogue.rows(_WAITING_FOR, waiting)}
+        before = witnesses_waiting_for(catalogue, kind, name)
         _submit(deployed, [definition], signature)
-        resolved = before - {row.witness_id for row in catalogue.rows(_WAITING_FOR, waiting)}
+        resolved = before - witnesses_waiting_for(catalogue, kind, name)
     say(_described(definition))
     complain(f"Resolved {counted(len(resolved), 'waiting witness')}.")
 

@@ -115,7 +115,7 @@ def serve(
 @app.command()
 def rebuild(
     everything: Annotated[
-        bool, typer.Option("--all", help="Restore every service. Stop them first.")
+        bool, typer.Option("--all", help="Rebuild every service. Stop them first.")
     ] = False,
     skip: Skip = None,
 ) -> None:
@@ -124,7 +124,7 @@ def rebuild(
         if everything:
             with store.services_stopped():
                 count = rebuild_all(store, all_services(), skip or ())
-            say(f"Restored every service from {counted(count, 'event')}.")
+            say(f"Rebuilt every service from {counted(count, 'event')}.")
         else:
             count = rebuilding.rebuild(store, service_class("projector"), skip or ())
             say(f"Rebuilt the read models from {counted(count, 'event')}.")

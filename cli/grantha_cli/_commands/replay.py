@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from grantha_carnatic._sources import site_name
+from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
 from grantha_catalogue._reports.impact import Impact
 from grantha_catalogue._urls import canonical_url, document_at
@@ -44,8 +45,8 @@ def replay(
     """Run a service's code again over what it has seen, and record what comes out differently."""
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
-            documents = _documents(catalogue, source, batch, document)
-        request = ReplayRequested(service=service, document_ids=documents, signature=sign(author, reason))
+            chosen = _documents(catalogue, source, batch, document)
+        request = ReplayRequested(service=service, document_ids=chosen, signature=sign(author, reason))
         is_stopped = False
         if dry_run or (service == "extractor" and not force):  # no other replay can withdraw a witness
             complain("Trying the replay on a scratch copy of the log")
@@ -69,21 +70,21 @@ def _documents(
 ) -> tuple[str, ...] | None:
     """Those that every given filter allows, or None for all."""
 
-    def matching(what: str, query: str, value: object) -> set[str]:
-        if found := {id for (id,) in catalogue.db.execute(query, [value])}:
-            return found
+    def matching(what: str, found: list[str]) -> set[str]:
+        if found:
+            return set(found)
         raise NotFound(f"No document belongs to {what}.")
 
     allowed = []
     if source is not None:
-        query = "SELECT id FROM source_documents WHERE source_name = %s"
-        allowed.append(matching(f"the source {source!r}", query, site_name(source)))
+        allowed.append(
+            matching(f"the source {source!r}", documents.ids_of_source(catalogue, site_name(source)))
+        )
     if batch is not None:
-        query = "SELECT document_id FROM imports WHERE starts_with(correlation_id, nullif(%s, ''))"
-        allowed.append(matching(f"the batch {batch!r}", query, batch))
+        allowed.append(matching(f"the batch {batch!r}", documents.ids_of_batch(catalogue, batch)))
     if names:
-        query = "SELECT id FROM source_documents WHERE id = ANY(%s)"
-        allowed.append({id for name in names for id in matching(repr(name), query, _ids_for(name))})
+        named = (matching(repr(name), documents.ids_among(catalogue, _ids_for(name))) for name in names)
+        allowed.append(set[str]().union(*named))
     return tuple(sorted(set.intersection(*allowed))) if allowed else None
 
 

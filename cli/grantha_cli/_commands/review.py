@@ -6,6 +6,7 @@ from typing import Annotated, Any, get_args
 import typer
 
 from grantha_carnatic._naming import BadName
+from grantha_catalogue._queries import reviews
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_catalogue._requests.decisions import decision_on, with_entity
 from grantha_cli._commands.inspect import KrithiName
@@ -32,7 +33,7 @@ Seen = Annotated[
 def list_reviews(generated: Generated = False) -> None:
     """List the krithis that wait for review, lowest score first."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        rows = catalogue.rows(f"SELECT * FROM {'generated_queue' if generated else 'review_queue'}")
+        rows = reviews.generated_queue(catalogue) if generated else reviews.review_queue(catalogue)
     if not rows:
         return complain("Nothing waits for review.")
     return say(*table([(row.id[:8], *row[1:]) for row in rows], [name.upper() for name in rows[0]._fields]))
@@ -159,7 +160,7 @@ def _decide(
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             ids = list(dict.fromkeys(map(catalogue.find, names or ())))
-            ids = ids or [row.id for row in catalogue.rows("SELECT id FROM generated_queue")]
+            ids = ids or [row.id for row in reviews.generated_queue(catalogue)]
             decisions = [
                 decision_on(
                     krithi, action, signature, seen=seen, publish=publish, changes=changes(catalogue, krithi)
@@ -171,15 +172,8 @@ def _decide(
 
 def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str]) -> None:
     with deployed.catalogue() as catalogue:
-        refusals = catalogue.rows(
-            "SELECT * FROM refusals WHERE correlation_id = %s",
-            [correlation_id],
-        )
-        done = catalogue.rows(
-            """SELECT key, replace(state, '_', ' ') AS state, (SELECT title FROM krithis WHERE id = key)
-               FROM standings WHERE key = ANY(%s) ORDER BY key""",
-            [list(set(ids) - {row.krithi_id for row in refusals})],
-        )
+        refusals = reviews.refusals(catalogue, correlation_id)
+        done = reviews.decided(catalogue, set(ids) - {row.krithi_id for row in refusals})
     failures = [f"{row.krithi_id}: refused: {'; '.join(row.reasons)}" for row in refusals]
     failures += deployed.dead_letters(correlation_id)
     if done:

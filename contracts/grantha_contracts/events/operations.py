@@ -55,7 +55,7 @@ class RetryRequested(Payload):
 
 
 class InputsHandled(Payload):
-    """A receipt, sent after every output of these inputs is in the log. Restoring relies on it."""
+    """A receipt, sent after every output of these inputs is in the log. A rebuild relies on it."""
 
     TYPE = "grantha.inputs.handled.v1"
 

@@ -64,7 +64,7 @@ def export_log(store: Store, folder: Path) -> Manifest:
 def import_log(store: Store, folder: Path) -> Manifest:
     """Into an empty log, or one that holds part of this folder from an import that was cut off.
 
-    The folder is checked whole before any event is appended. The services must then be restored.
+    The folder is checked whole before any event is appended. The services must then be rebuilt.
     """
     try:
         manifest = Manifest.model_validate_json((folder / _MANIFEST).read_bytes())

@@ -12,6 +12,7 @@ from grantha_contracts.events.operations import (
     RetryRequested,
 )
 from grantha_contracts.ids import derive_id
+from grantha_contracts.topics import is_for
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import Db, lock, lock_all
 from grantha_runtime._service import AnyEvent, Finish, Service, in_parts
@@ -23,9 +24,7 @@ def lock_service(db: Db, service: str, *, shared: bool = False) -> None:
 
 
 def concerns(service: str, event: AnyEvent) -> bool:
-    """Replays and retries share a topic, and name their service. The projector keeps them all."""
-    is_addressed = isinstance(event.data, ReplayRequested | RetryRequested)
-    return service == "projector" or not is_addressed or event.data.service == service
+    return is_for(service, event.data)
 
 
 @dataclass(frozen=True)

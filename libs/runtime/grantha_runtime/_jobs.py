@@ -6,36 +6,9 @@ from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
 from grantha_runtime._database import Db, release_session_lock
+from grantha_runtime._job_choice import LEASE
 from grantha_runtime._service import AnyEvent
 
-# Lanes take turns by lot, so that none waits for an older one to end. A subquery with LIMIT is not
-# flattened, so the lock is tried on its rows in order, until one is had.
-# A lease must not read the whole queue. So each part steps along the index on (service, lane, id) a row at
-# a time, and only as far as it is read. BETWEEN keeps `lane` in the sort order, where `=` would not.
-_IS_FIRST = "id = (SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key))"
-_LEASE = f"""
-    WITH RECURSIVE lanes (name) AS (
-        SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s
-        UNION ALL
-        SELECT (SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s AND lane > name)
-        FROM lanes WHERE name IS NOT NULL),
-    heads AS MATERIALIZED (
-        SELECT head.* FROM lanes, LATERAL (
-            SELECT id, service, key, not_before FROM runtime.jobs
-            WHERE service = %(service)s AND lane BETWEEN name AND name
-              AND (not_before <= now() AND is_parked OR key NOT IN (
-                   SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked))
-            ORDER BY lane, id LIMIT 1) AS head),
-    laneless (id, service, key) AS (
-        SELECT 0::bigint, '' COLLATE "C", '' COLLATE "C"
-        UNION ALL SELECT next.* FROM laneless AS last, LATERAL (
-            SELECT id, service, key FROM runtime.jobs
-            WHERE service = %(service)s AND lane IS NULL AND id > last.id AND not_before <= now()
-            ORDER BY lane, id LIMIT 1) AS next)
-    SELECT id FROM (
-        (SELECT id FROM heads AS job WHERE not_before <= now() AND {_IS_FIRST} ORDER BY random() LIMIT 64)
-        UNION ALL (SELECT id FROM laneless AS job WHERE {_IS_FIRST} LIMIT 64)) AS due
-    WHERE pg_try_advisory_lock(hashtextextended('job/' || id, 0)) LIMIT 1"""
 _OF_BATCH = """service = %(service)s AND event_id IN (
     SELECT event_id FROM runtime.owed WHERE service = %(service)s AND correlation_id = %(batch)s)"""
 
@@ -66,7 +39,7 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
 
     The lease is a session lock: it needs no renewing, and ends the moment its holder dies.
     """
-    while row := db.execute(_LEASE, {"service": service}).fetchone():
+    while row := db.execute(LEASE, {"service": service}).fetchone():
         (job_id,) = row
         try:
             query = "SELECT message, failures FROM runtime.jobs WHERE id = %s AND not_before <= now()"
@@ -107,6 +80,12 @@ def wake(db: Db, service: str, correlation_id: str) -> None:
 def end(db: Db, job: Job) -> bool:
     """False if another worker has ended it."""
     return db.execute("DELETE FROM runtime.jobs WHERE id = %s", [job.id]).rowcount == 1
+
+
+def counts(db: Db, *, parked: bool) -> dict[str, int]:
+    """By service."""
+    query = "SELECT service, count(*) FROM runtime.jobs WHERE is_parked = %s GROUP BY 1"
+    return dict(db.execute(query, [parked]).fetchall())
 
 
 def in_hand(db: Db) -> set[str]:

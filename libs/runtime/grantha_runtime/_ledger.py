@@ -49,6 +49,11 @@ def discharge(db: Db, service: str, event_ids: Sequence[str]) -> None:
     )
 
 
+def forgive(db: Db, service: str) -> None:
+    """All that the service owes, where it will never run."""
+    db.execute("DELETE FROM runtime.owed WHERE service = %s", [service])
+
+
 def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> None:
     """Put events in the service's outbox, as part of the caller's transaction."""
     messages = [event.to_json() for event in events]

@@ -15,7 +15,7 @@ import structlog
 
 from grantha_contracts.envelope import Event, Head, parse_event
 from grantha_contracts.ids import derive_id
-from grantha_contracts.topics import READERS, topics_read_by
+from grantha_contracts.topics import CURRENT_TYPE, READERS, topics_read_by
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import Db, connect, open_pool
 from grantha_runtime._effects import Effects
@@ -44,7 +44,8 @@ def head_of(message: bytes) -> Head:
 
 def is_read_by(service: str, head: Head) -> bool:
     """An unknown type counts, so that a later release's event becomes a dead letter and isn't lost."""
-    return head.type not in READERS or service in READERS[head.type]
+    readers = READERS.get(CURRENT_TYPE.get(head.type, head.type))
+    return readers is None or service in readers
 
 
 class Loop:

@@ -1,12 +1,11 @@
-"""Restoring every service from the log alone: state, inboxes, unfinished work and offsets."""
+"""Rebuilding every service from the log alone: state, inboxes, unfinished work and offsets."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from grantha_contracts.topics import PRODUCER_OF, READERS, SERVICES, TOPICS, topics_read_by
+from grantha_contracts.topics import PRODUCER_OF, READERS, SERVICES, TOPICS, is_for, topics_read_by
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._database import Db, use_schema
-from grantha_runtime._effects import concerns
 from grantha_runtime._history import History
 from grantha_runtime._migrate import drop_schema, migrate
 from grantha_runtime._service import AnyEvent, Service, in_parts
@@ -76,7 +75,8 @@ def _fold(db: Db, service: Service, events: Sequence[AnyEvent], receipts: _Recei
     known = [
         event
         for event in events
-        if PRODUCER_OF[event.type] == name or (event.id in receipts.handled[name] and concerns(name, event))
+        if PRODUCER_OF[event.type] == name
+        or (event.id in receipts.handled[name] and is_for(name, event.data))
     ]
     if known:
         use_schema(db, name)

@@ -72,7 +72,7 @@ class Service:
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         """Fold facts into the service's tables: its inputs, and its own outputs.
 
-        Restoring calls nothing else, with events in any order and some twice. So this decides
+        A rebuild calls nothing else, with events in any order and some twice. So this decides
         nothing, calls nothing outside, and lets the highest version win.
         """
 

@@ -20,17 +20,18 @@ def wait_until_settled(
     correlation_id: str | None = None,
     on_poll: Callable[[Db, dict[str, int]], None] = lambda db, backlog: None,
     ignoring: Collection[str] = (),
+    schema: str = "runtime",
 ) -> None:
     """Wait for one correlation id, or for everything. A database restart is waited out.
 
-    `on_poll` gets each service's backlog, and a connection to the read models.
+    `on_poll` gets each service's backlog, and a connection to `schema`.
     """
     signs: object = None
     moved = time.monotonic()
     waiting_for = "the database"
     while time.monotonic() - moved < store.settings.stall_seconds:
         try:
-            with store.connect("projector") as db:
+            with store.connect(schema) as db:
                 while time.monotonic() - moved < store.settings.stall_seconds:
                     asked = time.monotonic()
                     backlog = ledger.backlog(db, correlation_id)

@@ -10,6 +10,7 @@ import psycopg
 
 from grantha_contracts.envelope import new_event
 from grantha_contracts.payload import Payload
+from grantha_contracts.topics import SUBMITTER
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._blobs import Blobs
 from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock
@@ -25,7 +26,6 @@ from grantha_runtime._settings import Settings
 from grantha_runtime._tracing import traced
 
 _RUNNING = "running"
-_SUBMITS_FOR_PEOPLE = "curator"  # its relay sends whatever a command that died had left unsent
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,12 @@ class Store:
             self.connect() as db,
             db.transaction(),
         ):
-            ledger.send(db, _SUBMITS_FOR_PEOPLE, roots, self.settings.max_event_bytes)
+            ledger.send(db, SUBMITTER, roots, self.settings.max_event_bytes)
         return correlation_id
 
     def send_staged(self) -> None:
         with self.connect() as db:
-            ledger.relay(db, self.log, _SUBMITS_FOR_PEOPLE)
+            ledger.relay(db, self.log, SUBMITTER)
 
     @contextmanager
     def running(
@@ -103,7 +103,7 @@ class Store:
             if not scalar(
                 presence, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]
             ):
-                raise Misconfigured("The database is being restored. Wait for that to end.")
+                raise Misconfigured("The database is being rebuilt. Wait for that to end.")
             self.check_attached()
             yield from self._run(kinds, stop or Flag(), probes or Probes())
 

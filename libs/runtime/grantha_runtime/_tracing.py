@@ -9,6 +9,7 @@ from opentelemetry import trace
 from opentelemetry.context import Context
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
+from grantha_contracts.payload import Payload
 from grantha_runtime._service import AnyEvent, NotYet
 
 _PROPAGATOR = TraceContextTextMapPropagator()
@@ -70,9 +71,8 @@ def traced(
 def ids_of(event: AnyEvent) -> dict[str, str]:
     """For a log line."""
     ids = {"trace_id": event.traceparent[3:35], "event_id": event.id, "correlation_id": event.correlationid}
-    return ids | {
-        name: getattr(event.data, name) for name in ("document_id", "krithi_id") if hasattr(event.data, name)
-    }
+    data: Payload = event.data
+    return ids | data.entity_ids
 
 
 def _traceparent(span: trace.Span) -> str | None:

@@ -1,1 +1,3 @@
 """Reviews proposals and publishes the canon."""
+
+import grantha_compat

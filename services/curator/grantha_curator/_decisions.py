@@ -23,7 +23,7 @@ class CannotDecide(Exception):
 class DecisionContext:
     decision: DecisionSubmitted
     standing: Standing
-    offer: LatestProposal
+    latest: LatestProposal
     enrichment: KrithiEnriched | None
     rules_version: str
 
@@ -32,12 +32,12 @@ class DecisionContext:
         return Approval(signature=self.decision.signature, rules_version=self.rules_version)
 
 
-def decide(hearing: DecisionContext) -> Standing:
+def decide(context: DecisionContext) -> Standing:
     """Raises CannotDecide, with the reasons."""
-    if hearing.standing.state in ("merged", "withdrawn"):
-        raise CannotDecide(f"it is {hearing.standing.state}")
+    if context.standing.state in ("merged", "withdrawn"):
+        raise CannotDecide(f"it is {context.standing.state}")
     try:
-        standing = _ACTIONS[hearing.decision.action](hearing)
+        standing = _ACTIONS[context.decision.action](context)
     except EditError as error:
         raise CannotDecide(str(error)) from error
     if standing.state == "published" and standing.accepted:
@@ -47,86 +47,86 @@ def decide(hearing: DecisionContext) -> Standing:
     return standing
 
 
-def inherit(heir: Standing, offer: LatestProposal, edits: Iterable[Edit], approval: Approval) -> Standing:
+def inherit(heir: Standing, latest: LatestProposal, edits: Iterable[Edit], approval: Approval) -> Standing:
     """A merged krithi's edits pass to the survivor, wherever they apply and it has none of its own."""
     own = {edit.place for edit in heir.edits}
-    basis = heir.accepted or (offer.proposal and offer.proposal.composition)
+    basis = heir.accepted or (latest.proposal and latest.proposal.composition)
     passed = tuple(edit for edit in edits if edit.place not in own and (not basis or applies_to(basis, edit)))
     if not passed:
         return heir
     return heir.but(edits=heir.edits + passed, approval=approval if heir.accepted else None)
 
 
-def _accept(hearing: DecisionContext) -> Standing:
-    standing, proposal = hearing.standing, hearing.offer.proposal
+def _accept(context: DecisionContext) -> Standing:
+    standing, proposal = context.standing, context.latest.proposal
     if not standing.review and standing.state != "rejected":
         raise CannotDecide(f"it is already {standing.state}, and nothing waits for review")
     if not proposal:
-        return retire(standing, hearing.offer)
+        return retire(standing, context.latest)
     edited(proposal.composition, standing.edits, strict=True)
     return standing.but(
-        state="published" if hearing.decision.publish else "accepted",
+        state="published" if context.decision.publish else "accepted",
         review=None,
-        approval=hearing.approval,
+        approval=context.approval,
         accepted=proposal.composition,
         dismissed=None,
     )
 
 
-def _reject(hearing: DecisionContext) -> Standing:
-    standing = hearing.standing
-    if hearing.offer.merged_into:
+def _reject(context: DecisionContext) -> Standing:
+    standing = context.standing
+    if context.latest.merged_into:
         raise CannotDecide("a merge can't be rejected: accept it, then split the krithi")
     if standing.state == "rejected":
         raise CannotDecide("it is already rejected")
     if is_held(standing) and not standing.review:
         raise CannotDecide("a person accepted it, and nothing waits for review; withdraw it to unpublish it")
-    dismissed = standing.but(review=None, dismissed=hearing.offer.fingerprint)
+    dismissed = standing.but(review=None, dismissed=context.latest.fingerprint)
     if standing.accepted and standing.review:
         return dismissed
     return dismissed.but(state="rejected", approval=None, accepted=None)
 
 
-def _publish(hearing: DecisionContext) -> Standing:
-    if hearing.standing.state != "accepted":
-        raise CannotDecide(f"only an accepted krithi can be published, and it is {hearing.standing.state}")
-    return hearing.standing.but(state="published")
+def _publish(context: DecisionContext) -> Standing:
+    if context.standing.state != "accepted":
+        raise CannotDecide(f"only an accepted krithi can be published, and it is {context.standing.state}")
+    return context.standing.but(state="published")
 
 
-def _withdraw(hearing: DecisionContext) -> Standing:
-    if hearing.standing.state != "published":
+def _withdraw(context: DecisionContext) -> Standing:
+    if context.standing.state != "published":
         raise CannotDecide("it is not published")
-    return hearing.standing.but(state="accepted", approval=hearing.approval)
+    return context.standing.but(state="accepted", approval=context.approval)
 
 
-def _edit(hearing: DecisionContext) -> Standing:
-    standing, decision = hearing.standing, hearing.decision
-    edits = with_changes(_basis(hearing), standing.edits, decision.changes, decision.signature)
-    return standing.but(edits=edits, approval=hearing.approval if standing.accepted else None)
+def _edit(context: DecisionContext) -> Standing:
+    standing, decision = context.standing, context.decision
+    edits = with_changes(_basis(context), standing.edits, decision.changes, decision.signature)
+    return standing.but(edits=edits, approval=context.approval if standing.accepted else None)
 
 
-def _basis(hearing: DecisionContext) -> Composition:
-    if hearing.standing.accepted:
-        return hearing.standing.accepted
-    if not hearing.offer.proposal:
+def _basis(context: DecisionContext) -> Composition:
+    if context.standing.accepted:
+        return context.standing.accepted
+    if not context.latest.proposal:
         raise CannotDecide("it is merged: accept the merge, then edit the other krithi")
-    return hearing.offer.proposal.composition
+    return context.latest.proposal.composition
 
 
-def _judge_enrichment(hearing: DecisionContext) -> Standing:
-    enrichment, earlier = hearing.enrichment, hearing.standing.enrichment
+def _judge_enrichment(context: DecisionContext) -> Standing:
+    enrichment, earlier = context.enrichment, context.standing.enrichment
     if not enrichment or (earlier and earlier.version >= enrichment.version):
         raise CannotDecide("no enrichment waits for review")
-    if hearing.decision.seen_enrichment != enrichment.version:
+    if context.decision.seen_enrichment != enrichment.version:
         raise CannotDecide("the enrichment has changed since you saw it", stale=True)
-    kept = enrichment if hearing.decision.action == "accept-enrichment" else earlier
+    kept = enrichment if context.decision.action == "accept-enrichment" else earlier
     review = EnrichmentReview(
         version=enrichment.version,
         lyric_variants=kept.lyric_variants if kept else (),
         lore=kept.lore if kept else None,
-        signature=hearing.decision.signature,
+        signature=context.decision.signature,
     )
-    return hearing.standing.but(enrichment=review)
+    return context.standing.but(enrichment=review)
 
 
 _ACTIONS: dict[Action, Callable[[DecisionContext], Standing]] = {

@@ -33,64 +33,66 @@ def is_held(standing: Standing) -> bool:
     return bool(standing.approval and standing.approval.signature)
 
 
-def judge(standing: Standing | None, offer: LatestProposal, rules: Rules) -> Standing:
+def judge(standing: Standing | None, latest: LatestProposal, rules: Rules) -> Standing:
     """The standing that follows. It is the same object if nothing that matters has changed."""
-    before = standing or Standing(state="in_review", proposal_version=offer.version)
-    after = _keep_and_ask(before, offer) if is_held(before) else _judge_anew(before, offer, rules)
+    before = standing or Standing(state="in_review", proposal_version=latest.version)
+    after = _keep_and_ask(before, latest) if is_held(before) else _judge_anew(before, latest, rules)
     # An open review follows the proposal, so that no one accepts a version that they haven't seen.
-    is_current = not after.review or before.proposal_version == offer.version
+    is_current = not after.review or before.proposal_version == latest.version
     if standing and is_current and _gist(after) == _gist(standing):
         return standing
-    return after.but(proposal_version=offer.version)
+    return after.but(proposal_version=latest.version)
 
 
-def retire(standing: Standing, offer: LatestProposal) -> Standing:
+def retire(standing: Standing, latest: LatestProposal) -> Standing:
     """Edits stay on the record, in case the krithi returns."""
-    state = "merged" if offer.merged_into else "withdrawn"
-    return standing.but(state=state, merged_into=offer.merged_into, review=None, approval=None, accepted=None)
+    state = "merged" if latest.merged_into else "withdrawn"
+    return standing.but(
+        state=state, merged_into=latest.merged_into, review=None, approval=None, accepted=None
+    )
 
 
-def _keep_and_ask(standing: Standing, offer: LatestProposal) -> Standing:
+def _keep_and_ask(standing: Standing, latest: LatestProposal) -> Standing:
     assert standing.accepted
     review = None
-    if offer.merged_into:
-        review = _merge_review(standing, offer)
-    elif offer.fingerprint == standing.dismissed:
+    if latest.merged_into:
+        review = _merge_review(standing, latest)
+    elif latest.fingerprint == standing.dismissed:
         pass
-    elif not offer.proposal:
+    elif not latest.proposal:
         review = _review("withdrawal", Doubt("withdrawn", "no witness attests it any more"))
-    elif changed := differences(standing.accepted, offer.proposal.composition):
+    elif changed := differences(standing.accepted, latest.proposal.composition):
         doubt = Doubt("changed", "the proposal has changed since a person accepted it")
         review = _review("change", doubt).but(differences=changed)
     return standing.but(review=review)
 
 
-def _judge_anew(standing: Standing, offer: LatestProposal, rules: Rules) -> Standing:
-    if not offer.proposal:
-        if offer.merged_into and standing.edits and standing.state != "merged":
-            return standing.but(review=_merge_review(standing, offer))
-        return retire(standing, offer)
+def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Standing:
+    if not latest.proposal:
+        if latest.merged_into and standing.edits and standing.state != "merged":
+            return standing.but(review=_merge_review(standing, latest))
+        return retire(standing, latest)
     unapproved = standing.but(approval=None, accepted=None)
-    if offer.fingerprint == standing.dismissed:
+    if latest.fingerprint == standing.dismissed:
         return unapproved.but(state="rejected", review=None)
-    composition = edited(offer.proposal.composition, standing.edits)
-    doubts = reasons_for_review(offer.proposal.but(composition=composition), rules)
+    composition = edited(latest.proposal.composition, standing.edits)
+    doubts = reasons_for_review(latest.proposal.but(composition=composition), rules)
     doubts += (
         [Doubt("rejected-before", "a person rejected an earlier proposal")] if standing.dismissed else []
     )
     doubts += [Doubt("edited", "a person has edited it")] if standing.edits else []
     if doubts:
         return unapproved.but(state="in_review", review=_review("proposal", *doubts))
-    rule = approving_rule(offer.proposal, rules)
+    rule = approving_rule(latest.proposal, rules)
     assert rule
     approval = Approval(rule=f"tier {rule.tier} above {rule.above:g}", rules_version=rules.version)
     return standing.but(
-        state="published", review=None, approval=approval, accepted=offer.proposal.composition
+        state="published", review=None, approval=approval, accepted=latest.proposal.composition
     )
 
 
-def _merge_review(standing: Standing, offer: LatestProposal) -> OpenReview:
-    doubts = [Doubt("merged", f"its witnesses now belong to {offer.merged_into}")]
+def _merge_review(standing: Standing, latest: LatestProposal) -> OpenReview:
+    doubts = [Doubt("merged", f"its witnesses now belong to {latest.merged_into}")]
     if fields := ", ".join(dict.fromkeys(edit.field for edit in standing.edits)):
         doubts.append(Doubt("edited", f"accepting passes its edits ({fields}) to that one, where they apply"))
     return _review("merge", *doubts)

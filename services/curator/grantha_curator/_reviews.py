@@ -30,59 +30,61 @@ class Reviews:
     """Its methods keep it up to date with what they yield."""
 
     rules: Rules
-    offers: dict[str, LatestProposal]
+    proposals: dict[str, LatestProposal]
     standings: dict[str, StandingEvent]
     canon: dict[str, CanonEvent]
     enrichments: dict[str, KrithiEnriched]
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         last = self.standings.get(krithi_id)
-        standing = judge(last.standing if last else None, self.offers[krithi_id], self.rules)
+        standing = judge(last.standing if last else None, self.proposals[krithi_id], self.rules)
         if not last or standing is not last.standing:
             is_approved = standing.approval and not is_held(standing)
             kind = ReviewRequested if standing.review else ReviewAccepted if is_approved else StandingChanged
             yield self._stand(kind, krithi_id, standing)
         yield from self._publish(krithi_id)
 
-    def hear(self, decision: DecisionSubmitted) -> Iterator[Payload]:
+    def decide(self, decision: DecisionSubmitted) -> Iterator[Payload]:
         krithi_id = decision.krithi_id
         try:
-            hearing = self._hearing(decision)
-            standing = decide(hearing)
+            context = self._context(decision)
+            standing = decide(context)
             if (
                 (heir := standing.merged_into)
                 and standing.edits
-                and not (heir in self.standings and heir in self.offers)
+                and not (heir in self.standings and heir in self.proposals)
             ):
                 raise CannotDecide(f"its edits pass to {heir}, which has not reached review yet; try again")
         except CannotDecide as refusal:
             yield DecisionRefused(krithi_id=krithi_id, reasons=refusal.reasons, stale=refusal.stale)
-            if krithi_id in self.offers:  # after a restore, its first hearing may be in the log only in part
+            if (
+                krithi_id in self.proposals
+            ):  # after a rebuild, its first answer may be in the log only in part
                 yield from self.reconsider(krithi_id)
             return
         yield self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing)
         yield from self.reconsider(krithi_id)
         if heir and standing.edits:
             inherited = inherit(
-                self.standings[heir].standing, self.offers[heir], standing.edits, hearing.approval
+                self.standings[heir].standing, self.proposals[heir], standing.edits, context.approval
             )
             yield self._stand(StandingChanged, heir, inherited)
             yield from self.reconsider(heir)
 
-    def _hearing(self, decision: DecisionSubmitted) -> DecisionContext:
+    def _context(self, decision: DecisionSubmitted) -> DecisionContext:
         krithi_id = decision.krithi_id
-        if not (last := self.standings.get(krithi_id)) or krithi_id not in self.offers:
+        if not (last := self.standings.get(krithi_id)) or krithi_id not in self.proposals:
             raise CannotDecide("no such krithi has reached review")
         if decision.seen_version != last.version:
             raise CannotDecide("it has changed since you saw it", stale=True)
         enrichment = self.enrichments.get(krithi_id)
         return DecisionContext(
-            decision, last.standing, self.offers[krithi_id], enrichment, self.rules.version
+            decision, last.standing, self.proposals[krithi_id], enrichment, self.rules.version
         )
 
     def _stand(self, kind: type[StandingEvent], krithi_id: str, standing: Standing) -> StandingEvent:
         last = self.standings.get(krithi_id)
-        proposal = self.offers[krithi_id].proposal
+        proposal = self.proposals[krithi_id].proposal
         basis = standing.accepted or (proposal.composition if proposal else None)
         has_additions = standing.edits or standing.enrichment
         standing = standing.but(edited=as_accepted(basis, standing) if basis and has_additions else None)

@@ -15,7 +15,7 @@ from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest
 from grantha_runtime._service import AnyEvent, Service, in_parts, payloads
 
-_OFFERS = Latest("proposals", LatestProposal)
+_PROPOSALS = Latest("proposals", LatestProposal)
 _ENRICHMENTS = Latest("enrichments", KrithiEnriched)
 _STANDINGS = Latest("standings", StandingEvent)
 _CANON = Latest("canon", LastRevision)
@@ -26,14 +26,14 @@ class Curator(Service):
     exclusive = (RulesChanged, DecisionSubmitted)  # accepting a merge changes the other krithi too
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        offers = [
+        proposals = [
             (each.krithi_id, LatestProposal(version=each.version, proposal=each.proposal))
             for each in payloads(events, StructureVoted)
         ] + [
             (each.krithi_id, LatestProposal(version=each.version, merged_into=each.merged_into))
             for each in payloads(events, ProposalWithdrawn)
         ]
-        _OFFERS.put(db, [(krithi_id, offer.version, offer) for krithi_id, offer in offers])
+        _PROPOSALS.put(db, [(krithi_id, latest.version, latest) for krithi_id, latest in proposals])
         _ENRICHMENTS.put(
             db, [(each.krithi_id, each.version, each) for each in payloads(events, KrithiEnriched)]
         )
@@ -48,32 +48,32 @@ class Curator(Service):
         causes = {e.subject: e for e in events if isinstance(e.data, StructureVoted | ProposalWithdrawn)}
         decisions = [event for event in events if isinstance(event.data, DecisionSubmitted)]
         for change in (event for event in events if isinstance(event.data, RulesChanged)):
-            causes = dict.fromkeys(_OFFERS.keys(db), change) | causes
-        heard = {event.subject for event in decisions}
-        docket = _docket(db, (), heard)
+            causes = dict.fromkeys(_PROPOSALS.keys(db), change) | causes
+        decided = {event.subject for event in decisions}
+        reviews = _load(db, (), decided)
         for part in in_parts(causes, self.settings.batch_size):
-            unheard = _docket(db, [krithi_id for krithi_id in part if krithi_id not in docket.offers], ())
+            others = _load(db, [krithi_id for krithi_id in part if krithi_id not in reviews.proposals], ())
             for krithi_id in part:
-                holder = docket if krithi_id in docket.offers else unheard
+                holder = reviews if krithi_id in reviews.proposals else others
                 yield from map(causes[krithi_id].causes, holder.reconsider(krithi_id))
         for event in decisions:
-            yield from map(event.causes, docket.hear(event.data))
+            yield from map(event.causes, reviews.decide(event.data))
 
 
 def refusal_of(db: Db, decision: DecisionSubmitted) -> DecisionRefused | None:
     """What the service would answer at this moment. It writes nothing."""
-    answer = next(_docket(db, (), [decision.krithi_id]).hear(decision))
+    answer = next(_load(db, (), [decision.krithi_id]).decide(decision))
     return answer if isinstance(answer, DecisionRefused) else None
 
 
-def _docket(db: Db, voted: Collection[str], heard: Collection[str]) -> Reviews:
-    offers = _OFFERS.get(db, {*voted, *heard})
-    heirs = {offers[krithi_id].merged_into for krithi_id in heard if krithi_id in offers}
-    offers |= _OFFERS.get(db, filter(None, heirs))
+def _load(db: Db, voted: Collection[str], decided: Collection[str]) -> Reviews:
+    proposals = _PROPOSALS.get(db, {*voted, *decided})
+    heirs = {proposals[krithi_id].merged_into for krithi_id in decided if krithi_id in proposals}
+    proposals |= _PROPOSALS.get(db, filter(None, heirs))
     return Reviews(
         rules=current_rules(db) or packaged_rules(),
-        offers=offers,
-        standings=_STANDINGS.get(db, offers),
-        canon={krithi_id: said.event for krithi_id, said in _CANON.get(db, offers).items()},
-        enrichments=_ENRICHMENTS.get(db, heard),
+        proposals=proposals,
+        standings=_STANDINGS.get(db, proposals),
+        canon={krithi_id: said.event for krithi_id, said in _CANON.get(db, proposals).items()},
+        enrichments=_ENRICHMENTS.get(db, decided),
     )

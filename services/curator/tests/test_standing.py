@@ -25,7 +25,7 @@ class Desk:
 
     def give(self, *payloads):
         """The names of the events that follow. Its state is restored from the log before each step."""
-        self.harness.restore()
+        self.harness.rebuild()
         self.said = self.harness.give(*payloads)
         self.standings |= {each.krithi_id: each for each in self.said if isinstance(each, StandingEvent)}
         self.canon |= {each.krithi_id: each for each in self.said if isinstance(each, CanonEvent)}

@@ -1,1 +1,3 @@
 """Proposes what no witness supplies."""
+
+import grantha_compat

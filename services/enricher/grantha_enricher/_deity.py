@@ -12,17 +12,25 @@ from grantha_carnatic._tables import listed, rows_of
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.identity import Entity
 from grantha_contracts.lore import ProposedDeity
+from grantha_contracts.model import Level
 from grantha_enricher._passages import Passages
 
 # In `pārvatī-kumāra` or `mādhava-vinuta`, the name is a kinsman's or a worshipper's.
+_SPOUSE = "pat[iey] nayak kant raman manohar manolas priy mohin yuvat jay[ae]m?$ sahit samet yut"
+_KIN = "kumar sut tmaj tanay nandan bal[ae]m?$ sodar sahodar sahaj jana[kn]"
+_WORSHIP = "(?:san|pra)?pujit (?:san)?sevit (?:vi|san)?nut v[ai]nd[iy] rcit radit bakt bavit mudit tosit"
+_AND_OTHERS, _OF_A_RAGA = "adi pramuk", "ra[kg]a(?:nut|priy)"
 _SOMEONE_ELSE = re.compile(
-    "[aeiou]{0,2}(?:adi|pramuk|pat[iey]|nayak|kant|raman|manohar|manolas|priy|kumar|sut|tmaj|tanay|nandan|bal[ae]m?$"
-    "|sodar|sahodar|sahaj|jana[kn]|(?:san|pra)?pujit|(?:san)?sevit|(?:vi|san)?nut|v[ai]nd[iy]|rcit|radit|mohin|yuvat"
-    "|jay[ae]m?$|bakt|bavit|mudit|tosit|sahit|samet|yut|ra[kg]a(?:nut|priy))"
+    f"[aeiou]{{0,2}}(?:{'|'.join(f'{_SPOUSE} {_KIN} {_WORSHIP} {_AND_OTHERS} {_OF_A_RAGA}'.split())})"
 )
 _GODDESSES = {"devi", "lakshmi", "sarasvati", "tulasi", "ganga"}
 _WEIGHTS = {"title": 12, "pallavi": 3, "lyric": 1}
-_LEAST, _LEAD, _SHORT = 2, 2, 5
+_SURENESS: dict[str, Level] = {"title": "HIGH", "pallavi": "MEDIUM", "lyric": "LOW"}
+_LEAST = 2
+_LEAD = 2
+"""How many times the runner-up's score a deity needs, unless the title names it."""
+_SHORT = 5
+"""A common name of so few sounds counts only where it opens a word."""
 _reference = cache(Reference)
 
 
@@ -30,6 +38,9 @@ class _Clue(NamedTuple):
     deity: Entity
     epithet: str
     part: str
+
+    def __str__(self) -> str:
+        return f"{self.epithet} ({self.part})"
 
 
 def family_of(deity_id: str) -> str:
@@ -53,32 +64,43 @@ def deity_of(composition: Composition, passages: Passages) -> ProposedDeity | No
             stated.but(method="stated", evidence=(composition.deity,), confidence="HIGH"),
         )
     clues = list(_clues(passages))
-    scores = Counter[str]()
-    for clue in clues:
-        scores[family_of(clue.deity.id)] += _WEIGHTS[clue.part] + (clue is clues[0] and clue.part != "lyric")
-    (family, score), (_, second) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
+    family, score, runner_up = _leader(clues)
     own = [clue for clue in clues if family_of(clue.deity.id) == family]
-    is_titled = bool(own) and own[0].part == "title"
-    if passages.is_feminine and family in ("", "devi") and score < _LEAST:
-        evidence = ("its epithets are feminine", *(f"{clue.epithet} ({clue.part})" for clue in own))
-        return proposed(
-            "devi",
-            Attribution(
-                witness_id=passages.witness_id, method="epithets", evidence=evidence, confidence="LOW"
-            ),
-        )
-    if score < _LEAST or (score < _LEAD * second and not is_titled):
+    if score < _LEAST:
+        return _a_goddess(passages, own) if passages.is_feminine and family in ("", "devi") else None
+    if score < _LEAD * runner_up and own[0].part != "title":
         return None
-    # Any goddess may be called Amba in a title, but a god's name there is his own.
-    deciding = ("title",) if is_titled and family != "devi" else ("title", "pallavi")
-    forms = [clue.deity.id for clue in own if clue.deity.id != family and clue.part in deciding]
     attribution = Attribution(
         witness_id=passages.witness_id,
         method="epithets",
-        evidence=tuple(f"{clue.epithet} ({clue.part})" for clue in own[:6]),
-        confidence="HIGH" if is_titled else "MEDIUM" if own[0].part == "pallavi" else "LOW",
+        evidence=tuple(map(str, own[:6])),
+        confidence=_SURENESS[own[0].part],
     )
-    return proposed(next(iter(forms), family), attribution)
+    return proposed(_form_of(family, own), attribution)
+
+
+def _leader(clues: list[_Clue]) -> tuple[str, int, int]:
+    """The family with the highest score, that score, and the next. The opening epithet breaks a tie."""
+    scores = Counter[str]()
+    for clue in clues:
+        opens = clue is clues[0] and clue.part != "lyric"
+        scores[family_of(clue.deity.id)] += _WEIGHTS[clue.part] + opens
+    (family, score), (_, runner_up) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
+    return family, score, runner_up
+
+
+def _form_of(family: str, own: list[_Clue]) -> str:
+    """Any goddess may be called Amba in a title, but a god's name there is his own."""
+    deciding = ("title",) if own[0].part == "title" and family != "devi" else ("title", "pallavi")
+    return next((clue.deity.id for clue in own if clue.deity.id != family and clue.part in deciding), family)
+
+
+def _a_goddess(passages: Passages, own: list[_Clue]) -> ProposedDeity | None:
+    evidence = ("its epithets are feminine", *map(str, own))
+    return proposed(
+        "devi",
+        Attribution(witness_id=passages.witness_id, method="epithets", evidence=evidence, confidence="LOW"),
+    )
 
 
 def _clues(passages: Passages) -> Iterator[_Clue]:

@@ -54,6 +54,6 @@ def test_a_replay_applies_todays_code_to_the_krithis_of_its_documents(enricher, 
 def test_after_a_restore_a_replay_changes_nothing_and_versions_go_on(enricher):
     enricher.give(voted(witness(TIER_1, PA)))
     enricher.give(voted(witness(TIER_1), version=2))
-    enricher.restore()
+    enricher.rebuild()
     assert enricher.give(REPLAY) == []
     assert [each.version for each in enricher.give(voted(witness(TIER_4), version=3))] == [3]

@@ -132,7 +132,7 @@ def test_a_new_temple_is_matched_in_the_krithis_that_came_before_it(store):
     )
     (enriched,) = enricher.give(TempleDefined(temple=temple, signature=signature()))
     assert enriched.lore.temple.name == "Ganapati Temple, Kuyilur"
-    enricher.restore()
+    enricher.rebuild()
     assert enricher.give(ReplayRequested(service="enricher", signature=signature())) == []
 
 
@@ -159,7 +159,7 @@ def test_a_model_fills_a_blank_from_the_tables_and_is_asked_once(store, monkeypa
         assert isinstance(last, KrithiEnriched) and (last.lore and last.lore.deity.id) == deity
         assert not deity or last.lore.deity.attribution.method == "model"
 
-        enricher.restore()
+        enricher.rebuild()
         assert enricher.give(ReplayRequested(service="enricher", signature=signature())) == []
         assert enricher.give(voted(2, **fields(PLAIN))) == []
         assert len(gemini.requests) == 2

@@ -1,1 +1,3 @@
 """Reads documents into witnesses."""
+
+import grantha_compat

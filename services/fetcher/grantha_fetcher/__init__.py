@@ -1,1 +1,3 @@
 """Turns import requests into immutable blobs."""
+
+import grantha_compat

@@ -1,1 +1,3 @@
 """Folds the log into the read models."""
+
+import grantha_compat

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.cards import GENERATED
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import tally
@@ -32,9 +33,7 @@ def count(events: Sequence[AnyEvent]) -> None:
 
 
 def _dead_letters(db: Db) -> list[tuple[float, dict[str, str]]]:
-    counts: dict[str, int] = dict(
-        db.execute("SELECT service, count(*) FROM dead_letters GROUP BY 1").fetchall()
-    )
+    counts = operations.dead_letters_by_service(Catalogue(db))
     return [(counts.get(name, 0), {"service": name}) for name in SERVICES]
 
 
@@ -45,9 +44,7 @@ def _reviews(db: Db) -> list[tuple[float, dict[str, str]]]:
 
 def _usual_confidence(db: Db) -> list[tuple[float, dict[str, str]]]:
     """From the read models, since a source's last harvest may be older than all that Prometheus keeps."""
-    query = """SELECT label, sum(total) / sum(events) FROM daily
-               WHERE series = 'readings' AND day < current_date GROUP BY label"""
-    return [(float(mean), {"source": source}) for source, mean in db.execute(query)]
+    return [(mean, {"source": source}) for source, mean in operations.usual_confidence(Catalogue(db)).items()]
 
 
 GAUGES = (

@@ -1,1 +1,3 @@
 """Recognises one krithi across its witnesses."""
+
+import grantha_compat

@@ -7,6 +7,12 @@ from grantha_contracts.identity import Match
 from grantha_resolver._evidence import Evidence, Overlap, weigh
 from grantha_resolver._profile import ResolvedProfile
 
+# Shares of a lyric, or likenesses of an opening. A change to one is carried out by replaying the resolver.
+_SAME, _SAME_ACROSS_RAGAS, _SAME_IF_ONLY_PALLAVI = 0.55, 0.7, 0.7
+_ONE_INCIPIT, _MORE_WITHOUT_INCIPIT = 0.7, 0.05
+_ONE_HEADING = 0.88
+_MUCH_SHARED, _SOME_SHARED = 0.5, 0.2
+
 
 class _Rule(NamedTuple):
     verdict: Literal["same", "doubtful"]
@@ -21,29 +27,29 @@ def _lyric(evidence: Evidence) -> Overlap:
 def _one_lyric(evidence: Evidence) -> bool:
     lyric = _lyric(evidence)
     if lyric.past_opening is None:  # different works do share a pallavi
-        return lyric.of_longer >= 0.7 and evidence.raga is not False
-    least = 0.7 if evidence.raga is False else 0.55
-    if (evidence.incipit or 0) < 0.7:  # a text that merely holds another may be two works run together
-        return lyric.of_longer >= least + 0.05
+        return lyric.of_longer >= _SAME_IF_ONLY_PALLAVI and evidence.raga is not False
+    least = _SAME_ACROSS_RAGAS if evidence.raga is False else _SAME
+    if (evidence.incipit or 0) < _ONE_INCIPIT:  # a text that merely holds another may be two works
+        return lyric.of_longer >= least + _MORE_WITHOUT_INCIPIT
     return lyric.past_opening >= least
 
 
 def _one_heading(evidence: Evidence) -> bool:
     opening = max(evidence.title or 0, evidence.incipit or 0)
-    return opening >= 0.88 and evidence.raga is True and evidence.composer is not False
+    return opening >= _ONE_HEADING and evidence.raga is True and evidence.composer is not False
 
 
 _RULES = (
     _Rule("doubtful", "one lyric under two composers", lambda e: _one_lyric(e) and e.composer is False),
     _Rule("same", "one lyric", _one_lyric),
-    _Rule("doubtful", "much of the lyric is shared", lambda e: _lyric(e).of_shorter >= 0.5),
+    _Rule("doubtful", "much of the lyric is shared", lambda e: _lyric(e).of_shorter >= _MUCH_SHARED),
     _Rule(
         "doubtful", "one title and raga, and no lyric to compare", lambda e: _one_heading(e) and not e.lyric
     ),
     _Rule(
         "doubtful",
         "one opening and raga, but the lyrics part",
-        lambda e: _one_heading(e) and _lyric(e).of_shorter >= 0.2,
+        lambda e: _one_heading(e) and _lyric(e).of_shorter >= _SOME_SHARED,
     ),
 )
 

@@ -58,7 +58,7 @@ def test_neither_order_nor_batches_nor_a_restore_changes_the_outcome(store, seed
         facts = facts[size:]
     assert piecemeal.content == at_once.content
     assert piecemeal.give(replay()) == []
-    piecemeal.restore(lambda events: chance.sample(events * 2, 2 * len(events)))
+    piecemeal.rebuild(lambda events: chance.sample(events * 2, 2 * len(events)))
     assert piecemeal.give(replay()) == []
 
 

@@ -46,7 +46,7 @@ def test_a_withdrawal_that_overtakes_its_witness_holds(catalogue):
 def test_a_krithi_whose_only_witness_vanishes_and_returns_keeps_its_id(catalogue):
     (first,) = catalogue.give(extracted("a"))
     (gone,) = catalogue.give(withdrawn("a"))
-    catalogue.restore()
+    catalogue.rebuild()
     (back,) = catalogue.give(extracted("a", version=3))
     assert gone.witnesses == ()
     assert first.krithi_id == gone.krithi_id == back.krithi_id
@@ -80,7 +80,7 @@ def test_redirects_follow_their_target_so_that_there_are_no_chains(catalogue):
     a, b, c = (catalogue.of(name).krithi_id for name in "abc")
     assert kinds(catalogue.give(judged("b", "same", "c"))) == [KrithiResolved, KrithisMerged]
     assert catalogue.redirects == {c: b}
-    catalogue.restore()
+    catalogue.rebuild()
     catalogue.give(judged("a", "same", "c"))
     assert catalogue.redirects == {c: a, b: a}
 

@@ -1,1 +1,3 @@
 """Builds a krithi's proposal from its witnesses."""
+
+import grantha_compat

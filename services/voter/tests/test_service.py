@@ -132,7 +132,7 @@ def test_its_whole_state_comes_back_from_its_history(voter):
     )
     voter.give(RulesChanged(rules=with_tier(TIER_4, 2), signature=signed()))
     (last,) = (each for each in voter.give(merged("old", "k")) if each.krithi_id == "k")
-    voter.restore(lambda history: random.Random(1).sample(history * 2, 2 * len(history)))
+    voter.rebuild(lambda history: random.Random(1).sample(history * 2, 2 * len(history)))
     assert voter.give(REPLAY) == []
     (vote,) = voter.give(resolved(first, witness(TIER_3), version=2))
     assert (vote.version, vote.proposal.vote.winner) == (last.version + 1, (P, S))

@@ -16,7 +16,7 @@ from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_desk._problems import Problem
 from grantha_runtime import _ledger as ledger
-from grantha_runtime._database import open_pool, scalar
+from grantha_runtime._database import open_pool
 from grantha_runtime._store import Store
 
 DryRun = Callable[[ReplayRequested], Impact]
@@ -32,11 +32,11 @@ class Receipt(Model):
 
 
 class Desk:
-    def __init__(self, store: Store, rehearse: DryRun) -> None:
+    def __init__(self, store: Store, dry_run: DryRun) -> None:
         self.store = store
         self.read_models = open_pool(store.database_url, "projector", size=12)
         self.standings = open_pool(store.database_url, "curator", size=4)
-        self._rehearse, self._rehearsing = rehearse, Lock()
+        self._dry_run, self._in_dry_run = dry_run, Lock()
         self._courier = ThreadPoolExecutor(1)
         self._reference: tuple[object, Reference] | None = None
 
@@ -46,7 +46,7 @@ class Desk:
         self.standings.close()
 
     def reference(self, catalogue: Catalogue) -> Reference:
-        edition = scalar(catalogue.db, "SELECT ARRAY[count(*), sum(version)] FROM name_definitions")
+        edition = catalogue.reference_edition()
         if not self._reference or self._reference[0] != edition:
             self._reference = edition, catalogue.reference()
         return self._reference[1]
@@ -72,13 +72,13 @@ class Desk:
                 time.sleep(0.04)
         return Receipt(correlation_id=correlation_id, status="logged" if backlog else "done")
 
-    def rehearse(self, request: ReplayRequested) -> Impact:
-        if not self._rehearsing.acquire(blocking=False):
+    def dry_run(self, request: ReplayRequested) -> Impact:
+        if not self._in_dry_run.acquire(blocking=False):
             raise Problem(409, "Another dry run is under way. Try again when it has ended.")
         try:
-            return self._rehearse(request)
+            return self._dry_run(request)
         finally:
-            self._rehearsing.release()
+            self._in_dry_run.release()
 
 
 def _desk(request: Request) -> Desk:

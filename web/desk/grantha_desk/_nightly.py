@@ -5,19 +5,17 @@ from threading import Event as Flag
 
 import structlog
 
+from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._reports import audits
 from grantha_catalogue._requests import harvests
 from grantha_contracts.events.judgements import Signature
-from grantha_runtime._database import scalar, try_session_lock
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._database import try_session_lock
 from grantha_runtime._store import Store
 
 _AUTHOR = "the nightly schedule"
 _LOOK_SECONDS = 300
-_LAST = """SELECT max((body #>> '{signature,decidedAt}')::timestamptz) FROM audit_history
-           WHERE body #>> '{signature,author}' = %s"""
-_UNREAD = "SELECT true FROM runtime.owed WHERE service = 'projector' LIMIT 1"
-"""Another replica's run may be among what the read models have yet to hear."""
 
 
 def keep_schedule(store: Store, hour: int, stop: Flag) -> None:
@@ -32,9 +30,10 @@ def keep_schedule(store: Store, hour: int, stop: Flag) -> None:
 def run_if_due(store: Store, hour: int, started: datetime, now: datetime) -> bool:
     """Once a night, whichever replica sees it first. A night that was missed is made up."""
     with store.connect("projector") as db:
-        if not try_session_lock(db, "nightly") or scalar(db, _UNREAD):
+        # Another replica's run may be among what the read models have yet to hear.
+        if not try_session_lock(db, "nightly") or "projector" in ledger.lag(db):
             return False
-        last = scalar(db, _LAST, [_AUTHOR]) or started
+        last = operations.last_audit_by(Catalogue(db), _AUTHOR) or started
         since_the_hour = (now - now.replace(hour=hour, minute=0, second=0, microsecond=0)) % timedelta(days=1)
         if last >= now - since_the_hour:
             return False

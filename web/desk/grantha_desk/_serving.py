@@ -15,7 +15,7 @@ from grantha_runtime._store import Store
 
 
 @contextmanager
-def serving(store: Store, rehearse: DryRun, users: Sequence[User], host: str, port: int) -> Iterator[int]:
+def serving(store: Store, dry_run: DryRun, users: Sequence[User], host: str, port: int) -> Iterator[int]:
     """Gives the port, which is a free one if 0 was asked for."""
     try:
         listener = socket.create_server(
@@ -24,7 +24,7 @@ def serving(store: Store, rehearse: DryRun, users: Sequence[User], host: str, po
     except OSError as error:
         raise Misconfigured(f"Can't listen on {host}:{port}: {error.strerror}. Name another port.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    with listener, closing(Desk(store, rehearse)) as desk:
+    with listener, closing(Desk(store, dry_run)) as desk:
         # No access log: a sign-in link has its token in the URL.
         config = uvicorn.Config(
             create_app(desk, users), log_config=None, access_log=False, timeout_graceful_shutdown=20

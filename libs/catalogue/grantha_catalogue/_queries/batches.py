@@ -3,11 +3,15 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
 from grantha_catalogue._queries.listing import COLUMNS, Listed, Page
+from grantha_catalogue._queries.rows import counts, select, texts
+from grantha_contracts.composition import WitnessRef
 from grantha_contracts.events.batches import BatchKind
+from grantha_contracts.events.fetching import ImportRequested
+from grantha_contracts.events.harvesting import HarvestRequested
 from grantha_contracts.model import Model
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._database import scalar
@@ -56,12 +60,34 @@ class Item(Model):
     contradictions: tuple[str, ...]
 
 
-class Batch(Model):
+class InReview(Model):
+    id: str
+    version: int
+    review_kind: str
+    vote_confidence: str | None
+    witnesses: tuple[WitnessRef, ...] | None
+
+
+class _Tally(NamedTuple):
+    outcome: Outcome
+    items: int
+    witnesses: int
+    contradictions: int
+
+
+class _Heading(Model):
     id: str
     kind: BatchKind
     name: str
     author: str
     opened_at: datetime
+
+
+class _Opened(_Heading):
+    decision: str
+
+
+class Batch(_Heading):
     state: State
     total: int
     counts: dict[Outcome, int]
@@ -90,37 +116,45 @@ class Batches:
     def find(self, name: str) -> str:
         """The id of the batch with this id, or this start of one."""
         start = name.strip().lower().encode(errors="replace").decode().replace("\0", "?")
-        found = self.catalogue.rows("SELECT id FROM batches WHERE starts_with(id, nullif(%s, ''))", [start])
+        found = texts(
+            self.catalogue.db, "SELECT id FROM batches WHERE starts_with(id, nullif(%s, ''))", [start]
+        )
         if len(found) != 1:
             raise NotFound(f"{len(found) or 'No'} batches have an id that starts {name!r}.")
-        return str(found[0].id)
+        return found[0]
 
     def count(self) -> int:
         return int(scalar(self.catalogue.db, "SELECT count(*) FROM batches"))
 
     def recent(self, limit: int = 50, offset: int = 0) -> list[Batch]:
         query = "SELECT id FROM batches ORDER BY opened_at DESC, id LIMIT %s OFFSET %s"
-        return [self.get(row.id) for row in self.catalogue.rows(query, [limit, offset])]
+        return [self.get(batch_id) for batch_id in texts(self.catalogue.db, query, [limit, offset])]
 
     def get(self, batch_id: str) -> Batch:
         if "\0" in batch_id:
             raise NotFound("There is no such batch.")
         # First: once nothing is owed, the read models below are complete.
         backlog = ledger.backlog(self.catalogue.db, batch_id)
-        if not (rows := self.catalogue.rows("SELECT * FROM batches WHERE id = %s", [batch_id])):
+        if not (
+            rows := select(self.catalogue.db, _Opened, "SELECT * FROM batches WHERE id = %s", [batch_id])
+        ):
             raise NotFound(f"There is no batch {batch_id}.")
-        tallies = self.catalogue.rows(
+        tallies = select(
+            self.catalogue.db,
+            _Tally,
             """SELECT outcome, count(*) AS items, sum(witnesses) AS witnesses,
                       sum(jsonb_array_length(contradictions)) AS contradictions
                FROM batch_items WHERE batch_id = %s GROUP BY outcome""",
             [batch_id],
         )
-        counts: dict[Any, int] = dict.fromkeys(get_args(Outcome), 0) | {t.outcome: t.items for t in tallies}
+        items: dict[Outcome, int] = dict.fromkeys(get_args(Outcome), 0) | {
+            t.outcome: t.items for t in tallies
+        }
         return Batch(
-            **rows[0]._asdict(),
-            state=_state(rows[0].decision, bool(backlog) or any(counts[each] for each in UNDER_WAY)),
-            total=sum(counts.values()),
-            counts=counts,
+            **rows[0].model_dump(by_alias=False, exclude={"decision"}),
+            state=_state(rows[0].decision, bool(backlog) or any(items[each] for each in UNDER_WAY)),
+            total=sum(items.values()),
+            counts=items,
             witnesses=sum(tally.witnesses for tally in tallies),
             contradictions=sum(tally.contradictions for tally in tallies),
             backlog=backlog,
@@ -130,27 +164,46 @@ class Batches:
         self, batch_id: str, outcomes: Collection[str] = (), limit: int | None = None, offset: int = 0
     ) -> list[Item]:
         """Those that need attention first."""
-        rows = self.catalogue.rows(
+        return select(
+            self.catalogue.db,
+            Item,
             """SELECT * FROM batch_items WHERE batch_id = %s AND outcome = ANY(%s)
                ORDER BY outcome <> ALL(%s), contradictions = '[]', length(place), place, url
                LIMIT %s OFFSET %s""",
             [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
         )
-        return [Item(**row._asdict()) for row in rows]
 
     def krithis(self, batch_id: str, limit: int = 20) -> Page[Listed]:
         """Those that wait for review first."""
-        rows = self.catalogue.rows(
-            f"""SELECT {COLUMNS}, count(*) OVER () AS total FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
-                ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s""",
-            {"batch": batch_id, "limit": limit},
-        )
-        items = [Listed(**row._asdict()) for row in rows]
-        return Page(items=items, total=rows[0].total if rows else 0, offset=0, limit=limit)
+        query = f"""SELECT {COLUMNS} FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
+                    ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s"""
+        items = select(self.catalogue.db, Listed, query, {"batch": batch_id, "limit": limit})
+        return Page(items=items, total=sum(self.krithi_states(batch_id).values()), offset=0, limit=limit)
 
     def krithi_states(self, batch_id: str) -> dict[str, int]:
         query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"
-        return dict(self.catalogue.rows(query, {"batch": batch_id}))
+        return counts(self.catalogue.db, query, {"batch": batch_id})
+
+    def in_review(self, batch_id: str) -> list[InReview]:
+        query = f"""SELECT k.id, s.version, k.review_kind, k.vote_confidence, k.witnesses
+                    FROM krithis AS k JOIN standings AS s ON s.key = k.id
+                    WHERE k.review_kind IS NOT NULL AND k.id IN ({KRITHIS_OF_BATCH}) ORDER BY k.id"""
+        return select(self.catalogue.db, InReview, query, {"batch": batch_id})
+
+    def document_ids(self, batch_id: str) -> list[str]:
+        query = "SELECT document_id FROM batch_documents WHERE batch_id = %s ORDER BY 1"
+        return texts(self.catalogue.db, query, [batch_id])
+
+    def failed_requests(self, batch_id: str) -> list[HarvestRequested | ImportRequested]:
+        db = self.catalogue.db
+        indexes = "SELECT request::text FROM batch_indexes WHERE batch_id = %s AND reason NOTNULL"
+        documents = (
+            "SELECT request::text FROM batch_documents WHERE batch_id = %s AND outcome = ANY(%s) ORDER BY url"
+        )
+        return [
+            *map(HarvestRequested.model_validate_json, texts(db, indexes, [batch_id])),
+            *map(ImportRequested.model_validate_json, texts(db, documents, [batch_id, list(FAILED)])),
+        ]
 
 
 def _state(decision: str, is_under_way: bool) -> State:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from psycopg.rows import namedtuple_row
@@ -14,9 +14,10 @@ from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import packaged_rules
 from grantha_carnatic._tables import Definition
 from grantha_carnatic._temples import temples_with
+from grantha_catalogue._queries.rows import select, texts
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
-from grantha_contracts.events.judgements import NameDefined
+from grantha_contracts.events.judgements import NameDefined, Signature
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.identity import Match
 from grantha_contracts.lore import Temple
@@ -45,6 +46,12 @@ _CANON = """
 
 class NotFound(LookupError):
     pass
+
+
+class _Titled(NamedTuple):
+    id: str
+    title: str
+    raga: str | None
 
 
 class Krithi(Model):
@@ -78,7 +85,7 @@ class Catalogue:
     db: Db
 
     def rows(self, query: str, values: Any = None) -> list[Any]:
-        """Named tuples, from any query on the views."""
+        """Untyped, for programs written against release 1. Nothing here calls it."""
         return self.db.cursor(row_factory=namedtuple_row).execute(query, values).fetchall()
 
     def stream(self, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
@@ -92,17 +99,17 @@ class Catalogue:
         A merged krithi's id gives the krithi that it is now, unless `follow` is false.
         """
         name = name.strip().encode(errors="replace").decode().replace("\0", "")
-        found = []
+        found: list[str] = []
         if len(name) >= _SHORTEST_PREFIX:
-            found = self.rows("SELECT key AS id FROM proposals WHERE starts_with(key, %s)", [name.lower()])
+            found = texts(self.db, "SELECT key FROM proposals WHERE starts_with(key, %s)", [name.lower()])
         if not found and (key := match_key(name)):
-            titles = self.rows("SELECT id, title FROM krithis WHERE title IS NOT NULL")
-            keyed = [(match_key(row.title), row) for row in titles]
-            found = [row for title, row in keyed if title == key]
-            found = found or [row for title, row in keyed if title.startswith(key)]
+            titles = select(self.db, _Titled, "SELECT id, title, raga FROM krithis WHERE title IS NOT NULL")
+            keyed = [(match_key(row.title), row.id) for row in titles]
+            found = [krithi_id for title, krithi_id in keyed if title == key]
+            found = found or [krithi_id for title, krithi_id in keyed if title.startswith(key)]
         if len(found) != 1:
-            raise NotFound(self._not_one(name, [row.id for row in found]))
-        return self.current(found[0].id) if follow else str(found[0].id)
+            raise NotFound(self._not_one(name, found))
+        return self.current(found[0]) if follow else found[0]
 
     def current(self, krithi_id: str) -> str:
         """The id itself, unless its krithi has been merged into another."""
@@ -143,6 +150,15 @@ class Catalogue:
         changed = scalar(self.db, "SELECT body ->> 'rules' FROM rules")
         return Rules.model_validate_json(changed) if changed else packaged_rules()
 
+    def rules_signature(self) -> Signature | None:
+        """None for the packaged rules."""
+        signed = scalar(self.db, "SELECT body -> 'signature' FROM rules")
+        return Signature.model_validate(signed) if signed else None
+
+    def reference_edition(self) -> tuple[int, ...]:
+        """Changes whenever `reference` would."""
+        return tuple(scalar(self.db, "SELECT ARRAY[count(*), sum(version)] FROM name_definitions"))
+
     def reference(self) -> Reference:
         """The packaged tables, with the names that curators have defined."""
         rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
@@ -156,8 +172,11 @@ class Catalogue:
     def _not_one(self, name: str, ids: list[str]) -> str:
         if not ids:
             return f"No krithi has the id or title {name!r}."
-        rows = self.rows(
-            "SELECT id, title, raga FROM krithis WHERE id = ANY(%s) ORDER BY 2, 1 LIMIT 10", [ids]
+        rows = select(
+            self.db,
+            _Titled,
+            "SELECT id, title, raga FROM krithis WHERE id = ANY(%s) ORDER BY 2, 1 LIMIT 10",
+            [ids],
         )
         choices = "".join(f"\n  {row.id}  {row.title} ({row.raga})" for row in rows)
         return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"

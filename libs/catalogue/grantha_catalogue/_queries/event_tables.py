@@ -1,5 +1,6 @@
-"""Which table keeps what of each event."""
+"""Which table keeps what of each event, and the fold that writes it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,14 @@ from grantha_contracts.events import (
     voting,
 )
 from grantha_contracts.payload import Payload
+from grantha_runtime._database import Db
 from grantha_runtime._latest import version_at
+from grantha_runtime._service import AnyEvent
+
+_COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
+_REPLACE = f"""(key) DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{c}" for c in _COLUMNS.split(", "))})
+               WHERE excluded.version > kept.version"""
+_ESCAPE = re.compile(r"\\(u0000|\\)")
 
 
 def _own_version(data: Any) -> int:
@@ -71,3 +79,36 @@ TABLES = (
         "operations", (operations.ReplayRequested, operations.RetryRequested, operations.EventDeadLettered)
     ),
 )
+
+
+def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
+    if table.latest_only:
+        by_version = sorted(events, key=lambda event: table.version(event.data))
+        events = list({table.key(event.data): event for event in by_version}.values())
+    db.execute(
+        f"""INSERT INTO {table.name} AS kept ({_COLUMNS})
+            SELECT event_id, key, version, type, at, correlation_id, nullif(cause_id, ''), body::jsonb
+            FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::text[], %b::timestamptz[], %b::text[],
+                        %b::text[], %b::text[]) AS event ({_COLUMNS})
+            ON CONFLICT {_REPLACE if table.latest_only else "DO NOTHING"}""",
+        [
+            [event.id for event in events],
+            [table.key(event.data).replace("\0", "\ufffd") for event in events],
+            [table.version(event.data) for event in events],
+            [event.type for event in events],
+            [event.time for event in events],
+            [event.correlationid for event in events],
+            [event.causationid or "" for event in events],
+            [
+                _without_nul(e.data.model_dump_json(include=table.include, exclude=table.exclude))
+                for e in events
+            ],
+        ],
+    )
+
+
+def _without_nul(json: str) -> str:
+    """PostgreSQL can't hold NUL. The log keeps it; the read models show U+FFFD in its place."""
+    if "\\u0000" not in json:
+        return json
+    return _ESCAPE.sub(lambda escape: escape[0].replace("u0000", "ufffd"), json)

@@ -3,11 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from psycopg.rows import dict_row
-
 from grantha_carnatic._differences import between, differences
 from grantha_carnatic._edits import edited
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.rows import select
 from grantha_contracts.composition import Composition, Difference
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
@@ -59,35 +58,62 @@ class Revision(Model):
     """From the publication before it."""
 
 
+class _Published(Revision):
+    composition: Composition | None
+
+
+class _Seen(Model):
+    standing: Standing
+    proposed: Composition | None
+
+
+class PublishedKrithi(Model):
+    id: str
+    revision: int
+    published_at: datetime
+    composition: Composition
+
+
+def published(catalogue: Catalogue, krithi_id: str) -> PublishedKrithi | None:
+    query = (
+        "SELECT krithi_id AS id, revision, at AS published_at, composition FROM canon WHERE krithi_id = %s"
+    )
+    return next(iter(select(catalogue.db, PublishedKrithi, query, [krithi_id])), None)
+
+
 def votes(catalogue: Catalogue, krithi_id: str) -> list[PastVote]:
-    return [PastVote(**row) for row in _dicts(catalogue, _VOTES, krithi_id)]
+    return select(catalogue.db, PastVote, _VOTES, [krithi_id])
 
 
 def decisions(catalogue: Catalogue, krithi_id: str) -> list[PastDecision]:
-    return [PastDecision(**row) for row in _dicts(catalogue, _DECISIONS, krithi_id)]
+    return select(catalogue.db, PastDecision, _DECISIONS, [krithi_id])
 
 
 def revisions(catalogue: Catalogue, krithi_id: str) -> list[Revision]:
     """The latest first, as with votes and decisions."""
     found, last = [], None
-    for row in _dicts(catalogue, "SELECT * FROM revisions WHERE krithi_id = %s ORDER BY revision", krithi_id):
-        record = row["composition"] and Composition.model_validate(row["composition"])
-        found.append(Revision(**row, differences=differences(last, record) if last and record else ()))
-        last = record or last
+    query = "SELECT * FROM revisions WHERE krithi_id = %s ORDER BY revision"
+    for row in select(catalogue.db, _Published, query, [krithi_id]):
+        changed = differences(last, row.composition) if last and row.composition else ()
+        found.append(Revision(**dict(row) | {"differences": changed}))
+        last = row.composition or last
     return found[::-1]
 
 
 def changed_since(catalogue: Catalogue, krithi_id: str, version: int) -> tuple[Difference, ...]:
     """From the standing of that version to today's: its state, its review, and the proposal as edited."""
     latest = scalar(catalogue.db, "SELECT version FROM standings WHERE key = %s", [krithi_id])
-    seen = [row for each in (version, latest) for row in _dicts(catalogue, _STANDING, krithi_id, each)]
+    seen = [
+        row for each in (version, latest) for row in select(catalogue.db, _Seen, _STANDING, [krithi_id, each])
+    ]
     if len(seen) != 2:
         return ()
-    was, now = (Standing.model_validate(row["standing"]) for row in seen)
-    changed = between(_gist(was), _gist(now))
-    if all(row["proposed"] for row in seen):
-        before, after = (Composition.model_validate(row["proposed"]) for row in seen)
-        changed += differences(edited(before, was.edits), edited(after, now.edits))
+    was, now = seen
+    changed = between(_gist(was.standing), _gist(now.standing))
+    if was.proposed and now.proposed:
+        changed += differences(
+            edited(was.proposed, was.standing.edits), edited(now.proposed, now.standing.edits)
+        )
     return changed
 
 
@@ -97,7 +123,3 @@ def _gist(standing: Standing) -> dict[str, Any]:
         "review": list(standing.review.reasons) if standing.review else None,
         "generated text judged by": standing.enrichment and standing.enrichment.signature.author,
     }
-
-
-def _dicts(catalogue: Catalogue, query: str, *values: object) -> list[dict[str, Any]]:
-    return catalogue.db.cursor(row_factory=dict_row).execute(query, values).fetchall()

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
 
-from psycopg.rows import dict_row
-
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.model import Model
 from grantha_runtime._database import scalar
 
@@ -53,11 +52,16 @@ def listed(
 ) -> Page[Listed]:
     """The krithis that have every one of the facets. Only a queue has an order other than by title."""
     query = f"SELECT {COLUMNS} FROM cards WHERE {_having(order)} ORDER BY {_SORT_KEY[order]}, id"
-    rows = catalogue.db.cursor(row_factory=dict_row).execute(
-        f"{query} OFFSET %s LIMIT %s", [list(facets), offset, limit], prepare=False
+    items = select(
+        catalogue.db, Listed, f"{query} OFFSET %s LIMIT %s", [list(facets), offset, limit], prepare=False
     )
-    items = [Listed(**row) for row in rows]
     return Page(items=items, total=count(catalogue, facets), offset=offset, limit=limit)
+
+
+def cards(catalogue: Catalogue, krithi_ids: Sequence[str]) -> dict[str, Listed]:
+    """In id order. One that is no longer live is left out."""
+    query = f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s) ORDER BY id"
+    return {card.id: card for card in select(catalogue.db, Listed, query, [list(krithi_ids)])}
 
 
 def following(
@@ -85,13 +89,13 @@ def count(catalogue: Catalogue, facets: Sequence[str]) -> int:
 
 def tally(catalogue: Catalogue, name: str) -> dict[str, int]:
     """How many krithis have each value of a facet, the commonest first."""
-    rows = catalogue.db.execute(
+    return counts(
+        catalogue.db,
         """SELECT substr(facet, length(%(name)s) + 2), krithis FROM tallies
            WHERE facet >= %(name)s || ':' AND facet < %(name)s || ';'
            ORDER BY krithis DESC, facet""",
         {"name": name},
     )
-    return dict(rows.fetchall())
 
 
 def _having(order: Order) -> str:

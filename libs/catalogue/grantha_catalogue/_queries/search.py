@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from zlib import crc32
 
-from psycopg.rows import dict_row
-
 from grantha_carnatic._keys import loosen, match_key
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import COLUMNS, Listed, Page
+from grantha_catalogue._queries.rows import select
 from grantha_contracts.composition import Composition
 
 LONGEST_QUERY = 300
@@ -33,6 +32,11 @@ _FIRST_PLACE_IN_LYRIC = 4
 class Hit(Listed):
     line: str | None = None
     """The line that has the words, unless the title has them."""
+
+
+class _Ranked(Listed):
+    place: int
+    total: int
 
 
 def sound_of(text: str) -> str:
@@ -67,20 +71,19 @@ def search(
         found = "strpos(titles, ' ' || %(sound)s) > 0"
     values = {"key": key, "sound": sound, "grams": grams, "facets": list(facets)}
 
-    def hits(offset: int, limit: int) -> list[dict[str, object]]:
-        cursor = catalogue.db.cursor(row_factory=dict_row)
+    def hits(offset: int, limit: int) -> list[_Ranked]:
         paged = values | {"offset": offset, "limit": limit}
-        return cursor.execute(_HITS.format(found=found), paged, prepare=False).fetchall()
+        return select(catalogue.db, _Ranked, _HITS.format(found=found), paged, prepare=False)
 
     rows = hits(offset, limit)
-    total = next((row["total"] for row in rows or (offset and hits(0, 1)) or ()), 0)
-    in_lyrics = [row["id"] for row in rows if row["place"] in range(_FIRST_PLACE_IN_LYRIC, 6)]
+    total = next((row.total for row in rows or (offset and hits(0, 1)) or ()), 0)
+    in_lyrics = [row.id for row in rows if row.place >= _FIRST_PLACE_IN_LYRIC]
     query = "SELECT id, composition::text FROM krithis WHERE id = ANY(%s) AND composition IS NOT NULL"
     lines = {
         krithi_id: next(_lines_with(sound, Composition.model_validate_json(body)), None)
         for krithi_id, body in catalogue.db.execute(query, [in_lyrics], prepare=False)
     }
-    items = [Hit.model_validate(row | {"line": lines.get(row["id"])}) for row in rows]
+    items = [Hit(**dict(row), line=lines.get(row.id)) for row in rows]
     return Page.model_validate({"items": items, "total": total, "offset": offset, "limit": limit})
 
 

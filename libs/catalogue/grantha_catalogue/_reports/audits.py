@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from datetime import datetime
 from itertools import product
 from typing import Literal, get_args
 
 from pydantic import TypeAdapter
 
 from grantha_carnatic._keys import without_cues
+from grantha_catalogue._queries import witnesses as evidence
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.search import sound_of
 from grantha_catalogue._reports import audit_checks
@@ -16,7 +16,6 @@ from grantha_catalogue._reports.audit_checks import Subject
 from grantha_contracts.events.audits import AuditCompleted, Finding, Remedy
 from grantha_contracts.events.fetching import Blob
 from grantha_contracts.events.judgements import Signature
-from grantha_contracts.model import Model
 from grantha_runtime._blobs import Blobs
 
 Audit = Literal[
@@ -33,27 +32,6 @@ _CHECKS: dict[Audit, Callable[[Subject], Iterable[Finding]]] = {
 }
 _FINDINGS = TypeAdapter(list[Finding])
 _SHORTEST_PALLAVI = 12
-_LEFT_OUT = """
-    SELECT key, w ->> 'text'
-    FROM readings AS r, jsonb_array_elements(body #> '{witness,record,warnings}') AS w
-    WHERE w ->> 'code' = 'unplaced-text' AND w ->> 'text' IS NOT NULL
-      AND version = (SELECT max(version) FROM readings WHERE key = r.key)"""
-_RESULTS = """
-    SELECT jsonb_build_object('runId', correlation_id, 'at', at, 'author', body #> '{signature,author}')
-           || body
-    FROM (SELECT *, row_number() OVER (PARTITION BY key ORDER BY version DESC) AS age
-          FROM audit_history) AS kept
-    WHERE key = coalesce(%(audit)s, key) AND (age = 1 OR NOT %(latest)s) ORDER BY version DESC, key"""
-
-
-class Result(Model):
-    run_id: str
-    audit: str
-    at: datetime
-    author: str
-    checked: int
-    found: int
-    findings: Blob | None
 
 
 def examine(
@@ -61,7 +39,7 @@ def examine(
 ) -> tuple[int, dict[Audit, list[Finding]]]:
     """How many krithis were read, and each audit's findings. A rejected krithi is nobody's concern."""
     left_out = defaultdict(list)
-    for witness_id, text in catalogue.db.execute(_LEFT_OUT):
+    for witness_id, text in evidence.left_out(catalogue):
         left_out[witness_id].append(text)
     found: dict[Audit, list[Finding]] = {audit: [] for audit in AUDITS if audit in audits}
     duplicates, checked = _Duplicates(catalogue), 0
@@ -91,12 +69,6 @@ def run(
     ]
 
 
-def results(catalogue: Catalogue, audit: str | None = None, *, latest: bool = False) -> list[Result]:
-    """Newest first."""
-    rows = catalogue.db.execute(_RESULTS, {"audit": audit, "latest": latest})
-    return [Result.model_validate(body) for (body,) in rows]
-
-
 def findings_in(blobs: Blobs, kept: Blob | None) -> list[Finding]:
     return _FINDINGS.validate_json(blobs.get(kept)) if kept else []
 
@@ -105,8 +77,7 @@ class _Duplicates:
     """The resolver's doubts, and krithis with one pallavi that no curator has told apart. Each pair once."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        rows = catalogue.db.execute("SELECT key FROM judgements WHERE body ->> 'judgement' = 'different'")
-        self._parted = {frozenset(key.split("+")) for (key,) in rows}
+        self._parted = evidence.told_apart(catalogue)
         self._by_pallavi: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._reported: set[frozenset[str]] = set()
 

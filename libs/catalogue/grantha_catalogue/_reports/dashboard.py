@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from pathlib import PurePosixPath
-from typing import Any
 from urllib.parse import urlsplit
 
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import UNKNOWN_SOURCE, site_name
+from grantha_catalogue._queries import documents, operations
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import tally
+from grantha_catalogue._queries.operations import DailyCount
 from grantha_contracts.model import Model
 
 _COVERED = ("sources", "scripts", "deity", "temple", "notation")
@@ -18,9 +19,6 @@ _TREND_DAYS, _RECENT_DAYS = 30, 7
 _FORMATS = {".pdf": "PDF", ".docx": "DOCX", ".txt": "TEXT", ".json": "JSON"}
 _FORMATS |= dict.fromkeys(("", ".htm", ".html", ".shtml", ".php"), "HTML")
 _FORMATS |= dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff"), "IMAGE")
-_FAILED = """
-    SELECT url, source_name FROM source_documents WHERE failure IS NOT NULL AND id = ANY(ARRAY(
-        SELECT key FROM fetches WHERE body ? 'reason' UNION SELECT key FROM runs WHERE body ? 'reason'))"""
 
 
 class Coverage(Model):
@@ -82,7 +80,7 @@ class Dashboard(Model):
 def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
     states, today = tally(catalogue, "state"), datetime.now(UTC).date()
     covered = {name: tally(catalogue, f"covered/{name}") for name in _COVERED}
-    daily = catalogue.rows("SELECT * FROM daily ORDER BY day")
+    daily = operations.daily(catalogue)
 
     def of_composer(value: str, krithis: int) -> Coverage:
         entity = reference.entity("composer", value)
@@ -108,7 +106,7 @@ def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
 
 def failures(catalogue: Catalogue) -> list[Failures]:
     """Documents whose latest fetch or reading failed. Unread, they show their format only by their name."""
-    counts = Counter(format_and_source(url, source) for url, source in catalogue.rows(_FAILED))
+    counts = Counter(format_and_source(each.url, each.source_name) for each in documents.failed(catalogue))
     return [
         Failures(source=source, format=format, documents=n) for (format, source), n in counts.most_common()
     ]
@@ -120,7 +118,7 @@ def format_and_source(url: str, source: str | None) -> tuple[str, str]:
     return format, source or site_name(parts.hostname or UNKNOWN_SOURCE)
 
 
-def _trend(daily: Sequence[Any], today: date) -> list[Day]:
+def _trend(daily: Sequence[DailyCount], today: date) -> list[Day]:
     counts = Counter[tuple[date, str, str]]()
     for row in daily:
         counts[row.day, row.series, "" if row.series == "readings" else row.label] += row.events
@@ -137,9 +135,9 @@ def _trend(daily: Sequence[Any], today: date) -> list[Day]:
     ]
 
 
-def _drift(daily: Sequence[Any], today: date) -> list[Drift]:
-    def mean(rows: Sequence[Any]) -> float | None:
-        return round(float(sum(r.total for r in rows) / sum(r.events for r in rows)), 3) if rows else None
+def _drift(daily: Sequence[DailyCount], today: date) -> list[Drift]:
+    def mean(rows: Sequence[DailyCount]) -> float | None:
+        return round(sum(r.total for r in rows) / sum(r.events for r in rows), 3) if rows else None
 
     by_source = defaultdict(list)
     for row in (row for row in daily if row.series == "readings"):

@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from grantha_catalogue._queries import witnesses
 from grantha_catalogue._queries.catalogue import Catalogue
 
 _ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -17,20 +18,14 @@ def digest(catalogue: Catalogue) -> str:
 
     A witness counts as its source, file name and pages, whatever folder or server it lay in.
     """
-    db = catalogue.db
-    with db.transaction():
-        db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        db.execute("LOCK TABLE schema_migrations IN ACCESS SHARE MODE")  # no rebuild swaps meanwhile
+    with witnesses.proposals_as_json(catalogue) as proposals:
         names = {
             row.witness_id: json.dumps(
                 f"{row.source_name} {row.source_url.rpartition('/')[2]} {row.page_range}"
             )[1:-1]
-            for row in catalogue.rows("SELECT * FROM evidence")
+            for row in witnesses.evidence(catalogue)
         }
-        proposals = catalogue.stream("SELECT body ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
-        hashes = [
-            _hash(_ID.sub(lambda found: names.get(found[0], ""), proposal)) for (proposal,) in proposals
-        ]
+        hashes = [_hash(_ID.sub(lambda found: names.get(found[0], ""), proposal)) for proposal in proposals]
     return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()
 
 

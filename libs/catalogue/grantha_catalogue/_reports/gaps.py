@@ -2,13 +2,14 @@
 
 import json
 from collections import defaultdict
-from typing import Any
 
 from grantha_carnatic._likeness import same_name, title_key
 from grantha_carnatic._sources import site_name
+from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._queries.witnesses import Attested, attested
 from grantha_catalogue._urls import document_at
-from grantha_contracts.events.fetching import Blob, Listing
+from grantha_contracts.events.fetching import Listing
 from grantha_contracts.events.harvesting import IndexEntry
 from grantha_contracts.model import Model
 from grantha_runtime._blobs import Blobs
@@ -25,13 +26,13 @@ class Gap(Model):
 def gaps(catalogue: Catalogue, blobs: Blobs, source: str) -> list[Gap]:
     """An entry is in the canon if its page attests a published krithi, or one has its title and raga."""
     states: dict[str, set[str]] = defaultdict(set)
-    by_title: dict[str, list[Any]] = defaultdict(list)
-    for row in catalogue.rows("SELECT state, title, raga, composer, witnesses FROM krithis"):
-        for witness in row.witnesses or ():
-            states[witness["documentId"]].add(row.state)
+    by_title: dict[str, list[Attested]] = defaultdict(list)
+    for row in attested(catalogue):
+        for witness in row.witnesses:
+            states[witness.document_id].add(row.state)
         if row.state == "published" and row.title:
             by_title[title_key(row.title)].append(row)
-    failures = dict(catalogue.rows("SELECT id, failure FROM source_documents WHERE failure NOTNULL"))
+    failures = {each.id: each.failure for each in documents.failed(catalogue)}
     found = []
     for entry in _entries(catalogue, blobs, site_name(source)):
         listing = entry.listing or Listing(by="index")
@@ -48,20 +49,15 @@ def gaps(catalogue: Catalogue, blobs: Blobs, source: str) -> list[Gap]:
 
 
 def _entries(catalogue: Catalogue, blobs: Blobs, source: str) -> list[IndexEntry]:
-    latest = catalogue.rows(
-        """SELECT DISTINCT ON (key) body -> 'entries' AS entries FROM index_readings
-           WHERE body ->> 'sourceName' = %s AND body ? 'entries' ORDER BY key, at DESC""",
-        [source.encode(errors="replace").decode().replace("\0", "")],
-    )
-    if not latest:
+    if not (latest := documents.index_entries(catalogue, source)):
         raise NotFound(f"No index of {source!r} has been read. Harvest it first; a limit of 0 only reads it.")
-    listed = (each for row in latest for each in json.loads(blobs.get(Blob.model_validate(row.entries))))
+    listed = (each for blob in latest for each in json.loads(blobs.get(blob)))
     return list(dict.fromkeys(map(IndexEntry.model_validate, listed)))
 
 
-def _is_listed(krithi: Any, listing: Listing) -> bool:
+def _is_listed(krithi: Attested, listing: Listing) -> bool:
     return (
         bool(listing.raga and krithi.raga)
-        and same_name("raga", listing.raga or "", krithi.raga)
+        and same_name("raga", listing.raga or "", krithi.raga or "")
         and (not listing.composer or same_name("composer", listing.composer, krithi.composer or ""))
     )

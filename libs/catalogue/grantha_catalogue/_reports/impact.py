@@ -8,6 +8,7 @@ from pydantic import JsonValue
 
 from grantha_carnatic._differences import between, fields_of
 from grantha_carnatic._edits import with_suggestions
+from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
@@ -69,7 +70,7 @@ class Picture:
                 sources |= {
                     witness.id: witness.source_name for witness in krithi.proposal.composition.witnesses
                 }
-        failed = catalogue.rows("SELECT url, failure FROM source_documents WHERE failure IS NOT NULL")
+        failed = documents.failed(catalogue)
         return cls(krithis, sources, frozenset(f"{row.url}: {row.failure}" for row in failed))
 
     def against(self, after: "Picture") -> Impact:

@@ -1,12 +1,10 @@
 """What a curator does with a batch. Each function gives the events to submit, or raises WrongBatchState."""
 
 from collections import Counter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from grantha_catalogue._queries.batches import FAILED, KRITHIS_OF_BATCH, Batches, WrongBatchState
+from grantha_catalogue._queries.batches import FAILED, Batches, WrongBatchState
 from grantha_contracts.events.batches import BatchCancelled, BatchFinalized, BatchPaused, BatchResumed
-from grantha_contracts.events.fetching import ImportRequested
-from grantha_contracts.events.harvesting import HarvestRequested
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.payload import Payload
@@ -37,26 +35,16 @@ def cancel(batches: Batches, batch_id: str, signature: Signature) -> list[Payloa
 def retry(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
     """Ask again for each document and index that failed."""
     _allow(batches, batch_id, "retry")
-    rows = batches.catalogue.rows
-    documents = rows(
-        "SELECT request FROM batch_documents WHERE batch_id = %s AND outcome = ANY(%s) ORDER BY url",
-        [batch_id, list(FAILED)],
-    )
-    indexes = rows("SELECT request FROM batch_indexes WHERE batch_id = %s AND reason NOTNULL", [batch_id])
-    if not (documents or indexes):
+    if not (requests := batches.failed_requests(batch_id)):
         raise WrongBatchState(
             "Nothing that failed can be asked for again. Mend those entries, and import them anew."
         )
-    return [
-        BatchResumed(batch_id=batch_id, signature=signature),
-        *(HarvestRequested.model_validate(row.request) for row in indexes),
-        *(ImportRequested.model_validate(row.request) for row in documents),
-    ]
+    return [BatchResumed(batch_id=batch_id, signature=signature), *requests]
 
 
 def finalize(batches: Batches, batch_id: str, signature: Signature, force: bool = False) -> list[Payload]:
     _allow(batches, batch_id, "finalize")
-    if not force and (waiting := len(_in_review(batches, batch_id))):
+    if not force and (waiting := len(batches.in_review(batch_id))):
         raise WrongBatchState(
             f"{waiting} of its krithis still wait for review. Decide on them first, or force it."
         )
@@ -73,16 +61,15 @@ def decide_all(
 ) -> Verdicts:
     """One decision for each of the batch's krithis in review, but for those that need a look of their own."""
     _allow(batches, batch_id, "approve" if action == "accept" else "reject")
-    query = "SELECT document_id FROM batch_documents WHERE batch_id = %s"
-    documents = {row.document_id for row in batches.catalogue.rows(query, [batch_id])}
+    documents = set(batches.document_ids(batch_id))
     decisions, left = [], Counter[str]()
-    for row in _in_review(batches, batch_id):
+    for row in batches.in_review(batch_id):
         if row.review_kind not in ("proposal", "change"):
             left[f"a {row.review_kind} is decided on its own"] += 1
         elif action == "accept" and row.vote_confidence == "LOW" and not include_low:
             left["the vote is LOW"] += 1
         elif (action, row.review_kind) == ("reject", "proposal") and not documents.issuperset(
-            witness["documentId"] for witness in row.witnesses
+            witness.document_id for witness in row.witnesses or ()
         ):
             left["documents of other batches attest it too"] += 1
         else:
@@ -96,15 +83,6 @@ def decide_all(
                 )
             )
     return Verdicts(decisions, dict(left))
-
-
-def _in_review(batches: Batches, batch_id: str) -> list[Any]:
-    return batches.catalogue.rows(
-        f"""SELECT k.id, s.version, k.review_kind, k.vote_confidence, k.witnesses
-            FROM krithis AS k JOIN standings AS s ON s.key = k.id
-            WHERE k.review_kind IS NOT NULL AND k.id IN ({KRITHIS_OF_BATCH}) ORDER BY k.id""",
-        {"batch": batch_id},
-    )
 
 
 def _allow(batches: Batches, batch_id: str, action: str) -> None:

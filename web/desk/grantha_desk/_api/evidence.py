@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Path, Response
 
+from grantha_catalogue._queries import documents
 from grantha_contracts.composition import Attribution, WitnessRef
 from grantha_contracts.events.fetching import Blob
 from grantha_contracts.identity import Match
@@ -14,14 +15,10 @@ from grantha_desk import _facsimiles as facsimiles
 from grantha_desk._api.inputs import PathId, admin_router
 from grantha_desk._api.krithis import get_krithi
 from grantha_desk._desk import TheCatalogue, TheDesk
-from grantha_runtime._database import scalar
 
 router = admin_router("evidence")
 
 _INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
-_CONTENT_TYPE = """
-    SELECT body ->> 'contentType' FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
-        SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
 
 
 class Attestation(Model):
@@ -79,7 +76,7 @@ def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> 
     checksum = catalogue.record(witness_id).checksum
     data = desk.store.blobs.get(Blob(checksum=checksum, size=0))
     content, media_type, suffix = facsimiles.snapshot(
-        data, scalar(catalogue.db, _CONTENT_TYPE, [checksum, witness_id])
+        data, documents.content_type(catalogue, checksum, witness_id)
     )
     saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
     return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})

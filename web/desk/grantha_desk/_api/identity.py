@@ -6,9 +6,10 @@ from fastapi import Response
 from pydantic import Field
 
 from grantha_carnatic import _naming as naming
-from grantha_catalogue._queries import names
+from grantha_catalogue._queries import listing, names
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.listing import COLUMNS, Listed, Page, page_of
+from grantha_catalogue._queries.listing import Listed, Page, page_of
+from grantha_catalogue._queries.witnesses import possible_duplicates
 from grantha_catalogue._requests.decisions import judgements
 from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.identity import Entity, NameKind
@@ -20,11 +21,6 @@ from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
 from grantha_desk._problems import Problem
 
 router = admin_router("identity")
-
-_PAIRS = """
-    SELECT krithi_id, other_id, similarity, reasons
-    FROM memberships AS m, LATERAL (SELECT * FROM possible_duplicates WHERE krithi_id = m.key) AS d
-    WHERE m.body -> 'possibleDuplicates' <> '[]' AND krithi_id < other_id ORDER BY similarity DESC, 1, 2"""
 
 
 class Duplicate(Model):
@@ -60,14 +56,11 @@ class NameRequest(Signed):
 
 @router.get("/duplicates")
 def list_duplicates(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[Duplicate]:
-    pairs = catalogue.rows(_PAIRS)
+    pairs = possible_duplicates(catalogue)
     shown = pairs[offset : offset + limit]
-    rows = catalogue.rows(
-        f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s)", [[i for p in shown for i in p[:2]]]
-    )
-    cards = {row.id: Listed(**row._asdict()) for row in rows}
+    cards = listing.cards(catalogue, [krithi_id for pair in shown for krithi_id in pair[:2]])
     items = [
-        Duplicate(krithis=(cards[first], cards[second]), similarity=similarity, reasons=reasons)
+        Duplicate(krithis=(cards[first], cards[second]), similarity=similarity, reasons=tuple(reasons))
         for first, second, similarity, reasons in shown
         if first in cards and second in cards
     ]

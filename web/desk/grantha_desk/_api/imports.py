@@ -184,8 +184,8 @@ def get_report(catalogue: TheCatalogue, batch_id: PathId, format: Literal["csv",
     )
 
 
-@router.post("/imports/{batch_id}/orders")
-def steer(
+@router.post("/imports/{batch_id}/orders", name="steer")  # its released operation id
+def give_order(
     user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: Order, response: Response
 ) -> Receipt:
     given = Batches(catalogue), batch_id, user.signs(body.reason)

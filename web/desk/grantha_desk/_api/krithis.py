@@ -12,7 +12,7 @@ from grantha_catalogue._queries import history
 from grantha_catalogue._queries.cards import facet
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi, NotFound
 from grantha_catalogue._queries.listing import Page, listed, page_of, tally
-from grantha_catalogue._queries.names import aliases
+from grantha_catalogue._queries.names import Scale, aliases, scales
 from grantha_catalogue._queries.search import Hit, search
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
@@ -23,10 +23,6 @@ from grantha_desk._desk import Desk, TheCatalogue, TheDesk
 router = admin_router("catalogue")
 
 Subject = Literal["raga", "tala", "composer", "deity", "temple", "tag", "source"]
-_SCALES = """
-    SELECT DISTINCT r ->> 'arohanam' AS arohanam, r ->> 'avarohanam' AS avarohanam
-    FROM krithis, jsonb_array_elements(summary -> 'ragas') AS r
-    WHERE id = ANY(%s) AND r ->> 'id' = %s AND r ->> 'arohanam' NOTNULL ORDER BY 1, 2"""
 
 
 class Browsing(Filters):
@@ -57,11 +53,6 @@ class Counted(Model):
 class Alias(Model):
     name: str
     composer_id: str | None
-
-
-class Scale(Model):
-    arohanam: str
-    avarohanam: str | None
 
 
 class RagaDetails(Model):
@@ -148,7 +139,7 @@ def get_raga(desk: TheDesk, catalogue: TheCatalogue, raga_id: PathId) -> RagaDet
         entity=raga,
         melakarta=melakartas()[raga.mela - 1] if raga.mela else None,
         swaras=scale_of(raga.mela) if raga.mela else (),
-        scales=tuple(Scale(**row._asdict()) for row in catalogue.rows(_SCALES, [krithis, raga_id])),
+        scales=tuple(scales(catalogue, raga_id, krithis)),
         aliases=tuple(
             Alias(name=name, composer_id=who) for name, _, who in aliases(catalogue, reference, raga)
         ),

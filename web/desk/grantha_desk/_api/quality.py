@@ -2,6 +2,7 @@
 
 from fastapi import Response
 
+from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.listing import Page, page_of
 from grantha_catalogue._reports import audits
 from grantha_catalogue._reports.dashboard import Dashboard, Failures, dashboard, failures
@@ -10,8 +11,7 @@ from grantha_contracts.model import Model
 from grantha_desk._access import AsCurator
 from grantha_desk._api.inputs import Id, Limit, Offset, admin_router
 from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
-from grantha_runtime import _ledger as ledger
-from grantha_runtime._database import scalar
+from grantha_runtime import _jobs as jobs, _ledger as ledger
 
 router = admin_router("quality")
 
@@ -38,9 +38,9 @@ def list_audits(
     latest: bool = False,
     offset: Offset = 0,
     limit: Limit = 50,
-) -> Page[audits.Result]:
+) -> Page[operations.Result]:
     """Every result that is kept, newest first, or only each audit's `latest`."""
-    return page_of(audits.results(catalogue, audit, latest=latest), offset, limit)
+    return page_of(operations.results(catalogue, audit, latest=latest), offset, limit)
 
 
 @router.post("/quality/audits")
@@ -59,20 +59,17 @@ def list_findings(
 ) -> Page[Finding]:
     """Of the latest run, or of the one with this `runId`."""
     kept = next(
-        (each.findings for each in audits.results(catalogue, audit) if run in (None, each.run_id)), None
+        (each.findings for each in operations.results(catalogue, audit) if run in (None, each.run_id)), None
     )
     return page_of(audits.findings_in(desk.store.blobs, kept), offset, limit)
 
 
 @router.get("/extraction-queue/stats")
 def get_queue_stats(catalogue: TheCatalogue) -> QueueStats:
-    db = catalogue.db
     return QueueStats(
-        backlog=ledger.backlog(db),
-        jobs=dict(
-            catalogue.rows("SELECT service, count(*) FROM runtime.jobs WHERE NOT is_parked GROUP BY 1")
-        ),
-        paused=scalar(db, "SELECT count(*) FROM runtime.jobs WHERE is_parked"),
-        dead_letters=scalar(db, "SELECT count(*) FROM dead_letters"),
+        backlog=ledger.backlog(catalogue.db),
+        jobs=jobs.counts(catalogue.db, parked=False),
+        paused=sum(jobs.counts(catalogue.db, parked=True).values()),
+        dead_letters=sum(operations.dead_letters_by_service(catalogue).values()),
         failures=failures(catalogue),
     )

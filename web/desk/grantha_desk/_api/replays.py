@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from fastapi import Response
 
+from grantha_catalogue._queries import documents
+from grantha_catalogue._queries.batches import Batches
 from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._reports.impact import Impact
 from grantha_contracts.events.operations import ReplayRequested
@@ -29,7 +31,8 @@ class ReplayResult(Model):
     """Null for a dry run."""
 
 
-@router.post("/imports/{batch_id}/reingest")
+@router.post("/imports/{batch_id}/replay")
+@router.post("/imports/{batch_id}/reingest", name="reingest_batch", deprecated=True)
 def replay_batch(
     user: AsCurator,
     desk: TheDesk,
@@ -38,13 +41,11 @@ def replay_batch(
     body: ReplayRequest,
     response: Response,
 ) -> ReplayResult:
-    rows = catalogue.rows(
-        "SELECT DISTINCT document_id FROM imports WHERE correlation_id = %s ORDER BY 1", [batch_id]
-    )
-    return _reingest(user, desk, [row.document_id for row in rows], body, response)
+    return _replay(user, desk, Batches(catalogue).document_ids(batch_id), body, response)
 
 
-@router.post("/documents/{document_id}/reingest")
+@router.post("/documents/{document_id}/replay")
+@router.post("/documents/{document_id}/reingest", name="reingest_document", deprecated=True)
 def replay_document(
     user: AsCurator,
     desk: TheDesk,
@@ -53,19 +54,16 @@ def replay_document(
     body: ReplayRequest,
     response: Response,
 ) -> ReplayResult:
-    rows = catalogue.rows("SELECT id FROM source_documents WHERE id = %s", [document_id])
-    return _reingest(user, desk, [row.id for row in rows], body, response)
+    return _replay(user, desk, documents.ids_among(catalogue, [document_id]), body, response)
 
 
-def _reingest(
-    user: User, desk: Desk, documents: Sequence[str], body: ReplayRequest, response: Response
+def _replay(
+    user: User, desk: Desk, ids: Sequence[str], body: ReplayRequest, response: Response
 ) -> ReplayResult:
-    if not documents:
+    if not ids:
         raise NotFound("No document has that id, or belongs to a batch with it.")
-    request = ReplayRequested(
-        service="extractor", document_ids=tuple(documents), signature=user.signs(body.reason)
-    )
-    impact = desk.rehearse(request) if body.dry_run or not body.force else None
+    request = ReplayRequested(service="extractor", document_ids=tuple(ids), signature=user.signs(body.reason))
+    impact = desk.dry_run(request) if body.dry_run or not body.force else None
     if body.dry_run:
         return ReplayResult(impact=impact, receipt=None)
     if impact and impact.withdraws_more_than(share := desk.store.settings.replay_withdrawal_share):

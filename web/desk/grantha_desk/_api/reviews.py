@@ -8,10 +8,11 @@ from pydantic import Field
 
 from grantha_carnatic._differences import differences
 from grantha_carnatic._edits import edited, with_changes
+from grantha_catalogue._queries import reviews
 from grantha_catalogue._queries.cards import facet
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_catalogue._queries.history import changed_since
-from grantha_catalogue._queries.listing import Listed, Page, listed
+from grantha_catalogue._queries.listing import Listed, Page, cards, listed
 from grantha_catalogue._requests.decisions import decision_on, with_entity
 from grantha_contracts.composition import Difference
 from grantha_contracts.events.judgements import VoteOverridden
@@ -108,18 +109,14 @@ def decide_in_bulk(
 ) -> BulkReceipt:
     """Each is decided or refused on its own. Accepting any with a LOW vote needs `confirmLow`."""
     seen = {each.id: each.seen_version for each in body.krithis}
-    rows = catalogue.rows(
-        """SELECT id, confidence, (SELECT version FROM enrichments WHERE key = id) AS enrichment
-           FROM cards WHERE id = ANY(%s)""",
-        [list(seen)],
-    )
+    rows = cards(catalogue, list(seen)).values()
     if (
         (low := sum(row.confidence == "LOW" for row in rows))
         and body.action == "accept"
         and not body.confirm_low
     ):
         raise Problem(409, f"The vote is LOW on {low} of these {len(seen)}.", confirm="confirmLow")
-    enrichments = {row.id: row.enrichment for row in rows}
+    enrichments = reviews.enrichment_versions(catalogue, seen)
     decisions = [
         DecisionSubmitted(
             krithi_id=krithi_id,
@@ -239,7 +236,4 @@ def put(
         refusals = [refusal for each in decisions if (refusal := refusal_of(db, each))]
     refused = {refusal.krithi_id for refusal in refusals}
     receipt = desk.submit([each for each in decisions if each.krithi_id not in refused], response)
-    query = "SELECT krithi_id, reasons, is_stale AS stale FROM refusals WHERE correlation_id = %s"
-    return receipt, refusals + [
-        DecisionRefused(**row._asdict()) for row in catalogue.rows(query, [receipt.correlation_id])
-    ]
+    return receipt, refusals + reviews.refusals(catalogue, receipt.correlation_id)

@@ -52,9 +52,8 @@ class AuthorityChange(RulesChange):
 
 @router.get("/sources")
 def get_rules(catalogue: TheCatalogue) -> RulesInForce:
-    signatures = catalogue.rows("SELECT body -> 'signature' AS signature FROM rules")
     rules = catalogue.rules()
-    return RulesInForce(version=rules.version, rules=rules, signature=next((s for (s,) in signatures), None))
+    return RulesInForce(version=rules.version, rules=rules, signature=catalogue.rules_signature())
 
 
 @router.post("/sources")

@@ -5,6 +5,7 @@ from typing import Annotated, get_args
 from fastapi import APIRouter, Query, Request, Response
 
 from grantha_carnatic._sources import INDEXES
+from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.batches import Batches, Outcome
 from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._queries.listing import tally
@@ -99,9 +100,7 @@ def list_sources(request: Request, desk: TheDesk, catalogue: TheCatalogue) -> Re
         krithis=tally(catalogue, "source"),
         composers={each.id: each.name for each in desk.reference(catalogue).entities("composer")},
         fields=get_args(sources.RankedField),
-        indexed={
-            name for (name,) in catalogue.rows("SELECT DISTINCT body ->> 'sourceName' FROM index_readings")
-        },
+        indexed=documents.indexed_sources(catalogue),
     )
 
 

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from grantha_carnatic._edits import edited
 from grantha_carnatic._names import name_key
 from grantha_catalogue._queries.catalogue import NotFound
-from grantha_catalogue._queries.listing import COLUMNS, Listed, following, listed, page_of, tally
+from grantha_catalogue._queries.listing import cards, following, listed, page_of, tally
 from grantha_catalogue._queries.names import waiting_names
 from grantha_catalogue._queries.search import search
 from grantha_contracts.identity import NameKind
@@ -35,7 +35,7 @@ class Pass(reviews.Queue):
 class _Draft(reviews.EditRequest):
     model_config = ConfigDict(extra="ignore")
 
-    offers: bool = False
+    has_button: bool = False
     """Whether the preview comes with its own button, where no form stands around it."""
 
 
@@ -81,7 +81,7 @@ def review(
         evidence=evidence.get_source_evidence(catalogue, krithi.id),
         columns=columns_of(proposal) if proposal else [],
         obstacles=list(obstacles_to_publishing(record)) if record else [],
-        others={row.id: row for row in catalogue.rows("SELECT * FROM cards WHERE id = ANY(%s)", [others])},
+        others=cards(catalogue, others),
     )
 
 
@@ -106,7 +106,7 @@ def preview(
         "parts/preview.html",
         changed=changed,
         edit=edit,
-        offers=edit.offers,
+        has_button=edit.has_button,
         krithi=catalogue.krithi(krithi_id),
     )
 
@@ -120,10 +120,10 @@ def duplicates(request: Request, catalogue: TheCatalogue, offset: Offset = 0) ->
 
 @router.get("/duplicates/{first}/{second}")
 def compare(request: Request, catalogue: TheCatalogue, first: PathId, second: PathId) -> Response:
-    rows = catalogue.rows(f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s) ORDER BY id", [[first, second]])
+    rows = list(cards(catalogue, [first, second]).values())
     if len(rows) < 2:
         raise NotFound("These are no longer two krithis.")
-    pair = {"krithis": [Listed(**row._asdict()) for row in rows], "reasons": ()}
+    pair = {"krithis": rows, "reasons": ()}
     records = {row.id: catalogue.krithi(row.id).composition for row in rows}
     return render(request, "duplicates.html", page=page_of([pair], 0, 1), records=records)
 

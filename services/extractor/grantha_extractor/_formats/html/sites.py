@@ -1,6 +1,8 @@
 """Which reader takes which site's pages."""
 
 from collections.abc import Callable
+from functools import cache
+from importlib.metadata import entry_points
 from typing import NamedTuple
 
 from parsel import Selector
@@ -29,11 +31,17 @@ SITES = (
 )
 
 
+@cache
+def _sites() -> tuple[Site, ...]:
+    """Those of installed packages come first, so that one can replace ours."""
+    return (*(each.load() for each in entry_points(group="grantha.sites")), *SITES)
+
+
 def read_page(page: Selector, source: str) -> list[Passage]:
     """A site's reader returns nothing for a page of another layout, and the general one takes it."""
     title = text_at(page, "/html/head/title")
-    by_title = (site for site in SITES if site.title and title.startswith(site.title))
-    site = next(by_title, None) or next((site for site in SITES if site.source == source), None)
+    by_title = (site for site in _sites() if site.title and title.startswith(site.title))
+    site = next(by_title, None) or next((site for site in _sites() if site.source == source), None)
     return (site.read(page) if site else []) or general.read(page)
 
 

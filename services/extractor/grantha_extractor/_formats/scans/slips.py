@@ -7,18 +7,24 @@ from unicodedata import normalize
 from grantha_extractor._formats.pages.page import Cell, Row
 from grantha_extractor._formats.scans.tesseract import SeenLine, Word
 
-_SLIPS = (
+_VIRAMAS = "\u094d\u0bcd\u0c4d\u0ccd\u0d4d"
+_CHILLUS = {"ണ": "ൺ", "ന": "ൻ", "ര": "ർ", "ല": "ൽ", "ള": "ൾ"}
+_PRINTED_FOR_SEEN = {
     # Its Sanskrit model seldom saw ळ, and writes clusters that the language doesn't have.
-    (re.compile("[वकचद]्[टठ]|[वकद]्छ"), "ळ"),
-    (re.compile(r"^(रागं?[:ः].*\s)ता\S{1,5}?[:ः]"), r"\1ताळं:"),
-    # An anusvara looks like a zero in Telugu and Kannada, and an m with a dot over it like "rh".
-    (re.compile("(?<=[అ-ౌ])[౦0]"), "ం"),
-    (re.compile("(?<=[ಅ-ೌ])[೦0]"), "ಂ"),
-    (re.compile(r"(?<=[aiu])rh(?=[sv]|\b)"), "m"),
-    (re.compile(r"\b(raga|ta[l|]a)[hmnr]{1,3}(?=:)"), r"\1m"),
-    (re.compile(r"(?<=[्்్್])\u200c(?!\w)"), ""),
-    *((re.compile(f"{letter}്\u200d"), chillu) for letter, chillu in zip("ണനരലള", "ൺൻർൽൾ", strict=True)),
-)
+    "[वकचद]्[टठ]|[वकद]्छ": "ळ",
+    # So the label after a raga's can only be the tala's.
+    r"^(रागं?[:ः].*\s)ता\S{1,5}?[:ः]": r"\1ताळं:",
+    # An anusvara looks like a zero in Telugu and in Kannada.
+    "(?<=[అ-ౌ])[౦0]": "ం",
+    "(?<=[ಅ-ೌ])[೦0]": "ಂ",
+    # An m with a dot over it looks like "rh", and at a label's end like any strokes.
+    r"(?<=[aiu])rh(?=[sv]|\b)": "m",
+    r"\b(raga|ta[l|]a)[hmnr]{1,3}(?=:)": r"\1m",
+    # It ends a word's last consonant with a non-joiner, and spells a chillu the old way.
+    rf"(?<=[{_VIRAMAS}])\u200c(?!\w)": "",
+    **{f"{letter}്\u200d": chillu for letter, chillu in _CHILLUS.items()},
+}
+_SLIPS = [(re.compile(seen), printed) for seen, printed in _PRINTED_FOR_SEEN.items()]
 _CELL_GAP = 1.0
 """In line heights."""
 _SPECK = re.compile(r"[^\w()\[\]:।॥\u0900-\u0d7f–—-]{1,2}")
@@ -28,12 +34,9 @@ _ORNAMENT = "* * *"
 def row_of(line: SeenLine, page: int, scale: float, page_width: int) -> Row:
     """`scale` is in points a pixel."""
     words = _without_specks(line)
-    groups = [[words[0]]]
-    for before, word in pairwise(words):
-        if word.left - before.right > _CELL_GAP * line.size:
-            groups.append([])
-        groups[-1].append(word)
-    cells = tuple(Cell(_text(group), group[0].left * scale, group[-1].right * scale) for group in groups)
+    cells = tuple(
+        Cell(_text(each), each[0].left * scale, each[-1].right * scale) for each in _cells(words, line)
+    )
     return Row(
         _ORNAMENT if is_ornament(line, page_width) else _text(words),
         page,
@@ -52,6 +55,15 @@ def is_ornament(line: SeenLine, page_width: int) -> bool:
     is_centred = abs(left + right - page_width) < 0.15 * page_width and left > 0.25 * page_width
     are_marks = len(line.words) > 2 and all(len(word.text) <= 5 for word in line.words)
     return is_centred and are_marks and line.confidence < 0.65 and line.width < 0.8 * (right - left)
+
+
+def _cells(words: list[Word], line: SeenLine) -> list[list[Word]]:
+    groups = [[words[0]]]
+    for before, word in pairwise(words):
+        if word.left - before.right > _CELL_GAP * line.size:
+            groups.append([])
+        groups[-1].append(word)
+    return groups
 
 
 def _without_specks(line: SeenLine) -> list[Word]:

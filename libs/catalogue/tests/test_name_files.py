@@ -2,7 +2,7 @@ import pytest
 
 from grantha_carnatic._reference import Reference
 from grantha_catalogue._files.names import Additions
-from grantha_cli._spreadsheet import NotATable
+from grantha_catalogue._files.spreadsheet import NotATable
 
 CLEAN = 'name,mela,aliases\nSumukham,69,"Sumukhi; Súmukhapriya"\nTodi,8,Periya Todi\n'
 ADDED = [

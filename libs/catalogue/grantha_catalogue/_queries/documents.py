@@ -1,0 +1,105 @@
+"""Documents and indexes: what was fetched, what failed, and what a re-harvest asks for again."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.rows import select, texts
+from grantha_contracts.events.fetching import Blob, SourceFetched
+from grantha_contracts.events.harvesting import HarvestRequested
+from grantha_contracts.model import Model
+from grantha_runtime._database import scalar
+
+# `at` is the last time that it was asked for, so that a slow batch isn't asked for again while it runs.
+_DOCUMENTS = """
+    SELECT key AS id, (array_agg(body ORDER BY version DESC))[1] AS last,
+           CASE WHEN bool_and(body ->> 'pages' NOTNULL)
+                THEN string_agg(DISTINCT body ->> 'pages', ',') END AS pages,
+           (SELECT source_name FROM extraction_runs WHERE document_id = f.key AND outcome = 'completed'
+            ORDER BY run DESC LIMIT 1) AS source_name,
+           (SELECT max(at) FROM import_requests AS q WHERE key = f.key
+              AND NOT EXISTS (SELECT FROM cancellations WHERE cause_id = q.event_id)) AS at
+    FROM fetches AS f WHERE body ? 'blob' AND body ->> 'url' LIKE 'http%' GROUP BY key ORDER BY key"""
+# Only an index that has been harvested in full: a trial of ten pages must not grow into the whole site.
+_INDEXES = """
+    SELECT DISTINCT ON (key, body -> 'match') body AS last, body ->> 'sourceName' AS source_name, at
+    FROM harvest_requests AS q
+    WHERE body ->> 'limit' IS NULL
+      AND EXISTS (SELECT FROM index_readings WHERE key = q.key AND body ? 'entries')
+      AND NOT EXISTS (SELECT FROM batch_history WHERE key = q.correlation_id AND type LIKE '%.cancelled.%')
+    ORDER BY key, body -> 'match', at DESC"""
+_FAILED = """
+    SELECT id, url, source_name, failure FROM source_documents WHERE failure IS NOT NULL AND id = ANY(ARRAY(
+        SELECT key FROM fetches WHERE body ? 'reason' UNION SELECT key FROM runs WHERE body ? 'reason'))
+    ORDER BY url"""
+_CONTENT_TYPE = """
+    SELECT body ->> 'contentType' FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
+        SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
+
+
+class FailedDocument(NamedTuple):
+    id: str
+    url: str
+    source_name: str | None
+    failure: str
+
+
+class FetchedDocument(Model):
+    id: str
+    last: SourceFetched
+    pages: str | None
+    source_name: str | None
+    at: datetime | None
+
+
+class HarvestedIndex(Model):
+    last: HarvestRequested
+    source_name: str
+    at: datetime
+
+
+def failed(catalogue: Catalogue) -> list[FailedDocument]:
+    """Those whose latest fetch or reading failed."""
+    return select(catalogue.db, FailedDocument, _FAILED)
+
+
+def fetched(catalogue: Catalogue) -> list[FetchedDocument]:
+    return select(catalogue.db, FetchedDocument, _DOCUMENTS)
+
+
+def harvested(catalogue: Catalogue) -> list[HarvestedIndex]:
+    return select(catalogue.db, HarvestedIndex, _INDEXES)
+
+
+def ids_among(catalogue: Catalogue, ids: Sequence[str]) -> list[str]:
+    return texts(catalogue.db, "SELECT id FROM source_documents WHERE id = ANY(%s)", [list(ids)])
+
+
+def ids_of_source(catalogue: Catalogue, source: str) -> list[str]:
+    return texts(catalogue.db, "SELECT id FROM source_documents WHERE source_name = %s", [source])
+
+
+def ids_of_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
+    query = "SELECT DISTINCT document_id FROM imports WHERE starts_with(correlation_id, nullif(%s, ''))"
+    return texts(catalogue.db, query, [start_of_id])
+
+
+def are_all_under(catalogue: Catalogue, url: str) -> bool:
+    return not scalar(catalogue.db, "SELECT true FROM imports WHERE NOT starts_with(url, %s) LIMIT 1", [url])
+
+
+def content_type(catalogue: Catalogue, checksum: str, witness_id: str) -> str | None:
+    return next(iter(texts(catalogue.db, _CONTENT_TYPE, [checksum, witness_id])), None)
+
+
+def indexed_sources(catalogue: Catalogue) -> set[str]:
+    return set(texts(catalogue.db, "SELECT DISTINCT body ->> 'sourceName' FROM index_readings"))
+
+
+def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
+    """Of the latest reading of each of the source's indexes."""
+    query = """SELECT DISTINCT ON (key) body ->> 'entries' FROM index_readings
+               WHERE body ->> 'sourceName' = %s AND body ? 'entries' ORDER BY key, at DESC"""
+    name = source.encode(errors="replace").decode().replace("\0", "")
+    return [Blob.model_validate_json(each) for each in texts(catalogue.db, query, [name])]
