@@ -45,5 +45,5 @@ def test_the_manuals_site_reader_is_found_by_its_entry_point(tmp_path, monkeypat
     (tmp_path / "page.html").write_text(PAGE)
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     (record,) = grantha.extract(tmp_path / "page.html", source="example.org")
-    assert record.extractor_version.startswith("example")
+    assert record.reader == "example"
     assert [section.text for section in record.lyric_variants[0].sections] == ["vara veena mrudu pani"]

@@ -3,6 +3,7 @@
 import inspect
 import json
 import pkgutil
+import re
 from importlib import import_module
 from importlib.metadata import entry_points
 from unittest.mock import MagicMock
@@ -48,10 +49,13 @@ def definitions():
         for module in (root, *(import_module(name) for name in inner if "._" not in name)):
             for name, thing in vars(module).items():
                 is_own = getattr(thing, "__module__", None) == module.__name__
+                is_constant = name.isupper() and re.search(
+                    rf"(?m)^(\w+, )*{name}\b", inspect.getsource(module)
+                )
                 if (
                     name.isidentifier()
                     and name[0] != "_"
-                    and (is_own or name.isupper() or name in vars(module).get("__all__", ()))
+                    and (is_own or is_constant or name in vars(module).get("__all__", ()))
                 ):
                     yield f"{module.__name__}:{name}", parameters(thing) if callable(thing) else []
                     for member, value in vars(thing).items() if inspect.isclass(thing) and is_own else ():

@@ -8,7 +8,7 @@ import typer
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.witnesses import (
     Attested,
-    Evidence,
+    Attester,
     attested,
     evidence,
     krithis_of,
@@ -110,13 +110,13 @@ def _cells(krithi: Attested) -> tuple[str | None, ...]:
     return krithi.id, krithi.title, krithi.composer, krithi.raga, sources or None
 
 
-def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[Evidence]:
+def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[Attester]:
     if members := evidence(catalogue, krithi_id):
         return members
     raise typer.BadParameter(f"krithi {krithi_id} is withdrawn: no witness attests it.")
 
 
-def _named(members: Sequence[Evidence], name: str) -> Iterable[str]:
+def _named(members: Sequence[Attester], name: str) -> Iterable[str]:
     wanted = name.strip().lower()
     by_source = [member.witness_id for member in members if member.source_name == wanted]
     by_id = [member.witness_id for member in members if member.witness_id.startswith(wanted)]

@@ -29,9 +29,18 @@ class _OldModule(ModuleType):
     def __setattr__(self, name: str, value: object) -> None:
         if name.startswith("__") or isinstance(value, _OldModule):
             return super().__setattr__(name, value)
+        module, new = self._home_of(name)
+        vars(self).setdefault("__unpatched__", {}).setdefault(name, getattr(module, new, None))
+        return setattr(module, new, value)
+
+    def __delattr__(self, name: str) -> None:
+        """How `mock.patch` ends a patch of a name that it didn't find in this module's own namespace."""
+        setattr(*self._home_of(name), self.__unpatched__.pop(name))
+
+    def _home_of(self, name: str) -> tuple[ModuleType, str]:
         target = OLD_NAMES.get(f"{self.__name__}:{name}", f"{OLD_NAMES[self.__name__]}:{name}")
         module, _, new = (target if isinstance(target, str) else target.target).partition(":")
-        return setattr(import_module(module), new, value)
+        return import_module(module), new
 
     def __dir__(self) -> list[str]:
         own = (old.partition(":")[2] for old in OLD_NAMES if old.startswith(f"{self.__name__}:"))

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from importlib import import_module
 from pkgutil import resolve_name
+from unittest.mock import patch
 
 import pytest
 
@@ -26,11 +27,12 @@ def test_every_entry_leads_somewhere():
     assert all(resolve_name(old if ":" in old else f"{old}:") is not None for old in OLD_NAMES)
 
 
-def test_an_old_name_is_the_same_thing_and_can_be_patched(monkeypatch):
+def test_an_old_name_is_the_same_thing_and_can_be_patched():
     assert resolve_name("grantha_voter.edits:Edit") is Mismatch
     old = import_module("grantha_extractor.html").sites
-    monkeypatch.setattr(old, "SITES", ())
-    assert sites.SITES == ()
+    with patch.object(old, "SITES", ()):
+        assert sites.SITES == ()
+    assert sites.SITES
     names = {}
     exec("from grantha_voter.edits import *", names)
     assert names["Edit"] is Mismatch

@@ -29,7 +29,7 @@ class Scale(Model):
     avarohanam: str | None
 
 
-class ProposedTemple(NamedTuple):
+class UnlistedTemple(NamedTuple):
     name: str
     place: str | None
     krithis: int
@@ -63,9 +63,9 @@ def witnesses_waiting_for(catalogue: Catalogue, kind: NameKind, name: str) -> se
     return set(texts(catalogue.db, query, [kind, name_key(kind, name)]))
 
 
-def proposed_temples(catalogue: Catalogue) -> list[ProposedTemple]:
+def proposed_temples(catalogue: Catalogue) -> list[UnlistedTemple]:
     query = "SELECT name, place, count(*) AS krithis FROM proposed_temples GROUP BY 1, 2 ORDER BY 3 DESC, 1"
-    return select(catalogue.db, ProposedTemple, query)
+    return select(catalogue.db, UnlistedTemple, query)
 
 
 def scales(catalogue: Catalogue, raga_id: str, krithi_ids: list[str]) -> list[Scale]:

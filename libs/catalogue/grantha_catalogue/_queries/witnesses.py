@@ -20,7 +20,7 @@ _LEFT_OUT = """
       AND version = (SELECT max(version) FROM readings WHERE key = r.key)"""
 
 
-class Evidence(NamedTuple):
+class Attester(NamedTuple):
     witness_id: str
     source_name: str
     source_url: str
@@ -48,11 +48,11 @@ class LeftOut(NamedTuple):
     text: str
 
 
-def evidence(catalogue: Catalogue, krithi_id: str | None = None) -> list[Evidence]:
-    query = f"SELECT {', '.join(Evidence._fields)} FROM evidence"
+def evidence(catalogue: Catalogue, krithi_id: str | None = None) -> list[Attester]:
+    query = f"SELECT {', '.join(Attester._fields)} FROM evidence"
     if krithi_id is None:
-        return select(catalogue.db, Evidence, query)
-    return select(catalogue.db, Evidence, f"{query} WHERE krithi_id = %s", [krithi_id])
+        return select(catalogue.db, Attester, query)
+    return select(catalogue.db, Attester, f"{query} WHERE krithi_id = %s", [krithi_id])
 
 
 def attested(catalogue: Catalogue, krithi_ids: Sequence[str] | None = None) -> list[Attested]:
