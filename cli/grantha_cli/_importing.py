@@ -98,7 +98,12 @@ def _progress() -> Iterator[Watcher]:
                     batch = Batches(catalogue).get(batch_id)
                     waiting = "  ".join(f"{service} {count}" for service, count in sorted(backlog.items()))
                     done = batch.total - batch.number(UNDER_WAY)
-                    progress.update(task, total=batch.total, completed=done, description=waiting)
+                    progress.update(
+                        task,
+                        total=batch.total,
+                        completed=done,
+                        description="  ".join([*batch.progress, waiting]),
+                    )
                 due = started + max(_REFRESH_SECONDS, 10 * (time.monotonic() - started))
 
         yield watch

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 import typer
 
 from grantha_carnatic._pages import Pages
+from grantha_catalogue._files.song_columns import parse_map
 from grantha_catalogue._requests.imports import checked_source
 
 
@@ -87,3 +88,18 @@ def _walk(folder: Path) -> Iterator[Path | Failure]:
             yield from [child] if child.name not in ("Thumbs.db", "desktop.ini") else []
         elif child.name not in assets and not child.is_symlink():
             yield from _walk(child)
+
+
+def mapped_columns(pairs: list[str] | None) -> dict[str, str]:
+    try:
+        return parse_map(pairs or ())
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--map") from None
+
+
+MapOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--map", metavar="FIELD=COLUMN", help="A data set's column, such as lyric=pada. May be repeated."
+    ),
+]

@@ -9,12 +9,16 @@ from rich.cells import cell_len
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
 def say(*lines: str) -> None:
-    print(_CONTROL.sub("\ufffd", "\n".join(lines)))
+    print(printable("\n".join(lines)))
 
 
 def complain(message: str) -> None:
-    print(_CONTROL.sub("\ufffd", message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def table(rows: Iterable[Sequence[object]], header: Sequence[str] = (), indent: str = "") -> list[str]:

@@ -82,7 +82,10 @@ class ReadingWarning(Model):
     code: str
     message: str
     text: str | None = None
-    """Text of the document that the reader could not place."""
+    """The document's text that it is about."""
+    line: int | None = None
+    """Where that starts, counted from the composition's first line, which is 1."""
+    page: int | None = None
 
 
 class ExtractionRecord(Model):

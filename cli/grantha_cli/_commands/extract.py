@@ -8,8 +8,18 @@ from pydantic_core import to_json
 
 from grantha_carnatic._pages import Pages
 from grantha_carnatic._sources import packaged_rules
-from grantha_cli._inputs import Failure, PagesOption, SourceOption, files_in, read_file, uri_of
-from grantha_cli._terminal import complain
+from grantha_cli._inputs import (
+    Failure,
+    MapOption,
+    PagesOption,
+    SourceOption,
+    files_in,
+    mapped_columns,
+    read_file,
+    uri_of,
+)
+from grantha_cli._reading import explanation, ocr_progress
+from grantha_cli._terminal import complain, printable
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor._formats.document import Document, Unreadable
 from grantha_runtime._settings import Settings
@@ -25,6 +35,10 @@ def extract(
     output: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Write here instead of to stdout.")
     ] = None,
+    columns: MapOption = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each line with its role and why, instead.")
+    ] = False,
 ) -> None:
     """Print what documents say, as a JSON array of extraction records."""
     from grantha_extractor._extractor import Extractor
@@ -39,29 +53,37 @@ def extract(
     if output and not output.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {output.parent}", param_hint="--output")
     limit = Settings().max_document_bytes
+    mapped = mapped_columns(columns)
     records: list[ExtractionRecord] = []
+    explained: list[str] = []
     failures = 0
     with Extractor() as extractor:
 
-        def read(path: Path) -> list[ExtractionRecord] | Failure:
+        def read(path: Path) -> Failure | None:
             if isinstance(data := read_file(path, limit), Failure):
                 return data
+            document = Document(data, uri_of(path), source, Pages.parse(pages), columns=mapped)
             try:
-                return extractor.extract(
-                    Document(data, uri_of(path), source, Pages.parse(pages)), packaged_rules()
-                )
+                with ocr_progress(path.name):
+                    if explain:
+                        explained.extend(
+                            explanation(str(path), extractor.explain(document, packaged_rules()))
+                        )
+                    else:
+                        records.extend(extractor.extract(document, packaged_rules()))
             except Unreadable as error:
                 return Failure(str(path), str(error))
+            return None
 
         for path in paths:
-            if isinstance(result := read(path) if isinstance(path, Path) else path, Failure):
-                complain(str(result))
+            if failure := read(path) if isinstance(path, Path) else path:
+                complain(str(failure))
                 failures += 1
-            else:
-                records += result
-    text = to_json(records, indent=2).decode()
+    text = "\n".join(map(printable, explained)) if explain else to_json(records, indent=2).decode()
     if not output:
         print(text)
-    elif records or not output.exists():  # a run that read nothing doesn't replace an earlier result
+    elif (
+        records or explained or not output.exists()
+    ):  # a run that read nothing doesn't replace an earlier result
         output.write_text(text + "\n", encoding="utf-8")
     raise typer.Exit(1 if failures else 0)

@@ -14,7 +14,16 @@ from grantha_catalogue._files.manifests import is_manifest
 from grantha_catalogue._requests.imports import Intake
 from grantha_cli._deployment import Author, deployment, sign
 from grantha_cli._importing import Wait, run_batch
-from grantha_cli._inputs import Failure, PagesOption, SourceOption, files_in, read_file, uri_of
+from grantha_cli._inputs import (
+    Failure,
+    MapOption,
+    PagesOption,
+    SourceOption,
+    files_in,
+    mapped_columns,
+    read_file,
+    uri_of,
+)
 from grantha_cli._terminal import complain
 from grantha_contracts.events.fetching import Blob
 from grantha_runtime._blobs import blob_of
@@ -33,23 +42,31 @@ def import_documents(
     plan: Annotated[bool, typer.Option("--plan", help="Only print the requests, as JSON Lines.")] = False,
     wait: Wait = True,
     author: Author = None,
+    columns: MapOption = None,
 ) -> None:
     """Read documents into the catalogue, and wait until all is settled."""
+    mapped = mapped_columns(columns)
     if plan:
-        intake = _intake(names, blob_of, source, pages)
+        intake = _intake(names, blob_of, source, pages, mapped)
         for request in intake.requests:
             print(request.model_dump_json(exclude={"place"}))
         for skipped in intake.skipped:
             complain(f"{skipped.place}: {skipped.reason}")
         raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
     with deployment() as deployed:
-        intake = _intake(names, deployed.store.blobs.put, source, pages)
+        intake = _intake(names, deployed.store.blobs.put, source, pages, mapped)
         is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 
 
-def _intake(names: list[str], keep: Callable[[bytes], Blob], source: str | None, pages: str | None) -> Intake:
-    intake, limit = Intake(keep, source, pages), Settings().max_document_bytes
+def _intake(
+    names: list[str],
+    keep: Callable[[bytes], Blob],
+    source: str | None,
+    pages: str | None,
+    columns: dict[str, str],
+) -> Intake:
+    intake, limit = Intake(keep, source, pages, columns=columns), Settings().max_document_bytes
     paths = []
     for name in dict.fromkeys(names):
         if not name.strip():
@@ -63,7 +80,7 @@ def _intake(names: list[str], keep: Callable[[bytes], Blob], source: str | None,
             intake.skip(*path)
         elif isinstance(data := read_file(path, limit), Failure):
             intake.skip(*data)
-        elif is_manifest(path.name, data):
+        elif is_manifest(path.name, data, columns):
             intake.add_manifest(str(path), data, partial(_beside, path, limit))
         else:
             intake.add_file(uri_of(path), data)

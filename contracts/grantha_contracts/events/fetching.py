@@ -50,6 +50,8 @@ class ImportRequested(AboutDocument):
     """What a manifest expects. It only serves to tell an error page from the document."""
     place: str | None = None
     """Where it was asked for, such as `list.csv, row 12`."""
+    columns: dict[str, str] = Field(default_factory=dict)
+    """For a data set: the field that each oddly named column holds."""
 
     @property
     def lane(self) -> str | None:
@@ -74,6 +76,7 @@ class SourceFetched(AboutDocument):
     last_modified: str | None = None
     changed: bool | None = None
     """Whether the bytes differ from the last that were fetched; null for the first."""
+    columns: dict[str, str] = Field(default_factory=dict)
 
 
 class FetchFailed(AboutDocument):

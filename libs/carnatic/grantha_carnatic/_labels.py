@@ -31,14 +31,14 @@ class Heading(NamedTuple):
 
 
 # Names are spelt as `scripts.sound` spells them.
-_CHARANAM = "caran(?:am[us]?|amulu|ankal)"
+_CHARANAM = "caran(?:am[us]?|amulu|alu|an?kalu?|ani)"
 _SWARAM = "(?:sva|cuva)ra(?:m[us]?|s|mulu)?"
 _SAHITYAM = "sa[ik]i?ti?ya(?:m[us]?|s)?"
 _NAMES: dict[Kind, str] = {
     "PALLAVI": "palavi",
     "ANUPALLAVI": "anupalavi",
     "CHARANAM": f"{_CHARANAM}|(?:citai?|etukatai?)palavi",
-    "SAMASHTI_CHARANAM": f"sam[ai]sti(?:{_CHARANAM}|carana)",
+    "SAMASHTI_CHARANAM": f"[sc]am[ai]sti(?:{_CHARANAM}|carana)",
     "CHITTASWARAM": f"cit(?:ai?|e){_SWARAM}",
     "SWARA_SAHITYA": f"(?:cit(?:ai?|e))?{_SWARAM}{_SAHITYAM}",
     "SOLKATTU_SWARA": f"[sc]o[lr]?katu(?:{_SWARAM})?",
@@ -47,11 +47,12 @@ _NAMES: dict[Kind, str] = {
     "ETTUGADA_SAHITYA": f"(?:y?etukatai?(?:{_SWARAM})?|caranam?{_SWARAM}){_SAHITYAM}",
     "ANUBANDHA": "anupa[mn]ta(?:mu?)?",
     "OTHER": "virutam|tokaiyara",
-    "MADHYAMAKALA": f"mat(?:i?y|i)?amakala(?:mu?)?(?:{_SAHITYAM})?",
+    "MADHYAMAKALA": f"mat(?:i?y|i)?a(?:ma?)?kala(?:mu?)?(?:{_SAHITYAM})?",
 }
 _COMMON_WORDS: dict[Kind, str] = {
-    "PALLAVI": "a?stayi",
-    "CHARANAM": "carana?|antara",
+    "PALLAVI": "a?stayi|etupu|corus|reprain",
+    "ANUPALLAVI": "totupu",
+    "CHARANAM": "carana?|antara|mutipu|nuti|stansa|verse",
     "CHITTASWARAM": _SWARAM,
     "OTHER": "slokam?",
 }
@@ -63,8 +64,8 @@ _MISSPELT: dict[str, Kind] = {
 _MISREAD: dict[str, Kind] = {"palavi": "PALLAVI", "caranam": "CHARANAM", **_MISSPELT}
 _LETTERS: dict[str, Kind] = {
     **dict.fromkeys(("p", "pa"), "PALLAVI"),
-    **dict.fromkeys(("a", "ap", "anu"), "ANUPALLAVI"),
-    **dict.fromkeys(("c", "ch", "ca"), "CHARANAM"),
+    **dict.fromkeys(("a", "ap", "apa", "anu", "anupa"), "ANUPALLAVI"),
+    **dict.fromkeys(("c", "ch", "ca", "cha"), "CHARANAM"),
     "sc": "SAMASHTI_CHARANAM",
     **dict.fromkeys(("s", "ss", "sv", "sva"), "SWARA_SAHITYA"),
     "mk": "MADHYAMAKALA",
@@ -75,10 +76,12 @@ _NAME, _COMMON_WORD = (
     for table in (_NAMES, _COMMON_WORDS)
 )
 _OPENING = re.compile(
-    r"pal|an[ut]|ch?(?:a+r|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|muk|y?e[dt]|viru|th?o[gk]"
+    r"pal|an[ut]|ch?(?:a+[rm]|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|mu[kdt]|y?e[dt]|viru|th?o[gkdt]|nud|vers|refr"
 )
-_ORNAMENTS = " *#_•([{.)0123456789¹²³⁴⁵⁶⁷⁸⁹"
-_BEFORE = re.compile(r"[\s*#_•]*(?P<open>[(\[{]\s*)?(?:(?P<number>[0-9]{1,2})[.)]\s*|[0-9¹²³⁴⁵⁶⁷⁸⁹]{1,2})?")
+_ORNAMENTS = " *#_•|।॥([{.)0123456789¹²³⁴⁵⁶⁷⁸⁹"
+_BEFORE = re.compile(
+    r"[\s*#_•|।॥]*(?P<open>[(\[{]\s*)?(?:(?P<number>[0-9]{1,2})[.)]\s*|[0-9¹²³⁴⁵⁶⁷⁸⁹]{1,2})?"
+)
 WORD = re.compile(r"(?:[^\s\d!-/:-@\[-`{-~–—‘’“”।॥¹²³⁴]|(?<=[\u0b80-\u0bff])[1-4¹²³⁴](?=[\u0b80-\u0bff]))+")
 """Unlike `\\w+`, this holds vowel signs and Tamil's pronunciation digits."""
 _JOINER = re.compile(r"[ -]")
@@ -87,15 +90,22 @@ _AFTER = re.compile(
     (?:[\s:.#–—-]*(?:\((?=\d+\)))?(?P<number>\d{1,3}|(?-i:[IVX]{1,4})(?=[\s:.)\]*]*$|[:.]))(?![^\W\d]{2})
        (?:\s?\([A-Z]\)|[a-d]\b)?)?
     (?:[\s:]*[(\[{](?P<remark>[^()]*)[)\]}](?=\s*(?:$|:)))?
-    (?P<stop>(?:\s*(?:[:.)\]}।|*_=]|[–—-](?!\w)))*)\s*""",
+    (?P<stop>(?:\s*(?:[:.)\]}।॥|*_=]|[–—-](?!\w)))*)\s*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AND = re.compile(r"(?:[&/+,]|and\b)\s*", re.IGNORECASE)
 _ROMAN = {numeral: at for at, numeral in enumerate("I II III IV V VI VII VIII IX X XI XII".split(), 1)}
 _LETTER_LABEL = re.compile(
-    r"""(?P<label>(?:(?P<latin>[PACSM][PCSKhv]?)|(?P<indic>[\u0900-\u0d7f]{1,3}))
+    r"""(?P<label>(?P<name>(?P<latin>[PACSM][PCSKhv]?)|[\u0900-\u0963\u0970-\u0d7f]{1,3})
         (?:\s?(?P<number>\d{1,2})(?:\s?\([A-Z]\))?)?)
         (?(latin)(?:\s?[.:)]\s*|\s[–-]\s|\s+|$)|(?:\s?[.:]\s*|$))""",
+    re.VERBOSE,
+)
+# `అ.ప||`, `॥ ಪ ॥`, `a.pa:` and `ca1.`, which a stop or a bar must end.
+_STOPPED_LABEL = re.compile(
+    r"""[|।॥\s]*(?P<label>(?P<name>(?:[aA]|[अஅఅಅഅ])[. ]{1,2}(?:[pP]a?|[पபపಪപ])|(?i:a?pa|ch?a)
+        |[\u0900-\u0963\u0970-\u0d7f]{1,3}(?=\s?\d*\s?[|।॥]))
+        (?:\s?(?P<number>\d{1,2}))?)(?:\s?[.:]-?|\s?[|।॥]+)[|।॥\s]*""",
     re.VERBOSE,
 )
 _NUMBER_LABEL = re.compile(r"\(?(?P<number>\d{1,2})(?:\s?[.):]\s*|$)")
@@ -107,15 +117,20 @@ def heading_of(text: str, *, misread: bool = False) -> Heading | None:
 
 
 def short_heading_of(text: str) -> Heading | None:
-    """A label such as `P`, `C 1`, `చ1.` or a bare `2.` at the start of a line."""
-    if found := _LETTER_LABEL.match(text):
-        kind = _LETTERS.get(romanised(found["latin"] or found["indic"]))
+    """A label such as `P`, `C 1`, `చ1.`, `అ.ప||` or a bare `2.` at the start of a line."""
+    if found := _STOPPED_LABEL.match(text) or _LETTER_LABEL.match(text):
+        kind = kind_lettered(found["name"])
         number = int(found["number"]) if found["number"] else None
         if kind and not (number and kind in ("PALLAVI", "ANUPALLAVI")):
             return Heading(kind, found["label"], text[found.end() :], number, "letter")
     elif found := _NUMBER_LABEL.match(text):
         return Heading("CHARANAM", found["number"], text[found.end() :], int(found["number"]), "number")
     return None
+
+
+def kind_lettered(letters: str) -> Kind | None:
+    """What `P`, `ಅ.ಪ` or `ca` stands for."""
+    return _LETTERS.get(romanised(letters).replace(".", "").replace(" ", ""))
 
 
 @lru_cache(maxsize=1024)  # a book repeats a handful of headings

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from functools import cache
+from importlib.resources import files
 from itertools import islice
 
 from grantha_carnatic._scripts import romanised, sound
 
 _NAMES = {
     "sa": "Sanskrit Samskritam Samskrtam Samskrutam Samskrit",
-    "te": "Telugu Telegu",
+    "te": "Telugu Telegu Tenugu",
     "ta": "Tamil Tamizh",
     "kn": "Kannada",
     "ml": "Malayalam",
@@ -46,7 +48,12 @@ _ENGLISH = frozenset(
     """the of and is are was you your who whom with this that by for from to in on at as it his her has
     have be been not which please here all one will can my our their these or an if""".split()
 )
+_SMALL_WORDS = frozenset("the of to in on at as it an or be by is are we us my me he no so do if".split())
 _ALSO_SUNG = frozenset("to in on at as it an or be her are his is".split())
+_ENGLISH_SPELLING = re.compile(
+    r"\w{2}(?:[ts]ion|ing|[^e]ed|[^aeiou]ly|ness|ment|ous|ful|less|ity|[ai]ble)s?$|ght|^wh|ck"
+)
+_ASCII_WORD = re.compile(r"(?<![^\s(\[“\"/-])[A-Za-z][a-z]+(?![^\s.,;:!?)\]”\"'’/-])")
 _PLAIN_WORD = re.compile("[a-z]+")
 _PRONUNCIATION = re.compile("[1-4¹²³⁴]")
 
@@ -72,6 +79,24 @@ def is_english(text: str) -> bool:
     """Whether a line is English prose, as a meaning or a notice is, and not a romanised lyric."""
     words = _ENGLISH.intersection(text.lower().split())
     return len(words) >= 3 or (len(words) == 2 and not words <= _ALSO_SUNG)
+
+
+def english_share(text: str) -> float:
+    """Of a line's words. Unlike `is_english` it tells a short notice too, such as `Browse related songs`."""
+    words = _ASCII_WORD.findall(text.title() if text.isupper() else text)
+    known = _english_words()
+    english = sum(
+        word in known or word.removesuffix("s") in known or bool(_ENGLISH_SPELLING.search(word))
+        for word in map(str.lower, words)
+    )
+    small = sum(word in _SMALL_WORDS for word in words) if english else 0
+    return (english + small) / max(1, sum(any(map(str.isalpha, word[:2])) for word in text.split()))
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    """Common words, and those of web sites, less any that a lyric is likely to have."""
+    return frozenset(files(__package__).joinpath("data/english.txt").read_text("utf-8").split())
 
 
 def _language_marked(word: str) -> str | None:

@@ -53,6 +53,11 @@ class Reference:
         """The composer and the claimed mela only choose among a name's meanings. They rule none out."""
         return self._resolved(kind, printed, composer_id, mela)
 
+    def knows(self, kind: NameKind, printed: str) -> bool:
+        """Whether the whole text is a name. It looks for no candidates, so it is quick to say no."""
+        key = name_key(kind, printed)
+        return key in self._bearers[kind] or bool(self._keys_like(kind, key))
+
     def entity(self, kind: NameKind, entity_id: str) -> Entity | None:
         return self._entities.get((kind, entity_id))
 
@@ -108,7 +113,9 @@ class Reference:
         alike = self._alike.get((kind, blurred(key)), [])
         if alike or kind != "composer":
             return alike
-        return [known for known in self._bearers[kind] if fuzz.ratio(key, known) >= _MISSPELT_COMPOSER]
+        known = list(self._bearers[kind])
+        near = process.extract(key, known, scorer=fuzz.ratio, limit=None, score_cutoff=_MISSPELT_COMPOSER)
+        return [each for each, _, _ in near]
 
     def _nearest(self, kind: NameKind, key: str) -> tuple[Candidate, ...]:
         bearers = self._bearers[kind]

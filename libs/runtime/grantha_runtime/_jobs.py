@@ -82,6 +82,17 @@ def end(db: Db, job: Job) -> bool:
     return db.execute("DELETE FROM runtime.jobs WHERE id = %s", [job.id]).rowcount == 1
 
 
+def note_progress(db: Db, service: str, event: AnyEvent, words: str) -> None:
+    query = "UPDATE runtime.jobs SET progress = %s WHERE (service, key, event_id) = (%s, %s, %s)"
+    db.execute(query, [words, service, event.subject, event.id])
+
+
+def progress(db: Db, correlation_id: str) -> tuple[str, ...]:
+    query = """SELECT progress FROM runtime.jobs JOIN runtime.owed USING (service, event_id)
+               WHERE progress IS NOT NULL AND correlation_id = %s ORDER BY id"""
+    return tuple(words for (words,) in db.execute(query, [correlation_id]))
+
+
 def counts(db: Db, *, parked: bool) -> dict[str, int]:
     """By service."""
     query = "SELECT service, count(*) FROM runtime.jobs WHERE is_parked = %s GROUP BY 1"

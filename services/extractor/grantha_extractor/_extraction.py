@@ -4,15 +4,17 @@ import hashlib
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from grantha_carnatic._legibility import likely_font
 from grantha_carnatic._pages import Pages
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_extractor._formats.detection import passages_of
-from grantha_extractor._formats.document import Document
+from grantha_extractor._formats.document import Document, Unreadable
 from grantha_extractor._parsing.assembly import assemble
 from grantha_extractor._parsing.lines import Passage
 from grantha_extractor._parsing.records import Origin
 from grantha_extractor._parsing.swaras import closes_a_cycle
+from grantha_extractor._parsing.weights import FONT_CODE
 from grantha_extractor._settings import ExtractorSettings
 
 
@@ -29,8 +31,11 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
     source, passages = passages_of(document, rules, settings)
     origin = Origin(document.url, source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
     reading = Extraction(origin, [], {}, [])
-    notated = []
+    notated, coded = [], []
     for passage in passages:
+        if _is_in_font_code(passage):
+            coded.append(passage)
+            continue
         record = assemble(passage, origin) if passage.is_composition else None
         if record is None:
             reading.unread.append(passage)
@@ -40,6 +45,12 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
         if passage.has_swara_rows or any("||" in n.text and closes_a_cycle(n.text) for n in passage.lines):
             notated.append(len(reading.records))
         reading.records.append(record)
+    if coded and not reading.records:
+        font = likely_font(" ".join(line.text for line in coded[0].lines if line.shows(FONT_CODE)))
+        raise Unreadable(
+            f"its lyric is not text but the code of a legacy font (it looks like {font}). Convert it to "
+            "Unicode, or print it to PDF with that font installed, which is then read by OCR"
+        )
     for at in notated:
         if _has_its_own_pages(at, reading.records):
             from grantha_extractor._notation.reader import with_notation  # it brings PyMuPDF
@@ -48,6 +59,13 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
     if reading.records:
         reading.unread.clear()
     return reading
+
+
+def _is_in_font_code(passage: Passage) -> bool:
+    if not (passage.lines and passage.lines[0].verdict):
+        return False
+    coded = sum(line.shows(FONT_CODE) for line in passage.lines)
+    return coded > max(1, sum(line.role == "lyric" for line in passage.lines))
 
 
 def _has_its_own_pages(at: int, records: list[ExtractionRecord]) -> bool:

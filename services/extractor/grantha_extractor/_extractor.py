@@ -5,15 +5,14 @@ from typing import Self
 
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
+from grantha_extractor._explanation import Explained, explain
 from grantha_extractor._extraction import read
 from grantha_extractor._formats.document import Document, Unreadable, refuse_past
 from grantha_extractor._model.refinement import Refiner
 from grantha_extractor._sandbox import Sandbox
 from grantha_extractor._settings import ExtractorSettings
 
-_NO_COMPOSITION = (
-    "no composition was found: there is no lyric under a section heading, or under a raga or tala"
-)
+_NO_COMPOSITION = "no composition was found: no lines of it are like the verse of a song"
 
 
 class Extractor:
@@ -53,6 +52,12 @@ class Extractor:
         if not records:
             raise Unreadable("; ".join([_NO_COMPOSITION, *refiner.failures[:1]]))
         return records
+
+    def explain(self, document: Document, rules: Rules) -> list[Explained]:
+        """Every line of the document, with its role. No model is asked. Raises only `Unreadable`."""
+        settings = self._settings
+        refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
+        return self._sandbox.call(explain, document, rules, settings, seconds=settings.max_document_seconds)
 
 
 def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:

@@ -43,7 +43,7 @@ def _filled(record: ExtractionRecord, listing: Listing) -> ExtractionRecord:
     supplied = {
         field: value
         for field, value in offered.items()
-        if value and (not getattr(record, field) or record.inferred.get(field) == "source")
+        if value and (not getattr(record, field) or record.inferred.get(field) in ("source", "lyric"))
     }
     return record.but(**supplied, inferred=record.inferred | dict.fromkeys(supplied, listing.by))
 

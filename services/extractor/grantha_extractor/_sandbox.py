@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import Pipe
@@ -12,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from grantha_extractor._formats.document import Unreadable
+from grantha_extractor._formats.progress import LISTENER
 
 _Result = TypeVar("_Result")
 
@@ -29,11 +31,7 @@ class Sandbox:
         child = self._child = self._child or _Child()
         try:
             child.connection.send((function, arguments))
-            if not child.connection.poll(seconds):
-                raise Unreadable(
-                    f"reading it took over {seconds:g} s, the limit (GRANTHA_MAX_DOCUMENT_SECONDS)"
-                )
-            result: _Result | Unreadable = child.connection.recv()
+            result: _Result | Unreadable = _answer(child.connection, seconds)
         except (EOFError, OSError) as error:
             self.close()
             raise Unreadable(f"the parser crashed on it (exit status {child.process.returncode})") from error
@@ -48,6 +46,17 @@ class Sandbox:
         child, self._child = self._child, None
         if child:
             child.end()
+
+
+def _answer(connection: Connection, seconds: float) -> Any:
+    """Passes on the child's progress meanwhile."""
+    deadline = time.monotonic() + seconds
+    while connection.poll(max(0, deadline - time.monotonic())):
+        is_result, message = connection.recv()
+        if is_result:
+            return message
+        LISTENER.get()(*message)
+    raise Unreadable(f"reading it took over {seconds:g} s, the limit (GRANTHA_MAX_DOCUMENT_SECONDS)")
 
 
 class _Child:
@@ -96,9 +105,10 @@ def _outcome(function: Callable[..., Any], arguments: tuple[object, ...]) -> obj
 
 
 def _serve(connection: Connection) -> None:
+    LISTENER.set(lambda *progress: connection.send((False, progress)))
     with suppress(EOFError, BrokenPipeError):
         while True:
-            connection.send(_outcome(*connection.recv()))
+            connection.send((True, _outcome(*connection.recv())))
 
 
 if __name__ == "__main__":

@@ -20,10 +20,12 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_extractor import _state as state
 from grantha_extractor._extractor import Extractor
 from grantha_extractor._formats.document import Document, Unreadable
+from grantha_extractor._formats.progress import listening
 from grantha_extractor._listings import contradictions, with_listings
 from grantha_extractor._witnesses import all_that_was_imported, changes, witnesses_of
 from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
 from grantha_pipeline._rules import current_rules, record_rules
+from grantha_runtime import _jobs as jobs
 from grantha_runtime._blobs import BlobDamaged
 from grantha_runtime._database import Db
 from grantha_runtime._service import AnyEvent, Finish, Service
@@ -63,7 +65,8 @@ class ExtractorService(Service):
         replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
         result: Sequence[ExtractionRecord] | str
         try:
-            result = self._read(db, fetch, replies, ask_model=self.asks_model and not is_replay)
+            with listening(partial(_note_progress, db, event)):
+                result = self._read(db, fetch, replies, ask_model=self.asks_model and not is_replay)
         except (Unreadable, BlobDamaged) as failure:
             result = str(failure)
         recorded = self.blobs.put(json.dumps(replies, sort_keys=True).encode()) if replies else None
@@ -77,7 +80,9 @@ class ExtractorService(Service):
         self, db: Db, fetch: SourceFetched, replies: dict[str, str], *, ask_model: bool
     ) -> list[ExtractionRecord]:
         data = self.blobs.get(fetch.blob)
-        document = Document(data, fetch.url, fetch.source_name, Pages.parse(fetch.pages), fetch.content_type)
+        document = Document(
+            data, fetch.url, fetch.source_name, Pages.parse(fetch.pages), fetch.content_type, fetch.columns
+        )
         rules = current_rules(db) or packaged_rules()
         records = self._extractor.extract(document, rules, replies, ask_model=ask_model)
         records = with_listings(records, fetch.listings)
@@ -93,6 +98,10 @@ class ExtractorService(Service):
     @cached_property
     def _extractor(self) -> Extractor:
         return Extractor()
+
+
+def _note_progress(db: Db, event: AnyEvent, done: int, total: int) -> None:
+    jobs.note_progress(db, ExtractorService.name, event, f"OCR is at page {done} of {total}")
 
 
 def _outputs(
@@ -113,7 +122,7 @@ def _outputs(
         is_repeat = isinstance(repeats.outcome, ExtractionFailed) and repeats.outcome.reason == result
     else:
         known = state.known_witnesses(db, document_id)
-        change = changes(known, witnesses_of(document_id, result), Pages.parse(fetch.pages))
+        change = changes(known, witnesses_of(document_id, result, known), Pages.parse(fetch.pages))
         outputs += [
             KrithiExtracted(document_id=document_id, version=version, witness=w) for w in change.changed
         ]

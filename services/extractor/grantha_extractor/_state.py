@@ -10,7 +10,7 @@ from grantha_contracts.events.extraction import (
 )
 from grantha_contracts.events.fetching import Blob, SourceFetched
 from grantha_contracts.model import Model
-from grantha_extractor._witnesses import Known, fingerprint
+from grantha_extractor._witnesses import Known, fingerprint, opening_of
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest
 from grantha_runtime._service import AnyEvent, payloads
@@ -42,16 +42,26 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     RUNS.put(
         db, [(run.document_id, run.version, LastRun(version=run.version, outcome=run)) for run in outcomes]
     )
-    said: list[tuple[str, str, int, int | None, str | None]] = [
-        (e.witness.id, e.document_id, e.version, e.witness.record.first_page, fingerprint(e.witness.record))
+    said: list[tuple[object, ...]] = [
+        (
+            e.witness.id,
+            e.document_id,
+            e.version,
+            record.first_page,
+            fingerprint(record),
+            opening_of(record).replace("\0", ""),
+        )
         for e in payloads(events, KrithiExtracted)
+        for record in [e.witness.record]
     ]
-    said += [(id, run.document_id, run.version, None, None) for run in completed for id in run.withdrawn_ids]
+    said += [
+        (id, run.document_id, run.version, None, None, None) for run in completed for id in run.withdrawn_ids
+    ]
     db.cursor().executemany(
-        """INSERT INTO witnesses VALUES (%s, %s, %s, %s, %s)
+        """INSERT INTO witnesses VALUES (%s, %s, %s, %s, %s, %s)
            ON CONFLICT (id) DO UPDATE
-           SET (version, first_page, fingerprint)
-             = (excluded.version, excluded.first_page, excluded.fingerprint)
+           SET (version, first_page, fingerprint, opening)
+             = (excluded.version, excluded.first_page, excluded.fingerprint, excluded.opening)
            WHERE excluded.version > witnesses.version""",
         said,
     )
@@ -73,14 +83,15 @@ def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
 
 def known_witnesses(db: Db, document_id: str) -> dict[str, Known]:
     rows = db.execute(
-        "SELECT id, first_page, fingerprint FROM witnesses WHERE document_id = %s AND fingerprint NOTNULL",
+        """SELECT id, first_page, fingerprint, opening FROM witnesses
+           WHERE document_id = %s AND fingerprint NOTNULL ORDER BY id""",
         [document_id],
     )
-    return {id: Known(first_page, mark) for id, first_page, mark in rows}
+    return {id: Known(*said) for id, *said in rows}
 
 
 def next_version(db: Db, document_id: str) -> int:
-    """Past the witnesses' too: a restore may find part of a run in the log without its end."""
+    """Past the witnesses' too: a rebuild may find part of a run in the log without its end."""
     query = """SELECT coalesce(max(version), 0) + 1 FROM (
                    SELECT version FROM runs WHERE key = %(id)s
                    UNION ALL SELECT version FROM witnesses WHERE document_id = %(id)s) AS versions"""

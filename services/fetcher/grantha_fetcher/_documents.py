@@ -20,6 +20,7 @@ def fetched(
         source_name=request.source_name or (last.source_name if last else None),
         pages=request.pages,
         listings=request.listings,
+        columns=request.columns or (last.columns if last else {}),
     )
     if request.upload:
         return found(blob=request.upload, changed=request.upload != last.blob if last else None)

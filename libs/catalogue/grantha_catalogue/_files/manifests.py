@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from grantha_catalogue._files.data_sets import songs_in_csv, songs_in_grid, songs_in_json
+from grantha_catalogue._files.decoding import decoded
 from grantha_catalogue._files.spreadsheet import NotATable, TableRow, bare, read_csv, text_of, tidy
 
 _HEADINGS = {
@@ -28,6 +30,7 @@ _BLANK = {"-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none", "nan"}
 _SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json"}
 _OTHER_WORKBOOKS = {".xls", ".ods", ".numbers"}
 _TRANSCRIPTION = re.compile(r'"grantha\.transcription\.|"lyric"\s*:')
+_LONGEST_OPENING = 150
 _ZIP = b"PK\x03\x04"
 
 
@@ -38,17 +41,39 @@ class ManifestRow(NamedTuple):
     fault: str | None = None
 
 
-def is_manifest(name: str, data: bytes) -> bool:
-    """By its suffix. Spreadsheets also save tables as `.txt`, and those are told by their header."""
+def is_manifest(name: str, data: bytes, mapped: Mapping[str, str] | None = None) -> bool:
+    """By its suffix, unless it holds the songs themselves. A table saved as `.txt` is told by its header."""
     suffix = PurePath(name).suffix.lower()
     if suffix == ".json":
         with suppress(NotATable):
-            return not _TRANSCRIPTION.search(text_of(data))
+            if _TRANSCRIPTION.search(text_of(data)):
+                return False
     if suffix in ("", ".txt"):
         with suppress(NotATable):
             headings, _ = read_csv(data, _COLUMNS, "url")
-            return sum(heading in _COLUMNS for heading in headings) > 1
-    return suffix in _SUFFIXES | _OTHER_WORKBOOKS
+            return sum(heading in _COLUMNS for heading in headings) > 1 and not _is_data_set(
+                name, data, mapped or {}
+            )
+    return suffix in _OTHER_WORKBOOKS or (suffix in _SUFFIXES and not _is_data_set(name, data, mapped or {}))
+
+
+def _is_data_set(name: str, data: bytes, mapped: Mapping[str, str]) -> bool:
+    """A manifest may give each link's opening line, so beside links it takes whole lyrics."""
+    try:
+        if data.startswith(_ZIP):
+            from grantha_catalogue._files.workbook import grids_in
+
+            songs = [song for grid in grids_in(data) for song in songs_in_grid(grid, mapped)]
+        else:
+            songs = (songs_in_json if name.lower().endswith(".json") else songs_in_csv)(decoded(data), mapped)
+    except NotATable:
+        return False
+    lyrics = [lyric for song in songs for lyric in song.lyrics if " " in lyric]
+    if not lyrics or any(lyric.count("\n") > 1 or len(lyric) > _LONGEST_OPENING for lyric in lyrics):
+        return bool(lyrics)
+    with suppress(NotATable):
+        return not read_manifest(name, data)
+    return True
 
 
 def read_manifest(name: str, data: bytes) -> list[ManifestRow]:

@@ -13,7 +13,7 @@ from charset_normalizer import from_bytes
 
 MOST_BYTES = 5 * 2**20
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _INVISIBLE = dict.fromkeys([0, 0x1A, 0x200B, 0xFEFF])
 
@@ -58,13 +58,13 @@ def read_csv(data: bytes, columns: Mapping[str, str], needed: str) -> tuple[list
     try:
         headers = [
             (header[:2], mark, header)
-            for mark in _SEPARATORS
-            if (header := header_in(_records(text, mark, strict=False), columns, needed))
+            for mark in SEPARATORS
+            if (header := header_in(records_in(text, mark, strict=False), columns, needed))
         ]
         if not headers:
             raise no_header(columns, needed)
         _, separator, header = min(headers)
-        return header.headings, rows_under(header, _records(text, separator, strict=True), columns)
+        return header.headings, rows_under(header, records_in(text, separator, strict=True), columns)
     except csv.Error as error:
         raise NotATable(f"a quotation mark is not closed, or text follows one ({error})") from None
 
@@ -115,7 +115,7 @@ def bare(heading: str) -> str:
     return re.sub("[^a-z]", "", heading.lower())
 
 
-def _records(text: str, separator: str, *, strict: bool) -> Iterator[Record]:
+def records_in(text: str, separator: str, *, strict: bool) -> Iterator[Record]:
     trimmed = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', text)
     reader = csv.reader(io.StringIO(trimmed, None), delimiter=separator, skipinitialspace=True, strict=strict)
     for cells in reader:

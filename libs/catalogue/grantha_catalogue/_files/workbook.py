@@ -63,3 +63,11 @@ def _records(sheet: Any, formulas: Any, links: set[int]) -> Iterator[Record]:
             elif link := _LINK_FORMULA.match(str(formulas.cell(line, at + 1).value)):
                 texts[at] = link[1]
         yield line, list(map(tidy, texts))
+
+
+def grids_in(data: bytes) -> list[list[Record]]:
+    """The rows of each visible sheet."""
+    sheets = [sheet for sheet in _load(data)[0].worksheets if sheet.sheet_state == "visible"]
+    if any(sheet.max_row > _MOST_ROWS for sheet in sheets):
+        raise NotATable(f"a sheet has more than {_MOST_ROWS:,} rows")
+    return [list(_records(sheet, sheet, set())) for sheet in sheets]

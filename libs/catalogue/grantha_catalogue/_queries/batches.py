@@ -13,7 +13,7 @@ from grantha_contracts.events.batches import BatchKind
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.events.harvesting import HarvestRequested
 from grantha_contracts.model import Model
-from grantha_runtime import _ledger as ledger
+from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import scalar
 
 Outcome = Literal[
@@ -96,6 +96,8 @@ class Batch(_Heading):
     contradictions: int
     backlog: dict[str, int]
     """The batch's events that each service has yet to handle."""
+    progress: tuple[str, ...] = ()
+    """Of each long document that is being read."""
 
     @property
     def has_ended(self) -> bool:
@@ -158,6 +160,7 @@ class Batches:
             witnesses=sum(tally.witnesses for tally in tallies),
             contradictions=sum(tally.contradictions for tally in tallies),
             backlog=backlog,
+            progress=jobs.progress(self.catalogue.db, batch_id) if backlog else (),
         )
 
     def items(

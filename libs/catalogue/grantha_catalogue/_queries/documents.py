@@ -33,8 +33,8 @@ _FAILED = """
     SELECT id, url, source_name, failure FROM source_documents WHERE failure IS NOT NULL AND id = ANY(ARRAY(
         SELECT key FROM fetches WHERE body ? 'reason' UNION SELECT key FROM runs WHERE body ? 'reason'))
     ORDER BY url"""
-_CONTENT_TYPE = """
-    SELECT body ->> 'contentType' FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
+_FETCH = """
+    SELECT body::text FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
         SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
 
 
@@ -89,8 +89,9 @@ def are_all_under(catalogue: Catalogue, url: str) -> bool:
     return not scalar(catalogue.db, "SELECT true FROM imports WHERE NOT starts_with(url, %s) LIMIT 1", [url])
 
 
-def content_type(catalogue: Catalogue, checksum: str, witness_id: str) -> str | None:
-    return next(iter(texts(catalogue.db, _CONTENT_TYPE, [checksum, witness_id])), None)
+def fetch_of(catalogue: Catalogue, checksum: str, witness_id: str) -> SourceFetched | None:
+    bodies = texts(catalogue.db, f"{_FETCH} ORDER BY version DESC LIMIT 1", [checksum, witness_id])
+    return SourceFetched.model_validate_json(bodies[0]) if bodies else None
 
 
 def indexed_sources(catalogue: Catalogue) -> set[str]:

@@ -63,6 +63,7 @@ class Intake:
     pages: str | None = None
     batch_id: str = field(default_factory=lambda: str(uuid4()))
     skipped: list[EntrySkipped] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict, kw_only=True)
     _requests: dict[str, ImportRequested] = field(default_factory=dict)
     _places: dict[tuple[str, str | None], str] = field(default_factory=dict)
     _names: list[str] = field(default_factory=list)
@@ -89,7 +90,7 @@ class Intake:
         """A file from a browser: a document, or a manifest that may name no file."""
         name = PureWindowsPath(_short(name)).name or "upload"
         self._names.append(name)
-        if is_manifest(name, data):
+        if is_manifest(name, data, self.columns):
             self.add_manifest(name, data)
         else:
             self.add_file(f"file:///uploads/{blob_of(data).checksum[:12]}/{quote(name)}", data)
@@ -132,7 +133,11 @@ class Intake:
     def _on_the_web(self, link: str) -> ImportRequested:
         url = canonical_url(link)
         return ImportRequested(
-            document_id=document_at(url), url=url, source_name=self.source, pages=self.pages
+            document_id=document_at(url),
+            url=url,
+            source_name=self.source,
+            pages=self.pages,
+            columns=self.columns,
         )
 
     def _uploaded(self, uri: str, data: bytes) -> ImportRequested:
@@ -142,6 +147,7 @@ class Intake:
             source_name=self.source,
             pages=self.pages,
             upload=self.keep(data),
+            columns=self.columns,
         )
 
     def _add(self, request: ImportRequested, cells: Mapping[str, str] = {}) -> None:

@@ -1,18 +1,25 @@
 """Tells a document's format from its content, and hands it to that format's reader."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 import filetype
 
 from grantha_carnatic._sources import source_of
+from grantha_catalogue._files.data_sets import SongRow, songs_in_csv, songs_in_grid, songs_in_json
+from grantha_catalogue._files.spreadsheet import NotATable
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Rules, Source
+from grantha_extractor._formats.data_sets import read_songs
 from grantha_extractor._formats.document import Document, Unreadable, refuse_past
 from grantha_extractor._formats.html.page import parse
 from grantha_extractor._formats.html.sites import canonical_link, read_page
+from grantha_extractor._formats.itrans import read_itrans
 from grantha_extractor._formats.text import read_text, text_of
-from grantha_extractor._formats.transcription import read_transcription, transcription_in
+from grantha_extractor._formats.transcription import is_transcription, read_transcription, transcription_in
 from grantha_extractor._parsing.lines import Passage
 from grantha_extractor._settings import ExtractorSettings
 
@@ -25,7 +32,11 @@ _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _MARKUP = re.compile(
     r"<(?:!doctype html|html|head|body|title|p|div|br|h[1-6]|table|pre)[\s>/]", re.IGNORECASE
 )
-_JSON_OBJECT = re.compile(r'\s*{\s*"')
+_JSON = re.compile(r'\s*(?:\[\s*)*{\s*"')
+_FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+) *[\r\n]+\w+ ?[:=]")
+_ITRANS = re.compile(r"(?m)^\s*(?:#indian|\\(?:engtitle|itxtitle|begin\{document\}))")
+_TYPESETTERS = ("guruguha.org", "shivkumar.org")
+"""Sources whose books set each title apart, in a way that `pages.book` knows."""
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:html|body)", re.IGNORECASE)
 _CUT_SHORT = ReadingWarning(
@@ -37,8 +48,9 @@ _HEAD = 8192
 def passages_of(
     document: Document, rules: Rules, settings: ExtractorSettings
 ) -> tuple[Source, Iterable[Passage]]:
-    if (found := _read_binary(document, settings)) is not None:
-        return source_of(rules, document.url, document.requested_source), found
+    source = source_of(rules, document.url, document.requested_source)
+    if (found := _read_binary(document, settings, is_typeset=source.name in _TYPESETTERS)) is not None:
+        return source, found
     refuse_past(settings, "max_text_bytes", len(document.data), "bytes of text")
     text = text_of(document)
     head = text[:_HEAD]
@@ -46,12 +58,14 @@ def passages_of(
         raise Unreadable("the file is empty")
     if head.count("\0") + head.count("\ufffd") > len(head) / 8 or head.count("\x01") > 8:
         kind = filetype.guess_mime(document.data) or "of no known format"
-        raise Unreadable(f"it is {kind}; the formats read are PDF, HTML, DOCX, text, PNG, JPEG and TIFF")
-    if _JSON_OBJECT.match(head):
+        raise Unreadable(
+            f"it is {kind}; the formats read are PDF, HTML, DOCX, XLSX, text, PNG, JPEG and TIFF"
+        )
+    if _JSON.match(head) and is_transcription(text):
         typed = transcription_in(text)
         return source_of(rules, document.url, typed.source), [read_transcription(typed)]
-    if not _MARKUP.search(head):
-        return source_of(rules, document.url, document.requested_source), read_text(text)
+    if (found := _read_text(document, text)) is not None:
+        return source, found
     page = parse(text)
     source = source_of(rules, document.url, document.requested_source, canonical_link(page))
     passages = read_page(page, source.name)
@@ -60,7 +74,40 @@ def passages_of(
     return source, passages
 
 
-def _read_binary(document: Document, settings: ExtractorSettings) -> Iterable[Passage] | None:
+def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
+    """None for a web page."""
+    head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
+    if _JSON.match(head):
+        return _read_data_set(lambda: songs_in_json(text, document.columns))
+    if suffix in (".md", ".markdown") or (_FRONT_MATTER.match(head) and not _WHOLE_PAGE.search(head)):
+        from grantha_extractor._formats.markdown import read_markdown
+
+        return read_markdown(text)
+    is_table = suffix in (".csv", ".tsv")
+    if _MARKUP.search(head) and not is_table:
+        return None
+    if suffix == ".itx" or _ITRANS.search(head):
+        return read_itrans(text)
+    with suppress(NotATable):
+        is_table = is_table or bool(songs_in_csv(text, document.columns))
+    return _read_data_set(lambda: songs_in_csv(text, document.columns)) if is_table else read_text(text)
+
+
+def _read_data_set(songs_in: Callable[[], list[SongRow]]) -> list[Passage]:
+    try:
+        if songs := songs_in():
+            return read_songs(songs)
+    except NotATable as why:
+        raise Unreadable(str(why)) from why
+    raise Unreadable(
+        "no composition was found: no column or key has a name such as lyrics or pallavi. Name it with "
+        "--map lyric=COLUMN, or give a list of links to `grantha import`"
+    )
+
+
+def _read_binary(
+    document: Document, settings: ExtractorSettings, *, is_typeset: bool
+) -> Iterable[Passage] | None:
     """Each reader's libraries are imported only for a document of its format."""
     data = document.data
     for magic, refusal in _REFUSED.items():
@@ -69,11 +116,17 @@ def _read_binary(document: Document, settings: ExtractorSettings) -> Iterable[Pa
     if b"%PDF-" in data[:1024]:
         from grantha_extractor._formats.pdf import read_pdf
 
-        return read_pdf(document, settings)
+        return read_pdf(document, settings, is_typeset=is_typeset)
     if data.startswith(_IMAGES):
         from grantha_extractor._formats.scans import read_image
 
-        return read_image(document, settings)
+        return read_image(document, settings, is_typeset=is_typeset)
+    if data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data and b"word/" not in data:
+        from grantha_catalogue._files.workbook import grids_in
+
+        return _read_data_set(
+            lambda: [song for grid in grids_in(data) for song in songs_in_grid(grid, document.columns)]
+        )
     if data.startswith(b"PK\x03\x04"):
         from grantha_extractor._formats.word import read_docx
 

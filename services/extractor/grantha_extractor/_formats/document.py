@@ -1,5 +1,6 @@
 """What the readers are given, and how they refuse it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grantha_carnatic._pages import Pages
@@ -15,6 +16,8 @@ class Document:
     pages: Pages = field(default_factory=Pages)
     content_type: str | None = None
     """The Content-Type header that it was served with."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a data set: the field that each oddly named column holds."""
 
 
 class Unreadable(Exception):

@@ -1,17 +1,25 @@
 """Plain text, and the step from bytes to text that web pages share."""
 
-from w3lib.encoding import html_to_unicode
+import re
 
+from grantha_catalogue._files.decoding import decoded
 from grantha_extractor._formats.document import Document
 from grantha_extractor._parsing.lines import Line, Passage, Reader
 from grantha_extractor._parsing.segmenting import passages
 
-READER = Reader("text", "1", "TEXT", 0.8, "MEDIUM")
+READER = Reader("text", "2", "TEXT", 0.8, "MEDIUM")
+
+_MOJIBAKE = re.compile("à[¤¥®-µ]|á[¸¹]|[ÃÄÅ][\x80-¿€-™]")
 
 
 def text_of(document: Document) -> str:
-    """As a browser would decode it."""
-    return html_to_unicode(document.content_type, document.data)[1]
+    """UTF-8 that some earlier program took for Windows-1252, and saved so, is mended."""
+    text = decoded(document.data, document.content_type)
+    if not text.isascii() and len(_MOJIBAKE.findall(text, 0, 200_000)) > 2:
+        from ftfy import fix_encoding  # slow to import
+
+        return "\n".join(map(fix_encoding, text.split("\n")))
+    return text
 
 
 def read_text(text: str) -> list[Passage]:
@@ -20,9 +28,9 @@ def read_text(text: str) -> list[Passage]:
 
 def lines_of(text: str) -> list[Line]:
     lines = []
-    after_gap = False
+    blanks = 0
     for row in text.splitlines():
         if row := " ".join(row.split()):
-            lines.append(Line(row, after_gap=after_gap))
-        after_gap = not row
+            lines.append(Line(row, after_gap=blanks > 0, after_wide_gap=blanks > 1))
+        blanks = 0 if row else blanks + 1
     return lines

@@ -1,5 +1,7 @@
 """A composition typed from a book: its fields are given, and its lyric is read like a text file's."""
 
+import json
+
 from pydantic import ValidationError
 
 from grantha_contracts.record import ReadingWarning
@@ -14,14 +16,24 @@ READER = Reader("transcription", "1", "MANUAL", 0.85, "MEDIUM")
 _NAMES = {"composer", "raga", "tala", "language", "form", "deity", "temple"}
 
 
+def is_transcription(text: str) -> bool:
+    """One object that cites a book. Any other JSON is a data set."""
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        return '"grantha.transcription.' in text[:200]
+    is_marked = isinstance(fields, dict) and str(fields.get("format", "")).startswith("grantha.")
+    return is_marked or (
+        isinstance(fields, dict) and ("citation" in fields or {"source", "lyric"} <= fields.keys())
+    )
+
+
 def transcription_in(text: str) -> Transcription:
     try:
         return Transcription.model_validate_json(text)
     except ValidationError as error:
         faults = (": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors()[:3])
-        raise Unreadable(
-            f"JSON is read as a transcription, and this is none ({'; '.join(faults)})"
-        ) from error
+        raise Unreadable(f"it cites a book, but is no transcription ({'; '.join(faults)})") from error
 
 
 def read_transcription(typed: Transcription) -> Passage:

@@ -10,14 +10,15 @@ from docx.opc.exceptions import OpcError
 from lxml.etree import XMLSyntaxError
 
 from grantha_extractor._formats.document import Unreadable, refuse_past
+from grantha_extractor._formats.word_numbering import Numbering
 from grantha_extractor._parsing.lines import Line, Passage, Reader, raised
 from grantha_extractor._parsing.segmenting import passages
 from grantha_extractor._settings import ExtractorSettings
 
-READER = Reader("docx", "1", "DOCX", 0.85, "MEDIUM")
+READER = Reader("docx", "2", "DOCX", 0.8, "MEDIUM")
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_SHOWN_ONCE = "not(ancestor::*[local-name() = 'Fallback'])"
+_SHOWN_TWICE = "{*}Fallback"
 _STYLE_SIZES = {"Title": 26.0, "Heading1": 16.0, "Heading2": 13.0}
 
 
@@ -29,17 +30,20 @@ def read_docx(data: bytes, settings: ExtractorSettings) -> list[Passage]:
         if not is_word:
             raise Unreadable("it is a ZIP archive but no Word document; unpack it, or save it as .docx")
         refuse_past(settings, "max_unzipped_bytes", size, "bytes when unzipped")
-        body = docx.Document(BytesIO(data)).element.body
+        word = docx.Document(BytesIO(data))
+        numbering = Numbering(word)
     except (BadZipFile, OpcError, XMLSyntaxError, KeyError, ValueError) as error:
         raise Unreadable(f"the Word document is truncated or damaged ({error})") from error
-    return passages(list(_lines(body)), READER)
+    return passages(list(_lines(word.element.body, numbering)), READER)
 
 
-def _lines(body: Any) -> Iterator[Line]:
+def _lines(body: Any, numbering: Numbering) -> Iterator[Line]:
     """Paragraphs in tables and text boxes too, with tracked changes accepted."""
-    after_gap = False
-    for paragraph in body.xpath(f".//w:p[{_SHOWN_ONCE}]"):
-        runs = [run for run in paragraph.iter(f"{_W}r") if next(run.iterancestors(f"{_W}p")) is paragraph]
+    blanks, was_stanza = 0, False
+    for paragraph in body.iter(f"{_W}p"):
+        if next(paragraph.iterancestors(_SHOWN_TWICE), None) is not None:
+            continue
+        runs = [run for run in paragraph.iter(f"{_W}r") if _is_shown(run, paragraph)]
         texts = [
             raised(run.text) if run.rPr is not None and run.rPr.superscript else run.text for run in runs
         ]
@@ -47,7 +51,17 @@ def _lines(body: Any) -> Iterator[Line]:
         sizes = [style.sz_val.pt for style in styles if style is not None and style.sz_val]
         size = max(sizes, default=_STYLE_SIZES.get(paragraph.style, 11))
         bold = all(style is not None and style.b is not None and style.b.val for style in styles)
-        for row in "".join(texts).split("\n"):
+        text = "".join(texts)
+        is_stanza = "\n" in text.strip()
+        blanks = blanks or int(is_stanza and was_stanza)
+        for row in ((numbering.next_of(paragraph) if text.strip() else "") + text).split("\n"):
             if row := " ".join(row.split()):
-                yield Line(row, None, size, bold, after_gap)
-            after_gap = not row
+                yield Line(row, None, size, bold, blanks > 0, after_wide_gap=blanks > 1)
+            blanks = 0 if row else blanks + 1
+        was_stanza = is_stanza
+
+
+def _is_shown(run: Any, paragraph: Any) -> bool:
+    """Not a text box's, which has its own paragraphs, nor a reading aid above a word, nor hidden."""
+    is_hidden = run.rPr is not None and run.rPr.vanish is not None and run.rPr.vanish.val
+    return next(run.iterancestors(f"{_W}p", f"{_W}rt")) is paragraph and not is_hidden

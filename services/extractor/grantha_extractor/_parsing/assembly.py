@@ -1,17 +1,19 @@
 """Builds the record of one passage, with the header reader and the section reader."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from grantha_carnatic._scripts import script_of
 from grantha_contracts.record import ExtractionRecord, ReadingWarning
 from grantha_extractor._parsing.alignment import Aligned, align
 from grantha_extractor._parsing.apparatus import meaning_of, readings_in
-from grantha_extractor._parsing.cleaning import CLEANED, as_printed, clean_lines
+from grantha_extractor._parsing.bodies import lay_out_bodies
+from grantha_extractor._parsing.cleaning import about_removed, as_printed, clean_lines
 from grantha_extractor._parsing.copies import echoes, sort_copies
+from grantha_extractor._parsing.doubts import about_reading, about_unplaced
 from grantha_extractor._parsing.fields import stated_in, states_field, with_values
 from grantha_extractor._parsing.header import note_fields, read_header
 from grantha_extractor._parsing.lines import Header, Line, Passage
+from grantha_extractor._parsing.naming import opening_words
 from grantha_extractor._parsing.records import Origin, record_of
 from grantha_extractor._parsing.sections import Layout, lay_out
 from grantha_extractor._parsing.stanzas import Stanza, StanzaReader
@@ -24,9 +26,14 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
     misread = passage.reader.method == "OCR"
     lines, removed = clean_lines(passage.lines)
     header = replace(passage.header)
-    layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
-    above = read_header(layout.header, header) + _read_later_fields(layout, header)
-    is_vouched_for = passage.citation or passage.is_notated or header.ragas or header.tala
+    if passage.bodies:
+        layout = lay_out_bodies(passage.bodies, misread=misread)
+        layout.unplaced += layout.header
+        above = _read_later_fields(layout, header)
+    else:
+        layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
+        above = read_header(layout.header, header) + _read_later_fields(layout, header)
+    is_vouched_for = passage.bodies or passage.citation or passage.is_notated or header.ragas or header.tala
     if not (is_vouched_for or any(block.heading for block in layout.lyric)):
         return None
     note_fields(passage.fallback, header)
@@ -51,15 +58,24 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
     ]
     readings = [note for block in layout.asides if block.role == "readings" for note in readings_in(block)]
     warnings = [
-        *_unplaced("unplaced-header", "Lines above the lyric that state no field", above),
-        *_unplaced("unplaced-text", "Lines that are neither lyric nor heading", read.unplaced + strays),
-        *([_NOTATION] if copies.has_notation else []),
-        *([CLEANED] if removed else []),
+        *about_unplaced("unplaced-header", above),
+        *about_unplaced("unplaced-text", layout.unplaced + read.unplaced + strays),
+        *layout.doubts,
+        *(about_reading(header, aligned.structure, lines) if passage.bodies else ()),
+        *([_NOTATION] if copies.has_notation or layout.has_notation else []),
+        *([about_removed()] if removed else []),
     ]
+    inferred = passage.inferred
+    if passage.bodies and not header.title:
+        header.title, inferred = (
+            opening_words(aligned.structure[0].lines[0].text),
+            inferred | {"title": "lyric"},
+        )
     found = replace(
         passage,
         lines=lines,
         header=header,
+        inferred=inferred,
         footnotes=[*passage.footnotes, *readings],
         meanings=[*passage.meanings, *filter(None, meanings)],
         warnings=[*passage.warnings, *warnings],
@@ -86,8 +102,3 @@ def _read_later_fields(layout: Layout, header: Header) -> list[Line]:
 def _is_translation(stanza: Stanza, aligned: Aligned) -> bool:
     """Sources that give a lyric in several scripts put its Tamil meaning right after the Tamil text."""
     return stanza.script == "tamil" and aligned.structure[0].script != "tamil" and "tamil" in aligned.scripts
-
-
-def _unplaced(code: str, message: str, lines: Iterable[Line]) -> list[ReadingWarning]:
-    text = "\n".join(line.text for line in lines if any(map(str.isalnum, line.text)))
-    return [ReadingWarning(code=code, message=message, text=text)] if text else []

@@ -13,12 +13,6 @@ _MISREADINGS = (
     (re.compile(r"(?<=[\u0900-\u094c]):"), "ः"),
     (re.compile(r"।\s?।"), "॥"),
 )
-CLEANED = ReadingWarning(
-    code="characters-removed", message="NUL or other characters that are not text were removed"
-)
-UNDECODED = ReadingWarning(
-    code="characters-lost", message="The lyric has characters that could not be decoded (�)"
-)
 
 
 def clean(text: str) -> str:
@@ -48,3 +42,15 @@ def as_printed(text: str) -> str:
     for misread, printed in _MISREADINGS:
         text = misread.sub(printed, text)
     return text
+
+
+def about_removed() -> ReadingWarning:
+    return ReadingWarning(
+        code="characters-removed", message="NUL or other characters that are not text were removed"
+    )
+
+
+def about_undecoded() -> ReadingWarning:
+    return ReadingWarning(
+        code="characters-lost", message="The lyric has characters that could not be decoded (�)"
+    )

@@ -1,15 +1,16 @@
-"""How far a record can be trusted: its reader's own figure, less what its warnings cost."""
+"""How far a record can be trusted: the most that its medium allows, less what its doubts cost."""
 
 from collections.abc import Iterable
 
 from grantha_contracts.model import Level
 from grantha_contracts.record import ReadingWarning
+from grantha_extractor._parsing.doubts import DOUBTS, SERIOUS
 from grantha_extractor._parsing.lines import Reader
 
 _COSTS = {
-    "no-headings": 0.25,
+    **{code: cost for code, (cost, _) in DOUBTS.items()},
     "compound-heading": 0.15,
-    "missing-section": 0.1,
+    "missing-section": 0.25,
     "characters-lost": 0.1,
     "cut-short": 0.25,
 }
@@ -21,9 +22,9 @@ _LEAST_MEDIUM = 0.6
 
 def judged(reader: Reader, warnings: Iterable[ReadingWarning], lyric_size: int) -> tuple[float, Level]:
     """Warnings can lower a reader's level, and nothing raises it."""
-    cost = sum(_cost(warning, lyric_size) for warning in warnings)
+    cost = sum({warning.code: _cost(warning, lyric_size) for warning in warnings}.values())
     confidence = round(min(1, max(0, reader.confidence - cost)), 2)
-    if reader.level == "LOW" or (cost and confidence < _LEAST_MEDIUM):
+    if reader.level == "LOW" or cost >= SERIOUS or (cost and confidence < _LEAST_MEDIUM):
         return confidence, "LOW"
     return confidence, "MEDIUM" if cost and confidence < _LEAST_HIGH else reader.level
 

@@ -8,22 +8,25 @@ from typing import NamedTuple
 from grantha_carnatic._labels import WORD, heading_of
 from grantha_carnatic._language import language_named
 from grantha_carnatic._scripts import romanised, sound
+from grantha_extractor._parsing.known import is_known
 from grantha_extractor._parsing.lines import Line
+from grantha_extractor._parsing.swaras import is_solfa
 
 _LABELS = {
     "raga": "raga ragam ragamu ragah raag ragas iragam",
     "tala": "tala talam talamu talah taal",
-    "composer": "composer composed vaggeyakara rachana racayita iyatriyavar",
+    "composer": "composer composed vaggeyakara vaggeyakarar rachana rachane racayita iyatriyavar rupakarta "
+    "padalasiriyar lyricist",
     "title": "title song",
-    "language": "language bhasha mozhi",
+    "language": "language bhasha bhashe mozhi",
     "form": "form type",
     "deity": "deity devata god goddess",
     "temple": "temple kshetra kshetram sthala sthalam kovil",
     "location": "location place",
     "school": "school sampradaya sampradayam",
     "mela": "mela melam melakarta",
-    "arohanam": "aa aro arohana arohanam aroh",
-    "avarohanam": "av ava avo avarohana avarohanam avaroh",
+    "arohanam": "aa aro arohana arohanam aroh arohane arokanam",
+    "avarohanam": "av ava avo avarohana avarohanam avaroh avarohane avarokanam",
 }
 _FIELDS = {sound(label): field for field, labels in _LABELS.items() for label in labels.split()}
 _MAY_LABEL = re.compile(r"[:：=–—]|-(?!$)|ra+[gk]|th?a+l|mela|aroh|composed by")
@@ -33,11 +36,19 @@ _SIGN = re.compile(
 _PARTING = "([{,;|/–—-*•’”"
 _REMARK = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NAME_END = re.compile(
-    r"[(\[{)\]},;|–—•]|\s-(?:\s|$)|\sa\.?k\.?a\b|https?:|\s\w+\s?:|(?i:(?: [srgmpdn]\d?\b){4})"
+    "|".join(
+        (
+            r"[(\[{)\]},;|–—•]|\s[-/](?:\s|$)",  # a remark, or a second name
+            r"\sa\.?k\.?a\b|https?:",
+            r"\s\w+\s?:",  # a label that is none of ours
+            r"(?i:(?: [srgmpdn]\d?\b){4})",  # a scale
+        )
+    )
 )
-_UNNAMED = re.compile(r"n/?a|none|nil|unknown|not known|\W*", re.IGNORECASE)
+_UNNAMED = re.compile(r"n/?a|none|nil|null|unknown|not known|tbd|\W*", re.IGNORECASE)
 _MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
 _LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
+_HYPHENS = str.maketrans("‐‑−", "---")
 _LONGEST = 600
 
 
@@ -66,13 +77,15 @@ def fields_of(text: str) -> dict[str, str]:
 def stated_in(text: str, *, loosely: bool = False) -> Stated:
     """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
     text = _LINK.sub("", text[:_LONGEST]) if ".htm" in text or "//" in text else text[:_LONGEST]
+    text = text.translate(_HYPHENS) if not text.isascii() else text
     plain = romanised(text)
     if mela := _MELA_LINE.fullmatch(plain):
         return Stated("", {"mela": mela[1]})
     if not (_MAY_LABEL.search(plain) or "ः" in text):
         return Stated(text, {})
     sure, loose = _labels(text)
-    if loosely or len({label.field for label in loose}) > 1 or (sure and loose):
+    follows_title = bool(sure) and sure[-1].field == "title"  # `Song: rAga ratna mAlikacE`
+    if loosely or len({label.field for label in loose}) > 1 or (sure and loose and not follows_title):
         sure = sorted(sure + loose, key=lambda label: label.start)
     values: dict[str, str] = {}
     for label, end in zip(sure, [*(later.start for later in sure[1:]), len(text)], strict=False):
@@ -80,10 +93,15 @@ def stated_in(text: str, *, loosely: bool = False) -> Stated:
     return Stated(text[: sure[0].start].strip(" " + _PARTING[:-2]) if sure else text, values)
 
 
+def field_labelled(word: str) -> str | None:
+    heard = sound(word) if len(word) < 15 else ""
+    return "raga" if heard == "ram" and romanised(word) == "raham" else _FIELDS.get(heard)
+
+
 def states_field(text: str) -> bool:
     """Whether a line starts with a field's label, and so is a field wherever it stands."""
     first = WORD.match(text)
-    return bool(first and len(first[0]) < 15 and sound(first[0]) in _FIELDS and stated_in(text).values)
+    return bool(first and field_labelled(first[0]) and stated_in(text).values)
 
 
 @lru_cache(maxsize=128)
@@ -105,10 +123,23 @@ def with_values(lines: Sequence[Line]) -> Sequence[Line]:
         label, value = lines[at].text, lines[at + 1].text.lstrip(": ")
         is_label = ":" in label + lines[at + 1].text[0] or at - 2 in labels or at + 2 in labels
         is_value = at + 1 not in labels and not heading_of(value) and not stated_in(value).values
-        if is_label and is_value and (field != "language" or language_named(value)):
+        if is_label and is_value and _may_name(field, value, stands_apart=lines[at + 1].after_gap):
             joined += [*lines[start:at], lines[at]._replace(text=f"{label.rstrip(': ')}: {value}")]
             start = at + 2
     return [*joined, *lines[start:]] if joined else lines
+
+
+def _may_name(field: str, value: str, *, stands_apart: bool) -> bool:
+    """An empty value must not take the next line: a lyric's, or one with a label of its own."""
+    name = name_in(value)
+    if field == "language":
+        return bool(language_named(value))
+    if ":" in value or not name:
+        return not name
+    if field in ("raga", "tala", "composer") and is_known(field, name):  # type: ignore[arg-type]
+        return True
+    most = 2 if field in ("raga", "tala") else 8 if field.endswith("rohanam") else 4
+    return name.count(" ") < most and not (stands_apart and field in ("raga", "tala"))
 
 
 def _labels(text: str) -> tuple[list[_Label], list[_Label]]:
@@ -116,31 +147,52 @@ def _labels(text: str) -> tuple[list[_Label], list[_Label]]:
     sure: list[_Label] = []
     loose: list[_Label] = []
     for word in WORD.finditer(text):
-        field = _FIELDS.get(sound(word[0])) if len(word[0]) < 15 else None
+        field = field_labelled(word[0])
         if not field or any(label.field == field for label in sure + loose):
             continue
+        use = _Use(text, word, follows_label=bool(sure or loose))
+        label = _Label(field, word.start(), use.sign.end())
+        if field not in ("raga", "tala"):
+            sure += [label] if use.labels(field) else []
+        elif use.labels_raga_or_tala:
+            sure.append(label)
+        elif use.has_name_after:
+            loose.append(label)
+        elif (start := use.name_before) is not None and (not sure or start > sure[-1].end):
+            loose.append(_Label(field, start, start, word.start()))
+    return sure, loose
+
+
+class _Use:
+    """What stands around a label's word, which tells a label from the same word in a sentence or a lyric."""
+
+    def __init__(self, text: str, word: re.Match[str], *, follows_label: bool) -> None:
         sign = _SIGN.match(text, word.end())
         assert sign
-        before = text[: word.start()].rstrip()
-        opens = not before or before[-1] in _PARTING
-        label = _Label(field, word.start(), sign.end())
-        if field in ("raga", "tala"):
-            has_name = bool(WORD.match(text, sign.end())) and not sign["dash"]
-            if sign["colon"] or (opens and (sign["dash"] or (has_name and (before or "ः" in word[0])))):
-                sure.append(label)
-            elif has_name:
-                loose.append(label)
-            elif not opens and (start := _name_start(before)) is not None:
-                loose += (
-                    [_Label(field, start, start, word.start())] if not sure or start > sure[-1].end else []
-                )
-        elif len(word[0]) <= 2 and not _is_scale(text[sign.end() :]):
-            continue
-        elif (sign["colon"] and (opens or sure or loose or before.lower() in ("musical", "presiding"))) or (
-            opens and _needs_no_colon(field, sign, text[sign.end() :])
-        ):
-            sure.append(label)
-    return sure, loose
+        self.sign, self._word, self._follows_label = sign, word[0], follows_label
+        self._before, self._value = text[: word.start()].rstrip(), text[sign.end() :]
+        self._opens = not self._before or self._before[-1] in _PARTING
+        self.has_name_after = bool(WORD.match(self._value)) and not sign["dash"]
+
+    @property
+    def labels_raga_or_tala(self) -> bool:
+        if self.sign["dash"]:
+            return self._opens or (self._follows_label and bool(WORD.match(self._value)))
+        is_marked = self._before or "ः" in self._word
+        return bool(self.sign["colon"] or (self._opens and self.has_name_after and is_marked))
+
+    def labels(self, field: str) -> bool:
+        if len(self._word) <= 2 and not _is_scale(self._value):
+            return False
+        if self.sign["colon"]:
+            return self._opens or self._follows_label or self._before.lower() in ("musical", "presiding")
+        return self._opens and _needs_no_colon(field, self.sign, self._value)
+
+    @property
+    def name_before(self) -> int | None:
+        """Where the name starts in `… - Todi`, which `Raga` follows."""
+        start = max(map(self._before.rfind, _PARTING)) + 1
+        return start if 1 <= len(self._before[start:].split()) <= 3 else None
 
 
 def _needs_no_colon(field: str, sign: re.Match[str], value: str) -> bool:
@@ -152,13 +204,7 @@ def _needs_no_colon(field: str, sign: re.Match[str], value: str) -> bool:
 
 
 def _is_scale(value: str) -> bool:
-    return sound(value[:1]) in tuple("srkmptn") and len(value.split()) > 3
-
-
-def _name_start(before: str) -> int | None:
-    """Where the name starts in `… - Todi`, which `Raga` follows."""
-    start = max(map(before.rfind, _PARTING)) + 1
-    return start if 1 <= len(before[start:].split()) <= 3 else None
+    return sound(value[:1])[:1] in tuple("srkmptn") and (len(value.split()) > 3 or is_solfa(value))
 
 
 def _unless_leading(remark: re.Match[str]) -> str:

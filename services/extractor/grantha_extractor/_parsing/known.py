@@ -1,6 +1,6 @@
 """Tells a bare name from a line of lyric, where a source gives it no label."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from grantha_carnatic._reference import Reference
 from grantha_contracts.identity import NameKind
@@ -15,3 +15,13 @@ def id_of(kind: NameKind, name: str) -> str | None:
 
 def is_known(kind: NameKind, name: str) -> bool:
     return _reference().resolve(kind, name).status != "unknown"
+
+
+def knows(kind: NameKind, name: str) -> bool:
+    """Stricter and quicker than `is_known`: the name has no remark, and no other beside it."""
+    return 1 < len(name) < 50 and _knows(kind, name)
+
+
+@lru_cache(maxsize=4096)
+def _knows(kind: NameKind, name: str) -> bool:
+    return _reference().knows(kind, name)

@@ -1,11 +1,23 @@
 """What every format's reader produces: styled lines, cut into one passage for each composition."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from grantha_contracts.model import Level
 from grantha_contracts.record import ExtractionMethod, Meaning, Raga, ReadingWarning
+
+Role = Literal["title", "header", "heading", "lyric", "swaras", "meaning", "remark", "furniture"]
+
+
+class Verdict(NamedTuple):
+    """What the general reader took a line for."""
+
+    role: Role
+    signs: frozenset[str]
+    rival: Role | None = None
+    """Its role in another reading of the passage that is nearly as good."""
 
 
 class Line(NamedTuple):
@@ -20,6 +32,17 @@ class Line(NamedTuple):
     """A blank line, or space of that height, comes before it."""
     after_rule: bool = False
     """A line is drawn across the page above it."""
+    after_wide_gap: bool = False
+    """Of two blank lines or more, which is what parts stanzas where every line has a gap."""
+    is_link: bool = False
+    verdict: Verdict | None = None
+
+    @property
+    def role(self) -> Role | None:
+        return self.verdict.role if self.verdict else None
+
+    def shows(self, *signs: str) -> bool:
+        return bool(self.verdict and not self.verdict.signs.isdisjoint(signs))
 
 
 class Footnote(NamedTuple):
@@ -81,11 +104,18 @@ class Passage:
     """Rows of swaras with their bars were taken out of its lines."""
     is_composition: bool = True
     """False for the text of a document in which the reader finds none, which only a model may read."""
+    bodies: Sequence[Sequence[Line]] = ()
+    """From the general reader, which has read the header: the lines of each printing of the lyric."""
+    inferred: dict[str, str] = field(default_factory=dict)
+    before: Sequence[Line] = ()
+    after: Sequence[Line] = ()
+    """With `before`, the furniture around it, kept to explain the reading."""
 
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MARK = re.compile(r"\[?(\d{1,3})[a-z]?\]?")
 
 
 def raised(text: str) -> str:
-    """A superscript's digits, which mark a footnote or a Tamil letter's pronunciation."""
-    return text.translate(_RAISED)
+    """A superscript's digits, which mark a footnote or a Tamil letter's pronunciation. `4a` is mark 4."""
+    return _MARK.sub(r"\1", text).translate(_RAISED)

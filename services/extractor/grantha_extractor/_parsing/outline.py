@@ -9,21 +9,25 @@ from grantha_carnatic._labels import Heading, heading_of, short_heading_of
 from grantha_carnatic._scripts import script_of
 from grantha_extractor._parsing.lines import Line
 from grantha_extractor._parsing.ragamalika import raga_headed
+from grantha_extractor._parsing.weights import DIRECTION
 
 Role = Literal["lyric", "meaning", "readings", "copy", "notes"]
 
 _SCRIPT = "english|roman|latin|devanagari|sanskrit|hindi|tamil|telugu|kannada|malayalam"
 _OTHER_SCRIPT = "assamese|bengali|gujarati|oriya|odia|punjabi|gurmukhi|grantha"
+_SAHITYA = "s[aā]+h[ei]+th?yam?|साहित्यम्|ಸಾಹಿತ್ಯ|సాహిత్యం|ஸாஹித்யம்|(?:பாடல் )?வரிகள்"
 _LYRICS = "lyrics?|transliteration|script|version|text"
 _ASIDES: dict[Role, str] = {
     "copy": rf"(?:(?:{_SCRIPT})\W+)?(?:word[ -]division|pada ?c?ch?h?eda\w*|(?:swara )?notations?)"
     rf"|english with (?:special characters|diacritics)|(?:{_OTHER_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)",
     "meaning": rf"(?:(?:{_SCRIPT}|general|overall|word(?:.(?:by|for|to).word)?)\W+)?"
     r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| (?:and|&) comments| (?:by|from) [^:]{1,40})?"
-    "|gist|summary|பொருள்|அர்த்தம்",
+    "|gist|summary|purport|பொருள்|அர்த்தம்|(?:பொருள் )?விளக்கம்|பதவுரை|பொழிப்புரை|கருத்துரை|(?:भावा|अ)र्थ[ः]?|तात्पर्यम्"
+    "|(?:ಭಾವಾ|ಅ)ರ್ಥ|ತಾತ್ಪರ್ಯ|ವಿವರಣೆ|(?:భావం|భావము|తాత్పర్య(?:ం|ము)|అర్థ(?:ం|ము)|వివరణ)|അർത്ഥം|സാരം",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
-    "notes": r"notes?|references?|comments?|other information|explanation|commentary",
-    "lyric": rf"(?:{_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)|(?:{_LYRICS})(?:\W+(?:in )?(?:{_SCRIPT}))?(?=\W*$)",
+    "notes": r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு|ಟಿಪ್ಪಣಿ",
+    "lyric": rf"(?:{_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)|(?:{_LYRICS})(?:\W+(?:in )?(?:{_SCRIPT}))?(?=\W*$)"
+    rf"|(?:{_SAHITYA})(?=\W*$)",
 }
 _ASIDE = re.compile(
     r"[\[*#]{0,4} ?(?:"
@@ -64,6 +68,11 @@ def is_aside(text: str) -> bool:
     return bool(_ASIDE.match(text))
 
 
+def aside_named(text: str) -> str | None:
+    found = _ASIDE.match(text)
+    return found.lastgroup if found else None
+
+
 def _blocks(role: Role, lines: list[Line], misread: bool) -> list[Block]:
     blocks = [Block(role)]
     headings = _headings(lines, misread)
@@ -81,7 +90,11 @@ def _headings(lines: list[Line], misread: bool) -> dict[int, Heading]:
     by_script: dict[str | None, dict[int, Heading]] = {}
     for at, line in enumerate(lines):
         heading = heading_of(line.text, misread=misread) or short_heading_of(line.text)
-        if heading and not (heading.style == "number" and raga_headed(line.text)):
+        if (
+            heading
+            and not line.shows(DIRECTION)
+            and not (heading.style == "number" and raga_headed(line.text))
+        ):
             by_script.setdefault(script_of(heading.label), {})[at] = heading
     accepted = by_script.pop(None, {})
     for candidates in by_script.values():
@@ -124,7 +137,9 @@ class _Usage:
         if heading.kind in self._sure_kinds or self._after_hyphen(at):
             return False
         if heading.style == "doubtful":
-            return bool(self._sure_kinds) and (self._lines[at].after_gap or not self._after_gap)
+            line = self._lines[at]
+            is_displayed = line.role == "heading" and (line.bold or line.after_gap)
+            return is_displayed or (bool(self._sure_kinds) and (line.after_gap or not self._after_gap))
         return heading.kind == "ANUPALLAVI" or (self._runs_on and "PALLAVI" not in self._sure_kinds)
 
     def _allows_letter(self, at: int, heading: Heading) -> bool:
@@ -159,6 +174,8 @@ def _in_sequence(headings: dict[int, Heading]) -> Iterator[tuple[int, Heading]]:
         if heading.style == "number":
             if not last or heading.number not in ((last.number + 1,) if last.number else (1, 2)):
                 continue
+            if at - 1 in headings and not (last.rest or last.kind in _SERIES):
+                continue  # a footnote's mark, on a line of its own
             heading = heading._replace(kind=last.kind) if last.kind in _SERIES else heading
         if heading.kind != "MADHYAMAKALA":
             last = heading

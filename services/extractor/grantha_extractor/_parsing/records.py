@@ -1,6 +1,6 @@
 """Writes down what the readers found as an extraction record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,13 +16,13 @@ from grantha_contracts.record import (
 from grantha_contracts.rules import Source
 from grantha_extractor._parsing.alignment import Aligned
 from grantha_extractor._parsing.apparatus import placed
-from grantha_extractor._parsing.cleaning import UNDECODED, clean
+from grantha_extractor._parsing.cleaning import about_undecoded, clean
 from grantha_extractor._parsing.confidence import judged
+from grantha_extractor._parsing.doubts import about_text, doubt
 from grantha_extractor._parsing.lines import Footnote, Header, Line, Passage
 from grantha_extractor._parsing.ragamalika import garland
 from grantha_extractor._parsing.stanzas import Stanza
 
-_UNHEADED = ReadingWarning(code="no-headings", message="Several stanzas without headings were read as one")
 _KRITHI_PARTS = {"PALLAVI", "ANUPALLAVI", "CHARANAM", "SAMASHTI_CHARANAM", "CHITTASWARAM", "SWARA_SAHITYA"}
 
 
@@ -41,7 +41,8 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
     header, reader, structure = passage.header, passage.reader, aligned.structure
     lyric = "\n".join([stanza.text for stanza in structure])
     language = header.language or language_of(lyric)
-    warnings = (*map(_storable, passage.warnings), *aligned.warnings, *_doubts(structure, lyric))
+    found = (*map(_storable, passage.warnings), *aligned.warnings, *_doubts(structure, lyric))
+    warnings = tuple(_pointed(warning, passage.lines) for warning in found)
     confidence, level = judged(reader, warnings, len(lyric))
     source = origin.source
     footnotes = [Footnote(clean(note.text), note.line, _name(note.lemma)) for note in passage.footnotes]
@@ -53,7 +54,11 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         ragas=tuple(_ragas(header, structure)),
         tala=_name(header.tala),
         sections=tuple(
-            Section(type=stanza.kind, order=order, label=stanza.heading.label if stanza.heading else None)
+            Section(
+                type=stanza.kind,
+                order=order,
+                label=(stanza.heading.label or None) if stanza.heading else None,
+            )
             for order, stanza in enumerate(structure, 1)
         ),
         lyric_variants=tuple(
@@ -67,7 +72,8 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         temple=_name(header.temple),
         temple_location=_name(header.temple_location),
         school=_name(header.school),
-        inferred={"composer": "source"} if source.composer and not _name(header.composer) else {},
+        inferred=passage.inferred
+        | ({"composer": "source"} if source.composer and not _name(header.composer) else {}),
         source_url=origin.url,
         source_name=source.name,
         source_tier=source.tier,
@@ -88,9 +94,16 @@ def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
     only = structure[0]
     gaps = {line.after_gap for line in only.lines[1:]}  # a gap after every line parts nothing
     if len(structure) == 1 and not only.heading and len(gaps) > 1:
-        yield _UNHEADED
+        yield doubt("no-headings", next(line for line in only.lines[1:] if line.after_gap))
     if "\ufffd" in lyric:
-        yield UNDECODED
+        yield about_undecoded()
+    yield from about_text(structure, lyric)
+
+
+def _pointed(warning: ReadingWarning, lines: Sequence[Line]) -> ReadingWarning:
+    quoted = (warning.text or "").partition("\n")[0]
+    at = next((at for at, line in enumerate(lines) if quoted in line.text), None) if quoted else None
+    return warning if at is None else warning.but(line=at + 1, page=lines[at].page)
 
 
 def _name(text: str | None) -> str | None:

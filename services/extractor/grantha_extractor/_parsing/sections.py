@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from grantha_carnatic._labels import Heading
 from grantha_carnatic._language import is_english
 from grantha_carnatic._scripts import script_of
+from grantha_contracts.record import ReadingWarning
 from grantha_extractor._parsing.copies import has_notation
 from grantha_extractor._parsing.fields import stated_in
 from grantha_extractor._parsing.header import is_credit
@@ -20,9 +21,15 @@ class Layout:
     """What stands above the lyric in each further script."""
     lyric: list[Block] = field(default_factory=list)
     asides: list[Block] = field(default_factory=list)
+    unplaced: list[Line] = field(default_factory=list)
+    doubts: list[ReadingWarning] = field(default_factory=list)
+    has_notation: bool = False
 
 
-def lay_out(lines: Sequence[Line], *, misread: bool = False, has_title: bool = False) -> Layout:
+def lay_out(
+    lines: Sequence[Line], *, misread: bool = False, has_title: bool = False, is_body: bool = False
+) -> Layout:
+    """If `is_body`, the header has been taken off, and the lines start with the lyric."""
     layout = Layout()
     sung = _Sung()
     followed: list[tuple[Block, Heading | None]] = []
@@ -30,7 +37,10 @@ def lay_out(lines: Sequence[Line], *, misread: bool = False, has_title: bool = F
     if _opens_under_a_note(every):
         layout.header += every.pop(0)[0].lines
     for lead, *headed in every:
-        if not layout.lyric:
+        if is_body and not layout.lyric and lead.role == "lyric" and not _has_pallavi(headed):
+            layout.lyric += [lead, *headed] if lead.lines else headed
+            sung.add(layout.lyric)
+        elif not layout.lyric:
             _open(layout, lead, headed, has_title)
             sung.add(layout.lyric)
         elif lead.role == "lyric":
@@ -79,7 +89,7 @@ def _split_lead(
     lines: list[Line], headed: list[Block], *, past_header: bool
 ) -> tuple[list[Line], list[Line]]:
     """Where no pallavi is headed, it is the first sung line after the raga and tala, and all that follow."""
-    if any(block.heading and block.heading.kind == "PALLAVI" and block.lines for block in headed[:2]):
+    if _has_pallavi(headed):
         return lines, []
     stated = [stated_in(line.text).values for line in lines[:60]]
     firsts = [next((at for at, s in enumerate(stated) if name in s), -1) for name in ("raga", "tala")]
@@ -87,6 +97,10 @@ def _split_lead(
     while start < len(lines) and not _could_be_sung(lines[start].text):
         start += 1
     return lines[:start], lines[start:]
+
+
+def _has_pallavi(headed: list[Block]) -> bool:
+    return any(block.heading and block.heading.kind == "PALLAVI" and block.lines for block in headed[:2])
 
 
 def _could_be_sung(text: str) -> bool:

@@ -46,8 +46,8 @@ def with_lyric(press, krithi=VATAPI, size=12, **place):
     return press
 
 
-def records(data, pages=None, **limits):
-    document = Document(data, "file:///book", pages=Pages.parse(pages))
+def records(data, pages=None, source=None, **limits):
+    document = Document(data, "file:///book", source, pages=Pages.parse(pages))
     return read(document, packaged_rules(), ExtractorSettings(**limits)).records
 
 
@@ -57,8 +57,8 @@ def as_krithi(record):
     return Krithi(record.title, raga, record.tala, {head.type: body.text for head, body in sections})
 
 
-def krithis_in(data, pages=None):
-    return [as_krithi(record) for record in records(data, pages)]
+def krithis_in(data, pages=None, source=None):
+    return [as_krithi(record) for record in records(data, pages, source)]
 
 
 def rows(data):

@@ -27,8 +27,8 @@ def book():
 @pytest.mark.parametrize("script", ["latin", "devanagari"])
 def test_an_anthology_gives_its_compositions_and_nothing_of_preface_contents_index_or_ornaments(script):
     entries = krithis(60, script)
-    found = records(anthology(entries, script))
-    assert [as_krithi(record) for record in found] == entries
+    found = records(anthology(entries, script), source="guruguha.org")
+    assert [as_krithi(record) for record in found] == entries == krithis_in(anthology(entries, script))
     assert {(r.extraction_method, r.confidence_level, r.warnings) for r in found} == {
         ("PDF_TEXT", "HIGH", ())
     }
@@ -93,7 +93,7 @@ def test_a_stray_word_before_the_raga_is_reported_and_costs_no_confidence():
 
 
 def test_what_follows_the_closing_ornament_is_reported_and_is_no_lyric():
-    (record,) = records(with_krithi(Press()).ornament().line("śubham astu").pdf())
+    (record,) = records(with_krithi(Press()).ornament().line("śubham astu").pdf(), source="guruguha.org")
     assert (as_krithi(record), warned(record)) == (VATAPI, {"afterword": "śubham astu"})
 
 

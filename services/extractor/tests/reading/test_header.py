@@ -117,9 +117,15 @@ def test_a_title_may_share_its_line_with_raga_and_tala():
     assert (record.title, record.ragas[0].name, record.tala) == ("vAtApi gaNapatim", "haMsadhvani", "Adi")
 
 
-def test_what_is_not_stated_is_null():
+def test_what_is_not_stated_is_null_but_for_a_title_from_the_opening_words():
     record = read(LYRIC)
-    assert (record.title, record.composer, record.ragas, record.tala) == (None, None, (), None)
+    assert (record.title, record.composer, record.ragas, record.tala) == (
+        "vAtApi gaNapatiM bhajEhaM",
+        None,
+        (),
+        None,
+    )
+    assert record.inferred == {"title": "lyric"}
 
 
 def test_a_one_composer_source_supplies_only_a_composer_that_is_left_out():

@@ -226,9 +226,10 @@ def test_a_page_that_stops_short_says_so():
 
 
 @pytest.mark.parametrize("stray", ["<hr>Rendered: Mr. Rao<br>O Rama!", "<p>Tags: Ganesha<p>Share this:"])
-def test_what_follows_a_rule_or_a_sites_label_is_reported_and_not_sung(stray):
+def test_what_follows_a_rule_or_a_sites_label_is_not_sung(stray):
     record = read(f"<p>{broken(KRITHI)}{stray}")
-    assert (texts(record), warned(record)["unplaced-text"].count("\n")) == (WHOLE, 1)
+    assert texts(record) == WHOLE
+    assert ("O Rama!" in stray) == ("O Rama!" in warned(record).get("unplaced-text", ""))
 
 
 def test_rules_may_part_sections_scripts_and_a_heading_from_its_lines():

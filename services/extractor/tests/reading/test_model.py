@@ -26,7 +26,9 @@ from services.extractor.tests.reading.helpers import (
 from tests.support.gemini import SILENCE, serving_gemini
 
 WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
-BARE = "\n\n".join(WHOLE)
+BARE = "\n".join(WHOLE).replace(
+    "caraNaM\n", "caraNaM\n\n"
+)  # two stanzas alike, and nothing to tell what they are
 
 
 def answer(stanzas=WHOLE, **names):
@@ -52,7 +54,7 @@ def refined(gemini, text=HEADER + BARE, replies=None, ask_model=True, **changes)
 
 
 def failure(record):
-    assert (record.extraction_method, kinds(record)) == ("TEXT", ["PALLAVI"])
+    assert (record.extraction_method, kinds(record)) == ("TEXT", ["PALLAVI", "CHARANAM"])
     return next(warning.message for warning in record.warnings if warning.code == "model-failed")
 
 
@@ -135,8 +137,10 @@ def test_a_text_past_the_models_limit_is_not_sent(gemini):
 def test_a_document_in_which_no_reader_finds_a_composition_goes_to_the_model(gemini):
     gemini.script = [answer(title="vAtApi", raga="Hamsadhvani"), '{"compositions": []}', 403]
     with Extractor(gemini.settings) as extractor:
-        (record,) = extractor.extract(document(BARE), packaged_rules())
+        (record,) = extractor.extract(
+            document(f"This is the song that we sang: {' '.join(BARE.split())}"), packaged_rules()
+        )
         assert (texts(record), record.title, record.ragas) == (WHOLE, "vAtApi", ())
-        for message in ("raga or tala$", "Gemini answered 403"):
+        for message in ("verse of a song$", "Gemini answered 403"):
             with pytest.raises(Unreadable, match=message):
                 extractor.extract(document("A shopping list"), packaged_rules())

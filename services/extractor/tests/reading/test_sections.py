@@ -199,9 +199,11 @@ def test_a_pallavi_whose_heading_is_missing_is_not_lost():
     assert texts(read(KRITHI.replace("\npallavi\n", "\n"))) == WHOLE
 
 
-def test_several_stanzas_without_headings_have_low_confidence():
+def test_stanzas_without_headings_are_told_by_their_gaps_or_else_doubted():
     record = read(HEADER + "\n\n".join(WHOLE))
-    assert (list(warned(record)), record.confidence_level) == (["no-headings"], "LOW")
+    assert (texts(record), list(warned(record))) == (WHOLE, ["by-gaps"])
+    record = read(f"{HEADER}{PALLAVI}\n\n{ANUPALLAVI}")
+    assert (list(warned(record)), record.confidence_level) == (["stanza-break"], "LOW")
 
 
 def test_prose_among_the_lyric_is_reported_and_not_sung():

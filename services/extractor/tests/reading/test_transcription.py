@@ -61,7 +61,7 @@ def test_typed_work_is_not_offered_to_the_model():
         (typed(citation=" "), "citation: String should have at least 1"),
         (typed(ragam="Todi"), "ragam: Extra inputs"),
         (typed(format="grantha.transcription.v2"), "format: Input should be"),
-        (typed()[:-9], "Invalid JSON"),
+        (typed()[:-9], "not valid JSON"),
     ],
 )
 def test_a_faulty_transcription_is_refused_with_the_field(text, cause):

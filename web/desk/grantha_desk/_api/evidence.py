@@ -1,9 +1,12 @@
 """Witnesses, and the documents themselves."""
 
+from threading import Lock
 from typing import Annotated
 
 from fastapi import Path, Response
+from rapidfuzz import fuzz
 
+from grantha_carnatic._pages import Pages
 from grantha_catalogue._queries import documents
 from grantha_contracts.composition import Attribution, WitnessRef
 from grantha_contracts.events.fetching import Blob
@@ -15,9 +18,14 @@ from grantha_desk import _facsimiles as facsimiles
 from grantha_desk._api.inputs import PathId, admin_router
 from grantha_desk._api.krithis import get_krithi
 from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_desk._problems import Problem
+from grantha_extractor._extractor import Extractor
+from grantha_extractor._formats.document import Document, Unreadable
+from grantha_extractor._witnesses import opening_of
 
 router = admin_router("evidence")
 
+_READING = Lock()
 _INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
 
 
@@ -33,6 +41,16 @@ class SourceEvidence(Model):
     witnesses: tuple[Attestation, ...]
     """Today's, then any that only the accepted record still has."""
     matches: tuple[Match, ...]
+
+
+class LineRole(Model):
+    number: int | None
+    """In the composition; null for the furniture around it."""
+    page: int | None
+    text: str
+    role: str
+    why: str
+    doubts: tuple[str, ...]
 
 
 @router.get("/krithis/{krithi_id}/source-evidence")
@@ -75,8 +93,34 @@ def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> 
     """The stored page or text. It can run nothing and load nothing. Any other file is a download."""
     checksum = catalogue.record(witness_id).checksum
     data = desk.store.blobs.get(Blob(checksum=checksum, size=0))
-    content, media_type, suffix = facsimiles.snapshot(
-        data, documents.content_type(catalogue, checksum, witness_id)
-    )
+    fetch = documents.fetch_of(catalogue, checksum, witness_id)
+    content, media_type, suffix = facsimiles.snapshot(data, fetch.content_type if fetch else None)
     saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
     return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})
+
+
+@router.get("/witnesses/{witness_id}/explanation")
+def get_explanation(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> list[LineRole]:
+    """Each line of the composition with its role and why, as today's readers read the stored document."""
+    record = catalogue.record(witness_id)
+    fetch = documents.fetch_of(catalogue, record.checksum, witness_id)
+    document = Document(
+        desk.store.blobs.get(Blob(checksum=record.checksum, size=0)),
+        record.source_url,
+        record.source_name,
+        Pages.parse(record.page_range),
+        fetch.content_type if fetch else None,
+        fetch.columns if fetch else {},
+    )
+    try:
+        with _READING, Extractor() as extractor:
+            readings = extractor.explain(document, catalogue.rules())
+    except Unreadable as why:
+        raise Problem(422, f"The document can't be read here: {why}.") from why
+    opening = opening_of(record)
+    best = max(
+        readings,
+        key=lambda each: fuzz.ratio(opening, opening_of(each.record)) if each.record else 0,
+        default=None,
+    )
+    return [LineRole(**line._asdict()) for line in best.lines] if best else []

@@ -111,6 +111,13 @@ def preview(
     )
 
 
+@router.get("/witnesses/{witness_id}/explanation")
+def explanation(request: Request, desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> Response:
+    return render(
+        request, "parts/explanation.html", lines=evidence.get_explanation(desk, catalogue, witness_id)
+    )
+
+
 @router.get("/duplicates")
 def duplicates(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
     page = identity.list_duplicates(catalogue, offset, 20)

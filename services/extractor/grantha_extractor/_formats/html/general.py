@@ -1,4 +1,4 @@
-"""Any page with section labels: its main content, without what sites put around it."""
+"""Any page: its main content, without what sites put around it."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,13 @@ from parsel import Selector
 from grantha_carnatic._labels import heading_of
 from grantha_carnatic._scripts import romanised
 from grantha_extractor._formats.html.page import lines_in, remove, text_at
+from grantha_extractor._formats.html.tables import join_short_cells
 from grantha_extractor._parsing.fields import stated_in
 from grantha_extractor._parsing.lines import Line, Passage, Reader
 from grantha_extractor._parsing.segmenting import passages
+from grantha_extractor._parsing.signs import serial_in
 
-READER = Reader("html", "1", "HTML", 0.7, "MEDIUM")
+READER = Reader("html", "2", "HTML", 0.8, "MEDIUM")
 
 _FURNITURE = (
     "//nav | //aside | //footer | //dialog | //*[@role='navigation' or @role='contentinfo']"
@@ -29,10 +31,20 @@ _TITLE_TAIL = re.compile(r"\s+[|–—-]\s.*|\s+lyrics\b.*", re.IGNORECASE)
 
 
 def read(page: Selector) -> list[Passage]:
-    return titled(passages(content_of(page), READER), page)
+    join_short_cells(page)
+    found = passages(_main_content(page), READER)
+    if len(found) == 1 and not found[0].header.title:
+        found[0].fallback = {"title": name} if (name := _name_of(page)) and not serial_in(name) else {}
+    return found
 
 
 def content_of(page: Selector) -> list[Line]:
+    """For a site's reader, which takes all that is left for one song."""
+    lines = _main_content(page)
+    return _from_title([line for line in lines if not _is_navigation(line)])
+
+
+def _main_content(page: Selector) -> list[Line]:
     remove(page, f"//script | //style | {_FURNITURE}")
     size = len(text_at(page, "//body"))
     for element in page.xpath("//body//*[@class or @id]"):
@@ -41,19 +53,21 @@ def content_of(page: Selector) -> list[Line]:
         is_furniture = any(map(_FURNITURE_NAME.fullmatch, names.split()))
         if is_furniture and (_COMMENTS & {*names.split()} or not _holds_lyric(element, size)):
             element.root.clear(keep_tail=True)
-    links = {" ".join(text.split()) for text in page.xpath("//a[@href]//text()").getall()}
     regions = ([line for part in page.css(css) for line in lines_in(part)] for css in _CONTENT)
-    lines = next(filter(_is_whole, regions), None) or lines_in(page)
-    return _from_title([line for line in lines if not _is_navigation(line, links)])
+    return next(filter(_is_whole, regions), None) or lines_in(page)
 
 
 def titled(found: list[Passage], page: Selector) -> list[Passage]:
     """A page of one composition may give its name only in a heading outside the content, or in its title."""
     if len(found) == 1 and found[0].lines and not _opens_with_title(found[0].lines[0]):
-        heading = text_at(page, "(//*[contains(@class, 'entry-title') or contains(@class, 'post-title')])")
-        name = _TITLE_TAIL.sub("", heading or text_at(page, "//h1") or text_at(page, "//title"))
+        name = _name_of(page)
         found[0].lines = [Line(name), *found[0].lines] if name else found[0].lines
     return found
+
+
+def _name_of(page: Selector) -> str:
+    heading = text_at(page, "(//*[contains(@class, 'entry-title') or contains(@class, 'post-title')])")
+    return _TITLE_TAIL.sub("", heading or text_at(page, "//h1") or text_at(page, "//title"))
 
 
 def _holds_lyric(element: Selector, page_size: int) -> bool:
@@ -72,10 +86,9 @@ def _is_whole(lines: Sequence[Line]) -> bool:
     return _has_pallavi(lines) and any("raga" in stated_in(line.text, loosely=True).values for line in lines)
 
 
-def _is_navigation(line: Line, links: set[str]) -> bool:
+def _is_navigation(line: Line) -> bool:
     """A line of nothing but links."""
-    pieces = [piece.strip() for piece in re.split("[|•·»«>]", line.text)]
-    if line.size or not all(piece in links for piece in pieces if piece):
+    if line.size or not line.is_link:
         return False
     return not heading_of(line.text) and not stated_in(line.text).values
 

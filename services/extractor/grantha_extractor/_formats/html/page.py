@@ -15,12 +15,14 @@ MAX_NESTING = 2048
 # Pages put together by server-side includes close the document before their lyric.
 _EARLY_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 _UNSEEN = frozenset(
-    "head title script style template select button svg iframe noscript textarea object".split()
+    "head title script style template select button svg iframe noscript textarea object rt rp".split()
 )
 _PARAGRAPHS = frozenset("p hr pre blockquote table ul ol dl section article h1 h2 h3 h4 h5 h6".split())
 _ROWS = frozenset("div li tr td th dt dd center caption address header footer main summary".split())
 _SIZES = {"h1": 24, "h2": 18, "h3": 14, "h4": 12, "h5": 11, "h6": 10}
 _BOLD = frozenset({"b", "strong", "th", *_SIZES})
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SEPARATORS = " |•·»«<>,/-–—[]()←→"
 
 
 def parse(markup: str) -> Selector:
@@ -50,15 +52,18 @@ def lines_in(element: Selector) -> list[Line]:
 class _Typesetter:
     def __init__(self) -> None:
         self._lines: list[Line] = []
-        self._text = ""
+        self._text = self._number = ""
         self._after_gap = self._after_rule = False
         self._size = 0
         self._bold = 0
         self._has_plain = False
+        self._blanks = 0
+        self._links = 0
+        self._has_unlinked = False
 
     def lines(self, root: Any) -> list[Line]:
         walk: Any = etree.iterwalk(root, events=("start", "end"))
-        preformatted = 0
+        preformatted, skipped = 0, None
         for event, element in walk:
             tag = element.tag
             if tag == "br":  # most of a lyric page's elements
@@ -67,14 +72,16 @@ class _Typesetter:
                     continue
                 text = element.tail
             elif event == "end":
-                self._edge(tag, -1)
-                preformatted -= tag == "pre"
+                if element is not skipped:
+                    self._edge(element, -1)
+                    preformatted -= tag == "pre"
                 text = element.tail if element is not root else None
-            elif tag in _UNSEEN:
+            elif tag in _UNSEEN or _is_hidden(element):
                 walk.skip_subtree()
+                skipped = element
                 continue
             else:
-                self._edge(tag, 1)
+                self._edge(element, 1)
                 preformatted += tag == "pre"
                 text = raised(element.text) if tag == "sup" and element.text else element.text
             if text and preformatted:
@@ -84,20 +91,29 @@ class _Typesetter:
         self._end_line()
         return self._lines
 
-    def _edge(self, tag: str, step: int) -> None:
+    def _edge(self, element: Any, step: int) -> None:
+        tag = element.tag
         if tag in _PARAGRAPHS:
+            self._blanks += 2 * (
+                step < 0 and self._after_gap and tag == "p" and not self._text.strip() and not len(element)
+            )
             self._end_line()
             self._after_gap = True
             self._after_rule = self._after_rule or tag == "hr"
             self._size = _SIZES.get(tag, 0) if step > 0 else 0
         elif tag in _ROWS:
             self._end_line()
+            if tag == "li" and step > 0 and (number := _number_of(element)):
+                self._number = f"{number}. "
+        elif tag == "a" and element.get("href"):
+            self._links += step
         if tag in _BOLD:
             self._bold += step
 
     def _add(self, text: str) -> None:
         self._text += text
         self._has_plain = self._has_plain or not (self._bold or text.isspace())
+        self._has_unlinked = self._has_unlinked or (not self._links and bool(text.strip().strip(_SEPARATORS)))
 
     def _add_preformatted(self, text: str) -> None:
         first, *others = text.split("\n")
@@ -108,9 +124,27 @@ class _Typesetter:
 
     def _end_line(self, *, blank_is_gap: bool = False) -> None:
         if text := " ".join(self._text.split()):
-            bold = not self._has_plain
-            self._lines.append(Line(text, None, self._size, bold, self._after_gap, self._after_rule))
+            style = self._size, not self._has_plain, self._after_gap, self._after_rule, self._blanks > 1
+            self._lines.append(Line(self._number + text, None, *style, is_link=not self._has_unlinked))
             self._after_gap = self._after_rule = False
+            self._number, self._blanks = "", 0
         elif blank_is_gap:
             self._after_gap = True
-        self._text, self._has_plain = "", False
+            self._blanks += 1
+        self._text, self._has_plain, self._has_unlinked = "", False, False
+
+
+def _is_hidden(element: Any) -> bool:
+    """A tab that a script opens is hidden too, and may hold the lyric. So only a line is left out."""
+    style = element.get("style")
+    is_unshown = element.get("hidden") is not None or (style and _HIDDEN.search(style))
+    return bool(is_unshown) and element.find(".//br") is None and len(element.findall(".//p")) < 2
+
+
+def _number_of(item: Any) -> int | None:
+    """As a browser numbers an ordered list."""
+    parent = item.getparent()
+    if parent.tag != "ol":
+        return None
+    start = parent.get("start", "1")
+    return (int(start) if start.isdecimal() and len(start) < 6 else 1) + int(parent.index(item))

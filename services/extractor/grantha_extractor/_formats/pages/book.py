@@ -35,9 +35,7 @@ class Book(Protocol):
 
 def passages_in(book: Book, selection: Pages, settings: ExtractorSettings) -> Iterator[Passage]:
     """The compositions that start on the selected pages, each to its end."""
-    refuse_past(settings, "max_pages", len(book), "pages")
-    if min(pages.start for pages in selection.ranges) > len(book):
-        raise Unreadable(f"it ends at page {len(book)}, before the pages that were asked for")
+    refuse_selection(book, selection, settings)
     unread: list[Row] | None = []
     for entry, passages in _with_passages(_entries(book, selection)):
         for passage in passages:
@@ -48,6 +46,12 @@ def passages_in(book: Book, selection: Pages, settings: ExtractorSettings) -> It
             unread += [row for row in entry.rows if row.page in selection]
     if unread:
         yield Passage(reader_of(unread), lines_of(unread), is_composition=False)
+
+
+def refuse_selection(book: Book, selection: Pages, settings: ExtractorSettings) -> None:
+    refuse_past(settings, "max_pages", len(book), "pages")
+    if min(pages.start for pages in selection.ranges) > len(book):
+        raise Unreadable(f"it ends at page {len(book)}, before the pages that were asked for")
 
 
 def _with_passages(entries: Iterator[BookEntry]) -> Iterator[tuple[BookEntry, list[Passage]]]:
@@ -76,15 +80,15 @@ def _entries(book: Book, selection: Pages) -> Iterator[BookEntry]:
             page = book.printed_page(number)
         else:
             page = None
-        yield from cutter.read(_body(book, page)) if page else cutter.close()
+        yield from cutter.read(_body(book, page, selection)) if page else cutter.close()
     yield from cutter.close()
 
 
-def _body(book: Book, page: PrintedPage) -> PageBody:
+def _body(book: Book, page: PrintedPage, selection: Pages) -> PageBody:
     def neighbours() -> Iterator[PrintedPage]:
         for number in (page.number + step for step in (-1, -2, 1, 2)):
             if 1 <= number <= len(book):
-                is_scan = page.rows[0].misread and abs(number - page.number) == 1
+                is_scan = page.rows[0].misread and abs(number - page.number) == 1 and number in selection
                 if near := book.page(number) if is_scan else book.printed_page(number):
                     yield near
 

@@ -51,7 +51,7 @@ class BookEntry:
             passage.is_notated = bool(self.title) and (had_copy or is_rebuilt)
             passage.warnings = [NOTATION_SKIPPED] if had_copy else passage.warnings
         if self.footnotes:
-            _share_out(self.footnotes, found)
+            share_out(self.footnotes, found)
         if self.afterword:
             text = "\n".join(row.text for row in self.afterword)
             found[-1].warnings = [*found[-1].warnings, _AFTERWORD.but(text=text)]
@@ -102,7 +102,7 @@ def _opens(row: Row) -> bool:
     return bool(heading and heading.kind == "PALLAVI" and heading.style != "run-on")
 
 
-def _share_out(footnotes: list[tuple[Row, Footnote]], passages: list[Passage]) -> None:
+def share_out(footnotes: list[tuple[Row, Footnote]], passages: list[Passage]) -> None:
     holders = {(line.page, line.text): passage for passage in passages for line in passage.lines}
     for row, note in footnotes:
         on_page = (passage for passage in reversed(passages) if (passage.lines[0].page or 0) <= row.page)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grantha_carnatic._labels import heading_of
 from grantha_extractor._formats.pages.page import PrintedPage, Row
 from grantha_extractor._parsing.fields import fields_of
+from grantha_extractor._parsing.signs import serial_in
 
 _FOLIO = re.compile(r"\W*(?:page\s*)?(?:\d{1,5}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)?[^\w.)]*", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
@@ -51,7 +52,11 @@ def _is_furniture(
         return is_apart or row.left > page.width / 3
     if not is_apart or row.marks or (inner and row.size > 1.1 * inner.size):
         return False
-    if row.size > median_low([each.size for each in page.rows]) or heading_of(row.text):
+    if (
+        row.size > median_low([each.size for each in page.rows])
+        or heading_of(row.text)
+        or serial_in(row.text)
+    ):
         return False
     if is_at_head and inner and (fields_of(inner.text) or _words(inner) == _words(row)):
         return False  # a title, which the next composition may share

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 import pymupdf
 
 from grantha_extractor._formats.pdf import velthuis
+from grantha_extractor._formats.pdf.lost_glyphs import LostGlyphs
 
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9]|Identity-H$")
 
@@ -51,6 +52,8 @@ class Fonts:
         self._by_resources: dict[str, dict[str, Font]] = {}
         self._page: tuple[int, dict[str, Font]] = -1, {}
         self._not_velthuis: set[str] = set()
+        self.lost: LostGlyphs | None = None
+        """Set by a reader that will learn the glyphs that the fonts don't name."""
 
     def velthuis(self, page: pymupdf.Page, name: str) -> list[str] | None:
         if name in self._not_velthuis:

@@ -11,7 +11,10 @@ REPHA = "\ufdd1"
 KANNADA_REPHA = "\ufdd2"
 LEADING_RA = "\ufdd3"
 
-_CONSONANT = "[क-ह\u0958-\u095fக-ஹక-హಕ-ಹക-ഺ]"
+FIRST_STAND_IN = 0xF0000
+"""Private characters from here on stand for glyphs that are yet to be learnt, most of them conjuncts."""
+
+_CONSONANT = "[क-ह\u0958-\u095fக-ஹక-హಕ-ಹക-ഺ\U000f0000-\U000ffffd]"
 _VIRAMAS = "[्్್്]"
 _CLUSTER = f"{_CONSONANT}़?(?:{_VIRAMAS}\u200d?{_CONSONANT}़?)*"
 _VOWEL_SIGNS = "ा-ौॢॣా-ౌౕౖಾ-ೌೕೖാ-ൌൗ"
@@ -39,7 +42,7 @@ _REPHAS = {REPHA: "र्", KANNADA_REPHA: "ರ್"}
 _SYLLABLE_REVERSED = f"[{_SIGNS}]*़?{_CONSONANT}(?:\u200d?{_VIRAMAS}़?{_CONSONANT})*"
 _REACH = {mark: re.compile(f"{mark}({_CLUSTER}|)") for mark in (LEADING_I, LEADING_RA)}
 _REACH |= {mark: re.compile(f"{mark}({_SYLLABLE_REVERSED}|)") for mark in _REPHAS}
-_SPACED_SIGN = re.compile(f" (?=[{_SIGNS}]|{_VIRAMAS})")
+_SPACED_SIGN = re.compile(f" (?=[{_SIGNS}ாீ-ூ]|{_VIRAMAS})")
 _SIGN_BEFORE_SUBJOINED = re.compile(f"([{_SIGNS}{REPHA}][{_SIGNS}{REPHA}]*+)((?:{_VIRAMAS}{_CONSONANT})+)")
 _NASAL_BEFORE_SIGN = re.compile(f"([ँं])([{_VOWEL_SIGNS}]+)")
 

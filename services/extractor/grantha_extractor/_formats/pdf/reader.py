@@ -2,9 +2,9 @@
 
 import gc
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
@@ -12,22 +12,30 @@ import pymupdf
 
 from grantha_carnatic._pages import Pages
 from grantha_extractor._formats.document import Document, Unreadable, refuse_past
+from grantha_extractor._formats.pages.any_book import songs_in_book
 from grantha_extractor._formats.pages.book import passages_in
-from grantha_extractor._formats.pages.page import LONG_SIDE, PrintedPage
-from grantha_extractor._formats.pdf import text_layer
+from grantha_extractor._formats.pages.page import LONG_SIDE, PrintedPage, Row
+from grantha_extractor._formats.pdf import checks, text_layer
 from grantha_extractor._formats.pdf.fonts import Fonts
+from grantha_extractor._formats.pdf.lost_glyphs import LostGlyphs
 from grantha_extractor._parsing.lines import Passage
 from grantha_extractor._settings import ExtractorSettings
 
 if TYPE_CHECKING:
-    from grantha_extractor._formats.scans.scanner import Scanner
+    from PIL import Image
+
+    from grantha_extractor._formats.scans.queue import ScanQueue
 
 _BATCH = 48
 """Pages, or passages, that each step takes at a time. One by one they cost a third more, in cache misses."""
 _DPI = 300
+_FIRST_PAGES = 10
 
 
-def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passage]:
+def read_pdf(
+    document: Document, settings: ExtractorSettings, *, is_typeset: bool = False
+) -> Iterator[Passage]:
+    """If it `is_typeset` in a known way, its layout shows its titles, and its text layer is trusted."""
     pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
     try:
         with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
@@ -35,7 +43,10 @@ def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passag
                 raise Unreadable("the PDF needs a password: save a copy without one")
             if not len(pdf) or (pdf.is_repaired and b"%%EOF" not in document.data[-4096:]):
                 raise Unreadable("the PDF is cut short or has no pages: download or save it again")
-            passages = passages_in(_PdfBook(pdf, document.pages, settings), document.pages, settings)
+            book = _PdfBook(pdf, document.pages, settings)
+            if not (is_typeset := is_typeset or checks.is_notated_under_titles(book.first_pages())):
+                book = _CheckedBook(pdf, document.pages, settings)
+            passages = (passages_in if is_typeset else songs_in_book)(book, document.pages, settings)
             while batch := list(islice(passages, _BATCH)):
                 yield from batch
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:  # PyMuPDF raises the bare class too
@@ -48,13 +59,12 @@ class _PdfBook:
         self._fonts = Fonts(pdf)
         self._count = len(pdf)
         self._printed: dict[int, PrintedPage | None] = {}
-        self._scanned_page = lru_cache(8)(self._scan)
 
     def __len__(self) -> int:
         return self._count
 
     def page(self, number: int) -> PrintedPage:
-        return self.printed_page(number) or self._scanned_page(number)
+        return self.printed_page(number) or self._scanned(number)
 
     def printed_page(self, number: int) -> PrintedPage | None:
         if number not in self._printed:
@@ -65,22 +75,87 @@ class _PdfBook:
                     self._printed[each] = text_layer.printed_page(self._pdf.load_page(each - 1), self._fonts)
         return self._printed[number]
 
-    def _scan(self, number: int) -> PrintedPage:
+    def first_pages(self) -> list[PrintedPage | None]:
+        pages = map(self._pdf.load_page, (number - 1 for number in self._selected[:_FIRST_PAGES]))
+        return [text_layer.printed_page(page, self._fonts) for page in pages]
+
+    def _scanned(self, number: int) -> PrintedPage:
+        bounds = self._pdf.load_page(number - 1).rect
+        return self._scans.page(number) or PrintedPage(number, bounds.width, bounds.height, [])
+
+    def _needs_ocr(self, number: int) -> bool:
+        return not self.printed_page(number)
+
+    def _image(self, number: int) -> "Image.Image | None":
         page = self._pdf.load_page(number - 1)
-        if not page.get_bboxlog():
-            return PrintedPage(number, page.rect.width, page.rect.height, [])
+        if not (self._needs_ocr(number) and page.get_bboxlog()):
+            return None
         images = page.get_image_info()
         scale = min(_dpi(images, page.rect) / 72, LONG_SIDE / max(page.rect.width, page.rect.height))
         for pixels in (abs(page.rect) * scale**2, *(image["width"] * image["height"] for image in images)):
             refuse_past(self._settings, "max_pixels", round(pixels), "pixels")
         grey = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
-        return self._scanner.read(grey.pil_image(), number)
+        image: Image.Image = grey.pil_image()
+        return image
 
     @cached_property
-    def _scanner(self) -> "Scanner":
-        from grantha_extractor._formats.scans.scanner import Scanner  # numpy is slow to import
+    def _selected(self) -> list[int]:
+        return [number for number in range(1, self._count + 1) if number in self._selection]
 
-        return Scanner()
+    @cached_property
+    def _scans(self) -> "ScanQueue":
+        from grantha_extractor._formats.scans.queue import ScanQueue  # numpy is slow to import
+
+        return ScanQueue(self._image, self._selected)
+
+
+class _CheckedBook(_PdfBook):
+    """An Indic text layer is mended where it has lost glyphs, and gives way where OCR reads better."""
+
+    def page(self, number: int) -> PrintedPage:
+        layer = self._layer(number)
+        if layer and not self._needs_ocr(number):
+            return layer
+        return checks.better_of(layer, self._scanned, number)
+
+    def _needs_ocr(self, number: int) -> bool:
+        layer = self._layer(number)
+        return not layer or checks.is_illegible(layer) or (self._misleads and checks.is_indic(layer))
+
+    def _layer(self, number: int) -> PrintedPage | None:
+        layers, lost = self._layers
+        page = (
+            layers[number]
+            if number in layers
+            else text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
+        )
+        return page and lost.mended(page)
+
+    @cached_property
+    def _layers(self) -> tuple[dict[int, PrintedPage | None], LostGlyphs]:
+        lost = self._fonts.lost = LostGlyphs()
+        for _ in range(2):  # a glyph may be met before the place that shows it to be lost
+            with _without_collection():
+                layers = {
+                    n: text_layer.printed_page(self._pdf.load_page(n - 1), self._fonts)
+                    for n in self._selected
+                }
+            if not len(lost):
+                break
+        lost.learn([row for page in layers.values() if page for row in page.rows], self._seen)
+        return layers, lost
+
+    @cached_property
+    def _misleads(self) -> bool:
+        """A font's map may be wrong and still give syllables, which only a look at the print can tell."""
+        pages = [page for n in self._selected if (page := self._layer(n)) and checks.is_indic(page)]
+        sample = checks.sample_of(pages)
+        return bool(sample) and checks.disagree(sample, self._seen(sample))
+
+    def _seen(self, rows: Sequence[Row]) -> list[str]:
+        from grantha_extractor._formats.pdf.clippings import as_seen
+
+        return as_seen(self._pdf, rows)
 
 
 @contextmanager

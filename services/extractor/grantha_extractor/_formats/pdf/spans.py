@@ -44,6 +44,8 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
                 return spans_of(page, fonts, spelt_traces)
             may_be_spelt = False
             texts, glyphs = _untangled(_mended(glyphs, fonts.shaped(page, font)), glyphs, trace["size"])
+        if fonts.lost is not None and "spelling" not in trace:
+            texts = fonts.lost.marked(font, texts, [glyph[1] for glyph in glyphs])
         spans.append(Span(texts, glyphs, trace["size"], bool(trace["flags"] & pymupdf.TEXT_FONT_BOLD)))
     return spans
 

@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Iterator
-from functools import lru_cache
 
 from PIL import Image, ImageOps
 
+from grantha_carnatic._pages import Pages
 from grantha_extractor._formats.document import Document, Unreadable, refuse_past
+from grantha_extractor._formats.pages.any_book import songs_in_book
 from grantha_extractor._formats.pages.book import passages_in
 from grantha_extractor._formats.pages.page import LONG_SIDE, PrintedPage
-from grantha_extractor._formats.scans.scanner import Scanner
+from grantha_extractor._formats.scans.queue import ScanQueue
 from grantha_extractor._parsing.lines import Passage
 from grantha_extractor._settings import ExtractorSettings
 
@@ -17,22 +18,24 @@ _SMALL_SIDE = 1200
 """In pixels. The letters of a smaller image, such as a screenshot, are too small for Tesseract."""
 
 
-def read_image(document: Document, settings: ExtractorSettings) -> Iterator[Passage]:
+def read_image(
+    document: Document, settings: ExtractorSettings, *, is_typeset: bool = False
+) -> Iterator[Passage]:
     Image.MAX_IMAGE_PIXELS = None  # our own limit is checked before any pixel is decoded
     try:
         with Image.open(io.BytesIO(document.data), formats=["PNG", "JPEG", "TIFF"]) as image:
-            yield from passages_in(_Frames(image, settings), document.pages, settings)
+            read = passages_in if is_typeset else songs_in_book
+            yield from read(_Frames(image, document.pages, settings), document.pages, settings)
     except (OSError, SyntaxError, EOFError) as error:
         raise Unreadable(f"the image is damaged or cut short ({error}): save or scan it again") from error
 
 
 class _Frames:
-    def __init__(self, image: Image.Image, settings: ExtractorSettings) -> None:
+    def __init__(self, image: Image.Image, selection: Pages, settings: ExtractorSettings) -> None:
         self._image, self._settings = image, settings
-        self._scanner = Scanner()
         # A camera's further frames are previews, and a PNG's are an animation.
         self._count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-        self.page = lru_cache(8)(self._page)
+        self._scans = ScanQueue(self._frame, [n for n in range(1, self._count + 1) if n in selection])
 
     def __len__(self) -> int:
         return self._count
@@ -40,10 +43,15 @@ class _Frames:
     def printed_page(self, number: int) -> None:
         return None
 
-    def _page(self, number: int) -> PrintedPage:
+    def page(self, number: int) -> PrintedPage:
+        page = self._scans.page(number)
+        assert page
+        return page
+
+    def _frame(self, number: int) -> Image.Image:
         self._image.seek(number - 1)
         refuse_past(self._settings, "max_pixels", self._image.width * self._image.height, "pixels")
-        return self._scanner.read(_at_reading_size(_grey(self._image), self._image.info.get("dpi")), number)
+        return _at_reading_size(_grey(self._image), self._image.info.get("dpi"))
 
 
 def _grey(frame: Image.Image) -> Image.Image:

@@ -8,11 +8,13 @@ from PIL import Image
 from grantha_extractor._formats.pages.page import PrintedPage
 from grantha_extractor._formats.scans import tesseract
 from grantha_extractor._formats.scans.cleaning import cleaned, inked_bands
+from grantha_extractor._formats.scans.layout import in_one_column, lies_on_its_side
 from grantha_extractor._formats.scans.slips import is_ornament, row_of
 from grantha_extractor._formats.scans.tesseract import LANGUAGES, SeenLine, recognise
 
 _CONVINCING = dict.fromkeys(LANGUAGES, 0.6) | {"san": 0.4}
 """A confidence that the language does not reach on another script. Sanskrit's long words score low."""
+_SURELY_UPRIGHT = 0.75
 _DOUBTFUL_LINE = 0.6
 _CLEAR_GAIN = 0.2
 _PAGE_WIDTH = 612
@@ -22,22 +24,12 @@ _PAGE_WIDTH = 612
 class Scanner:
     """Tesseract's own script detection gives up on a page of a few lines, so languages compete instead."""
 
-    def __init__(self) -> None:
-        self._language = LANGUAGES[0]
+    def __init__(self, language: str = LANGUAGES[0]) -> None:
+        self.language = language
+        """The one that read the last page, and is tried first."""
 
     def read(self, grey: Image.Image, number: int) -> PrintedPage:
-        image = cleaned(grey)
-        lines = self._best_reading(image) if image else []
-        if (
-            image
-            and _confidence(lines) < _CONVINCING[self._language]
-            and (turn := tesseract.turn_needed(image))
-        ):
-            turned = cleaned(grey.rotate(-turn, expand=True)) or image
-            language = self._language
-            if _confidence(upright := self._best_reading(turned)) > _confidence(lines):
-                image, lines, language = turned, upright, self._language
-            self._language = language
+        image, lines = self._upright(grey)
         if image and lines:
             lines = self._with_other_scripts(image, [*lines, *self._missed(image, lines)])
         width, height = (image or grey).size
@@ -45,19 +37,38 @@ class Scanner:
         rows = [row_of(line, number, scale, width) for line in sorted(lines, key=lambda line: line.baseline)]
         return PrintedPage(number, _PAGE_WIDTH, height * scale, [row for row in rows if row.text])
 
+    def _upright(self, grey: Image.Image) -> tuple[Image.Image | None, list[SeenLine]]:
+        """Tesseract reads a page on its side well enough to pass, but out of order. So that comes first."""
+        if not (image := cleaned(grey)):
+            return None, []
+        turns = [90, 270] if lies_on_its_side(image) else [0, 180]
+        if turns[0] and tesseract.turn_needed(image) == turns[1]:
+            turns.reverse()
+        readings = []
+        for turn in turns:
+            turned = in_one_column(cleaned(grey.rotate(-turn, expand=True)) or image if turn else image)
+            lines = self._best_reading(turned)
+            readings.append((_confidence(lines), self.language, turned, lines))
+            if _confidence(lines) >= _CONVINCING[self.language] and (
+                not turn or _confidence(lines) > _SURELY_UPRIGHT
+            ):
+                break
+        _, self.language, image, lines = max(readings, key=lambda reading: reading[0])
+        return image, lines
+
     def _best_reading(self, image: Image.Image) -> list[SeenLine]:
         installed = tesseract.installed()
         readings = {}
-        for language in sorted(LANGUAGES, key=lambda language: language != self._language):
+        for language in sorted(LANGUAGES, key=lambda language: language != self.language):
             if language in installed:
                 readings[language] = recognise(image, language)
                 if _confidence(readings[language]) >= _CONVINCING[language]:
-                    self._language = language
+                    self.language = language
                     return readings[language]
         if missing := [language for language in LANGUAGES if language not in installed]:
             raise tesseract.lacking(*missing)
-        self._language = max(readings, key=lambda language: _confidence(readings[language]))
-        return readings[self._language]
+        self.language = max(readings, key=lambda language: _confidence(readings[language]))
+        return readings[self.language]
 
     def _missed(self, image: Image.Image, lines: list[SeenLine]) -> Iterator[SeenLine]:
         """Tesseract now and then takes a short line, such as a heading, for noise."""
@@ -65,7 +76,7 @@ class Scanner:
         for top, bottom in inked_bands(image):
             is_read = any(top < line.baseline and line.baseline - line.size < bottom for line in lines)
             if not is_read and size / 2 < bottom - top < 2 * size:
-                yield from _read_band(image, top - size / 3, bottom + size / 3, self._language)
+                yield from _read_band(image, top - size / 3, bottom + size / 3, self.language)
 
     def _with_other_scripts(self, image: Image.Image, lines: list[SeenLine]) -> list[SeenLine]:
         """An English header often stands above a lyric in another script."""
@@ -78,7 +89,7 @@ class Scanner:
         for line in doubtful:
             box = 0, round(line.baseline - line.size), image.width, round(line.baseline + line.size / 2)
             only.paste(image.crop(box), box)
-        others = LANGUAGES[1:] if self._language == LANGUAGES[0] else LANGUAGES[:1]
+        others = LANGUAGES[1:] if self.language == LANGUAGES[0] else LANGUAGES[:1]
         rivals = [
             line
             for language in others

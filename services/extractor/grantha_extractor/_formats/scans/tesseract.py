@@ -10,6 +10,7 @@ from PIL import Image
 from grantha_extractor._formats.document import Unreadable
 
 LANGUAGES = ("eng", "san", "tam", "tel", "kan", "mal")
+_NOT_ON_PATH = "Tesseract, which is not on the PATH"
 
 
 class Word(NamedTuple):
@@ -44,6 +45,8 @@ def recognise(image: Image.Image, language: str, *, one_line: bool = False) -> l
         hocr = pytesseract.image_to_pdf_or_hocr(image, language, options, extension="hocr")
     except pytesseract.TesseractError as error:
         raise Unreadable(f"Tesseract failed: {error.message}") from error
+    except pytesseract.TesseractNotFoundError:
+        raise lacking(*LANGUAGES, what=_NOT_ON_PATH) from None
     lines = []
     for line in html.fromstring(hocr).iterfind(".//span[span]"):
         if words := tuple(_word(word) for word in line if word.xpath("normalize-space()")):
@@ -59,7 +62,7 @@ def turn_needed(image: Image.Image) -> int:
         found = pytesseract.image_to_osd(
             image, config="--dpi 300 -c min_characters_to_try=10", output_type="dict"
         )
-    except pytesseract.TesseractError:
+    except (pytesseract.TesseractError, pytesseract.TesseractNotFoundError):
         return 0
     return int(found["rotate"])
 
@@ -68,7 +71,7 @@ def installed() -> frozenset[str]:
     try:
         return frozenset(pytesseract.get_languages())
     except pytesseract.TesseractNotFoundError:
-        raise lacking(*LANGUAGES, what="Tesseract, which is not on the PATH") from None
+        raise lacking(*LANGUAGES, what=_NOT_ON_PATH) from None
 
 
 def lacking(*languages: str, what: str | None = None) -> Unreadable:

@@ -1,0 +1,52 @@
+"""Whether text is words: syllables that its script can have, and no font's private code."""
+
+import re
+
+_BLOCKS = (0x0900, 0x0B80, 0x0C00, 0x0C80, 0x0D00)
+
+
+def _in_every_block(*spans: tuple[int, int]) -> str:
+    return "".join(f"{chr(block + first)}-{chr(block + last)}" for block in _BLOCKS for first, last in spans)
+
+
+_CONSONANT = _in_every_block((0x15, 0x39), (0x3C, 0x3C), (0x58, 0x5F)) + "\u200c\u200d"
+_VOWEL_SIGN = _in_every_block((0x3E, 0x4C))
+_VIRAMA = _in_every_block((0x4D, 0x4D))
+_LETTER = _in_every_block((0x05, 0x39), (0x3E, 0x4D))
+_LATIN = "A-Za-z¡-ÿ"
+_MALFORMED = re.compile(
+    rf"[{_VOWEL_SIGN}{_VIRAMA}](?<![{_CONSONANT}1-4¹²³⁴].)(?<!ു്)"  # a sign with no consonant to carry it
+    rf"|[{_LETTER}](?![¹²³])[{_LATIN}]|[{_LATIN}](?<![¹²³])[{_LETTER}]|[\ufffd\ue000-\uf8ff\U000f0000-\U000fffff]"
+)
+# What each font's commonest signs look like when its codes are taken for Latin.
+_LEGACY_FONTS = {
+    "Nudi or Baraha": re.compile("[ÀÁÉÄ]"),
+    "TSCII or TAB": re.compile("[¡¢¸¾ýõòìø÷]"),
+    "Bamini": re.compile(r"[a-zA-Z];"),
+    "Kruti Dev": re.compile(r"k[ksSaZ]|[a-z]s[a-z]?\b"),
+}
+_CODE = re.compile(r"[¡-¬®-±µ¶¸-¿ÆÐ×ØÞßæð÷øþƒ]|[a-zA-Z][;\[\]{}<>=%+@#$&`][a-zA-Z]|[a-z];|[a-zÀ-ÿ][À-Þ]")
+_UNSAYABLE = re.compile(
+    r"(?i)^[b-df-hj-np-tv-z]{3,}$|[b-df-gj-kpqtvwxz]{4}|[fqxz][b-dfgjkpqtvwxz]|[bdgjkpqtv][fqx]"
+)
+_SWARAS = re.compile(r"[srgmpdn\W\d_]+", re.IGNORECASE)
+
+
+def malformed_words(text: str) -> list[str]:
+    if text.isascii() or not _MALFORMED.search(text):
+        return []
+    return [word for word in text.split() if _MALFORMED.search(word)]
+
+
+def is_font_code(text: str) -> bool:
+    """Whether Latin letters stand for another script's glyphs, as they do in a font made before Unicode."""
+    words = [word for word in text.split() if len(word) > 2 and not _SWARAS.fullmatch(word)]
+    odd = sum(len(word) for word in words if _CODE.search(word) or _UNSAYABLE.search(word))
+    return len(words) > 1 and odd > sum(map(len, words)) / 2 and "://" not in text
+
+
+def likely_font(text: str) -> str:
+    return next(
+        (name for name, sign in _LEGACY_FONTS.items() if len(sign.findall(text)) > len(text) / 25),
+        "none that we know",
+    )

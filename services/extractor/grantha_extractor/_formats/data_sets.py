@@ -1,0 +1,35 @@
+"""A data set's records, each read as a song whose header is given."""
+
+from collections.abc import Sequence
+
+from grantha_carnatic._scripts import sound
+from grantha_catalogue._files.data_sets import SongRow
+from grantha_contracts.record import ReadingWarning
+from grantha_extractor._formats.html.page import lines_in, parse
+from grantha_extractor._formats.text import lines_of
+from grantha_extractor._parsing.lines import Line, Passage, Reader
+from grantha_extractor._parsing.segmenting import passages
+
+READER = Reader("data-set", "1", "TEXT", 0.8, "MEDIUM")
+
+
+def read_songs(songs: Sequence[SongRow]) -> list[Passage]:
+    read = [passages(_lines(number, song), READER) for number, song in enumerate(songs, 1)]
+    found = [passage for each in read for passage in each if passage.is_composition]
+    empty = [song.place for song, each in zip(songs, read, strict=True) if not each[0].is_composition]
+    if found and empty:
+        message = f"These records have no lyric that can be read: {', '.join(empty[:200])}"
+        found[0].warnings = [*found[0].warnings, ReadingWarning(code="empty-records", message=message)]
+    return found or [passage for each in read for passage in each]
+
+
+def _lines(number: int, song: SongRow) -> list[Line]:
+    lines = [
+        Line(f"Song {number}"),
+        *(Line(f"{field}: {name}") for field, name in song.names.items() if name),
+    ]
+    distinct = {sound(lyric): lyric for lyric in reversed(song.lyrics)}
+    for at, lyric in enumerate(reversed(distinct.values())):
+        lines += [Line("Lyrics")] * bool(at)
+        lines += lines_in(parse(lyric)) if "<br" in lyric or "<p>" in lyric else lines_of(lyric)
+    return lines + (lines_of(f"Meaning:\n{song.meaning}") if song.meaning else [])

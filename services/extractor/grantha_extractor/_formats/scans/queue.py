@@ -1,0 +1,45 @@
+"""OCR of a book's pages, on every core and a little ahead of their reader."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from PIL import Image
+
+from grantha_extractor._formats.pages.page import PrintedPage
+from grantha_extractor._formats.progress import LISTENER
+from grantha_extractor._formats.scans.scanner import Scanner
+
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class ScanQueue:
+    def __init__(self, image_of: Callable[[int], Image.Image | None], wanted: Sequence[int]) -> None:
+        """`image_of` is called in the reader's thread, and gives None for a page that needs no OCR."""
+        self._image_of, self._wanted = image_of, list(wanted)
+        self._pages: dict[int, Future[PrintedPage] | None] = {}
+        self._pool = ThreadPoolExecutor(_CORES)
+        self._first: Scanner | None = None
+
+    def page(self, number: int) -> PrintedPage | None:
+        at = self._wanted.index(number) if number in self._wanted else None
+        ahead = self._wanted[at + 1 : at + 1 + _CORES] if at is not None else []
+        for each in (number, *ahead):
+            if each not in self._pages:
+                self._pages[each] = self._start(each)
+        pending = self._pages[number]
+        page = pending.result() if pending else None
+        if page and at is not None:
+            LISTENER.get()(at + 1, len(self._wanted))
+        return page
+
+    def _start(self, number: int) -> Future[PrintedPage] | None:
+        """The first page finds the book's script, which every other then tries first, whatever its turn."""
+        if not (image := self._image_of(number)):
+            return None
+        if self._first:
+            return self._pool.submit(Scanner(self._first.language).read, image, number)
+        self._first = Scanner()
+        pending = self._pool.submit(self._first.read, image, number)
+        pending.result()
+        return pending

@@ -1,0 +1,131 @@
+"""Which renderings are songs, and which only go on with one, print it again, or are no song at all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from grantha_carnatic._scripts import script_of
+from grantha_extractor._parsing import weights as sign
+from grantha_extractor._parsing.copies import echoes
+from grantha_extractor._parsing.lines import Line, Role, Verdict
+from grantha_extractor._parsing.ragamalika import names_ragamalika
+from grantha_extractor._parsing.renderings import Rendering
+
+_LEAST_UNLABELLED_LINES = 4
+
+
+@dataclass
+class Song:
+    renderings: list[Rendering]
+    before: list[Line] = field(default_factory=list)
+    after: list[Line] = field(default_factory=list)
+
+    @property
+    def lines(self) -> list[Line]:
+        every = [line for each in self.renderings for line in (*each.before, *each.head, *each.body)]
+        return every[len(self.renderings[0].before) :]
+
+
+def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
+    every = list(renderings)
+    has_labels = any(each.sung and _is_labelled(each) for each in every)
+    songs: list[Song] = []
+    passed: list[Line] = []
+    for each in every:
+        each.before, passed = passed + each.before, []
+        last = songs[-1] if songs else None
+        if last and _goes_on(last, each):
+            _append(last.renderings[-1], each)
+        elif last and _is_copy(last, each):
+            last.renderings.append(each)
+        elif each.sung and (_is_labelled(each) or _is_verse(each, among_labelled=has_labels)):
+            songs.append(Song([each]))
+            (last.after if last else songs[0].before).extend(each.before)
+        else:
+            passed = [*each.before, *(_recast(line, "furniture") for line in (*each.head, *each.body))]
+    if songs:
+        songs[-1].after += passed
+    return songs
+
+
+def _is_labelled(rendering: Rendering) -> bool:
+    return bool(
+        rendering.count(sign.PALLAVI, sign.SERIAL)
+        or (rendering.count(sign.MAYBE_PALLAVI) and rendering.first_heading)
+        or rendering.count(sign.SECTION, sign.CLOSING_LABEL) > 1
+        or (
+            rendering.count(sign.VERSE, sign.UNDER_SWARAS) > len(rendering.sung) / 2
+            and rendering.fields & {"raga", "tala"}
+            and rendering.count(sign.FIELD, sign.KNOWN_NAME, sign.TITLE_AND_FIELD)
+        )
+    )
+
+
+def _is_verse(rendering: Rendering, *, among_labelled: bool) -> bool:
+    """Whether lines with no label at all are a song. In a book that labels its songs, most such are not."""
+    sung = [line for line in rendering.body if line.role == "lyric"]
+    verse = sum(line.shows(sign.VERSE) for line in sung)
+    is_named = any(line.shows(sign.ECHOED, sign.USUAL_OPENING) for line in rendering.titles)
+    if verse < max(2, 0.6 * len(sung)) or sum(line.shows(sign.PROSE) for line in rendering.body) > verse:
+        return False
+    if among_labelled and rendering.count(sign.NOTICE, sign.ENGLISH) > 1:  # a title page
+        return False
+    if is_named or (rendering.titles and "composer" in rendering.fields and not among_labelled):
+        return True
+    marked = sum(line.shows(sign.BARRED, sign.RHYME, sign.CLOSING_LABEL) for line in sung)
+    return verse >= _LEAST_UNLABELLED_LINES and (
+        not among_labelled or (bool(rendering.titles) and marked > verse / 2)
+    )
+
+
+def _goes_on(song: Song, rendering: Rendering) -> bool:
+    last = song.renderings[-1]
+    if rendering.count(sign.SERIAL) or not (rendering.head or rendering.body):
+        return False
+    if not rendering.sung:
+        return not rendering.titles and not rendering.before and bool(rendering.fields or rendering.body)
+    heading = rendering.first_heading
+    if not rendering.head and len(rendering.body) > 1 and rendering.body[1].shows(sign.ASIDE):
+        return (
+            rendering.sung[0] not in rendering.body[0].text and not rendering.before
+        )  # a last cue, and then the notes
+    is_garland = any(names_ragamalika(line.text) for line in song.renderings[0].head)
+    if is_garland and rendering.fields == {"raga"} and not rendering.count(sign.PALLAVI):
+        return True
+    if heading and heading.shows(sign.SECTION):
+        return "tala" not in rendering.fields or not rendering.titles
+    if script_of(rendering.opening) != script_of(last.opening) or rendering.count(sign.CAPTION):
+        return False
+    if heading and not rendering.head:  # the pallavi: below an opening verse, or written out again
+        return not last.count(sign.PALLAVI, sign.MAYBE_PALLAVI, sign.SECTION) or echoes(
+            rendering.sung[0], last.sung[0]
+        )
+    if heading or rendering.before:
+        return False
+    if rendering.titles:  # a refrain that stands alone looks like one
+        return not rendering.fields and echoes(rendering.titles[0].text, last.sung[0], 85)
+    return "tala" not in rendering.fields and ("tala" in last.fields or "raga" not in rendering.fields)
+
+
+def _append(rendering: Rendering, more: Rendering) -> None:
+    """Its head was no head: a field there changes the raga, and a title there is sung."""
+    head = [_recast(line, "lyric") if line.role == "title" else line for line in more.head]
+    rendering.body += [*more.before, *head, *more.body]
+    rendering.has_aside = rendering.has_aside or more.has_aside
+
+
+def _is_copy(song: Song, rendering: Rendering) -> bool:
+    """The same words in another script, or under a caption. Two works in one script can open alike."""
+    if not rendering.sung or rendering.count(sign.SERIAL):
+        return False
+    is_new_script = script_of(rendering.opening) not in {script_of(each.opening) for each in song.renderings}
+    if any(echoes(rendering.opening, each.opening, 66 if is_new_script else 85) for each in song.renderings):
+        return is_new_script or bool(rendering.count(sign.CAPTION)) or "raga" not in rendering.fields
+    is_other_script = script_of(rendering.opening) != script_of(song.renderings[0].opening)
+    is_unnamed = not rendering.titles and not rendering.before
+    return is_unnamed and bool(rendering.count(sign.CAPTION) or (is_other_script and not rendering.fields))
+
+
+def _recast(line: Line, role: Role) -> Line:
+    assert line.verdict
+    rival: Role | None = "lyric" if line.role == "lyric" else None
+    return line._replace(verdict=Verdict(role, line.verdict.signs, rival))
