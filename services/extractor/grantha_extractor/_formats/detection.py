@@ -39,9 +39,6 @@ _TYPESETTERS = ("guruguha.org", "shivkumar.org")
 """Sources whose books set each title apart, in a way that `pages.book` knows."""
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:html|body)", re.IGNORECASE)
-_CUT_SHORT = ReadingWarning(
-    code="cut-short", message="The page has no closing tag, so its end may be missing"
-)
 _HEAD = 8192
 
 
@@ -70,7 +67,8 @@ def passages_of(
     source = source_of(rules, document.url, document.requested_source, canonical_link(page))
     passages = read_page(page, source.name)
     if _WHOLE_PAGE.search(head) and not _PAGE_END.search(text[-_HEAD:]):
-        passages[-1].warnings = [*passages[-1].warnings, _CUT_SHORT]
+        message = "The page has no closing tag, so its end may be missing"
+        passages[-1].warnings = [*passages[-1].warnings, ReadingWarning(code="cut-short", message=message)]
     return source, passages
 
 

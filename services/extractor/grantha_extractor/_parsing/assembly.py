@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from grantha_carnatic._scripts import script_of
-from grantha_contracts.record import ExtractionRecord, ReadingWarning
+from grantha_contracts.record import ExtractionRecord
 from grantha_extractor._parsing.alignment import Aligned, align
 from grantha_extractor._parsing.apparatus import meaning_of, readings_in
 from grantha_extractor._parsing.bodies import lay_out_bodies
 from grantha_extractor._parsing.cleaning import about_removed, as_printed, clean_lines
 from grantha_extractor._parsing.copies import echoes, sort_copies
-from grantha_extractor._parsing.doubts import about_reading, about_unplaced
+from grantha_extractor._parsing.doubts import about_notation, about_reading, about_unplaced
 from grantha_extractor._parsing.fields import stated_in, states_field, with_values
 from grantha_extractor._parsing.header import note_fields, read_header
 from grantha_extractor._parsing.lines import Header, Line, Passage
@@ -17,8 +17,6 @@ from grantha_extractor._parsing.naming import opening_words
 from grantha_extractor._parsing.records import Origin, record_of
 from grantha_extractor._parsing.sections import Layout, lay_out
 from grantha_extractor._parsing.stanzas import Stanza, StanzaReader
-
-_NOTATION = ReadingWarning(code="notation-skipped", message="The lyric is printed again with its swaras")
 
 
 def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
@@ -62,7 +60,7 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
         *about_unplaced("unplaced-text", layout.unplaced + read.unplaced + strays),
         *layout.doubts,
         *(about_reading(header, aligned.structure, lines) if passage.bodies else ()),
-        *([_NOTATION] if copies.has_notation or layout.has_notation else []),
+        *([about_notation()] if copies.has_notation or layout.has_notation else []),
         *([about_removed()] if removed else []),
     ]
     inferred = passage.inferred

@@ -177,3 +177,7 @@ def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarni
             and line.shows(sign.KNOWN_NAME, sign.WEAK_FIELD, sign.TITLE_AND_FIELD)
         ]
         yield from [doubt("missed-field", *unread)] if unread else []
+
+
+def about_notation() -> ReadingWarning:
+    return ReadingWarning(code="notation-skipped", message="The lyric is printed again with its swaras")

@@ -11,7 +11,7 @@ from grantha_contracts.record import ExtractionMethod, Meaning, Raga, ReadingWar
 Role = Literal["title", "header", "heading", "lyric", "swaras", "meaning", "remark", "furniture"]
 
 
-class Verdict(NamedTuple):
+class Weighing(NamedTuple):
     """What the general reader took a line for."""
 
     role: Role
@@ -35,7 +35,7 @@ class Line(NamedTuple):
     after_wide_gap: bool = False
     """Of two blank lines or more, which is what parts stanzas where every line has a gap."""
     is_link: bool = False
-    verdict: Verdict | None = None
+    verdict: Weighing | None = None
 
     @property
     def role(self) -> Role | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, get_args
 
-from grantha_extractor._parsing.lines import Line, Role, Verdict
+from grantha_extractor._parsing.lines import Line, Role, Weighing
 from grantha_extractor._parsing.weights import AT_THE_END, NEEDS, PRIOR, ROLES_AT, STEPS, WEIGHTS, Place
 
 _CLOSE = 1.0
@@ -38,7 +38,7 @@ def with_roles(lines: Sequence[Line], signs: Sequence[Collection[str]]) -> list[
         least = behind[last] + rest[last] - _CLOSE
         rivals = (roles[place] for place in scores if behind[place] + rest[place] > least)
         rival = next((role for role in rivals if (role == "lyric") != (roles[last] == "lyric")), None)
-        placed.append(Placed(last, line._replace(verdict=Verdict(roles[last], own, rival))))
+        placed.append(Placed(last, line._replace(verdict=Weighing(roles[last], own, rival))))
     return placed
 
 

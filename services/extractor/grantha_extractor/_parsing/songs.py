@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from grantha_carnatic._scripts import script_of
 from grantha_extractor._parsing import weights as sign
 from grantha_extractor._parsing.copies import echoes
-from grantha_extractor._parsing.lines import Line, Role, Verdict
+from grantha_extractor._parsing.lines import Line, Role, Weighing
 from grantha_extractor._parsing.ragamalika import names_ragamalika
 from grantha_extractor._parsing.renderings import Rendering
 
@@ -128,4 +128,4 @@ def _is_copy(song: Song, rendering: Rendering) -> bool:
 def _recast(line: Line, role: Role) -> Line:
     assert line.verdict
     rival: Role | None = "lyric" if line.role == "lyric" else None
-    return line._replace(verdict=Verdict(role, line.verdict.signs, rival))
+    return line._replace(verdict=Weighing(role, line.verdict.signs, rival))

@@ -11,15 +11,12 @@ from grantha_extractor._formats.pages.swara_tables import without_tables
 from grantha_extractor._formats.pages.titles import SERIAL, Title, names_in
 from grantha_extractor._formats.pages.wraps import unwrapped
 from grantha_extractor._parsing import segmenting
+from grantha_extractor._parsing.doubts import about_notation
 from grantha_extractor._parsing.lines import Footnote, Line, Passage, Reader
 from grantha_extractor._parsing.swaras import closes_a_cycle
 
 TEXT_LAYER = Reader("pdf", "1", "PDF_TEXT", 0.97, "HIGH")
 _OCR = Reader("ocr", "1", "OCR", 0.8, "MEDIUM")
-NOTATION_SKIPPED = ReadingWarning(
-    code="notation-skipped", message="The lyric is printed again with its swaras"
-)
-_AFTERWORD = ReadingWarning(code="afterword", message="Lines after the closing ornament")
 _FROM_TABLES = 0.9
 """Syllables under swaras show neither where words end nor which repeats are the lyric's own."""
 _DEGRADED = 0.45
@@ -49,12 +46,15 @@ class BookEntry:
         for passage in found:
             passage.has_swara_rows = has_swara_rows and reader.method != "OCR"
             passage.is_notated = bool(self.title) and (had_copy or is_rebuilt)
-            passage.warnings = [NOTATION_SKIPPED] if had_copy else passage.warnings
+            passage.warnings = [about_notation()] if had_copy else passage.warnings
         if self.footnotes:
             share_out(self.footnotes, found)
         if self.afterword:
             text = "\n".join(row.text for row in self.afterword)
-            found[-1].warnings = [*found[-1].warnings, _AFTERWORD.but(text=text)]
+            afterword = ReadingWarning(
+                code="afterword", message="Lines after the closing ornament", text=text
+            )
+            found[-1].warnings = [*found[-1].warnings, afterword]
         return found
 
     def _from_title(self, title: Title) -> list[Row]:

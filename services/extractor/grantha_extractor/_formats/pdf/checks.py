@@ -77,3 +77,10 @@ def is_notated_under_titles(pages: Iterable[PrintedPage | None]) -> bool:
     plain = [with_plain_headers(page.rows) for page in pages if page and not is_indic(page)]
     swara_rows = sum(is_swara_row(row.text) for rows in plain for row in rows)
     return swara_rows > 1 and any(next(titles_in(rows), None) for rows in plain)
+
+
+def has_titles_twice(pages: Sequence[PrintedPage | None]) -> bool:
+    """Whether it is an anthology set by TeX, with each title as a numbered heading and then displayed."""
+    printed = [page for page in pages if page]
+    titled = sum(any(title.is_repeated for title in titles_in(page.rows)) for page in printed)
+    return titled >= max(1, len(pages) / 2) and not any(map(is_illegible, printed))

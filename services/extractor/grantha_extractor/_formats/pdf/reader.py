@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _BATCH = 48
 """Pages, or passages, that each step takes at a time. One by one they cost a third more, in cache misses."""
 _DPI = 300
-_FIRST_PAGES = 10
+_FIRST_PAGES, _SPREAD_PAGES = 10, 4
 
 
 def read_pdf(
@@ -44,7 +44,7 @@ def read_pdf(
             if not len(pdf) or (pdf.is_repaired and b"%%EOF" not in document.data[-4096:]):
                 raise Unreadable("the PDF is cut short or has no pages: download or save it again")
             book = _PdfBook(pdf, document.pages, settings)
-            if not (is_typeset := is_typeset or checks.is_notated_under_titles(book.first_pages())):
+            if not (is_typeset := is_typeset or book.looks_typeset()):
                 book = _CheckedBook(pdf, document.pages, settings)
             passages = (passages_in if is_typeset else songs_in_book)(book, document.pages, settings)
             while batch := list(islice(passages, _BATCH)):
@@ -72,12 +72,17 @@ class _PdfBook:
             ahead = range(number + 1, min(number + _BATCH, self._count + 1))
             with _without_collection():
                 for each in number, *takewhile(self._selection.__contains__, ahead):
-                    self._printed[each] = text_layer.printed_page(self._pdf.load_page(each - 1), self._fonts)
+                    self._printed[each] = self._text_layer(each)
         return self._printed[number]
 
-    def first_pages(self) -> list[PrintedPage | None]:
-        pages = map(self._pdf.load_page, (number - 1 for number in self._selected[:_FIRST_PAGES]))
-        return [text_layer.printed_page(page, self._fonts) for page in pages]
+    def looks_typeset(self) -> bool:
+        step = max(1, len(self._selected) // _SPREAD_PAGES)
+        if checks.has_titles_twice([*map(self._text_layer, self._selected[step // 2 :: step])]):
+            return True
+        return checks.is_notated_under_titles(map(self._text_layer, self._selected[:_FIRST_PAGES]))
+
+    def _text_layer(self, number: int) -> PrintedPage | None:
+        return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
 
     def _scanned(self, number: int) -> PrintedPage:
         bounds = self._pdf.load_page(number - 1).rect
@@ -124,11 +129,7 @@ class _CheckedBook(_PdfBook):
 
     def _layer(self, number: int) -> PrintedPage | None:
         layers, lost = self._layers
-        page = (
-            layers[number]
-            if number in layers
-            else text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
-        )
+        page = layers[number] if number in layers else self._text_layer(number)
         return page and lost.mended(page)
 
     @cached_property
@@ -136,10 +137,7 @@ class _CheckedBook(_PdfBook):
         lost = self._fonts.lost = LostGlyphs()
         for _ in range(2):  # a glyph may be met before the place that shows it to be lost
             with _without_collection():
-                layers = {
-                    n: text_layer.printed_page(self._pdf.load_page(n - 1), self._fonts)
-                    for n in self._selected
-                }
+                layers = {n: self._text_layer(n) for n in self._selected}
             if not len(lost):
                 break
         lost.learn([row for page in layers.values() if page for row in page.rows], self._seen)
