@@ -76,3 +76,23 @@ def test_a_real_page_and_real_posts_make_four_krithis_however_often_they_come(gr
 
     grantha("import", "--source", "guruguha.org", *documents)
     assert grantha.export("--all") == krithis
+
+
+def test_a_data_set_is_told_from_a_manifest_and_keeps_its_map_for_a_replay(grantha, tmp_path):
+    lyric = "pallavi\nbaNTu rIti koluvu iyyavayya rAma\nanupallavi\ntuNTa viNTi vAni modalaina madAdula"
+    (tmp_path / "songs.csv").write_text(
+        f'title,raga,url,matalu\nbaNTu rIti,Hamsanadam,http://127.0.0.1:1/,"{lyric}"'
+    )
+    assert "1 document read" in grantha("import", tmp_path / "songs.csv", "--map", "lyric=matalu").stdout
+    grantha("replay", "extractor")
+    assert [(each["title"], len(each["sections"])) for each in grantha.export("--all")] == [("baNTu rIti", 2)]
+    assert "FIELD=COLUMN" in grantha("import", tmp_path / "songs.csv", "--map", "matalu", code=2).stderr
+
+
+def test_a_reading_is_explained_line_by_line(grantha, tmp_path):
+    (tmp_path / "song.txt").write_text(
+        "baNTu rIti\nRaga: Hamsanadam\n\nbaNTu rIti koluvu iyyavayya rAma ||P||\n"
+    )
+    _, *lines = grantha("extract", "--explain", tmp_path / "song.txt").stdout.strip().splitlines()
+    assert [line.split()[:2] for line in lines] == [["1", "title"], ["2", "header"], ["3", "lyric"]]
+    assert "ends in a stanza's label" in lines[2]

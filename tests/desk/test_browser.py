@@ -159,3 +159,11 @@ def test_a_sources_text_runs_nothing_in_the_page_or_in_its_snapshot(tab, desk):
     sign_in(tab, desk, then=f"/review/{desk.krithi('varalakshmi')['id']}")
     expect(tab.frame_locator("iframe").locator("h1")).to_contain_text("<img")
     assert tab.title() != "ran" and tab.locator("main img").count() == 0
+
+
+def test_each_lines_role_is_shown_beside_the_source(tab, desk):
+    desk.upload("", a_txt=f"varalakshmi\nRaga: Sri\n{LYRIC}")
+    sign_in(tab, desk, then=f"/review/{desk.krithi('varalakshmi')['id']}")
+    tab.get_by_text("How each line was read").click()
+    expect(tab.locator(".explanation tr.header")).to_contain_text("it states a field")
+    expect(tab.locator(".explanation tr.lyric")).to_have_count(2)

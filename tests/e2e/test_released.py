@@ -75,3 +75,24 @@ def test_a_released_program_finds_all_that_it_used(kept):
 def test_no_released_migration_is_edited():
     for checksum, name in map(str.split, (RELEASED / "migrations.sha256").read_text().splitlines()):
         assert hashlib.sha256((ROOT / name).read_bytes()).hexdigest() == checksum, f"add a migration: {name}"
+
+
+def test_a_replay_carries_todays_readers_to_a_released_store_with_its_ids_and_edits(settings):
+    def openings():
+        return {
+            each["id"]: each["lyricVariants"][0]["sections"][0]["text"][:20]
+            for each in grantha.export("--all")
+        }
+
+    def canon():
+        return [(each["id"], each["title"], each["tala"]) for each in grantha.export()]
+
+    grantha = opened_in_place("1-curated", settings)
+    before, published = openings(), canon()
+    assert "no-song.txt" in grantha("replay", "extractor", code=1).stderr
+    assert [opening for key, opening in openings().items() if before.get(key) != opening] == [
+        "ರಾಗಿ ತಂದೀರಾ ಭಿಕ್ಷಕೆ "
+    ]
+    assert before.keys() < openings().keys()
+    assert canon() == published
+    assert ("marugElarA", "Desadi") in [each[1:] for each in published]

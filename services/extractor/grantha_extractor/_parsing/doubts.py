@@ -39,7 +39,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "unplaced-text": (0, "Lines that are neither lyric nor heading"),
 }
 _MOST_QUOTED = 200
-_LONGEST_SECTION = 900
+_SHORTEST_SONG, _LONGEST_SECTION = 40, 900
 _UNSUNG = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}]|\S ?: \S|https?:")
 _EXCUSED = (
     sign.LINK,
@@ -130,6 +130,12 @@ def about_reading(
     sung = [line for stanza in structure if "SWARA" not in stanza.kind for line in stanza.lines]
     if odd := [line for line in sung if _is_not_lyric(line)]:
         yield doubt("not-lyric", *odd)
+    if (
+        sung
+        and not (header.ragas or structure[0].heading)
+        and sum(len(line.text) for line in sung) < _SHORTEST_SONG
+    ):
+        yield doubt("no-labels", sung[0])
     yield from _about_names(header, lines)
 
 

@@ -12,6 +12,7 @@ from grantha_carnatic._legibility import is_font_code
 from grantha_carnatic._scripts import romanised, script_of, sound
 from grantha_extractor._parsing import weights as sign
 from grantha_extractor._parsing.outline import aside_named
+from grantha_extractor._parsing.ragamalika import is_reversal
 from grantha_extractor._parsing.statements import composer_in, told_in
 from grantha_extractor._parsing.swaras import is_notation_row
 
@@ -121,7 +122,7 @@ def _names(text: str) -> str | None:
     if sureness == "weak":
         return sign.WEAK_FIELD
     is_sure = len(values) > 1 or sureness != "bare" or " by " in f" {text.lower()}" or ":" in text
-    if not lead:
+    if not lead or is_reversal(lead):
         return sign.KNOWN_NAME if is_sure else sign.BARE_NAME
     is_after_title = sureness == "known" and bool(_SET_OFF.search(text)) and " - " not in lead
     return (

@@ -43,6 +43,10 @@ class BookEntry:
             reader = reader._replace(confidence=min(reader.confidence, _FROM_TABLES))
         lines = lines_of(rows)
         found = segmenting.passages(lines, reader) if self._may_hold_several() else [Passage(reader, lines)]
+        if not self.title:  # front matter has verses of its own
+            found = [each for each in found if all(warning.code != "no-labels" for warning in each.warnings)]
+        if not found:
+            return []
         for passage in found:
             passage.has_swara_rows = has_swara_rows and reader.method != "OCR"
             passage.is_notated = bool(self.title) and (had_copy or is_rebuilt)

@@ -15,7 +15,7 @@ from grantha_extractor._formats.pages.titles import titles_in
 
 _MOST_MALFORMED = 0.06
 """Of a page's words. Typists slip too, but less than this."""
-_SAMPLE_ROWS = 8
+_SAMPLE_ROWS = _TABLE_ROWS = 8
 _AGREEMENT = 82
 _LEAST_OCR = 0.5
 
@@ -72,11 +72,13 @@ def _is_indic(row: Row) -> bool:
     return script_of(row.text) not in (None, "latin")
 
 
-def is_notated_under_titles(pages: Iterable[PrintedPage | None]) -> bool:
+def is_notated(pages: Iterable[PrintedPage | None]) -> bool:
     """Whether it is a romanised book of notation, whose tables and titles `pages.book` can read."""
     plain = [with_plain_headers(page.rows) for page in pages if page and not is_indic(page)]
     swara_rows = sum(is_swara_row(row.text) for rows in plain for row in rows)
-    return swara_rows > 1 and any(next(titles_in(rows), None) for rows in plain)
+    return swara_rows >= _TABLE_ROWS or (
+        swara_rows > 1 and any(next(titles_in(rows), None) for rows in plain)
+    )
 
 
 def has_titles_twice(pages: Sequence[PrintedPage | None]) -> bool:

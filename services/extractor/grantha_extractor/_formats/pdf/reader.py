@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING
 
 import pymupdf
@@ -77,9 +77,9 @@ class _PdfBook:
 
     def looks_typeset(self) -> bool:
         step = max(1, len(self._selected) // _SPREAD_PAGES)
-        if checks.has_titles_twice([*map(self._text_layer, self._selected[step // 2 :: step])]):
-            return True
-        return checks.is_notated_under_titles(map(self._text_layer, self._selected[:_FIRST_PAGES]))
+        spread = [*map(self._text_layer, self._selected[step // 2 :: step])]
+        first = map(self._text_layer, self._selected[:_FIRST_PAGES] if step > 1 else [])
+        return checks.has_titles_twice(spread) or checks.is_notated(chain(spread, first))
 
     def _text_layer(self, number: int) -> PrintedPage | None:
         return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
