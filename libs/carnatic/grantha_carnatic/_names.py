@@ -15,6 +15,7 @@ _JATI = re.compile("(?<=a)(?:jati|lagu|tala$)")
 _RENDERING = re.compile(r"\b(?:\d|one|two|irandu|rendu)[ -]*kal\w+|\b\w+[ -]+(?:ga+th?i|nad[ae]i?)\b", re.I)
 
 
+@lru_cache(maxsize=8192)
 def _stem(text: str) -> str:
     return _ENDING.sub("", match_key(re.sub(r"(?<=[^\Waeiou])y\b", "i", text)))
 
@@ -41,7 +42,7 @@ _EPITHETS: dict[NameKind, frozenset[str]] = {
 @lru_cache(maxsize=8192)
 def name_key(kind: NameKind, printed: str) -> str:
     """Mohana, Mohanam and Mohana ragam have one key. It is empty only if the name is blank."""
-    words = [word for word in _WORD_BREAK.split(printed) if match_key(word)]
+    words = [word for word in _WORD_BREAK.split(printed) if _stem(word)]
     words = [word for word in words if _stem(word) not in _TITLES[kind]] or words
     if len(words) > 1 and _stem(words[-1]) in _EPITHETS[kind]:
         words.pop()
