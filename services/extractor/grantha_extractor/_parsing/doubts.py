@@ -13,6 +13,7 @@ from grantha_extractor._parsing.known import is_known
 from grantha_extractor._parsing.lines import Header, Line, Passage
 from grantha_extractor._parsing.ragamalika import names_ragamalika
 from grantha_extractor._parsing.stanzas import Stanza
+from grantha_extractor._parsing.statements import told_in
 
 SERIOUS = 0.3
 """A cost that makes a reading LOW by itself."""
@@ -88,6 +89,10 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
     yield from _about_furniture(passage)
     if coded := [line for line in (*lines, *passage.after) if line.shows(sign.FONT_CODE)][1:]:
         yield doubt("legacy-font", *coded)
+    stating = [line for line in passage.before[-20:] if line.shows(sign.FIELD, sign.KNOWN_NAME)]
+    missed = [line for line in stating if told_in(line.text).values.keys() & {"raga", "tala"}]
+    if missed and not (passage.header and passage.header.ragas):
+        yield doubt("missed-field", *missed)
     if not any(line.shows(*_OF_A_SONG) for line in lines):
         yield doubt("no-labels", lines[0])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from grantha_carnatic._scripts import script_of
 from grantha_extractor._parsing import weights as sign
@@ -30,14 +31,20 @@ def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
     has_labels = any(each.sung and _is_labelled(each) for each in every)
     songs: list[Song] = []
     passed: list[Line] = []
-    for each in every:
+    for each, following in zip_longest(every, every[1:]):
         each.before, passed = passed + each.before, []
         last = songs[-1] if songs else None
-        if last and _goes_on(last, each):
+        if following and each.titles and _heads(each, following):
+            following.head, following.before = [*each.head, *each.body, *following.before], each.before
+        elif last and _goes_on(last, each):
             _append(last.renderings[-1], each)
         elif last and _is_copy(last, each):
             last.renderings.append(each)
-        elif each.sung and (_is_labelled(each) or _is_verse(each, among_labelled=has_labels)):
+        elif (
+            each.sung
+            and not _opens_a_list(each, following)
+            and (_is_labelled(each) or _is_verse(each, among_labelled=has_labels))
+        ):
             songs.append(Song([each]))
             (last.after if last else songs[0].before).extend(each.before)
         else:
@@ -45,6 +52,22 @@ def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
     if songs:
         songs[-1].after += passed
     return songs
+
+
+def _opens_a_list(rendering: Rendering, following: Rendering | None) -> bool:
+    """The headings of an index's columns and its first entries can pass for a short song."""
+    below = [*rendering.body, *(following.before[:12] if following else ())]
+    is_long = len(rendering.sung) > (2 if rendering.count(sign.SERIAL) else 5)
+    return not (rendering.first_heading or is_long) and sum(line.shows(sign.LISTED) for line in below) > 3
+
+
+def _heads(rendering: Rendering, following: Rendering) -> bool:
+    """A long preface may part a header from its lyric."""
+    return (
+        not (rendering.sung or following.head)
+        and "raga" in rendering.fields
+        and bool(following.first_heading)
+    )
 
 
 def _is_labelled(rendering: Rendering) -> bool:

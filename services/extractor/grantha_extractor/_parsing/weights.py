@@ -77,7 +77,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     CAPTION: {"heading": 16, "remark": 3, "furniture": 1, "lyric": -3, "title": -6},
     FIELD: {"header": 19, "lyric": -3, "furniture": -3},
     TITLE_AND_FIELD: {"title": 12, "header": 15},
-    KNOWN_NAME: {"header": 15},
+    KNOWN_NAME: {"header": 15, "furniture": -3},
     BARE_NAME: {"header": 10.5},
     WEAK_FIELD: {"header": 11},
     MENTION: {"header": 8, "title": 2},

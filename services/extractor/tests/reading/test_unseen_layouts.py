@@ -193,3 +193,12 @@ def test_every_line_is_explained():
     roles = ["furniture", "title", "header", "header", "heading", "lyric", "lyric", "heading", "meaning"]
     assert [line.role for line in reading.lines] == roles
     assert "opening words of the lyric" in reading.lines[1].why
+
+
+def test_an_index_is_no_song():
+    entries = [
+        f"{n} {line} Todi"
+        for n, line in zip((72, 28, 13, 81, 17, 71), "\n".join(STANZAS).splitlines(), strict=True)
+    ]
+    index = "\n".join(["pADal paTTiyal", "", "pADal eN", "pADal mudal aDi", "pADal rAgam", *entries])
+    assert texts(read(f"{index}\n\n\n{KRITHI}")) == STANZAS
