@@ -2,13 +2,14 @@
 
 import re
 
-from grantha_carnatic._labels import Heading, heading_of, kind_lettered
+from grantha_carnatic._labels import Heading, Kind, heading_of, kind_lettered
 
 _BAR = r"(?:[|।॥]|\bll\b|\bII\b|//)"
 _IN_BARS = re.compile(rf"\s*{_BAR}[|।॥\s]*(?P<label>[^|।॥/]{{1,16}}?)\s*(?:{_BAR}[|।॥\s.]*|$)")
 _IN_BRACKETS = re.compile(r"\s*[(\[]\s*(?P<label>\d{1,2}|[అಅ][. ]*[పಪ]\.?|[పಪ])\s*[)\]]$")
 _BARE = re.compile(r"\s+(?P<label>\d{1,2}|ಅ[. ]*ಪ|ಪ)\.?$")
 _MAY_CLOSE = re.compile(r"[|।॥/\dಪప]|ll$|II$")
+_REFRAINS: dict[str, Kind] = dict.fromkeys(("टेक", "टेर", "धृ", "ध्रु", "ಧ್ರು"), "PALLAVI")
 _NAMED = ("PALLAVI", "ANUPALLAVI", "CHARANAM")
 
 
@@ -36,7 +37,7 @@ def _label(printed: str) -> Heading | None:
         return Heading("CHARANAM", printed, number=int(digits)) if 0 < int(digits) < 200 else None
     name = printed.rstrip(" .0123456789")
     named = heading_of(printed)
-    kind = named.kind if named and not named.rest else kind_lettered(name)
+    kind = named.kind if named and not named.rest else kind_lettered(name) or _REFRAINS.get(name)
     number = re.search(r"\d+", printed)
     return (
         Heading(kind, printed, number=int(number[0]) if number else None) if kind in _NAMED and kind else None

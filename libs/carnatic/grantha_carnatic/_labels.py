@@ -31,7 +31,7 @@ class Heading(NamedTuple):
 
 
 # Names are spelt as `scripts.sound` spells them.
-_CHARANAM = "caran(?:am[us]?|amulu|alu|an?kalu?|ani)"
+_CHARANAM = "cara?n(?:am[us]?|amulu|alu|an?kalu?|ani)"
 _SWARAM = "(?:sva|cuva)ra(?:m[us]?|s|mulu)?"
 _SAHITYAM = "sa[ik]i?ti?ya(?:m[us]?|s)?"
 _NAMES: dict[Kind, str] = {

@@ -1,6 +1,7 @@
 """Whether text is words: syllables that its script can have, and no font's private code."""
 
 import re
+from unicodedata import category
 
 _BLOCKS = (0x0900, 0x0B80, 0x0C00, 0x0C80, 0x0D00)
 
@@ -14,9 +15,13 @@ _VOWEL_SIGN = _in_every_block((0x3E, 0x4C))
 _VIRAMA = _in_every_block((0x4D, 0x4D))
 _LETTER = _in_every_block((0x05, 0x39), (0x3E, 0x4D))
 _LATIN = "A-Za-z¡-ÿ"
+_UNASSIGNED = "".join(
+    sign for block in _BLOCKS for at in range(0x80) if category(sign := chr(block + at)) == "Cn"
+)
 _MALFORMED = re.compile(
     rf"[{_VOWEL_SIGN}{_VIRAMA}](?<![{_CONSONANT}1-4¹²³⁴].)(?<!ു്)"  # a sign with no consonant to carry it
-    rf"|[{_LETTER}](?![¹²³])[{_LATIN}]|[{_LATIN}](?<![¹²³])[{_LETTER}]|[\ufffd\ue000-\uf8ff\U000f0000-\U000fffff]"
+    rf"|[{_LETTER}](?![¹²³])[{_LATIN}]|[{_LATIN}](?<![¹²³])[{_LETTER}]"
+    rf"|[{_UNASSIGNED}\ufffd\ue000-\uf8ff\U000f0000-\U000fffff]"
 )
 # What each font's commonest signs look like when its codes are taken for Latin.
 _LEGACY_FONTS = {

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from grantha_carnatic._labels import heading_of
 from grantha_catalogue._files.song_columns import FIELDS, field_of
 from grantha_catalogue._files.spreadsheet import SEPARATORS, NotATable, records_in
 
 _NAMES = frozenset(FIELDS) - {"lyric", "meaning", "pallavi", "anupallavi", "charanam"}
+_SHARED = _NAMES - {"title"}
+_RANKS = {"PALLAVI": 0, "ANUPALLAVI": 1}
 _LINES_ABOVE_HEADER = 20
-_LABEL_KEYS = ("type", "section", "label", "name", "kind", "title", "heading")
+_LABEL_KEYS = ("type", "section", "part", "label", "name", "kind", "title", "heading")
 
 
 class SongRow(NamedTuple):
@@ -28,7 +31,7 @@ def songs_in_json(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
     """Of one value, or of one on each line. Raises NotATable."""
     try:
         records = list(_records(list(_values(text.strip())), {}, mapped))
-        return [_song(f"entry {number}", record, mapped) for number, record in enumerate(records, 1)]
+        return _songs({f"song {number}": record for number, record in enumerate(records, 1)}, mapped)
     except json.JSONDecodeError as error:
         raise NotATable(f"it is not valid JSON: {error}") from None
     except RecursionError:
@@ -50,12 +53,39 @@ def songs_in_csv(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
 def songs_in_grid(rows: Sequence[tuple[int, list[str]]], mapped: Mapping[str, str]) -> list[SongRow]:
     if not (header := _header(iter(rows), mapped)):
         return []
-    below = [cells for line, cells in rows if line > header[0]]
-    return [
-        _song(f"row {number}", dict(zip(header[1], cells, strict=False)), mapped)
-        for number, cells in enumerate(below, header[0] + 1)
-        if any(cells) and cells != header[1]
-    ]
+    start, columns = header
+    below = enumerate((cells for line, cells in rows if line > start), start + 1)
+    records = {}
+    for number, cells in below:
+        if any(cells[len(columns) :]):
+            raise NotATable(f"row {number} has more cells than the header: put its lyric in quotation marks")
+        if any(cells) and cells != columns:
+            records[f"row {number}"] = dict(zip(columns, cells, strict=False))
+    return _songs(records, mapped)
+
+
+def _songs(records: Mapping[str, Mapping[str, Any]], mapped: Mapping[str, str]) -> list[SongRow]:
+    """Rows that each name a section and have one title are one song."""
+    columns = {key.strip().casefold(): key for record in records.values() for key in record}
+    if columns and (unknown := [name for name in mapped if name.strip().casefold() not in columns]):
+        raise NotATable(f"it has no column {unknown[0]!r}, only {', '.join(islice(columns.values(), 30))}")
+    songs: list[SongRow] = []
+    for place, record in records.items():
+        label = _label_in(record)
+        song = _song(place, {k: v for k, v in record.items() if not (label and v == label)}, mapped)
+        if label and song.lyrics:
+            song.lyrics[:] = [f"{label}:\n{lyric}" for lyric in song.lyrics]
+            last = songs[-1] if songs and field_of(label) != "pallavi" else None
+            if last and len(last.lyrics) == len(song.lyrics) and song.names.items() <= last.names.items():
+                last.lyrics[:] = map("\n\n".join, zip(last.lyrics, song.lyrics, strict=True))
+                continue
+        songs.append(song)
+    return songs
+
+
+def _label_in(record: Mapping[str, Any]) -> str | None:
+    named = (value for key, value in record.items() if key.lower() in _LABEL_KEYS and isinstance(value, str))
+    return next((value for value in named if len(value) < 40 and _is_section(field_of(value))), None)
 
 
 def _header(rows: Iterator[tuple[int, list[str]]], mapped: Mapping[str, str]) -> tuple[int, list[str]] | None:
@@ -71,7 +101,7 @@ def _is_sung(field: str | None) -> bool:
 
 
 def _values(text: str) -> Iterator[Any]:
-    decoder, at = json.JSONDecoder(strict=False), 0
+    decoder, at = json.JSONDecoder(strict=False, parse_constant=lambda _: None), 0
     while at < len(text):
         value, at = decoder.raw_decode(text, at)
         yield value
@@ -80,7 +110,7 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """An object around the songs, such as a book, hands down its composer."""
+    """An object around the songs, such as a book, hands down its composer; one inside, such as `meta`, up."""
     if isinstance(node, list):
         for child in node:
             yield from _records(child, above, mapped)
@@ -91,9 +121,14 @@ def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Ite
             _names_a_song(each, mapped) for value in sung if isinstance(value, list) for each in value[:1]
         )
         if sung and not holds_songs:
-            yield above | node
+            groups = (each for key, each in node.items() if isinstance(each, dict) and not fields[key])
+            yield (
+                above
+                | {k: v for each in groups for k, v in each.items() if field_of(k, mapped) in _SHARED}
+                | node
+            )
         else:
-            own = {key: node[key] for key, field in fields.items() if field in ("composer", "language")}
+            own = {key: node[key] for key, field in fields.items() if field in _SHARED}
             yield from _records(list(node.values()), above | own, mapped)
 
 
@@ -102,27 +137,24 @@ def _names_a_song(node: Any, mapped: Mapping[str, str]) -> bool:
 
 
 def _song(place: str, record: Mapping[str, Any], mapped: Mapping[str, str]) -> SongRow:
+    fields = {key: field for key in record if (field := field_of(key, mapped))}
     names: dict[str, str] = {}
-    lyrics, sections, meanings = [], [], []
-    for key in sorted(
-        record, key=lambda key: field_of(key, mapped) == field_of(key)
-    ):  # what is mapped comes first
-        field, value = field_of(key, mapped), record[key]
-        if not field or not (text := _text(value).strip()):
-            continue
-        if field in _NAMES:
-            names.setdefault(field, " ".join(_name(value).split()))
-        elif field == "lyric":
-            lyrics.append(text)
-        elif field == "meaning":
-            meanings.append(text)
-    sections = [
-        _headed(field, value)
-        for key, value in record.items()
-        if _is_section(field := field_of(key, mapped)) and field
-    ]
-    whole = "\n\n".join(filter(None, sections))
-    return SongRow(place, names, [whole, *lyrics] if whole else lyrics, "\n".join(meanings))
+    # What is mapped has the first word, and `name` the last, since it may be anyone's.
+    for key in sorted(fields, key=lambda key: (fields[key] == field_of(key), key.lower() == "name")):
+        if fields[key] in _NAMES and (name := " ".join(_name(record[key]).split())):
+            names.setdefault(fields[key], name)
+
+    def texts(field: str) -> list[str]:
+        return [text for key in fields if fields[key] == field and (text := _text(record[key]).strip())]
+
+    sections = sorted((key for key in fields if _is_section(fields[key])), key=lambda key: _rank(fields[key]))
+    whole = "\n\n".join(filter(None, (_headed(fields[key], record[key]) for key in sections)))
+    return SongRow(place, names, [*filter(None, [whole]), *texts("lyric")], "\n".join(texts("meaning")))
+
+
+def _rank(label: str) -> int:
+    heading = heading_of(label)
+    return _RANKS.get(heading.kind if heading else "", len(_RANKS))
 
 
 def _is_section(field: str | None) -> bool:
@@ -150,9 +182,7 @@ def _text(value: Any) -> str:
         parts = [_text(each) for each in value]
         return ("\n\n" if any("\n" in part.strip() for part in parts) else "\n").join(parts)
     if isinstance(value, dict):
-        label = next(
-            (str(value[key]) for key in _LABEL_KEYS if _is_section(field_of(str(value.get(key, ""))))), None
-        )
+        label = _label_in(value)
         parts = [
             _headed(field, each) if _is_section(field := field_of(key)) and field else _text(each)
             for key, each in value.items()

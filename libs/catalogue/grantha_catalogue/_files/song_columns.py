@@ -20,9 +20,9 @@ _NAMES = {
 }
 FIELDS = (*_NAMES, "pallavi", "anupallavi", "charanam")
 _FIELD_OF = {sound(name): field for field, names in _NAMES.items() for name in names.split()}
+_SCRIPTS = "roman latin iast transliteration sanskrit devanagari hindi tamil telugu kannada malayalam".split()
 _QUALIFIERS = frozenset(
-    """en eng english roman latin iast transliteration transliterated sa sanskrit devanagari hindi ta tamil te
-    telugu kn kannada ml malayalam original native full raw plain in of""".split()
+    [*_SCRIPTS, *"en eng english transliterated sa ta te kn ml original native full raw plain in of".split()]
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -33,6 +33,8 @@ def field_of(column: str, mapped: Mapping[str, str] | None = None) -> str | None
         if name.strip().casefold() == column.strip().casefold():
             return field
     spaced = _CAMEL.sub(" ", column).replace("_", " ").strip()
+    if spaced.lower() in _SCRIPTS:
+        return "lyric"
     words = [word for word in WORD.findall(spaced.lower()) if word not in _QUALIFIERS]
     if (heading := heading_of(" ".join(words))) and not heading.rest and words != ["verse"]:
         return " ".join([*words, *re.findall(r"\d+", column)[:1]])

@@ -33,7 +33,7 @@ def read_docx(data: bytes, settings: ExtractorSettings) -> list[Passage]:
         word = docx.Document(BytesIO(data))
         numbering = Numbering(word)
     except (BadZipFile, OpcError, XMLSyntaxError, KeyError, ValueError) as error:
-        raise Unreadable(f"the Word document is truncated or damaged ({error})") from error
+        raise Unreadable(f"the Word document or workbook is truncated or damaged ({error})") from error
     return passages(list(_lines(word.element.body, numbering)), READER)
 
 

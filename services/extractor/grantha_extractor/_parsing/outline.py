@@ -15,14 +15,16 @@ Role = Literal["lyric", "meaning", "readings", "copy", "notes"]
 
 _SCRIPT = "english|roman|latin|devanagari|sanskrit|hindi|tamil|telugu|kannada|malayalam"
 _OTHER_SCRIPT = "assamese|bengali|gujarati|oriya|odia|punjabi|gurmukhi|grantha"
-_SAHITYA = "s[aā]+h[ei]+th?yam?|साहित्यम्|ಸಾಹಿತ್ಯ|సాహిత్యం|ஸாஹித்யம்|(?:பாடல் )?வரிகள்"
+_SAHITYA = "s[aā]+h[ei]+th?yam?|साहित्यम्|ಸಾಹಿತ್ಯ|సాహిత్యం|ஸாஹித்யம்|(?:பாடல் )?வரிகள்|(?<=[.…] )பாடல்"
 _LYRICS = "lyrics?|transliteration|script|version|text"
 _ASIDES: dict[Role, str] = {
     "copy": rf"(?:(?:{_SCRIPT})\W+)?(?:word[ -]division|pada ?c?ch?h?eda\w*|(?:swara )?notations?)"
+    "|பதம் பிரித்த(?:ல்|து)|(?:பதப்|சொற்) ?பிரிவு|पदच्छेदः?|ಪದ ?(?:ವಿಭಾಗ|ಚ್ಛೇದ)|పద ?(?:విభాగం|చ్ఛేదం)"
     rf"|english with (?:special characters|diacritics)|(?:{_OTHER_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)",
     "meaning": rf"(?:(?:{_SCRIPT}|general|overall|word(?:.(?:by|for|to).word)?)\W+)?"
     r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| (?:and|&) comments| (?:by|from) [^:]{1,40})?"
-    "|gist|summary|purport|பொருள்|அர்த்தம்|(?:பொருள் )?விளக்கம்|பதவுரை|பொழிப்புரை|கருத்துரை|(?:भावा|अ)र्थ[ः]?|तात्पर्यम्"
+    "|gist|summary|purport|பொருள்|அர்த்தம்|(?:பொருள் )?விளக்கம்|பத(?:வு| உ)ரை|பொழிப்புரை|கருத்துரை|விளக்கவுரை"
+    "|ప్రతి ?పదార్థ(?:ం|ము)|(?:भावा|अ)र्थ[ः]?|तात्पर्यम्"
     "|(?:ಭಾವಾ|ಅ)ರ್ಥ|ತಾತ್ಪರ್ಯ|ವಿವರಣೆ|(?:భావం|భావము|తాత్పర్య(?:ం|ము)|అర్థ(?:ం|ము)|వివరణ)|അർത്ഥം|സാരം",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
     "notes": r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு|ಟಿಪ್ಪಣಿ",
@@ -30,10 +32,10 @@ _ASIDES: dict[Role, str] = {
     rf"|(?:{_SAHITYA})(?=\W*$)",
 }
 _ASIDE = re.compile(
-    r"[\[*#]{0,4} ?(?:"
+    r"(?:[\[*#]{0,4}|[.…]{3,12}) ?(?:"
     + "|".join(f"(?P<{role}>{names})" for role, names in _ASIDES.items())
     + r")(?:\s*\([^()]*\)?|[\s/&,]+(?:lyrics )?courtesy\b.*|,.*https?:.*)?"
-    + r"[\s*)]*(?:$|[:–—]+-?\s*|-(?:\s+|$))",
+    + r"[\s*)]*(?:[.…]{3,}$|$|[:–—]+-?\s*|-(?:\s+|$))",
     re.IGNORECASE,
 )
 _SERIES = ("CHARANAM", "SWARA_SAHITYA", "CHITTASWARAM", "ETTUGADA_SWARA", "ETTUGADA_SAHITYA")

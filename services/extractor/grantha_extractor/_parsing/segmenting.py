@@ -19,7 +19,7 @@ from grantha_extractor._parsing.renderings import renderings_in
 from grantha_extractor._parsing.roles import with_roles
 from grantha_extractor._parsing.song_header import composer_among, header_of
 from grantha_extractor._parsing.songs import Song, songs_in
-from grantha_extractor._parsing.statements import is_pace, told_in
+from grantha_extractor._parsing.statements import composer_in, is_pace, told_in
 from grantha_extractor._parsing.surroundings import signs_of
 
 _BARE_NUMBER = re.compile(r"([1-9]\d?) (?=[^\W\d]|\()")
@@ -50,7 +50,14 @@ def passages(lines: Sequence[Line], reader: Reader) -> list[Passage]:
         songs = songs_in(renderings_in(with_roles(lines, signs)))
     if not songs:
         return [Passage(reader, [line for _, line in placed], is_composition=False)]
-    composer = composer_among(songs[0].before, script_of(songs[0].renderings[0].opening))
+    first = songs[0].renderings[0]
+    named = (
+        (line, composer_in(line.text))
+        for line in first.head
+        if line.role != "header" or line.shows(sign.FIRST)
+    )
+    front = [*songs[0].before, *(line for line, found in named if found and not found[1])]
+    composer = composer_among(front, script_of(first.opening))
     return [_passage(song, reader, composer, [about_removed()] * removed) for song in songs]
 
 
@@ -141,10 +148,22 @@ def _style(line: Line, signs: frozenset[str] | set[str]) -> _Style:
     )
 
 
+def _is_signature(line: Line) -> bool:
+    return (
+        line.role == "header"
+        and line.shows(sign.KNOWN_NAME)
+        and told_in(line.text).values.keys() == {"composer"}
+    )
+
+
 def _passage(song: Song, reader: Reader, composer: str | None, warnings: list[ReadingWarning]) -> Passage:
     header, unplaced = header_of(song.renderings)
     passage = Passage(reader, song.lines, header, before=song.before, after=song.after)
-    passage.bodies = [each.body for each in song.renderings]
+    signatures = [line for each in song.renderings for line in each.body if _is_signature(line)]
+    header.composer = header.composer or next(
+        (told_in(line.text).values["composer"] for line in signatures), None
+    )
+    passage.bodies = [[line for line in each.body if line not in signatures] for each in song.renderings]
     passage.warnings = [*warnings, *about_unplaced("unplaced-header", unplaced), *about_roles(passage)]
     passage.has_swara_rows = any(line.role == "swaras" and "||" in line.text for line in passage.lines)
     if composer and not header.composer:

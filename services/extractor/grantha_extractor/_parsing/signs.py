@@ -25,6 +25,7 @@ _SONG_WORDS = re.compile(
 _NOTICE = re.compile(
     r"https?://|www\.|\.html?\b|\w@\w|©|\bcopyright\b|\b(?:updated|posted|contributed) (?:on|by|in)\b"
     r"|\b(?:19|20)\d\d\b|\d{5}|^[a-z][a-z ]+ = "
+    r"|^(?:sung|rendered|performed|typed|sent) (?:by|from) |^(?:பாடியவர்|ಗಾಯನ|ಗಾಯಕರು|గానం|गायक) ?[:-]"
     r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:",
     re.IGNORECASE,
 )
@@ -36,6 +37,7 @@ _SENTENCES = re.compile(r"[^\s.]{3}[.?] [^\s.]|[^\s.]{3}\.$")
 _SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S* ch?aranam")
 _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
 _LEADERS = re.compile(r"(?:\. ?){4}\s*\d+$")
+_RHYTHM = re.compile("(?:[tny]{1,2}a){5,}[tnm]?")
 _NOT_VERSE = re.compile(r"\d\d|[:=&<>{}@#]|,\S.*,\S")
 _INITIALS = re.compile(r"[A-Z]\.")
 _LONGEST_TITLE, _LONGEST_VERSE = 90, 150
@@ -145,6 +147,8 @@ def _unlike_verse(text: str) -> Iterator[str]:
         yield sign.OTHER_LABEL
     if _SPEAKS_OF_SECTION.search(romanised(text)):
         yield sign.DIRECTION
+    if " " in text and _RHYTHM.fullmatch(sound(text)):
+        yield sign.RHYTHM
     if _LEADERS.search(text):
         yield sign.LISTED
     if text[0] in "([{" and text[-1] in ")]}" and not any(each in text[1:-1] for each in ")]}"):

@@ -29,6 +29,7 @@ _ACCOUNTED_FOR = (
     sign.LINK,
     sign.RECURS,
     sign.SWARAS,
+    sign.RHYTHM,
 )
 
 
@@ -151,6 +152,8 @@ def _take_title(
     ):
         ranked[:1] = both["title"], both["other"]
     for text in ranked:
+        if (remark := _OTHER_SPELLING.fullmatch(text)) and knows("raga", remark["other"]):
+            values["raga"] = values.get("raga") or remark["other"]
         title = title_in(title_within(text, opening), header)
         if not header.title:
             header.title = title

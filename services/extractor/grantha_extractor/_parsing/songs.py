@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from grantha_carnatic._scripts import script_of
 from grantha_extractor._parsing import weights as sign
@@ -10,6 +10,7 @@ from grantha_extractor._parsing.copies import echoes
 from grantha_extractor._parsing.lines import Line, Role, Weighing
 from grantha_extractor._parsing.ragamalika import names_ragamalika
 from grantha_extractor._parsing.renderings import Rendering
+from grantha_extractor._parsing.statements import told_in
 
 _LEAST_UNLABELLED_LINES = 4
 
@@ -34,6 +35,8 @@ def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
     for each, following in zip_longest(every, every[1:]):
         each.before, passed = passed + each.before, []
         last = songs[-1] if songs else None
+        if last and not each.before:
+            _take_trailing_fields(last, each)
         if following and each.titles and _heads(each, following):
             following.head, following.before = [*each.head, *each.body, *following.before], each.before
         elif last and _goes_on(last, each):
@@ -127,6 +130,18 @@ def _goes_on(song: Song, rendering: Rendering) -> bool:
     if rendering.titles:  # a refrain that stands alone looks like one
         return not rendering.fields and echoes(rendering.titles[0].text, last.sung[0], 85)
     return "tala" not in rendering.fields and ("tala" in last.fields or "raga" not in rendering.fields)
+
+
+def _take_trailing_fields(song: Song, rendering: Rendering) -> None:
+    """Fields between a lyric and the next title are that lyric's, if it has none of them above it."""
+    above = list(takewhile(lambda line: line.role != "title", rendering.head))
+    stating = [line for line in above if line.role == "header"]
+    fields = {field for line in stating for field in told_in(line.text).values}
+    is_parted = rendering.titles and (rendering.titles[0].after_gap or rendering.titles[0].after_rule)
+    is_labelled = fields and all(line.shows(sign.FIELD) for line in stating) and not stating[0].after_rule
+    if is_parted and is_labelled and fields.isdisjoint(song.renderings[0].fields):
+        song.renderings[-1].body += above
+        del rendering.head[: len(above)]
 
 
 def _append(rendering: Rendering, more: Rendering) -> None:

@@ -18,7 +18,9 @@ _PARTING = re.compile(r"\s[-‐–—]+\s|[–—|/,;()\[\]]|(?<=\S{3})\.\s")
 _DASH = re.compile(r"\s[-‐]|[-‐]\s|[–—]")
 _EDGES = " .,;:|/()[]-‐–—*_"
 _PACE = re.compile(r"(?:ti|tri|catu|catura|kanta|mi|sankirna)s?r?a?(?:kati|natai?|nate|cati)|in|set")
-_BY = re.compile(r"(?i)(?:(?P<what>[^\s,]+(?: [^\s,]+)?) )?(?:by|of)\s+(?P<who>.{4,50})")
+_BY = re.compile(
+    r"(?i)(?!sung|rendered|performed)(?:(?P<what>[^\s,]+(?: [^\s,]+)?) )?(?:by|of)\s+(?P<who>.{4,50})"
+)
 _WORKS = re.compile(
     r"(?:kirtan|sankirtan|kr[iu]?ti|patal|pata|compos|son[kc]|tevaranam|racan|viracit|krtam)\w{0,8}"
 )
@@ -58,6 +60,8 @@ def told_in(text: str) -> Told:
     left = [
         part for at, part in enumerate(parts) if not _take(part, values, is_first=at == 0 and len(parts) > 1)
     ]
+    if not values and len(left) == 2 and (named := next(filter(_ends_in_raga_label, left), None)):
+        return Told(left[not left.index(named)], {"raga": named.split()[0]}, "known")
     is_cue = sureness == "bare" and len(values) == 1 and left and not _DASH.search(text)  # `… rAma (SrI)`
     if values and not is_cue:
         return Told(" - ".join(left), values, sureness)
@@ -65,6 +69,12 @@ def told_in(text: str) -> Told:
     if loose and not lead and text.count(" ") < _LONGEST_NAME:
         return Told("", dict(loose), "weak")
     return Told(text, {})
+
+
+def _ends_in_raga_label(part: str) -> bool:
+    """`dattapriya rAgaH`. A lyric has the bare stem, as in `nAda rAga`."""
+    words = part.split()
+    return len(words) == 2 and field_labelled(words[1]) == "raga" and not romanised(words[1]).endswith("a")
 
 
 def _is_statement(text: str, lead: str, stated: Mapping[str, str]) -> bool:

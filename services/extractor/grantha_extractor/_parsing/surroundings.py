@@ -13,8 +13,10 @@ from grantha_extractor._parsing.signs import label_of, signs_in
 from grantha_extractor._parsing.statements import told_in
 
 _HEADER_LINES = 16
+_FULL_LINE = 50
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?=[.)]? \S)")
 _OF_A_HEADER = {sign.FIELD, sign.KNOWN_NAME, sign.BARE_NAME, sign.WEAK_FIELD, sign.CAPTION, sign.SERIAL}
+_OPENS_A_SONG = {sign.ECHOED, sign.TITLE_AND_FIELD, sign.SERIAL}
 _UNSUNG = {
     sign.ENGLISH,
     sign.NOTICE,
@@ -22,6 +24,7 @@ _UNSUNG = {
     sign.WORDLESS,
     sign.BRACKETED,
     sign.SWARAS,
+    sign.RHYTHM,
     sign.PROSE,
 }
 _NO_TITLE = _OF_A_HEADER - {sign.BARE_NAME, sign.WEAK_FIELD} | {
@@ -48,13 +51,29 @@ def signs_of(lines: Sequence[Line]) -> list[set[str]]:
             each.remove(sign.WEAK_FIELD)
         if at and sign.ECHOED in each and lines[at - 1].text.endswith(lines[at].text):
             signs[at - 1].add(sign.ECHOED)  # a heading, and then the same title displayed
+        if (
+            at
+            and sign.PROSE in signs[at - 1]
+            and _runs_on(lines[at - 1], lines[at])
+            and each.isdisjoint(_NO_TITLE - {sign.LONG})
+        ):
+            each -= {sign.VERSE, sign.RHYME}
+            each.add(sign.PROSE)
         if sign.LISTED in each:
             each -= {sign.VERSE, sign.RHYME}
         if sign.BRACKETED in each and at and _is_cue(lines[at].text, own[at], own[at - 1]):
             signs[at] = each - {sign.BRACKETED, sign.BARE_NAME, sign.UNDER_SWARAS} | {sign.BARRED}
     _spread_font_code(lines, signs)
+    _mark_ends(lines, signs)
     signs[0].add(sign.FIRST)
     return signs
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    """A paragraph that was wrapped, where its own line is too short to show that it is prose."""
+    return (
+        not line.after_gap and len(above.text) > _FULL_LINE and not above.text.endswith(("|", "।", "॥", ")"))
+    )
 
 
 def _is_cue(text: str, own: frozenset[str], above: frozenset[str]) -> bool:
@@ -63,6 +82,29 @@ def _is_cue(text: str, own: frozenset[str], above: frozenset[str]) -> bool:
         and own.isdisjoint({sign.ENGLISH, sign.DIRECTION})
         and bool(above & {sign.VERSE, sign.BARRED, sign.SWARAS})
     )
+
+
+def _mark_ends(lines: Sequence[Line], signs: list[set[str]]) -> None:
+    """What stands between two songs: a signature, a blessing, or the raga of the next."""
+    for at, (line, own) in enumerate(zip(lines, signs, strict=True)):
+        below = signs[at + 1] if at + 1 < len(lines) else None
+        opens_another = below is not None and bool(below & _OPENS_A_SONG) and lines[at + 1].after_gap
+        if not (below is None or opens_another or below & {sign.NOTICE, sign.LINK}) or sign.ECHOED in own:
+            continue
+        named = told_in(line.text).values.keys()
+        is_signature = line.text[0] in "-–—" or (line.text[0] == "(" and " " in line.text)
+        if (named == {"composer"} and is_signature) or (
+            named == {"raga"} and opens_another and sign.BARE_NAME in own
+        ):
+            signs[at] = own - {sign.BARRED, sign.VERSE, sign.BARE_NAME} | {sign.KNOWN_NAME}
+        elif at > 1 and line.after_gap and line.text.count(" ") < 3 and sign.VERSE in own:
+            is_stanza_above = (
+                sign.VERSE in signs[at - 1]
+                and not lines[at - 1].after_gap
+                and not lines[at - 1].after_wide_gap
+            )
+            if is_stanza_above and own.isdisjoint({sign.BARRED, sign.CLOSING_LABEL, sign.LARGER, sign.BOLD}):
+                own.add(sign.SIGN_OFF)
 
 
 def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:

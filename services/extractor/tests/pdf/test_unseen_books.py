@@ -2,7 +2,7 @@
 
 import pymupdf
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from grantha_extractor._formats.progress import listening
 from grantha_extractor._formats.scans.scanner import Scanner
@@ -72,3 +72,8 @@ def test_a_glyph_that_the_text_layer_loses_is_read_from_the_print():
 def test_a_typeset_anthology_is_known_without_its_sources_name():
     book = anthology(krithis(30))
     assert krithis_in(book) == krithis_in(book, source="guruguha.org") == krithis(30)
+
+
+def test_light_print_on_a_dark_page_is_read():
+    (record,) = records(saved(ImageOps.invert(photograph(latin_page())), "PNG"))
+    assert (kinds(record), record.tala) == (WHOLE, "adi")

@@ -53,7 +53,12 @@ each_format = pytest.mark.parametrize("save", [as_csv, as_workbook, as_json, as_
 
 @each_format
 @pytest.mark.parametrize(
-    "lyric", [{"Sahityam": LYRIC}, {"pallavi": PALLAVI, "Anupallavi": ANUPALLAVI, "charanam_1": CHARANAM}]
+    "lyric",
+    [
+        {"Sahityam": LYRIC},
+        {"IAST": LYRIC},
+        {"pallavi": PALLAVI, "Anupallavi": ANUPALLAVI, "charanam_1": CHARANAM},
+    ],
 )
 def test_usual_names_of_columns_are_understood(save, lyric):
     records = read(
@@ -91,3 +96,38 @@ def test_a_record_with_no_lyric_is_named():
 def test_a_data_set_that_is_cut_short_is_refused_with_the_cause(saved, cause):
     with pytest.raises(Unreadable, match=cause):
         read(saved)
+
+
+@each_format
+def test_rows_that_each_hold_a_section_are_one_song(save):
+    parts = zip(("Pallavi", "Anupallavi", "Charanam"), (PALLAVI, ANUPALLAVI, CHARANAM), strict=True)
+    rows = [{"title": "vAtApi", "section": label, "lyrics": text} for label, text in parts]
+    assert [texts(each) for each in read(save(rows * 2))] == [[PALLAVI, ANUPALLAVI, CHARANAM]] * 2
+
+
+@pytest.mark.parametrize(
+    "song",
+    [
+        {"title": "vAtApi", "raga": {"name": "Todi", "mela": 8}, "tala": float("nan"), "lyrics": LYRIC},
+        {"name": "Dikshitar", "song": "vAtApi", "meta": {"raga": "Todi"}, "lyrics": LYRIC},
+        {
+            "raga": "Todi",
+            "songs": [
+                {"title": "vAtApi", "charanam": CHARANAM, "anupallavi": ANUPALLAVI, "pallavi": PALLAVI}
+            ],
+        },
+    ],
+)
+def test_a_songs_fields_may_stand_anywhere_around_its_lyric(song):
+    (record,) = read(as_json([song]))
+    assert (record.title, record.ragas[0].name, record.tala, kinds(record)) == ("vAtApi", "Todi", None, THREE)
+
+
+def test_a_mapped_column_that_is_not_there_is_named_with_those_that_are():
+    with pytest.raises(Unreadable, match="no column 'nope', only title, lyrics"):
+        read(as_csv([{"title": "vAtApi", "lyrics": LYRIC}]), "raga=nope")
+
+
+def test_a_row_that_a_comma_has_cut_is_refused():
+    with pytest.raises(Unreadable, match="row 2 has more cells"):
+        read(("a.csv", b"title,lyrics\nvAtApi,vAtApi gaNapatiM, bhajEhaM"))

@@ -202,3 +202,73 @@ def test_an_index_is_no_song():
     ]
     index = "\n".join(["pADal paTTiyal", "", "pADal eN", "pADal mudal aDi", "pADal rAgam", *entries])
     assert texts(read(f"{index}\n\n\n{KRITHI}")) == STANZAS
+
+
+def test_a_metres_pattern_and_a_division_into_words_are_not_sung():
+    verse = "அகரமு மாகி யதிபனு மாகி\nயதிகமு மாகி அகமாகி\nஅயனென வாகி அரியென வாகி\nஅரனென வாகி அவர்மேலாய்"
+    record = read(
+        f"அகரமுமாகி\n\nதனதன தான தனதன தான\nதனதன தான தனதான\n\n{verse}\n\nபதம் பிரித்தல்\nஅகரமும் ஆகி அதிபனும் ஆகி"
+    )
+    assert texts(record, "tamil") == [verse]
+
+
+def test_wrapped_prose_below_a_song_is_not_its_last_section():
+    prose = [
+        "appuDu rAjakumAruDu vanamunaku vaccenu. akkaDa oka vimAnamu Agenu. adi cUci",
+        "Ascaryamu pondi tana mitrulanu pilici vAritO kalisi lOpaliki veLLi",
+        "akkaDi vintalanu cUcenu.",
+    ]
+    assert texts(read(KRITHI + "\n" + "\n".join(prose))) == STANZAS
+
+
+def test_an_unknown_raga_is_told_from_the_title_beside_it_by_its_label():
+    record = read(f"navapriya rAgaH - vAtApi\n\n{LYRIC}")
+    assert (record.title, record.ragas[0].name) == ("vAtApi", "navapriya")
+
+
+def test_a_code_point_that_no_script_has_is_a_doubt():
+    assert read(f"{HEADER}\nபல்லவி\nஅகரன\u0bc5 மாகி யதிகன\u0bc5 மாகி").confidence_level == "LOW"
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        f"vAtApi\n\n{LYRIC}\nRaga: Hamsadhvani\n\n-----\n\nbaNTu rIti\n\n{BANTU}\nRaga: Hamsanadam",
+        f"vAtApi\n\n{LYRIC}\nRaga: Hamsadhvani\n\nbaNTu rIti\n\n{BANTU}\nRaga: Hamsanadam",
+        f"Hamsadhvani\n\nvAtApi\nTala: Adi\n\n{LYRIC}\nHamsanadam\n\nbaNTu rIti\nTala: Adi\n\n{BANTU}",
+        f"vAtApi (Hamsadhvani)\n\n{LYRIC}\nSri Rama Jayam\n\nbaNTu rIti (Hamsanadam)\n\n{BANTU}",
+    ],
+)
+def test_what_stands_between_two_songs_goes_to_the_right_one_or_to_neither(book):
+    songs = read_all(book)
+    assert [(each.title, each.ragas[0].name) for each in songs] == [
+        ("vAtApi", "Hamsadhvani"),
+        ("baNTu rIti", "Hamsanadam"),
+    ]
+    assert texts(songs[0]) == STANZAS
+
+
+@pytest.mark.parametrize(
+    ("end", "composer"),
+    [
+        ("\nSung by Balamuralikrishna", None),
+        ("\nSrI kRshNArpaNamastu", None),
+        ("\n- Tyagaraja", "Tyagaraja"),
+        ("(Muthuswami Dikshitar)", "Muthuswami Dikshitar"),
+    ],
+)
+def test_a_credit_a_blessing_or_a_signature_is_not_sung(end, composer):
+    record = read(KRITHI + end)
+    assert (texts(record), record.composer) == (STANZAS, composer)
+
+
+def test_a_books_heading_names_the_composer_of_every_song():
+    songs = read_all(
+        f"Tyagaraja Kritis\n\n1. vAtApi - Nata - Adi\n{LYRIC}\n2. baNTu rIti - Todi - Adi\n{BANTU}"
+    )
+    assert [each.composer for each in songs] == ["Tyagaraja"] * 2
+
+
+def test_a_bhajans_refrain_mark_and_a_misspelt_heading_are_labels():
+    assert texts(read(f"{HEADER}\n{PALLAVI} ॥टेक॥\n{CHARANAM} ॥१॥")) == [PALLAVI, CHARANAM]
+    assert texts(read(KRITHI.replace("caraNam\n", "Charnam\n"))) == STANZAS

@@ -1,11 +1,13 @@
 """A book of no known layout: its pages as one run of lines, for the general reader."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby, takewhile
 from statistics import median
 
 from grantha_carnatic._pages import Pages
+from grantha_carnatic._scripts import sound
 from grantha_extractor._formats.pages.book import Book, refuse_selection
 from grantha_extractor._formats.pages.boxes import unboxed
 from grantha_extractor._formats.pages.entries import lines_of, reader_of, share_out
@@ -20,6 +22,7 @@ from grantha_extractor._settings import ExtractorSettings
 _LONGEST_SONG = 12
 """In pages."""
 _STARTS = (sign.PALLAVI, sign.MAYBE_PALLAVI, sign.SERIAL, sign.ECHOED, sign.LARGER, sign.TITLE_AND_FIELD)
+_LEAST_RUNNING = 6
 _LARGER_TO_OCR = 1.3
 _FULL = 0.78
 """Of a page's height. Where the text stops higher up, it doesn't run on."""
@@ -73,6 +76,7 @@ def _is_full(page: PrintedPage) -> bool:
 def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
     rows: list[Row] = []
     footnotes = []
+    pages = _without_running_text(pages)
     for at, page in enumerate(pages):
         body = body_of(page, partial(iter, [*pages[max(0, at - 2) : at], *pages[at + 1 : at + 3]]))
         if body.rows and not is_listing(body.rows):
@@ -91,6 +95,19 @@ def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
     if footnotes and found[0].lines:
         share_out(footnotes, found)
     return found
+
+
+def _without_running_text(pages: Sequence[PrintedPage]) -> list[PrintedPage]:
+    """A credit of several lines may stand at the same height on most pages, deeper than any running head."""
+
+    def place(row: Row) -> tuple[str, int]:
+        return sound(row.text), round(row.baseline / 12)
+
+    counts = Counter(
+        each for page in pages for each in {place(row) for row in page.rows if len(row.text) > 30}
+    )
+    often = max(_LEAST_RUNNING, 0.6 * len(pages))
+    return [page._replace(rows=[row for row in page.rows if counts[place(row)] < often]) for page in pages]
 
 
 def _unboxed(rows: list[Row]) -> Iterator[Row]:

@@ -12,6 +12,7 @@ from grantha_carnatic._scripts import script_of
 from grantha_extractor._formats.document import Unreadable
 from grantha_extractor._formats.pages.page import Row
 from grantha_extractor._formats.scans import tesseract
+from grantha_extractor._formats.scans.cleaning import dark_on_light
 
 _LANGUAGES = {"devanagari": "san", "tamil": "tam", "telugu": "tel", "kannada": "kan", "malayalam": "mal"}
 _PIXELS = 46
@@ -56,7 +57,7 @@ def _sheet(pdf: pymupdf.Document, rows: Sequence[Row]) -> Image.Image:
         pixels = pdf[row.page - 1].get_pixmap(
             matrix=pymupdf.Matrix(scale, scale), clip=box, colorspace=pymupdf.csGRAY
         )
-        clippings.append(Image.frombytes("L", (pixels.width, pixels.height), pixels.samples))
+        clippings.append(dark_on_light(pixels.pil_image()))
     sheet = Image.new("L", (max(each.width for each in clippings) + 2 * _PIXELS, len(rows) * _STEP), 255)
     for at, clipping in enumerate(clippings):
         sheet.paste(clipping, (_PIXELS, at * _STEP + _PIXELS // 2))

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from grantha_extractor._formats.pages.page import PrintedPage, Row
 from grantha_extractor._formats.pdf.logical_order import FIRST_STAND_IN, UNKNOWN
@@ -40,7 +40,9 @@ class LostGlyphs:
         marked = list(texts)
         for at, (text, glyph) in enumerate(zip(texts, glyph_ids, strict=True)):
             around = "".join([texts[at - 1] if at else before, *texts[at + 1 : at + 2]])
-            is_stray = _NOT_OF_THE_FONT.fullmatch(text) and _INDIC.search(around)
+            is_stray = bool(_NOT_OF_THE_FONT.fullmatch(text) and _INDIC.search(around))
+            if at + 1 < len(texts) and glyph_ids[at + 1] < 0 and category(texts[at + 1][:1] or " ") == "Cn":
+                text, marked[at + 1], is_stray = text + texts[at + 1], "", True  # named by two code points
             if glyph > 0 and ((is_indic and text == UNKNOWN) or is_stray or (font, glyph) in self._stand_ins):
                 marked[at] = self._stand_ins.setdefault(
                     (font, glyph), chr(FIRST_STAND_IN + len(self._stand_ins))

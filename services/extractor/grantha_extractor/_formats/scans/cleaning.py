@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageOps, ImageStat
 
 _INK = 160
 _LEAST_INK = 150
@@ -12,6 +12,7 @@ _SAMPLE = 40_000
 """Of ink pixels, by which the skew is judged."""
 _DARKER = [round(255 * (shade / 255) ** 3) for shade in range(256)]
 """Keeps hairlines and the dot of an anusvara above Tesseract's threshold."""
+_DARK_PAPER = 80
 
 
 def cleaned(image: Image.Image) -> Image.Image | None:
@@ -58,3 +59,8 @@ def _skew(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> float:
 
     rough = max(np.arange(-_MOST_SKEW, _MOST_SKEW + 0.1, 0.5), key=sharpness)
     return float(max(rough + np.arange(-0.4, 0.41, 0.1), key=sharpness))
+
+
+def dark_on_light(grey: Image.Image) -> Image.Image:
+    """Slides and covers are often printed the other way."""
+    return ImageOps.invert(grey) if ImageStat.Stat(grey).median[0] < _DARK_PAPER else grey

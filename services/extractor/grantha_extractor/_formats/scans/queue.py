@@ -9,8 +9,11 @@ from PIL import Image
 from grantha_extractor._formats.pages.page import PrintedPage
 from grantha_extractor._formats.progress import LISTENER
 from grantha_extractor._formats.scans.scanner import Scanner
+from grantha_extractor._formats.scans.tesseract import LANGUAGES
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_SCOUTS = 3
+"""A book in any script may open with pages in English."""
 
 
 class ScanQueue:
@@ -19,7 +22,7 @@ class ScanQueue:
         self._image_of, self._wanted = image_of, list(wanted)
         self._pages: dict[int, Future[PrintedPage] | None] = {}
         self._pool = ThreadPoolExecutor(_CORES)
-        self._first: Scanner | None = None
+        self._scout, self._scouted = Scanner(), 0
 
     def page(self, number: int) -> PrintedPage | None:
         at = self._wanted.index(number) if number in self._wanted else None
@@ -34,12 +37,12 @@ class ScanQueue:
         return page
 
     def _start(self, number: int) -> Future[PrintedPage] | None:
-        """The first page finds the book's script, which every other then tries first, whatever its turn."""
+        """The first pages find the book's script, which every other then tries first, whatever its turn."""
         if not (image := self._image_of(number)):
             return None
-        if self._first:
-            return self._pool.submit(Scanner(self._first.language).read, image, number)
-        self._first = Scanner()
-        pending = self._pool.submit(self._first.read, image, number)
+        if self._scouted >= _SCOUTS or self._scout.language != LANGUAGES[0]:
+            return self._pool.submit(Scanner(self._scout.language).read, image, number)
+        self._scouted += 1
+        pending = self._pool.submit(self._scout.read, image, number)
         pending.result()
         return pending

@@ -7,7 +7,7 @@ from PIL import Image
 
 from grantha_extractor._formats.pages.page import PrintedPage
 from grantha_extractor._formats.scans import tesseract
-from grantha_extractor._formats.scans.cleaning import cleaned, inked_bands
+from grantha_extractor._formats.scans.cleaning import cleaned, dark_on_light, inked_bands
 from grantha_extractor._formats.scans.layout import in_one_column, lies_on_its_side
 from grantha_extractor._formats.scans.slips import is_ornament, row_of
 from grantha_extractor._formats.scans.tesseract import LANGUAGES, SeenLine, recognise
@@ -29,7 +29,7 @@ class Scanner:
         """The one that read the last page, and is tried first."""
 
     def read(self, grey: Image.Image, number: int) -> PrintedPage:
-        image, lines = self._upright(grey)
+        image, lines = self._upright(dark_on_light(grey))
         if image and lines:
             lines = self._with_other_scripts(image, [*lines, *self._missed(image, lines)])
         width, height = (image or grey).size
