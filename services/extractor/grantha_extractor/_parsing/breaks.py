@@ -73,8 +73,9 @@ def _by_script(lines: Sequence[Line]) -> dict[str | None, list[Line]]:
 
 def _pieces(lines: Sequence[Line], is_spaced_out: bool, has_bare_numbers: bool) -> Iterator[_Piece]:
     open_lines: list[Line] = []
-    for line in lines:
-        is_parted = line.after_wide_gap if is_spaced_out else line.after_gap
+    last_sung = max((at for at, line in enumerate(lines) if line.role != "header"), default=0)
+    for at, line in enumerate(lines):
+        is_parted = at <= last_sung and (line.after_wide_gap if is_spaced_out else line.after_gap)
         if is_parted and any(each.role != "header" for each in open_lines) and not line.shows(sign.BRACKETED):
             yield _Piece(open_lines)
             open_lines = []

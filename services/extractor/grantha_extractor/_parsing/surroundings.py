@@ -13,7 +13,8 @@ from grantha_extractor._parsing.signs import label_of, signs_in
 from grantha_extractor._parsing.statements import told_in
 
 _HEADER_LINES = 16
-_FULL_LINE = 50
+_FULL_LINE = 40
+_SENTENCE_END = re.compile(r"[^\s.]{3}[.?] [^\s.]")
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?=[.)]? \S)")
 _OF_A_HEADER = {sign.FIELD, sign.KNOWN_NAME, sign.BARE_NAME, sign.WEAK_FIELD, sign.CAPTION, sign.SERIAL}
 _OPENS_A_SONG = {sign.ECHOED, sign.TITLE_AND_FIELD, sign.SERIAL}
@@ -70,10 +71,11 @@ def signs_of(lines: Sequence[Line]) -> list[set[str]]:
 
 
 def _runs_on(above: Line, line: Line) -> bool:
-    """A paragraph that was wrapped, where its own line is too short to show that it is prose."""
-    return (
-        not line.after_gap and len(above.text) > _FULL_LINE and not above.text.endswith(("|", "।", "॥", ")"))
-    )
+    """Wrapped prose, where one line is too short to show that it is so."""
+    if line.after_gap:
+        return len(line.text) > _FULL_LINE and bool(_SENTENCE_END.search(line.text))
+    is_full = len(above.text) > _FULL_LINE and not above.text.endswith(("|", "।", "॥", ")"))
+    return is_full or line.text.endswith(".")
 
 
 def _is_cue(text: str, own: frozenset[str], above: frozenset[str]) -> bool:
@@ -97,13 +99,11 @@ def _mark_ends(lines: Sequence[Line], signs: list[set[str]]) -> None:
             named == {"raga"} and opens_another and sign.BARE_NAME in own
         ):
             signs[at] = own - {sign.BARRED, sign.VERSE, sign.BARE_NAME} | {sign.KNOWN_NAME}
-        elif at > 1 and line.after_gap and line.text.count(" ") < 3 and sign.VERSE in own:
-            is_stanza_above = (
-                sign.VERSE in signs[at - 1]
-                and not lines[at - 1].after_gap
-                and not lines[at - 1].after_wide_gap
-            )
-            if is_stanza_above and own.isdisjoint({sign.BARRED, sign.CLOSING_LABEL, sign.LARGER, sign.BOLD}):
+        elif at > 1 and line.text.count(" ") < 3 and sign.VERSE in own:
+            is_below_stanza = line.after_gap and sign.VERSE in signs[at - 1] and not lines[at - 1].after_gap
+            if (is_below_stanza or sign.NOTICE in signs[at - 1]) and own.isdisjoint(
+                {sign.BARRED, sign.CLOSING_LABEL, sign.LARGER, sign.BOLD}
+            ):
                 own.add(sign.SIGN_OFF)
 
 
