@@ -61,7 +61,6 @@ _OF_A_SONG = (
     sign.KNOWN_NAME,
     sign.TITLE_AND_FIELD,
 )
-_IN_DOUBT = ("lyric", "remark", "title")
 _RANK = {"PALLAVI": 0, "ANUPALLAVI": 1}
 
 
@@ -84,7 +83,7 @@ def about_text(structure: Sequence[Stanza], lyric: str) -> Iterator[ReadingWarni
 
 def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
     lines = passage.lines
-    if rivals := [line for line in lines if line.verdict and line.verdict.rival and line.role in _IN_DOUBT]:
+    if rivals := [line for line in lines if _has_rival(line)]:
         yield doubt("rival-reading", *rivals)
     yield from _about_furniture(passage)
     if coded := [line for line in (*lines, *passage.after) if line.shows(sign.FONT_CODE)][1:]:
@@ -95,6 +94,12 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
         yield doubt("missed-field", *missed)
     if not any(line.shows(*_OF_A_SONG) for line in lines):
         yield doubt("no-labels", lines[0])
+
+
+def _has_rival(line: Line) -> bool:
+    """A remark that is nothing like verse is only reported as unplaced."""
+    is_in_doubt = line.role in ("lyric", "title") or (line.role == "remark" and line.shows(sign.VERSE))
+    return is_in_doubt and bool(line.verdict and line.verdict.rival)
 
 
 def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
