@@ -9,7 +9,7 @@ from grantha_contracts.identity import PossibleDuplicate
 from grantha_contracts.model import Level, Model
 from grantha_contracts.record import SectionType
 
-DissentKind = Literal["fewer", "more", "merged", "split", "relabelled", "reordered"]
+DissentKind = Literal["fewer", "more", "merged", "split", "relabelled", "reordered", "moved"]
 Outcome = Literal["unanimous", "majority", "authority", "no-consensus", "single-source", "override"]
 Grade = Literal["GOLD", "SILVER", "BRONZE", "NEEDS_REVIEW"]
 
@@ -28,6 +28,10 @@ class Dissent(Model):
     source_name: str
     kind: DissentKind
     description: str
+    voted_order: int | None = None
+    """For `moved`: the section in which the voted text has the line."""
+    own_order: int | None = None
+    """For `moved`: the voted section in which the witness has it."""
 
 
 class Vote(Model):

@@ -65,7 +65,7 @@ class OpenReview(Model):
     causes: tuple[str, ...] = ()
     """The reasons as short codes to filter by, such as `low-vote` or `duplicate`."""
     differences: tuple[Difference, ...] = ()
-    """From what a person accepted to what the sources now say."""
+    """From what was accepted to what the sources now say."""
 
 
 class EnrichmentReview(Model):

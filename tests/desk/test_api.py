@@ -7,6 +7,7 @@ from grantha_desk._nightly import run_if_due
 from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import open_store
 from tests.support.broker import NoBroker, local_broker, no_broker
+from tests.support.command import SAMPLES
 from tests.support.desk import open_desk
 
 
@@ -140,3 +141,15 @@ def test_no_tier_is_given_to_the_nameless_and_no_alias_takes_a_ragas_own_name(sh
         assert "names no source" in refusal["detail"]
     refusal = shared_desk.do("names", 422, verdict="alias", kind="raga", name="Todi", meaning="Kalyani")
     assert "own name" in refusal["detail"]
+
+
+def test_accepting_in_bulk_does_not_publish_what_a_curator_withdrew(desk):
+    desk.upload_samples()
+    desk.decide("bantu", action="accept")
+    desk.decide("bantu", action="withdraw")
+    (post,) = SAMPLES.glob("*/bantu*")
+    desk.upload(post.parent.name, **{post.name: post.read_text().replace("kUla", "gUla")})
+    krithi = desk.krithi("bantu")
+    chosen = [{"id": krithi["id"], "seenVersion": krithi["standingVersion"]}]
+    assert desk.do("reviews/bulk", action="accept", krithis=chosen, confirmLow=True)["refused"] == {}
+    assert desk.krithi("bantu")["standing"]["state"] == "accepted"

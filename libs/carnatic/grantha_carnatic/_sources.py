@@ -48,6 +48,13 @@ def source_of(rules: Rules, url: str, requested: str | None = None, canonical: s
     return rules.source(own if is_listed else site_name(requested or "") or own or UNKNOWN_SOURCE)
 
 
+def typed_source(rules: Rules, url: str, named: str) -> Source:
+    """What is typed in has a listed book's tier, but never that of a site which it only names."""
+    source = source_of(rules, url, named)
+    is_borrowed = "." in source.name and source.name != _site_at(url) and source in rules.sources
+    return rules.source(f"typed-from-{source.name}") if is_borrowed else source
+
+
 def _site_at(url: str) -> str:
     try:
         parts = urlsplit(url)

@@ -1,9 +1,10 @@
 """What may be approved without a person, and what may be published at all."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grantha_contracts.composition import Attribution, Composition
+from grantha_contracts.composition import Attribution, Composition, WitnessRef
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import AutoApproval, Rules
 
@@ -46,6 +47,7 @@ def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
         yield Doubt("names", f"entity resolution is {proposal.entity_resolution}")
     if proposal.vote.confidence == "LOW":
         yield Doubt("low-vote", f"the vote is LOW ({proposal.vote.outcome})")
+    yield from _moves_agreed_on(proposal)
     if proposal.possible_duplicates:
         yield Doubt("duplicate", "it has a possible duplicate")
     if any(variant.generated for variant in composition.lyric_variants):
@@ -55,11 +57,32 @@ def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
             yield Doubt("machine-read", f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}")
 
 
+def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
+    base = _prevailing(proposal.composition)
+    sources: dict[tuple[int | None, int | None], dict[str, str]] = defaultdict(dict)
+    for each in proposal.vote.dissents:
+        if each.kind == "moved" and not (base and each.source_name == base.source_name):
+            sources[each.voted_order, each.own_order][each.source_name] = each.description
+    for said in sources.values():
+        if len(said) > 1:
+            yield Doubt("moved", f"each of {', '.join(said)} {next(iter(said.values()))}")
+
+
+def is_still_attested(approved: Composition, proposed: Composition) -> bool:
+    """Whether the witness whose text was approved is among the krithi's witnesses."""
+    base = _prevailing(approved)
+    return not base or any(witness.id == base.id for witness in proposed.witnesses)
+
+
+def _prevailing(composition: Composition) -> WitnessRef | None:
+    prevailed = composition.provenance.get("sections", Attribution()).witness_id
+    return next((witness for witness in composition.witnesses if witness.id == prevailed), None)
+
+
 def _tier(composition: Composition) -> int:
     """Of the witness whose text prevailed: a tier 1 source that lost the vote vouches for nothing."""
-    tiers = {witness.id: witness.source_tier for witness in composition.witnesses}
-    prevailed = composition.provenance.get("sections", Attribution()).witness_id
-    return tiers.get(prevailed or "", min(tiers.values()))
+    base = _prevailing(composition)
+    return base.source_tier if base else min(witness.source_tier for witness in composition.witnesses)
 
 
 def _unresolved(kind: str, name: str | None) -> str:

@@ -9,7 +9,7 @@ from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Approval, OpenReview, Standing
-from grantha_curator._approval import Doubt, approving_rule, reasons_for_review
+from grantha_curator._approval import Doubt, approving_rule, is_still_attested, reasons_for_review
 
 
 class LatestProposal(Model):
@@ -73,14 +73,19 @@ def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Sta
             return standing.but(review=_merge_review(standing, latest))
         return retire(standing, latest)
     unapproved = standing.but(approval=None, accepted=None)
+    in_canon = standing.accepted if standing.state == "published" else None
+    kept = in_canon if in_canon and is_still_attested(in_canon, latest.proposal.composition) else None
     if latest.fingerprint == standing.dismissed:
-        return unapproved.but(state="rejected", review=None)
+        return standing.but(review=None) if kept else unapproved.but(state="rejected", review=None)
     composition = edited(latest.proposal.composition, standing.edits)
     doubts = reasons_for_review(latest.proposal.but(composition=composition), rules)
     doubts += (
         [Doubt("rejected-before", "a person rejected an earlier proposal")] if standing.dismissed else []
     )
     doubts += [Doubt("edited", "a person has edited it")] if standing.edits else []
+    if doubts and kept:
+        changed = differences(kept, latest.proposal.composition)
+        return standing.but(review=_review("change", *doubts).but(differences=changed))
     if doubts:
         return unapproved.but(state="in_review", review=_review("proposal", *doubts))
     rule = approving_rule(latest.proposal, rules)

@@ -5,6 +5,7 @@ import pytest
 from grantha_carnatic._sources import packaged_rules
 from grantha_contracts.composition import Attribution, NamedRaga
 from grantha_contracts.identity import Match, PossibleDuplicate
+from grantha_contracts.proposal import Dissent
 from grantha_curator._judging import LatestProposal, judge
 from tests.support.builders import proposal, variant, witness_ref
 
@@ -62,3 +63,23 @@ def test_only_a_rule_approves_and_it_is_recorded(changes, rule):
         )
     else:
         assert (standing.state, standing.approval, bool(standing.review.reasons)) == ("in_review", None, True)
+
+
+@pytest.mark.parametrize(
+    ("moves", "causes"),
+    [
+        ([("a.example", 3), ("a.example", 3)], None),
+        ([("a.example", 3), ("b.example", 1)], None),
+        ([("a.example", 3), ("b.example", 3)], ("moved",)),
+    ],
+)
+def test_a_moved_line_needs_review_when_two_sources_agree_on_its_place(moves, causes):
+    dissents = [
+        Dissent(
+            witness_id="w", source_name=source, kind="moved", description="", voted_order=2, own_order=order
+        )
+        for source, order in moves
+    ]
+    moved = proposal().but(vote=proposal().vote.but(dissents=tuple(dissents)))
+    review = judge(None, LatestProposal(version=1, proposal=moved), packaged_rules()).review
+    assert (review and review.causes) == causes

@@ -3,6 +3,7 @@
 import pytest
 
 from grantha_carnatic._sources import packaged_rules
+from grantha_contracts.composition import Attribution
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
@@ -66,10 +67,12 @@ def test_an_older_proposal_that_arrives_late_changes_nothing(desk):
 def test_what_a_rule_approved_is_judged_anew_and_revisions_have_no_gaps(desk):
     desk.give(voted())
     assert desk.give(voted(2, title="corrected")) == ["ReviewAccepted", "CanonPublished"]
-    assert desk.give(voted(3, vote="LOW")) == ["ReviewRequested", "CanonWithdrawn"]
+    assert desk.give(voted(3, vote="LOW", title="doubtful")) == ["ReviewRequested"]
+    assert (desk.standing.state, desk.published.title) == ("published", "corrected")
+    assert [each.after for each in desk.standing.review.differences] == ["doubtful"]
     assert desk.give(voted(4)) == ["ReviewAccepted", "CanonPublished"]
     assert desk.give(ProposalWithdrawn(krithi_id="k1", version=5)) == ["StandingChanged", "CanonWithdrawn"]
-    assert desk.canon["k1"].revision == 5
+    assert desk.canon["k1"].revision == 4
 
 
 def test_accepted_and_published_are_separate_states(desk):
@@ -182,8 +185,8 @@ def test_new_rules_judge_every_krithi_again(desk):
     (first, *rest) = packaged_rules().auto_approval
     stricter = packaged_rules().but(auto_approval=(first.but(above=95), *rest))
     desk.give(RulesChanged(rules=stricter, signature=signature()))
-    assert [each.standing.state for each in desk.standings.values()] == ["in_review", "published"]
-    assert desk.canon["k2"].revision == 1
+    assert [bool(each.standing.review) for each in desk.standings.values()] == [True, False]
+    assert [each.revision for each in desk.canon.values()] == [1, 1]
 
 
 @pytest.mark.parametrize("is_its_text", [True, False])
@@ -218,3 +221,17 @@ def test_an_edit_takes_away_the_reason_that_it_answers(desk):
     composer = Entity(id="tyagaraja", kind="composer", name="Tyagaraja")
     desk.decide("edit", Change(field="composer", value=composer.name, entity=composer))
     assert "unpublishable" not in desk.standing.review.causes
+
+
+@pytest.mark.parametrize(("action", "title"), [("accept", "doubtful"), ("reject", "approved")])
+def test_a_person_decides_a_doubtful_change_to_what_a_rule_published(desk, action, title):
+    desk.give(voted(title="approved"))
+    desk.give(voted(2, vote="LOW", title="doubtful"))
+    desk.decide(action)
+    assert (desk.standing.state, desk.standing.review, desk.published.title) == ("published", None, title)
+
+
+def test_what_a_rule_published_leaves_the_canon_with_its_witness(desk):
+    desk.give(voted())
+    blog = {"witnesses": (witness_ref("w2", 5),), "provenance": {"sections": Attribution(witness_id="w2")}}
+    assert desk.give(voted(2, **blog)) == ["ReviewRequested", "CanonWithdrawn"]

@@ -9,6 +9,7 @@ from grantha_contracts.record import LyricVariant, Section, SectionType
 from grantha_voter._links import Link, SectionSounds, link, nearly_equal
 from grantha_voter._wording import Wording, loose_word_key, phrase_key
 
+_OPENING = 14
 _ONE_OF_A_KIND: frozenset[SectionType] = frozenset({"PALLAVI", "ANUPALLAVI", "SAMASHTI_CHARANAM"})
 
 
@@ -51,7 +52,7 @@ def stanzas(sections: Sequence[Section], variant: LyricVariant | None) -> list[S
 
 def align(own: Sequence[SungSection], voted: Sequence[SungSection]) -> list[Piece]:
     """The pieces of `own`, in its order."""
-    if len(own) == len(voted) and all(map(_same, own, voted)):
+    if len(own) == len(voted) and (all(map(_same, own, voted)) or all(map(_open_alike, own, voted))):
         return [Piece(mine.order, its.order, mine.text) for mine, its in zip(own, voted, strict=True)]
     links = link([stanza.passage for stanza in own], [stanza.passage for stanza in voted])
     linked = {index: list(found) for index, found in groupby(links, lambda found: found.own.section)}
@@ -69,6 +70,12 @@ def align(own: Sequence[SungSection], voted: Sequence[SungSection]) -> list[Piec
 def _same(mine: SungSection, its: SungSection) -> bool:
     sounds = phrase_key(mine.text)
     return nearly_equal(sounds, phrase_key(its.text)) and (bool(sounds) or mine.type == its.type)
+
+
+def _open_alike(mine: SungSection, its: SungSection) -> bool:
+    """If all do, a line that has moved must not draw its section after it."""
+    openings = [each.wording.sounds[:_OPENING] for each in (mine, its)]
+    return mine.type == its.type and all(openings) and nearly_equal(*openings)
 
 
 def _claim_by_heading(stanza: SungSection, free: list[SungSection]) -> int | None:

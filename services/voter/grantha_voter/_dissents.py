@@ -1,11 +1,14 @@
 """Names each way in which a witness departs from the voted structure."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from grantha_contracts.proposal import Dissent, DissentKind
 from grantha_contracts.record import Witness
 from grantha_voter._alignment import Piece, SungSection
+from grantha_voter._moves import moves
 
 _OPENING_WORDS = 4
 
@@ -13,10 +16,21 @@ _OPENING_WORDS = 4
 def dissents(
     witness: Witness, own: Sequence[SungSection], voted: Sequence[SungSection], pieces: Sequence[Piece]
 ) -> list[Dissent]:
-    return [
-        Dissent(witness_id=witness.id, source_name=witness.record.source_name, kind=kind, description=what)
-        for kind, what in _departures(own, voted, pieces)
-    ]
+    said = partial(Dissent, witness_id=witness.id, source_name=witness.record.source_name)
+    found = [said(kind=kind, description=what) for kind, what in _departures(own, voted, pieces)]
+    placed: dict[int, str] = defaultdict(str)
+    for piece in pieces:
+        if piece.voted_order is not None:
+            placed[piece.voted_order] += f"{piece.text}\n"
+    names = _names(voted)
+    for its, mine, line in moves(placed, {stanza.order: f"{stanza.text}\n" for stanza in voted}):
+        what = f"has “{_opening(line)} …” in the {names[mine]}, not the {names[its]}"
+        found.append(said(kind="moved", description=what, voted_order=its, own_order=mine))
+    return found
+
+
+def _opening(text: str) -> str:
+    return " ".join(text.split()[:_OPENING_WORDS])
 
 
 def _departures(
@@ -35,7 +49,7 @@ def _departures(
         name = own_name[stanza.order]
         holds = [its for mine, its in placed if mine == stanza.order]
         if not holds:
-            opening = " ".join(stanza.text.split()[:_OPENING_WORDS])
+            opening = _opening(stanza.text)
             yield "more", f"adds its {name}" + (f", “{opening} …”" if opening else "")
         elif len(holds) > 1:
             yield "merged", f"runs the {_listed(voted_name, holds)} together as its {name}"

@@ -84,7 +84,10 @@ def _structure(composition: Composition, vote: Vote, exemplar: Witness) -> Itera
         yield _Mark(_UNSOUND, "no witness has text for exactly the voted sections")
     warned = {warning.code for warning in exemplar.record.warnings}
     yield from (mark for code, mark in _WARNINGS.items() if code in warned)
-    if vote.dissents and vote.outcome in ("unanimous", "single-source"):
+    kinds = {dissent.kind for dissent in vote.dissents}
+    if "moved" in kinds:
+        yield _Mark(_DOUBTFUL, "a witness has a line in another section")
+    if kinds - {"moved"} and vote.outcome in ("unanimous", "single-source"):
         yield _Mark(_DOUBTFUL, "the witnesses divide their text differently")
 
 

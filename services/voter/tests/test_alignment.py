@@ -16,6 +16,7 @@ from services.voter.tests.witnesses import (
     SECOND_CHARANAM,
     STRAY,
     TIER_1,
+    TIER_4,
     A,
     C,
     P,
@@ -164,3 +165,24 @@ def test_a_structure_that_no_witness_has_keeps_their_text_and_invents_none():
     assert (texts_of(shorter, 2), shorter.unplaced) == ([PALLAVI, CHARANAM], (ANUPALLAVI,))
     (longer,) = proposed(witness(TIER_1), override=overridden((P, A, C, C))).composition.lyric_variants
     assert (texts_of(longer), longer.fits) == ([*TEXTS[:3], None], False)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_line_in_another_section_is_a_dissent_that_costs_score(count):
+    lines = ANUPALLAVI.splitlines()
+    shifted = ((P, PALLAVI), (A, "\n".join(lines[:-count])), (C, " ".join([CHARANAM, *lines[-count:]])))
+    agreed, proposal = (proposed(witness(TIER_1), witness(TIER_4, each)) for each in (PAC, shifted))
+    (dissent,) = proposal.vote.dissents
+    assert (dissent.kind, dissent.source_name, dissent.voted_order, dissent.own_order) == (
+        "moved",
+        TIER_4,
+        2,
+        3,
+    )
+    assert dissent.description == f"has “{lines[-count]} …” in the charanam, not the anupallavi"
+    assert proposal.quality.score == agreed.quality.score - 5
+
+
+def test_a_refrain_that_one_witness_writes_out_has_not_moved():
+    repeated = (*PA, (C, f"{CHARANAM}\n{PALLAVI}"))
+    assert proposed(witness(TIER_1), witness(TIER_4, repeated)).vote.dissents == ()

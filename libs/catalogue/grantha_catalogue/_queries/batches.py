@@ -63,6 +63,7 @@ class Item(Model):
 class InReview(Model):
     id: str
     version: int
+    state: str
     review_kind: str
     vote_confidence: str | None
     witnesses: tuple[WitnessRef, ...] | None
@@ -188,7 +189,7 @@ class Batches:
         return counts(self.catalogue.db, query, {"batch": batch_id})
 
     def in_review(self, batch_id: str) -> list[InReview]:
-        query = f"""SELECT k.id, s.version, k.review_kind, k.vote_confidence, k.witnesses
+        query = f"""SELECT k.id, s.version, k.state, k.review_kind, k.vote_confidence, k.witnesses
                     FROM krithis AS k JOIN standings AS s ON s.key = k.id
                     WHERE k.review_kind IS NOT NULL AND k.id IN ({KRITHIS_OF_BATCH}) ORDER BY k.id"""
         return select(self.catalogue.db, InReview, query, {"batch": batch_id})

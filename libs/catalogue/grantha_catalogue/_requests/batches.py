@@ -78,7 +78,7 @@ def decide_all(
                     krithi_id=row.id,
                     action=action,
                     seen_version=row.version,
-                    publish=publish,
+                    publish=publish and row.state != "accepted",  # a curator kept it out of the canon
                     signature=signature,
                 )
             )

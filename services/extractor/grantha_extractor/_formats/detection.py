@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import filetype
 
-from grantha_carnatic._sources import source_of
+from grantha_carnatic._sources import source_of, typed_source
 from grantha_catalogue._files.data_sets import SongRow, songs_in_csv, songs_in_grid, songs_in_json
 from grantha_catalogue._files.spreadsheet import NotATable
 from grantha_contracts.record import ReadingWarning
@@ -60,7 +60,7 @@ def passages_of(
         )
     if _JSON.match(head) and is_transcription(text):
         typed = transcription_in(text)
-        return source_of(rules, document.url, typed.source), [read_transcription(typed)]
+        return typed_source(rules, document.url, typed.source), [read_transcription(typed)]
     if (found := _read_text(document, text)) is not None:
         return source, found
     page = parse(text)

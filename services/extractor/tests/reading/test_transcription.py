@@ -67,3 +67,9 @@ def test_typed_work_is_not_offered_to_the_model():
 def test_a_faulty_transcription_is_refused_with_the_field(text, cause):
     with pytest.raises(Unreadable, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("site", ["guruguha.org", "WWW.Guruguha.org"])
+def test_naming_a_listed_site_does_not_take_its_tier(site):
+    record = read(json.dumps({"source": site, "citation": "p. 1", "title": "vAtApi", "lyric": LYRIC}))
+    assert (record.source_name, record.source_tier) == ("typed-from-guruguha.org", 5)

@@ -117,12 +117,14 @@ def decide_in_bulk(
     ):
         raise Problem(409, f"The vote is LOW on {low} of these {len(seen)}.", confirm="confirmLow")
     enrichments = reviews.enrichment_versions(catalogue, seen)
+    kept_out = {row.id for row in rows if row.state == "accepted"}  # by a curator, who may publish it again
     decisions = [
         DecisionSubmitted(
             krithi_id=krithi_id,
             action=body.action,
             seen_version=version,
             seen_enrichment=enrichments.get(krithi_id),
+            publish=krithi_id not in kept_out,
             signature=user.signs(body.reason),
         )
         for krithi_id, version in seen.items()
