@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from w3lib.html import remove_tags, replace_entities
+
 from grantha_carnatic._scripts import sound
 from grantha_catalogue._files.data_sets import SongRow
 from grantha_contracts.record import ReadingWarning
@@ -26,10 +28,17 @@ def read_songs(songs: Sequence[SongRow]) -> list[Passage]:
 def _lines(number: int, song: SongRow) -> list[Line]:
     lines = [
         Line(f"Song {number}"),
-        *(Line(f"{field}: {name}") for field, name in song.names.items() if name),
+        *(Line(f"{field}: {_plain(name)}") for field, name in song.names.items() if name),
     ]
     distinct = {sound(lyric): lyric for lyric in reversed(song.lyrics)}
     for at, lyric in enumerate(reversed(distinct.values())):
         lines += [Line("Lyrics")] * bool(at)
-        lines += lines_in(parse(lyric)) if "<br" in lyric or "<p>" in lyric else lines_of(lyric)
+        lines += lines_in(parse(lyric)) if "<br" in lyric or "<p>" in lyric else lines_of(_plain(lyric))
     return lines + (lines_of(f"Meaning:\n{song.meaning}") if song.meaning else [])
+
+
+def _plain(text: str) -> str:
+    """Scraped cells often keep some of their page's markup."""
+    return replace_entities(
+        remove_tags(text, which_ones=("b", "i", "u", "em", "strong", "span", "font", "a"))
+    )

@@ -98,7 +98,7 @@ def _read_data_set(songs_in: Callable[[], list[SongRow]]) -> list[Passage]:
     except NotATable as why:
         raise Unreadable(str(why)) from why
     raise Unreadable(
-        "no composition was found: no column or key has a name such as lyrics or pallavi. Name it with "
+        "no composition was found: no record has a column or key such as lyrics or pallavi. Name it with "
         "--map lyric=COLUMN, or give a list of links to `grantha import`"
     )
 

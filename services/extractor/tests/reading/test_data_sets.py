@@ -131,3 +131,8 @@ def test_a_mapped_column_that_is_not_there_is_named_with_those_that_are():
 def test_a_row_that_a_comma_has_cut_is_refused():
     with pytest.raises(Unreadable, match="row 2 has more cells"):
         read(("a.csv", b"title,lyrics\nvAtApi,vAtApi gaNapatiM, bhajEhaM"))
+
+
+def test_markup_that_is_left_in_a_cell_is_not_its_text():
+    (record,) = read(as_csv([{"title": "<b>vAtApi</b>&nbsp;", "lyrics": f"<i>{LYRIC}</i>"}]))
+    assert (record.title, texts(record)) == ("vAtApi", [PALLAVI, ANUPALLAVI, CHARANAM])
