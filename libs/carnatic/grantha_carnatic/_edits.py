@@ -1,11 +1,14 @@
 """A curator's edits lie over the sources' record, which stays as it was."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from pydantic.alias_generators import to_snake
+from rapidfuzz import fuzz
 
 from grantha_carnatic._forms import FORMS, form_named
+from grantha_carnatic._keys import match_key
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, NamedRaga
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.lore import Lore
@@ -13,6 +16,8 @@ from grantha_contracts.record import SectionText
 from grantha_contracts.standing import Change, Edit, Standing
 
 _NAMES = ("composer", "tala", "deity")
+_SAME_TEXT = 92
+"""A source may respell a corrected section. With a line more or less, the correction would undo that."""
 _REQUIRED = ("title", "musicalForm", "text")
 
 
@@ -55,7 +60,7 @@ def with_suggestions(composition: Composition, lore: Lore | None) -> Composition
 
 
 def edited(composition: Composition, edits: Iterable[Edit], *, strict: bool = False) -> Composition:
-    """An edit whose section is gone is passed over, or if `strict` raises EditError."""
+    """An edit whose text is gone is passed over, or if `strict` raises EditError."""
     for edit in edits:
         try:
             composition = _APPLY.get(edit.field, _with_value)(composition, edit)
@@ -69,18 +74,28 @@ def with_changes(
     basis: Composition, edits: Iterable[Edit], changes: Iterable[Change], signature: Signature
 ) -> tuple[Edit, ...]:
     """The edits that stand after the changes. Raises EditError for a change that can't be made."""
-    standing = {edit.place: edit for edit in edits}
+    standing = list(edits)
     if not (changes := list(changes)):
         raise EditError("the edit changes nothing")
     for change in changes:
         if change.revert:
-            if not standing.pop(change.place, None):
+            if all(edit.place != change.place for edit in standing):
                 raise EditError(f"there is no edit of {change.field} to revert")
+            standing = [edit for edit in standing if edit.place != change.place]
             continue
         value = _value_of(change)
         made = dict(change) | {"value": value, "before": _value_at(basis, change), "signature": signature}
-        standing[change.place] = Edit(**made)
-    return tuple(standing.values())
+        anchored = (_renumbered(basis, edit) for edit in standing)
+        standing = [*(edit for edit in anchored if edit.place != change.place), Edit(**made)]
+    return tuple(standing)
+
+
+def _renumbered(basis: Composition, edit: Edit) -> Edit:
+    """With the number that its section has now, so that a new edit replaces it only if it is of that text."""
+    with suppress(EditError):
+        if edit.field == "text":
+            return edit.but(section_order=_section_for(basis, edit, edit.before))
+    return edit
 
 
 def applies_to(composition: Composition, edit: Edit) -> bool:
@@ -179,12 +194,27 @@ def _leading(composition: Composition, change: Change) -> AttestedVariant:
 
 
 def _section_for(composition: Composition, change: Change, before: str | None) -> int:
-    """An edit follows the text that it replaced, if the sections have been renumbered since."""
-    holders = [text.section_order for text in _leading(composition, change).sections if text.text == before]
-    if holders and change.section_order not in holders:
-        return holders[0]
+    """An edit follows the text that it replaced, wherever that now stands."""
+    if before:
+        return _holder(
+            _leading(composition, change).sections, (before, change.value or before), change.section_order
+        )
     if change.section_order is None:
         raise EditError("say which section the text is of")
     if not 1 <= change.section_order <= len(composition.sections):
         raise EditError(f"there is no section {change.section_order}")
     return change.section_order
+
+
+def _holder(sections: Sequence[SectionText], wordings: Sequence[str], was_at: int | None) -> int:
+    def likeness(section: SectionText) -> float:
+        return max(fuzz.ratio(match_key(section.text), match_key(each)) for each in wordings)
+
+    best = max(
+        sections,
+        key=lambda each: (each.text == wordings[0], likeness(each), each.section_order == was_at),
+        default=None,
+    )
+    if not best or likeness(best) < _SAME_TEXT:
+        raise EditError(f"no section has the text “{' '.join(wordings[0].split()[:4])} …” any more")
+    return best.section_order

@@ -235,3 +235,33 @@ def test_what_a_rule_published_leaves_the_canon_with_its_witness(desk):
     desk.give(voted())
     blog = {"witnesses": (witness_ref("w2", 5),), "provenance": {"sections": Attribution(witness_id="w2")}}
     assert desk.give(voted(2, **blog)) == ["ReviewRequested", "CanonWithdrawn"]
+
+
+MENDED = Change(field="text", value="bhūtādi saṁsevita caraṇam", section_order=2, script="latin")
+
+
+def restructured(*lines):
+    sections = tuple(Section(type="CHARANAM", order=n) for n in range(1, len(lines) + 1))
+    return voted(2, sections=sections, lyric_variants=(variant(lines),))
+
+
+def test_a_correction_follows_its_words_into_another_spelling_and_outlives_an_edit_of_its_old_number(desk):
+    desk.give(voted())
+    desk.decide("edit", MENDED)
+    desk.give(restructured(LINES[0], "vAraNAsyam", "bhUtAdi samsEvita charaNam"))
+    desk.decide("accept")
+    desk.decide("edit", MENDED.but(value="vāraṇāsyaṁ"))
+    assert [each.text for each in desk.published.lyric_variants[0].sections] == [
+        LINES[0],
+        "vāraṇāsyaṁ",
+        MENDED.value,
+    ]
+
+
+def test_a_correction_whose_text_is_gone_lands_on_no_other_stanza_and_is_asked_about(desk):
+    desk.give(voted())
+    desk.decide("edit", MENDED)
+    desk.give(restructured(LINES[0], "purā kumbha sambhava munivara"))
+    assert desk.decide("accept") == ["DecisionRefused"]
+    assert "no section has the text “bhūtādi" in desk.said[0].reasons[0]
+    assert desk.published.lyric_variants[0].sections[1].text == MENDED.value

@@ -1,5 +1,6 @@
 """Whose word counts for more: by composer and field, then by tier."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,6 +9,16 @@ from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
 
 SURENESS = {"HIGH": 0, "MEDIUM": 1, "LOW": 2}
+_OF_NOTATION = re.compile(r"[,;] ?[,;]|(?<=\w) \| (?=\w)")
+_MOST_MARKS = 2
+
+
+def is_garbled(witness: Witness) -> bool:
+    """Its lyric still has the holds and bars of the notation that it was taken from."""
+    worded = {section.order for section in witness.record.sections if "SWARA" not in section.type}
+    texts = (text for variant in witness.record.lyric_variants[:1] for text in variant.sections)
+    lyric = "\n".join(text.text for text in texts if text.section_order in worded)
+    return len(_OF_NOTATION.findall(lyric)) > _MOST_MARKS
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
-from grantha_voter._authority import Precedence
+from grantha_voter._authority import Precedence, is_garbled
 from grantha_voter._collation import collate
 from grantha_voter._fields import Fields, claims
 from grantha_voter._placement import Frame, Placement
@@ -30,8 +30,9 @@ def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | Non
     ranked = precedence.ranked(krithi.witnesses, "lyricVariants")
     fields = Fields(ranked, precedence)
     vote = hold_vote(ranked, precedence, override)
-    frame = Frame(vote.winner, ranked)
-    placements = [frame.place(witness) for witness in ranked]
+    by_text = sorted(ranked, key=is_garbled)
+    frame = Frame(vote.winner, by_text)
+    placements = [frame.place(witness) for witness in by_text]
     vote = vote.but(dissents=tuple(dissent for placement in placements for dissent in placement.dissents))
 
     provenance = {field: claim.attribution for field, claim in fields.chosen.items()}

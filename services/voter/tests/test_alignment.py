@@ -16,6 +16,7 @@ from services.voter.tests.witnesses import (
     SECOND_CHARANAM,
     STRAY,
     TIER_1,
+    TIER_3,
     TIER_4,
     A,
     C,
@@ -186,3 +187,10 @@ def test_a_line_in_another_section_is_a_dissent_that_costs_score(count):
 def test_a_refrain_that_one_witness_writes_out_has_not_moved():
     repeated = (*PA, (C, f"{CHARANAM}\n{PALLAVI}"))
     assert proposed(witness(TIER_1), witness(TIER_4, repeated)).vote.dissents == ()
+
+
+def test_a_clean_lyric_is_the_base_before_a_garbled_one_of_a_better_tier():
+    sheet = witness(TIER_3, [(kind, f",,,,{text.replace(' ', ' | ', 1)}") for kind, text in PAC])
+    composition = proposed(sheet, clean := witness(TIER_4)).composition
+    (primary,) = (each for each in composition.lyric_variants if each.primary)
+    assert primary.attribution.witness_id == composition.provenance["sections"].witness_id == clean.id

@@ -75,7 +75,7 @@ def passages_of(
 def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
     """None for a web page."""
     head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
-    if _JSON.match(head):
+    if _JSON.match(head) or (suffix in (".json", ".jsonl") and not _WHOLE_PAGE.search(head)):
         return _read_data_set(lambda: songs_in_json(text, document.columns))
     if suffix in (".md", ".markdown") or (_FRONT_MATTER.match(head) and not _WHOLE_PAGE.search(head)):
         from grantha_extractor._formats.markdown import read_markdown

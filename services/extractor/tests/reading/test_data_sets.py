@@ -90,10 +90,11 @@ def test_a_record_with_no_lyric_is_named():
     ("saved", "cause"),
     [
         (("a.json", b'[{"lyrics": "vAt'), "not valid JSON"),
+        (("a.json", b"```json\n[]\n```"), "not valid JSON"),
         (("a.csv", b'title,lyrics\na,"vAt\nb,c'), "quotation mark"),
     ],
 )
-def test_a_data_set_that_is_cut_short_is_refused_with_the_cause(saved, cause):
+def test_a_data_set_that_is_broken_is_refused_with_the_cause(saved, cause):
     with pytest.raises(Unreadable, match=cause):
         read(saved)
 
