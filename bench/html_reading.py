@@ -73,6 +73,13 @@ def parse(data: bytes) -> object:
     return Selector(data.decode()).xpath("//text()").getall()
 
 
+def report_general_reader(folder: Path) -> None:
+    """It has no target: these pages are nearly all lyric, so their parse costs next to nothing."""
+    pages = [file.read_bytes() for file in sorted(folder.glob("*.html"))[:400]]  # more lines than are cached
+    floor, cost = least_seconds(lambda: [*map(parse, pages)], lambda: [*map(read, pages)], turns=2)
+    print(f"the general reader: {cost * 1000 / len(pages):.0f} ms a page, ratio {cost / floor:.0f}")
+
+
 def main() -> int:
     corpus = os.environ.get("CORPUS")
     files = sorted(Path(corpus, "blog").glob("*.html")) if corpus else []
@@ -84,6 +91,8 @@ def main() -> int:
     small, large = generated_post(30), generated_post(300)
     little, much = least_seconds(lambda: read(small), lambda: read(large), turns=5)
     print(f"ten times the sections: {much / little:.1f} times the cost (at most {GROWTH_LIMIT})")
+    if corpus:
+        report_general_reader(Path(corpus, "bilingual"))
     return int(cost / floor > LIMIT or much / little > GROWTH_LIMIT)
 
 

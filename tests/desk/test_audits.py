@@ -22,7 +22,7 @@ def test_each_audit_finds_its_planted_fault_and_the_remedy_mends_it(desk):
         longer_txt=text(longer),
         jumbled_txt="\n".join([jumbled.title, *lines[:6], *lines[10:], *lines[6:10]]),
         unnamed_txt=text(unnamed).replace(unnamed.lines[1], "Raga: Nosuchraga"),
-        padded_txt=text(padded, extra=["Download audio"]),
+        padded_txt=text(padded),
         first_txt=text(first),
         second_txt="\n".join([second.title, *second.lines[:4], *first.lines[4:6], *second.lines[6:]]),
     )
@@ -31,6 +31,9 @@ def test_each_audit_finds_its_planted_fault_and_the_remedy_mends_it(desk):
         short_txt=text(short, without=range(6, 10)),
         longer_txt=text(longer, extra=["caraNam 2", "jhillI mukhO lOla jihvE kadamba vana nilayE"]),
     )
+    last = desk.krithi(padded.title)["composition"]["lyricVariants"][0]["sections"][-1]
+    pasted = {"field": "text", "script": "latin", "value": f"{last['text']}\nDownload audio"}
+    desk.decide(padded.title, "edits", **pasted, sectionOrder=last["sectionOrder"])
     desk.do("quality/audits")
 
     def found(audit):

@@ -7,9 +7,9 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_extractor._parsing.alignment import Aligned, align
 from grantha_extractor._parsing.apparatus import meaning_of, readings_in
 from grantha_extractor._parsing.bodies import lay_out_bodies
-from grantha_extractor._parsing.cleaning import about_removed, as_printed, clean_lines
+from grantha_extractor._parsing.cleaning import CLEANED, as_printed, clean_lines
 from grantha_extractor._parsing.copies import echoes, sort_copies
-from grantha_extractor._parsing.doubts import about_notation, about_reading, about_unplaced
+from grantha_extractor._parsing.doubts import NOTATION_SKIPPED, about_reading, about_unplaced
 from grantha_extractor._parsing.fields import stated_in, states_field, with_values
 from grantha_extractor._parsing.header import note_fields, read_header
 from grantha_extractor._parsing.lines import Header, Line, Passage
@@ -60,8 +60,8 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
         *about_unplaced("unplaced-text", layout.unplaced + read.unplaced + strays),
         *layout.doubts,
         *(about_reading(header, aligned.structure, lines) if passage.bodies else ()),
-        *([about_notation()] if copies.has_notation or layout.has_notation else []),
-        *([about_removed()] if removed else []),
+        *([NOTATION_SKIPPED] if copies.has_notation or layout.has_notation else []),
+        *([CLEANED] if removed else []),
     ]
     inferred = passage.inferred
     if passage.bodies and not header.title:

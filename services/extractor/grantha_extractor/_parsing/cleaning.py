@@ -13,6 +13,13 @@ _MISREADINGS = (
     (re.compile(r"(?<=[\u0900-\u094c]):"), "ः"),
     (re.compile(r"।\s?।"), "॥"),
 )
+# Not validated, so that importing this builds no schema.
+CLEANED = ReadingWarning.model_construct(
+    code="characters-removed", message="NUL or other characters that are not text were removed"
+)
+UNDECODED = ReadingWarning.model_construct(
+    code="characters-lost", message="The lyric has characters that could not be decoded (�)"
+)
 
 
 def clean(text: str) -> str:
@@ -42,15 +49,3 @@ def as_printed(text: str) -> str:
     for misread, printed in _MISREADINGS:
         text = misread.sub(printed, text)
     return text
-
-
-def about_removed() -> ReadingWarning:
-    return ReadingWarning(
-        code="characters-removed", message="NUL or other characters that are not text were removed"
-    )
-
-
-def about_undecoded() -> ReadingWarning:
-    return ReadingWarning(
-        code="characters-lost", message="The lyric has characters that could not be decoded (�)"
-    )

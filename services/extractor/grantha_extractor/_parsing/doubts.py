@@ -39,6 +39,9 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "unplaced-header": (0, "Lines above the lyric that state no field"),
     "unplaced-text": (0, "Lines that are neither lyric nor heading"),
 }
+NOTATION_SKIPPED = ReadingWarning.model_construct(
+    code="notation-skipped", message="The lyric is printed again with its swaras"
+)
 _MOST_QUOTED = 200
 _SHORTEST_SONG, _LONGEST_SECTION = 40, 900
 _UNSUNG = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}]|\S ?: \S|https?:")
@@ -193,7 +196,3 @@ def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarni
             and line.shows(sign.KNOWN_NAME, sign.WEAK_FIELD, sign.TITLE_AND_FIELD)
         ]
         yield from [doubt("missed-field", *unread)] if unread else []
-
-
-def about_notation() -> ReadingWarning:
-    return ReadingWarning(code="notation-skipped", message="The lyric is printed again with its swaras")

@@ -16,7 +16,7 @@ from grantha_contracts.record import (
 from grantha_contracts.rules import Source
 from grantha_extractor._parsing.alignment import Aligned
 from grantha_extractor._parsing.apparatus import placed
-from grantha_extractor._parsing.cleaning import about_undecoded, clean
+from grantha_extractor._parsing.cleaning import UNDECODED, clean
 from grantha_extractor._parsing.confidence import judged
 from grantha_extractor._parsing.doubts import about_text, doubt
 from grantha_extractor._parsing.lines import Footnote, Header, Line, Passage
@@ -96,7 +96,7 @@ def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
     if len(structure) == 1 and not only.heading and len(gaps) > 1:
         yield doubt("no-headings", next(line for line in only.lines[1:] if line.after_gap))
     if "\ufffd" in lyric:
-        yield about_undecoded()
+        yield UNDECODED
     yield from about_text(structure, lyric)
 
 

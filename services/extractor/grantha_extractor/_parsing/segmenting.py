@@ -11,7 +11,7 @@ from grantha_carnatic._language import is_english
 from grantha_carnatic._scripts import script_of
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor._parsing import weights as sign
-from grantha_extractor._parsing.cleaning import about_removed, clean_lines
+from grantha_extractor._parsing.cleaning import CLEANED, clean_lines
 from grantha_extractor._parsing.doubts import about_roles, about_unplaced
 from grantha_extractor._parsing.fields import stated_in, with_values
 from grantha_extractor._parsing.lines import Line, Passage, Reader
@@ -58,7 +58,7 @@ def passages(lines: Sequence[Line], reader: Reader) -> list[Passage]:
     )
     front = [*songs[0].before, *(line for line, found in named if found and not found[1])]
     composer = composer_among(front, script_of(first.opening))
-    return [_passage(song, reader, composer, [about_removed()] * removed) for song in songs]
+    return [_passage(song, reader, composer, [CLEANED] * removed) for song in songs]
 
 
 def _one_thing_a_line(lines: Iterable[Line]) -> Iterator[Line]:

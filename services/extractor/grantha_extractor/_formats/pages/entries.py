@@ -11,7 +11,7 @@ from grantha_extractor._formats.pages.swara_tables import without_tables
 from grantha_extractor._formats.pages.titles import SERIAL, Title, names_in
 from grantha_extractor._formats.pages.wraps import unwrapped
 from grantha_extractor._parsing import segmenting
-from grantha_extractor._parsing.doubts import about_notation
+from grantha_extractor._parsing.doubts import NOTATION_SKIPPED
 from grantha_extractor._parsing.lines import Footnote, Line, Passage, Reader
 from grantha_extractor._parsing.swaras import closes_a_cycle
 
@@ -50,7 +50,7 @@ class BookEntry:
         for passage in found:
             passage.has_swara_rows = has_swara_rows and reader.method != "OCR"
             passage.is_notated = bool(self.title) and (had_copy or is_rebuilt)
-            passage.warnings = [about_notation()] if had_copy else passage.warnings
+            passage.warnings = [NOTATION_SKIPPED] if had_copy else passage.warnings
         if self.footnotes:
             share_out(self.footnotes, found)
         if self.afterword:
