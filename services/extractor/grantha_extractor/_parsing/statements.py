@@ -79,7 +79,11 @@ def _ends_in_raga_label(part: str) -> bool:
 
 def _is_statement(text: str, lead: str, stated: Mapping[str, str]) -> bool:
     """`bhAva rAga tALa svarUpakam` and `sarOja-daLa nEtri` have the labels' words, and are sung."""
-    if ":" in text or "=" in text or not stated.keys() <= {"raga", "tala"}:
+    if ":" in text or "=" in text:
+        return True
+    if lead and not any(stated.values()):  # `sva-kShEtra -`, whose dash only runs on to the next line
+        return False
+    if not stated.keys() <= {"raga", "tala"}:
         return True
     kinds: tuple[NameKind, ...] = ("raga", "tala")
     is_set_off = bool(_DASH.search(text)) or (not lead and bool(re.match(r"\W*[^\s-]+[-ः]", text)))

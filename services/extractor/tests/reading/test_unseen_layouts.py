@@ -272,3 +272,8 @@ def test_a_books_heading_names_the_composer_of_every_song():
 def test_a_bhajans_refrain_mark_and_a_misspelt_heading_are_labels():
     assert texts(read(f"{HEADER}\n{PALLAVI} ॥टेक॥\n{CHARANAM} ॥१॥")) == [PALLAVI, CHARANAM]
     assert texts(read(KRITHI.replace("caraNam\n", "Charnam\n"))) == STANZAS
+
+
+def test_a_labels_word_at_the_end_of_a_line_that_runs_on_is_sung():
+    more = "vakrOcca nIca sva-kShEtra -\nvara kEndra mUla trikONE"
+    assert texts(read(KRITHI + more))[-1] == f"{CHARANAM}\n{more}"
