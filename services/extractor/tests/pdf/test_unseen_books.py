@@ -77,3 +77,11 @@ def test_a_typeset_anthology_is_known_without_its_sources_name():
 def test_light_print_on_a_dark_page_is_read():
     (record,) = records(saved(ImageOps.invert(photograph(latin_page())), "PNG"))
     assert (kinds(record), record.tala) == (WHOLE, "adi")
+
+
+def test_a_scan_of_a_typeset_anthology_is_known_without_its_sources_name():
+    book = anthology(krithis(2))
+    page = pymupdf.open(stream=book)[records(book)[0].first_page - 1]
+    scan = saved(photograph(page), "PNG")
+    (unnamed,), (named,) = records(scan), records(scan, source="guruguha.org")
+    assert (unnamed.reader_version, unnamed.lyric_variants) == (named.reader_version, named.lyric_variants)

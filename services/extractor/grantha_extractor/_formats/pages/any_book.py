@@ -8,12 +8,12 @@ from statistics import median
 
 from grantha_carnatic._pages import Pages
 from grantha_carnatic._scripts import sound
-from grantha_extractor._formats.pages.book import Book, refuse_selection
+from grantha_extractor._formats.pages.book import Book, passages_in, refuse_selection
 from grantha_extractor._formats.pages.boxes import unboxed
 from grantha_extractor._formats.pages.entries import lines_of, reader_of, share_out
 from grantha_extractor._formats.pages.furniture import body_of, is_listing
 from grantha_extractor._formats.pages.page import PrintedPage, Row
-from grantha_extractor._formats.pages.titles import is_ornament
+from grantha_extractor._formats.pages.titles import is_ornament, titles_in
 from grantha_extractor._formats.pages.wraps import unwrapped
 from grantha_extractor._parsing import segmenting, weights as sign
 from grantha_extractor._parsing.lines import Footnote, Line, Passage
@@ -32,6 +32,12 @@ def songs_in_book(book: Book, selection: Pages, settings: ExtractorSettings) -> 
     """The songs that start on the selected pages, each to its end."""
     refuse_selection(book, selection, settings)
     chosen = [number for number in range(1, len(book) + 1) if number in selection]
+    first = book.page(chosen[0]).rows
+    if first and first[0].misread and any(title.is_repeated for title in titles_in(first)):
+        yield from passages_in(
+            book, selection, settings
+        )  # only OCR could show that its layout is a known one
+        return
     for _, run in groupby(enumerate(chosen), key=lambda pair: pair[1] - pair[0]):
         numbers = [number for _, number in run]
         for at, passage in enumerate(_with_their_ends(book, numbers)):

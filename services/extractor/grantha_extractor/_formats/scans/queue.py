@@ -23,6 +23,7 @@ class ScanQueue:
         self._pages: dict[int, Future[PrintedPage] | None] = {}
         self._pool = ThreadPoolExecutor(_CORES)
         self._scout, self._scouted = Scanner(), 0
+        self._told = 0
 
     def page(self, number: int) -> PrintedPage | None:
         at = self._wanted.index(number) if number in self._wanted else None
@@ -32,8 +33,9 @@ class ScanQueue:
                 self._pages[each] = self._start(each)
         pending = self._pages[number]
         page = pending.result() if pending else None
-        if page and at is not None:
-            LISTENER.get()(at + 1, len(self._wanted))
+        if page and at is not None and at >= self._told:
+            self._told = at + 1
+            LISTENER.get()(self._told, len(self._wanted))
         return page
 
     def _start(self, number: int) -> Future[PrintedPage] | None:
