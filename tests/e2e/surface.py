@@ -32,6 +32,10 @@ def parameters(thing):
     ]
 
 
+def parameters_by_name(names):
+    return {name: parameters(pkgutil.resolve_name(name)) for name in names}
+
+
 def takes_all_calls_of(now, then):
     positional = [[each.rstrip("=") for each in side if each[0] != "*"] for side in (now, then)]
     needed = [{each.lstrip("*") for each in side if each[-1] != "="} for side in (now, then)]
@@ -87,6 +91,10 @@ def words(create_app):
     for kind in kinds:
         kinds += kind.__subclasses__()
         yield from (f"GRANTHA_{name.upper()}" for name in kind.model_fields if "grantha" in kind.__module__)
+
+
+def words_of_desk():
+    return set(words(import_module("grantha_desk._app").create_app))
 
 
 if __name__ == "__main__":

@@ -8,13 +8,13 @@ import gzip
 import hashlib
 import json
 import shutil
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pytest
 
 from contracts.tests.test_contracts import holds
-from grantha_desk._app import create_app
 from grantha_runtime._database import connect
 from tests.e2e import surface
 from tests.support.command import ROOT, Grantha
@@ -63,13 +63,16 @@ def test_a_released_store_opens_in_place_and_rebuilt_and_takes_decisions(kept, s
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_released_program_finds_all_that_it_used(kept):
     offered = json.loads(gzip.decompress(kept.read_bytes()))
-    now = {name: surface.parameters(resolve_name(name)) for name in offered["definitions"]}
+    # In a new process, as when it was kept: a model's signature has its fields only once it is used.
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        now = fresh.submit(surface.parameters_by_name, list(offered["definitions"])).result()
+        words = fresh.submit(surface.words_of_desk).result()
     assert [
         name
         for name, then in offered["definitions"].items()
         if not surface.takes_all_calls_of(now[name], then)
     ] == []
-    assert set(offered["words"]) - set(surface.words(create_app)) == set()
+    assert set(offered["words"]) - words == set()
 
 
 def test_no_released_migration_is_edited():
