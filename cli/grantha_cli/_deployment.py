@@ -61,7 +61,9 @@ class Deployment:
             self.store.submit(payloads, correlation_id)
             wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
             if is_embedded:
-                wait_until_settled(self.store, None, lambda *_: check(), ["fetcher"] if payloads else [])
+                wait_until_settled(
+                    self.store, None, lambda *_: check(), unless_owed_by="fetcher" if payloads else ""
+                )
         return correlation_id
 
     def dead_letters(self, correlation_id: str) -> list[str]:

@@ -19,7 +19,7 @@ def replay(deployed: Deployment, request: ReplayRequested) -> Impact:
         before = Picture.of(catalogue)
     correlation_id = deployed.carry_out([request])
     with deployed.catalogue() as catalogue:
-        impact = before.against(Picture.of(catalogue))
+        impact = before.against(Picture.of(catalogue)).but(canon=before.canon_since(catalogue))
     return impact.but(failures=(*impact.failures, *deployed.dead_letters(correlation_id)))
 
 

@@ -1,9 +1,10 @@
 """A krithi as text, with the document behind each field."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from grantha_catalogue._queries.catalogue import Krithi
+from grantha_catalogue._queries.lineage import Link
 from grantha_cli._inputs import shown
 from grantha_cli._terminal import table
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, Difference
@@ -57,6 +58,9 @@ class Sheet:
         yield from ("", f"Lyric ({about}), from {self._source(variant.attribution)}")
         types = {
             section.order: section.type.lower().replace("_", " ") for section in self._composition.sections
+        }
+        types |= {
+            order: f"{types[order]} (differs from a curator's correction)" for order in variant.disagrees_at
         }
         parts = [(f"{t.section_order} {types.get(t.section_order, '')}", t.text) for t in variant.sections]
         for heading, text in (*parts, *(("unplaced", text) for text in variant.unplaced)):
@@ -180,6 +184,14 @@ def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
             yield from ("", "The tags, and a deity or temple that no source states, are not reviewed.")
         yield from _part("Not generated", [f"  {note}" for note in enrichment.notes])
     yield from sheet.evidence(krithi)
+
+
+def lineage_lines(links: Sequence[Link]) -> list[str]:
+    rows = [
+        (link.at.date(), link.kind, link.other_id, link.other_title, link.signature and link.signature.author)
+        for link in links
+    ]
+    return _part("Merges and splits", table(rows, indent="  "))
 
 
 def approved(approval: Approval | None) -> str:

@@ -55,6 +55,8 @@ class AttestedVariant(LyricVariant):
     variant_readings: tuple[VariantReading, ...] = ()
     school: str | None = None
     """The school (sampradaya) whose reading this is."""
+    disagrees_at: tuple[int, ...] = ()
+    """The sections that a curator has corrected in another text, and that this one has otherwise."""
 
 
 class AttestedMeaning(Meaning):

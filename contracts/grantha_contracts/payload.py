@@ -43,6 +43,10 @@ class Payload(Model):
         """Tells apart the events of one type that one cause gives rise to."""
         return f"{self.key}@{getattr(self, 'version', '')}"
 
+    def halves(self) -> tuple["Payload", ...]:
+        """Smaller jobs to try in place of this one if it fails, so that one fault sets aside little else."""
+        return ()
+
 
 class AboutDocument(Payload):
     document_id: str

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from grantha_contracts.composition import Composition
 from grantha_contracts.identity import PossibleDuplicate
@@ -41,6 +41,8 @@ class Vote(Model):
     reason: str
     candidates: tuple[CandidateStructure, ...]
     dissents: tuple[Dissent, ...] = ()
+    copies: dict[str, str] = Field(default_factory=dict)
+    """Sources whose text is a copy of another's, each with the one whose voice it shares."""
 
 
 class Assertion(Model):

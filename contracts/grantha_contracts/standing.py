@@ -23,16 +23,22 @@ EditableField = Literal[
     "templeLocation",
     "text",
     "school",
+    "ragas",
+    "language",
+    "meaning",
+    "boundary",
 ]
 
 
 class Change(Model):
-    """A curator's value for one field, one section's text in one script, or one witness's school."""
+    """A curator's value for one field, a witness's school, or a section's text, meaning or first words."""
 
     field: EditableField
     value: str | None
     entity: Entity | None = None
     """What the value names, for a composer, raga, tala or deity."""
+    entities: tuple[Entity, ...] = ()
+    """For `ragas`: what each name of the list means."""
     section_order: int | None = None
     script: Script | None = None
     witness_id: str | None = None
@@ -42,12 +48,21 @@ class Change(Model):
 
     @property
     def place(self) -> tuple[str, int | None, str | None, str | None]:
-        return self.field, self.section_order, self.script, self.witness_id
+        return (
+            "raga" if self.field == "ragas" else self.field,
+            self.section_order,
+            self.script,
+            self.witness_id,
+        )
 
 
 class Edit(Change):
     before: str | None = None
     """What the sources said when the edit was made."""
+    anchor: str | None = None
+    """For a meaning or a boundary: the lyric that it is about, by which it is found again."""
+    inherited_from: str | None = None
+    """The merged krithi on which it was made. It goes back if the merge is undone."""
     signature: Signature
 
 
@@ -75,7 +90,29 @@ class EnrichmentReview(Model):
     """The generated variants that are accepted."""
     lore: Lore | None = None
     """The deity, temple and tags that are accepted."""
+    made_from: str | None = None
+    """A hash of the text from which the variants were generated. They follow that text."""
     signature: Signature
+
+
+class Footing(Model):
+    """What had been decided of a krithi at some moment, kept so that it can be restored."""
+
+    state: State
+    approval: Approval | None = None
+    accepted: Composition | None = None
+    dismissed: str | None = None
+    enrichment: EnrichmentReview | None = None
+
+
+class Absorption(Model):
+    """A krithi that is merged into this one."""
+
+    krithi_id: str
+    before: Footing
+    """This one's."""
+    is_complete: bool = False
+    """Whether the other's edits and place in the canon have passed to this one."""
 
 
 class Standing(Model):
@@ -92,3 +129,11 @@ class Standing(Model):
     """Fingerprint of the proposal that a person rejected, so that it is not put to them again."""
     merged_into: str | None = None
     enrichment: EnrichmentReview | None = None
+    before_merge: Footing | None = None
+    """Of a merged krithi."""
+    absorptions: tuple[Absorption, ...] = ()
+    """The earliest first."""
+
+    @property
+    def footing(self) -> Footing:
+        return Footing(**{name: getattr(self, name) for name in Footing.model_fields})

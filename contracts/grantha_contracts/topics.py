@@ -6,6 +6,7 @@ from grantha_contracts.events import (
     audits,
     batches,
     canon,
+    deferrals,
     extraction,
     fetching,
     harvesting,
@@ -70,6 +71,7 @@ TOPICS = (
             extraction.ExtractionCancelled: "",
         },
     ),
+    Topic("groupings", "request", "resolver", {deferrals.GroupingDeferred: "resolver"}),
     Topic(
         "krithis",
         "krithi",
@@ -92,6 +94,7 @@ TOPICS = (
         "people",
         {review.DecisionSubmitted: "curator", judgements.VoteOverridden: "voter"},
     ),
+    Topic("judgings", "request", "curator", {deferrals.JudgingDeferred: "curator"}),
     Topic(
         "reviews",
         "krithi",
@@ -126,7 +129,7 @@ TOPICS = (
         "service",
         "people",
         {
-            operations.ReplayRequested: "extractor resolver voter enricher",
+            operations.ReplayRequested: "extractor resolver voter enricher curator",
             operations.RetryRequested: " ".join(SERVICES),
         },
     ),

@@ -1,4 +1,4 @@
-"""`grantha duplicates`, `merge` and `split`: a curator's word on which witnesses are one work."""
+"""`grantha duplicates`, `merge`, `unmerge` and `split`: a curator's word on which witnesses are one work."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
@@ -14,11 +14,11 @@ from grantha_catalogue._queries.witnesses import (
     krithis_of,
     possible_duplicates,
 )
-from grantha_catalogue._requests.decisions import judgements
+from grantha_catalogue._requests.decisions import judgements, unmerging
 from grantha_cli._commands.inspect import KrithiName
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli._terminal import complain, say, table
-from grantha_contracts.events.judgements import Signature
+from grantha_contracts.events.judgements import Signature, WitnessesJudged
 
 app = typer.Typer()
 duplicates = typer.Typer(no_args_is_help=True, help="List krithis that may be one work, and judge them.")
@@ -84,6 +84,19 @@ def split(
         _judge(deployed, [sorted(leaving), sorted(staying)], "different", sign(author, reason))
 
 
+@app.command()
+def unmerge(
+    krithi: Annotated[str, typer.Argument(help="The id that was merged away, or its start.")],
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Undo a merge. Both krithis get back their ids, edits, approvals and states."""
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            judged = unmerging(catalogue, catalogue.find(krithi, follow=False), sign(author, reason))
+        _carry_out(deployed, judged)
+
+
 def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Signature) -> None:
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
@@ -99,9 +112,13 @@ def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Sig
 def _judge(
     deployed: Deployment, sides: Sequence[Sequence[str]], judgement: _Judgement, signature: Signature
 ) -> None:
-    deployed.exit_on_dead_letters(deployed.carry_out(judgements(sides, judgement, signature)))
+    _carry_out(deployed, judgements(sides, judgement, signature))
+
+
+def _carry_out(deployed: Deployment, pairs: Sequence[WitnessesJudged]) -> None:
+    deployed.exit_on_dead_letters(deployed.carry_out(pairs))
     with deployed.catalogue() as catalogue:
-        judged = [witness for side in sides for witness in side]
+        judged = [witness for pair in pairs for witness in pair.witness_ids]
         say(*table(map(_cells, attested(catalogue, krithis_of(catalogue, judged)))))
 
 

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from grantha_catalogue._files.export import all_lines, canon_lines, krithi_line, published_line
-from grantha_catalogue._queries import documents, operations
+from grantha_catalogue._queries import documents, lineage, operations
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
 from grantha_catalogue._queries.witnesses import attested
 from grantha_catalogue._reports import digest as digests
 from grantha_cli._deployment import deployment
 from grantha_cli._inputs import shown
-from grantha_cli._sheet import Sheet, approved, krithi_sheet
+from grantha_cli._sheet import Sheet, approved, krithi_sheet, lineage_lines
 from grantha_cli._terminal import say, table
 from grantha_contracts.record import Script
 from grantha_runtime import _ledger as ledger
@@ -77,7 +77,9 @@ def show(
     with deployment() as deployed, deployed.catalogue() as catalogue:
         if not as_of:
             krithi = catalogue.krithi(catalogue.find(name))
-            return print(krithi_line(krithi)) if as_json else say(*krithi_sheet(krithi, script))
+            if as_json:
+                return print(krithi_line(krithi))
+            return say(*krithi_sheet(krithi, script), *lineage_lines(lineage.links(catalogue, krithi.id)))
         krithi_id = catalogue.find(name, follow=False)
         if not (found := list(catalogue.canon(as_of, krithi_id))):
             raise NotFound(f"Krithi {krithi_id} was not in the canon at {as_of.isoformat()}.")

@@ -1,5 +1,6 @@
 """`grantha replay`: run today's code over old inputs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -25,7 +26,7 @@ app = typer.Typer()
 
 @app.command()
 def replay(
-    service: Annotated[Literal["extractor", "resolver", "voter", "enricher"], typer.Argument()],
+    service: Annotated[Literal["extractor", "resolver", "voter", "enricher", "curator"], typer.Argument()],
     source: Annotated[str | None, typer.Option(help="Only this source's documents.")] = None,
     batch: Annotated[
         str | None, typer.Option(help="Only this import's documents: its id, or the start.")
@@ -107,6 +108,10 @@ def _report(impact: Impact) -> Iterator[str]:
         yield from difference_lines(krithi.differences)
     for source in impact.sources:
         yield f"{source.source_name} loses {source.withdrawn} of its {source.witnesses} witnesses"
+    for each in impact.canon:
+        yield f"canon  {each.id}  revision {each.revision}: {each.kind}  {each.title or ''}".rstrip()
+    kinds = Counter(each.kind for each in impact.canon)
+    yield "The canon gets " + (", ".join(f"{n} {kind}" for kind, n in kinds.items()) or "no event") + "."
     altered = [krithi for krithi in impact.krithis if krithi.change != "added"]
     yield (
         f"{impact.added} added, {impact.changed} changed, {impact.withdrawn} withdrawn, "

@@ -90,7 +90,9 @@ def edit(
     name: KrithiName,
     field: Annotated[EditableField, typer.Argument()],
     value: Annotated[str | None, typer.Argument(help="An empty value clears the field.")] = None,
-    section: Annotated[int | None, typer.Option(help="For `text`: the section's number.")] = None,
+    section: Annotated[
+        int | None, typer.Option(help="For `text`, `meaning` or `boundary`: its number.")
+    ] = None,
     script: Annotated[Script, typer.Option(help="For `text`.")] = "latin",
     witness: Annotated[str | None, typer.Option(help="For `school`: the witness's id.")] = None,
     revert: Annotated[bool, typer.Option("--revert", help="Take back the edit of this field.")] = False,
@@ -98,11 +100,12 @@ def edit(
     reason: Reason = None,
     author: Author = None,
 ) -> None:
-    """Set a field, or a section's text. The edit outlives replays and merges."""
+    """Set a field, or a section's text, meaning or boundary (the words that it begins with)."""
     if (value is None) != revert:
         raise typer.BadParameter("give a value or --revert, but not both")
-    if (field == "text") != (section is not None):
-        raise typer.BadParameter("it goes with the field `text`, which needs it", param_hint="--section")
+    if field != "meaning" and (field in ("text", "boundary")) != (section is not None):
+        why = "it goes with `text` and `boundary`, which need it, and with `meaning`"
+        raise typer.BadParameter(why, param_hint="--section")
     if (field == "school") != (witness is not None):
         raise typer.BadParameter("it goes with the field `school`, which needs it", param_hint="--witness")
     change = Change(

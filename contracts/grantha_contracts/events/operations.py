@@ -12,7 +12,7 @@ class ReplayRequested(Payload):
 
     TYPE = "grantha.replay.requested.v1"
 
-    service: Literal["extractor", "resolver", "voter", "enricher"]
+    service: Literal["extractor", "resolver", "voter", "enricher", "curator"]
     document_ids: tuple[str, ...] | None = None
     """Only these documents, or the krithis that they attest; null for all."""
     signature: Signature

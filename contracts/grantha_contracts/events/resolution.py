@@ -17,12 +17,17 @@ class KrithiResolved(AboutKrithi):
 
 
 class KrithisMerged(AboutKrithi):
-    """The id redirects for good. It is sent again whenever its target is merged, so there are no chains."""
+    """The id redirects, until its witnesses are parted from the others and a `KrithiResolved` restores it.
+
+    It is sent again whenever its target changes, so there are no chains.
+    """
 
     TYPE = "grantha.krithis.merged.v1"
 
     version: int
     into: str
+    into_witness_ids: tuple[str, ...] = ()
+    """The witnesses that `into` had before. If the merge is undone, it stays with them."""
 
 
 class KrithiSplit(AboutKrithi):

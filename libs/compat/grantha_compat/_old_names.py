@@ -108,7 +108,7 @@ OLD_NAMES: dict[str, str | Adapted] = {
         "grantha_curator._decisions:decide", arguments={"hearing": "context"}
     ),
     "grantha_curator.decisions:inherit": Adapted(
-        "grantha_curator._decisions:inherit", arguments={"offer": "latest"}
+        "grantha_curator._merging:inherit", arguments={"offer": "latest"}
     ),
     "grantha_curator.docket": "grantha_curator._reviews",
     "grantha_curator.docket:Docket": Adapted(
@@ -178,7 +178,7 @@ OLD_NAMES: dict[str, str | Adapted] = {
     "grantha_enricher.lore": "grantha_enricher._suggestions",
     "grantha_enricher.lore:lore_of": "grantha_enricher._suggestions:suggestions_for",
     "grantha_enricher.passages": "grantha_enricher._passages",
-    "grantha_enricher.scripts": "grantha_enricher._scripts",
+    "grantha_enricher.scripts": "grantha_carnatic._generating",
     "grantha_enricher.service": "grantha_enricher._service",
     "grantha_enricher.tags": "grantha_enricher._tags",
     "grantha_enricher.temple": "grantha_enricher._temple",

@@ -8,6 +8,9 @@ from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
 
 _RELAY_BATCH = 500
+_IS_NOT_PARKED = """(service, event_id) NOT IN (
+    SELECT service, event_id FROM runtime.jobs
+    WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked))"""
 
 
 class EventTooLarge(Exception):
@@ -104,23 +107,36 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
     return len(messages)
 
 
-def backlog(db: Db, correlation_id: str | None = None) -> dict[str, int]:
+def backlog(db: Db, correlation_id: str | None = None, *, unless_owed_by: str = "") -> dict[str, int]:
     """Events that each service has yet to handle or send, in one snapshot. Empty means settled.
 
-    Parked jobs, and those behind them, don't count.
+    Parked jobs, and those behind them, don't count. Nor does a request that `unless_owed_by` is still at.
     """
     rows = db.execute(
-        """WITH parked AS (
-               SELECT service, event_id FROM runtime.jobs
-               WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked))
-           SELECT service, count(*) FROM (
-               SELECT service, correlation_id FROM runtime.owed
-               WHERE (service, event_id) NOT IN (SELECT * FROM parked)
-               UNION ALL SELECT service, correlation_id FROM runtime.outbox) AS waiting
-           WHERE correlation_id = coalesce(%s, correlation_id) GROUP BY service""",
-        [correlation_id],
+        f"""WITH due AS (SELECT service, correlation_id FROM runtime.owed WHERE {_IS_NOT_PARKED})
+            SELECT service, count(*) FROM (
+                SELECT * FROM due UNION ALL SELECT service, correlation_id FROM runtime.outbox) AS waiting
+            WHERE correlation_id = coalesce(%s, correlation_id)
+              AND correlation_id NOT IN (SELECT correlation_id FROM due WHERE service = %s)
+            GROUP BY service""",
+        [correlation_id, unless_owed_by],
     )
     return dict(rows.fetchall())
+
+
+def still_to_come(db: Db, service: str, correlation_id: str, upstream: Sequence[str]) -> tuple[int, int]:
+    """Of one request: what the services upstream owe, and what this one owes and has not taken in."""
+    row = db.execute(
+        f"""SELECT count(*) FILTER (WHERE service <> %(own)s),
+                   count(*) FILTER (WHERE service = %(own)s AND NOT EXISTS (
+                       SELECT FROM runtime.inbox WHERE (service, event_id) = (owed.service, owed.event_id)))
+            FROM runtime.owed
+            WHERE service = ANY(%(all)s) AND correlation_id = %(request)s AND {_IS_NOT_PARKED}""",
+        {"own": service, "all": [service, *upstream], "request": correlation_id},
+        prepare=False,
+    ).fetchone()
+    assert row
+    return row
 
 
 def lag(db: Db) -> dict[str, int]:

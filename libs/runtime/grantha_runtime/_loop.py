@@ -61,6 +61,7 @@ class Loop:
         self._logger = structlog.get_logger("grantha").bind(service=service.name)
         self._has_output, self._has_jobs = Flag(), Flag()
         self._dead_in_a_row = 0
+        self._soonest_job = 0.0
         self._database_url = database_url
         self._joined = Flag()
         self._deadlines: dict[int, float] = {}
@@ -185,16 +186,23 @@ class Loop:
                     self._do(db, job)
                 except NotYet as wait:
                     jobs.postpone(db, job, wait.seconds, parked=wait.parked)
+                    self._soonest_job = time.monotonic() + wait.seconds
                 except Exception as error:
                     if is_outage(error):
                         raise
-                    if job.failures + 1 < self._settings.attempts:
-                        jobs.postpone(db, job, self._settings.retry_seconds * 2**job.failures, failed=True)
-                    else:
-                        self._set_aside(job.event.to_json(), job.event, error, job)
+                    self._fail(db, job, error)
                 self._has_output.set()
                 return
-        self._has_jobs.wait(_IDLE_SECONDS)
+        due_in = self._soonest_job - time.monotonic()
+        self._has_jobs.wait(due_in if 0 < due_in < _IDLE_SECONDS else _IDLE_SECONDS)
+
+    def _fail(self, db: Db, job: jobs.Job, error: Exception) -> None:
+        if halves := job.event.data.halves():
+            self._effects.finish(db, job, lambda _: halves)
+        elif job.failures + 1 < self._settings.attempts:
+            jobs.postpone(db, job, self._settings.retry_seconds * 2**job.failures, failed=True)
+        else:
+            self._set_aside(job.event.to_json(), job.event, error, job)
 
     def _do(self, db: Db, job: jobs.Job) -> None:
         with (

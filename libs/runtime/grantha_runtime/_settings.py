@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     attempts: int = Field(default=3, ge=1)
     retry_seconds: float = Field(default=0.2, gt=0)
     dead_letter_run: int = Field(default=20, ge=1)
+    settle_seconds: float = Field(default=60, gt=0)
     stall_seconds: float = Field(default=120, gt=0)
     stuck_seconds: float = Field(default=1800, gt=0)
     shutdown_seconds: float = Field(default=25, gt=0)

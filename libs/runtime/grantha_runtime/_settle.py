@@ -21,6 +21,7 @@ def wait_until_settled(
     on_poll: Callable[[Db, dict[str, int]], None] = lambda db, backlog: None,
     ignoring: Collection[str] = (),
     schema: str = "runtime",
+    unless_owed_by: str = "",
 ) -> None:
     """Wait for one correlation id, or for everything. A database restart is waited out.
 
@@ -34,7 +35,7 @@ def wait_until_settled(
             with store.connect(schema) as db:
                 while time.monotonic() - moved < store.settings.stall_seconds:
                     asked = time.monotonic()
-                    backlog = ledger.backlog(db, correlation_id)
+                    backlog = ledger.backlog(db, correlation_id, unless_owed_by=unless_owed_by)
                     on_poll(db, backlog)
                     if backlog.keys() <= set(ignoring):
                         return

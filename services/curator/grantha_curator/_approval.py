@@ -58,11 +58,12 @@ def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
 
 
 def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
-    base = _prevailing(proposal.composition)
+    base, copies = _prevailing(proposal.composition), proposal.vote.copies
     sources: dict[tuple[int | None, int | None], dict[str, str]] = defaultdict(dict)
     for each in proposal.vote.dissents:
-        if each.kind == "moved" and not (base and each.source_name == base.source_name):
-            sources[each.voted_order, each.own_order][each.source_name] = each.description
+        voice = copies.get(each.source_name, each.source_name)
+        if each.kind == "moved" and not (base and voice == copies.get(base.source_name, base.source_name)):
+            sources[each.voted_order, each.own_order].setdefault(voice, each.description)
     for said in sources.values():
         if len(said) > 1:
             yield Doubt("moved", f"each of {', '.join(said)} {next(iter(said.values()))}")

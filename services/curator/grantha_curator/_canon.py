@@ -34,6 +34,7 @@ def next_revision(krithi_id: str, standing: Standing, last: CanonEvent | None) -
         if last is None or (isinstance(last, CanonRedirected) and last.into == standing.merged_into):
             return None
         return CanonRedirected(krithi_id=krithi_id, revision=revision, into=standing.merged_into)
-    if isinstance(last, CanonPublished):
-        return CanonWithdrawn(krithi_id=krithi_id, revision=revision, reason=_WHY_WITHDRAWN[standing.state])
+    if isinstance(last, CanonPublished | CanonRedirected):
+        why = "its merge is undone" if isinstance(last, CanonRedirected) else _WHY_WITHDRAWN[standing.state]
+        return CanonWithdrawn(krithi_id=krithi_id, revision=revision, reason=why)
     return None

@@ -1,13 +1,13 @@
 """What each of a curator's decisions does to a standing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from grantha_carnatic._edits import EditError, applies_to, edited, with_changes
+from grantha_carnatic._edits import EditError, edited, with_changes
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.events.voting import KrithiEnriched
-from grantha_contracts.standing import Approval, Edit, EnrichmentReview, Standing
+from grantha_contracts.standing import Approval, EnrichmentReview, Standing
 from grantha_curator._approval import obstacles_to_publishing
 from grantha_curator._judging import LatestProposal, is_held, retire
 
@@ -47,23 +47,14 @@ def decide(context: DecisionContext) -> Standing:
     return standing
 
 
-def inherit(heir: Standing, latest: LatestProposal, edits: Iterable[Edit], approval: Approval) -> Standing:
-    """A merged krithi's edits pass to the survivor, wherever they apply and it has none of its own."""
-    own = {edit.place for edit in heir.edits}
-    basis = heir.accepted or (latest.proposal and latest.proposal.composition)
-    passed = tuple(edit for edit in edits if edit.place not in own and (not basis or applies_to(basis, edit)))
-    if not passed:
-        return heir
-    return heir.but(edits=heir.edits + passed, approval=approval if heir.accepted else None)
-
-
 def _accept(context: DecisionContext) -> Standing:
     standing, proposal = context.standing, context.latest.proposal
     if not standing.review and standing.state != "rejected":
         raise CannotDecide(f"it is already {standing.state}, and nothing waits for review")
     if not proposal:
         return retire(standing, context.latest)
-    edited(proposal.composition, standing.edits, strict=True)
+    if standing.review and standing.review.causes == ("stranded-edit",):
+        raise CannotDecide(*standing.review.reasons, "revert that edit, or make it again where it belongs")
     return standing.but(
         state="published" if context.decision.publish else "accepted",
         review=None,
@@ -76,11 +67,15 @@ def _accept(context: DecisionContext) -> Standing:
 def _reject(context: DecisionContext) -> Standing:
     standing = context.standing
     if context.latest.merged_into:
-        raise CannotDecide("a merge can't be rejected: accept it, then split the krithi")
+        raise CannotDecide(
+            "a merge can't be rejected: undo it with `grantha unmerge`, or on the krithi's page"
+        )
     if standing.state == "rejected":
         raise CannotDecide("it is already rejected")
     if is_held(standing) and not standing.review:
         raise CannotDecide("a person accepted it, and nothing waits for review; withdraw it to unpublish it")
+    if standing.review and standing.review.causes == ("stranded-edit",):
+        raise CannotDecide("only an edit waits for review; revert it to drop it")
     dismissed = standing.but(review=None, dismissed=context.latest.fingerprint)
     if standing.accepted and standing.review:
         return dismissed
@@ -124,6 +119,7 @@ def _judge_enrichment(context: DecisionContext) -> Standing:
         version=enrichment.version,
         lyric_variants=kept.lyric_variants if kept else (),
         lore=kept.lore if kept else None,
+        made_from=earlier.made_from if earlier and kept is earlier else None,
         signature=context.decision.signature,
     )
     return context.standing.but(enrichment=review)

@@ -4,12 +4,14 @@ import hashlib
 from typing import Literal
 
 from grantha_carnatic._differences import differences
-from grantha_carnatic._edits import edited
+from grantha_carnatic._edits import edited, stranded
+from grantha_contracts.composition import Composition
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Approval, OpenReview, Standing
 from grantha_curator._approval import Doubt, approving_rule, is_still_attested, reasons_for_review
+from grantha_curator._coverage import coverage
 
 
 class LatestProposal(Model):
@@ -45,26 +47,36 @@ def judge(standing: Standing | None, latest: LatestProposal, rules: Rules) -> St
 
 
 def retire(standing: Standing, latest: LatestProposal) -> Standing:
-    """Edits stay on the record, in case the krithi returns."""
-    state = "merged" if latest.merged_into else "withdrawn"
+    """Edits stay on the record, in case the krithi returns. A merged one returns as it was."""
+    before = standing.before_merge if standing.state == "merged" else standing.footing
     return standing.but(
-        state=state, merged_into=latest.merged_into, review=None, approval=None, accepted=None
+        state="merged" if latest.merged_into else "withdrawn",
+        merged_into=latest.merged_into,
+        before_merge=before if latest.merged_into else None,
+        review=None,
+        approval=None,
+        accepted=None,
     )
 
 
 def _keep_and_ask(standing: Standing, latest: LatestProposal) -> Standing:
     assert standing.accepted
-    review = None
     if latest.merged_into:
-        review = _merge_review(standing, latest)
-    elif latest.fingerprint == standing.dismissed:
+        return standing.but(review=_merge_review(standing, latest))
+    doubts, basis = [], standing.accepted
+    if latest.fingerprint == standing.dismissed:
         pass
     elif not latest.proposal:
-        review = _review("withdrawal", Doubt("withdrawn", "no witness attests it any more"))
-    elif changed := differences(standing.accepted, latest.proposal.composition):
-        doubt = Doubt("changed", "the proposal has changed since a person accepted it")
-        review = _review("change", doubt).but(differences=changed)
-    return standing.but(review=review)
+        return standing.but(
+            review=_review("withdrawal", Doubt("withdrawn", "no witness attests it any more"))
+        )
+    elif latest.proposal.composition != standing.accepted:
+        doubts, basis = (
+            [Doubt("changed", "the proposal has changed since a person accepted it")],
+            latest.proposal.composition,
+        )
+    doubts += _stranded(standing, standing.accepted, basis)
+    return standing.but(review=_change(standing.accepted, basis, doubts))
 
 
 def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Standing:
@@ -72,34 +84,46 @@ def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Sta
         if latest.merged_into and standing.edits and standing.state != "merged":
             return standing.but(review=_merge_review(standing, latest))
         return retire(standing, latest)
-    unapproved = standing.but(approval=None, accepted=None)
+    proposed, unapproved = latest.proposal.composition, standing.but(approval=None, accepted=None)
     in_canon = standing.accepted if standing.state == "published" else None
-    kept = in_canon if in_canon and is_still_attested(in_canon, latest.proposal.composition) else None
+    kept = in_canon if in_canon and is_still_attested(in_canon, proposed) else None
     if latest.fingerprint == standing.dismissed:
-        return standing.but(review=None) if kept else unapproved.but(state="rejected", review=None)
-    composition = edited(latest.proposal.composition, standing.edits)
-    doubts = reasons_for_review(latest.proposal.but(composition=composition), rules)
-    doubts += (
-        [Doubt("rejected-before", "a person rejected an earlier proposal")] if standing.dismissed else []
-    )
-    doubts += [Doubt("edited", "a person has edited it")] if standing.edits else []
-    if doubts and kept:
-        changed = differences(kept, latest.proposal.composition)
-        return standing.but(review=_review("change", *doubts).but(differences=changed))
-    if doubts:
-        return unapproved.but(state="in_review", review=_review("proposal", *doubts))
-    rule = approving_rule(latest.proposal, rules)
-    assert rule
-    approval = Approval(rule=f"tier {rule.tier} above {rule.above:g}", rules_version=rules.version)
-    return standing.but(
-        state="published", review=None, approval=approval, accepted=latest.proposal.composition
-    )
+        if kept:
+            return standing.but(review=_change(kept, kept, _stranded(standing, kept)))
+        return unapproved.but(state="rejected", review=None)
+    doubts = reasons_for_review(latest.proposal.but(composition=edited(proposed, standing.edits)), rules)
+    if standing.dismissed:
+        doubts.append(Doubt("rejected-before", "a person rejected an earlier proposal"))
+    if standing.edits:
+        doubts += [
+            Doubt("edited", "a person has edited it"),
+            *_stranded(standing, kept or proposed, proposed),
+        ]
+    if not doubts and (rule := approving_rule(latest.proposal, rules)):
+        covered, left_out, lacks = coverage(latest.proposal, rule.tier)
+        if not (doubts := [Doubt("tier", f"only a weaker source gives its {name}") for name in lacks]):
+            waiting = [Doubt("addition", f"no rule covers {each}") for each in left_out]
+            approval = Approval(rule=f"tier {rule.tier} above {rule.above:g}", rules_version=rules.version)
+            review = _change(covered, proposed, waiting)
+            return standing.but(state="published", review=review, approval=approval, accepted=covered)
+    if kept:
+        return standing.but(review=_change(kept, proposed, doubts))
+    return unapproved.but(state="in_review", review=_review("proposal", *doubts))
+
+
+def _stranded(standing: Standing, *records: Composition) -> list[Doubt]:
+    reasons = (reason for record in records for reason in stranded(record, standing.edits))
+    return [Doubt("stranded-edit", reason) for reason in dict.fromkeys(reasons)]
+
+
+def _change(accepted: Composition, proposed: Composition, doubts: list[Doubt]) -> OpenReview | None:
+    return _review("change", *doubts).but(differences=differences(accepted, proposed)) if doubts else None
 
 
 def _merge_review(standing: Standing, latest: LatestProposal) -> OpenReview:
     doubts = [Doubt("merged", f"its witnesses now belong to {latest.merged_into}")]
     if fields := ", ".join(dict.fromkeys(edit.field for edit in standing.edits)):
-        doubts.append(Doubt("edited", f"accepting passes its edits ({fields}) to that one, where they apply"))
+        doubts.append(Doubt("edited", f"accepting passes its edits ({fields}) to that one"))
     return _review("merge", *doubts)
 
 

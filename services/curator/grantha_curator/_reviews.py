@@ -1,9 +1,12 @@
 """The krithis that one batch touches, and the events that each change to them makes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from grantha_carnatic._edits import as_accepted
+from grantha_carnatic._edits import as_accepted, edited
+from grantha_carnatic._generating import fingerprint, regenerated
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.review import (
     DecisionRefused,
@@ -17,10 +20,11 @@ from grantha_contracts.events.review import (
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.payload import Payload
 from grantha_contracts.rules import Rules
-from grantha_contracts.standing import Standing
+from grantha_contracts.standing import Approval, Standing
 from grantha_curator._canon import next_revision
-from grantha_curator._decisions import CannotDecide, DecisionContext, decide, inherit
-from grantha_curator._judging import LatestProposal, is_held, judge
+from grantha_curator._decisions import CannotDecide, DecisionContext, decide
+from grantha_curator._judging import LatestProposal, is_held
+from grantha_curator._merging import judge_together
 
 _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject": ReviewRejected}
 
@@ -36,24 +40,15 @@ class Reviews:
     enrichments: dict[str, KrithiEnriched]
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
-        last = self.standings.get(krithi_id)
-        standing = judge(last.standing if last else None, self.proposals[krithi_id], self.rules)
-        if not last or standing is not last.standing:
-            is_approved = standing.approval and not is_held(standing)
-            kind = ReviewRequested if standing.review else ReviewAccepted if is_approved else StandingChanged
-            yield self._stand(kind, krithi_id, standing)
-        yield from self._publish(krithi_id)
+        """With the krithis that it is merged with, or was."""
+        return self._settle(self._family(krithi_id), {})
 
     def decide(self, decision: DecisionSubmitted) -> Iterator[Payload]:
         krithi_id = decision.krithi_id
         try:
             context = self._context(decision)
             standing = decide(context)
-            if (
-                (heir := standing.merged_into)
-                and standing.edits
-                and not (heir in self.standings and heir in self.proposals)
-            ):
+            if (heir := standing.merged_into) and standing.edits and heir not in self.proposals:
                 raise CannotDecide(f"its edits pass to {heir}, which has not reached review yet; try again")
         except CannotDecide as refusal:
             yield DecisionRefused(krithi_id=krithi_id, reasons=refusal.reasons, stale=refusal.stale)
@@ -63,36 +58,81 @@ class Reviews:
                 yield from self.reconsider(krithi_id)
             return
         yield self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing)
-        yield from self.reconsider(krithi_id)
-        if heir and standing.edits:
-            inherited = inherit(
-                self.standings[heir].standing, self.proposals[heir], standing.edits, context.approval
-            )
-            yield self._stand(StandingChanged, heir, inherited)
-            yield from self.reconsider(heir)
+        yield from self._settle(self._family(krithi_id), {krithi_id: context.approval})
 
     def _context(self, decision: DecisionSubmitted) -> DecisionContext:
         krithi_id = decision.krithi_id
         if not (last := self.standings.get(krithi_id)) or krithi_id not in self.proposals:
             raise CannotDecide("no such krithi has reached review")
-        if decision.seen_version != last.version:
-            raise CannotDecide("it has changed since you saw it", stale=True)
-        enrichment = self.enrichments.get(krithi_id)
-        return DecisionContext(
-            decision, last.standing, self.proposals[krithi_id], enrichment, self.rules.version
+        standing, latest = last.standing, self.proposals[krithi_id]
+        is_unjudged = (standing.review and standing.proposal_version != latest.version) or (
+            standing.state == "rejected" and standing.dismissed != latest.fingerprint
         )
+        if decision.seen_version != last.version or is_unjudged:
+            raise CannotDecide("it has changed since you saw it", stale=True)
+        return DecisionContext(
+            decision, standing, latest, self.enrichments.get(krithi_id), self.rules.version
+        )
+
+    def _family(self, krithi_id: str) -> list[str]:
+        """Heirs first, so that no redirect leads to a record that the canon has yet to get."""
+        family, reached = set[str](), {krithi_id}
+        while reached:
+            family |= reached
+            linked = (other for each in reached for other in self.kin.get(each, ()))
+            reached = {each for each in linked if each in self.proposals} - family
+        return sorted(family, key=lambda each: (not self.proposals[each].proposal, each))
+
+    @cached_property
+    def kin(self) -> dict[str, set[str]]:
+        kin = defaultdict(set)
+        for krithi_id, latest in self.proposals.items():
+            for other in relatives(latest, self.standings.get(krithi_id)):
+                kin[krithi_id].add(other)
+                kin[other].add(krithi_id)
+        return kin
+
+    def _settle(self, family: list[str], approvals: dict[str, Approval]) -> Iterator[Payload]:
+        before = {each: self.standings[each].standing for each in family if each in self.standings}
+        after = judge_together({each: self.proposals[each] for each in family}, before, self.rules, approvals)
+        for krithi_id in family:
+            if (standing := self._shown(krithi_id, after[krithi_id])) != before.get(krithi_id):
+                yield self._stand(_kind_of(before.get(krithi_id), standing), krithi_id, standing)
+            if event := next_revision(
+                krithi_id, self.standings[krithi_id].standing, self.canon.get(krithi_id)
+            ):
+                self.canon[krithi_id] = event
+                yield event
 
     def _stand(self, kind: type[StandingEvent], krithi_id: str, standing: Standing) -> StandingEvent:
         last = self.standings.get(krithi_id)
-        proposal = self.proposals[krithi_id].proposal
-        basis = standing.accepted or (proposal.composition if proposal else None)
-        has_additions = standing.edits or standing.enrichment
-        standing = standing.but(edited=as_accepted(basis, standing) if basis and has_additions else None)
-        event = kind(krithi_id=krithi_id, version=last.version + 1 if last else 1, standing=standing)
+        version = last.version + 1 if last else 1
+        event = kind(krithi_id=krithi_id, version=version, standing=self._shown(krithi_id, standing))
         self.standings[krithi_id] = event
         return event
 
-    def _publish(self, krithi_id: str) -> Iterator[CanonEvent]:
-        if event := next_revision(krithi_id, self.standings[krithi_id].standing, self.canon.get(krithi_id)):
-            self.canon[krithi_id] = event
-            yield event
+    def _shown(self, krithi_id: str, standing: Standing) -> Standing:
+        """With the record as edited and enriched. While its merge waits, it shows what it last had."""
+        proposal = self.proposals[krithi_id].proposal
+        basis = standing.accepted or (proposal.composition if proposal else None)
+        if not (basis and (standing.edits or standing.enrichment)):
+            return standing if standing.review and standing.edits else standing.but(edited=None)
+        if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
+            record = edited(basis, standing.edits)
+            if (made_from := fingerprint(record)) != enrichment.made_from:
+                enrichment = enrichment.but(lyric_variants=regenerated(record), made_from=made_from)
+                standing = standing.but(enrichment=enrichment)
+        return standing.but(edited=as_accepted(basis, standing))
+
+
+def relatives(latest: LatestProposal, last: StandingEvent | None) -> list[str]:
+    """The krithis that this one is merged with, as far as it knows."""
+    absorbed = [each.krithi_id for each in last.standing.absorptions] if last else []
+    return [each for each in (latest.merged_into, last and last.standing.merged_into, *absorbed) if each]
+
+
+def _kind_of(before: Standing | None, after: Standing) -> type[StandingEvent]:
+    if after.review:
+        return ReviewRequested
+    is_news = not before or (before.accepted, before.review) != (after.accepted, None)
+    return ReviewAccepted if after.approval and not is_held(after) and is_news else StandingChanged

@@ -1,19 +1,24 @@
 """The curator service."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 from grantha_carnatic._sources import packaged_rules
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
+from grantha_contracts.events.deferrals import JudgingDeferred
 from grantha_contracts.events.judgements import RulesChanged
+from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
+from grantha_contracts.payload import Payload
 from grantha_curator._canon import LastRevision
 from grantha_curator._judging import LatestProposal
-from grantha_curator._reviews import Reviews
+from grantha_curator._reviews import Reviews, relatives
 from grantha_pipeline._rules import current_rules, record_rules
+from grantha_pipeline._settling import Settling
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest
-from grantha_runtime._service import AnyEvent, Service, in_parts, payloads
+from grantha_runtime._service import AnyEvent, Finish, Service, in_parts, payloads
 
 _PROPOSALS = Latest("proposals", LatestProposal)
 _ENRICHMENTS = Latest("enrichments", KrithiEnriched)
@@ -23,7 +28,11 @@ _CANON = Latest("canon", LastRevision)
 
 class Curator(Service):
     name = "curator"
-    exclusive = (RulesChanged, DecisionSubmitted)  # accepting a merge changes the other krithi too
+    exclusive = (Payload,)  # a merge, or its undoing, changes other krithis too
+    slow = (JudgingDeferred,)
+
+    def __post_init__(self) -> None:
+        self._settling = Settling(self.name, ("voter",), JudgingDeferred, self.settings)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         proposals = [
@@ -34,6 +43,7 @@ class Curator(Service):
             for each in payloads(events, ProposalWithdrawn)
         ]
         _PROPOSALS.put(db, [(krithi_id, latest.version, latest) for krithi_id, latest in proposals])
+        _put_merges(db, [each for each in payloads(events, ProposalWithdrawn) if each.merged_into])
         _ENRICHMENTS.put(
             db, [(each.krithi_id, each.version, each) for each in payloads(events, KrithiEnriched)]
         )
@@ -45,35 +55,76 @@ class Curator(Service):
         record_rules(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
-        causes = {e.subject: e for e in events if isinstance(e.data, StructureVoted | ProposalWithdrawn)}
+        causes = {krithi_id: event for event in events for krithi_id in _to_judge(db, event.data)}
+        if causes and self._settling.is_more_to_come(db, events[-1]):
+            yield from self._settling.defer(events[-1], causes)
+            causes = {}
         decisions = [event for event in events if isinstance(event.data, DecisionSubmitted)]
-        for change in (event for event in events if isinstance(event.data, RulesChanged)):
-            causes = dict.fromkeys(_PROPOSALS.keys(db), change) | causes
-        decided = {event.subject for event in decisions}
-        reviews = _load(db, (), decided)
         for part in in_parts(causes, self.settings.batch_size):
-            others = _load(db, [krithi_id for krithi_id in part if krithi_id not in reviews.proposals], ())
-            for krithi_id in part:
-                holder = reviews if krithi_id in reviews.proposals else others
-                yield from map(causes[krithi_id].causes, holder.reconsider(krithi_id))
-        for event in decisions:
-            yield from map(event.causes, reviews.decide(event.data))
+            reviews = _load(db, part)
+            outputs = [causes[each].causes(outcome) for each in part for outcome in reviews.reconsider(each)]
+            # What is loaded again below must be up to date, and the runtime records outputs only in parts.
+            self.record(db, [each for each in outputs if decisions or each.subject in reviews.kin])
+            yield from outputs
+        if decisions:
+            reviews = _load(db, {event.subject for event in decisions}, is_for_decisions=True)
+            yield from (
+                event.causes(outcome) for event in decisions for outcome in reviews.decide(event.data)
+            )
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        self._settling.wait(db, event)
+        return lambda db: chain.from_iterable(map(_load(db, event.data.ids).reconsider, event.data.ids))
 
 
 def refusal_of(db: Db, decision: DecisionSubmitted) -> DecisionRefused | None:
     """What the service would answer at this moment. It writes nothing."""
-    answer = next(_load(db, (), [decision.krithi_id]).decide(decision))
+    answer = next(_load(db, [decision.krithi_id], is_for_decisions=True).decide(decision))
     return answer if isinstance(answer, DecisionRefused) else None
 
 
-def _load(db: Db, voted: Collection[str], decided: Collection[str]) -> Reviews:
-    proposals = _PROPOSALS.get(db, {*voted, *decided})
-    heirs = {proposals[krithi_id].merged_into for krithi_id in decided if krithi_id in proposals}
-    proposals |= _PROPOSALS.get(db, filter(None, heirs))
+def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
+    match fact:
+        case StructureVoted() | ProposalWithdrawn():
+            return [fact.krithi_id]
+        case RulesChanged() | ReplayRequested(document_ids=None):
+            return _PROPOSALS.keys(db)
+        case ReplayRequested(document_ids=tuple(documents)):
+            return [
+                krithi_id
+                for krithi_id, latest in _PROPOSALS.items(db)
+                if latest.proposal
+                and any(each.document_id in documents for each in latest.proposal.composition.witnesses)
+            ]
+    return ()
+
+
+def _put_merges(db: Db, merges: Sequence[ProposalWithdrawn]) -> None:
+    with db.cursor() as cursor:
+        cursor.executemany(
+            """INSERT INTO merges AS kept VALUES (%s, %s, %s) ON CONFLICT (key) DO UPDATE
+               SET version = excluded.version, target = excluded.target
+               WHERE excluded.version > kept.version""",
+            [(each.krithi_id, each.version, each.merged_into) for each in merges],
+        )
+
+
+def _load(db: Db, krithi_ids: Collection[str], *, is_for_decisions: bool = False) -> Reviews:
+    """These krithis, and all that merges link them to."""
+    proposals: dict[str, LatestProposal] = {}
+    standings: dict[str, StandingEvent] = {}
+    wanted = set(krithi_ids)
+    while found := _PROPOSALS.get(db, wanted - proposals.keys()):
+        proposals |= found
+        standings |= _STANDINGS.get(db, found)
+        wanted = {
+            key for (key,) in db.execute("SELECT key FROM merges WHERE target = ANY(%s)", [list(found)])
+        }
+        wanted.update(*(relatives(latest, standings.get(key)) for key, latest in found.items()))
     return Reviews(
         rules=current_rules(db) or packaged_rules(),
         proposals=proposals,
-        standings=_STANDINGS.get(db, proposals),
+        standings=standings,
         canon={krithi_id: said.event for krithi_id, said in _CANON.get(db, proposals).items()},
-        enrichments=_ENRICHMENTS.get(db, decided),
+        enrichments=_ENRICHMENTS.get(db, krithi_ids) if is_for_decisions else {},
     )

@@ -3,53 +3,16 @@
 import pytest
 
 from grantha_carnatic._sources import packaged_rules
-from grantha_contracts.composition import Attribution
-from grantha_contracts.events.canon import CanonEvent
+from grantha_contracts.composition import AttestedMeaning, Attribution
 from grantha_contracts.events.judgements import RulesChanged
-from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn
 from grantha_contracts.identity import Entity
 from grantha_contracts.record import Section
 from grantha_contracts.standing import Change
-from grantha_curator._service import Curator
-from tests.support.builders import LINES, signature, variant, voted, witness_ref
-from tests.support.harness import Harness
+from tests.support.builders import LINES, composition, signature, variant, voted, witness_ref
 
 BLOG = {"witnesses": (witness_ref(tier=5),)}
 RETITLED = Change(field="title", value="Vatapi")
-
-
-class Desk:
-    def __init__(self, store):
-        self.harness = Harness(store, Curator)
-        self.standings, self.canon = {}, {}
-
-    def give(self, *payloads):
-        """The names of the events that follow. Its state is restored from the log before each step."""
-        self.harness.rebuild()
-        self.said = self.harness.give(*payloads)
-        self.standings |= {each.krithi_id: each for each in self.said if isinstance(each, StandingEvent)}
-        self.canon |= {each.krithi_id: each for each in self.said if isinstance(each, CanonEvent)}
-        return [type(each).__name__ for each in self.said]
-
-    def decide(self, action, *changes, krithi_id="k1", **more):
-        asked = {"seen_version": self.standings[krithi_id].version, "changes": changes} | more
-        return self.give(
-            DecisionSubmitted(krithi_id=krithi_id, action=action, signature=signature(), **asked)
-        )
-
-    @property
-    def standing(self):
-        return self.standings["k1"].standing
-
-    @property
-    def published(self):
-        return self.canon["k1"].composition
-
-
-@pytest.fixture
-def desk(store):
-    return Desk(store)
 
 
 def test_a_sound_tier_1_proposal_is_published_with_its_rule_and_only_once(desk):
@@ -165,7 +128,7 @@ def test_a_merged_id_redirects_and_follows_its_target(desk):
 def test_the_merge_of_an_edited_krithi_waits_for_a_person_and_hands_on_the_edits(desk):
     desk.give(voted(), voted(krithi_id="k2"))
     desk.decide("edit", RETITLED)
-    assert desk.give(ProposalWithdrawn(krithi_id="k1", version=2, merged_into="k2")) == ["ReviewRequested"]
+    assert desk.give(ProposalWithdrawn(krithi_id="k1", version=2, merged_into="k2"))[-1] == "ReviewRequested"
     desk.decide("accept")
     assert (desk.canon["k1"].into, desk.canon["k2"].composition.title) == ("k2", "Vatapi")
 
@@ -177,7 +140,8 @@ def test_generated_text_and_text_that_does_not_fit_stay_out_of_the_canon(desk):
     assert desk.give(KrithiEnriched(krithi_id="k1", version=1, lyric_variants=(generated,))) == []
     assert [each.script for each in desk.published.lyric_variants] == ["latin"]
     desk.decide("accept-enrichment", seen_enrichment=1)
-    assert [each.script for each in desk.published.lyric_variants] == ["latin", "tamil"]
+    assert [each.script for each in desk.published.lyric_variants if not each.generated] == ["latin"]
+    assert "tamil" in [each.script for each in desk.published.lyric_variants]
 
 
 def test_new_rules_judge_every_krithi_again(desk):
@@ -187,19 +151,6 @@ def test_new_rules_judge_every_krithi_again(desk):
     desk.give(RulesChanged(rules=stricter, signature=signature()))
     assert [bool(each.standing.review) for each in desk.standings.values()] == [True, False]
     assert [each.revision for each in desk.canon.values()] == [1, 1]
-
-
-@pytest.mark.parametrize("is_its_text", [True, False])
-def test_an_edit_of_a_text_passes_only_to_a_survivor_with_that_text(desk, is_its_text):
-    lines = LINES if is_its_text else [f"{line} ca" for line in LINES]
-    desk.give(voted(), voted(krithi_id="k2", lyric_variants=(variant(lines),)))
-    desk.decide("edit", Change(field="text", script="latin", section_order=1, value="mended"))
-    desk.give(ProposalWithdrawn(krithi_id="k1", version=2, merged_into="k2"))
-    assert "edits (text)" in desk.standing.review.reasons[1]
-    desk.decide("accept")
-    assert desk.canon["k2"].composition.lyric_variants[0].sections[0].text == (
-        "mended" if is_its_text else lines[0]
-    )
 
 
 def test_what_a_person_accepted_is_not_unpublished_by_a_stray_rejection(desk):
@@ -258,10 +209,81 @@ def test_a_correction_follows_its_words_into_another_spelling_and_outlives_an_ed
     ]
 
 
-def test_a_correction_whose_text_is_gone_lands_on_no_other_stanza_and_is_asked_about(desk):
+def test_a_correction_whose_text_is_gone_lands_on_no_other_stanza_and_waits_until_it_is_reverted(desk):
     desk.give(voted())
     desk.decide("edit", MENDED)
     desk.give(restructured(LINES[0], "purā kumbha sambhava munivara"))
-    assert desk.decide("accept") == ["DecisionRefused"]
-    assert "no section has the text “bhūtādi" in desk.said[0].reasons[0]
+    assert desk.standing.review.causes == ("changed", "stranded-edit")
     assert desk.published.lyric_variants[0].sections[1].text == MENDED.value
+    desk.decide("accept")
+    assert desk.published.lyric_variants[0].sections[1].text == "purā kumbha sambhava munivara"
+    assert "no section has the text “bhūtādi" in desk.standing.review.reasons[0]
+    assert desk.decide("accept") == desk.decide("reject") == ["DecisionRefused"]
+    desk.decide("edit", MENDED.but(revert=True))
+    assert (desk.standing.review, desk.standing.edits) == (None, ())
+
+
+def test_withdrawing_an_override_whose_section_was_filled_by_hand_does_not_block_accepting(desk):
+    three = tuple(Section(type="CHARANAM", order=n) for n in (1, 2, 3))
+    desk.give(voted(sections=three, lyric_variants=(variant(fits=False),), **BLOG))
+    desk.decide("edit", MENDED.but(section_order=3, value="purā kumbha sambhava"))
+    desk.give(voted(2, **BLOG))
+    assert desk.decide("accept")[-1] == "CanonPublished"
+    assert desk.standing.review.causes == ("stranded-edit",)
+
+
+def scripts(desk):
+    return {each.script: each for each in desk.published.lyric_variants}
+
+
+def test_generated_scripts_follow_a_correction_and_a_change_of_source_and_a_stale_script_is_flagged(desk):
+    devanagari = variant(("वातापि गणपतिं भजेऽहं", "भूतादि संसेवित चरणं"), script="devanagari")
+    desk.give(voted(lyric_variants=(variant(), devanagari)))
+    desk.give(
+        KrithiEnriched(krithi_id="k1", version=1, lyric_variants=(variant(script="telugu", generated=True),))
+    )
+    desk.decide("accept-enrichment", seen_enrichment=1)
+    desk.decide("edit", MENDED.but(value="bhūtādi saṁsevita śaraṇaṁ"))
+    assert scripts(desk)["telugu"].sections[1].text == "భూతాది సంసేవిత శరణం"
+    assert [each.disagrees_at for each in scripts(desk).values()][:2] == [(), (2,)]
+    desk.decide("edit", MENDED.but(script="devanagari", value="भूतादि संसेवित शरणं"))
+    assert scripts(desk)["devanagari"].disagrees_at == ()
+    desk.give(voted(2, lyric_variants=(variant(("vātāpi gaṇapatiṁ śrī bhaje", LINES[1])),)))
+    desk.decide("accept")
+    assert scripts(desk)["telugu"].sections[0].text == "వాతాపి గణపతిం శ్రీ భజే"
+
+
+def with_a_blogs(*lines, **changes):
+    witnesses = witness_ref(), witness_ref("w2", 5)
+    return voted(
+        2, witnesses=witnesses, lyric_variants=(variant(), variant(lines, "w2", script="telugu")), **changes
+    )
+
+
+def test_a_weaker_text_joins_what_a_rule_approved_if_it_agrees_letter_for_letter(desk):
+    desk.give(with_a_blogs("వాతాపి గణపతిం భజే హం", "భూతాదిసంసేవిత చరణమ్"))
+    assert ([*scripts(desk)], desk.standing.review) == (["latin", "telugu"], None)
+
+
+def test_any_other_waits_for_a_person_while_the_rest_is_published(desk):
+    by_blog = Attribution(witness_id="w2")
+    more = {
+        "meanings": (AttestedMeaning(text="I worship him.", attribution=by_blog),),
+        "temple": "Tiruvarur",
+        "provenance": composition().provenance | {"temple": by_blog},
+    }
+    desk.give(with_a_blogs("వాతాపి గణపతిం భజే హం", "భుతాది సంసేవిత చరణం", **more))
+    assert ([*scripts(desk)], desk.published.meanings, desk.published.temple) == (["latin"], (), None)
+    assert desk.standing.review.reasons[0] == "no rule covers the Telugu text of tier5.example"
+    desk.decide("accept")
+    assert ([*scripts(desk)], desk.published.temple) == (["latin", "telugu"], "Tiruvarur")
+
+
+def test_no_rule_publishes_a_raga_that_only_a_weaker_source_gives(desk):
+    desk.give(
+        with_a_blogs(*LINES, provenance=composition().provenance | {"ragas": Attribution(witness_id="w2")})
+    )
+    assert (desk.standing.state, desk.standing.review.reasons) == (
+        "in_review",
+        ("only a weaker source gives its ragas",),
+    )

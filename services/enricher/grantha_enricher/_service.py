@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from grantha_carnatic._generating import Generated, generate_scripts
 from grantha_carnatic._temples import temples_with
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import TempleDefined
@@ -18,7 +19,6 @@ from grantha_contracts.lore import Temple
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_enricher import _advice as advice
-from grantha_enricher._scripts import Generated, generate_scripts
 from grantha_enricher._suggestions import has_blanks, suggestions_for
 from grantha_enricher._temple import Temples
 from grantha_pipeline import _gemini as gemini

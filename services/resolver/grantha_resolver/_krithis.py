@@ -3,17 +3,19 @@
 import json
 from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import Any
 
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.ids import derive_id
 from grantha_resolver._profile import Names
-from grantha_resolver._succession import KrithiIdentity, content, digest
+from grantha_resolver._succession import KrithiIdentity, MergedId, content, digest
 from grantha_runtime._database import Db
 
 _STANDING = """SELECT id, k.version, k.digest, m.witness_ids, k.version > m.version, k.doubted,
-                      (SELECT coalesce(json_object_agg(r.id, r.version ORDER BY r.id), '{}')
-                       FROM krithis r WHERE r.merged_into = k.id)
+                      (SELECT coalesce(json_agg(json_build_array(id, r.version, had.witness_ids, r.target_had)
+                                                ORDER BY id), '[]')
+                       FROM krithis r JOIN memberships had USING (id) WHERE r.merged_into = k.id)
                FROM memberships m JOIN krithis k USING (id) WHERE k.merged_into IS NULL"""
 
 
@@ -27,13 +29,12 @@ def holding(db: Db, witness_ids: Iterable[str]) -> list[KrithiIdentity]:
     query = f"""{_STANDING} AND id = ANY(ARRAY(
         SELECT unnest(ARRAY(SELECT id FROM memberships WHERE witness_ids && ARRAY[witness]))
         FROM unnest(%b::text[]) witness))"""
-    return [KrithiIdentity(*row) for row in db.execute(query, [list(witness_ids)])]
+    return [_identity(*row) for row in db.execute(query, [list(witness_ids)])]
 
 
 def get(db: Db, krithi_ids: Iterable[str]) -> list[KrithiIdentity]:
     return [
-        KrithiIdentity(*row)
-        for row in db.execute(f"{_STANDING} AND id = ANY(%b::text[])", [list(krithi_ids)])
+        _identity(*row) for row in db.execute(f"{_STANDING} AND id = ANY(%b::text[])", [list(krithi_ids)])
     ]
 
 
@@ -62,12 +63,22 @@ def mint(db: Db, founders: Iterable[str]) -> dict[str, str]:
     return minted
 
 
+def _identity(*row: Any) -> KrithiIdentity:
+    merged = [MergedId(*each) for each in row[-1]]
+    return KrithiIdentity._make([*row[:-1], {each.id: each.version for each in merged}, merged])
+
+
 def _last_word(said: KrithiResolved | KrithisMerged) -> dict[str, object]:
     row = {"id": said.krithi_id, "version": said.version}
     if isinstance(said, KrithisMerged):
-        return row | {"digest": None, "doubted": [], "merged_into": said.into}
+        return row | {
+            "digest": None,
+            "doubted": [],
+            "merged_into": said.into,
+            "target_had": said.into_witness_ids,
+        }
     doubted = [duplicate.krithi_id for duplicate in said.possible_duplicates]
-    return row | {"digest": content(said), "doubted": doubted, "merged_into": None}
+    return row | {"digest": content(said), "doubted": doubted, "merged_into": None, "target_had": []}
 
 
 def _membership(said: KrithiResolved) -> dict[str, object]:

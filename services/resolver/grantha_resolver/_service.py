@@ -3,20 +3,27 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from grantha_carnatic._reference import Reference
+from grantha_contracts.events.deferrals import GroupingDeferred
 from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtracted
 from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.payload import Payload
+from grantha_pipeline._settling import Settling
 from grantha_resolver import _curation as curation, _krithis as krithis, _witnesses as witnesses
 from grantha_resolver._region import Region
+from grantha_resolver._succession import Statement
 from grantha_runtime._database import Db
-from grantha_runtime._service import AnyEvent, Service, payloads
+from grantha_runtime._service import AnyEvent, Finish, Service, payloads
 
 
 class Resolver(Service):
     name = "resolver"
     exclusive = (Payload,)  # any witness may match any other
+    slow = (GroupingDeferred,)
+
+    def __post_init__(self) -> None:
+        self._settling = Settling(self.name, ("fetcher", "extractor"), GroupingDeferred, self.settings)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         _prefer_indexes(db)
@@ -30,19 +37,30 @@ class Resolver(Service):
                 witnesses.reindex(db, witnesses.of_documents(db, replay.document_ids))
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
-        reference = curation.reference(db)
         cause_of = {witness: event for event in events for witness in _touched(db, event.data)}
         if definitions := [event for event in events if isinstance(event.data, NameDefined)]:
-            cause_of = dict.fromkeys(_renamed(db, reference), definitions[-1]) | cause_of
-        settled: set[str] = set()
-        for page in witnesses.pages(cause_of):
-            region = Region(db, reference)
-            region.spread_from(set(page) - settled)
-            settled |= region.witness_ids
-            for statement in region.regroup():
-                members = statement.witnesses if isinstance(statement, KrithiResolved) else ()
-                causes = (cause_of[witness.id] for witness in members if witness.id in cause_of)
-                yield next(causes, cause_of[page[-1]]).causes(statement)
+            cause_of = dict.fromkeys(_renamed(db, curation.reference(db)), definitions[-1]) | cause_of
+        if cause_of and self._settling.is_more_to_come(db, events[-1]):
+            yield from self._settling.defer(events[-1], cause_of)
+            return
+        for statement in _regrouped(db, cause_of):
+            members = statement.witnesses if isinstance(statement, KrithiResolved) else ()
+            causes = (cause_of[witness.id] for witness in members if witness.id in cause_of)
+            yield next(causes, events[-1]).causes(statement)
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        self._settling.wait(db, event)
+        return lambda db: _regrouped(db, event.data.ids)
+
+
+def _regrouped(db: Db, witness_ids: Iterable[str]) -> Iterator[Statement]:
+    _prefer_indexes(db)
+    reference, settled = curation.reference(db), set[str]()
+    for page in witnesses.pages(witness_ids):
+        region = Region(db, reference)
+        region.spread_from(set(page) - settled)
+        settled |= region.witness_ids
+        yield from region.regroup()
 
 
 def _touched(db: Db, fact: Payload) -> Iterable[str]:

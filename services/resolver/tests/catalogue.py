@@ -16,7 +16,6 @@ class Catalogue(Harness):
             if isinstance(said, KrithiResolved | KrithisMerged):
                 before = self.last.get(said.krithi_id)
                 assert said.version == (before.version if before else 0) + 1
-                assert isinstance(said, KrithisMerged) or not isinstance(before, KrithisMerged)
                 self.last[said.krithi_id] = said
         members = [witness.id for krithi in self.krithis for witness in krithi.witnesses]
         assert len(members) == len(set(members))

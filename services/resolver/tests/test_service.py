@@ -85,14 +85,14 @@ def test_redirects_follow_their_target_so_that_there_are_no_chains(catalogue):
     assert catalogue.redirects == {c: a, b: a}
 
 
-def test_a_split_leaves_the_id_with_most_witnesses_and_never_revives_a_merged_one(catalogue):
+def test_a_split_leaves_the_id_with_most_witnesses_and_revives_a_merged_one(catalogue):
     catalogue.give(extracted("a"), extracted("b"), extracted("c", NAGUMOMU))
     kept, merged = catalogue.of("a").krithi_id, catalogue.of("c").krithi_id
     catalogue.give(judged("a", "same", "c"))
     outputs = catalogue.give(judged("a", "unsure", "c"))
     (split,) = [output for output in outputs if isinstance(output, KrithiSplit)]
     assert (split.krithi_id, split.into) == (kept, (catalogue.of("c").krithi_id,))
-    assert catalogue.of("c").krithi_id != merged
+    assert catalogue.of("c").krithi_id == merged
 
 
 def test_a_witness_that_is_read_anew_as_another_work_moves_and_both_ids_hold(catalogue):
@@ -160,3 +160,27 @@ def test_a_replay_applies_new_rules_to_the_documents_that_it_names(catalogue, mo
     monkeypatch.setattr(matching, "_RULES", ())
     catalogue.give(replay())
     assert catalogue.groups == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize("better", "ab")
+def test_undoing_a_merge_gives_each_id_to_its_own_work_however_they_have_grown(catalogue, better):
+    catalogue.give(
+        extracted("a", tier=3 - (better == "a")), extracted("b", NAGUMOMU, tier=3 - (better == "b"))
+    )
+    ids = [catalogue.of(name).krithi_id for name in "ab"]
+    catalogue.give(judged("a", "same", "b"))
+    lyric = NAGUMOMU if better == "a" else VATAPI
+    catalogue.give(extracted("x", lyric, tier=1), extracted("y", lyric))
+    catalogue.rebuild()
+    catalogue.give(judged("a", "different", "b"))
+    assert ([catalogue.of(name).krithi_id for name in "ab"], catalogue.redirects) == (ids, {})
+
+
+def test_undoing_the_later_of_two_merges_leaves_the_earlier(catalogue):
+    catalogue.give(extracted("a", tier=1), extracted("d"), extracted("e"))
+    catalogue.give(extracted("b", NAGUMOMU, tier=2), extracted("c", SAMAJA))
+    a, b, c = (catalogue.of(name).krithi_id for name in "abc")
+    catalogue.give(judged("b", "same", "c"))
+    catalogue.give(judged("a", "same", "b"))
+    catalogue.give(judged("a", "different", "b"))
+    assert (catalogue.of("c").krithi_id, catalogue.of("a").krithi_id, catalogue.redirects) == (b, a, {c: b})

@@ -1,9 +1,10 @@
 """Whose word counts for more: by composer and field, then by tier."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from grantha_carnatic._letters import Orthography
 from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
@@ -11,6 +12,8 @@ from grantha_contracts.rules import Rules
 SURENESS = {"HIGH": 0, "MEDIUM": 1, "LOW": 2}
 _OF_NOTATION = re.compile(r"[,;] ?[,;]|(?<=\w) \| (?=\w)")
 _MOST_MARKS = 2
+_EDITED = 2
+"""The last tier whose texts have had an editor."""
 
 
 def is_garbled(witness: Witness) -> bool:
@@ -43,6 +46,18 @@ class Precedence:
         listed = [source for rule in applicable for source in rule.sources]
         name = witness.record.source_name
         return listed.index(name) if name in listed else len(listed), self.tier(witness)
+
+    def by_text(self, ranked: Sequence[ResolvedWitness]) -> list[ResolvedWitness]:
+        """Editions keep their rank. Below them an exact spelling comes first, and a garbled lyric is last."""
+
+        def is_casual(witness: Witness) -> bool:
+            return self.tier(witness) > _EDITED and not any(
+                map(Orthography.of, witness.record.lyric_variants)
+            )
+
+        return (
+            sorted(ranked, key=lambda each: (is_garbled(each), is_casual(each))) if ranked[1:] else [*ranked]
+        )
 
     def ranked(self, witnesses: Iterable[ResolvedWitness], field: str) -> list[ResolvedWitness]:
         """Most authoritative first. Among equals, the surer extraction, and then the one in Latin script."""

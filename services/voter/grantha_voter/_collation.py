@@ -3,26 +3,28 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from grantha_carnatic._transliteration import InexactSpelling, detect_scheme
+from grantha_carnatic._letters import Orthography, same_letters_at
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.proposal import ApparatusEntry, Reading
 from grantha_voter._comparison import Comparison, SoundSpan
+from grantha_voter._shades import same_shade, shades
 from grantha_voter._spelling import Spelling
-from grantha_voter._wording import Excerpt, Wording, phrase_key
+from grantha_voter._wording import Excerpt, Wording
 
 
 class _Lyric:
     def __init__(self, variant: AttestedVariant) -> None:
+        self._variant = variant
         self.witness_id = variant.attribution.witness_id or ""
         self.texts = {section.section_order: section.text for section in variant.sections}
 
     @cached_property
-    def is_casual(self) -> bool:
-        try:
-            detect_scheme("\n".join(self.texts.values()))
-        except InexactSpelling:
-            return True
-        return False
+    def orthography(self) -> Orthography | None:
+        """None if its spelling is casual."""
+        return Orthography.of(self._variant)
+
+    def differs_from(self, base: "_Lyric", order: int) -> bool:
+        return not same_letters_at(self._variant, base._variant, order, or_casual=True)
 
 
 def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
@@ -35,38 +37,50 @@ def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
     pallavi = next((lyric.texts[1] for lyric in lyrics if 1 in lyric.texts), "")
     for order in sorted({order for lyric in lyrics for order in lyric.texts}):
         first, *rest = present = [lyric for lyric in lyrics if order in lyric.texts]
-        if others := [
-            each for each in rest if phrase_key(each.texts[order]) != phrase_key(first.texts[order])
-        ]:
-            base, refrain = Wording(first.texts[order]), Wording(pallavi).sounds
-            comparisons = {
-                other.witness_id: Comparison(
-                    base,
-                    Wording(other.texts[order]),
-                    Spelling(language, first.is_casual or other.is_casual, refrain),
-                )
-                for other in others
-            }
-            for span in _joined(span for each in comparisons.values() for span in each.spans()):
-                readings = _readings(span, comparisons)
-                differing = {witness_id for reading in readings for witness_id in reading.witness_ids}
-                agreeing = tuple(each.witness_id for each in present if each.witness_id not in differing)
-                yield ApparatusEntry(
-                    section_order=order,
-                    lemma=Reading(text=base.printed(*span), witness_ids=agreeing),
-                    variants=readings,
-                    after=base.word_before(span.start) if span.start == span.end else None,
-                )
+        if not (others := [each for each in rest if each.differs_from(first, order)]):
+            continue
+        base, refrain = Wording(first.texts[order]), Wording(pallavi).sounds
+        comparisons = {each: _compared(first, base, each, order, language, refrain) for each in others}
+        for span in _joined(span for each in comparisons.values() for span in each.spans()):
+            readings = _readings(span, comparisons)
+            differing = {witness_id for reading in readings for witness_id in reading.witness_ids}
+            is_fine = all(each.only_shades(span) for each in comparisons.values())
+            can_tell = (each for each in present if each.orthography or not is_fine)
+            agreeing = tuple(each.witness_id for each in can_tell if each.witness_id not in differing)
+            yield ApparatusEntry(
+                section_order=order,
+                lemma=Reading(text=base.printed(*span), witness_ids=agreeing),
+                variants=readings,
+                after=base.word_before(span.start) if span.start == span.end else None,
+            )
 
 
-def _readings(span: SoundSpan, comparisons: dict[str, Comparison]) -> tuple[Reading, ...]:
+def _compared(
+    first: _Lyric, base: Wording, other: _Lyric, order: int, language: str | None, refrain: str
+) -> Comparison:
+    own, its, wording = first.orthography, other.orthography, Wording(other.texts[order])
+    spelling = Spelling(language, not (own and its), refrain)
+    return Comparison(base, wording, spelling, shades(base, own, wording, its) if own and its else ())
+
+
+def _readings(span: SoundSpan, comparisons: dict[_Lyric, Comparison]) -> tuple[Reading, ...]:
     """Witnesses that only spell a reading differently share it."""
-    readers: dict[Excerpt, list[str]] = {}
-    for witness_id, comparison in comparisons.items():
-        if reading := comparison.reading(span):
-            alike = (known for known in readers if comparison.spelling.same(known, reading))
-            readers.setdefault(next(alike, reading), []).append(witness_id)
-    return tuple(Reading(text=reading.text, witness_ids=tuple(ids)) for reading, ids in readers.items())
+    groups: list[tuple[Excerpt, list[_Lyric]]] = []
+    for lyric, comparison in comparisons.items():
+        if not (reading := comparison.reading(span)):
+            continue
+        for known, readers in groups:
+            own, its = lyric.orthography, readers[0].orthography
+            is_shaded = own and its and not same_shade(reading.text, own, known.text, its)
+            if comparison.spelling.same(known, reading) and not is_shaded:
+                readers.append(lyric)
+                break
+        else:
+            groups.append((reading, [lyric]))
+    return tuple(
+        Reading(text=reading.text, witness_ids=tuple(each.witness_id for each in readers))
+        for reading, readers in groups
+    )
 
 
 def _joined(spans: Iterable[SoundSpan]) -> list[SoundSpan]:

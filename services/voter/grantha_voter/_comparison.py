@@ -1,6 +1,7 @@
 """Where one witness's text of a section departs from the base text."""
 
-from collections.abc import Iterator
+from bisect import insort
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -19,10 +20,19 @@ class SoundSpan(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, base: Wording, other: Wording, spelling: Spelling) -> None:
+    def __init__(self, base: Wording, other: Wording, spelling: Spelling, shades: Iterable[int] = ()) -> None:
+        """`shades` are the base's sounds that the other has with another length, breath or tongue."""
         self._base, self._other, self.spelling = base, other, spelling
         self._edits = edits(base, other)
         self._departures = [edit for edit in self._edits if not spelling.explains(edit, base, other)]
+        self._coarse = list(self._departures)
+        for sound in shades:
+            if not any(edit.start <= sound < edit.end for edit in self._edits):
+                there = self._opposite(sound)
+                insort(self._departures, Mismatch(sound, sound + 1, there, there + 1))
+
+    def only_shades(self, span: SoundSpan) -> bool:
+        return not any(span.start <= edit.start and edit.end <= span.end for edit in self._coarse)
 
     def spans(self) -> list[SoundSpan]:
         """Each departure, widened to whole words."""

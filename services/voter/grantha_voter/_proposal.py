@@ -15,7 +15,7 @@ from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
-from grantha_voter._authority import Precedence, is_garbled
+from grantha_voter._authority import Precedence
 from grantha_voter._collation import collate
 from grantha_voter._fields import Fields, claims
 from grantha_voter._placement import Frame, Placement
@@ -30,7 +30,7 @@ def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | Non
     ranked = precedence.ranked(krithi.witnesses, "lyricVariants")
     fields = Fields(ranked, precedence)
     vote = hold_vote(ranked, precedence, override)
-    by_text = sorted(ranked, key=is_garbled)
+    by_text = precedence.by_text(ranked)
     frame = Frame(vote.winner, by_text)
     placements = [frame.place(witness) for witness in by_text]
     vote = vote.but(dissents=tuple(dissent for placement in placements for dissent in placement.dissents))

@@ -66,6 +66,7 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
     krithis, said, merges = KRITHIS.get(db, krithi_ids), SAID.get(db, krithi_ids), merges_of(db, krithi_ids)
     merged_into = {merge.krithi_id: merge.into for merge in merges}
     overrides = OVERRIDES.get(db, [*krithi_ids, *merged_into])
+    krithis |= KRITHIS.get(db, (overrides.keys() & merged_into.keys()) - krithis.keys())
     for krithi_id in krithi_ids:
         krithi, last = krithis.get(krithi_id), said.get(krithi_id)
         version = last.version + 1 if last else 1
@@ -75,7 +76,10 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
                 krithi_id=krithi_id, version=version, merged_into=merged_into.get(krithi_id)
             )
         elif krithi:
-            override = override_in_force(krithi_id, (m for m in merges if m.into == krithi_id), overrides)
+            merged_in = (
+                m for m in merges if m.into == krithi_id and _holds(krithi, krithis.get(m.krithi_id))
+            )
+            override = override_in_force(krithi_id, merged_in, overrides)
             result = StructureVoted(
                 krithi_id=krithi_id, version=version, proposal=propose(krithi, rules, override)
             )
@@ -83,3 +87,9 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
             continue  # an override, or a merge into it, has come before the krithi itself
         if last is None or last.digest != LastVote.of(result).digest:
             yield result
+
+
+def _holds(krithi: KrithiResolved, merged: KrithiResolved | None) -> bool:
+    """An inherited override leaves with the witnesses that it was made for, whichever is heard of first."""
+    witness_ids = {witness.id for witness in krithi.witnesses}
+    return not (merged and merged.witnesses) or any(each.id in witness_ids for each in merged.witnesses)

@@ -49,9 +49,10 @@ def put_merges(db: Db, events: Sequence[Event[KrithisMerged]]) -> None:
 
 
 def merges_of(db: Db, krithi_ids: Collection[str]) -> list[Merge]:
-    """Those from, and those into, these krithis."""
+    """Those from, and those into, these krithis, unless they have been undone."""
     rows = db.execute(
-        "SELECT key, target, merged_at FROM merges WHERE key = ANY(%(ids)s) OR target = ANY(%(ids)s)",
+        """SELECT key, target, merged_at FROM merges WHERE (key = ANY(%(ids)s) OR target = ANY(%(ids)s))
+           AND NOT EXISTS (SELECT FROM krithis WHERE key = merges.key AND version > merges.version)""",
         {"ids": list(krithi_ids)},
     )
     return [Merge(*row) for row in rows]

@@ -1,4 +1,4 @@
-"""The vote on a krithi's structure. Each source has one voice, however many witnesses it has."""
+"""The vote on a krithi's structure. A source has one voice, which its copies share."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from grantha_contracts.model import Level
 from grantha_contracts.proposal import CandidateStructure, Outcome, Vote
 from grantha_contracts.record import SectionType, Witness
 from grantha_voter._authority import SURENESS, Precedence
+from grantha_voter._copying import copies
 
 Structure = tuple[SectionType, ...]
 
@@ -41,11 +42,16 @@ def hold_vote(
 ) -> Vote:
     """A witness with no sections abstains. Dissents are found later, by aligning the texts."""
     voting = [witness for witness in precedence.ranked(witnesses, "sections") if witness.record.sections]
+    copied = copies(voting)
     voices = [
         _voice([witness for witness in voting if witness.record.source_name == source], precedence)
         for source in dict.fromkeys(witness.record.source_name for witness in voting)
+        if source not in copied
     ]
     verdict = _overridden(override) or _count(voices)
+    verdict = verdict._replace(
+        reason="; ".join([verdict.reason, *(f"{each} has the text of {its}" for each, its in copied.items())])
+    )
     asserted = dict.fromkeys(map(structure_of, voting))
     candidates = tuple(
         CandidateStructure(
@@ -55,7 +61,7 @@ def hold_vote(
         )
         for structure in sorted(asserted, key=lambda structure: structure != verdict.winner)
     )
-    return Vote(**verdict._asdict(), candidates=candidates)
+    return Vote(**verdict._asdict(), candidates=candidates, copies=copied)
 
 
 def _voice(witnesses: Sequence[ResolvedWitness], precedence: Precedence) -> _Voice:

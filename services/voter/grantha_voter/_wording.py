@@ -48,6 +48,10 @@ class Wording:
         self.breaks = [0, *accumulate(len(sounds) for _, sounds in keyed)]
         """Where in `sounds` each word starts, and where the last one ends."""
 
+    @property
+    def words(self) -> list[str]:
+        return [word[0] for word in self._words]
+
     def break_near(self, sound: int) -> int:
         """Where in the text the word nearest to a sound starts. The start of a line is preferred."""
         nearest = min(

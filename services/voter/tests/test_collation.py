@@ -132,3 +132,24 @@ def test_a_very_long_section_is_still_collated():
     assert apparatus(" ".join([*words, "rāma", *words]), " ".join([*words, "sītā", *words])) == [
         ("rāma", "sītā")
     ]
+
+
+@pytest.mark.parametrize(
+    ("other", "entries"),
+    [
+        ("bhūtādi saṁsevita caraṇaṁ kamalāmbā", []),
+        ("bhūta ādi saṁsevita caraṇam kamala ambā", []),
+        ("bhutādi saṁsevita caraṇaṁ kamalāmbā", [("bhūtādi", "bhutādi")]),
+        ("būtādi saṁsevita caranaṁ kamalāmbā", [("bhūtādi", "būtādi"), ("caraṇaṁ", "caranaṁ")]),
+        ("bhoothadi samsevitha charanam kamalamba", []),
+    ],
+)
+def test_exact_spellings_differ_in_length_aspiration_and_retroflexion_too(other, entries):
+    assert apparatus("bhūtādi saṁsevita caraṇaṁ kamalāmbā", other) == entries
+
+
+def test_a_casual_spelling_takes_no_side_on_the_length_of_a_vowel():
+    texts = {TIER_1: "vātāpi gaṇapatiṁ", TIER_4: "वातापि गणपतीं", BLOG: "vaathaapi ganapathim"}
+    book, site, _ = witnesses = [witness(source, [(P, text)]) for source, text in texts.items()]
+    (entry,) = proposed(*witnesses).apparatus
+    assert (entry.lemma.witness_ids, entry.variants[0].witness_ids) == ((book.id,), (site.id,))

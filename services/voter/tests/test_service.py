@@ -126,14 +126,26 @@ def test_a_replay_applies_todays_code_to_the_krithis_of_its_documents(voter, mon
 
 
 def test_its_whole_state_comes_back_from_its_history(voter):
-    first = witness(TIER_4)
+    first, second = witness(TIER_4), witness(TIER_3)
     voter.give(
-        resolved(first), resolved(witness(TIER_3), krithi_id="old"), overridden((P, S), krithi_id="old")
+        resolved(first, second), resolved(second, krithi_id="old"), overridden((P, S), krithi_id="old")
     )
     voter.give(RulesChanged(rules=with_tier(TIER_4, 2), signature=signed()))
     (last,) = (each for each in voter.give(merged("old", "k")) if each.krithi_id == "k")
     voter.rebuild(lambda history: random.Random(1).sample(history * 2, 2 * len(history)))
     assert voter.give(REPLAY) == []
-    (vote,) = voter.give(resolved(first, witness(TIER_3), version=2))
+    (vote,) = voter.give(resolved(first, second, witness(TIER_3), version=2))
     assert (vote.version, vote.proposal.vote.winner) == (last.version + 1, (P, S))
     assert vote.proposal.composition.witnesses[0].source_tier == 2
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_inherited_override_goes_back_when_the_merge_is_undone(voter, step):
+    first, second = witness(TIER_4), witness(TIER_3)
+    voter.give(
+        resolved(second, krithi_id="old"), overridden((P, S), krithi_id="old"), resolved(first, second)
+    )
+    voter.give(merged("old", "k"))
+    parted = [resolved(first, version=2), resolved(second, krithi_id="old", version=3)][::step]
+    votes = {vote.krithi_id: vote.proposal.vote.outcome for each in parted for vote in voter.give(each)}
+    assert votes == {"k": "single-source", "old": "override"}

@@ -133,3 +133,24 @@ def test_an_override_beats_every_source_and_names_its_author_and_reason():
     assert proposal.composition.provenance["sections"].curator == "curator"
     assert [each.kind for each in proposal.vote.dissents] == ["relabelled", "relabelled"]
     assert all(variant.fits for variant in proposal.composition.lyric_variants)
+
+
+HOME_SPELT = (
+    (P, "vAtApi gaNapatim bhajE ham vAraNAsyam vara pradam SrI"),
+    (A, "bhUtAdi samsEvita caraNam bhUta bhautika prapanca bharaNam"),
+)
+
+
+def test_sites_with_one_home_made_spelling_are_one_voice():
+    copied = [witness(source, HOME_SPELT) for source in (TIER_4, "one.example", "two.example")]
+    vote = proposed(*copied, witness(TIER_3, PAC)).vote
+    assert (vote.outcome, vote.copies) == ("no-consensus", {"one.example": TIER_4, "two.example": TIER_4})
+    assert proposed(*copied).vote.outcome == "single-source"
+
+
+def test_below_the_editions_an_exact_spelling_is_the_base_before_a_casual_one():
+    casual = [(kind, text.replace("A", "aa").lower()) for kind, text in HOME_SPELT]
+    exact = witness(TIER_4, HOME_SPELT)
+    for source, is_exact in [(TIER_3, True), (TIER_1, False)]:
+        base = proposed(witness(source, casual), exact).composition.lyric_variants[0]
+        assert (base.attribution.witness_id == exact.id) == is_exact

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from psycopg.rows import namedtuple_row
 
 from grantha_carnatic._edits import with_suggestions
+from grantha_carnatic._generating import regenerated
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import packaged_rules
@@ -68,10 +70,16 @@ class Krithi(Model):
     matches: tuple[Match, ...]
     revision: int | None
 
-    @property
+    @cached_property
     def unreviewed_enrichment(self) -> KrithiEnriched | None:
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
-        return self.enrichment if self.enrichment and self.enrichment.version > judged else None
+        if not (self.enrichment and self.enrichment.version > judged):
+            return None
+        proposed = self.proposal.composition.lyric_variants if self.proposal else ()
+        record = self.composition
+        if record and self.enrichment.lyric_variants and record.lyric_variants != proposed:
+            return self.enrichment.but(lyric_variants=regenerated(record))  # as accepting would make them
+        return self.enrichment
 
     @property
     def as_proposed(self) -> Composition | None:

@@ -62,6 +62,7 @@ TABLES = (
         latest_only=True,
         exclude={"witnesses": {"__all__": {"record"}}},
     ),
+    Table("lineage", (resolution.KrithisMerged, resolution.KrithiSplit)),
     Table("proposals", (voting.StructureVoted, voting.ProposalWithdrawn), latest_only=True),
     Table("vote_history", (voting.StructureVoted,), include={"proposal": {"vote", "rules_version"}}),
     Table("proposal_history", (voting.StructureVoted,), include={"proposal": {"composition"}}),

@@ -6,7 +6,7 @@ from typing import Any
 from grantha_carnatic._differences import between, differences
 from grantha_carnatic._edits import edited
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.rows import select
+from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.composition import Composition, Difference
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
@@ -123,3 +123,7 @@ def _gist(standing: Standing) -> dict[str, Any]:
         "review": list(standing.review.reasons) if standing.review else None,
         "generated text judged by": standing.enrichment and standing.enrichment.signature.author,
     }
+
+
+def last_revisions(catalogue: Catalogue) -> dict[str, int]:
+    return counts(catalogue.db, "SELECT key, max(version) FROM canon_history GROUP BY key")

@@ -1,14 +1,14 @@
 """What a replay changes: the catalogue before it, held against the catalogue after."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from pydantic import JsonValue
 
 from grantha_carnatic._differences import between, fields_of
 from grantha_carnatic._edits import with_suggestions
-from grantha_catalogue._queries import documents
+from grantha_catalogue._queries import documents, history
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
@@ -31,6 +31,17 @@ class SourceImpact(Model):
     withdrawn: int
 
 
+class CanonImpact(Model):
+    """An event that the canon's consumers get."""
+
+    id: str
+    revision: int
+    kind: Literal["published", "withdrawn", "redirected"]
+    title: str | None
+    differences: tuple[Difference, ...] = ()
+    """From the publication before it."""
+
+
 class Impact(Model):
     added: int
     changed: int
@@ -41,6 +52,7 @@ class Impact(Model):
     """Those that lose witnesses."""
     failures: tuple[str, ...] = ()
     """Documents that can no longer be read. Their witnesses stand."""
+    canon: tuple[CanonImpact, ...] = ()
 
     def withdraws_more_than(self, share: float) -> bool:
         """Of any one source's witnesses."""
@@ -60,6 +72,8 @@ class Picture:
     krithis: dict[str, _Seen]
     source_of_witness: dict[str, str]
     failures: frozenset[str]
+    revisions: dict[str, int] = field(default_factory=dict)
+    """The last of each id that the canon has ever held."""
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> Self:
@@ -71,7 +85,26 @@ class Picture:
                     witness.id: witness.source_name for witness in krithi.proposal.composition.witnesses
                 }
         failed = documents.failed(catalogue)
-        return cls(krithis, sources, frozenset(f"{row.url}: {row.failure}" for row in failed))
+        return cls(
+            krithis,
+            sources,
+            frozenset(f"{row.url}: {row.failure}" for row in failed),
+            history.last_revisions(catalogue),
+        )
+
+    def canon_since(self, catalogue: Catalogue) -> tuple[CanonImpact, ...]:
+        def title(krithi_id: str) -> str | None:
+            found = history.published(catalogue, krithi_id)
+            seen = self.krithis.get(krithi_id)
+            return found.composition.title if found else seen.described.title if seen else None
+
+        return tuple(
+            CanonImpact.model_validate(dict(each) | {"id": krithi_id, "title": title(krithi_id)})
+            for krithi_id, last in sorted(history.last_revisions(catalogue).items())
+            if last > self.revisions.get(krithi_id, 0)
+            for each in reversed(history.revisions(catalogue, krithi_id))
+            if each.revision > self.revisions.get(krithi_id, 0)
+        )
 
     def against(self, after: "Picture") -> Impact:
         touched = [each for id in sorted(self.krithis | after.krithis) if (each := self._impact(id, after))]
@@ -96,7 +129,9 @@ class Picture:
         old, new = self.krithis.get(krithi_id), after.krithis.get(krithi_id)
         if old and new:
             differences = between(old.fields, new.fields)
-            return old.described.but(differences=differences) if differences else None
+            has_left = old.described.published and not new.described.published
+            change = "withdrawn" if has_left else "changed"
+            return old.described.but(change=change, differences=differences) if differences else None
         seen = old or after.krithis[krithi_id]
         return seen.described.but(change="withdrawn" if old else "added")
 

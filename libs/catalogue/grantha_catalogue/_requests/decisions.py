@@ -6,7 +6,8 @@ from typing import Any, Literal, get_args
 
 from grantha_carnatic._naming import known
 from grantha_carnatic._reference import Reference
-from grantha_catalogue._queries.catalogue import Krithi
+from grantha_catalogue._queries import lineage, witnesses
+from grantha_catalogue._queries.catalogue import Catalogue, Krithi, NotFound
 from grantha_contracts.events.judgements import Signature, WitnessesJudged
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.identity import NameKind
@@ -35,13 +36,17 @@ def decision_on(
 
 
 def with_entity(reference: Reference, krithi: Krithi, change: Change) -> Change:
-    """A composer, raga, tala or deity must be one that is known. Raises Refused for any other."""
-    kind: Any = change.field
+    """A composer, raga, tala or deity must be one that is known. Raises BadName for any other."""
+    kind: Any = "raga" if change.field == "ragas" else change.field
     if change.revert or not (change.value and change.value.strip() and kind in get_args(NameKind)):
         return change
     composer_id = krithi.composition.composer_id if krithi.composition else None
-    entity = known(reference, kind, change.value.strip(), composer_id)
-    return change.but(value=entity.name, entity=entity)
+    names = change.value.split(",") if kind == "raga" else [change.value]
+    entities = [known(reference, kind, name.strip(), composer_id) for name in names if name.strip()]
+    if change.field == "ragas" or len(entities) != 1:
+        listed = ", ".join(entity.name for entity in entities)
+        return change.but(field="ragas", value=listed, entities=tuple(entities))
+    return change.but(value=entities[0].name, entity=entities[0])
 
 
 def judgements(
@@ -50,3 +55,14 @@ def judgements(
     """Every pair of witnesses across the sides, so that the judgement outlives any one of them."""
     pairs = (pair for two in combinations(sides, 2) for pair in product(*two))
     return [WitnessesJudged(witness_ids=(a, b), judgement=judgement, signature=signature) for a, b in pairs]
+
+
+def unmerging(catalogue: Catalogue, merged_id: str, signature: Signature) -> list[WitnessesJudged]:
+    """A witness that has come since the merge is left to join the side that it matches."""
+    merge = lineage.merge_of(catalogue, merged_id)
+    members = {each.witness_id for each in witnesses.evidence(catalogue, merge.into_id)}
+    leaving = members.intersection(merge.witness_ids or ())
+    staying = (members - leaving).intersection(merge.target_had) or members - leaving
+    if not (leaving and staying):
+        raise NotFound(f"No witness is left of one side of the merge of {merged_id}, so it can't be undone.")
+    return judgements([sorted(leaving), sorted(staying)], "different", signature)

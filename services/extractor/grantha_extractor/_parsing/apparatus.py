@@ -45,9 +45,9 @@ def readings_in(block: Block) -> Iterator[Footnote]:
 
 
 def placed(footnotes: Sequence[Footnote], aligned: Aligned) -> Iterator[VariantReading]:
-    """Each with the section that holds its line, or else its word."""
+    """Each with the section that holds its line, or else its word. One that only repeats its word is none."""
     heard: dict[str | None, dict[int, str]] = {}
-    for note in footnotes:
+    for note in (each for each in footnotes if each.text != each.lemma):
         script = script_of(note.line.text if note.line else note.lemma or note.text)
         stanzas = aligned.scripts.get(script or "latin", {})
         if script not in heard:

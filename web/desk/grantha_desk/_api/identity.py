@@ -6,11 +6,11 @@ from fastapi import Response
 from pydantic import Field
 
 from grantha_carnatic import _naming as naming
-from grantha_catalogue._queries import listing, names
+from grantha_catalogue._queries import lineage, listing, names
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import Listed, Page, page_of
 from grantha_catalogue._queries.witnesses import possible_duplicates
-from grantha_catalogue._requests.decisions import judgements
+from grantha_catalogue._requests.decisions import judgements, unmerging
 from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
@@ -101,6 +101,25 @@ def split(
         raise Problem(422, "Choose some of the krithi's witnesses, and leave at least one.")
     sides = [sorted(leaving), sorted(members - leaving)]
     return desk.submit(judgements(sides, "different", user.signs(body.reason)), response)
+
+
+@router.post("/krithis/{krithi_id}/unmerge")
+def unmerge(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Signed,
+    response: Response,
+) -> Receipt:
+    """Of the id that was merged away. Both krithis get back their ids, edits, approvals and states."""
+    return desk.submit(unmerging(catalogue, krithi_id, user.signs(body.reason)), response)
+
+
+@router.get("/krithis/{krithi_id}/lineage")
+def list_lineage(catalogue: TheCatalogue, krithi_id: PathId) -> list[lineage.Link]:
+    """Its merges and splits, the latest first."""
+    return lineage.links(catalogue, krithi_id)
 
 
 @router.get("/names")

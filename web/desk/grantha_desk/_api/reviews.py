@@ -212,7 +212,7 @@ def _change(desk: Desk, catalogue: Catalogue, krithi: Krithi, body: EditRequest)
     change = Change(
         field=body.field,
         value=body.value,
-        section_order=body.section_order if is_text else None,
+        section_order=body.section_order if body.field in ("text", "meaning", "boundary") else None,
         script=(body.script or "latin") if is_text else None,
         witness_id=body.witness_id if body.field == "school" else None,
         revert=body.revert,

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import ConfigDict, Field
 
-from grantha_carnatic._edits import edited
+from grantha_carnatic._edits import Landing, edited, landings
 from grantha_carnatic._names import name_key
+from grantha_catalogue._queries import lineage
 from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._queries.listing import cards, following, listed, page_of, tally
 from grantha_catalogue._queries.names import waiting_names
@@ -66,9 +67,8 @@ def review(
 ) -> Response:
     krithi = krithis.get_krithi(catalogue, krithi_id)
     standing, proposal = krithi.standing, krithi.proposal
-    record = (
-        edited(proposal.composition, standing.edits if standing else ()) if proposal else krithi.composition
-    )
+    edits = standing.edits if standing else ()
+    record = edited(proposal.composition, edits) if proposal else krithi.composition
     others = [each.krithi_id for each in proposal.possible_duplicates] if proposal else []
     return render(
         request,
@@ -82,6 +82,8 @@ def review(
         columns=columns_of(proposal) if proposal else [],
         obstacles=list(obstacles_to_publishing(record)) if record else [],
         others=cards(catalogue, others),
+        edits=landings(proposal.composition, edits) if proposal else [Landing(edit, ()) for edit in edits],
+        lineage=lineage.links(catalogue, krithi.id),
     )
 
 

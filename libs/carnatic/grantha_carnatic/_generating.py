@@ -1,5 +1,6 @@
 """The lyric in each of the six scripts that no witness gives, from the most exact witness that fits."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
@@ -43,23 +44,40 @@ def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Gener
     return generated
 
 
+def regenerated(composition: Composition) -> tuple[AttestedVariant, ...]:
+    return generate_scripts({"": composition})[""].variants
+
+
+def fingerprint(composition: Composition) -> str:
+    """Of all that the generated scripts depend on."""
+    texts = composition.model_dump_json(include={"sections", "lyric_variants"}, exclude_defaults=True)
+    return hashlib.sha256(texts.encode()).hexdigest()[:16]
+
+
 def _missing(composition: Composition) -> list[Script]:
     """A script counts as given only if some witness has all of the voted sections in it."""
     orders = {section.order for section in composition.sections}
     given = {
         variant.script
         for variant in composition.lyric_variants
-        if orders <= {section.section_order for section in variant.sections}
+        if not variant.generated and orders <= {section.section_order for section in variant.sections}
     }
     return [script for script in get_args(Script) if script not in given]
 
 
 def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
-    """Among equally exact texts, the most authoritative. If there is none, the reasons."""
+    """Among equally exact texts, the most authoritative, and never one that lacks a curator's correction.
+
+    If there is none, the reasons.
+    """
     witnesses = {witness.id: witness for witness in composition.witnesses}
     usable: list[tuple[tuple[bool, int], _Original]] = []
     reasons = []
-    for variant in composition.lyric_variants:
+    attested = [variant for variant in composition.lyric_variants if not variant.generated]
+    uncorrected = [
+        variant for variant in attested if variant.disagrees_at and not variant.attribution.curator
+    ]
+    for variant in (each for each in attested if each not in uncorrected):
         witness = witnesses[variant.attribution.witness_id or ""]
         refusal = f"Nothing is generated from the {variant.script.title()} text of {witness.source_name}"
         if not (variant.fits and variant.sections):

@@ -1,5 +1,5 @@
+from grantha_carnatic._generating import generate_scripts
 from grantha_contracts.record import SectionText
-from grantha_enricher._scripts import generate_scripts
 from services.voter.tests.witnesses import BLOG, PAC, TIER_1, TIER_3, TIER_4, C, P, lyric, proposed, witness
 
 CASUAL = [(P, "Endaro Mahaanubhaavulu Andariki Vandanamulu")]

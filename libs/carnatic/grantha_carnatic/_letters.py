@@ -1,0 +1,130 @@
+"""A lyric's exact sounds, whatever its script: all that the match key keeps, and all that it drops."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from grantha_carnatic._keys import match_key, without_cues
+from grantha_carnatic._transliteration import InexactSpelling, Scheme, detect_scheme
+from grantha_carnatic._transliteration.schemes import rewrite
+from grantha_contracts.record import LyricVariant
+
+_NO_A = "\b"
+_CONSONANTS = "k kh g gh ṅ c ch j jh ñ ṭ ṭh ḍ ḍh ṇ t th d dh n n p ph b bh m y r ṟ l ḷ ḻ v ś ṣ s h"
+_BY_OFFSET = {
+    0x01: ["ṁ", "ṁ", "ḥ"],
+    0x05: "a ā i ī u ū ṛ ḹ e e ē ai o o ō au".split(),
+    0x15: [f"{consonant}a" for consonant in _CONSONANTS.split()],
+    0x3E: [_NO_A + sign for sign in "ā i ī u ū ṛ ṝ e e ē ai o o ō au".split()],
+    0x4D: [_NO_A],
+    0x50: ["ōṁ"],
+}
+_TO_LATIN = str.maketrans(
+    {
+        chr(block + offset + n): sound
+        for block in range(0x0900, 0x0D80, 0x80)
+        for offset, sounds in _BY_OFFSET.items()
+        for n, sound in enumerate(sounds)
+    }
+    | dict(zip("ൺൻർൽൾൿ꞉", "ṇnrlḷkḥ", strict=True))
+    | {"ൗ": f"{_NO_A}au", "ఁ": ""}
+)
+_TAMIL_DIGIT = re.compile("([கசஜடதப])([ா-்]?)([²³⁴])")
+_SYLLABIC = (("r̥̄", "ṝ"), ("r̥", "ṛ"), ("l̥̄?", "ḹ"), ("ruʼ", "ṛ"), (r"\(a\)", ""))
+_LETTER = re.compile("[kgcjṭḍtdpb]h|a[iu]|[a-zāīūēōṛṝḹṁḥṅñṭḍṇśṣḷḻṟṉ]")
+_NASALS = frozenset("ṁmnṅñṇṉ")
+_AFTER_ANUSVARA = frozenset("kgcjṭḍtdpbśṣs")
+_COARSE = str.maketrans("āīūēōṝṭḍṇñṅśṣḷḻṟ", "aiueoṛtdnnnssllr")
+_TYPED_PLAINLY = re.compile(r"[a-z][A-Z]|aa|ee|ii|oo|uu")
+_ALL_LONG = ("iast", "devanagari")
+
+
+@dataclass(frozen=True)
+class Orthography:
+    """How one text is written, if that shows its sounds exactly."""
+
+    scheme: Scheme
+    has_short_e: bool
+
+    @classmethod
+    def of(cls, variant: LyricVariant) -> Self | None:
+        scheme = _scheme_of("\n".join(section.text for section in variant.sections))
+        return cls(scheme, scheme.name not in _ALL_LONG and variant.language != "sa") if scheme else None
+
+    def holds_for(self, passage: str) -> bool:
+        """A lyric in IAST may have a passage that was typed in another way."""
+        return self.scheme.name not in ("iso", "iast") or not _TYPED_PLAINLY.search(passage)
+
+    def letters(self, word: str, other: "Orthography") -> list[str]:
+        """Less the distinctions that the other can't make."""
+        found = _letters(word, self.scheme)
+        if not (self.has_short_e and other.has_short_e):
+            found = found.replace("ē", "e").replace("ō", "o")
+        return _LETTER.findall(found)
+
+
+def coarse(letter: str) -> str:
+    """Without length, aspiration or retroflexion."""
+    return letter if letter in ("ai", "au") else letter[0].translate(_COARSE)
+
+
+def as_sung(letters: list[str]) -> Iterator[str]:
+    """Each letter, with one sign for an anusvara and the nasal that it may stand for."""
+    for letter, following in zip(letters, [*letters[1:], " "], strict=False):
+        is_anusvara = letter == "ṁ" or (letter in _NASALS and following[0] in _AFTER_ANUSVARA)
+        yield "m" if is_anusvara else "n" if letter == "ṉ" else letter
+
+
+def same_letters(first: LyricVariant, second: LyricVariant) -> bool:
+    """Section by section. A casual spelling doesn't show its letters, so it agrees only with itself."""
+    orders = {section.section_order for each in (first, second) for section in each.sections}
+    return all(same_letters_at(first, second, order) for order in sorted(orders))
+
+
+def same_letters_at(
+    first: LyricVariant, second: LyricVariant, order: int, *, or_casual: bool = False
+) -> bool:
+    """With `or_casual`, a casual spelling agrees wherever it can't be seen to differ."""
+    mine, its = (without_cues(text_at(each, order) or "") for each in (first, second))
+    if mine.split() == its.split():
+        return True
+    own, other = Orthography.of(first), Orthography.of(second)
+    if not (own and other):
+        return or_casual and match_key(mine) == match_key(its)
+    return _spelt(mine, own, other) == _spelt(its, other, own)
+
+
+def text_at(variant: LyricVariant, order: int) -> str | None:
+    return next((section.text for section in variant.sections if section.section_order == order), None)
+
+
+def _spelt(text: str, own: Orthography, other: Orthography) -> str:
+    letters = [letter for word in text.split() for letter in own.letters(word, other)]
+    return "".join(as_sung(letters)).replace("cch", "ch")
+
+
+@lru_cache(maxsize=64)
+def _scheme_of(lyric: str) -> Scheme | None:
+    with suppress(InexactSpelling):
+        return detect_scheme(lyric)
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _letters(word: str, scheme: Scheme) -> str:
+    word = rewrite(word.lower() if scheme.name in ("iso", "iast") else word, scheme.rewrites)
+    if scheme.script == "tamil":
+        word = _TAMIL_DIGIT.sub(_pronounced, word)
+    word = word.translate(_TO_LATIN).replace(f"a{_NO_A}", "")
+    return rewrite(unicodedata.normalize("NFC", word).lower(), _SYLLABIC)
+
+
+def _pronounced(found: re.Match[str]) -> str:
+    """The Tamil block leaves gaps where other scripts have the aspirated and voiced stops."""
+    letter, sign, digit = found.groups()
+    step = unicodedata.digit(digit) - 1
+    return chr(ord(letter) + (step % 2 if letter == "ஜ" else step)) + sign
