@@ -1,6 +1,7 @@
 """One import or replay is one revision, and a stuck document holds back the rest only for a while."""
 
 import time
+from itertools import count
 from threading import Event as Flag
 
 from grantha_cli._services import all_services
@@ -12,17 +13,16 @@ from tests.support.pipeline import Pipeline
 
 
 def with_a_slow_document(pipeline, release):
-    first, last = (
-        pipeline.sample_requests("guruguha.org")[0],
-        pipeline.sample_requests("guru-guha.blogspot.com")[0],
-    )
+    read = count()
 
     class Slow(ExtractorService):
-        def _read(self, db, fetch, *arguments, **options):
-            assert fetch.document_id != last.document_id or release.wait(60)
-            return super()._read(db, fetch, *arguments, **options)
+        def _read(self, *arguments, **options):
+            assert not next(read) or release.wait(60)
+            return super()._read(*arguments, **options)
 
-    return [Slow if kind.name == "extractor" else kind for kind in all_services()], [first, last]
+    (book,) = pipeline.sample_requests("guruguha.org")
+    requests = [book, book.but(document_id="another-edition", url=f"{book.url}.2.pdf")]
+    return [Slow if kind.name == "extractor" else kind for kind in all_services()], requests
 
 
 def until(pipeline, query):
