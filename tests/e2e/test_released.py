@@ -99,3 +99,35 @@ def test_a_replay_carries_todays_readers_to_a_released_store_with_its_ids_and_ed
     assert before.keys() < openings().keys()
     assert canon() == published
     assert ("marugElarA", "Desadi") in [each[1:] for each in published]
+
+
+def test_a_released_stores_edits_open_on_the_same_words_and_only_a_replay_publishes(settings):
+    def revisions():
+        return {each["id"]: each["revision"] for each in grantha.export("--all")}
+
+    def corrections():
+        edits = [
+            (each, edit)
+            for each in grantha.export("--all")
+            for edit in each["edits"]
+            if edit["field"] == "text"
+        ]
+        return [
+            section["sectionOrder"]
+            for krithi, edit in edits
+            for variant in krithi["lyricVariants"]
+            for section in variant["sections"]
+            if section["text"] == edit["value"]
+        ]
+
+    grantha = opened_in_place("1-curated", settings)
+    grantha("batch", "list")
+    grantha("rebuild")
+    assert holds_its_export(grantha, "1-curated")
+    before, corrected = revisions(), corrections()
+    predicted = json.loads(grantha("replay", "curator", "--dry-run", "--json").stdout)
+    assert revisions() == before
+    assert json.loads(grantha("replay", "curator", "--json").stdout) == predicted
+    assert revisions() == before | {each["id"]: each["revision"] for each in predicted["canon"]}
+    assert predicted["canon"]
+    assert corrections() == corrected != []

@@ -75,6 +75,10 @@ def test_a_replay_does_what_its_dry_run_said_and_spares_a_curators_work(store, n
     assert replay(fixed.deployed, asking()) == predicted
     assert (predicted.added, predicted.changed, predicted.withdrawn, predicted.untouched) == (1, 2, 0, 0)
     assert [k.published for k in predicted.krithis if k.edited] == [True]
+    assert [(each.revision, each.kind) for each in predicted.canon] in (
+        [(1, "published"), (2, "published")],
+        [(2, "published"), (1, "published")],
+    )
     assert ids < set(fixed.rows("SELECT id FROM krithis"))
 
     with open_store(Settings(home=tmp_path / "fresh", database_url=new_database())) as other:
@@ -128,3 +132,24 @@ def test_the_command_narrows_a_replay_and_stops_before_withdrawing_too_much(stor
     assert pipeline.rows(count) == [(5,)]
     grantha("replay", "extractor", "--document", SAMPLES / "guruguha.org/two-krithis.pdf", "--force")
     assert pipeline.rows(count) == [(3,)]
+
+
+class Unsure(ExtractorService):
+    """Numbers the pages from the next one, so that each witness is a new one, and reads no raga."""
+
+    def _read(self, *arguments, **options):
+        return [
+            each.but(page_range=str(each.first_page + 5), ragas=())
+            for each in super()._read(*arguments, **options)
+        ]
+
+
+def test_a_dry_run_counts_the_krithis_that_would_leave_the_canon(store):
+    Pipeline(store).import_samples("guruguha.org")
+    unsure = Pipeline(store, Unsure)
+    predicted = dry_run(unsure.deployed, asking())
+    assert (predicted.withdrawn, [(each.revision, each.kind) for each in predicted.canon]) == (
+        2,
+        [(2, "withdrawn")] * 2,
+    )
+    assert replay(unsure.deployed, asking()) == predicted

@@ -9,7 +9,7 @@ from grantha_carnatic._letters import Orthography, as_sung, coarse
 from grantha_voter._wording import Wording
 
 _VOWELS = frozenset("aiueo")
-_BY_CONVENTION = ({"ś", "ṣ"}, {"n", "ñ"}, {"n", "ṅ"}, {"r", "ṟ"})
+_BY_CONVENTION = ({"ś", "ṣ"}, {"n", "ñ"}, {"n", "ṅ"}, {"r", "ṟ"}, {"c", "ch"}, {"t", "th"})
 """A loose romanisation leaves these to its reader."""
 _CLEAR = 2
 """Letters on each side that must agree, or the difference is part of a greater one."""

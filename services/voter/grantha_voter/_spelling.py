@@ -5,6 +5,7 @@ It works on match keys, which have already lost vowel length, aspiration and ret
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from grantha_carnatic._keys import loosen
@@ -39,6 +40,7 @@ _UNVOICED = str.maketrans("gjdb", "kctp")
 
 _CONTEXT = 3  # sounds on each side of an edit, enough for any fold
 _JOINT = re.compile("[aeiou]{0,2}[yvmn]?[aeiou]{0,2}")
+_SOFTENED = {"k": "[kgn]", "t": "[tdnjl]?", "p": "[pbm]"}
 _VOWELS = tuple("aeiou")
 _BRACKETED = re.compile(r"[(\[].*[)\]]\W*")
 
@@ -72,7 +74,11 @@ class Spelling:
             min(_CONTEXT, edit.start, edit.other_start),
             min(_CONTEXT, *(len(w.sounds) - end for w, _, end in sides)),
         )
-        return self.same(*(wording.excerpt(start - before, end + after) for wording, start, end in sides))
+        widened = [(wording, start - before, end + after) for wording, start, end in sides]
+        if self.same(*(wording.excerpt(start, end) for wording, start, end in widened)):
+            return True
+        words = [_words(*each) for each in widened]
+        return _join_to(*words) or _join_to(*reversed(words))
 
     def _is_cue(self, extra: Excerpt, ends_section: bool) -> bool:
         """Words in brackets, or the pallavi's opening again at the end of a section."""
@@ -97,3 +103,16 @@ def _is_hiatus(wording: Wording, start: int, end: int) -> bool:
         place in wording.breaks and sounds.endswith(_VOWELS, 0, place) and sounds.startswith(_VOWELS, place)
         for place in range(start, end + 1)
     )
+
+
+def _words(wording: Wording, start: int, end: int) -> list[str]:
+    cuts = [start, *(place for place in wording.breaks if start < place < end), end]
+    return [wording.sounds[begin:finish] for begin, finish in pairwise(cuts)]
+
+
+def _join_to(apart: list[str], joined: list[str]) -> bool:
+    """Whether sandhi makes the one of the other: ādi upāsitam, vāk ātmakam, sat cit ānanda."""
+    pattern = " ".join(map(re.escape, apart))
+    pattern = re.sub("[aeiou]+ [aeiou]+", _JOINT.pattern, pattern)
+    pattern = re.sub("([ktp]) ", lambda last: _SOFTENED[last[1]], pattern).replace(" ", "")
+    return len(apart) > len(joined) and bool(re.fullmatch(pattern, "".join(joined)))

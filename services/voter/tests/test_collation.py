@@ -153,3 +153,19 @@ def test_a_casual_spelling_takes_no_side_on_the_length_of_a_vowel():
     book, site, _ = witnesses = [witness(source, [(P, text)]) for source, text in texts.items()]
     (entry,) = proposed(*witnesses).apparatus
     assert (entry.lemma.witness_ids, entry.variants[0].witness_ids) == ((book.id,), (site.id,))
+
+
+@pytest.mark.parametrize(
+    ("joined", "apart"),
+    [
+        ("murāri pramukhādyupāsitaṁ", "murāri pramukha ādi upāsitaṁ"),
+        ("vāmakara vidhṛtekṣu daṇḍaṁ", "vāma kara vidhṛta ikṣu daṇḍaṁ"),
+        ("catvāri vāgātmakaṁ praṇava", "catvāri vāk ātmakaṁ praṇava"),
+        ("karāmbuja pāśa bhūtākāraṁ", "kara ambuja pāśa bhūta ākāraṁ"),
+        ("gaṇapatiṁ bhaje’haṁ vāraṇāsyaṁ", "gaṇapatiṁ bhaje ahaṁ vāraṇa āsyaṁ"),
+        ("pāhi jagannātha saccidānanda", "pāhi jagat nātha sat cit ānanda"),
+        ("sadā sādhvīśvara madhvari pāhi", "sadā sādhvī īśvara madhu ari pāhi"),
+    ],
+)
+def test_sandhi_makes_no_entry(joined, apart):
+    assert apparatus(joined, apart) == apparatus(apart, joined) == []
