@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from grantha_catalogue._queries.catalogue import Krithi
-from grantha_catalogue._queries.lineage import Link
+from grantha_catalogue._queries.lineage import MergeOrSplit
 from grantha_cli._inputs import shown
 from grantha_cli._terminal import table
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, Difference
@@ -186,7 +186,7 @@ def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
     yield from sheet.evidence(krithi)
 
 
-def lineage_lines(links: Sequence[Link]) -> list[str]:
+def lineage_lines(links: Sequence[MergeOrSplit]) -> list[str]:
     rows = [
         (link.at.date(), link.kind, link.other_id, link.other_title, link.signature and link.signature.author)
         for link in links

@@ -12,7 +12,7 @@ from grantha_contracts.proposal import Proposal
 _OPTIONAL = ("alternateTitle", "musicalForm", "tala", "deity", "temple", "templeLocation")
 
 
-class Coverage(NamedTuple):
+class Covered(NamedTuple):
     composition: Composition
     left_out: tuple[str, ...]
     """Each in a few words."""
@@ -20,11 +20,11 @@ class Coverage(NamedTuple):
     """The fields that a record can't do without, and that only a weaker source gives."""
 
 
-def coverage(proposal: Proposal, tier: int) -> Coverage:
+def coverage(proposal: Proposal, tier: int) -> Covered:
     whole = proposal.composition
     weaker = {witness.id: witness.source_name for witness in whole.witnesses if witness.source_tier > tier}
     if not weaker:
-        return Coverage(whole, (), ())
+        return Covered(whole, (), ())
 
     def is_weak(attribution: Attribution) -> bool:
         return attribution.witness_id in weaker
@@ -54,7 +54,7 @@ def coverage(proposal: Proposal, tier: int) -> Coverage:
         *((to_snake(name).replace("_", " "), whole.provenance[name]) for name in blank),
     ]
     left_out = (f"the {what} of {weaker[by.witness_id or '']}" for what, by in parts if is_weak(by))
-    return Coverage(covered, tuple(dict.fromkeys(left_out)), tuple(n for n in unvouched if n not in blank))
+    return Covered(covered, tuple(dict.fromkeys(left_out)), tuple(n for n in unvouched if n not in blank))
 
 
 def _defaults(json_names: list[str]) -> Iterator[tuple[str, object]]:

@@ -32,7 +32,7 @@ _MERGE = f"""
     FROM memberships AS m WHERE key = %s AND type LIKE 'grantha.krithis.merged.%%'"""
 
 
-class Link(Model):
+class MergeOrSplit(Model):
     kind: Literal["merged into", "merged from", "split into", "split from"]
     other_id: str
     other_title: str | None
@@ -49,9 +49,9 @@ class StandingMerge(NamedTuple):
     witness_ids: list[str] | None
 
 
-def links(catalogue: Catalogue, krithi_id: str) -> list[Link]:
+def links(catalogue: Catalogue, krithi_id: str) -> list[MergeOrSplit]:
     """The latest first."""
-    return select(catalogue.db, Link, _LINEAGE, {"id": krithi_id})
+    return select(catalogue.db, MergeOrSplit, _LINEAGE, {"id": krithi_id})
 
 
 def merge_of(catalogue: Catalogue, krithi_id: str) -> StandingMerge:

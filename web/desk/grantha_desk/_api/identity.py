@@ -117,7 +117,7 @@ def unmerge(
 
 
 @router.get("/krithis/{krithi_id}/lineage")
-def list_lineage(catalogue: TheCatalogue, krithi_id: PathId) -> list[lineage.Link]:
+def list_lineage(catalogue: TheCatalogue, krithi_id: PathId) -> list[lineage.MergeOrSplit]:
     """Its merges and splits, the latest first."""
     return lineage.links(catalogue, krithi_id)
 
