@@ -13,8 +13,10 @@ import typer
 from pydantic import ValidationError
 from typer.core import TyperGroup
 
+from grantha_carnatic._naming import BadName
 from grantha_catalogue._queries.batches import WrongBatchState
 from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._requests.sampling import WrongSampleState
 from grantha_cli import _commands as commands
 from grantha_cli._terminal import complain
 from grantha_runtime._blobs import BlobDamaged
@@ -30,8 +32,8 @@ _TASKS = {
     "Try it": "demo extract transliterate",
     "Bring documents in": "import harvest reharvest gaps batch",
     "Look": "status list search show export digest",
-    "Review": "serve review audit rules",
-    "Settle identity": "duplicates merge split names reference",
+    "Review": "serve review audit rules rulings",
+    "Settle identity": "duplicates merge unmerge split names reference",
     "Enrich": "enrich temples",
     "Run services": "run migrate",
     "Mend": "replay rebuild dead-letters log blobs",
@@ -78,7 +80,7 @@ def main() -> None:
         app(prog_name="grantha")
     except (Stalled, ServiceFailed, UnreadableEvent, BlobDamaged) as error:
         _end(1, str(error))
-    except (Misconfigured, NotFound, WrongBatchState, EventTooLarge) as error:
+    except (Misconfigured, NotFound, BadName, WrongBatchState, WrongSampleState, EventTooLarge) as error:
         _end(2, str(error))
     except Unavailable as error:
         _end(2, f"Can't reach {error}")

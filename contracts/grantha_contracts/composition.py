@@ -39,6 +39,8 @@ class Attribution(Model):
 class NamedRaga(Raga):
     id: str | None = None
     """Its id in the reference tables, if the name is resolved."""
+    looked_up: dict[str, str] = Field(default_factory=dict)
+    """The fields that come from the reference tables and not the witness, each with the table's sources."""
 
 
 class AttestedVariant(LyricVariant):
@@ -83,6 +85,8 @@ class Tag(Model):
 
 class Composition(Model):
     title: str | None
+    latin_title: str | None = None
+    """For a title in an Indic script, its transliteration."""
     alternate_title: str | None = None
     composer: str | None = None
     composer_id: str | None = None

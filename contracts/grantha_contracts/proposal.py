@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from grantha_contracts.composition import Composition
 from grantha_contracts.identity import PossibleDuplicate
 from grantha_contracts.model import Level, Model
-from grantha_contracts.record import SectionType
+from grantha_contracts.record import Script, SectionType
 
 DissentKind = Literal["fewer", "more", "merged", "split", "relabelled", "reordered", "moved"]
 Outcome = Literal["unanimous", "majority", "authority", "no-consensus", "single-source", "override"]
@@ -86,6 +86,19 @@ class Quality(Model):
     parts: tuple[QualityPart, ...]
 
 
+class Flaw(Model):
+    """A check that a record fails, and where."""
+
+    check: str
+    message: str
+    section_order: int | None = None
+    line: int | None = None
+    """Of that section, from 1."""
+    script: Script | None = None
+    witness_id: str | None = None
+    text: str | None = None
+
+
 class Proposal(Model):
     composition: Composition
     vote: Vote
@@ -96,3 +109,7 @@ class Proposal(Model):
     """The least sure of the chosen composer, ragas and tala."""
     possible_duplicates: tuple[PossibleDuplicate, ...] = ()
     rules_version: str
+    reader: str | None = None
+    """What read the base text."""
+    flaws: tuple[Flaw, ...] = ()
+    """Those that only the witnesses' own records show."""

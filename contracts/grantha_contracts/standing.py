@@ -2,14 +2,18 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from grantha_contracts.composition import AttestedVariant, Composition, Difference
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.identity import Entity
 from grantha_contracts.lore import Lore
 from grantha_contracts.model import Model
+from grantha_contracts.proposal import Flaw
 from grantha_contracts.record import Script
 
 State = Literal["in_review", "accepted", "published", "rejected", "withdrawn", "merged"]
+Assurance = Literal["rule", "sampled", "read"]
 EditableField = Literal[
     "title",
     "alternateTitle",
@@ -72,6 +76,18 @@ class Approval(Model):
     signature: Signature | None = None
     rule: str | None = None
     rules_version: str
+    sample_id: str | None = None
+    """The audited sample with whose lot it was accepted."""
+    is_unread: bool = False
+    """Whether no person has read it: it was not drawn, or only a rule has approved what a person edited."""
+    is_corroborated: bool = False
+    """Whether an independent source has the same sections, with the same lines in them."""
+
+    @property
+    def assurance(self) -> Assurance:
+        if not self.signature or (self.is_unread and not self.sample_id):
+            return "rule"
+        return "sampled" if self.is_unread else "read"
 
 
 class OpenReview(Model):
@@ -81,6 +97,10 @@ class OpenReview(Model):
     """The reasons as short codes to filter by, such as `low-vote` or `duplicate`."""
     differences: tuple[Difference, ...] = ()
     """From what was accepted to what the sources now say."""
+    flaws: tuple[Flaw, ...] = ()
+    """The checks that it fails. Each is among the reasons too."""
+    lot: str | None = None
+    """If it passes every check, the lot with which it may be accepted: its source and reader."""
 
 
 class EnrichmentReview(Model):
@@ -92,6 +112,8 @@ class EnrichmentReview(Model):
     """The deity, temple and tags that are accepted."""
     made_from: str | None = None
     """A hash of the text from which the variants were generated. They follow that text."""
+    sampled: dict[str, str] = Field(default_factory=dict)
+    """The parts that were accepted with a lot, each with the sample's id."""
     signature: Signature
 
 

@@ -14,6 +14,7 @@ from grantha_contracts.events import (
     operations,
     resolution,
     review,
+    sampling,
     voting,
 )
 from grantha_contracts.payload import Payload
@@ -94,6 +95,17 @@ TOPICS = (
         "people",
         {review.DecisionSubmitted: "curator", judgements.VoteOverridden: "voter"},
     ),
+    Topic(
+        "samples",
+        "sample",
+        "people",
+        {
+            sampling.SampleDrawn: "",
+            sampling.SampleRead: "",
+            sampling.LotAccepted: "curator",
+            sampling.LotUndone: "curator",
+        },
+    ),
     Topic("judgings", "request", "curator", {deferrals.JudgingDeferred: "curator"}),
     Topic(
         "reviews",
@@ -115,12 +127,13 @@ TOPICS = (
     ),
     Topic(
         "reference",
-        "name, temple, pair of witnesses, or `rules`",
+        "name, temple, pair of witnesses, ruling, or `rules`",
         "people",
         {
             judgements.NameDefined: "resolver",
             judgements.WitnessesJudged: "resolver",
             judgements.TempleDefined: "enricher",
+            judgements.RulingMade: "voter",
             judgements.RulesChanged: "extractor voter curator",
         },
     ),

@@ -82,6 +82,10 @@ def lines_of(composition):
     return [line for text in texts for line in text.split("\n")]
 
 
+def says_it_leaves(krithi):
+    return bool(krithi.standing.review and "kept-out" in krithi.standing.review.causes)
+
+
 class Curating(RuleBasedStateMachine):
     def __init__(self, settings):
         super().__init__()
@@ -167,12 +171,16 @@ class Curating(RuleBasedStateMachine):
         action=st.sampled_from(["accept", "accept", "accept-enrichment", "publish", "reject", "withdraw"]),
     )
     def decide(self, n, action):
-        self.do([decision_on(self.krithi(n), action, signature())], action in ("reject", "withdraw"))
+        krithi = self.krithi(n)
+        self.do(
+            [decision_on(krithi, action, signature())],
+            action in ("reject", "withdraw") or says_it_leaves(krithi),
+        )
 
     @rule()
     def accept_all_that_waits(self):
         for krithi in self.krithis():
-            if krithi.standing.review:
+            if krithi.standing.review and not says_it_leaves(krithi):
                 self.do([decision_on(krithi, "accept", signature())])
 
     @rule(n=any_one, section=any_one, line=any_one)
@@ -238,7 +246,8 @@ class Curating(RuleBasedStateMachine):
             return
         for krithi_id in found[0][:accepts]:
             if self.catalogue.current(krithi_id) == krithi_id:
-                self.do([decision_on(self.catalogue.krithi(krithi_id), "accept", signature())])
+                krithi = self.catalogue.krithi(krithi_id)
+                self.do([decision_on(krithi, "accept", signature())], says_it_leaves(krithi))
         self.do(unmerging(self.catalogue, found[0][0], signature()), True)
         assert [each.id for each in self.krithis()] == ids
         for was in pair:

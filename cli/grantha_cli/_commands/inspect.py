@@ -1,7 +1,7 @@
 """Commands that only read: `status`, `list`, `show`, `export` and `digest`."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
@@ -15,6 +15,7 @@ from grantha_cli._inputs import shown
 from grantha_cli._sheet import Sheet, approved, krithi_sheet, lineage_lines
 from grantha_cli._terminal import say, table
 from grantha_contracts.record import Script
+from grantha_contracts.standing import Assurance
 from grantha_runtime import _ledger as ledger
 
 app = typer.Typer()
@@ -96,12 +97,24 @@ def show(
 def export(
     everything: Annotated[bool, typer.Option("--all", help="Every live krithi, with its evidence.")] = False,
     as_of: AsOf = None,
+    assurance: Annotated[
+        list[str] | None, typer.Option(help="Only `rule`, `sampled` or `read`. May be repeated.")
+    ] = None,
+    corroborated: Annotated[
+        bool, typer.Option("--corroborated", help="Only what independent sources agree on.")
+    ] = False,
 ) -> None:
     """Print the published canon as JSON Lines, in id order."""
-    if everything and as_of:
-        raise typer.BadParameter("it gives the published canon, so leave out --all", param_hint="--as-of")
+    if everything and (as_of or assurance or corroborated):
+        raise typer.BadParameter("--as-of and the filters give the published canon, so leave out --all")
+    if not {*get_args(Assurance)}.issuperset(assurance or ()):
+        raise typer.BadParameter("give rule, sampled or read", param_hint="--assurance")
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        for line in all_lines(catalogue) if everything else canon_lines(catalogue, as_of):
+        for line in (
+            all_lines(catalogue)
+            if everything
+            else canon_lines(catalogue, as_of, assurance or (), corroborated)
+        ):
             print(line)
 
 

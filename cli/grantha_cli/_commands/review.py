@@ -31,7 +31,7 @@ Seen = Annotated[
 
 @review.command("list")
 def list_reviews(generated: Generated = False) -> None:
-    """List the krithis that wait for review, lowest score first."""
+    """List the krithis that wait for review, those on which a decision is worth most first."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
         rows = reviews.generated_queue(catalogue) if generated else reviews.review_queue(catalogue)
     if not rows:

@@ -1,8 +1,10 @@
 """The public canon. For each krithi, the event with the highest `revision` is all there is to know."""
 
+from pydantic import Field
+
 from grantha_contracts.composition import Composition
 from grantha_contracts.payload import AboutKrithi
-from grantha_contracts.standing import Approval
+from grantha_contracts.standing import Approval, Assurance
 
 
 class CanonEvent(AboutKrithi):
@@ -21,6 +23,12 @@ class CanonPublished(CanonEvent):
 
     composition: Composition
     approval: Approval
+    assurance: Assurance = Field(
+        default_factory=lambda known: known["approval"].assurance if "approval" in known else "rule"
+    )
+    """How it was examined: by a `rule`, as one of a lot that was `sampled`, or `read` by a person."""
+    corroborated: bool = False
+    """Whether independent sources agree on it."""
 
 
 class CanonWithdrawn(CanonEvent):

@@ -69,6 +69,24 @@ class VoteOverridden(AboutKrithi):
     signature: Signature
 
 
+class RulingMade(Payload):
+    """What a source means by a heading, in every krithi and every later import."""
+
+    TYPE = "grantha.ruling.made.v1"
+
+    source_name: str
+    composer_id: str | None = None
+    """Only in this composer's works."""
+    heading: SectionType
+    means: SectionType | None
+    """Null withdraws the ruling."""
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return f"ruling/{self.source_name}/{self.composer_id or ''}/{self.heading}"
+
+
 class RulesChanged(Payload):
     """The whole of the rules. Until the first of these, the rules in the package apply."""
 

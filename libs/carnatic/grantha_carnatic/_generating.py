@@ -10,7 +10,6 @@ from grantha_contracts.composition import AttestedVariant, Attribution, Composit
 from grantha_contracts.record import Script
 
 _MACHINE_READ = ("OCR", "MODEL")
-_NO_TAMIL = "A Tamil lyric is not generated in Tamil script: other scripts give its sound, not its spelling."
 
 
 class Generated(NamedTuple):
@@ -24,22 +23,26 @@ class _Original(NamedTuple):
     scheme: Scheme
 
 
+class _Conversion(NamedTuple):
+    script: Script
+    scheme: Scheme
+    in_tamil_spelling: bool
+
+
 def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Generated]:
     """Takes many krithis at once, so that each pair of scheme and script is one conversion."""
     generated: dict[str, Generated] = {}
-    wanted: dict[tuple[Script, Scheme], dict[str, AttestedVariant]] = defaultdict(dict)
+    wanted: dict[_Conversion, dict[str, AttestedVariant]] = defaultdict(dict)
     for key, composition in compositions.items():
         missing = _missing(composition)
         original, notes = _most_exact(composition) if missing else (None, [])
-        if original and original.variant.language == "ta" and "tamil" in missing:
-            missing.remove("tamil")
-            notes.append(_NO_TAMIL)
         generated[key] = Generated(notes=tuple(notes))
         if original:
             for script in missing:
-                wanted[script, original.scheme][key] = original.variant
-    for script, scheme in sorted(wanted, key=lambda pair: get_args(Script).index(pair[0])):
-        for key, variant in _written_in(script, scheme, wanted[script, scheme]).items():
+                is_tamil = (script, original.variant.language) == ("tamil", "ta")
+                wanted[_Conversion(script, original.scheme, is_tamil)][key] = original.variant
+    for conversion in sorted(wanted, key=lambda each: get_args(Script).index(each.script)):
+        for key, variant in _converted(conversion, wanted[conversion]).items():
             generated[key] = generated[key]._replace(variants=(*generated[key].variants, variant))
     return generated
 
@@ -96,19 +99,19 @@ def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
     return None, list(dict.fromkeys(reasons)) or ["Nothing is generated: no witness has a lyric."]
 
 
-def _written_in(
-    script: Script, scheme: Scheme, originals: Mapping[str, AttestedVariant]
+def _converted(
+    conversion: _Conversion, originals: Mapping[str, AttestedVariant]
 ) -> dict[str, AttestedVariant]:
+    script, scheme, is_tamil = conversion
+    method = f"{'respelt in Tamil' if is_tamil else 'transliterated'} from {scheme.title}"
     texts = [section.text for original in originals.values() for section in original.sections]
-    written = iter(transliterate_all(texts, scheme, script))
+    written = iter(transliterate_all(texts, scheme, script, in_tamil_spelling=is_tamil))
     return {
         key: AttestedVariant(
             language=original.language,
             script=script,
             sections=tuple(section.but(text=next(written)) for section in original.sections),
-            attribution=Attribution(
-                witness_id=original.attribution.witness_id, method=f"transliterated from {scheme.title}"
-            ),
+            attribution=Attribution(witness_id=original.attribution.witness_id, method=method),
             generated=True,
         )
         for key, original in originals.items()

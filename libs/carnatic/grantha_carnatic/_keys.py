@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from grantha_carnatic._old_signs import usual_signs
+
 # Unicode lays every Brahmic script out alike, so one table of offsets serves them all.
 _BLOCKS = range(0x0900, 0x0D80, 0x80)
 _VOWELS = "a a i i u u r l e e e ai o o o au"
@@ -34,6 +36,7 @@ _ROMAN = str.maketrans(dict(_romanisation()))
 _TAMIL_VOICED = {"க": "ग", "ச": "ज", "ட": "ड", "த": "द", "ப": "ब"}
 _TAMIL_DIGIT = re.compile("([க-ஹ])([ா-்]?)([1-4¹²³⁴₁-₄])")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
+_UNSOUNDED = re.compile("[\b\u0900-\u0d7f\u1cd0-\u1cff\ua8e0-\ua8ff]+")
 _HARVARD_KYOTO_NASAL = re.compile("(?<=[aiueoAIUE])(?:G(?=[kg])|J(?=[cj]))|(?<=j)J")
 _CASUAL_VOWEL = re.compile("[Ee]e|[Oo]o|ae|[Oo]u|[Oo]w(?![aeiouAEIOU])")
 _CASUAL_VOWELS = {"ee": "i", "oo": "u", "ae": "e", "ou": "au", "ow": "au"}
@@ -70,12 +73,13 @@ def match_key(text: str) -> str:
     meet across words, so the key of a phrase is not always the keys of its words joined.
     """
     if not text.isascii():
-        text = _TAMIL_DIGIT.sub(_voiced, unicodedata.normalize("NFC", text))
+        text = _TAMIL_DIGIT.sub(_voiced, usual_signs(unicodedata.normalize("NFC", text)))
     text = _HARVARD_KYOTO_NASAL.sub("n", text)
     text = _CASUAL_VOWEL.sub(lambda found: _CASUAL_VOWELS[found[0].lower()], _uncapitalised(text))
     text = text.translate(_ROMAN).replace("a" + _NO_A, "")
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+        text = _UNSOUNDED.sub("", text)
     text = text.casefold().replace("zh", "l").translate(_LETTERS)
     for pattern, replacement in _FOLDS:
         text = pattern.sub(replacement, text)

@@ -9,7 +9,9 @@ from functools import lru_cache
 from typing import Self
 
 from grantha_carnatic._keys import match_key, without_cues
-from grantha_carnatic._transliteration import InexactSpelling, Scheme, detect_scheme
+from grantha_carnatic._old_signs import usual_signs
+from grantha_carnatic._scripts import script_of
+from grantha_carnatic._transliteration import SCHEMES, InexactSpelling, Scheme, detect_scheme
 from grantha_carnatic._transliteration.schemes import rewrite
 from grantha_contracts.record import LyricVariant
 
@@ -98,6 +100,16 @@ def same_letters_at(
     return _spelt(mine, own, other) == _spelt(its, other, own)
 
 
+def in_latin(title: str | None) -> str | None:
+    """In ISO 15919, letter for letter. None if it is in Latin already."""
+    if not title or (script := script_of(title)) in (None, "latin"):
+        return None
+    latin = _letters(title, SCHEMES[script or "iso"]).replace("ṛ", "r̥").replace("ḹ", "l̥")
+    return "".join(
+        sign for sign in latin if not "\u0900" <= sign <= "\u0d7f" and sign not in "\b\u200c\u200d"
+    )
+
+
 def text_at(variant: LyricVariant, order: int) -> str | None:
     return next((section.text for section in variant.sections if section.section_order == order), None)
 
@@ -116,6 +128,7 @@ def _scheme_of(lyric: str) -> Scheme | None:
 
 @lru_cache(maxsize=1 << 14)
 def _letters(word: str, scheme: Scheme) -> str:
+    word = usual_signs(word)
     word = rewrite(word.lower() if scheme.name in ("iso", "iast") else word, scheme.rewrites)
     if scheme.script == "tamil":
         word = _TAMIL_DIGIT.sub(_pronounced, word)

@@ -63,3 +63,15 @@ def readings(kind: NameKind, printed: str) -> list[str]:
     """The names within a printed one, such as `Devakriya (Suddha Saveri)` or `Adi, 2 kalai`."""
     text = _RENDERING.sub(" ", printed) if kind == "tala" else printed
     return [part for part in _REMARK.split(text) if match_key(part)]
+
+
+def skeleton(key: str) -> str:
+    """A key's consonants. Tamil script parts them with vowels of its own: piruntāvana for brindāvana."""
+    return re.sub(
+        "[mnr]$", "", re.sub(r"[aeiou]|(.)(?=\1)", "", blurred(key).replace("m", "n").replace("j", "s"))
+    )
+
+
+def undeclined(key: str) -> str:
+    """A key less the ending that Telugu, Tamil or Malayalam gives a name: tyāgarāju, tiyākarājar, rāman."""
+    return re.sub("(?:u[dl]u|a[mrn]u?|[aeu])$", "", key)

@@ -3,22 +3,26 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, count
 
 from rapidfuzz import fuzz, process
 
-from grantha_carnatic._names import blurred, name_key, readings
-from grantha_carnatic._tables import Definition, packaged_definitions
+from grantha_carnatic._names import blurred, name_key, readings, skeleton, undeclined
+from grantha_carnatic._scripts import script_of
+from grantha_carnatic._tables import Definition, packaged_definitions, rare_ragas
 from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
 
 _CANDIDATES = 5
 _LEAST_CANDIDATE = 60
 # People's names are long and few, so a slip of one letter is safe to pass. One letter parts many ragas.
 _MISSPELT_COMPOSER = 93
+_IN_TAMIL = 75
+_LABEL = re.compile(r"\(mela (\d\d?)\)")
 
 _Scope = tuple[NameKind, str, str | None]
+_Index = dict[tuple[NameKind, str], list[str]]
 
 
 class Reference:
@@ -41,10 +45,14 @@ class Reference:
             if scope not in defined:
                 defined.add(scope)
                 self._add(scope, entity)
-        self._alike: dict[tuple[NameKind, str], list[str]] = defaultdict(list)
+        self._alike: _Index = defaultdict(list)
+        self._native: _Index = defaultdict(list)
+        self._tamil: _Index = defaultdict(list)
         for kind, bearers in self._bearers.items():
             for key in sorted(bearers):
                 self._alike[kind, blurred(key)].append(key)
+                self._native[kind, undeclined(key)].append(key)
+                self._tamil[kind, skeleton(undeclined(key))].append(key)
         self._resolved = lru_cache(maxsize=8192)(self._resolve)
 
     def resolve(
@@ -56,7 +64,7 @@ class Reference:
     def knows(self, kind: NameKind, printed: str) -> bool:
         """Whether the whole text is a name. It looks for no candidates, so it is quick to say no."""
         key = name_key(kind, printed)
-        return key in self._bearers[kind] or bool(self._keys_like(kind, key))
+        return any(self._is_common(kind, each) for each in (key, *self._keys_like(kind, key)))
 
     def entity(self, kind: NameKind, entity_id: str) -> Entity | None:
         return self._entities.get((kind, entity_id))
@@ -67,11 +75,12 @@ class Reference:
     def new_entity(
         self, kind: NameKind, name: str, *, mela: int | None = None, parent_id: str | None = None
     ) -> Entity:
-        """An entity with an id that is not taken, for a curator to define."""
+        """An entity with an id that is not taken, for a curator to define. A namesake is labelled."""
         latin = unicodedata.normalize("NFD", name).encode("ascii", "ignore").decode().lower()
         slug = "-".join(re.findall("[a-z]+", latin)) or name_key(kind, name)
         ids = chain([slug], [f"{slug}-{mela}"] if mela else [], (f"{slug}-{n}" for n in count(2)))
         free = next(each for each in ids if (kind, each) not in self._entities)
+        name += f" (mela {mela})" if mela and name_key(kind, name) in self._bearers[kind] else ""
         return Entity(kind=kind, id=free, name=name, mela=mela, parent_id=parent_id)
 
     def _add(self, scope: _Scope, entity: Entity) -> None:
@@ -79,20 +88,26 @@ class Reference:
         self._chosen[scope] = entity.id
         if (kind, entity.id) not in self._entities:
             self._entities[kind, entity.id] = entity
-            self._bearers[kind][name_key(kind, entity.name)].add(entity.id)
         if composer_id is None:
+            self._bearers[kind][name_key(kind, entity.name)].add(entity.id)
             self._bearers[kind][key].add(entity.id)
+
+    def _is_common(self, kind: NameKind, key: str) -> bool:
+        return bool(self._bearers[kind].get(key, set()) - rare_ragas())
 
     def _resolve(self, kind: NameKind, printed: str, composer_id: str | None, mela: int | None) -> Resolution:
         key = name_key(kind, printed)
+        mela = int(labelled[1]) if (labelled := _LABEL.search(printed)) else mela
         asked = Resolution(kind=kind, printed=printed, key=key, status="unknown", confidence="LOW")
         parts = [name_key(kind, part) for part in readings(kind, printed)]
         for confidence, keys in (
             ("HIGH", [key]),
             ("HIGH" if len(parts) == 1 else "MEDIUM", parts),
             ("MEDIUM", (alike for part in parts for alike in self._keys_like(kind, part))),
+            ("MEDIUM", self._keys_in_script(kind, printed)),
         ):
-            meant = sorted({found for each in keys for found in self._meant(kind, each, composer_id, mela)})
+            found = {entity_id for each in keys for entity_id in self._meant(kind, each, composer_id, mela)}
+            meant = sorted(found if confidence == "HIGH" else found - rare_ragas() or found)
             entities = [self._entities[kind, found] for found in meant]
             if len(entities) == 1:
                 return asked.but(status="resolved", confidence=confidence, entity=entities[0])
@@ -116,6 +131,16 @@ class Reference:
         known = list(self._bearers[kind])
         near = process.extract(key, known, scorer=fuzz.ratio, limit=None, score_cutoff=_MISSPELT_COMPOSER)
         return [each for each, _, _ in near]
+
+    def _keys_in_script(self, kind: NameKind, printed: str) -> Iterator[str]:
+        """As a southern script writes and declines the name."""
+        key, script = undeclined(name_key(kind, printed)), script_of(printed)
+        if script == "tamil":
+            near = [*self._tamil.get((kind, skeleton(key)), ())]
+            likeness = {each: fuzz.ratio(blurred(key), blurred(undeclined(each))) for each in near}
+            yield from (each for each in near if likeness[each] >= max(_IN_TAMIL, *likeness.values()))
+        elif script != "latin":
+            yield from self._native.get((kind, key), ())
 
     def _nearest(self, kind: NameKind, key: str) -> tuple[Candidate, ...]:
         bearers = self._bearers[kind]

@@ -36,6 +36,11 @@ def packaged_definitions() -> tuple[Definition, ...]:
     return (*general, *scoped)
 
 
+@cache
+def rare_ragas() -> frozenset[str]:
+    return frozenset(row["id"] for row in rows_of("janyas") if "is_rare" in row)
+
+
 def _definitions(table: str, kind: NameKind) -> Iterator[Definition]:
     for row in rows_of(table):
         entity = Entity.model_validate({"kind": kind, **row})

@@ -12,12 +12,11 @@ _LISTS = ("deity_ids", "names", "sung_as", "murtis", "groups")
 
 @cache
 def packaged_temples() -> tuple[Temple, ...]:
-    """Their coordinates are from memory and not from a survey, so all are marked as guessed."""
     return tuple(
         Temple.model_validate(
             row
             | {name: listed(row.get(name)) for name in _LISTS}
-            | {"coordinates": Coordinates.model_validate(row | {"guessed": True})}
+            | {"coordinates": Coordinates.model_validate(row) if "latitude" in row else None}
         )
         for row in rows_of("temples")
     )

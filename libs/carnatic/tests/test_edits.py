@@ -124,3 +124,14 @@ def test_one_raga_of_a_ragamalika_is_replaced_in_its_place():
 def test_a_change_that_cannot_be_made_says_why(change, why):
     with pytest.raises(EditError, match=why):
         made(RAGAMALIKA, change)
+
+
+def test_a_correction_of_a_line_that_stanzas_share_does_not_pass_to_the_other():
+    edits = made(record([A, D], [C, D]), text(2, C, f"{D} bharaṇaṁ"))
+    assert lyric(record([B], [A, D], [C, D, B]), edits)[1:] == [[A, D], [C, f"{D} bharaṇaṁ", B]]
+    assert "no section has the text" in stranded(record([A, D]), edits)[0]
+
+
+def test_a_meaning_stays_with_its_first_line_when_its_stanza_is_cut():
+    edits = made(record([A], [B, C, D]), Change(field="meaning", section_order=2, value="Giver of boons."))
+    assert edited(record([A, B], [C], [D]), edits).meanings[0].section_order == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from uuid import uuid4
 
 from grantha_contracts.envelope import Event, Head, new_event, parse_event
@@ -15,7 +16,7 @@ from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import is_for
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import Db, lock, lock_all
-from grantha_runtime._service import AnyEvent, Finish, Service, in_parts
+from grantha_runtime._service import FLUSH, AnyEvent, Finish, Service
 
 
 def lock_service(db: Db, service: str, *, shared: bool = False) -> None:
@@ -102,10 +103,14 @@ class Effects:
                 yield letter
                 yield from self._retried(db, [letter])  # a retry that fails is a dead letter too
 
-    def _emit(self, db: Db, outputs: Iterable[AnyEvent]) -> None:
-        for part in in_parts(outputs, self.service.settings.batch_size):
-            self._send(db, part)
-            self.service.record(db, part)
+    def _emit(self, db: Db, outputs: Iterable[AnyEvent | None]) -> None:
+        part: list[AnyEvent] = []
+        for output in chain(outputs, [FLUSH]):
+            part += [output] if output else []
+            if part and (output is FLUSH or len(part) == self.service.settings.batch_size):
+                self._send(db, part)
+                self.service.record(db, part)
+                part = []
 
     def _receipt(self, db: Db, cause: AnyEvent, receipt: InputsHandled) -> None:
         ledger.discharge(db, self.service.name, receipt.handled + receipt.dead_lettered)

@@ -13,6 +13,8 @@ from grantha_runtime._settings import Settings
 
 T = TypeVar("T")
 AnyEvent = Event[Any]
+FLUSH = None
+"""Yielded by `decide` to have its outputs so far recorded, before it reads its tables again."""
 Finish = Callable[[Db], Iterable[Payload]]
 
 
@@ -69,6 +71,9 @@ class Service:
     def __post_init__(self) -> None:
         """Read the service's own settings here, so that a wrong one stops it at the start."""
 
+    def prepare(self, db: Db) -> None:
+        """Once its migrations are applied: whatever they leave for code to do."""
+
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         """Fold facts into the service's tables: its inputs, and its own outputs.
 
@@ -76,7 +81,7 @@ class Service:
         nothing, calls nothing outside, and lets the highest version win.
         """
 
-    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterable[AnyEvent]:
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterable[AnyEvent | None]:
         """The outputs, each made with `cause.causes(payload)`. Only `record` may write state.
 
         A long run of outputs is recorded in parts while it is still being yielded.

@@ -13,7 +13,7 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SUBMITTER
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._blobs import Blobs
-from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock
+from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock, use_schema
 from grantha_runtime._errors import Misconfigured
 from grantha_runtime._log import Log
 from grantha_runtime._log.embedded import EmbeddedLog
@@ -43,6 +43,9 @@ class Store:
         service = kind(self.settings, self.blobs)
         with self.connect() as db:
             migrate(db, service.name, service.package)
+            with db.transaction():
+                use_schema(db, service.name)
+                service.prepare(db)
         return service
 
     @contextmanager

@@ -1,13 +1,14 @@
 """What may be approved without a person, and what may be published at all."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grantha_contracts.composition import Attribution, Composition, WitnessRef
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import AutoApproval, Rules
 
+_OF_THE_SOURCE = {"tier", "score", "low-vote", "incomplete", "loose-name", "machine-read"}
 _NEVER_UNREAD = {"OCR": "was read by OCR", "MODEL": "was read by a language model"}
 
 
@@ -17,7 +18,7 @@ class Doubt(NamedTuple):
 
 
 def approving_rule(proposal: Proposal, rules: Rules) -> AutoApproval | None:
-    tier = _tier(proposal.composition)
+    tier = tier_of(proposal.composition)
     return next((rule for rule in rules.auto_approval if rule.tier == tier), None)
 
 
@@ -28,11 +29,10 @@ def reasons_for_review(proposal: Proposal, rules: Rules) -> list[Doubt]:
 
 
 def obstacles_to_publishing(composition: Composition) -> Iterator[str]:
-    if not composition.composer_id:
-        yield _unresolved("composer", composition.composer)
-    if not composition.ragas:
-        yield _unresolved("raga", None)
-    yield from (_unresolved("raga", raga.name) for raga in composition.ragas if not raga.id)
+    """A song may have no raga and no known composer. A name that is printed must be resolved, or cleared."""
+    if composition.composer and not composition.composer_id:
+        yield f"the composer {composition.composer} is not resolved"
+    yield from (f"the raga {raga.name} is not resolved" for raga in composition.ragas if not raga.id)
     if not any(variant.fits and variant.sections for variant in composition.lyric_variants):
         yield "no lyric fits the structure"
 
@@ -40,11 +40,11 @@ def obstacles_to_publishing(composition: Composition) -> Iterator[str]:
 def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
     composition, score = proposal.composition, proposal.quality.score
     if not (rule := approving_rule(proposal, rules)):
-        yield Doubt("tier", f"its text is from tier {_tier(composition)}")
+        yield Doubt("tier", f"its text is from tier {tier_of(composition)}")
     elif score <= rule.above:
         yield Doubt("score", f"its score of {score:g} is not above {rule.above:g}")
     if proposal.entity_resolution != "HIGH":
-        yield Doubt("names", f"entity resolution is {proposal.entity_resolution}")
+        yield _of_names(proposal)
     if proposal.vote.confidence == "LOW":
         yield Doubt("low-vote", f"the vote is LOW ({proposal.vote.outcome})")
     yield from _moves_agreed_on(proposal)
@@ -55,6 +55,48 @@ def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
     for witness in composition.witnesses:
         if witness.extraction_method in _NEVER_UNREAD:
             yield Doubt("machine-read", f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}")
+
+
+def _of_names(proposal: Proposal) -> Doubt:
+    record = proposal.composition
+    named = [
+        (record.composer, record.composer_id),
+        (record.tala, record.tala_id),
+        *((r.name, r.id) for r in record.ragas),
+    ]
+    if any(name and not entity_id for name, entity_id in named):
+        return Doubt("names", f"entity resolution is {proposal.entity_resolution}")
+    stated = {"composer": record.composer, "raga": record.ragas, "tala": record.tala}
+    if missing := [name for name, value in stated.items() if not value]:
+        return Doubt("incomplete", f"no {' or '.join(missing)} is stated")
+    return Doubt("loose-name", f"entity resolution is {proposal.entity_resolution}")
+
+
+def is_corroborated(proposal: Proposal) -> bool:
+    base, vote = _prevailing(proposal.composition), proposal.vote
+    voice = {
+        each.id: vote.copies.get(each.source_name, each.source_name)
+        for each in proposal.composition.witnesses
+    }
+    dissenting = {each.witness_id for each in vote.dissents}
+    attesting = {
+        each.attribution.witness_id for each in proposal.composition.lyric_variants if each.fits
+    } - dissenting
+    return base is not None and any(voice[each] != voice[base.id] for each in attesting if each in voice)
+
+
+def lot_of(proposal: Proposal, causes: Sequence[str]) -> str | None:
+    """Its lot, if nothing is in doubt but how far its source and its reader can be trusted."""
+    base = _prevailing(proposal.composition)
+    if {*causes} == {"addition"} and base:
+        weaker = {
+            each.source_name for each in proposal.composition.witnesses if each.source_tier > base.source_tier
+        }
+        return f"additions from {', '.join(sorted(weaker))}"
+    is_settled = proposal.vote.outcome != "no-consensus"
+    if base and is_settled and _OF_THE_SOURCE.issuperset(causes):
+        return f"{base.source_name}, read by {proposal.reader or base.extraction_method.lower()}"
+    return None
 
 
 def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
@@ -80,11 +122,7 @@ def _prevailing(composition: Composition) -> WitnessRef | None:
     return next((witness for witness in composition.witnesses if witness.id == prevailed), None)
 
 
-def _tier(composition: Composition) -> int:
+def tier_of(composition: Composition) -> int:
     """Of the witness whose text prevailed: a tier 1 source that lost the vote vouches for nothing."""
     base = _prevailing(composition)
     return base.source_tier if base else min(witness.source_tier for witness in composition.witnesses)
-
-
-def _unresolved(kind: str, name: str | None) -> str:
-    return f"the {kind} {name} is not resolved" if name else f"no {kind} is stated"

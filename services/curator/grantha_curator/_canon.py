@@ -25,10 +25,18 @@ def next_revision(krithi_id: str, standing: Standing, last: CanonEvent | None) -
         assert standing.accepted and standing.approval
         whole = standing.edited or standing.accepted
         composition = whole.but(lyric_variants=tuple(each for each in whole.lyric_variants if each.fits))
-        if isinstance(last, CanonPublished) and last.composition == composition:
+        approval = standing.approval
+        says = {
+            "composition": composition,
+            "assurance": approval.assurance,
+            "corroborated": approval.is_corroborated,
+        }
+        if isinstance(last, CanonPublished) and all(
+            getattr(last, name) == value for name, value in says.items()
+        ):
             return None
-        return CanonPublished(
-            krithi_id=krithi_id, revision=revision, composition=composition, approval=standing.approval
+        return CanonPublished.model_validate(
+            {"krithi_id": krithi_id, "revision": revision, "approval": approval} | says
         )
     if standing.merged_into:
         if last is None or (isinstance(last, CanonRedirected) and last.into == standing.merged_into):

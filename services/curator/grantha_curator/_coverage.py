@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_snake
 from grantha_carnatic._letters import same_letters
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition
 from grantha_contracts.proposal import Proposal
+from grantha_curator._approval import tier_of
 
 _OPTIONAL = ("alternateTitle", "musicalForm", "tala", "deity", "temple", "templeLocation")
 
@@ -20,8 +21,8 @@ class Covered(NamedTuple):
     """The fields that a record can't do without, and that only a weaker source gives."""
 
 
-def coverage(proposal: Proposal, tier: int) -> Covered:
-    whole = proposal.composition
+def coverage(proposal: Proposal) -> Covered:
+    whole, tier = proposal.composition, tier_of(proposal.composition)
     weaker = {witness.id: witness.source_name for witness in whole.witnesses if witness.source_tier > tier}
     if not weaker:
         return Covered(whole, (), ())

@@ -7,8 +7,8 @@ from grantha_carnatic._edits import EditError, edited, with_changes
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.events.voting import KrithiEnriched
-from grantha_contracts.standing import Approval, EnrichmentReview, Standing
-from grantha_curator._approval import obstacles_to_publishing
+from grantha_contracts.standing import Approval, EnrichmentReview, OpenReview, Standing
+from grantha_curator._approval import is_corroborated, obstacles_to_publishing
 from grantha_curator._judging import LatestProposal, is_held, retire
 
 
@@ -29,7 +29,24 @@ class DecisionContext:
 
     @property
     def approval(self) -> Approval:
-        return Approval(signature=self.decision.signature, rules_version=self.rules_version)
+        """Of a person who has read the proposal."""
+        agreed = bool(self.latest.proposal and is_corroborated(self.latest.proposal))
+        return Approval(
+            signature=self.decision.signature, rules_version=self.rules_version, is_corroborated=agreed
+        )
+
+    @property
+    def endorsement(self) -> Approval:
+        """Of one who has only edited or withdrawn it, which says no more of the rest."""
+        return endorsed(self.standing.approval, self.approval)
+
+
+def endorsed(earlier: Approval | None, own: Approval) -> Approval:
+    if not earlier:
+        return own
+    return earlier.but(
+        signature=own.signature, rules_version=own.rules_version, is_unread=earlier.assurance != "read"
+    )
 
 
 def decide(context: DecisionContext) -> Standing:
@@ -47,13 +64,17 @@ def decide(context: DecisionContext) -> Standing:
     return standing
 
 
+def _asks_only_of_an_edit(review: OpenReview) -> bool:
+    return review.causes == ("stranded-edit",)
+
+
 def _accept(context: DecisionContext) -> Standing:
     standing, proposal = context.standing, context.latest.proposal
     if not standing.review and standing.state != "rejected":
         raise CannotDecide(f"it is already {standing.state}, and nothing waits for review")
     if not proposal:
         return retire(standing, context.latest)
-    if standing.review and standing.review.causes == ("stranded-edit",):
+    if standing.review and _asks_only_of_an_edit(standing.review):
         raise CannotDecide(*standing.review.reasons, "revert that edit, or make it again where it belongs")
     return standing.but(
         state="published" if context.decision.publish else "accepted",
@@ -74,7 +95,7 @@ def _reject(context: DecisionContext) -> Standing:
         raise CannotDecide("it is already rejected")
     if is_held(standing) and not standing.review:
         raise CannotDecide("a person accepted it, and nothing waits for review; withdraw it to unpublish it")
-    if standing.review and standing.review.causes == ("stranded-edit",):
+    if standing.review and _asks_only_of_an_edit(standing.review):
         raise CannotDecide("only an edit waits for review; revert it to drop it")
     dismissed = standing.but(review=None, dismissed=context.latest.fingerprint)
     if standing.accepted and standing.review:
@@ -91,13 +112,13 @@ def _publish(context: DecisionContext) -> Standing:
 def _withdraw(context: DecisionContext) -> Standing:
     if context.standing.state != "published":
         raise CannotDecide("it is not published")
-    return context.standing.but(state="accepted", approval=context.approval)
+    return context.standing.but(state="accepted", approval=context.endorsement)
 
 
 def _edit(context: DecisionContext) -> Standing:
     standing, decision = context.standing, context.decision
     edits = with_changes(_basis(context), standing.edits, decision.changes, decision.signature)
-    return standing.but(edits=edits, approval=context.approval if standing.accepted else None)
+    return standing.but(edits=edits, approval=context.endorsement if standing.accepted else None)
 
 
 def _basis(context: DecisionContext) -> Composition:
@@ -120,6 +141,7 @@ def _judge_enrichment(context: DecisionContext) -> Standing:
         lyric_variants=kept.lyric_variants if kept else (),
         lore=kept.lore if kept else None,
         made_from=earlier.made_from if earlier and kept is earlier else None,
+        sampled=earlier.sampled if earlier and kept is earlier else {},
         signature=context.decision.signature,
     )
     return context.standing.but(enrichment=review)

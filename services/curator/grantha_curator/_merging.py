@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Absorption, Approval, Edit, Footing, Standing
-from grantha_curator._judging import LatestProposal, is_held, judge
+from grantha_curator._approval import Doubt
+from grantha_curator._decisions import endorsed
+from grantha_curator._judging import LatestProposal, is_held, judge, merge_review
 
 
 def judge_together(
@@ -15,7 +17,7 @@ def judge_together(
 ) -> dict[str, Standing]:
     """The standings that follow, of krithis that merges link. `approvals` are of merges just accepted."""
     ended = {
-        key: judge(standings.get(key), latest, rules)
+        key: _ended(standings.get(key), latest, rules, standings.get(latest.merged_into or ""))
         for key, latest in proposals.items()
         if not latest.proposal
     }
@@ -35,6 +37,22 @@ def judge_together(
                 heir = absorbed(expecting(heir, other), other, its, approvals.get(other))
         live[key] = judge(heir, latest, rules)
     return live | ended
+
+
+def _ended(
+    standing: Standing | None, latest: LatestProposal, rules: Rules, heir: Standing | None
+) -> Standing:
+    """Only a person lets a published krithi follow its heir out of the canon."""
+    if standing and standing.state == "published" and heir and _is_kept_out(heir):
+        doubt = Doubt(
+            "kept-out", "a curator has kept that one out of the canon, and accepting takes this one out too"
+        )
+        return standing.but(review=merge_review(standing, latest, doubt), proposal_version=latest.version)
+    return judge(standing, latest, rules)
+
+
+def _is_kept_out(standing: Standing) -> bool:
+    return standing.state == "accepted" or (standing.state != "published" and bool(standing.dismissed))
 
 
 def revived(standing: Standing) -> Standing:
@@ -59,13 +77,18 @@ def absorbed(heir: Standing, krithi_id: str, merged: Standing, approval: Approva
     )
     edits = [edit.but(inherited_from=edit.inherited_from or krithi_id) for edit in merged.edits]
     heir = _carrying_on(heir.but(absorptions=noted), merged.before_merge)
-    return inherit(heir, LatestProposal(version=0), edits, approval or heir.approval)
+    return inherit(
+        heir,
+        LatestProposal(version=0),
+        edits,
+        endorsed(heir.approval, approval) if approval else heir.approval,
+    )
 
 
 def inherit(
     heir: Standing, latest: LatestProposal, edits: Iterable[Edit], approval: Approval | None
 ) -> Standing:
-    """Every edit passes. One that has no place in the heir opens a review there."""
+    """Every edit passes, whatever is `latest`. One that has no place in the heir opens a review there."""
     if not (passed := tuple(edit for edit in edits if edit not in heir.edits)):
         return heir
     return heir.but(edits=heir.edits + passed, approval=approval if heir.accepted else None)
@@ -90,10 +113,12 @@ def parted(heir: Standing, still_merged: Mapping[str, Standing]) -> Standing:
 
 
 def _carrying_on(heir: Standing, other: Footing | None) -> Standing:
-    if heir.state == "published" or not other or other.state != "published":
+    if heir.state == "published" or _is_kept_out(heir) or not other or other.state != "published":
         return heir
-    enrichment = other.enrichment and other.enrichment.but(version=0)  # the heir's own still waits
-    return heir.but(**dict(other.but(enrichment=heir.enrichment or enrichment, dismissed=None)))
+    enrichment = other.enrichment and other.enrichment.but(
+        version=0
+    )  # so that none of the heir's counts as judged
+    return heir.but(**dict(other.but(enrichment=heir.enrichment or enrichment)))
 
 
 def _unless_taken_out(before: Footing, now: Standing) -> Footing:

@@ -17,13 +17,15 @@ from grantha_contracts.events.review import (
     StandingChanged,
     StandingEvent,
 )
+from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.payload import Payload
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Approval, Standing
 from grantha_curator._canon import next_revision
 from grantha_curator._decisions import CannotDecide, DecisionContext, decide
-from grantha_curator._judging import LatestProposal, is_held
+from grantha_curator._judging import LatestProposal, is_held, judge
+from grantha_curator._lots import with_its_enrichment, with_its_lot, without_its_lot
 from grantha_curator._merging import judge_together
 
 _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject": ReviewRejected}
@@ -60,15 +62,30 @@ class Reviews:
         yield self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing)
         yield from self._settle(self._family(krithi_id), {krithi_id: context.approval})
 
+    def follow_lot(self, decision: LotAccepted | LotUndone, krithi_id: str) -> Iterator[Payload]:
+        if not (last := self.standings.get(krithi_id)):
+            return
+        standing, latest = last.standing, self.proposals[krithi_id]
+        if isinstance(decision, LotUndone):
+            standing = without_its_lot(decision, standing)
+            standing = standing if standing is last.standing else judge(standing, latest, self.rules)
+        elif decision.draw.queue == "review":
+            standing = with_its_lot(decision, krithi_id, standing, latest, self.rules.version)
+        else:
+            standing = with_its_enrichment(decision, krithi_id, standing, self.enrichments.get(krithi_id))
+        if standing is not last.standing:
+            is_accepted = standing.accepted and not last.standing.accepted
+            yield self._stand(
+                ReviewAccepted if is_accepted else _kind_of(last.standing, standing), krithi_id, standing
+            )
+        yield from self.reconsider(krithi_id)
+
     def _context(self, decision: DecisionSubmitted) -> DecisionContext:
         krithi_id = decision.krithi_id
         if not (last := self.standings.get(krithi_id)) or krithi_id not in self.proposals:
             raise CannotDecide("no such krithi has reached review")
         standing, latest = last.standing, self.proposals[krithi_id]
-        is_unjudged = (standing.review and standing.proposal_version != latest.version) or (
-            standing.state == "rejected" and standing.dismissed != latest.fingerprint
-        )
-        if decision.seen_version != last.version or is_unjudged:
+        if decision.seen_version != last.version or _awaits_judging(standing, latest):
             raise CannotDecide("it has changed since you saw it", stale=True)
         return DecisionContext(
             decision, standing, latest, self.enrichments.get(krithi_id), self.rules.version
@@ -136,3 +153,10 @@ def _kind_of(before: Standing | None, after: Standing) -> type[StandingEvent]:
         return ReviewRequested
     is_news = not before or (before.accepted, before.review) != (after.accepted, None)
     return ReviewAccepted if after.approval and not is_held(after) and is_news else StandingChanged
+
+
+def _awaits_judging(standing: Standing, latest: LatestProposal) -> bool:
+    """Whether accepting would take a proposal that came while its request settles, which no one has seen."""
+    if standing.review:
+        return standing.proposal_version != latest.version
+    return standing.state == "rejected" and standing.dismissed != latest.fingerprint

@@ -9,6 +9,7 @@ from grantha_contracts.events.deferrals import JudgingDeferred
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
+from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_contracts.payload import Payload
 from grantha_curator._canon import LastRevision
@@ -18,7 +19,7 @@ from grantha_pipeline._rules import current_rules, record_rules
 from grantha_pipeline._settling import Settling
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest
-from grantha_runtime._service import AnyEvent, Finish, Service, in_parts, payloads
+from grantha_runtime._service import FLUSH, AnyEvent, Finish, Service, in_parts, payloads
 
 _PROPOSALS = Latest("proposals", LatestProposal)
 _ENRICHMENTS = Latest("enrichments", KrithiEnriched)
@@ -54,23 +55,25 @@ class Curator(Service):
         _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in said])
         record_rules(db, events)
 
-    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent | None]:
         causes = {krithi_id: event for event in events for krithi_id in _to_judge(db, event.data)}
         if causes and self._settling.is_more_to_come(db, events[-1]):
             yield from self._settling.defer(events[-1], causes)
             causes = {}
-        decisions = [event for event in events if isinstance(event.data, DecisionSubmitted)]
         for part in in_parts(causes, self.settings.batch_size):
             reviews = _load(db, part)
-            outputs = [causes[each].causes(outcome) for each in part for outcome in reviews.reconsider(each)]
-            # What is loaded again below must be up to date, and the runtime records outputs only in parts.
-            self.record(db, [each for each in outputs if decisions or each.subject in reviews.kin])
-            yield from outputs
-        if decisions:
+            yield from (causes[k].causes(each) for k in part for each in reviews.reconsider(k))
+            yield FLUSH
+        for event in events:
+            if isinstance(event.data, LotAccepted | LotUndone):
+                for part in in_parts(_members(event.data), self.settings.batch_size):
+                    reviews = _load(db, part, is_for_decisions=True)
+                    outcomes = chain.from_iterable(reviews.follow_lot(event.data, each) for each in part)
+                    yield from map(event.causes, outcomes)
+                    yield FLUSH
+        if decisions := [event for event in events if isinstance(event.data, DecisionSubmitted)]:
             reviews = _load(db, {event.subject for event in decisions}, is_for_decisions=True)
-            yield from (
-                event.causes(outcome) for event in decisions for outcome in reviews.decide(event.data)
-            )
+            yield from (event.causes(each) for event in decisions for each in reviews.decide(event.data))
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
         self._settling.wait(db, event)
@@ -97,6 +100,14 @@ def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
                 and any(each.document_id in documents for each in latest.proposal.composition.witnesses)
             ]
     return ()
+
+
+def _members(decision: LotAccepted | LotUndone) -> Sequence[str]:
+    if isinstance(decision, LotUndone):
+        return decision.krithi_ids
+    return sorted(
+        decision.draw.members.keys() - {each.krithi_id for each in decision.verdicts if not each.is_right}
+    )
 
 
 def _put_merges(db: Db, merges: Sequence[ProposalWithdrawn]) -> None:

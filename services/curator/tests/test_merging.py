@@ -1,5 +1,7 @@
 """A merge loses nothing, and can be undone."""
 
+import pytest
+
 from grantha_contracts.composition import Attribution
 from grantha_contracts.events.voting import ProposalWithdrawn
 from grantha_contracts.standing import Change
@@ -93,3 +95,25 @@ def test_undoing_a_merge_does_not_publish_what_a_person_has_withdrawn_since(desk
     desk.decide("withdraw", krithi_id="k2")
     desk.give(voted(3), second(3))
     assert [each.standing.state for each in desk.standings.values()] == ["published", "accepted"]
+
+
+@pytest.mark.parametrize(
+    ("actions", "state"), [(["accept", "withdraw"], "accepted"), (["reject"], "in_review")]
+)
+def test_a_merge_into_what_a_person_kept_out_publishes_nothing_and_waits_for_a_person(desk, actions, state):
+    desk.give(voted(), second())
+    for action in actions:
+        desk.decide(action, krithi_id="k2")
+    assert not any(name.startswith("Canon") for name in merge(desk))
+    assert (desk.standing.state, desk.standing.review.causes) == ("published", ("merged", "kept-out"))
+    desk.decide("accept")
+    assert (desk.canon["k1"].into, desk.standings["k2"].standing.state) == ("k2", state)
+
+
+def test_the_merge_of_a_rejected_and_edited_krithi_can_be_accepted(desk):
+    desk.give(voted(score=10), second())
+    desk.decide("edit", Change(field="title", value="Vatapi"))
+    desk.decide("reject")
+    merge(desk)
+    desk.decide("accept")
+    assert desk.standing.state == "merged"

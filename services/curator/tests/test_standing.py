@@ -287,3 +287,9 @@ def test_no_rule_publishes_a_raga_that_only_a_weaker_source_gives(desk):
         "in_review",
         ("only a weaker source gives its ragas",),
     )
+
+
+def test_an_edit_leaves_an_additions_reason_as_it_was(desk):
+    desk.give(with_a_blogs("వాతాపి గణపతిం", "భుతాది సంసేవిత"))
+    desk.decide("edit", RETITLED)
+    assert desk.standing.review.reasons == ("no rule covers the Telugu text of tier5.example",)

@@ -1,18 +1,22 @@
 """The parts of a krithi in which names are looked for."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from grantha_carnatic._facts import composer_facts
 from grantha_carnatic._keys import match_key, without_cues
 from grantha_carnatic._mentions import stem_of
-from grantha_carnatic._tables import listed, rows_of
 from grantha_contracts.composition import Composition
 
 # In IAST, the blogs' Harvard-Kyoto and Devanagari. A casual spelling has lost the long vowels that tell.
 _FEMININE = re.compile(r"(?:[īIāA][mMṁṃ]|yai|y[āA][hHḥ]?|[ieEēī]|[ीा](?:ं|म्)|यै|याः?|[िेी])$", re.MULTILINE)
 _MASCULINE = re.compile(r"(?:a[mMṁṃḥH]?|[oOō]|[क-ह](?:ं|म्|ः|ो)?)$", re.MULTILINE)
+SIGNATURE = "-"
 _ENOUGH_LINES = 4
+_OF_A_MEANING = 40
+"""Words. A meaning first says who is addressed, and then tells stories of others."""
+_key_of = lru_cache(1 << 15)(match_key)
 
 
 class Passages(NamedTuple):
@@ -26,6 +30,9 @@ class Passages(NamedTuple):
     """Where each word of the title starts."""
     is_feminine: bool | None
     """Whether the lines of a Sanskrit lyric end in feminine forms; null where that doesn't show."""
+    words: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """The same parts word by word, and then the opening of a meaning that a source prints."""
+    language: str | None = None
 
     def parts(self) -> list[tuple[str, str]]:
         return [("title", self.title), ("pallavi", self.pallavi), ("lyric", self.rest)]
@@ -44,7 +51,26 @@ def passages_of(composition: Composition) -> Passages:
     starts = frozenset(len(match_key(" ".join(words[:at]))) for at in range(len(words)))
     is_sanskrit = bool(variants) and variants[0].language == "sa"
     gender = _is_feminine("\n".join([pallavi, *others])) if is_sanskrit else None
-    return Passages(match_key(composition.title or ""), opening, rest, witness_id, starts, gender)
+    texts = {
+        "title": composition.title or "",
+        "pallavi": " ".join(lines[:2]),
+        "lyric": " ".join([*lines[2:], *others]),
+        "meaning": " ".join(" ".join(each.text.split()[:_OF_A_MEANING]) for each in composition.meanings[:1]),
+    }
+    signatures = _signatures().get(composition.composer_id or "", [])
+    worded = tuple((part, _word_keys(text, signatures * (part == "lyric"))) for part, text in texts.items())
+    title = match_key(composition.title or "")
+    return Passages(
+        title, opening, rest, witness_id, starts, gender, worded, variants[0].language if variants else None
+    )
+
+
+def _word_keys(text: str, signatures: list[str]) -> tuple[str, ...]:
+    """A signature, printed as one word or as two, becomes `SIGNATURE`."""
+    keys = " ".join(filter(None, map(_key_of, re.split(r"[\s\-]+", text))))
+    for signature in signatures:
+        keys = re.sub(f"{' ?'.join(signature)}[aeiou]?", f" {SIGNATURE} ", keys)
+    return tuple(keys.split())
 
 
 def _is_feminine(lyric: str) -> bool | None:
@@ -57,4 +83,4 @@ def _is_feminine(lyric: str) -> bool | None:
 
 @cache
 def _signatures() -> dict[str, list[str]]:
-    return {row["composer_id"]: [*map(stem_of, listed(row["signatures"]))] for row in rows_of("signatures")}
+    return {key: [*map(stem_of, facts.signatures)] for key, facts in composer_facts().items()}

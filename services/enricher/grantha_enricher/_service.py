@@ -107,7 +107,9 @@ class Enricher(Service):
 
 def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:
     composition = (
-        vote.proposal.composition.but(notation=(), meanings=()) if isinstance(vote, StructureVoted) else None
+        vote.proposal.composition.but(notation=(), meanings=vote.proposal.composition.meanings[:1])
+        if isinstance(vote, StructureVoted)
+        else None
     )
     return _Proposed(composition=composition)
 

@@ -21,6 +21,10 @@ class Projector(Service):
     def count(self, events: Sequence[AnyEvent]) -> None:
         metrics.count(events)
 
+    def prepare(self, db: Db) -> None:
+        for krithi_ids in in_parts(card_folding.take_stale(db), _CARDS_AT_ONCE):
+            card_folding.refresh(db, krithi_ids)
+
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         self.record_history(db, [events])
 

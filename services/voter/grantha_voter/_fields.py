@@ -89,6 +89,11 @@ class Fields:
     def id(self, field: str) -> str | None:
         return next((name.id for name in self.names(field)), None)
 
+    def rivals(self, field: str) -> list[Claim]:
+        """Those that name something else that is known."""
+        known = [claim for claim in self._claims[field] if all(name.id for name in claim.names)]
+        return [claim for claim in known if not claim.agrees_with(self.chosen[field])]
+
     def assertions(self) -> tuple[Assertion, ...]:
         return tuple(self._assertion(claim) for ranked in self._claims.values() for claim in ranked)
 
@@ -113,11 +118,12 @@ class Fields:
 
 
 def claims(field: str, witnesses: Sequence[ResolvedWitness], precedence: Precedence) -> list[Claim]:
-    """Best first: stated before inferred, then by authority, and among equals a name that is known."""
+    """Best first: a name that is known, then stated before inferred, then by authority."""
 
     def rank(claim: Claim) -> tuple[object, ...]:
         witness = claim.witness
         return (
+            all(name.id is None for name in claim.names),
             field in witness.record.inferred,
             precedence.standing(witness, field),
             sum(name.id is None for name in claim.names),

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from grantha_carnatic._facts import with_facts
+from grantha_carnatic._letters import in_latin
 from grantha_contracts.composition import (
     AttestedNotation,
     AttestedVariant,
@@ -10,7 +12,7 @@ from grantha_contracts.composition import (
     NamedRaga,
     WitnessRef,
 )
-from grantha_contracts.events.judgements import VoteOverridden
+from grantha_contracts.events.judgements import RulingMade, VoteOverridden
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import Witness
@@ -18,18 +20,27 @@ from grantha_contracts.rules import Rules
 from grantha_voter._authority import Precedence
 from grantha_voter._collation import collate
 from grantha_voter._fields import Fields, claims
+from grantha_voter._flaws import witness_flaws
 from grantha_voter._placement import Frame, Placement
 from grantha_voter._quality import assess, entity_resolution
+from grantha_voter._rulings import ruled
 from grantha_voter._vote import hold_vote
 
 
-def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | None = None) -> Proposal:
+def propose(
+    krithi: KrithiResolved,
+    rules: Rules,
+    override: VoteOverridden | None = None,
+    rulings: Sequence[RulingMade] = (),
+) -> Proposal:
     """The krithi must have a witness."""
     composers = claims("composer", krithi.witnesses, Precedence(rules))
     precedence = Precedence(rules, composers[0].names[0].id if composers else None)
-    ranked = precedence.ranked(krithi.witnesses, "lyricVariants")
+    witnesses, applied = ruled(krithi.witnesses, precedence.composer_id, rulings)
+    ranked = precedence.ranked(witnesses, "lyricVariants")
     fields = Fields(ranked, precedence)
     vote = hold_vote(ranked, precedence, override)
+    vote = vote.but(reason="; ".join([vote.reason, *applied]))
     by_text = precedence.by_text(ranked)
     frame = Frame(vote.winner, by_text)
     placements = [frame.place(witness) for witness in by_text]
@@ -42,6 +53,7 @@ def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | Non
         provenance["sections"] = Attribution(witness_id=frame.exemplar.id)
     composition = Composition(
         title=fields.value("title"),
+        latin_title=in_latin(fields.value("title")),
         alternate_title=fields.value("alternateTitle"),
         composer=fields.value("composer"),
         composer_id=fields.id("composer"),
@@ -69,6 +81,8 @@ def propose(krithi: KrithiResolved, rules: Rules, override: VoteOverridden | Non
         entity_resolution=entity_resolution(fields),
         possible_duplicates=krithi.possible_duplicates,
         rules_version=rules.version,
+        reader=frame.exemplar.record.reader,
+        flaws=tuple(witness_flaws(frame.exemplar, fields)),
     )
 
 
@@ -77,7 +91,8 @@ def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRag
         placement = next(each for each in placements if each.witness is claim.witness)
         for raga, name in zip(claim.witness.record.ragas, claim.names, strict=True):
             section, line = placement.locate(raga.section, raga.line)
-            yield NamedRaga(**dict(raga.but(name=name.preferred, section=section, line=line)), id=name.id)
+            named = NamedRaga(**dict(raga.but(name=name.preferred, section=section, line=line)), id=name.id)
+            yield with_facts(named, name.resolution.entity if name.resolution else None)
 
 
 def _notations(placements: Sequence[Placement], precedence: Precedence) -> Iterator[AttestedNotation]:

@@ -1,9 +1,9 @@
 """The voter: a proposal for each krithi, made again when its witnesses, the rules or an override change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from grantha_carnatic._sources import packaged_rules
-from grantha_contracts.events.judgements import RulesChanged, VoteOverridden
+from grantha_contracts.events.judgements import RulesChanged, RulingMade, VoteOverridden
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
@@ -14,12 +14,13 @@ from grantha_runtime._latest import version_at
 from grantha_runtime._service import AnyEvent, Service, in_parts, payloads
 from grantha_voter._overrides import override_in_force
 from grantha_voter._proposal import propose
-from grantha_voter._tables import KRITHIS, OVERRIDES, SAID, LastVote, Result, merges_of, put_merges
+from grantha_voter._tables import KRITHIS, OVERRIDES, RULINGS, SAID, LastVote, Result, merges_of, put_merges
 
 
 class Voter(Service):
     name = "voter"
-    exclusive = (RulesChanged, KrithisMerged, VoteOverridden)  # an override follows its krithi into a merge
+    # An override follows its krithi into a merge.
+    exclusive = (RulesChanged, RulingMade, KrithisMerged, VoteOverridden)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         results: list[Result] = [*payloads(events, StructureVoted), *payloads(events, ProposalWithdrawn)]
@@ -27,6 +28,13 @@ class Voter(Service):
         KRITHIS.put(db, [(each.key, each.version, each) for each in payloads(events, KrithiResolved)])
         SAID.put(db, [(each.key, each.version, LastVote.of(each)) for each in results])
         OVERRIDES.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in overrides])
+        RULINGS.put(
+            db,
+            [
+                (each.key, version_at(each.signature.decided_at), each)
+                for each in payloads(events, RulingMade)
+            ],
+        )
         record_rules(db, events)
         if merges := [event for event in events if isinstance(event.data, KrithisMerged)]:
             put_merges(db, merges)
@@ -47,7 +55,9 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
             case RulesChanged() | ReplayRequested(document_ids=None):
                 causes |= dict.fromkeys(KRITHIS.keys(db), event)
             case ReplayRequested(document_ids=tuple(documents)):
-                causes |= dict.fromkeys(_attested_by(db, set(documents)), event)
+                causes |= dict.fromkeys(_attested_by(db, documents=set(documents)), event)
+            case RulingMade(source_name=source):
+                causes |= dict.fromkeys(_attested_by(db, source=source), event)
             case _:
                 causes[event.subject] = event
     heirs = {
@@ -56,9 +66,11 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
     return heirs | causes
 
 
-def _attested_by(db: Db, documents: set[str]) -> Iterator[str]:
+def _attested_by(db: Db, documents: Container[str] = (), source: str = "") -> Iterator[str]:
     for key, krithi in KRITHIS.items(db):
-        if any(witness.document_id in documents for witness in krithi.witnesses):
+        if any(
+            each.document_id in documents or each.record.source_name == source for each in krithi.witnesses
+        ):
             yield key
 
 
@@ -67,6 +79,7 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
     merged_into = {merge.krithi_id: merge.into for merge in merges}
     overrides = OVERRIDES.get(db, [*krithi_ids, *merged_into])
     krithis |= KRITHIS.get(db, (overrides.keys() & merged_into.keys()) - krithis.keys())
+    rulings = [ruling for _, ruling in RULINGS.items(db)]
     for krithi_id in krithi_ids:
         krithi, last = krithis.get(krithi_id), said.get(krithi_id)
         version = last.version + 1 if last else 1
@@ -81,7 +94,7 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
             )
             override = override_in_force(krithi_id, merged_in, overrides)
             result = StructureVoted(
-                krithi_id=krithi_id, version=version, proposal=propose(krithi, rules, override)
+                krithi_id=krithi_id, version=version, proposal=propose(krithi, rules, override, rulings)
             )
         else:
             continue  # an override, or a merge into it, has come before the krithi itself

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Self
 
 from grantha_contracts.envelope import Event
-from grantha_contracts.events.judgements import VoteOverridden
+from grantha_contracts.events.judgements import RulingMade, VoteOverridden
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.model import Model
@@ -32,6 +32,7 @@ class LastVote(Model):
 
 KRITHIS = Latest("krithis", KrithiResolved)
 OVERRIDES = Latest("overrides", VoteOverridden)
+RULINGS = Latest("rulings", RulingMade)
 SAID = Latest("said", LastVote)
 
 

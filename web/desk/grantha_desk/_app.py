@@ -8,10 +8,21 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.base import BaseHTTPMiddleware
 
 from grantha_desk._access import User
-from grantha_desk._api import canon, evidence, identity, imports, krithis, quality, replays, reviews, sources
+from grantha_desk._api import (
+    canon,
+    evidence,
+    identity,
+    imports,
+    krithis,
+    quality,
+    replays,
+    reviews,
+    sampling,
+    sources,
+)
 from grantha_desk._desk import Desk
 from grantha_desk._gate import MOST_JSON_BYTES, Gate
-from grantha_desk._pages import browsing, operating, reviewing, signing_in
+from grantha_desk._pages import browsing, lots, operating, reviewing, signing_in
 from grantha_desk._pages.rendering import render
 from grantha_desk._problems import EXPECTED, problem_of
 
@@ -27,9 +38,9 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         exception_handlers=dict.fromkeys(EXPECTED, _explain),
     )
     app.state.desk, app.state.users = desk, users
-    for module in (canon, krithis, evidence, reviews, identity, imports, replays, sources, quality):
+    for module in (canon, krithis, evidence, reviews, sampling, identity, imports, replays, sources, quality):
         app.include_router(module.router)
-    for pages in (signing_in, reviewing, browsing, operating):
+    for pages in (signing_in, reviewing, lots, browsing, operating):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
     app.add_middleware(

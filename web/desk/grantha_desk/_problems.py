@@ -12,6 +12,7 @@ from grantha_carnatic import _naming as naming
 from grantha_carnatic._edits import EditError
 from grantha_catalogue._queries.batches import WrongBatchState
 from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._requests.sampling import WrongSampleState
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
 from grantha_runtime._blobs import BlobDamaged
@@ -24,6 +25,7 @@ _STATUSES: dict[type[Exception], int] = {
     NotFound: 404,
     BlobDamaged: 404,
     WrongBatchState: 409,
+    WrongSampleState: 409,
     UnreadableEvent: 409,
     EventTooLarge: 413,
     naming.BadName: 422,

@@ -16,6 +16,7 @@ from grantha_carnatic._edits.places import (
     replaced,
     texts_in,
 )
+from grantha_carnatic._keys import match_key
 from grantha_carnatic._letters import same_letters_at
 from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.record import SectionText
@@ -25,6 +26,7 @@ Texts = dict[int, str]
 
 _RESPELT = 92
 """A source may respell a corrected section. With a line more or less, the correction would undo that."""
+_NEAR = 16
 _FEWEST_LETTERS = 8
 """A shorter line may stand in another stanza by chance."""
 
@@ -84,15 +86,26 @@ def _patched(texts: Texts, before: str, value: str) -> Texts | None:
         words = re.compile(r"(?<!\S)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\S)")
         now = texts | patched
         holders = [order for order, text in now.items() if len(words.findall(text)) == 1]
-        if len(old) < _FEWEST_LETTERS or not holders:
+        holders = [order for order in holders if _has_its_neighbours(texts, order, words, before)]
+        if len(old) < _FEWEST_LETTERS or len(holders) != 1:
             return None
-        order = max(holders, key=lambda order: fuzz.partial_ratio(texts[order], before))
-        if fuzz.partial_ratio(texts[order], before) < _RESPELT and len(holders) > 1:
-            return None
+        (order,) = holders
         head, tail = words.split(now[order])
         patched[order] = now[order] if new and new in now[order] and old in new else f"{head}{new}{tail}"
     whole = {order: re.sub(r"\n\s*\n", "\n", text).strip() for order, text in patched.items()}
     return whole if all(whole.values()) else None
+
+
+def _has_its_neighbours(texts: Texts, order: int, words: re.Pattern[str], before: str) -> bool:
+    """Stanzas may share a line, so what stood before or after it must still stand there."""
+    head, *_, tail = words.split(texts[order]) if words.search(texts[order]) else ("", "")
+    was_head, *_, was_tail = words.split(before) if words.search(before) else ("", "")
+    sides = [
+        (match_key(was_head)[-_NEAR:], match_key(f"{texts.get(order - 1, '')} {head}")[-_NEAR:]),
+        (match_key(was_tail)[:_NEAR], match_key(f"{tail} {texts.get(order + 1, '')}")[:_NEAR]),
+    ]
+    known = [fuzz.partial_ratio(was, now) for was, now in sides if was]
+    return not known or max(known) >= _RESPELT
 
 
 def _corrected_lines(before: str, value: str) -> Iterator[tuple[str, str]]:

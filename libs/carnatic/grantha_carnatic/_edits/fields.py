@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 from pydantic.alias_generators import to_snake
 
 from grantha_carnatic._edits.places import Applied, EditError, Place
+from grantha_carnatic._facts import with_facts
+from grantha_carnatic._letters import in_latin
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, NamedRaga
 from grantha_contracts.standing import Change, Edit
 
@@ -35,6 +37,8 @@ def with_field(composition: Composition, edit: Edit) -> Applied:
         name, values = "ragas", {"ragas": _ragas(composition.ragas, edit)}
     else:
         values = {to_snake(name): edit.value}
+    if name == "title":
+        values["latin_title"] = in_latin(edit.value)
     if name in _NAMES:
         values[f"{name}_id"] = edit.entity.id if edit.entity else None
     provenance = composition.provenance | {name: Attribution(curator=edit.signature.author)}
@@ -44,7 +48,7 @@ def with_field(composition: Composition, edit: Edit) -> Applied:
 def _ragas(stated: tuple[NamedRaga, ...], edit: Edit) -> tuple[NamedRaga, ...]:
     """A raga that is kept or replaced in a ragamalika keeps the place at which it is taken up."""
     entities = edit.entities or ((edit.entity,) if edit.entity else ())
-    named = [NamedRaga(name=each.name, id=each.id, mela=each.mela) for each in entities]
+    named = [with_facts(NamedRaga(name=each.name, id=each.id, mela=each.mela), each) for each in entities]
     if len(named) < 2:
         return tuple(named or ([NamedRaga(name=edit.value)] if edit.value else []))
     ids = SequenceMatcher(None, [each.id for each in stated], [each.id for each in named], autojunk=False)

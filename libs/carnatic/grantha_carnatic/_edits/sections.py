@@ -82,6 +82,10 @@ def _found(composition: Composition, edit: Edit) -> int | None:
         return None
     if order := likest(_passages(composition, edit.field), [edit.anchor], edit.section_order, _SAME_STANZA):
         return order
+    opens_with = match_key(edit.anchor.partition("\n")[0])
+    holders = {at for at, text in _passages(composition, "meaning") if opens_with in match_key(text)}
+    if edit.field == "meaning" and len(holders) == 1:  # its stanza has been cut, or joined to another
+        return holders.pop()
     raise is_gone(edit.anchor)
 
 

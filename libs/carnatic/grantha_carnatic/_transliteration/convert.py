@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from grantha_carnatic._old_signs import usual_signs
+from grantha_carnatic._solfa import as_syllables, is_solfa
 from grantha_carnatic._transliteration.schemes import Rewrites, Scheme, rewrite
+from grantha_carnatic._transliteration.tamil import spelt_in_tamil
 from grantha_contracts.record import Script
 
 
@@ -21,12 +24,19 @@ _TAMIL_AS_SUNG = (
     ("ஶ்ரீ", "ஸ்ரீ"),
     ("ஶ([ா-்]?)", r"ஸ\1¹"),
     ("(?<=[ரல][ுூ])ʼ", "²"),
-    ("ம்ʼ(?=க)", "ங்"),
+    *((f"ம்ʼ(?=[{stops}])", f"{nasal}்") for stops, nasal in (("க", "ங"), ("சஜ", "ஞ"), ("ட", "ண"), ("த", "ந"))),
     ("ʼ", ""),
     ("꞉", ":"),
     ("ௐ", "ஓம்"),
     (r"(?<=\S)\(அ\)", "’"),  # an avagraha, which is not sung
     ("(?<=[அ-்¹²³⁴])ந(?!்த)", "ன"),
+)
+_MALAYALAM_AS_WRITTEN = (
+    *(
+        (f"ം(?=[{stops}])", f"{nasal}്")
+        for stops, nasal in (("ക", "ങ"), ("ച-ഝ", "ഞ"), ("ട-ഢ", "ണ"), ("ത-ധ", "ന"), ("പ", "മ"))
+    ),
+    ("മ്(?![ക-ഹ])", "ം"),
 )
 _SCRIPTS: dict[Script, _Script] = {
     "latin": _Script("ISO"),
@@ -34,10 +44,11 @@ _SCRIPTS: dict[Script, _Script] = {
     "tamil": _Script("Tamil", _TAMIL_AS_SUNG),
     "telugu": _Script("Telugu", (("ఙ్(?=[క-ఘ])|ఞ్(?=[చ-ఝ])|ణ్(?=[ట-ఢ])|న్(?=[త-ధ])|మ్(?=[ప-భ]|[^క-హ])", "ం"),)),
     "kannada": _Script("Kannada", (("ಙ್(?=[ಕ-ಘ])|ಞ್(?=[ಚ-ಝ])|ಣ್(?=[ಟ-ಢ])|ನ್(?=[ತ-ಧ])|ಮ್(?=[ಪ-ಭ]|[^ಕ-ಹ])", "ಂ"),)),
-    "malayalam": _Script("Malayalam", (("മ്(?![ക-ഹ])", "ം"),)),
+    "malayalam": _Script("Malayalam", _MALAYALAM_AS_WRITTEN),
 }
 # Brackets inside a word mark sandhi. Their letters are sung, and one syllable may span the bracket.
 _SANDHI = re.compile(r"(?<=[^\s(])\(([^\s()]{1,6})\)|\(([^\s()]{1,6})\)(?=[^\W\d_])")
+_PITCH = re.compile("(?<![sS])[\u0300\u0301]")  # on an s it makes ś
 
 
 def transliterate(text: str, source: Scheme, target: Script) -> str:
@@ -45,16 +56,32 @@ def transliterate(text: str, source: Scheme, target: Script) -> str:
     return transliterate_all([text], source, target)[0]
 
 
-def transliterate_all(texts: Sequence[str], source: Scheme, target: Script) -> list[str]:
-    """Each text keeps its lines. They are converted as one, since a call costs as much as a page of text."""
-    whole = unicodedata.normalize("NFC", "\n".join(["", *texts, ""]))
-    if source.name in ("iso", "iast"):
-        whole = whole.lower()
-    whole = rewrite(_SANDHI.sub(r"\1\2", whole), source.rewrites)
-    script = _SCRIPTS[target]
-    whole = rewrite(_aksharamukha(whole, _SCRIPTS[source.script].name, script.name), script.rewrites)
+def transliterate_all(
+    texts: Sequence[str], source: Scheme, target: Script, *, in_tamil_spelling: bool = False
+) -> list[str]:
+    """Each text keeps its lines. They are converted as one, since a call costs as much as a page of text.
+
+    `in_tamil_spelling` is for Tamil words: they are written as Tamil spells them, and not as they sound.
+    """
+    whole = _standard("\n".join(["", *texts, ""]), source)
+    if in_tamil_spelling:
+        whole = spelt_in_tamil(
+            whole if source.script == "latin" else _aksharamukha(whole, _SCRIPTS[source.script].name, "ISO")
+        )
+    else:
+        script = _SCRIPTS[target]
+        whole = rewrite(_aksharamukha(whole, _SCRIPTS[source.script].name, script.name), script.rewrites)
     lines = iter(unicodedata.normalize("NFC", whole).split("\n")[1:])
     return ["\n".join(islice(lines, text.count("\n") + 1)) for text in texts]
+
+
+def _standard(text: str, source: Scheme) -> str:
+    text = _SANDHI.sub(r"\1\2", usual_signs(unicodedata.normalize("NFC", text)))
+    if source.script != "latin":
+        return rewrite(text, source.rewrites)
+    text = "\n".join(as_syllables(line) if is_solfa(line) else line for line in text.split("\n"))
+    text = unicodedata.normalize("NFC", _PITCH.sub("", unicodedata.normalize("NFD", text)))
+    return rewrite(text.lower() if source.name in ("iso", "iast") else text, source.rewrites)
 
 
 def _aksharamukha(text: str, source: str, target: str) -> str:
@@ -62,8 +89,7 @@ def _aksharamukha(text: str, source: str, target: str) -> str:
         from aksharamukha.transliterate import convert  # takes 0.4 s, which most commands needn't pay
 
     # Nativising would drop Tamil's digits and merge letters. Dandas are hidden, or they become full stops.
-    converted = str(
-        convert(source, target, text.replace("।", "\ue000").replace("॥", "\ue001"), False, [], [])
-    )
+    hidden = re.sub(r"।|\|", "\ue000", re.sub(r"॥|\|\|", "\ue001", text))
+    converted = str(convert(source, target, hidden, False, [], []))
     single, double = ("|", "||") if target == "ISO" else ("।", "॥")
     return converted.replace("\ue000", single).replace("\ue001", double)

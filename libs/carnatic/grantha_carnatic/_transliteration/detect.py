@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from grantha_carnatic._solfa import is_solfa
 from grantha_carnatic._transliteration.schemes import SCHEMES, Scheme
 
 _LETTERS = {
@@ -45,7 +46,11 @@ def detect_scheme(text: str) -> Scheme:
 
 
 def _romanisation(text: str) -> str:
+    text = "\n".join(line for line in text.split("\n") if not is_solfa(line)) or text
     words = [word for word in text.split() if _LETTERS["latin"].search(word)]
+
+    if not words:
+        raise InexactSpelling("it has no words")
 
     def share(*signs: re.Pattern[str]) -> float:
         return sum(any(sign.search(word) for sign in signs) for word in words) / len(words)

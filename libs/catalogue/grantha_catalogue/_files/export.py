@@ -1,7 +1,7 @@
 """The lines of `grantha export`. They are made of event data only, so a rebuild gives the same bytes."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -12,13 +12,30 @@ from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
 
 
-def canon_lines(catalogue: Catalogue, as_of: datetime | None = None) -> Iterator[str]:
-    return (published_line(published, at) for published, at in catalogue.canon(as_of))
+def canon_lines(
+    catalogue: Catalogue,
+    as_of: datetime | None = None,
+    assurances: Container[str] = (),
+    corroborated: bool = False,
+) -> Iterator[str]:
+    """With one of these assurances, if any is given."""
+    for published, at in catalogue.canon(as_of):
+        if (not assurances or published.assurance in assurances) and published.corroborated >= corroborated:
+            yield published_line(published, at)
 
 
 def published_line(published: CanonPublished, at: datetime) -> str:
     head = {"id": published.krithi_id, "state": "published", "revision": published.revision}
-    return _line(published.composition, head | {"publishedAt": at, "approval": published.approval})
+    return _line(
+        published.composition,
+        head
+        | {
+            "publishedAt": at,
+            "approval": published.approval,
+            "assurance": published.assurance,
+            "corroborated": published.corroborated,
+        },
+    )
 
 
 def all_lines(catalogue: Catalogue) -> Iterator[str]:
@@ -37,6 +54,8 @@ def krithi_line(krithi: Krithi) -> str:
         "generatedVariants": enrichment.lyric_variants if enrichment else (),
         "proposedLore": enrichment and enrichment.lore,
         "approval": standing and standing.approval,
+        "assurance": standing.approval.assurance if standing and standing.approval else None,
+        "corroborated": bool(standing and standing.approval and standing.approval.is_corroborated),
         "review": standing and standing.review,
         "edits": standing.edits if standing else (),
         "vote": proposal and proposal.vote,

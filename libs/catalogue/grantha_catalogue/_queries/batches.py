@@ -65,6 +65,7 @@ class InReview(Model):
     version: int
     state: str
     review_kind: str
+    fails_a_check: bool = False
     vote_confidence: str | None
     witnesses: tuple[WitnessRef, ...] | None
 
@@ -189,7 +190,8 @@ class Batches:
         return counts(self.catalogue.db, query, {"batch": batch_id})
 
     def in_review(self, batch_id: str) -> list[InReview]:
-        query = f"""SELECT k.id, s.version, k.state, k.review_kind, k.vote_confidence, k.witnesses
+        query = f"""SELECT k.id, s.version, k.state, k.review_kind, k.vote_confidence, k.witnesses,
+                           coalesce(s.body #> '{{standing,review,flaws}}' <> '[]', false) AS fails_a_check
                     FROM krithis AS k JOIN standings AS s ON s.key = k.id
                     WHERE k.review_kind IS NOT NULL AND k.id IN ({KRITHIS_OF_BATCH}) ORDER BY k.id"""
         return select(self.catalogue.db, InReview, query, {"batch": batch_id})

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from grantha_catalogue._queries.cards import Card, Facts, card_of
+from grantha_catalogue._queries.rows import texts
 from grantha_catalogue._queries.search import grams_of, sound_of
 from grantha_contracts.composition import Composition
 from grantha_runtime._database import Db
@@ -15,7 +16,10 @@ _FACTS = """
         'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
         'version', coalesce(s.version, 0),
         'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
-        'hasGenerated', coalesce(e.body -> 'lyricVariants' <> '[]', false), 'lore', e.body -> 'lore')::text
+        'approval', s.body #> '{standing,approval}', 'judged', s.body #> '{standing,enrichment}',
+        'hasGenerated', coalesce(e.body -> 'lyricVariants' <> '[]', false),
+        'generated', jsonb_path_query_array(coalesce(e.body, '{}'), '$.lyricVariants[0]'),
+        'lore', e.body -> 'lore')::text
     FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e
       ON e.key = k.id AND e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
     WHERE k.id = ANY(%s)"""
@@ -27,6 +31,10 @@ def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
     _index(db, ids, {facts.id: facts.composition for facts in live if facts.composition})
     _file(db, ids, [card_of(facts) for facts in live])
+
+
+def take_stale(db: Db) -> list[str]:
+    return texts(db, "DELETE FROM stale_cards RETURNING id")
 
 
 def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
@@ -48,8 +56,8 @@ def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
 
 
 def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None:
-    texts = {krithi_id: _texts(composition) for krithi_id, composition in compositions.items()}
-    prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in texts.items()}
+    found = {krithi_id: _texts(composition) for krithi_id, composition in compositions.items()}
+    prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in found.items()}
     query = "SELECT id, fingerprint FROM search_keys WHERE id = ANY(%s)"
     kept: dict[str, str] = dict(db.execute(query, [ids], prepare=False).fetchall())
     if not (stale := [key for key in ids if kept.get(key) != prints.get(key)]):
@@ -57,8 +65,8 @@ def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None
     db.execute("DELETE FROM search_keys WHERE id = ANY(%s)", [stale], prepare=False)
     with db.cursor().copy("COPY search_keys FROM STDIN (FORMAT BINARY)") as copy:
         copy.set_types(["text", "text", "text", "text", "text", "int4[]"])
-        for key in filter(texts.__contains__, stale):
-            sounds = [f" {' '.join(dict.fromkeys(map(sound_of, each)))}" for each in texts[key]]
+        for key in filter(found.__contains__, stale):
+            sounds = [f" {' '.join(dict.fromkeys(map(sound_of, each)))}" for each in found[key]]
             copy.write_row((key, prints[key], *sounds, grams_of("".join(sounds))))
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grantha_carnatic._edits import with_suggestions
+from grantha_carnatic._enrichment_parts import waiting_parts
 from grantha_carnatic._keys import match_key
-from grantha_contracts.composition import Composition, WitnessRef
+from grantha_contracts.composition import AttestedVariant, Composition, WitnessRef
 from grantha_contracts.lore import Lore
 from grantha_contracts.model import Level, Model
-from grantha_contracts.standing import OpenReview
+from grantha_contracts.standing import Approval, EnrichmentReview, OpenReview
 
 GENERATED = "generated"
 """The queue of enrichments, which are reviewed apart from the sources' text."""
@@ -30,6 +31,10 @@ class Facts(Model):
     has_generated: bool
     lore: Lore | None
     """This and the generated scripts are those that wait for review."""
+    generated: tuple[AttestedVariant, ...] = ()
+    """The first of them."""
+    judged: EnrichmentReview | None = None
+    approval: Approval | None = None
 
     @property
     def has_enrichment(self) -> bool:
@@ -53,7 +58,7 @@ class Card(NamedTuple):
     sureness: float
     """The vote's confidence, and within it the score."""
     impact: int
-    """What rides on the decision: a place in the canon, then the sources and witnesses behind it."""
+    """What a decision on it alone is worth."""
     is_waiting: bool
     facets: list[str]
 
@@ -80,10 +85,19 @@ def card_of(facts: Facts) -> Card:
         sources=sources,
         reasons=list(facts.review.reasons) if facts.review else [],
         sureness=_SURENESS[facts.confidence] + (facts.score or 0),
-        impact=1000 * (facts.state == "published") + 10 * len(sources) + len(facts.witnesses),
+        impact=1000 * _worth(facts) + 10 * len(sources) + len(facts.witnesses),
         is_waiting=bool(facts.review) or facts.has_enrichment,
         facets=sorted(set(_facets(facts, composition, len(sources)))),
     )
+
+
+def _worth(facts: Facts) -> int:
+    """Mending the canon comes first, then adding to it, and last what its lot would settle anyway."""
+    if not facts.review or facts.review.lot:
+        return int(facts.state != "published")
+    if facts.state != "published":
+        return 3
+    return 2 if "addition" in facts.review.causes else 4
 
 
 def _lore(composition: Composition) -> list[tuple[str, str | None]]:
@@ -100,6 +114,14 @@ def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
     composition = with_suggestions(reviewed, facts.lore)
     if facts.state == "published":
         yield from (facet(f"canon/{name}", value) for name, value in _lore(reviewed) if value)
+    if facts.state == "published" and facts.approval:
+        yield facet("assurance", facts.approval.assurance)
+        yield facet("corroborated", str(facts.approval.is_corroborated).lower())
+    if facts.review and facts.review.lot:
+        yield facet("review/lot", facts.review.lot)
+    yield from (
+        facet(f"{GENERATED}/lot", part) for part in waiting_parts(facts.generated, facts.lore, facts.judged)
+    )
     composer = composition.composer_id or composition.composer
     subjects = [
         ("state", facts.state),

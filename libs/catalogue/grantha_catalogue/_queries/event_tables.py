@@ -16,6 +16,7 @@ from grantha_contracts.events import (
     operations,
     resolution,
     review,
+    sampling,
     voting,
 )
 from grantha_contracts.payload import Payload
@@ -71,6 +72,8 @@ TABLES = (
     Table("review_history", (review.StandingEvent,), exclude={"standing": {"accepted", "edited"}}),
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
+    Table("sample_history", (sampling.AboutSample,)),
+    Table("rulings", (judgements.RulingMade,), latest_only=True),
     Table("audit_history", (audits.AuditCompleted,)),
     Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
     Table("name_definitions", (judgements.NameDefined,), latest_only=True),

@@ -8,10 +8,11 @@ from grantha_carnatic._edits import edited
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.composition import Composition, Difference
+from grantha_contracts.events.canon import CanonPublished
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Vote
-from grantha_contracts.standing import Approval, Change, Standing
+from grantha_contracts.standing import Approval, Assurance, Change, Standing
 from grantha_runtime._database import scalar
 
 _VOTES = """
@@ -72,13 +73,18 @@ class PublishedKrithi(Model):
     revision: int
     published_at: datetime
     composition: Composition
+    assurance: Assurance = "rule"
+    corroborated: bool = False
 
 
 def published(catalogue: Catalogue, krithi_id: str) -> PublishedKrithi | None:
-    query = (
-        "SELECT krithi_id AS id, revision, at AS published_at, composition FROM canon WHERE krithi_id = %s"
-    )
-    return next(iter(select(catalogue.db, PublishedKrithi, query, [krithi_id])), None)
+    query = """SELECT type, body::text, at FROM canon_history WHERE key = %s ORDER BY version DESC LIMIT 1"""
+    for kind, body, at in catalogue.db.execute(query, [krithi_id]):
+        if kind.startswith("grantha.canon.published."):
+            return PublishedKrithi(
+                **dict(CanonPublished.model_validate_json(body)), id=krithi_id, published_at=at
+            )
+    return None
 
 
 def votes(catalogue: Catalogue, krithi_id: str) -> list[PastVote]:

@@ -12,7 +12,7 @@ from grantha_contracts.model import Model
 
 _WAITING = """
     SELECT kind, mode() WITHIN GROUP (ORDER BY printed) AS name, min(status) AS status,
-           count(DISTINCT witness_id) AS witnesses,
+           count(DISTINCT witness_id) AS witnesses, count(DISTINCT krithi_id) AS krithis,
            (array_agg(candidates ORDER BY status, printed))[1] AS candidates,
            array_remove(array_agg(DISTINCT composer_id), NULL) AS composer_ids,
            (array_agg(DISTINCT krithi_id))[:3] AS krithi_ids
@@ -51,6 +51,7 @@ class WaitingName(Model):
     """In whose works it stands."""
     krithi_ids: tuple[str, ...]
     """Up to three that have it."""
+    krithis: int = 0
 
 
 def waiting_names(catalogue: Catalogue, kind: NameKind | None = None) -> list[WaitingName]:

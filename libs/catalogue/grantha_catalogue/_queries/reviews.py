@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.rows import counts, select
+from grantha_catalogue._queries.rows import counts, select, texts
 from grantha_contracts.events.review import DecisionRefused
 
 
@@ -36,7 +36,11 @@ class Decided(NamedTuple):
 
 
 def review_queue(catalogue: Catalogue) -> list[InQueue]:
-    return select(catalogue.db, InQueue, "SELECT * FROM review_queue")
+    """What a decision is worth most on comes first."""
+    query = (
+        "SELECT q.* FROM review_queue AS q JOIN cards USING (id) ORDER BY impact DESC, q.score, q.title, id"
+    )
+    return select(catalogue.db, InQueue, query)
 
 
 def generated_queue(catalogue: Catalogue) -> list[Enriched]:
@@ -55,6 +59,13 @@ def refusals(catalogue: Catalogue, correlation_id: str) -> list[DecisionRefused]
 
 
 def decided(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[Decided]:
-    query = """SELECT key AS id, replace(state, '_', ' ') AS state, (SELECT title FROM krithis WHERE id = key)
+    query = """SELECT key AS id, replace(state, '_', ' ') AS state,
+                      coalesce((SELECT title FROM krithis WHERE id = key),
+                               'into ' || (body #>> '{standing,mergedInto}')) AS title
                FROM standings WHERE key = ANY(%s) ORDER BY key"""
     return select(catalogue.db, Decided, query, [list(krithi_ids)])
+
+
+def failing_checks(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:
+    query = "SELECT key FROM standings WHERE key = ANY(%s) AND body #> '{standing,review,flaws}' <> '[]'"
+    return texts(catalogue.db, query, [list(krithi_ids)])

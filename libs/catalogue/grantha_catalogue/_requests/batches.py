@@ -66,6 +66,8 @@ def decide_all(
     for row in batches.in_review(batch_id):
         if row.review_kind not in ("proposal", "change"):
             left[f"a {row.review_kind} is decided on its own"] += 1
+        elif action == "accept" and row.fails_a_check:
+            left["it fails a check"] += 1
         elif action == "accept" and row.vote_confidence == "LOW" and not include_low:
             left["the vote is LOW"] += 1
         elif (action, row.review_kind) == ("reject", "proposal") and not documents.issuperset(

@@ -15,6 +15,9 @@ from grantha_extractor._parsing.outline import Block
 from grantha_extractor._parsing.stanzas import Stanza
 
 _LANGUAGES = {"latin": "en", "tamil": "ta", "telugu": "te", "kannada": "kn", "malayalam": "ml"}
+_QUOTED = re.compile(r"\W*s[aā]+h?ith?yam?\s*:", re.IGNORECASE)
+_ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S*")
+_CREDIT = re.compile("courtesy|source|from:", re.IGNORECASE)
 _READING = re.compile(
     r"(?:(?:[0-9⁰¹²³⁴-⁹][0-9⁰¹²³⁴-⁹, &]*|General )[–—.)-]?\s*)?(?:(?P<lemma>.{1,80}?)\s[–—-]\s)?(?P<text>.+)"
 )
@@ -22,7 +25,7 @@ _READING = re.compile(
 
 def meaning_of(lines: Sequence[Line], heading: Heading | None, aligned: Aligned) -> Meaning | None:
     order = _order_of(heading, aligned.structure)
-    texts = [line.text for line in lines]
+    texts = [text for line in lines if (text := _explaining(line.text))]
     if has_notation(lines):
         texts = list(filter(is_english, texts))
     if order and texts:
@@ -33,6 +36,16 @@ def meaning_of(lines: Sequence[Line], heading: Heading | None, aligned: Aligned)
         return None
     language = _LANGUAGES.get(script_of(texts[-1]) or "")
     return Meaning(text="\n".join(texts), section_order=order, language=language)
+
+
+def _explaining(text: str) -> str:
+    """A line of a meaning, less the lyric that it quotes again, a credit and addresses."""
+    if _QUOTED.match(text):
+        return ""
+    if not _ADDRESS.search(text):
+        return text
+    rest = _ADDRESS.sub("", text).strip(" -:–(")
+    return rest if is_english(rest) and not _CREDIT.search(rest) else ""
 
 
 def readings_in(block: Block) -> Iterator[Footnote]:

@@ -16,7 +16,7 @@ from grantha_catalogue._queries.names import Scale, aliases, scales
 from grantha_catalogue._queries.search import Hit, search
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
-from grantha_contracts.standing import State
+from grantha_contracts.standing import Assurance, State
 from grantha_desk._api.inputs import Filters, Limit, Line, Offset, PathId, admin_router
 from grantha_desk._desk import Desk, TheCatalogue, TheDesk
 
@@ -36,6 +36,9 @@ class Browsing(Filters):
     temple: Line = ""
     tag: Line = ""
     source: Line = ""
+    assurance: Assurance | Literal[""] = ""
+    corroborated: Literal["true", "false", ""] = ""
+    """Whether independent sources agree on it."""
     offset: int = Field(default=0, ge=0, le=10**7)
     limit: int = Field(default=50, ge=1, le=200)
 

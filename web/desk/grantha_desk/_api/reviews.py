@@ -27,7 +27,7 @@ from grantha_desk._problems import Problem
 
 router = admin_router("review")
 
-FILTERS = ("source", "tier", "format", "composer", "confidence", "reason")
+FILTERS = ("source", "tier", "format", "composer", "confidence", "reason", "lot")
 _STALE = "It has changed since you saw it."
 _Verdict = Literal["accept", "reject", "accept-enrichment", "reject-enrichment"]
 
@@ -41,6 +41,7 @@ class Queue(Filters):
     composer: Line = ""
     confidence: Line = ""
     reason: Line = ""
+    lot: Line = ""
     order: Literal["confidence", "impact"] = "confidence"
     offset: int = Field(default=0, ge=0, le=10**7)
     limit: int = Field(default=50, ge=1, le=200)
@@ -118,6 +119,7 @@ def decide_in_bulk(
         raise Problem(409, f"The vote is LOW on {low} of these {len(seen)}.", confirm="confirmLow")
     enrichments = reviews.enrichment_versions(catalogue, seen)
     kept_out = {row.id for row in rows if row.state == "accepted"}  # by a curator, who may publish it again
+    flawed = reviews.failing_checks(catalogue, seen) if body.action == "accept" and len(seen) > 1 else []
     decisions = [
         DecisionSubmitted(
             krithi_id=krithi_id,
@@ -128,9 +130,11 @@ def decide_in_bulk(
             signature=user.signs(body.reason),
         )
         for krithi_id, version in seen.items()
+        if krithi_id not in flawed
     ]
     receipt, refusals = put(desk, catalogue, decisions, response)
     refused = {each.krithi_id: each.reasons for each in refusals}
+    refused |= dict.fromkeys(flawed, ("it fails a check, so it is decided on its own",))
     return BulkReceipt(**dict(receipt), decided=len(seen) - len(refused), refused=refused)
 
 

@@ -1,6 +1,6 @@
 """The queue, a review, duplicates and names."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -8,11 +8,12 @@ from pydantic import ConfigDict, Field
 
 from grantha_carnatic._edits import Landing, edited, landings
 from grantha_carnatic._names import name_key
-from grantha_catalogue._queries import lineage
+from grantha_catalogue._queries import lineage, samples
 from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._queries.listing import cards, following, listed, page_of, tally
 from grantha_catalogue._queries.names import waiting_names
 from grantha_catalogue._queries.search import search
+from grantha_catalogue._reports.causes import causes
 from grantha_contracts.identity import NameKind
 from grantha_curator._approval import obstacles_to_publishing
 from grantha_desk._access import AsViewer
@@ -31,6 +32,9 @@ class Pass(reviews.Queue):
     """A way through the queue: its filters, and what has been skipped so far."""
 
     skipped: Annotated[str, Field(max_length=37 * _MOST_SKIPPED, pattern=r"^[0-9a-f .-]*$")] = ""
+    order: Literal["confidence", "impact"] = "impact"
+    sample: Annotated[str, Field(pattern=r"^[0-9a-f-]{0,36}$")] = ""
+    """The sample that is being read, in place of the queue."""
 
 
 class _Draft(reviews.EditRequest):
@@ -47,7 +51,13 @@ def queue(
     choices = {name: krithis.counted(desk, catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
     page = reviews.list_reviews(catalogue, asked)
     return render(
-        request, "queue.html", asked=asked, page=page, choices=choices, queues=tally(catalogue, "queue")
+        request,
+        "queue.html",
+        asked=asked,
+        page=page,
+        choices=choices,
+        queues=tally(catalogue, "queue"),
+        causes=causes(catalogue) if asked.facets() == ["queue:review"] else [],
     )
 
 
@@ -83,6 +93,8 @@ def review(
         obstacles=list(obstacles_to_publishing(record)) if record else [],
         others=cards(catalogue, others),
         edits=landings(proposal.composition, edits) if proposal else [Landing(edit, ()) for edit in edits],
+        sample=samples.sample(catalogue, asked.sample) if asked.sample else None,
+        sampled_id=krithi_id,
         lineage=lineage.links(catalogue, krithi.id),
     )
 

@@ -1,0 +1,71 @@
+"""Accepting a lot on the strength of a random sample that a person has read."""
+
+from typing import Literal
+
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+
+
+class SampleVerdict(Model):
+    krithi_id: str
+    is_right: bool
+    signature: Signature
+    """Its reason is the fault."""
+
+
+class AboutSample(Payload):
+    sample_id: str
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return self.sample_id
+
+
+class Draw(Model):
+    queue: Literal["review", "generated"]
+    lot: str
+    members: dict[str, int]
+    """Each krithi of the lot, with the version of its proposal or enrichment."""
+    seed: int
+    drawn: tuple[str, ...]
+    allowed: int
+    """How many of those may be wrong."""
+    share: float
+    confidence: float
+    """If no more are wrong, less than `share` of the lot is, with this confidence."""
+
+
+class SampleDrawn(AboutSample):
+    TYPE = "grantha.sample.drawn.v1"
+
+    draw: Draw
+
+
+class SampleRead(AboutSample):
+    """One record of the sample, held against its source. The latest verdict on it counts."""
+
+    TYPE = "grantha.sample.read.v1"
+
+    krithi_id: str
+    is_right: bool
+
+
+class LotAccepted(AboutSample):
+    """It passes over those that were found wrong, and those that have changed since the draw."""
+
+    TYPE = "grantha.lot.accepted.v1"
+
+    draw: Draw
+    verdicts: tuple[SampleVerdict, ...]
+    bound: str
+    """In words."""
+
+
+class LotUndone(AboutSample):
+    """Takes back a lot's acceptance, but for what a person has accepted on its own since."""
+
+    TYPE = "grantha.lot.undone.v1"
+
+    krithi_ids: tuple[str, ...]

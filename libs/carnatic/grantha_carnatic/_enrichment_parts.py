@@ -1,0 +1,60 @@
+"""An enrichment in parts, each made by one method, so that each can be accepted with a lot of its like."""
+
+from grantha_contracts.composition import AttestedVariant, Attribution
+from grantha_contracts.lore import Lore
+from grantha_contracts.standing import EnrichmentReview
+
+_SCRIPTS = "scripts "
+
+
+def waiting_parts(
+    variants: tuple[AttestedVariant, ...], lore: Lore | None, accepted: EnrichmentReview | None
+) -> list[str]:
+    """Those that would add something. One that would replace what is accepted needs a look of its own."""
+    lore, had = lore or Lore(), (accepted and accepted.lore) or Lore()
+    parts = [
+        _part(kind, new.attribution)
+        for kind, new, old in (("deity", lore.deity, had.deity), ("temple", lore.temple, had.temple))
+        if new and not old
+    ]
+    parts += [
+        _part("tags", tag.attribution)
+        for tag in lore.tags
+        if tag.name not in {each.name for each in had.tags}
+    ]
+    if variants and not (accepted and (accepted.lyric_variants or accepted.made_from)):
+        parts.append(f"{_SCRIPTS}{variants[0].attribution.method}")
+    return list(dict.fromkeys(parts))
+
+
+def with_part(
+    accepted: EnrichmentReview, part: str, variants: tuple[AttestedVariant, ...], lore: Lore | None
+) -> EnrichmentReview:
+    if part.startswith(_SCRIPTS):
+        return accepted.but(lyric_variants=variants, made_from=None)
+    had, new, kind = accepted.lore or Lore(), lore or Lore(), part.partition(" ")[0]
+    if kind != "tags":
+        return accepted.but(lore=had.but(**{kind: getattr(new, kind)}))
+    names = {tag.name for tag in had.tags}
+    tags = (tag for tag in new.tags if _part(kind, tag.attribution) == part and tag.name not in names)
+    return accepted.but(lore=had.but(tags=(*had.tags, *tags)))
+
+
+def without_part(accepted: EnrichmentReview, part: str) -> EnrichmentReview:
+    if part.startswith(_SCRIPTS):
+        return accepted.but(lyric_variants=(), made_from=None)
+    had, kind = accepted.lore or Lore(), part.partition(" ")[0]
+    tags = tuple(tag for tag in had.tags if _part(kind, tag.attribution) != part)
+    left = had.but(tags=tags) if kind == "tags" else had.but(**{kind: None})
+    return accepted.but(lore=left if left != Lore() else None)
+
+
+def is_whole(accepted: EnrichmentReview, variants: tuple[AttestedVariant, ...], lore: Lore | None) -> bool:
+    had, new = accepted.lore or Lore(), lore or Lore()
+    return not waiting_parts(variants, lore, accepted) and (had.deity, had.temple) == (new.deity, new.temple)
+
+
+def _part(kind: str, attribution: Attribution) -> str:
+    """A deity that the title names is far surer than one that the last line does, so they are two lots."""
+    sureness = f" ({attribution.confidence})" if attribution.confidence and kind == "deity" else ""
+    return f"{kind} by {attribution.method}{sureness}"

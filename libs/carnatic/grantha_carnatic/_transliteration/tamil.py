@@ -1,0 +1,61 @@
+"""Tamil words in Tamil's own spelling, from their sound.
+
+One letter stands for a stop however it is voiced, and its place in the word tells ந from ன. Where the
+romanisation doesn't tell ர from ற, a list of common stems decides, and any other word gets ர.
+"""
+
+import re
+
+from grantha_carnatic._transliteration.schemes import rewrite
+
+_VOWELS = dict(zip("a ā i ī u ū e ē ai o ō au".split(), "அஆஇஈஉஊஎஏஐஒஓஔ", strict=True))
+_SIGNS = dict(zip(_VOWELS, ["", *"ாிீுூெேைொோௌ"], strict=True))
+_CONSONANTS = dict(zip("kṅcñṭṇtnpmyrlvḻḷṟṉjṣsh", "கஙசஞடணதநபமயரலவழளறனஜஷஸஹ", strict=True))
+_V = "aāiīuūeēoō"
+_WITH_HARD_R = """
+    aṟiv aṟiy aṟint aṟam aṟiya iṟai iṟaivan uṟav uṟaṅk uṟai kuṟai kuṟi maṟai maṟant maṟav maṟakk maṟup
+    niṟai niṟam piṟav piṟant piṟapp piṟar piṟai poṟu peṟu peṟa veṟu vēṟu veṟi tiṟam tiṟant tiṟan tuṟai
+    tuṟant ciṟu ciṟant ciṟapp ciṟit kūṟu kūṟi kūṟa māṟu māṟi māṟā āṟu ēṟu ēṟi nīṟu nūṟu muṟai muṟu
+    paṟant paṟav puṟam naṟu kaṟai kaṟu cōṟ tēṟ vīṟ kuṟa neṟi""".split()
+_AS_SPELT = (
+    (r"(?<=\w)-(?=\w)|’", ""),
+    ("([kgcjṭḍtdpb])h", r"\1"),
+    (r"\bśrī", "srī"),
+    ("kṣ", "KṢ"),
+    ("r̥̄?", "iru"),
+    (rf"(?:nd|ṇḍ|n|ṇ)[rṟ](?=[{_V}])", "ṉṟ"),
+    (rf"(?:ṭṭ?|rr|ṟṟ|tt?(?=ṟ))[rṟ]?(?<=[rṟ])(?=[{_V}])", "ṟṟ"),
+    ("[ṁṅnṇ](?=[kg])(?<!ṇ)", "ṅ"),
+    ("[ṁnñ][cjśs]", "ñc"),
+    ("jñ", "ñ"),
+    ("ṁ(?=[td])", "n"),
+    ("ṁ(?=[ṭḍ])", "ṇ"),
+    ("ṁ", "m"),
+    ("ḥ", ""),
+    ("ś", "c"),
+    (rf"s(?=[{_V}])(?<!ss)", "c"),
+    *zip("gḍdb", "kṭtp", strict=True),
+    ("KṢ", "kṣ"),
+    (rf"\b([kpt])r(?=[{_V}])", r"\1ir"),
+    (rf"(?<=[{_V}])tr(?=[{_V}])", "ttir"),
+    (rf"\b([kpt])y(?=[{_V}])", r"\1iy"),
+    (r"(?<=\w)n(?!t)", "ṉ"),
+    ("(?<=[aā])r(?=k[ui]|p[au])", "ṟ"),
+    (r"(?<=ki)r(?=[aāēōī])(?<=\w{2}kir)", "ṟ"),
+)
+_STEMS = re.compile(
+    r"\b(?:" + "|".join(stem.replace("ṟ", "r").replace("n", "[nṉ]") for stem in _WITH_HARD_R) + ")"
+)
+_SYLLABLE = re.compile(f"([{''.join(_CONSONANTS)}]?)(a[iu]|[{_V}])|([{''.join(_CONSONANTS)}])")
+
+
+def spelt_in_tamil(iso: str) -> str:
+    spelt = _STEMS.sub(lambda stem: stem[0].replace("r", "ṟ", 1), rewrite(iso, _AS_SPELT))
+    return _SYLLABLE.sub(_written, spelt)
+
+
+def _written(syllable: re.Match[str]) -> str:
+    consonant, vowel, alone = syllable.groups()
+    if alone:
+        return f"{_CONSONANTS[alone]}்"
+    return _CONSONANTS[consonant] + _SIGNS[vowel] if consonant else _VOWELS[vowel]

@@ -1,0 +1,155 @@
+"""The names of deities in a krithi that can be of the one who is sung."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from grantha_carnatic._keys import match_key
+from grantha_carnatic._mentions import Lexicon, stem_of
+from grantha_carnatic._reference import Reference
+from grantha_carnatic._tables import listed, rows_of
+from grantha_contracts.identity import Entity
+from grantha_enricher._passages import SIGNATURE, Passages
+
+WEIGHTS = {"title": 12, "pallavi": 3, "signature": 3, "meaning": 2, "lyric": 1}
+
+
+def _any(*stems: str) -> re.Pattern[str]:
+    return re.compile(f"[aeiou]{{0,2}}n?(?:{'|'.join(' '.join(stems).split())})")
+
+
+# In `pārvatī-kumāra` or `mādhava-vinuta`, the name is a kinsman's or a worshipper's.
+_SPOUSE = "pat[iey] nayak kant raman manohar manolas priy valab mohin yuvat jay[ae]m?$ sahit samet yut"
+_KIN = "kumar sut tmaj tanay nandan putr bal[ae]m?$ sodar sahodar sahaj jana[kn] marug maga[nl] tat[ae] pitar"
+_WORSHIP = "(?:san|pra)?pujit (?:san)?sevit (?:vi|san)?nut v[ai]nd[iy] rcit radit bakt bavit mudit tosit"
+_SOMEONE_ELSE = _any(_SPOUSE, _KIN, _WORSHIP, "adi pramuk vahan ra[kg]a(?:nut|priy) (?:sad)?guru(?!guh)")
+_PRAISED = _any(_WORSHIP, "hri[dt] sak mitr apt prem priy varad pal raks")
+_YOU_OR_ME = re.compile(
+    "ni(?:v[ue]|k[ue]|du|to)?|n[ai]nn?[ue]|nak[ue]|napai|mam|unn?ai|un|nin|enn?ai|enaku|arul.*"
+)
+_CONSORT = re.compile(
+    "(?:sati|jae|jaya|bamini|rani|manohari|prie|kante|sodari|sahodari|ramani|mohini)(?:ye|e|m)?"
+)
+_CASE_ENDING = re.compile(
+    "[aeiou]{0,2}(?:m|[nd][aeiu]|n|nai|ni[kg][ie]|nuku?|[ny]?[ae]y?a?|y?ai|lo|to|[kg][uie]|n[dt]u)?"
+)
+_OF_HIS_STORY = """sītā jānakī bhūmijā dharaṇijā avanijā janakajā vaidēhī maithilī daśaratha rukmiṇī vaḷḷi
+    gōpī""".split()
+"""These stand for their deity whatever follows: Sita's lord and Dasharatha's son are both Rama."""
+_GODDESSES = {"devi", "lakshmi", "sarasvati", "tulasi", "ganga"}
+_SHORT = 5
+"""A name of so few sounds is a part of many words."""
+reference = cache(Reference)
+
+
+class Clue(NamedTuple):
+    deity: Entity
+    epithet: str
+    part: str
+
+    def __str__(self) -> str:
+        return f"{self.epithet} ({self.part})"
+
+
+def clues_in(passages: Passages) -> Iterator[Clue]:
+    """Each epithet once, where it weighs most."""
+    seen: set[str] = set()
+    for clue in sorted(
+        (*_in_compounds(passages), *_in_words(passages), *_in_the_signature(passages)),
+        key=lambda each: -WEIGHTS[each.part],
+    ):
+        is_goddess = family_of(clue.deity.id) in _GODDESSES
+        agrees = clue.part == "title" or passages.is_feminine in (None, is_goddess)
+        stem = stem_of(clue.epithet)
+        if agrees and not any(stem in each for each in seen):
+            seen.add(stem)
+            yield clue
+
+
+def _in_compounds(passages: Passages) -> Iterator[Clue]:
+    """Sanskrit may hide a name anywhere. In other languages a short one must lie within a word."""
+    words = {word for _, keys in passages.words for word in keys}
+    for part, key in passages.parts():
+        for epithet, (deity, is_common), start, end in _epithets(in_title=part == "title").mentions(key):
+            is_short = end - start <= _SHORT
+            is_chance = is_short and is_common and not _opens_a_word(passages, start)
+            is_across = (
+                is_short and passages.language != "sa" and not any(key[start:end] in each for each in words)
+            )
+            if not (is_chance or is_across or _is_anothers(key[end:])):
+                yield Clue(deity, epithet, part)
+
+
+def _in_words(passages: Passages) -> Iterator[Clue]:
+    """Short names, and those of Telugu, Tamil and Kannada, count as a whole word with its ending."""
+    known = _words(in_tamil=passages.language == "ta")
+    for part, keys in passages.words:
+        for at, key in enumerate(keys):
+            word, after = key.removeprefix("sri"), "".join(keys[at + 1 : at + 3])
+            sizes = [*range(len(word) + len(after), len(word) + 2, -1), *range(len(word), 2, -1)]
+            size = next((size for size in sizes if (word + after)[:size] in known), 0)
+            if not size or (size > len(word) and size <= _SHORT + 2):
+                continue
+            (epithet, deity), rest = known[(word + after)[:size]], word[size:]
+            is_whole = (size > _SHORT or _CASE_ENDING.fullmatch(rest)) and not rest.startswith("i")  # śaṅkarī
+            is_anothers = _is_anothers((word + after)[size:]) or (rest and _is_anothers(after))
+            if is_whole and (not is_anothers or (epithet in _OF_HIS_STORY and passages.language != "sa")):
+                yield Clue(deity, epithet, part)
+
+
+def _in_the_signature(passages: Passages) -> Iterator[Clue]:
+    """`harikēśa-sati` and `śyāmakṛṣṇa-sōdari` sign a song to the goddess."""
+    for key, following in pairwise(dict(passages.words).get("lyric", ())):
+        if (
+            key == SIGNATURE
+            and _CONSORT.fullmatch(following)
+            and (devi := reference().entity("deity", "devi"))
+        ):
+            yield Clue(devi, "a consort or sister", "signature")
+
+
+def _is_anothers(following: str) -> bool:
+    return bool(_SOMEONE_ELSE.match(following))
+
+
+@cache
+def _words(*, in_tamil: bool) -> dict[str, tuple[str, Entity]]:
+    return {
+        match_key(word).removesuffix("a"): (word, entity)
+        for row in rows_of("epithets")
+        if (entity := reference().entity("deity", row["deity_id"]))
+        for column in ("words", "tamil_words")[: 1 + in_tamil]
+        for word in listed(row.get(column))
+    }
+
+
+def _opens_a_word(passages: Passages, start: int) -> bool:
+    return start in passages.title_words or passages.title.endswith(("sri", "maha"), 0, start)
+
+
+@cache
+def _epithets(*, in_title: bool) -> Lexicon[tuple[Entity, bool]]:
+    """Some names, such as Rāma, are parts of so many words that they count only in a title."""
+    return Lexicon(
+        (epithet, (entity, column == "in_titles"))
+        for row in rows_of("epithets")
+        if (entity := reference().entity("deity", row["deity_id"]))
+        for column in ("epithets", "in_titles")[: 1 + in_title]
+        for epithet in listed(row.get(column))
+    )
+
+
+def family_of(deity_id: str) -> str:
+    """A form's deity. Each of the planets stands alone."""
+    entity = reference().entity("deity", deity_id)
+    return entity.parent_id if entity and entity.parent_id and entity.parent_id != "navagraha" else deity_id
+
+
+def addresses_a_god(passages: Passages) -> bool:
+    """Its pallavi says `you` or `me`, or it is signed `tyāgarāja-nuta`: he whom the composer praises."""
+    words = dict(passages.words)
+    pairs = pairwise(words.get("lyric", ()))
+    is_signed = any(key == SIGNATURE and _PRAISED.match(following) for key, following in pairs)
+    return is_signed or any(map(_YOU_OR_ME.fullmatch, words.get("pallavi", ())))

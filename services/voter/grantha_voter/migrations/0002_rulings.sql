@@ -1,0 +1,1 @@
+CREATE TABLE rulings (LIKE overrides INCLUDING ALL);
