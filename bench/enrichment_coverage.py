@@ -1,4 +1,7 @@
-"""Of the anthology, 90% must get a deity, 50% a temple and 50% two tags. SAMPLE=50 prints a draw to judge."""
+"""Of the anthology, 90% must get a deity, 50% a temple and 50% two tags; of karnatik.com, 80% a deity.
+
+SAMPLE=60 prints a draw to judge, and SEED=2 another.
+"""
 
 import os
 import random
@@ -8,33 +11,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from grantha_carnatic._reference import Reference
-from grantha_carnatic._sources import packaged_rules
+from bench.records import compositions
 from grantha_carnatic._temples import packaged_temples
 from grantha_contracts.composition import Composition
-from grantha_contracts.events.resolution import KrithiResolved
-from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.lore import Lore
 from grantha_enricher._suggestions import suggestions_for
 from grantha_enricher._temple import Temples
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
-from grantha_voter._proposal import propose
 
 
 def main() -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so no real lyric to measure.")
         return 0
-    book, rules = Path(corpus, "anthology/mdeng-484.pdf"), packaged_rules()
-    temples, reference, found = Temples(packaged_temples()), Reference(), []
-    for record in read_document(Document(book.read_bytes(), book.as_uri(), "guruguha.org"), rules):
-        composer = reference.resolve("composer", record.composer or "")
-        witness = ResolvedWitness(id="w", document_id="d", ordinal=1, record=record, composer=composer)
-        composition = propose(
-            KrithiResolved(krithi_id="k", version=1, witnesses=(witness,)), rules
-        ).composition
-        found.append((composition, suggestions_for(composition, temples) or Lore()))
+    temples, book = Temples(packaged_temples()), Path(corpus, "anthology/mdeng-484.pdf")
+    found = [
+        (each, suggestions_for(each, temples) or Lore()) for each in compositions([book], "guruguha.org")
+    ]
     having: dict[str, tuple[list[tuple[Composition, Sequence[Any]]], float]] = {
         "a deity": ([(c, (lore.deity,)) for c, lore in found if lore.deity], 0.9),
         "a temple": ([(c, (lore.temple,)) for c, lore in found if lore.temple], 0.5),
@@ -52,7 +44,19 @@ def main() -> int:
         "two tags, style aside:", sum(sum(t.category != "style" for t in lore.tags) >= 2 for _, lore in found)
     )
     print("cycles:", dict(Counter(t.name for _, lore in found for t in lore.tags if t.category == "cycle")))
-    return int(any(len(krithis) < least * len(found) for krithis, least in having.values()))
+    is_short = any(len(krithis) < least * len(found) for krithis, least in having.values())
+    return int(_site(Path(corpus, "karnatik"), temples) < 0.8 or is_short)
+
+
+def _site(folder: Path, temples: Temples) -> float:
+    songs = list(compositions(sorted(folder.iterdir()), "karnatik.com"))
+    sung = [(song, lore.deity) for song in songs if (lore := suggestions_for(song, temples)) and lore.deity]
+    print(f"karnatik.com, a deity: {len(sung)} of {len(songs)}, {len(sung) / len(songs):.1%} (at least 80%)")
+    chance = random.Random(int(os.environ.get("SEED", "1")))
+    for song, deity in chance.sample(sung, int(os.environ.get("SAMPLE", "0"))):
+        lyric = " ".join(" ".join(each.text for each in song.lyric_variants[0].sections).split())
+        print(f"  {deity.name} ← {song.composer}: {lyric[:300]}")
+    return len(sung) / len(songs)
 
 
 if __name__ == "__main__":

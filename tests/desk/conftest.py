@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from grantha_runtime._settings import Settings
@@ -18,3 +20,12 @@ def shared_desk(new_database, tmp_path_factory):
     with open_store(settings) as store, open_desk(store) as client:
         client.batches = client.upload_samples()
         yield client
+
+
+@pytest.fixture
+def tab(page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+    yield page
+    assert [error for error in errors if not re.search("status of 4(09|22)", error)] == []

@@ -6,35 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from grantha_contracts.envelope import parse_event
+from tests.support.browsing import press, sign_in
 from tests.support.command import SAMPLES
-from tests.support.desk import TOKENS
-
-expect.set_options(timeout=30_000)
 
 LYRIC = (
     "pallavi\nSrI varalakshmi namastubhyaM vasupradE\nanupallavi\nbhAvaja janaka prANa vallabhE suvarNAbhE"
 )
-
-
-@pytest.fixture
-def tab(page):
-    errors = []
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("console", lambda said: said.type == "error" and errors.append(said.text))
-    yield page
-    assert [error for error in errors if not re.search("status of 4(09|22)", error)] == []
-
-
-def sign_in(tab, desk, role="curator", then="/"):
-    tab.goto(f"{desk.url}/sign-in?token={TOKENS[role]}&then={then}")
-
-
-def press(tab, name, within=None, *, sure=False):
-    """Clicks a button, and waits for the page that follows."""
-    with tab.expect_navigation():
-        (within or tab).get_by_role("button", name=name).first.click()
-        if sure:
-            tab.get_by_role("button", name="Go ahead").click()
 
 
 def test_from_an_upload_through_review_and_an_edit_to_the_canon(tab, desk):

@@ -34,6 +34,9 @@ class Client(httpx.Client):
             wait_until_settled(self.store)
         return response.json()
 
+    def settle(self):
+        wait_until_settled(self.store)
+
     def upload(self, source, **files):
         """The batch's id."""
         parts = [("files", (name.replace("_", "."), content)) for name, content in files.items()]

@@ -132,9 +132,8 @@ def _show(catalogue: Catalogue, found: Sample, as_json: bool) -> None:
     if as_json:
         return print(found.model_dump_json())
     draw = found.draw
-    say(
-        f"Sample {found.id[:8]} is {found.state}: {len(draw.drawn)} of the {len(draw.members)} in “{draw.lot}”, seed {draw.seed}."
-    )
+    drawn = f"{len(draw.drawn)} of the {len(draw.members)} in “{draw.lot}”, seed {draw.seed}."
+    say(f"Sample {found.id[:8]} is {found.state}: {drawn}")
     say(
         f"{len(found.verdicts)} read, {len(found.faults)} wrong; up to {draw.allowed} may be ({found.bound})."
     )

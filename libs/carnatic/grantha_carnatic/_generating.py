@@ -1,14 +1,17 @@
 """The lyric in each of the six scripts that no witness gives, from the most exact witness that fits."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
 from grantha_carnatic._transliteration import InexactSpelling, Scheme, detect_scheme, transliterate_all
+from grantha_carnatic._transliteration.schemes import DOUBLED_VOWELS
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition
 from grantha_contracts.record import Script
 
+_LONG_VOWEL = re.compile("aa|ee|oo|ii|uu|[a-z][AIUEO]")
 _MACHINE_READ = ("OCR", "MODEL")
 
 
@@ -36,6 +39,8 @@ def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Gener
     for key, composition in compositions.items():
         missing = _missing(composition)
         original, notes = _most_exact(composition) if missing else (None, [])
+        if not original and "tamil" in missing and (original := _casual_tamil(composition)):
+            missing = ["tamil"]
         generated[key] = Generated(notes=tuple(notes))
         if original:
             for script in missing:
@@ -97,6 +102,20 @@ def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
     if usable:
         return min(usable, key=lambda each: each[0])[1], []
     return None, list(dict.fromkeys(reasons)) or ["Nothing is generated: no witness has a lyric."]
+
+
+def _casual_tamil(composition: Composition) -> _Original | None:
+    """Tamil's spelling needs only the long vowels, which many casual spellings show."""
+    for variant in composition.lyric_variants:
+        words = " ".join(section.text for section in variant.sections).split()
+        shows_length = sum(bool(_LONG_VOWEL.search(word)) for word in words) > len(words) / 4
+        if (
+            (variant.language, variant.script, variant.fits) == ("ta", "latin", True)
+            and shows_length
+            and not variant.disagrees_at
+        ):
+            return _Original(variant, DOUBLED_VOWELS)
+    return None
 
 
 def _converted(

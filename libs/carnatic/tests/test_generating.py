@@ -1,3 +1,5 @@
+import pytest
+
 from grantha_carnatic._generating import generate_scripts
 from grantha_contracts.record import SectionText
 from services.voter.tests.witnesses import BLOG, PAC, TIER_1, TIER_3, TIER_4, C, P, lyric, proposed, witness
@@ -67,12 +69,22 @@ def test_an_unmarked_e_is_long_in_sanskrit_and_short_in_telugu():
     assert (written("sa"), written("te")) == ("राम सीतापते", "राम सीतापतॆ")
 
 
-def test_a_tamil_lyric_gets_every_script_but_its_own():
-    variants, (note,) = generated(
-        witness(TIER_4, [(P, "tAyE yashOdA undan Ayar kulattudita")], language="ta")
+@pytest.mark.parametrize(
+    ("romanised", "scripts"),
+    [
+        ("tAyE undan kuRai tIrkka nAn enru pADuvEn", 5),
+        ("Thaayae undhan kurai theerkka naan endru paaDuvEn", 1),
+    ],
+)
+def test_a_tamil_lyric_is_generated_in_tamils_own_spelling(romanised, scripts):
+    variants = {
+        each.script: each for each in generated(witness(TIER_4, [(P, romanised)], language="ta")).variants
+    }
+    assert (variants["tamil"].sections[0].text, len(variants)) == (
+        "தாயே உந்தன் குறை தீர்க்க நான் என்று பாடுவேன்",
+        scripts,
     )
-    assert [each.script for each in variants] == ["devanagari", "telugu", "kannada", "malayalam"]
-    assert "not generated in Tamil script" in note
+    assert variants["tamil"].generated and variants["tamil"].attribution.method.startswith("respelt in Tamil")
 
 
 def test_a_krithi_with_no_lyric_gets_a_note():

@@ -3,14 +3,16 @@ from collections import defaultdict
 
 import pytest
 
+from grantha_carnatic._facts import composer_facts, raga_facts
 from grantha_carnatic._names import name_key
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._tables import Definition, packaged_definitions
+from grantha_carnatic._temples import packaged_temples
 from grantha_contracts.identity import Entity
 
 DIKSHITAR = "muthuswami-dikshitar"
 PACKAGED = Reference()
-SUMUKHAM = Entity(kind="raga", id="sumukham", name="Sumukham", mela=69)
+SUMANASAM = Entity(kind="raga", id="sumanasam", name="Sumanasam", mela=69)
 
 
 def meant(kind, printed, reference=PACKAGED, **context):
@@ -120,11 +122,11 @@ def test_a_form_of_a_deity_stands_under_its_parent():
 
 
 def test_the_last_definition_of_a_name_wins_and_an_entity_goes_with_its_last_name():
-    mistaken = [Definition("Sumukham", SUMUKHAM)]
-    corrected = [*mistaken, Definition("sumukha", PACKAGED.entity("raga", "mahati"))]
-    assert meant("raga", "Sumukhaa", Reference(mistaken)) == "sumukham"
-    assert meant("raga", "Sumukhaa", Reference(corrected)) == "mahati"
-    assert Reference(corrected).entity("raga", "sumukham") is None
+    mistaken = [Definition("Sumanasam", SUMANASAM)]
+    corrected = [*mistaken, Definition("sumanasa", PACKAGED.entity("raga", "mahati"))]
+    assert meant("raga", "Sumanasaa", Reference(mistaken)) == "sumanasam"
+    assert meant("raga", "Sumanasaa", Reference(corrected)) == "mahati"
+    assert Reference(corrected).entity("raga", "sumanasam") is None
 
 
 def test_a_chosen_meaning_settles_a_homonym_except_where_the_source_tells_it():
@@ -139,7 +141,12 @@ def test_the_tables_hold_every_mela_and_share_no_key_by_accident():
     for name, entity, composer_id in packaged_definitions():
         bearers[entity.kind, name_key(entity.kind, name), composer_id].add(entity.id)
         entities[entity.kind, entity.id].add(entity)
-    assert {key for (_, key, _), ids in bearers.items() if len(ids) > 1} == {"kalavati", "srimati"}
+    assert {key for (_, key, _), ids in bearers.items() if len(ids) > 1} == {
+        "kalavati",
+        "srimati",
+        "kalavatimela",
+        "srimatimela",
+    }
     assert all(len(rows) == 1 for rows in entities.values())
     assert {raga.mela for raga in PACKAGED.entities("raga")} == {None, *range(1, 73)}
 
@@ -152,3 +159,40 @@ def test_curators_lists_resolve_their_ragas_unaided(corpus):
         for row in csv.DictReader((corpus / "lists" / f"{name}.csv").read_text("utf-8-sig").splitlines())
     ]
     assert sum(resolved) / len(resolved) >= 0.97
+
+
+@pytest.mark.parametrize(
+    ("kind", "printed", "entity_id"),
+    [
+        ("composer", "త్యాగరాజు", "tyagaraja"),
+        ("composer", "தியாகராஜர்", "tyagaraja"),
+        ("composer", "అన్నమాచార్యులు", "annamacharya"),
+        ("composer", "ಪುರಂದರದಾಸರು", "purandara-dasa"),
+        ("raga", "பிருந்தாவன சாரங்கா", "brindavana-saranga"),
+        ("raga", "ஸ்ரீரஞ்சனி", "sriranjani"),
+        ("raga", "Kalavati (mela 31)", "kalavati-31"),
+        ("deity", "రాముడు", "rama"),
+    ],
+)
+def test_a_name_resolves_as_its_own_script_writes_it(kind, printed, entity_id):
+    assert meant(kind, printed) == entity_id
+
+
+def test_a_new_raga_for_one_composer_means_nothing_in_anothers_works():
+    namesake = PACKAGED.new_entity("raga", "Kalyani", mela=12)
+    reference = Reference(
+        [Definition("Kalyani", namesake, DIKSHITAR), Definition("Sumanasam", SUMANASAM, DIKSHITAR)]
+    )
+    assert (namesake.name, meant("raga", "Kalyani", reference, composer_id=DIKSHITAR)) == (
+        "Kalyani (mela 12)",
+        namesake.id,
+    )
+    assert meant("raga", "Kalyani", reference, composer_id="tyagaraja") == "kalyani"
+    assert reference.resolve("raga", "Sumanasam", composer_id="tyagaraja").status == "unknown"
+
+
+def test_every_row_names_its_source_and_a_rare_raga_is_never_guessed_at():
+    assert all(each.source for each in (*raga_facts().values(), *composer_facts().values()))
+    assert raga_facts()["mohanam"].arohanam == "S R2 G3 P D2 S"
+    assert (meant("raga", "Guharanjani"), PACKAGED.knows("raga", "Guharanjani")) == ("guharanjani", False)
+    assert not any(temple.coordinates and temple.coordinates.guessed for temple in packaged_temples())

@@ -43,7 +43,7 @@ def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
         yield Doubt("tier", f"its text is from tier {tier_of(composition)}")
     elif score <= rule.above:
         yield Doubt("score", f"its score of {score:g} is not above {rule.above:g}")
-    if proposal.entity_resolution != "HIGH":
+    if proposal.entity_resolution != "HIGH" or not (composition.composer and composition.ragas):
         yield _of_names(proposal)
     if proposal.vote.confidence == "LOW":
         yield Doubt("low-vote", f"the vote is LOW ({proposal.vote.outcome})")

@@ -29,9 +29,9 @@ def test_an_older_proposal_that_arrives_late_changes_nothing(desk):
 
 def test_what_a_rule_approved_is_judged_anew_and_revisions_have_no_gaps(desk):
     desk.give(voted())
-    assert desk.give(voted(2, title="corrected")) == ["ReviewAccepted", "CanonPublished"]
+    assert desk.give(voted(2, title="vātāpi")) == ["ReviewAccepted", "CanonPublished"]
     assert desk.give(voted(3, vote="LOW", title="doubtful")) == ["ReviewRequested"]
-    assert (desk.standing.state, desk.published.title) == ("published", "corrected")
+    assert (desk.standing.state, desk.published.title) == ("published", "vātāpi")
     assert [each.after for each in desk.standing.review.differences] == ["doubtful"]
     assert desk.give(voted(4)) == ["ReviewAccepted", "CanonPublished"]
     assert desk.give(ProposalWithdrawn(krithi_id="k1", version=5)) == ["StandingChanged", "CanonWithdrawn"]
@@ -293,3 +293,33 @@ def test_an_edit_leaves_an_additions_reason_as_it_was(desk):
     desk.give(with_a_blogs("వాతాపి గణపతిం", "భుతాది సంసేవిత"))
     desk.decide("edit", RETITLED)
     assert desk.standing.review.reasons == ("no rule covers the Telugu text of tier5.example",)
+
+
+def test_a_song_with_no_raga_and_no_composer_can_be_published_by_a_person(desk):
+    desk.give(voted(composer=None, composer_id=None, ragas=(), entity_resolution="LOW"))
+    assert desk.standing.review.causes == ("incomplete",)
+    assert desk.decide("accept")[-1] == "CanonPublished"
+
+
+def test_a_failed_check_keeps_a_krithi_from_its_lot_until_it_is_mended(desk):
+    desk.give(voted(lyric_variants=(variant((LINES[0], f"{LINES[1]}\nwww.lyrics.example")),), **BLOG))
+    assert (desk.standing.review.causes, desk.standing.review.lot) == (("tier", "check-address"), None)
+    desk.decide("edit", MENDED)
+    assert desk.standing.review.flaws == ()
+
+
+def test_assurance_says_how_much_a_person_has_read(desk):
+    desk.give(voted())
+    desk.decide("edit", RETITLED)
+    assert desk.canon["k1"].assurance == "rule"
+    desk.give(with_a_blogs("వాతాపి గణపతిం భజే హం", "భూతాది సంసేవిత చరణం"))
+    desk.decide("accept")
+    assert (desk.canon["k1"].assurance, desk.canon["k1"].corroborated) == ("read", True)
+
+
+def test_facts_from_newer_reference_tables_need_no_review(desk):
+    desk.give(voted(**BLOG))
+    desk.decide("accept")
+    ragas = (composition().ragas[0].but(mela=29, looked_up={"mela": "Dunya"}),)
+    desk.give(voted(2, ragas=ragas, **BLOG))
+    assert (desk.standing.review, desk.published.ragas) == (None, ragas)

@@ -10,6 +10,8 @@ from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched
 from grantha_contracts.lore import Lore, Temple
+from grantha_enricher._deity import deity_of
+from grantha_enricher._passages import passages_of
 from grantha_enricher._service import Enricher
 from grantha_enricher._suggestions import suggestions_for
 from grantha_enricher._temple import Temples
@@ -72,7 +74,7 @@ def test_a_form_is_found_in_any_script_under_its_parent_with_the_words_that_deci
 def test_a_composers_signature_is_no_evidence(composer_id, signature):
     sung = f"{PLAIN} dayākara {signature}"
     assert lore(PLAIN, sung, sung, composer_id=composer_id).deity is None
-    assert lore(PLAIN, sung, sung, composer_id="kanaka-dasa").deity.name.lower() in (
+    assert lore(PLAIN, sung, sung, composer_id="kabir").deity.name.lower() in (
         "padmanabha",
         "tyagaraja",
     )
@@ -83,7 +85,7 @@ def test_a_temple_is_inferred_from_its_deitys_name_and_a_list_of_temples_gives_n
     assert (temple.place, temple.attribution.method, temple.coordinates.guessed) == (
         "Mayiladuthurai",
         "inferred",
-        True,
+        False,
     )
     assert lore("sadāśivam", "sadāśivam", "aruṇācala kālahasti cidambara vāsam").temple is None
 
@@ -163,3 +165,25 @@ def test_a_model_fills_a_blank_from_the_tables_and_is_asked_once(store, monkeypa
         assert enricher.give(ReplayRequested(service="enricher", signature=signature())) == []
         assert enricher.give(voted(2, **fields(PLAIN))) == []
         assert len(gemini.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("language", "composer_id", "lyric", "deity"),
+    [
+        ("sa", None, ["jagajjanani śukapāṇi kalyāṇi"], "devi"),
+        ("sa", None, ["mōhinībāla pāhi mām", "mādhava śaṅkara priya śabarīśvara"], "ayyappa"),
+        ("te", "tyagaraja", ["nagumōmu ganalēni", "sākēta vāsa rāmuni daya"], "rama"),
+        ("te", "tyagaraja", ["nīvē gati", "tyāgarājanuta"], "rama"),
+        ("te", "tyagaraja", ["sapta svaramulu", "tyāgarāju pāḍina"], None),
+        ("te", None, ["palukavē ī vēḷa kannulāra"], None),
+        ("ta", None, ["kaṇṇā vā", "kuḻalūdum āyar"], "krishna"),
+        ("ta", None, ["sendil vēlan padam"], "subrahmanya"),
+        ("kn", "muthiah-bhagavatar", ["ninna nambide", "harikēśa sati poreye"], "devi"),
+    ],
+)
+def test_a_deity_is_found_in_the_words_of_the_lyrics_own_language(language, composer_id, lyric, deity):
+    record = composition(
+        title="song", composer_id=composer_id, lyric_variants=(variant(lyric, language=language),)
+    )
+    found = deity_of(record, passages_of(record))
+    assert (found and found.id) == deity

@@ -10,7 +10,7 @@ def ruled(
     witnesses: Sequence[ResolvedWitness], composer_id: str | None, rulings: Sequence[RulingMade]
 ) -> tuple[list[ResolvedWitness], list[str]]:
     """The witnesses with their headings as meant, and a clause for each ruling that changed one."""
-    result, applied = [], []
+    result, applied = [], list[str]()
     for witness in witnesses:
         meant = {
             ruling.heading: ruling

@@ -110,3 +110,20 @@ def test_of_one_sources_editions_the_surer_extraction_gives_the_primary_text():
 def test_a_typed_witness_keeps_its_citation():
     typed = witness("pradarsini", extraction_method="MANUAL", citation="Pradarsini, 1904, p. 12")
     assert proposed(typed).composition.witnesses[0].citation == "Pradarsini, 1904, p. 12"
+
+
+def test_an_unresolved_name_never_displaces_a_resolved_one():
+    record = proposed(witness(TIER_1, raga="Hamsxqz"), witness(TIER_4)).composition
+    assert record.ragas[0].id == "hamsadhvani"
+
+
+def test_a_raga_gets_its_mela_and_scale_with_their_source_and_a_title_its_latin():
+    record = proposed(witness(TIER_4, title="వాతాపి గణపతిం")).composition
+    (raga,) = record.ragas
+    assert (raga.mela, raga.arohanam, record.latin_title) == (29, "S R2 G3 P N3 S", "vātāpi gaṇapatiṁ")
+    assert "PyCarnatic" in raga.looked_up["mela"]
+
+
+def test_a_raga_that_another_witness_contradicts_is_a_flaw():
+    (flaw,) = proposed(witness(TIER_1), witness(TIER_4, raga="Todi")).flaws
+    assert (flaw.check, flaw.message) == ("raga", "karnatik.com gives the raga Todi")

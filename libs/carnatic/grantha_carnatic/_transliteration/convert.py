@@ -63,6 +63,8 @@ def transliterate_all(
 
     `in_tamil_spelling` is for Tamil words: they are written as Tamil spells them, and not as they sound.
     """
+    if in_tamil_spelling:  # there a retroflex n stays itself before k
+        texts = [re.sub("N(?=[kg])", "ṇ", text) for text in texts]
     whole = _standard("\n".join(["", *texts, ""]), source)
     if in_tamil_spelling:
         whole = spelt_in_tamil(
@@ -89,7 +91,7 @@ def _aksharamukha(text: str, source: str, target: str) -> str:
         from aksharamukha.transliterate import convert  # takes 0.4 s, which most commands needn't pay
 
     # Nativising would drop Tamil's digits and merge letters. Dandas are hidden, or they become full stops.
-    hidden = re.sub(r"।|\|", "\ue000", re.sub(r"॥|\|\|", "\ue001", text))
+    hidden = re.sub(r"।|\|", "¦", re.sub(r"॥|\|\|", "‖", text))
     converted = str(convert(source, target, hidden, False, [], []))
     single, double = ("|", "||") if target == "ISO" else ("।", "॥")
-    return converted.replace("\ue000", single).replace("\ue001", double)
+    return converted.replace("¦", single).replace("‖", double)

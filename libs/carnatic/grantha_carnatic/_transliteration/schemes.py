@@ -81,3 +81,18 @@ SCHEMES = {
         Scheme("malayalam", "Malayalam", "malayalam"),
     )
 }
+
+
+DOUBLED_VOWELS = Scheme(
+    "doubled",
+    "a casual spelling",
+    "latin",
+    3,
+    (
+        *((rf"\b{letter}", letter.lower()) for letter in "BCGHJKMPSVWY"),
+        *((f"(?m)^{letter}", letter.lower()) for letter in "DLNRT"),
+        *_letters("[Aa]a=A [Ee]e=I ii=I [Oo]o=U uu=U ae=E oa=O ow=au ei(?![aeiou])=ey ksh=kṣ shh=ṣ sh=ś S=ṣ"),
+        *_HARVARD_KYOTO,
+    ),
+)
+"""`kaNNaa`, `thirumaalE`. It shows enough for Tamil's spelling, which has no aspirates, and for no other."""

@@ -1,0 +1,17 @@
+from grantha_carnatic._sources import packaged_rules
+from grantha_extractor._extractor import read_document
+from grantha_extractor._formats.document import Document
+
+
+def read(*lines):
+    (record,) = read_document(
+        Document("\n".join(lines).encode(), "file:///song.txt", "a.example"), packaged_rules()
+    )
+    return record
+
+
+def test_a_meaning_holds_neither_the_lyric_again_nor_an_address():
+    song = ["nagumOmu", "Raga: Abheri", "Pallavi", "nagumOmu ganalEni nA jAli telisi", "Meaning"]
+    asides = ["(Courtesy: http://lyrics.example/a.html)", "Sahityam: nagumOmu ganalEni"]
+    record = read(*song, *asides, "Knowing my sorrow at not seeing your smile.")
+    assert [each.text for each in record.meanings] == ["Knowing my sorrow at not seeing your smile."]
