@@ -26,6 +26,7 @@ from grantha_cli._deployment import Deployment, deployment, sign
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.payload import Payload
+from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 
 SOURCES = {
@@ -134,9 +135,10 @@ def main() -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so no keys to answer from.")
         return 0
+    configure_logging("error")
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
-        _fill(home, Path(corpus))
+        fill(home, Path(corpus))
         with deployment(Settings().embedded_in(home)) as deployed, deployed.catalogue() as catalogue:
             curator = KeyedCurator(deployed, catalogue, Keys(Path(corpus)))
             causes = [
@@ -156,7 +158,7 @@ def main() -> int:
             return int(curator.published < TO_PUBLISH or right < TO_BE_RIGHT or stuck > MOST_STUCK)
 
 
-def _fill(home: Path, corpus: Path) -> None:
+def fill(home: Path, corpus: Path) -> None:
     if imported := os.environ.get("IMPORTED"):
         subprocess.run(["cp", "-a", imported, home], check=True)
         return

@@ -51,3 +51,9 @@ def desk_beside(store: Store, settings: "DeskSettings", users: Sequence["User"],
         if settings.nightly != "off":
             Thread(target=keep_schedule, args=[store, settings.nightly, stop], daemon=True).start()
         yield port
+
+
+def address_of(host: str, port: int) -> str:
+    """At which a browser on this machine reaches what listens there."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"

@@ -35,7 +35,7 @@ _TASKS = {
     "Review": "serve review audit rules rulings",
     "Settle identity": "duplicates merge unmerge split names reference",
     "Enrich": "enrich temples",
-    "Run services": "run migrate",
+    "Run services": "run site migrate",
     "Mend": "replay rebuild dead-letters log blobs",
 }
 

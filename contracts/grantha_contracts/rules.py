@@ -1,13 +1,14 @@
 """Sources, authority, thresholds and weights: configuration that every vote and approval cites."""
 
 import hashlib
-from typing import Self
+from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from grantha_contracts.model import Model
 
 UNKNOWN_TIER = 5
+Part = Literal["lyric", "meaning", "notation"]
 
 
 class Source(Model):
@@ -17,6 +18,10 @@ class Source(Model):
     composer: str | None = None
     """The composer of everything in a one-composer source."""
     reharvest_days: int | None = Field(default=None, gt=0)
+    credit: str | None = None
+    """The line that names it beside its work."""
+    public: tuple[Part, ...] = get_args(Part)
+    """What of it the public site, the public API and the exports may show."""
 
 
 class Authority(Model):

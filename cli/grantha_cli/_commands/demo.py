@@ -38,6 +38,8 @@ def demo() -> None:
         "",
         "To look further:",
         f"  export GRANTHA_HOME={shlex.quote(str(settings.home))}",
+        "  grantha site    # the public site, at http://127.0.0.1:8080",
+        "  grantha serve   # that, and the curators' desk",
         "  grantha review list",
     )
     raise typer.Exit(0 if is_whole else 1)

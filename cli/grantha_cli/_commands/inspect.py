@@ -1,12 +1,16 @@
 """Commands that only read: `status`, `list`, `show`, `export` and `digest`."""
 
+import sys
+from contextlib import nullcontext
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated, get_args
 
 import typer
 
-from grantha_catalogue._files.export import all_lines, canon_lines, krithi_line, published_line
-from grantha_catalogue._queries import documents, lineage, operations
+from grantha_catalogue._files.export import all_lines, entry_line, krithi_line
+from grantha_catalogue._files.formats import FORMATS, FormatName
+from grantha_catalogue._queries import canon, documents, lineage, operations
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
 from grantha_catalogue._queries.witnesses import attested
 from grantha_catalogue._reports import digest as digests
@@ -82,11 +86,11 @@ def show(
                 return print(krithi_line(krithi))
             return say(*krithi_sheet(krithi, script), *lineage_lines(lineage.links(catalogue, krithi.id)))
         krithi_id = catalogue.find(name, follow=False)
-        if not (found := list(catalogue.canon(as_of, krithi_id))):
+        if not (found := list(canon.everything(catalogue, as_of, krithi_id))):
             raise NotFound(f"Krithi {krithi_id} was not in the canon at {as_of.isoformat()}.")
-    ((published, at),) = found
+    published, at = found[0].published, found[0].at
     if as_json:
-        return print(published_line(published, at))
+        return print(entry_line(found[0]))
     state = f"{krithi_id}  revision {published.revision} of {at.isoformat()}{approved(published.approval)}"
     return say(
         published.composition.title or "(untitled)", state, "", *Sheet(published.composition).record(script)
@@ -97,6 +101,8 @@ def show(
 def export(
     everything: Annotated[bool, typer.Option("--all", help="Every live krithi, with its evidence.")] = False,
     as_of: AsOf = None,
+    format_name: Annotated[FormatName, typer.Option("--format", help="Of the published canon.")] = "jsonl",
+    output: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: standard output.")] = None,
     assurance: Annotated[
         list[str] | None, typer.Option(help="Only `rule`, `sampled` or `read`. May be repeated.")
     ] = None,
@@ -104,18 +110,30 @@ def export(
         bool, typer.Option("--corroborated", help="Only what independent sources agree on.")
     ] = False,
 ) -> None:
-    """Print the published canon as JSON Lines, in id order."""
-    if everything and (as_of or assurance or corroborated):
-        raise typer.BadParameter("--as-of and the filters give the published canon, so leave out --all")
+    """Print the published canon in id order: as JSON Lines, TEI, CSV or SQLite."""
+    if everything and (as_of or assurance or corroborated or format_name != "jsonl"):
+        raise typer.BadParameter(
+            "--as-of, --format and the filters give the published canon, so leave out --all"
+        )
     if not {*get_args(Assurance)}.issuperset(assurance or ()):
         raise typer.BadParameter("give rule, sampled or read", param_hint="--assurance")
-    with deployment() as deployed, deployed.catalogue() as catalogue:
-        for line in (
-            all_lines(catalogue)
-            if everything
-            else canon_lines(catalogue, as_of, assurance or (), corroborated)
-        ):
-            print(line)
+    if format_name == "sqlite" and not output and sys.stdout.isatty():
+        raise typer.BadParameter("a database needs a file", param_hint="--output")
+    with (
+        deployment() as deployed,
+        deployed.catalogue() as catalogue,
+        output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,
+    ):
+        if everything:
+            file.writelines(f"{line}\n".encode(errors="replace") for line in all_lines(catalogue))
+        else:
+            entries = canon.everything(catalogue, as_of)
+            FORMATS[format_name].write((e for e in entries if _is_wanted(e, assurance, corroborated)), file)
+
+
+def _is_wanted(entry: canon.CanonEntry, assurances: list[str] | None, corroborated: bool) -> bool:
+    event = entry.published
+    return (not assurances or event.assurance in assurances) and (event.corroborated or not corroborated)
 
 
 @app.command()

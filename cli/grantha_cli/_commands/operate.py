@@ -9,7 +9,7 @@ import structlog
 import typer
 
 from grantha_cli._deployment import Author, sign
-from grantha_cli._hosting import desk_beside, until_signalled
+from grantha_cli._hosting import address_of, desk_beside, until_signalled
 from grantha_cli._services import all_services, service_class
 from grantha_cli._terminal import complain, counted, say
 from grantha_contracts.topics import SERVICES
@@ -103,11 +103,10 @@ def serve(
         store.running(all_services(), stop, probes) as check,
         desk_beside(store, desk, users, stop) as bound,
     ):
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(desk.http_host, desk.http_host)
-        print(
-            f"http://{f'[{host}]' if ':' in host else host}:{bound}/sign-in?token={owner.token}", flush=True
-        )
+        address = address_of(desk.http_host, bound)
+        print(f"{address}/sign-in?token={owner.token}", flush=True)
         complain("Open that link to sign in. It holds until you stop this with Ctrl-C.")
+        complain(f"The public site is at {address}/home")
         stop.wait()
     check()
 

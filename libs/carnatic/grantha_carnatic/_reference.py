@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import chain, count
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
 from grantha_carnatic._names import blurred, name_key, readings, skeleton, undeclined
 from grantha_carnatic._scripts import script_of
@@ -16,9 +17,10 @@ from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
 
 _CANDIDATES = 5
 _LEAST_CANDIDATE = 60
-# People's names are long and few, so a slip of one letter is safe to pass. One letter parts many ragas.
+# People's names are long and few, so a slip of one letter is safe to pass. One letter parts short ragas.
 _MISSPELT_COMPOSER = 93
 _IN_TAMIL = 75
+_LONG_NAME = 10
 _LABEL = re.compile(r"\(mela (\d\d?)\)")
 
 _Scope = tuple[NameKind, str, str | None]
@@ -105,6 +107,7 @@ class Reference:
             ("HIGH" if len(parts) == 1 else "MEDIUM", parts),
             ("MEDIUM", (alike for part in parts for alike in self._keys_like(kind, part))),
             ("MEDIUM", self._keys_in_script(kind, printed)),
+            ("MEDIUM", self._misspelt(kind, key)),
         ):
             found = {entity_id for each in keys for entity_id in self._meant(kind, each, composer_id, mela)}
             meant = sorted(found if confidence == "HIGH" else found - rare_ragas() or found)
@@ -141,6 +144,15 @@ class Reference:
             yield from (each for each in near if likeness[each] >= max(_IN_TAMIL, *likeness.values()))
         elif script != "latin":
             yield from self._native.get((kind, key), ())
+
+    def _misspelt(self, kind: NameKind, key: str) -> Iterator[str]:
+        """A long name with one slip past its start, if nothing else is near it."""
+        if kind == "raga" and len(key) >= _LONG_NAME:
+            near = process.extract(
+                key, list(self._bearers[kind]), scorer=Levenshtein.distance, score_cutoff=2, limit=None
+            )
+            if len({found for each, _, _ in near for found in self._bearers[kind][each]}) == 1:
+                yield from (each for each, slips, _ in near if slips == 1 and each[:2] == key[:2])
 
     def _nearest(self, kind: NameKind, key: str) -> tuple[Candidate, ...]:
         bearers = self._bearers[kind]

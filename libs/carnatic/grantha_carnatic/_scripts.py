@@ -4,8 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 from string import ascii_lowercase
+from typing import get_args
 
-from grantha_contracts.record import Script
+from grantha_contracts.record import LyricVariant, Script
 
 _BLOCKS: dict[int, Script] = {
     0x0900: "devanagari",
@@ -14,6 +15,7 @@ _BLOCKS: dict[int, Script] = {
     0x0C80: "kannada",
     0x0D00: "malayalam",
 }
+_SCRIPT_CODES = dict(zip(get_args(Script), ("Latn", "Deva", "Taml", "Telu", "Knda", "Mlym"), strict=True))
 _INDIC_LETTER = re.compile("[" + "".join(f"{chr(at + 0x05)}-{chr(at + 0x39)}" for at in _BLOCKS) + "]")
 _LATIN_LETTER = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
 
@@ -82,3 +84,8 @@ def _sound(text: str) -> str:
 
 
 _word_sound = lru_cache(maxsize=4096)(_sound)
+
+
+def language_tag(variant: LyricVariant) -> str:
+    """In BCP 47: `te-Latn`."""
+    return f"{variant.language or 'und'}-{_SCRIPT_CODES[variant.script]}"

@@ -2,6 +2,8 @@
 
 import re
 
+from grantha_contracts.notation import HOLD, NotationRow
+
 _SYLLABLES = dict(zip("srgmpdn", ("sa", "ri", "ga", "ma", "pa", "da", "ni"), strict=True))
 _CUE = re.compile(r"\([^()]*\)\s*$")
 _LETTERS_ALONE = re.compile(r"(?:[srgmpdnSRGMPDN,;|.'’\-\s\d])+")
@@ -17,3 +19,17 @@ def as_syllables(line: str) -> str:
     """`dnS, R` is `danisa, ri`. A cue at its end stays."""
     sung = _CUE.sub("", line)
     return "".join(_SYLLABLES.get(sign.lower(), sign) for sign in sung) + line[len(sung) :]
+
+
+def sign_of(swara: str, units: float) -> str:
+    """As the sources write it: a capital or `;` is two units."""
+    return (";" if units == 2 else HOLD) if swara == HOLD else swara if units == 2 else swara.lower()
+
+
+def as_written(row: NotationRow) -> tuple[str, str]:
+    """Its swaras and its syllables, as plain text. A swara of half a unit has a line under it."""
+    signs = (
+        sign_of(swara, units) + "\u0332" * (0 < units < 1)
+        for swara, units in zip(row.swaras, row.units, strict=True)
+    )
+    return " ".join(signs), " ".join(filter(None, row.syllables))

@@ -6,12 +6,12 @@ from unittest.mock import patch
 
 import pytest
 
+from grantha_carnatic._collation.mismatches import Mismatch
 from grantha_compat._old_names import OLD_NAMES
 from grantha_contracts.rules import Rules
 from grantha_curator._judging import LatestProposal
 from grantha_curator._reviews import Reviews
 from grantha_extractor._formats.html import sites
-from grantha_voter._edits import Mismatch
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 

@@ -1,5 +1,6 @@
 """What the canon should say of a krithi, given its standing."""
 
+from grantha_carnatic._public import without_paths
 from grantha_contracts.events.canon import CanonEvent, CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.model import Model
 from grantha_contracts.standing import Standing
@@ -23,7 +24,7 @@ def next_revision(krithi_id: str, standing: Standing, last: CanonEvent | None) -
     revision = last.revision + 1 if last else 1
     if standing.state == "published":
         assert standing.accepted and standing.approval
-        whole = standing.edited or standing.accepted
+        whole = without_paths(standing.edited or standing.accepted)
         composition = whole.but(lyric_variants=tuple(each for each in whole.lyric_variants if each.fits))
         approval = standing.approval
         says = {

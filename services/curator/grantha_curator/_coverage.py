@@ -6,7 +6,8 @@ from typing import NamedTuple
 from pydantic.alias_generators import to_snake
 
 from grantha_carnatic._letters import same_letters
-from grantha_contracts.composition import AttestedVariant, Attribution, Composition
+from grantha_carnatic._public import with_primaries
+from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.proposal import Proposal
 from grantha_curator._approval import tier_of
 
@@ -43,7 +44,7 @@ def coverage(proposal: Proposal) -> Covered:
     ]
     covered = whole.but(
         **dict(_defaults(blank)),
-        lyric_variants=_with_primaries([each for each in whole.lyric_variants if each not in doubtful]),
+        lyric_variants=with_primaries([each for each in whole.lyric_variants if each not in doubtful]),
         meanings=tuple(each for each in whole.meanings if not is_weak(each.attribution)),
         notation=tuple(each for each in whole.notation if not is_weak(each.attribution)),
         provenance={name: by for name, by in whole.provenance.items() if name not in blank},
@@ -62,10 +63,3 @@ def _defaults(json_names: list[str]) -> Iterator[tuple[str, object]]:
     for name in map(to_snake, json_names):
         for field in {name, f"{name}_id"} & Composition.model_fields.keys():
             yield field, Composition.model_fields[field].default
-
-
-def _with_primaries(variants: list[AttestedVariant]) -> tuple[AttestedVariant, ...]:
-    first: dict[str, AttestedVariant] = {}
-    for variant in sorted(variants, key=lambda each: (not each.primary, not each.fits)):
-        first.setdefault(variant.script, variant)
-    return tuple(variant.but(primary=first[variant.script] is variant) for variant in variants)

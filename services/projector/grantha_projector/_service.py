@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from grantha_catalogue._queries import card_folding
+from grantha_catalogue._queries import canon, card_folding
 from grantha_catalogue._queries.event_tables import TABLES, write
+from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_projector import _metrics as metrics
 from grantha_runtime._database import Db
-from grantha_runtime._service import AnyEvent, Service, in_parts
+from grantha_runtime._service import AnyEvent, Service, in_parts, payloads
 
 _ON_CARDS = (StructureVoted, ProposalWithdrawn, KrithiEnriched, StandingEvent)
 _CARDS_AT_ONCE = 1000
@@ -30,10 +31,14 @@ class Projector(Service):
 
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
         changed: set[str] = set()
+        revisions: list[tuple[str, int]] = []
         for events in parts:
             for table in TABLES:
                 if kept := [event for event in events if isinstance(event.data, table.events)]:
                     write(db, table, kept)
             changed.update(event.subject for event in events if isinstance(event.data, _ON_CARDS))
+            revisions += [(each.krithi_id, each.revision) for each in payloads(events, CanonEvent)]
         for krithi_ids in in_parts(changed, _CARDS_AT_ONCE):
             card_folding.refresh(db, krithi_ids)
+        if revisions:
+            canon.note_changes(db, revisions)

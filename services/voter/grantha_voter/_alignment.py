@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
+from grantha_carnatic._collation.wording import Wording, loose_word_key, phrase_key
 from grantha_contracts.record import LyricVariant, Section, SectionType
 from grantha_voter._links import Link, SectionSounds, link, nearly_equal
-from grantha_voter._wording import Wording, loose_word_key, phrase_key
 
 _OPENING = 14
 _ONE_OF_A_KIND: frozenset[SectionType] = frozenset({"PALLAVI", "ANUPALLAVI", "SAMASHTI_CHARANAM"})

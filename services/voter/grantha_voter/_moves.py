@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from grantha_voter._wording import Wording, loose_word_key
+from grantha_carnatic._collation.wording import Wording, loose_word_key
 
 _SHORTEST = 10
 """In sounds. A shorter line may turn up anywhere."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from grantha_carnatic._collation.apparatus import collate
 from grantha_carnatic._facts import with_facts
 from grantha_carnatic._letters import in_latin
 from grantha_contracts.composition import (
@@ -18,7 +19,6 @@ from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import Witness
 from grantha_contracts.rules import Rules
 from grantha_voter._authority import Precedence
-from grantha_voter._collation import collate
 from grantha_voter._fields import Fields, claims
 from grantha_voter._flaws import witness_flaws
 from grantha_voter._placement import Frame, Placement

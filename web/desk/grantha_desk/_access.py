@@ -13,8 +13,8 @@ from fastapi.security import HTTPBearer
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from grantha_contracts.events.judgements import Signature
-from grantha_desk._problems import Problem
 from grantha_runtime._errors import Misconfigured
+from grantha_web._problems import Problem
 
 Role = Literal["viewer", "curator", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)

@@ -1,23 +1,22 @@
 """What the routes share: the read models, and the way into the log."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Lock
 from typing import Annotated, Literal
 
 from fastapi import Depends, Request, Response
 
-from grantha_carnatic._reference import Reference
-from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._reports.impact import Impact
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
-from grantha_desk._problems import Problem
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._database import open_pool
 from grantha_runtime._store import Store
+from grantha_web._models import ReadModels
+from grantha_web._problems import Problem
 
 DryRun = Callable[[ReplayRequested], Impact]
 _LOG_SECONDS, _EFFECT_SECONDS = 4, 8
@@ -31,25 +30,18 @@ class Receipt(Model):
     safe in the database, and goes to the log when the broker is back."""
 
 
-class Desk:
+class Desk(ReadModels):
     def __init__(self, store: Store, dry_run: DryRun) -> None:
+        super().__init__(store.database_url)
         self.store = store
-        self.read_models = open_pool(store.database_url, "projector", size=12)
         self.standings = open_pool(store.database_url, "curator", size=4)
         self._dry_run, self._in_dry_run = dry_run, Lock()
         self._courier = ThreadPoolExecutor(1)
-        self._reference: tuple[object, Reference] | None = None
 
     def close(self) -> None:
         self._courier.shutdown(cancel_futures=True)
-        self.read_models.close()
+        super().close()
         self.standings.close()
-
-    def reference(self, catalogue: Catalogue) -> Reference:
-        edition = catalogue.reference_edition()
-        if not self._reference or self._reference[0] != edition:
-            self._reference = edition, catalogue.reference()
-        return self._reference[1]
 
     def submit(
         self,
@@ -87,11 +79,3 @@ def _desk(request: Request) -> Desk:
 
 
 TheDesk = Annotated[Desk, Depends(_desk)]
-
-
-def _catalogue(desk: TheDesk) -> Iterator[Catalogue]:
-    with desk.read_models.connection() as db:
-        yield Catalogue(db)
-
-
-TheCatalogue = Annotated[Catalogue, Depends(_catalogue, scope="function")]

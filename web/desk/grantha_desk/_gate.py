@@ -9,17 +9,12 @@ from fastapi.responses import RedirectResponse
 from starlette.middleware.base import RequestResponseEndpoint
 
 from grantha_desk._access import COOKIE, User, bearer_of, holder_of, is_same
-from grantha_desk._problems import Problem
+from grantha_site._app import answer_the_public, is_public
+from grantha_web._headers import guarded
+from grantha_web._problems import Problem
 
 MOST_JSON_BYTES = 2**20
-_OPEN = ("/sign-in", "/static/", "/v1/krithis", "/v1/openapi.json")
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache, private",
-}
+_OPEN = ("/sign-in", "/static/")
 
 
 @dataclass(frozen=True)
@@ -29,12 +24,14 @@ class Gate:
 
     async def __call__(self, request: Request, forward: RequestResponseEndpoint) -> Response:
         try:
-            response = self._turned_away(request) or await forward(request)
+            if not (response := self._turned_away(request)):
+                if is_public(request.scope["path"]):
+                    return await answer_the_public(request, forward)
+                response = await forward(request)
         except Problem as problem:
             response = problem.response()
-        for name, value in _HEADERS.items():
-            response.headers.setdefault(name, value)
-        return response
+        response.headers.setdefault("Cache-Control", "no-cache, private")
+        return guarded(request, response)
 
     def _turned_away(self, request: Request) -> Response | None:
         path, headers, is_read = request.scope["path"], request.headers, request.method in ("GET", "HEAD")
@@ -43,7 +40,9 @@ class Gate:
         cookie = request.cookies.get(COOKIE, "")
         user = bearer_of(self.users, token.strip()) if has_token else holder_of(self.users, cookie)
         request.state.user = user
-        if not path.startswith(_OPEN):
+        if path == "/" and is_read and not user:
+            request.scope["path"] = "/home"
+        elif not (path.startswith(_OPEN) or is_public(path)):
             if not user and is_read and not path.startswith("/v1/") and "hx-request" not in headers:
                 back = f"{path}?{request.url.query}".rstrip("?")
                 return RedirectResponse(f"/sign-in?{urlencode({'then': back})}", 303)

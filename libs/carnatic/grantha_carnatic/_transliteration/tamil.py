@@ -15,13 +15,14 @@ _V = "aāiīuūeēoō"
 _WITH_HARD_R = """
     aṟiv aṟiy aṟint aṟam aṟiya iṟai iṟaivan uṟav uṟaṅk uṟai kuṟai kuṟi maṟai maṟant maṟav maṟakk maṟup
     niṟai niṟam piṟav piṟant piṟapp piṟar piṟai poṟu peṟu peṟa veṟu vēṟu veṟi tiṟam tiṟant tiṟan tuṟai
-    tuṟant ciṟu ciṟant ciṟapp ciṟit kūṟu kūṟi kūṟa māṟu māṟi māṟā āṟu ēṟu ēṟi nīṟu nūṟu muṟai muṟu
-    paṟant paṟav puṟam naṟu kaṟai kaṟu cōṟ tēṟ vīṟ kuṟa neṟi""".split()
+    tuṟant ciṟu ciṟant ciṟapp ciṟit kūṟu kūṟi kūṟa māṟu māṟi māṟā āṟu ēṟu ēṟi nīṟu nūṟu muṟai
+    paṟant paṟav puṟam naṟu kaṟai cōṟ tēṟ vīṟ kuṟa neṟi""".split()
 _AS_SPELT = (
     (r"(?<=\w)-(?=\w)|’", ""),
     ("([kgcjṭḍtdpb])h", r"\1"),
     (r"\bśrī", "srī"),
     ("kṣ", "KṢ"),
+    ("ṭ[śṣ]", "ṭc"),
     ("r̥̄?", "iru"),
     (rf"(?:nd|ṇḍ|n|ṇ)[rṟ](?=[{_V}])", "ṉṟ"),
     (rf"(?:ṭṭ?|rr|ṟṟ|tt?(?=ṟ))[rṟ]?(?<=[rṟ])(?=[{_V}])", "ṟṟ"),

@@ -27,10 +27,10 @@ def report_csv(batches: Batches, batch_id: str) -> str:
 
 def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     out = io.StringIO()
-    csv.writer(out).writerows([header, *(map(_inert, row) for row in rows)])
+    csv.writer(out).writerows([header, *(map(inert, row) for row in rows)])
     return out.getvalue()
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """A spreadsheet would run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,31 +1,33 @@
 """The lines of `grantha export`. They are made of event data only, so a rebuild gives the same bytes."""
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from grantha_catalogue._queries import canon
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
 
 
-def canon_lines(
-    catalogue: Catalogue,
-    as_of: datetime | None = None,
-    assurances: Container[str] = (),
-    corroborated: bool = False,
-) -> Iterator[str]:
-    """With one of these assurances, if any is given."""
-    for published, at in catalogue.canon(as_of):
-        if (not assurances or published.assurance in assurances) and published.corroborated >= corroborated:
-            yield published_line(published, at)
+def canon_lines(catalogue: Catalogue, as_of: datetime | None = None) -> Iterator[str]:
+    return (entry_line(entry) for entry in canon.everything(catalogue, as_of))
 
 
-def published_line(published: CanonPublished, at: datetime) -> str:
-    head = {"id": published.krithi_id, "state": "published", "revision": published.revision}
+def entry_line(entry: canon.CanonEntry) -> str:
+    return published_line(entry.published, entry.at, entry.credits)
+
+
+def published_line(published: CanonPublished, at: datetime, credits: dict[str, str] | None = None) -> str:
+    head = {
+        "id": published.krithi_id,
+        "state": "published",
+        "revision": published.revision,
+        "credits": credits or {},
+    }
     return _line(
         published.composition,
         head

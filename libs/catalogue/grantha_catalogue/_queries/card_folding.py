@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from grantha_catalogue._queries.cards import Card, Facts, card_of
 from grantha_catalogue._queries.rows import texts
-from grantha_catalogue._queries.search import grams_of, sound_of
+from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, texts_of
 from grantha_contracts.composition import Composition
 from grantha_runtime._database import Db
 
@@ -56,29 +56,18 @@ def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
 
 
 def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None:
-    found = {krithi_id: _texts(composition) for krithi_id, composition in compositions.items()}
+    found = {krithi_id: texts_of(composition) for krithi_id, composition in compositions.items()}
     prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in found.items()}
     query = "SELECT id, fingerprint FROM search_keys WHERE id = ANY(%s)"
     kept: dict[str, str] = dict(db.execute(query, [ids], prepare=False).fetchall())
     if not (stale := [key for key in ids if kept.get(key) != prints.get(key)]):
         return
     db.execute("DELETE FROM search_keys WHERE id = ANY(%s)", [stale], prepare=False)
-    with db.cursor().copy("COPY search_keys FROM STDIN (FORMAT BINARY)") as copy:
-        copy.set_types(["text", "text", "text", "text", "text", "int4[]"])
+    columns = ", ".join(SearchKeys._fields)
+    with db.cursor().copy(
+        f"COPY search_keys (id, fingerprint, {columns}, grams) FROM STDIN (FORMAT BINARY)"
+    ) as copy:
+        copy.set_types(["text"] * (2 + len(SearchKeys._fields)) + ["int4[]"])
         for key in filter(found.__contains__, stale):
-            sounds = [f" {' '.join(dict.fromkeys(map(sound_of, each)))}" for each in found[key]]
-            copy.write_row((key, prints[key], *sounds, grams_of("".join(sounds))))
-
-
-def _texts(composition: Composition) -> tuple[list[str], ...]:
-    attested = [variant for variant in composition.lyric_variants if not variant.generated]
-    return (
-        [title for title in (composition.title, composition.alternate_title) if title],
-        [part.text for each in attested if each.fits for part in each.sections],
-        [
-            text
-            for each in attested
-            if not each.fits
-            for text in (*(p.text for p in each.sections), *each.unplaced)
-        ],
-    )
+            keys = keys_of(found[key])
+            copy.write_row((key, prints[key], *keys, keys.grams))

@@ -1,6 +1,6 @@
 """A krithi's card: what lists show of it, and the facets by which it is filtered and counted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grantha_carnatic._edits import with_suggestions
@@ -100,12 +100,17 @@ def _worth(facts: Facts) -> int:
     return 2 if "addition" in facts.review.causes else 4
 
 
-def _lore(composition: Composition) -> list[tuple[str, str | None]]:
+def _subjects(composition: Composition, witnesses: Sequence[WitnessRef]) -> list[tuple[str, str | None]]:
     return [
+        ("composer", composition.composer_id or composition.composer),
+        *(("raga", raga.id or raga.name) for raga in composition.ragas),
+        ("tala", composition.tala_id or composition.tala),
         ("deity", composition.deity_id or composition.deity),
         ("deity", composition.deity_parent_id),
         ("temple", composition.temple),
+        ("temple-id", composition.temple_id),
         *(("tag", tag.name) for tag in composition.tags),
+        *(("source", witness.source_name) for witness in witnesses),
     ]
 
 
@@ -113,7 +118,9 @@ def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
     """Curators browse by what is proposed too. The canon's own facets have only what is accepted."""
     composition = with_suggestions(reviewed, facts.lore)
     if facts.state == "published":
-        yield from (facet(f"canon/{name}", value) for name, value in _lore(reviewed) if value)
+        yield from (
+            facet(f"canon/{name}", value) for name, value in _subjects(reviewed, reviewed.witnesses) if value
+        )
     if facts.state == "published" and facts.approval:
         yield facet("assurance", facts.approval.assurance)
         yield facet("corroborated", str(facts.approval.is_corroborated).lower())
@@ -123,15 +130,7 @@ def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
         facet(f"{GENERATED}/lot", part) for part in waiting_parts(facts.generated, facts.lore, facts.judged)
     )
     composer = composition.composer_id or composition.composer
-    subjects = [
-        ("state", facts.state),
-        ("grade", facts.grade),
-        ("composer", composer),
-        *(("raga", raga.id or raga.name) for raga in composition.ragas),
-        ("tala", composition.tala_id or composition.tala),
-        *_lore(composition),
-        *(("source", witness.source_name) for witness in facts.witnesses),
-    ]
+    subjects = [("state", facts.state), ("grade", facts.grade), *_subjects(composition, facts.witnesses)]
     yield from (facet(name, value) for name, value in subjects if value)
 
     covered = {

@@ -3,8 +3,11 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
 from grantha_carnatic._differences import between, differences
 from grantha_carnatic._edits import edited
+from grantha_catalogue._queries import canon
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.composition import Composition, Difference
@@ -75,16 +78,19 @@ class PublishedKrithi(Model):
     composition: Composition
     assurance: Assurance = "rule"
     corroborated: bool = False
+    credits: dict[str, str] = Field(default_factory=dict)
+    """By source, the line to name it by."""
 
 
 def published(catalogue: Catalogue, krithi_id: str) -> PublishedKrithi | None:
-    query = """SELECT type, body::text, at FROM canon_history WHERE key = %s ORDER BY version DESC LIMIT 1"""
-    for kind, body, at in catalogue.db.execute(query, [krithi_id]):
-        if kind.startswith("grantha.canon.published."):
-            return PublishedKrithi(
-                **dict(CanonPublished.model_validate_json(body)), id=krithi_id, published_at=at
-            )
-    return None
+    entry = canon.latest(catalogue, [krithi_id]).get(krithi_id)
+    return as_published(entry) if entry else None
+
+
+def as_published(entry: canon.CanonEntry) -> PublishedKrithi | None:
+    if not isinstance(event := entry.event, CanonPublished):
+        return None
+    return PublishedKrithi(**dict(event), id=event.krithi_id, published_at=entry.at, credits=entry.credits)
 
 
 def votes(catalogue: Catalogue, krithi_id: str) -> list[PastVote]:

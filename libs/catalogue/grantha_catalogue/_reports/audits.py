@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from grantha_carnatic._keys import without_cues
 from grantha_catalogue._queries import witnesses as evidence
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.search import sound_of
+from grantha_catalogue._queries.search_keys import sound_of
 from grantha_catalogue._reports import audit_checks
 from grantha_catalogue._reports.audit_checks import Subject
 from grantha_contracts.events.audits import AuditCompleted, Finding, Remedy

@@ -15,13 +15,15 @@ from grantha_contracts.model import Model
 from grantha_contracts.proposal import Assertion
 from grantha_contracts.record import ExtractionRecord
 from grantha_desk import _facsimiles as facsimiles
-from grantha_desk._api.inputs import PathId, admin_router
 from grantha_desk._api.krithis import get_krithi
-from grantha_desk._desk import TheCatalogue, TheDesk
-from grantha_desk._problems import Problem
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import TheDesk
 from grantha_extractor._extractor import Extractor
 from grantha_extractor._formats.document import Document, Unreadable
 from grantha_extractor._witnesses import opening_of
+from grantha_web._inputs import PathId
+from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("evidence")
 

@@ -15,10 +15,12 @@ from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
 from grantha_desk._access import AsCurator
-from grantha_desk._api.inputs import Id, Limit, Name, Number, Offset, PathId, Signed, admin_router
 from grantha_desk._api.reviews import as_seen
-from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
-from grantha_desk._problems import Problem
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Receipt, TheDesk
+from grantha_web._inputs import Id, Limit, Name, Number, Offset, PathId, Signed
+from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("identity")
 

@@ -16,7 +16,10 @@ from grantha_catalogue._requests.imports import Intake, Submission
 from grantha_contracts.ids import derive_id
 from grantha_contracts.transcription import Transcription
 from grantha_desk._access import AsCurator
-from grantha_desk._api.inputs import (
+from grantha_desk._api.reviews import BulkReceipt, put
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Desk, Receipt, TheDesk
+from grantha_web._inputs import (
     Body,
     Limit,
     Line,
@@ -26,11 +29,9 @@ from grantha_desk._api.inputs import (
     PathId,
     Signed,
     Url,
-    admin_router,
 )
-from grantha_desk._api.reviews import BulkReceipt, put
-from grantha_desk._desk import Desk, Receipt, TheCatalogue, TheDesk
-from grantha_desk._problems import Problem
+from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("imports")
 

@@ -1,56 +1,30 @@
 """Reading the catalogue."""
 
-from contextlib import suppress
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from fastapi import Query
-from pydantic import Field
 
-from grantha_carnatic import _naming as naming
 from grantha_carnatic._melas import melakartas, scale_of
 from grantha_catalogue._queries import history
 from grantha_catalogue._queries.cards import facet
-from grantha_catalogue._queries.catalogue import Catalogue, Krithi, NotFound
-from grantha_catalogue._queries.listing import Page, listed, page_of, tally
+from grantha_catalogue._queries.catalogue import Krithi, NotFound
+from grantha_catalogue._queries.listing import Page, listed, page_of
 from grantha_catalogue._queries.names import Scale, aliases, scales
-from grantha_catalogue._queries.search import Hit, search
-from grantha_contracts.identity import Entity, NameKind
+from grantha_catalogue._queries.search import Hit
+from grantha_contracts.identity import Entity
 from grantha_contracts.model import Model
-from grantha_contracts.standing import Assurance, State
-from grantha_desk._api.inputs import Filters, Limit, Line, Offset, PathId, admin_router
-from grantha_desk._desk import Desk, TheCatalogue, TheDesk
+from grantha_contracts.standing import State
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import TheDesk
+from grantha_web._browsing import Browsing, Counted, Subject, counted, found
+from grantha_web._inputs import Limit, Offset, PathId
+from grantha_web._models import TheCatalogue
 
 router = admin_router("catalogue")
-
-Subject = Literal["raga", "tala", "composer", "deity", "temple", "tag", "source"]
-
-
-class Browsing(Filters):
-    q: Line = ""
-    """Part of a title or a line, in any script or spelling."""
-    raga: Line = ""
-    """By id or by name, as are tala, composer and deity. The rest take a value of /v1/admin/subjects."""
-    tala: Line = ""
-    composer: Line = ""
-    deity: Line = ""
-    temple: Line = ""
-    tag: Line = ""
-    source: Line = ""
-    assurance: Assurance | Literal[""] = ""
-    corroborated: Literal["true", "false", ""] = ""
-    """Whether independent sources agree on it."""
-    offset: int = Field(default=0, ge=0, le=10**7)
-    limit: int = Field(default=50, ge=1, le=200)
 
 
 class AdminBrowsing(Browsing):
     state: State | Literal[""] = ""
-
-
-class Counted(Model):
-    value: str
-    name: str
-    krithis: int
 
 
 class Alias(Model):
@@ -66,25 +40,6 @@ class RagaDetails(Model):
     scales: tuple[Scale, ...]
     """As sources print them."""
     aliases: tuple[Alias, ...]
-
-
-def found(
-    desk: Desk, catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False
-) -> Page[Hit]:
-    """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
-    chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
-    for kind in filter(chosen.get, get_args(NameKind)):
-        with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
-            chosen[kind] = naming.known(desk.reference(catalogue), kind, chosen[kind]).id
-    own = ("deity", "temple", "tag") if in_canon else ()
-    facets = [
-        facet(f"canon/{name}" if name in own else name, value) for name, value in chosen.items() if value
-    ]
-    if browsing.q:
-        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=not in_canon)
-    return Page[Hit].model_validate(
-        listed(catalogue, facets, "title", browsing.offset, browsing.limit).model_dump()
-    )
 
 
 @router.get("/krithis")
@@ -121,15 +76,6 @@ def list_subjects(
 ) -> Page[Counted]:
     """What there is to browse by, the commonest first."""
     return page_of(counted(desk, catalogue, subject), offset, limit)
-
-
-def counted(desk: TheDesk, catalogue: Catalogue, subject: str) -> list[Counted]:
-    reference, kind = desk.reference(catalogue), subject.rpartition("/")[2]
-    names = {entity.id: entity.name for entity in reference.entities(kind)}  # type: ignore[arg-type]
-    return [
-        Counted(value=value, name=names.get(value, value), krithis=count)
-        for value, count in tally(catalogue, subject).items()
-    ]
 
 
 @router.get("/ragas/{raga_id}")

@@ -9,9 +9,11 @@ from grantha_catalogue._reports.dashboard import Dashboard, Failures, dashboard,
 from grantha_contracts.events.audits import Finding
 from grantha_contracts.model import Model
 from grantha_desk._access import AsCurator
-from grantha_desk._api.inputs import Id, Limit, Offset, admin_router
-from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Receipt, TheDesk
 from grantha_runtime import _jobs as jobs, _ledger as ledger
+from grantha_web._inputs import Id, Limit, Offset
+from grantha_web._models import TheCatalogue
 
 router = admin_router("quality")
 

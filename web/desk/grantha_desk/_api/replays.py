@@ -11,9 +11,11 @@ from grantha_catalogue._reports.impact import Impact
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.model import Model
 from grantha_desk._access import AsCurator, User
-from grantha_desk._api.inputs import PathId, Signed, admin_router
-from grantha_desk._desk import Desk, Receipt, TheCatalogue, TheDesk
-from grantha_desk._problems import Problem
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Desk, Receipt, TheDesk
+from grantha_web._inputs import PathId, Signed
+from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("imports")
 

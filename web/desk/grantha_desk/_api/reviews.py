@@ -21,9 +21,11 @@ from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
 from grantha_curator._service import refusal_of
 from grantha_desk._access import AsCurator, AsViewer
-from grantha_desk._api.inputs import Body, Filters, Id, Line, Number, PathId, Prose, Signed, admin_router
-from grantha_desk._desk import Desk, Receipt, TheCatalogue, TheDesk
-from grantha_desk._problems import Problem
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Desk, Receipt, TheDesk
+from grantha_web._inputs import Body, Filters, Id, Line, Number, PathId, Prose, Signed
+from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("review")
 

@@ -12,8 +12,10 @@ from grantha_catalogue._requests.rulings import ruling
 from grantha_contracts.events.judgements import RulingMade
 from grantha_contracts.record import SectionType
 from grantha_desk._access import AsCurator
-from grantha_desk._api.inputs import Body, Id, Name, Number, PathId, Signed, admin_router
-from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Receipt, TheDesk
+from grantha_web._inputs import Body, Id, Name, Number, PathId, Signed
+from grantha_web._models import TheCatalogue
 
 router = admin_router("review")
 

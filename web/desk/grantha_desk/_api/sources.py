@@ -1,6 +1,6 @@
 """Tiers and authority. A change is a new version of the rules, and every krithi is voted on again."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from fastapi import Response
 from pydantic import Field, StringConstraints
@@ -10,11 +10,13 @@ from grantha_carnatic._sources import UNKNOWN_SOURCE, site_name
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_contracts.events.judgements import RulesChanged, Signature
 from grantha_contracts.model import Model
-from grantha_contracts.rules import Authority, Rules, Source
+from grantha_contracts.rules import Authority, Part, Rules, Source
 from grantha_desk._access import AsAdmin
-from grantha_desk._api.inputs import Body, Line, Name, Prose, admin_router
-from grantha_desk._desk import Receipt, TheCatalogue, TheDesk
-from grantha_desk._problems import Problem
+from grantha_desk._api.routing import admin_router
+from grantha_desk._desk import Receipt, TheDesk
+from grantha_web._inputs import Body, Line, Name, Prose
+from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("sources")
 
@@ -41,6 +43,10 @@ class SourceChange(RulesChange):
     tier: int = Field(ge=1, le=5)
     composer: Line | None = None
     reharvest_days: Annotated[int, Field(ge=1, le=3650)] | None = None
+    credit: Line | None = None
+    """The line that names it in public. Left out, with `public`, both stay as they are."""
+    public: tuple[Part, ...] | None = None
+    """What of it may be shown in public."""
 
 
 class AuthorityChange(RulesChange):
@@ -67,8 +73,13 @@ def set_source(
     if site_name(body.name) in ("", UNKNOWN_SOURCE):
         raise Problem(422, f"{body.name!r} names no source. Import its documents again, and name theirs.")
     composer = body.composer and naming.known(desk.reference(catalogue), "composer", body.composer).name
+    was, sets_rights = rules.source(site_name(body.name)), body.public is not None or body.credit is not None
     source = Source(
-        name=site_name(body.name),
+        name=was.name,
+        credit=(body.credit or None) if sets_rights else was.credit,
+        public=was.public
+        if body.public is None
+        else tuple(each for each in get_args(Part) if each in body.public),
         tier=body.tier,
         composer=composer or None,
         reharvest_days=body.reharvest_days,

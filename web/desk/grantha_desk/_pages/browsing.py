@@ -9,9 +9,11 @@ from grantha_catalogue._queries.catalogue import Krithi, NotFound
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.record import Script
 from grantha_desk._api import evidence, krithis
-from grantha_desk._api.inputs import Offset, PathId
-from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_desk._desk import TheDesk
 from grantha_desk._pages.rendering import render
+from grantha_web._browsing import Subject, counted
+from grantha_web._inputs import Offset, PathId
+from grantha_web._models import TheCatalogue
 
 router = APIRouter()
 
@@ -32,8 +34,8 @@ def search(
 
 
 @router.get("/browse/{subject}")
-def browse(request: Request, desk: TheDesk, catalogue: TheCatalogue, subject: krithis.Subject) -> Response:
-    values = sorted(krithis.counted(desk, catalogue, subject), key=lambda each: each.name.casefold())
+def browse(request: Request, desk: TheDesk, catalogue: TheCatalogue, subject: Subject) -> Response:
+    values = sorted(counted(desk, catalogue, subject), key=lambda each: each.name.casefold())
     return render(request, "browse.html", subject=subject, values=values)
 
 

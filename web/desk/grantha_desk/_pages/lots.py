@@ -5,9 +5,9 @@ from fastapi.responses import RedirectResponse
 
 from grantha_catalogue._queries import samples
 from grantha_catalogue._queries.listing import cards, tally
-from grantha_desk._api.inputs import PathId
-from grantha_desk._desk import TheCatalogue
 from grantha_desk._pages.rendering import render
+from grantha_web._inputs import PathId
+from grantha_web._models import TheCatalogue
 
 router = APIRouter()
 

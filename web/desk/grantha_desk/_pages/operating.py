@@ -12,10 +12,11 @@ from grantha_catalogue._queries.listing import tally
 from grantha_catalogue._reports.audits import AUDITS, Audit
 from grantha_desk._access import AsCurator
 from grantha_desk._api import imports, quality, replays, sources
-from grantha_desk._api.inputs import Id, Name, Offset, PathId
-from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_desk._desk import TheDesk
 from grantha_desk._pages.rendering import render
 from grantha_runtime import _ledger as ledger
+from grantha_web._inputs import Id, Name, Offset, PathId
+from grantha_web._models import TheCatalogue
 
 router = APIRouter()
 

@@ -18,10 +18,12 @@ from grantha_contracts.identity import NameKind
 from grantha_curator._approval import obstacles_to_publishing
 from grantha_desk._access import AsViewer
 from grantha_desk._api import evidence, identity, krithis, reviews
-from grantha_desk._api.inputs import Line, Offset, PathId
-from grantha_desk._desk import TheCatalogue, TheDesk
+from grantha_desk._desk import TheDesk
 from grantha_desk._pages.rendering import render
 from grantha_desk._pages.side_by_side import columns_of
+from grantha_web._browsing import counted
+from grantha_web._inputs import Line, Offset, PathId
+from grantha_web._models import TheCatalogue
 
 router = APIRouter()
 
@@ -48,7 +50,7 @@ class _Draft(reviews.EditRequest):
 def queue(
     request: Request, desk: TheDesk, catalogue: TheCatalogue, asked: Annotated[Pass, Query()]
 ) -> Response:
-    choices = {name: krithis.counted(desk, catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
+    choices = {name: counted(desk, catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
     page = reviews.list_reviews(catalogue, asked)
     return render(
         request,

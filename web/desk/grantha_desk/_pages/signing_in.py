@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from grantha_desk._access import COOKIE, SESSION_SECONDS, bearer_of
 from grantha_desk._pages.rendering import render
-from grantha_desk._problems import Problem
+from grantha_web._problems import Problem
 
 router = APIRouter()
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from grantha_carnatic._collation.wording import Wording
 from grantha_carnatic._letters import Orthography, as_sung, coarse
-from grantha_voter._wording import Wording
 
 _VOWELS = frozenset("aiueo")
 _BY_CONVENTION = ({"ś", "ṣ"}, {"n", "ñ"}, {"n", "ṅ"}, {"r", "ṟ"}, {"c", "ch"}, {"t", "th"})

@@ -2,13 +2,12 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query
+from fastapi import Path, Query
 from pydantic import ConfigDict, Field, StringConstraints
 
 from grantha_catalogue._queries.search import LONGEST_QUERY
 from grantha_contracts.model import Model
-from grantha_desk._access import as_viewer
-from grantha_desk._problems import MEDIA_TYPE, ProblemDetails
+from grantha_web._problems import MEDIA_TYPE, ProblemDetails
 
 _TEXT, _ID = r"^[^\x00]*$", r"^[0-9A-Za-z._-]{1,200}$"
 
@@ -41,7 +40,3 @@ class Body(Filters):
 
 class Signed(Body):
     reason: Prose | None = None
-
-
-def admin_router(tag: str) -> APIRouter:
-    return APIRouter(prefix="/v1/admin", tags=[tag], dependencies=[as_viewer], responses=PROBLEMS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from grantha_voter._wording import Wording
+from grantha_carnatic._collation.wording import Wording
 
 _CHANCE = 3  # sounds; a shorter agreement between two edits doesn't part them
 _SLIDE = 12

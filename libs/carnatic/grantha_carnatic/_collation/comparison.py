@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from grantha_voter._edits import Mismatch, edits
-from grantha_voter._spelling import Spelling
-from grantha_voter._wording import Excerpt, Wording
+from grantha_carnatic._collation.mismatches import Mismatch, edits
+from grantha_carnatic._collation.spelling import Spelling
+from grantha_carnatic._collation.wording import Excerpt, Wording
 
 _REACH = 14  # sounds; a compound that goes on for longer is cut where the other text parts it
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from grantha_carnatic._collation.mismatches import Mismatch
+from grantha_carnatic._collation.wording import Excerpt, Wording
 from grantha_carnatic._keys import loosen
-from grantha_voter._edits import Mismatch
-from grantha_voter._wording import Excerpt, Wording
 
 
 class _Fold(NamedTuple):

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from grantha_carnatic._collation.comparison import Comparison, SoundSpan
+from grantha_carnatic._collation.shades import same_shade, shades
+from grantha_carnatic._collation.spelling import Spelling
+from grantha_carnatic._collation.wording import Excerpt, Wording
 from grantha_carnatic._letters import Orthography, same_letters_at
-from grantha_contracts.composition import AttestedVariant
+from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.proposal import ApparatusEntry, Reading
-from grantha_voter._comparison import Comparison, SoundSpan
-from grantha_voter._shades import same_shade, shades
-from grantha_voter._spelling import Spelling
-from grantha_voter._wording import Excerpt, Wording
 
 
 class _Lyric:
@@ -25,6 +25,15 @@ class _Lyric:
 
     def differs_from(self, base: "_Lyric", order: int) -> bool:
         return not same_letters_at(self._variant, base._variant, order, or_casual=True)
+
+
+def apparatus_of(composition: Composition) -> list[ApparatusEntry]:
+    """Of the texts that this record has, whatever else its witnesses say."""
+    leads: dict[str | None, AttestedVariant] = {}
+    for variant in composition.lyric_variants:
+        if not variant.generated:
+            leads.setdefault(variant.attribution.witness_id, variant)
+    return list(collate([*leads.values()]))
 
 
 def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:

@@ -1,9 +1,11 @@
 """Notation laid out by the beat: a line for each avartanam, with each swara in the beat where it starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from grantha_contracts.notation import ANGA, AVARTANAM, HOLD, Notation, NotationRow
+from grantha_carnatic._solfa import sign_of
+from grantha_contracts.notation import ANGA, AVARTANAM, Notation, NotationRow
 
 _MOST_BEATS = 64
 
@@ -21,6 +23,13 @@ class GridLine(NamedTuple):
     opens_row: bool
     is_pickup: bool
     flags: list[str]
+    remark: str | None = None
+    """The row's, under its last line."""
+
+    def in_angas(self, angas: Sequence[int]) -> list[list[list[Note]]]:
+        """Beats past the end of the cycle are one more."""
+        cuts = [0, *accumulate(angas), len(self.beats)]
+        return [beats for start, end in pairwise(cuts) if (beats := self.beats[start:end])]
 
 
 def lines_of(notation: Notation) -> Iterator[GridLine]:
@@ -40,10 +49,11 @@ def lines_of(notation: Notation) -> Iterator[GridLine]:
                 beats[beat].append(_note(swara, units, syllable))
                 clock += units
             elif beats and ((swara == AVARTANAM and clock != cycle / 2) or clock == cycle):
-                yield GridLine(row, beats, opens, False, [] if any(row.units[place:]) else flags)
+                is_last = not any(row.units[place:])
+                yield GridLine(row, beats, opens, False, flags * is_last, row.remark if is_last else None)
                 beats, opens, clock = [], False, 0
         if beats:
-            yield GridLine(row, beats, opens, bool(row.pickup), flags)
+            yield GridLine(row, beats, opens, bool(row.pickup), flags, row.remark)
         clock = 0 if row.pickup else clock
 
 
@@ -54,5 +64,4 @@ def _runs_on(notation: Notation, at: int, clock: float, cycle: int) -> bool:
 
 
 def _note(swara: str, units: float, syllable: str) -> Note:
-    sign = (";" if units == 2 else HOLD) if swara == HOLD else swara if units == 2 else swara.lower()
-    return Note(sign, units < 1, syllable)
+    return Note(sign_of(swara, units), units < 1, syllable)

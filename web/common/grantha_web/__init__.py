@@ -1,0 +1,1 @@
+"""What the public site and the desk share: inputs, problems, and how a record is drawn."""

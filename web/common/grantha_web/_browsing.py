@@ -1,0 +1,73 @@
+"""Searching and browsing, alike for the public and the desk."""
+
+from contextlib import suppress
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from grantha_carnatic import _naming as naming
+from grantha_catalogue._queries.cards import facet
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.listing import Page, listed, tally
+from grantha_catalogue._queries.search import Hit, search
+from grantha_contracts.identity import NameKind
+from grantha_contracts.model import Model
+from grantha_contracts.standing import Assurance
+from grantha_web._inputs import Filters, Line
+from grantha_web._models import ReadModels
+
+Subject = Literal["raga", "tala", "composer", "deity", "temple", "tag", "source"]
+
+
+class Browsing(Filters):
+    q: Line = ""
+    """Part of a title or a line, in any script or spelling."""
+    raga: Line = ""
+    """By id or by name, as are tala, composer and deity. The rest take a value of /v1/admin/subjects."""
+    tala: Line = ""
+    composer: Line = ""
+    deity: Line = ""
+    temple: Line = ""
+    tag: Line = ""
+    source: Line = ""
+    assurance: Assurance | Literal[""] = ""
+    corroborated: Literal["true", "false", ""] = ""
+    """Whether independent sources agree on it."""
+    offset: int = Field(default=0, ge=0, le=10**7)
+    limit: int = Field(default=50, ge=1, le=200)
+
+
+class Counted(Model):
+    value: str
+    name: str
+    krithis: int
+
+
+def found(
+    models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False
+) -> Page[Hit]:
+    """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
+    chosen = browsing.model_dump(include={*Browsing.model_fields} - {"q", "offset", "limit"}) | {
+        "state": state
+    }
+    for kind in filter(chosen.get, get_args(NameKind)):
+        with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
+            chosen[kind] = naming.known(models.reference(catalogue), kind, chosen[kind]).id
+    own = get_args(Subject) if in_canon else ()
+    facets = [
+        facet(f"canon/{name}" if name in own else name, value) for name, value in chosen.items() if value
+    ]
+    if browsing.q:
+        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=not in_canon)
+    return Page[Hit].model_validate(
+        listed(catalogue, facets, "title", browsing.offset, browsing.limit).model_dump()
+    )
+
+
+def counted(models: ReadModels, catalogue: Catalogue, subject: str) -> list[Counted]:
+    reference, kind = models.reference(catalogue), subject.rpartition("/")[2]
+    names = {entity.id: entity.name for entity in reference.entities(kind)}  # type: ignore[arg-type]
+    return [
+        Counted(value=value, name=names.get(value, value), krithis=count)
+        for value, count in tally(catalogue, subject).items()
+    ]

@@ -1,0 +1,1 @@
+"""The public site and API. It only reads, and shows only the canon."""

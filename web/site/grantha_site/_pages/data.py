@@ -1,0 +1,94 @@
+"""For machines and for taking away: downloads, the sitemap and the feed."""
+
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import FileResponse, PlainTextResponse
+
+from grantha_catalogue._files.formats import FORMATS, Format
+from grantha_catalogue._queries import canon
+from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._queries.history import as_published
+from grantha_catalogue._queries.listing import tally
+from grantha_site._pages.rendering import TEMPLATES, origin_of, render
+from grantha_web._models import TheCatalogue
+
+router = APIRouter()
+
+_IN_A_SITEMAP, _IN_THE_FEED = 40_000, 50
+
+
+class Downloads:
+    """Each file is made once for each state of the canon."""
+
+    def __init__(self) -> None:
+        self._folder = TemporaryDirectory(prefix="grantha-downloads-")
+        self._locks: dict[Format, Lock] = defaultdict(Lock)
+
+    def file(self, catalogue: Catalogue, kind: Format, edition: str) -> Path:
+        folder = Path(self._folder.name)
+        path = folder / f"{edition}-{kind.file_name}"
+        with self._locks[kind]:
+            if not path.exists():
+                earlier = sorted(folder.glob(f"*-{kind.file_name}"), key=lambda each: each.stat().st_mtime)
+                for stale in earlier[:-1]:  # the last may be about to be sent
+                    stale.unlink()
+                with (unfinished := path.with_suffix(".part")).open("wb") as file:
+                    kind.write(canon.everything(catalogue), file)
+                unfinished.rename(path)
+        return path
+
+
+@router.get("/data")
+def data(request: Request, catalogue: TheCatalogue) -> Response:
+    rules = catalogue.rules()
+    sources = [(rules.source(name), krithis) for name, krithis in tally(catalogue, "canon/source").items()]
+    return render(request, "data.html", formats=FORMATS.values(), sources=sources)
+
+
+@router.get("/downloads/{name}")
+def download(request: Request, catalogue: TheCatalogue, name: str) -> Response:
+    if not (kind := next((each for each in FORMATS.values() if each.file_name == name), None)):
+        raise NotFound("There is no such download.")
+    edition = "-".join(map(str, canon.edition(catalogue)))
+    headers = {"ETag": f'W/"{edition}"'}
+    if headers["ETag"] in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    path = request.app.state.downloads.file(catalogue, kind, edition)
+    return FileResponse(path, headers=headers, media_type=kind.media_type, filename=name)
+
+
+@router.get("/robots.txt")
+def robots(request: Request) -> Response:
+    """Every songbook is a link of its own, so a crawler would never end."""
+    closed = "".join(f"Disallow: {each}\n" for each in ("/*?*k=", "/songbook", "/downloads/", "/v1/"))
+    return PlainTextResponse(f"User-agent: *\n{closed}Sitemap: {origin_of(request)}/sitemap.xml\n")
+
+
+@router.get("/sitemap.xml")
+def sitemap(
+    request: Request, catalogue: TheCatalogue, part: Annotated[int | None, Query(ge=0, le=10**4)] = None
+) -> Response:
+    """Past the protocol's limit for one file, it is an index of parts."""
+    parts = range(-(-tally(catalogue, "state").get("published", 0) // _IN_A_SITEMAP))
+    is_index = part is None and len(parts) > 1
+    addresses = [] if is_index else canon.addresses(catalogue, (part or 0) * _IN_A_SITEMAP, _IN_A_SITEMAP)
+    return _xml(
+        request, "sitemap.xml", "application/xml", parts=parts if is_index else (), addresses=addresses
+    )
+
+
+@router.get("/feed.xml")
+def feed(request: Request, catalogue: TheCatalogue) -> Response:
+    entries = [(entry, as_published(entry)) for entry in canon.recent(catalogue, _IN_THE_FEED)]
+    return _xml(request, "feed.xml", "application/atom+xml", entries=entries)
+
+
+def _xml(request: Request, template: str, media_type: str, **context: object) -> Response:
+    return Response(
+        TEMPLATES.get_template(template).render(context, origin=origin_of(request)), media_type=media_type
+    )

@@ -1,0 +1,11 @@
+"""How the public site names itself."""
+
+from pydantic import AnyHttpUrl
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class SiteSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="GRANTHA_", env_ignore_empty=True, frozen=True)
+
+    site_url: AnyHttpUrl | None = None
+    """For citations, the sitemap and the feed. Default: as each request names it."""
