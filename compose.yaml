@@ -1,4 +1,4 @@
-# Everything on one machine: docs/deploying.md. With --profile observe: Grafana, Prometheus and Jaeger too.
+# Everything on one machine: docs/deploying.md. The profiles `site` and `observe` add more.
 name: grantha
 
 x-settings: &settings
@@ -119,6 +119,38 @@ services:
     <<: *service
     build: { context: ., args: { SERVICE: projector } }
     command: [run, projector]
+
+  site-role:
+    profiles: [site]
+    image: postgres:17
+    environment: { PGHOST: postgres, PGUSER: grantha, PGPASSWORD: *password, SITE_PASSWORD: "${SITE_PASSWORD:-}" }
+    command:
+      - sh
+      - -c
+      - psql -v ON_ERROR_STOP=1 -v role=reader -v password="$${SITE_PASSWORD:?set it to another password}" -f /site-role.sql
+    depends_on:
+      migrate: { condition: service_completed_successfully }
+    volumes: ["./deploy/site-role.sql:/site-role.sql:ro"]
+
+  site:
+    <<: *service
+    profiles: [site]
+    build: { context: ., args: { SERVICE: site } }
+    command: [site]
+    environment:
+      GRANTHA_DATABASE_URL: postgresql://reader@postgres/grantha
+      PGPASSWORD: ${SITE_PASSWORD:-}
+      GRANTHA_HTTP_HOST: 0.0.0.0
+      GRANTHA_HTTP_PORT: "8081"
+      GRANTHA_SITE_URL:
+    depends_on:
+      site-role: { condition: service_completed_successfully }
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8081/readyz')"]
+      interval: 15s
+      start_period: 30s
+    ports: ["127.0.0.1:8081:8081"]
+    volumes: []
 
   collector:
     profiles: [observe]

@@ -21,7 +21,7 @@ jobs:
     permissions: { contents: read, packages: write }
     strategy:
       matrix:
-        service: [fetcher, extractor, resolver, voter, enricher, curator, projector]
+        service: [fetcher, extractor, resolver, voter, enricher, curator, projector, site]
     env:
       SERVICE: ${{ matrix.service }}
     steps:

@@ -7,3 +7,4 @@ global:
   settings: { GRANTHA_CONTACT: "mailto:curators@example.org" }
 curator:
   desk: { tokensSecret: grantha-tokens }
+site: { enabled: true, databaseSecret: grantha-reader, url: "https://grantha.example.org" }

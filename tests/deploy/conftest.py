@@ -54,8 +54,6 @@ def render(tool, charts):
 def compose(tool):
     def config(**variables):
         given = {"POSTGRES_PASSWORD": "a password", "GRANTHA_TOKENS": "me:admin:0123456789abcdef"} | variables
-        return json.loads(
-            tool("docker-compose", "--profile", "observe", "config", "--format", "json", **given)
-        )
+        return json.loads(tool("docker-compose", "--profile", "*", "config", "--format", "json", **given))
 
     return config

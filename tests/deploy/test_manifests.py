@@ -28,9 +28,9 @@ EVERYTHING = {
 }
 
 
-@pytest.mark.parametrize("chart", [*SERVICES, "grantha"])
+@pytest.mark.parametrize("chart", [*SERVICES, "site", "grantha"])
 def test_each_chart_installs_alone_and_is_valid(tool, charts, render, tmp_path, chart):
-    own = {"curator": EXAMPLE["curator"], "grantha": EXAMPLE}.get(chart, {})
+    own = EXAMPLE if chart == "grantha" else EXAMPLE.get(chart, {})
     documents = [
         *render(chart, own | {"global": EXAMPLE["global"]}),
         *render(chart, own | {"global": EVERYTHING}),
@@ -47,7 +47,7 @@ def test_the_umbrella_has_the_limits_the_scaling_and_the_schedules(render):
         by_kind.setdefault(document["kind"], {})[document["metadata"]["name"].removeprefix("own-")] = (
             document["spec"]
         )
-    assert by_kind["Deployment"].keys() == by_kind["PodDisruptionBudget"].keys() == set(SERVICES)
+    assert by_kind["Deployment"].keys() == by_kind["PodDisruptionBudget"].keys() == {*SERVICES, "site"}
     assert by_kind["CronJob"].keys() == {"curator-audit", "curator-reharvest"}
     scaling = by_kind["HorizontalPodAutoscaler"]["extractor"]
     assert (scaling["minReplicas"], scaling["maxReplicas"]) == (1, 5)

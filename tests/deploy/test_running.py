@@ -19,6 +19,7 @@ import httpx
 import pytest
 from moto.server import ThreadedMotoServer
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from psycopg.conninfo import make_conninfo
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from grantha_contracts.topics import SERVICES
@@ -26,6 +27,7 @@ from grantha_runtime._database import connect
 from tests.deploy.images import entry_point
 from tests.support.broker import NoBroker, free_port, local_broker, no_broker
 from tests.support.command import ROOT, SAMPLES
+from tests.support.desk import open_desk
 
 TOKEN = "0123456789abcdef"
 web = httpx.Client(trust_env=False, timeout=30)
@@ -238,3 +240,34 @@ def test_compose_runs_and_one_trace_every_metric_and_json_logs_come_out(
     assert [service for service, span in spans.values() if span.parent_span_id not in spans] == ["people"]
     logged = [json.loads(line) for line in capfd.readouterr().err.splitlines()]
     assert {line["service"] for line in logged if line.get("trace_id") == trace.hex()} >= {"extractor"}
+
+
+def test_the_site_runs_alone_on_a_role_that_can_only_read(render, compose, tool, store, tmp_path):
+    with open_desk(store) as desk:
+        desk.upload_samples()
+        published = desk.read(f"{desk.url}/v1/krithis")["total"]
+    role = f"reader_{secrets.token_hex(4)}"
+    given = ["-v", "ON_ERROR_STOP=1", "-v", f"role={role}", "-v", "password=it's"]
+    for _ in range(2):
+        tool("psql", store.database_url, *given, "-f", "deploy/site-role.sql")
+    url = make_conninfo(store.database_url, user=role, password="it's")
+    assert "permission denied" in tool("psql", url, "-c", "DELETE FROM projector.cards", fails=True)
+
+    values = {"databaseSecret": "reader", "url": "https://songs.example"}
+    deployment = next(each for each in render("site", values) if each["kind"] == "Deployment")
+    (chart,) = deployment["spec"]["template"]["spec"]["containers"]
+    composed = compose(GRANTHA_SITE_URL=values["url"])["services"]["site"]
+    for arguments, variables in (
+        (chart["args"], {each["name"]: each.get("value") for each in chart["env"]}),
+        (composed["command"], composed["environment"]),
+    ):
+        own = {"GRANTHA_DATABASE_URL": url, "GRANTHA_HOME": str(tmp_path / "unused")}
+        site = Container("site", arguments, on_loopback(variables) | own)
+        with running([], {"site": site}):
+            for path in ("/readyz", "/livez", "/", "/songs?q=vatapi", "/downloads/canon.xml"):
+                patiently(lambda at: web.get(at).raise_for_status())(site.at("HTTP", path))
+            assert (
+                web.get(site.at("HTTP", "/sitemap.xml")).text.count("songs.example/songs/") == published > 0
+            )
+            assert web.get(site.at("HTTP", "/v1/admin/krithis")).status_code == 404
+    assert not (tmp_path / "unused").exists()

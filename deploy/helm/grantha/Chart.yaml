@@ -1,6 +1,6 @@
 apiVersion: v2
 name: grantha
-description: All seven services of Sangeetha Grantha
+description: All seven services of Sangeetha Grantha, and its public site
 version: 0.1.0
 appVersion: 0.1.0
 dependencies:
@@ -11,3 +11,4 @@ dependencies:
   - { name: enricher, version: 0.1.0, repository: "file://../enricher" }
   - { name: curator, version: 0.1.0, repository: "file://../curator" }
   - { name: projector, version: 0.1.0, repository: "file://../projector" }
+  - { name: site, version: 0.1.0, repository: "file://../site", condition: site.enabled }

@@ -23,3 +23,5 @@ global:
   geminiSecret: "" # its key `key`
   otlpEndpoint: ""
   settings: {} # GRANTHA_* variables for every service
+site:
+  enabled: false

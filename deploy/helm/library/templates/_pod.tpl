@@ -5,12 +5,12 @@ securityContext:
   capabilities: { drop: [ALL] }
 {{- end }}
 
-{{/* A pod's spec, ending inside its one container. Takes the chart's context and the command's arguments. */}}
-{{- define "grantha.pod" -}}
+{{/* A pod's spec, ending inside its one container. Takes the chart's context, the arguments and Kafka's CA. */}}
+{{- define "grantha.barePod" -}}
 {{- $args := index . 1 }}
+{{- $ca := index . 2 }}
 {{- with index . 0 }}
 {{- $global := .Values.global | default dict }}
-{{- $ca := dig "kafka" "caSecret" "" $global }}
 {{- with $global.serviceAccountName }}
 serviceAccountName: {{ . | quote }}
 {{- end }}
@@ -53,6 +53,15 @@ containers:
       {{- if $ca }}
       - { name: kafka-ca, mountPath: /etc/kafka, readOnly: true }
       {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The same, ending in the variables that reach the log, the database and the blobs. */}}
+{{- define "grantha.pod" -}}
+{{- $args := index . 1 }}
+{{- with index . 0 }}
+{{- $global := .Values.global | default dict }}
+{{- include "grantha.barePod" (list . $args (dig "kafka" "caSecret" "" $global)) }}
     {{- with dig "blobs" "credentialsSecret" "" $global }}
     envFrom: [{ secretRef: { name: {{ . | quote }} } }]
     {{- end }}

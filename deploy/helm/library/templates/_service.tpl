@@ -1,3 +1,15 @@
+{{- define "grantha.budget" -}}
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ include "grantha.name" . }}
+  labels: {{- include "grantha.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {{- include "grantha.selector" . | nindent 6 }}
+{{- end }}
+
 {{- define "grantha.service" -}}
 {{- $name := include "grantha.name" . }}
 apiVersion: apps/v1
@@ -32,15 +44,7 @@ spec:
           livenessProbe: { httpGet: { path: /livez, port: probes }, periodSeconds: 20, timeoutSeconds: 10 }
           readinessProbe: { httpGet: { path: /readyz, port: probes }, periodSeconds: 10, timeoutSeconds: 5 }
 ---
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  name: {{ $name }}
-  labels: {{- include "grantha.labels" . | nindent 4 }}
-spec:
-  maxUnavailable: 1
-  selector:
-    matchLabels: {{- include "grantha.selector" . | nindent 6 }}
+{{ include "grantha.budget" . }}
 ---
 apiVersion: batch/v1
 kind: Job

@@ -11,7 +11,6 @@ from grantha_carnatic._scripts import language_tag
 from grantha_carnatic._solfa import as_written
 from grantha_catalogue._queries.canon import CanonEntry
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition
-from grantha_contracts.events.canon import CanonPublished
 from grantha_contracts.proposal import ApparatusEntry
 
 _TEI, _XML = "http://www.tei-c.org/ns/1.0", "{http://www.w3.org/XML/1998/namespace}"
@@ -29,9 +28,7 @@ def write_tei(entries: Iterable[CanonEntry], file: BinaryIO) -> None:
             )
         )
     )
-    documents = (
-        _Document(each.event, each).node() for each in entries if isinstance(each.event, CanonPublished)
-    )
+    documents = (_Document(each).node() for each in entries)
     first = next(documents, None)
     file.write(_bytes(_e("text", _e("body", _e("p", "Nothing is published."))) if first is None else first))
     file.writelines(map(_bytes, documents))
@@ -39,7 +36,8 @@ def write_tei(entries: Iterable[CanonEntry], file: BinaryIO) -> None:
 
 
 class _Document:
-    def __init__(self, event: CanonPublished, entry: CanonEntry) -> None:
+    def __init__(self, entry: CanonEntry) -> None:
+        event = entry.published
         self._event, self._entry, self._record = event, entry, event.composition
         self._ids = {each.id: f"k-{event.krithi_id}-w{n}" for n, each in enumerate(self._record.witnesses, 1)}
 

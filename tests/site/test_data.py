@@ -1,0 +1,153 @@
+"""What the public can take away, and what it can't."""
+
+import json
+import re
+from html import unescape
+
+import pytest
+from lxml import etree
+
+from grantha_cli._services import service_class
+from grantha_runtime._rebuild import rebuild
+from tests.support.command import SAMPLES, Grantha
+from tests.support.open_data import TEI, assert_same_data, faults_of_tei
+
+
+def download(site, ending):
+    return site.public.get(f"/downloads/canon.{ending}").raise_for_status().content
+
+
+def set_rights(site, name, **rights):
+    seen = site.read("sources")["version"]
+    site.do(
+        "sources", name=name, tier=1 if "guruguha" in name else 5, seenVersion=seen, reason="asked", **rights
+    )
+
+
+def everything_public(site):
+    """Every answer, by address: the links from the home page on, and each route of the API."""
+    ids = [each["id"] for each in site.read("krithis")["items"]]
+    routes = [path for path in site.public.get("/v1/openapi.json").json()["paths"] if "/admin" not in path]
+    waiting = [
+        "/",
+        "/sitemap.xml",
+        "/feed.xml",
+        "/robots.txt",
+        "/songbook?" + "&".join(f"k={i}" for i in ids),
+    ]
+    waiting += [re.sub(r"{\w+_id}", each, path).replace("{revision}", "1") for path in routes for each in ids]
+    waiting += [f"/songs/{each}{rest}" for each in ids for rest in ("", "/sheet", "/revisions/1")]
+    for words in ("bantu riti", "tunta vinti", "bhutadi samsevita", "mahakavya natakadi"):
+        waiting += [f"{path}?q={words}" for path in ("/songs", "/v1/krithis", "/v1/suggestions")]
+    answers = {}
+    for address in waiting:
+        if address not in answers:
+            answer = site.public.get(address, follow_redirects=True)
+            assert answer.status_code < 500, address
+            answers[address] = answer.content.decode(errors="replace")
+            links = map(unescape, re.findall(r'href="(/[^"]*)"', answers[address]))
+            waiting += [each for each in links if not re.search("k=|beside=|/assets/|assurance=", each)]
+    return answers
+
+
+def having(answers, *words):
+    return sorted(address for address, text in answers.items() if any(each in text for each in words))
+
+
+def test_nothing_public_is_unpublished_restricted_or_a_path(site):
+    before, secret = everything_public(site), ("bhūtādi", "भूतादि", "பூ⁴தாதி", "ಭೂತಾದಿ", "reservoir of mercy")
+    assert len(before) > 60 and {"/downloads/canon.sqlite", "/v1/changes"} <= {*having(before, *secret)}
+    assert having(before, "file:", str(SAMPLES), str(site.store.settings.home), "baNTu", "tuNTa") == []
+    assert "two-krithis.pdf" in before["/downloads/canon.jsonl"]
+
+    set_rights(site, "guruguha.org", public=["meaning"])
+    set_rights(site, "teacher.example", public=["lyric"], credit="By leave of the teacher")
+    site.decide("maha ganapatim", action="withdraw", reason="wrong")
+    after = everything_public(site)
+    assert having(after, *secret, "smarāmi", "mahākāvya") == []
+    assert json.loads(after["/v1/suggestions?q=bhutadi samsevita"]) == []
+    credited = {address.rpartition(".")[2] for address in having(after, "By leave of the teacher")}
+    assert {"jsonl", "xml", "csv", "sqlite", "/data", "/v1/krithis"} <= credited
+    assert Grantha(site.store.settings)("export").stdout == after["/downloads/canon.jsonl"]
+
+
+def test_a_client_of_the_changes_ends_with_what_export_has(site):
+    copy, cursor = {}, ""
+
+    def catch_up():
+        nonlocal cursor
+        taken, page = 0, {"hasMore": True}
+        while page["hasMore"]:
+            page = site.public.get("/v1/changes", params={"since": cursor, "limit": 2}).json()
+            if page["startsOver"]:
+                copy.clear()
+            copy.update({each["id"]: each["record"] for each in page["items"]})
+            cursor, taken = page["cursor"], taken + len(page["items"])
+        assert [record for _, record in sorted(copy.items()) if record] == Grantha(
+            site.store.settings
+        ).export()
+        return taken
+
+    assert [catch_up(), catch_up()] == [3, 0]
+    site.decide("bantu", action="accept")
+    site.decide("vatapi", action="withdraw", reason="wrong")
+    assert catch_up() == 2
+    set_rights(site, "teacher.example", public=["lyric"])
+    assert catch_up() == 4
+    rebuild(site.store, service_class("projector"))
+    assert catch_up() == 4
+    assert site.public.get("/v1/changes?since=yesterday").status_code == 422
+
+
+def test_the_downloads_hold_the_same_and_no_cell_is_a_formula(site, tmp_path):
+    site.decide("gananatha", "edits", field="title", value="=HYPERLINK(1) <b>&")
+    assert_same_data(*(download(site, each) for each in ("jsonl", "csv", "sqlite")))
+    assert "'=HYPERLINK" in download(site, "csv").decode()
+    Grantha(site.store.settings)("export", "--format", "tei", "--output", tmp_path / "canon.xml")
+    assert (tmp_path / "canon.xml").read_bytes() == download(site, "xml")
+    assert "=HYPERLINK(1) <b>&" in etree.parse(tmp_path / "canon.xml").xpath(
+        "//t:title/text()", namespaces=TEI
+    )
+
+
+def test_the_tei_has_stanzas_and_each_reading_names_a_witness(site):
+    other = (SAMPLES / "guru-guha.blogspot.com/maha-ganapatim.html").read_text()
+    site.upload("other.example", other_html=re.sub("(?i)mUshika|mUSika", "kunjara", other).encode())
+    site.decide("maha ganapatim", action="accept", status=200) if site.krithi("maha ganapatim")["standing"][
+        "review"
+    ] else None
+    tei = etree.fromstring(download(site, "xml"))
+    assert len(tei.xpath("t:TEI", namespaces=TEI)) == 3 and tei.xpath(
+        "//t:lg[@type='pallavi']/t:l", namespaces=TEI
+    )
+    named = {f"#{each}" for each in tei.xpath("//t:listWit/t:witness/@xml:id", namespaces=TEI)}
+    pointers = " ".join(tei.xpath("//t:app/*/@wit", namespaces=TEI)).split()
+    assert pointers and named.issuperset(pointers)
+
+
+def test_the_tei_is_valid(shared_site, corpus):
+    assert faults_of_tei(download(shared_site, "xml"), corpus) == []
+
+
+def test_other_sites_may_read_and_caches_may_ask(shared_site):
+    public = shared_site.public
+    for address in ("/v1/krithis", "/downloads/canon.csv", "/songs", "/feed.xml"):
+        tag = public.get(address).headers["etag"]
+        assert public.get(address, headers={"If-None-Match": tag}).status_code == 304
+    assert public.get("/v1/ragas").headers["access-control-allow-origin"] == "*"
+    assert public.options("/v1/changes").status_code == 204
+    assert "access-control-allow-origin" not in shared_site.get("krithis").headers
+    assert "rga" in public.get("/v1/krithis?rga=todi").headers["warning"]
+    assert "warning" not in public.get("/v1/krithis?raga=todi").headers
+
+
+@pytest.mark.parametrize(
+    ("address", "wanted"),
+    [
+        ("/v1/ragas/hamsadhvani", {"mela": 29, "krithis": 1}),
+        ("/v1/composers/tyagaraja", {"krithis": 1}),
+        ("/v1/deities/ganesha", {"krithis": 2}),
+    ],
+)
+def test_a_subject_has_its_facts_and_counts_only_the_canon(shared_site, address, wanted):
+    assert wanted.items() <= shared_site.public.get(address).json().items()
