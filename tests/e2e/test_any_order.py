@@ -92,6 +92,7 @@ class Curating(RuleBasedStateMachine):
         self.stack = ExitStack()
         self.store = self.stack.enter_context(open_store(settings))
         self.canon, self.corrections, self.titles = defaultdict(list), {}, set()
+        self.born_with = {}
         Reader.is_faulty = False
 
     @initialize(lot=st.integers(0, 999), first=st.lists(documents, min_size=3, max_size=6))
@@ -289,9 +290,12 @@ class Curating(RuleBasedStateMachine):
 
     @invariant()
     def every_id_ever_published_leads_to_its_own_work(self):
+        """It may first be published with the record of one that is merged into it."""
+        for krithi in self.krithis():
+            self.born_with.setdefault(krithi.id, works_in(krithi.composition))
         for krithi_id, events in list(self.canon.items()):
             if events:
-                own = works_in(events[0].composition)
+                own = works_in(events[0].composition) | self.born_with.get(krithi_id, set())
                 now = self.catalogue.krithi(self.catalogue.current(krithi_id))
                 assert own & works_in(now.proposal.composition if now.proposal else now.composition)
                 assert not (shown := self.leads_to(krithi_id)) or own & works_in(shown) or now.standing.review

@@ -3,8 +3,8 @@ import pytest
 
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import open_store
-from tests.support.command import SAMPLES, Grantha
 from tests.support.desk import open_desk
+from tests.support.pipeline import Pipeline
 
 SHEET = """<h1>gaNanAtha dEvA</h1><p>Raga: mOhanam<br>Tala: Adi<br>Composer: Tyagaraja</p>
 <p>pallavi<br>gaNanAtha dEvA karuNAlavAlA</p><p>anupallavi<br>praNavAkAra rUpa paramEshvara suta</p>
@@ -14,8 +14,8 @@ SHEET = """<h1>gaNanAtha dEvA</h1><p>Raga: mOhanam<br>Tala: Adi<br>Composer: Tya
 
 def publish_samples(desk):
     """From files on the server, so that their paths could leak. `baNTu rIti` is left in review."""
-    for folder in sorted(SAMPLES.iterdir()):
-        Grantha(desk.store.settings)("import", "--source", folder.name, folder)
+    desk.store.publish(Pipeline(desk.store).sample_requests())
+    desk.settle()
     desk.upload("teacher.example", song_html=SHEET.encode())
     desk.decide("gananatha deva", action="accept")
     for words in ("maha ganapatim", "vatapi"):

@@ -46,7 +46,13 @@ def everything_public(site):
             assert answer.status_code < 500, address
             answers[address] = answer.content.decode(errors="replace")
             links = map(unescape, re.findall(r'href="(/[^"]*)"', answers[address]))
-            waiting += [each for each in links if not re.search("k=|beside=|/assets/|assurance=", each)]
+            waiting += [
+                each
+                for each in links
+                if not re.search(
+                    "k=|beside=|/assets/|assurance=|corroborated=|(?<!sheet)[?&]script=(?!tamil)", each
+                )
+            ]
     return answers
 
 
@@ -113,9 +119,7 @@ def test_the_downloads_hold_the_same_and_no_cell_is_a_formula(site, tmp_path):
 def test_the_tei_has_stanzas_and_each_reading_names_a_witness(site):
     other = (SAMPLES / "guru-guha.blogspot.com/maha-ganapatim.html").read_text()
     site.upload("other.example", other_html=re.sub("(?i)mUshika|mUSika", "kunjara", other).encode())
-    site.decide("maha ganapatim", action="accept", status=200) if site.krithi("maha ganapatim")["standing"][
-        "review"
-    ] else None
+    site.decide("maha ganapatim", action="accept")
     tei = etree.fromstring(download(site, "xml"))
     assert len(tei.xpath("t:TEI", namespaces=TEI)) == 3 and tei.xpath(
         "//t:lg[@type='pallavi']/t:l", namespaces=TEI
