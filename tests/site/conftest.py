@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import httpx
 import pytest
 
@@ -14,7 +16,7 @@ SHEET = """<h1>gaNanAtha dEvA</h1><p>Raga: mOhanam<br>Tala: Adi<br>Composer: Tya
 
 def publish_samples(desk):
     """From files on the server, so that their paths could leak. `baNTu rIti` is left in review."""
-    desk.store.publish(Pipeline(desk.store).sample_requests())
+    desk.store.submit(Pipeline(desk.store).sample_requests(), str(uuid4()))
     desk.settle()
     desk.upload("teacher.example", song_html=SHEET.encode())
     desk.decide("gananatha deva", action="accept")
