@@ -92,7 +92,11 @@ class KeyedCurator:
         return self.keys.fault_of(krithi.proposal.composition) if krithi.proposal else "it has no witness"
 
     def settle_common_composers(self) -> None:
-        waiting = [each for each in waiting_names(self.catalogue, "composer") if each.krithis > 1]
+        waiting = [
+            each
+            for each in waiting_names(self.catalogue, "composer")
+            if each.krithis > 1 and each.status == "unknown"
+        ]
         reference = self.catalogue.reference()
         meant = [naming.define(reference, "new", "composer", each.name) for each in waiting]
         self.do("names", len(waiting), [NameDefined(**each._asdict(), signature=sign()) for each in meant])

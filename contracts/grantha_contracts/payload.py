@@ -43,6 +43,11 @@ class Payload(Model):
         """Tells apart the events of one type that one cause gives rise to."""
         return f"{self.key}@{getattr(self, 'version', '')}"
 
+    @property
+    def matter(self) -> str | None:
+        """What a person settles with it, if a second person could overturn that without having seen it."""
+        return None
+
     def halves(self) -> tuple["Payload", ...]:
         """Smaller jobs to try in place of this one if it fails, so that one fault sets aside little else."""
         return ()

@@ -146,7 +146,7 @@ TOPICS = (
             operations.RetryRequested: " ".join(SERVICES),
         },
     ),
-    Topic("audits", "audit", "people", {audits.AuditCompleted: ""}),
+    Topic("audits", "audit", "people", {audits.AuditCompleted: "", audits.FindingDismissed: ""}),
     Topic("dead-letters", "service and event", "runtime", {operations.EventDeadLettered: ""}),
     Topic("receipts", "service", "runtime", {operations.InputsHandled: ""}),
 )

@@ -8,7 +8,7 @@ from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import open_store
 from tests.support.broker import NoBroker, local_broker, no_broker
 from tests.support.command import SAMPLES
-from tests.support.desk import open_desk
+from tests.support.desk import bearer, open_desk
 
 
 @pytest.mark.parametrize("words", ["vatapi", "vAtApi", "வாதாபி", "वातापि गणपतिं", "bhootaadi samsevita"])
@@ -115,9 +115,13 @@ def test_a_decision_gets_202_while_the_broker_is_down_and_takes_effect_when_it_i
                 desk.upload_samples()
                 broker.kill()
                 assert desk.decide("bantu", status=202, action="accept")["status"] == "queued"
+                alias = {"verdict": "alias", "kind": "raga", "name": "Lakshmipriya", "meaning": "Sri"}
+                desk.do("names", 202, **alias)
+                assert desk.post("names", json=alias, headers=bearer("curator")).status_code == 409
                 broker.start()
                 wait_until_settled(store)
-                assert desk.krithi("bantu")["state"] == "published"
+                assert (desk.krithi("bantu")["state"], desk.krithi("bantu")["revision"]) == ("published", 1)
+                assert desk.read("names/settled")["total"] == 1
     except NoBroker as why:
         no_broker(why)
 

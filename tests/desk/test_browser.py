@@ -2,16 +2,12 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from grantha_contracts.envelope import parse_event
 from tests.support.browsing import press, sign_in
 from tests.support.command import SAMPLES
-
-LYRIC = (
-    "pallavi\nSrI varalakshmi namastubhyaM vasupradE\nanupallavi\nbhAvaja janaka prANa vallabhE suvarNAbhE"
-)
+from tests.support.desk import LYRIC
 
 
 def test_from_an_upload_through_review_and_an_edit_to_the_canon(tab, desk):
@@ -107,24 +103,6 @@ def test_a_bulk_decision_shows_its_count_and_asks_about_low_votes(tab, desk):
         expect(tab.locator("dialog")).to_contain_text(question)
         tab.get_by_role("button", name="Go ahead").click()
     expect(tab.locator("#notice")).to_contain_text("2 decided")
-
-
-@pytest.mark.parametrize("role", ["viewer", "admin"])
-def test_every_link_of_every_page_opens_and_a_viewer_is_offered_no_decision(tab, shared_desk, role):
-    shared_desk.do("quality/audits")
-    sign_in(tab, shared_desk, role)
-    waiting, kinds = ["/"], {"/"}
-    for path in waiting:
-        assert tab.goto(shared_desk.url + path).status == 200, path
-        assert role == "admin" or tab.locator("form[data-api] button").count() == 0, path
-        for link in tab.eval_on_selector_all(
-            "a[href^='/']", "links => links.map(a => a.getAttribute('href'))"
-        ):
-            kind = re.sub(r"[0-9a-f-]{36}|(?<!queue)=[^&]*|(?<=ragas/).*", "", link)
-            if kind not in kinds and not link.startswith("/v1/"):
-                kinds.add(kind)
-                waiting.append(link)
-    assert {"/review/", "/krithis//sheet", "/ragas/", "/imports/", "/sources", "/browse/temple"} <= kinds
 
 
 def test_a_sources_text_runs_nothing_in_the_page_or_in_its_snapshot(tab, desk):

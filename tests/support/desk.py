@@ -15,6 +15,12 @@ from tests.support.command import SAMPLES
 
 TOKENS = {role: f"{role}-token-0123456789" for role in ROLES}
 USERS = [User(f"a {role}", role, token) for role, token in TOKENS.items()]
+LYRIC = (
+    "pallavi\nSrI varalakshmi namastubhyaM vasupradE\nanupallavi\nbhAvaja janaka prANa vallabhE suvarNAbhE"
+)
+OTHER_LYRIC = (
+    "pallavi\nakhilANDESvari raksha mAM Agama sampradAya\nanupallavi\nnikhila lOka nityAtmikE vimalE"
+)
 
 
 class Client(httpx.Client):

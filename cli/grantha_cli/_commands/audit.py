@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from grantha_catalogue._queries.sayings import dismissals
 from grantha_catalogue._reports import audits
 from grantha_cli._deployment import Author, deployment, sign
 from grantha_cli._terminal import complain, counted, say, table
@@ -29,8 +30,16 @@ def audit(
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             results = audits.run(catalogue, deployed.store.blobs, sign(author), wanted)
+            dismissed = {each.audit: dismissals(catalogue, each.audit) for each in results}
         deployed.exit_on_dead_letters(deployed.carry_out(results))
-        found = {each.audit: audits.findings_in(deployed.store.blobs, each.findings) for each in results}
+        found = {
+            each.audit: [
+                finding
+                for finding in audits.findings_in(deployed.store.blobs, each.findings)
+                if finding.fingerprint not in dismissed[each.audit]
+            ]
+            for each in results
+        }
     for name, findings in found.items():
         if as_json:
             for finding in findings:

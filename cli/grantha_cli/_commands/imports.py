@@ -1,7 +1,6 @@
 """`grantha import`: files, folders, manifests and URLs into the pipeline."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +24,6 @@ from grantha_cli._inputs import (
     uri_of,
 )
 from grantha_cli._terminal import complain
-from grantha_contracts.events.fetching import Blob
 from grantha_runtime._blobs import blob_of
 from grantha_runtime._settings import Settings
 
@@ -47,26 +45,22 @@ def import_documents(
     """Read documents into the catalogue, and wait until all is settled."""
     mapped = mapped_columns(columns)
     if plan:
-        intake = _intake(names, blob_of, source, pages, mapped)
+        intake = _taken_in(names, Intake(blob_of, source, pages, columns=mapped))
         for request in intake.requests:
             print(request.model_dump_json(exclude={"place"}))
         for skipped in intake.skipped:
             complain(f"{skipped.place}: {skipped.reason}")
         raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
     with deployment() as deployed:
-        intake = _intake(names, deployed.store.blobs.put, source, pages, mapped)
+        with deployed.catalogue() as catalogue:
+            keep = deployed.store.blobs.put
+            intake = _taken_in(names, Intake(keep, source, pages, columns=mapped, catalogue=catalogue))
         is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 
 
-def _intake(
-    names: list[str],
-    keep: Callable[[bytes], Blob],
-    source: str | None,
-    pages: str | None,
-    columns: dict[str, str],
-) -> Intake:
-    intake, limit = Intake(keep, source, pages, columns=columns), Settings().max_document_bytes
+def _taken_in(names: list[str], intake: Intake) -> Intake:
+    limit = Settings().max_document_bytes
     paths = []
     for name in dict.fromkeys(names):
         if not name.strip():
@@ -80,7 +74,7 @@ def _intake(
             intake.skip(*path)
         elif isinstance(data := read_file(path, limit), Failure):
             intake.skip(*data)
-        elif is_manifest(path.name, data, columns):
+        elif is_manifest(path.name, data, intake.columns):
             intake.add_manifest(str(path), data, partial(_beside, path, limit))
         else:
             intake.add_file(uri_of(path), data)

@@ -86,6 +86,12 @@ def withdraw(names: Krithis, reason: Reason = None, author: Author = None) -> No
 
 
 @review.command()
+def undo(names: Krithis, reason: Reason = None, author: Author = None) -> None:
+    """Take back the last decision on a krithi, if nothing has changed it since."""
+    _decide(names, "undo", sign(author, reason))
+
+
+@review.command()
 def edit(
     name: KrithiName,
     field: Annotated[EditableField, typer.Argument()],

@@ -4,6 +4,7 @@ from typing import Literal
 
 from grantha_contracts.events.fetching import Blob
 from grantha_contracts.events.judgements import Signature
+from grantha_contracts.ids import derive_id
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_contracts.standing import Change
@@ -31,6 +32,10 @@ class Finding(Model):
     """The words at fault."""
     remedy: Remedy
 
+    @property
+    def fingerprint(self) -> str:
+        return derive_id(self.krithi_id, self.message, self.text, self.remedy.other_id)
+
 
 class AuditCompleted(Payload):
     """The audits of one run share a correlation id."""
@@ -48,3 +53,22 @@ class AuditCompleted(Payload):
     @property
     def key(self) -> str:
         return self.audit
+
+
+class FindingDismissed(Payload):
+    """It is no fault. This holds until the finding changes, and so has another fingerprint."""
+
+    TYPE = "grantha.finding.dismissed.v1"
+
+    audit: str
+    fingerprint: str
+    is_withdrawn: bool = False
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return f"{self.audit}/{self.fingerprint}"
+
+    @property
+    def matter(self) -> str | None:
+        return f"finding/{self.key}"

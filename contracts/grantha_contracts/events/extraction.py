@@ -43,6 +43,8 @@ class ExtractionCompleted(AboutDocument):
     """Witnesses that are new, or read differently than they did."""
     contradictions: tuple[str, ...] = ()
     """Where the document and a manifest or an index disagree."""
+    first_pages: tuple[int, ...] = ()
+    """Of each of the `witnessIds`."""
 
 
 class ExtractionFailed(AboutDocument):

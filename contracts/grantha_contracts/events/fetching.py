@@ -9,6 +9,8 @@ from grantha_contracts.model import Model
 from grantha_contracts.payload import AboutDocument
 
 Format = Literal["html", "pdf", "docx", "text", "image"]
+TYPED_IN = "file:///transcriptions/"
+"""How the URL of a transcription starts."""
 
 
 def authority_of(url: str) -> str:
@@ -34,6 +36,13 @@ class Listing(Model):
     """Where in the document the composition is; null for all of it."""
 
 
+class ManifestRow(Model):
+    place: str
+    pages: str | None = None
+    title: str | None = None
+    raga: str | None = None
+
+
 class ImportRequested(AboutDocument):
     """The one way in, for a URL and a local file alike."""
 
@@ -52,6 +61,12 @@ class ImportRequested(AboutDocument):
     """Where it was asked for, such as `list.csv, row 12`."""
     columns: dict[str, str] = Field(default_factory=dict)
     """For a data set: the field that each oddly named column holds."""
+    rows: tuple[ManifestRow, ...] = ()
+    """If several name this document, each with its pages, so that each is accounted for."""
+
+    @property
+    def matter(self) -> str | None:
+        return self.url if self.url.startswith(TYPED_IN) else None
 
     @property
     def lane(self) -> str | None:

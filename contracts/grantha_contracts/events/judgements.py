@@ -31,6 +31,10 @@ class WitnessesJudged(Payload):
     def key(self) -> str:
         return "+".join(sorted(self.witness_ids))
 
+    @property
+    def matter(self) -> str | None:
+        return f"pair/{self.key}"
+
 
 class NameDefined(Payload):
     """A name means an entity, old or new: always, or only in one composer's works."""
@@ -40,11 +44,17 @@ class NameDefined(Payload):
     name: str = Field(min_length=1)
     entity: Entity
     composer_id: str | None = None
+    is_withdrawn: bool = False
+    """Takes the definition back."""
     signature: Signature
 
     @property
     def key(self) -> str:
         return f"{self.entity.kind}/{self.name}/{self.composer_id or ''}"
+
+    @property
+    def matter(self) -> str | None:
+        return f"name/{self.entity.kind}/{self.name.casefold()}"
 
 
 class TempleDefined(Payload):
@@ -68,6 +78,10 @@ class VoteOverridden(AboutKrithi):
     sections: tuple[SectionType, ...] | None
     signature: Signature
 
+    @property
+    def matter(self) -> str | None:
+        return f"vote/{self.key}"
+
 
 class RulingMade(Payload):
     """What a source means by a heading, in every krithi and every later import."""
@@ -86,6 +100,10 @@ class RulingMade(Payload):
     def key(self) -> str:
         return f"ruling/{self.source_name}/{self.composer_id or ''}/{self.heading}"
 
+    @property
+    def matter(self) -> str | None:
+        return self.key
+
 
 class RulesChanged(Payload):
     """The whole of the rules. Until the first of these, the rules in the package apply."""
@@ -98,3 +116,7 @@ class RulesChanged(Payload):
     @property
     def key(self) -> str:
         return "rules"
+
+    @property
+    def matter(self) -> str | None:
+        return self.key

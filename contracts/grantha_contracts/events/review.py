@@ -3,10 +3,13 @@
 from typing import Literal
 
 from grantha_contracts.events.judgements import Signature
+from grantha_contracts.model import Model
 from grantha_contracts.payload import AboutKrithi
 from grantha_contracts.standing import Change, Standing
 
-Action = Literal["accept", "reject", "publish", "withdraw", "edit", "accept-enrichment", "reject-enrichment"]
+Action = Literal[
+    "accept", "reject", "publish", "withdraw", "edit", "accept-enrichment", "reject-enrichment", "undo"
+]
 
 
 class DecisionSubmitted(AboutKrithi):
@@ -32,11 +35,24 @@ class DecisionRefused(AboutKrithi):
     stale: bool = False
 
 
+class Undoable(Model):
+    """A person's decision, with what it replaced."""
+
+    action: Action
+    signature: Signature
+    before: Standing
+    """Without `edited`, which follows from the rest."""
+    kept_its_record: bool = False
+    """Whether `accepted` is left out too, since the decision didn't change it."""
+
+
 class StandingEvent(AboutKrithi):
     """Each carries the krithi's whole standing, and they share one rising `version`."""
 
     version: int
     standing: Standing
+    decision: Undoable | None = None
+    """The one that gave it, which can be undone for as long as nothing else changes the krithi."""
 
 
 class ReviewRequested(StandingEvent):

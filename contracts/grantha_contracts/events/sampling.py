@@ -51,6 +51,10 @@ class SampleRead(AboutSample):
     krithi_id: str
     is_right: bool
 
+    @property
+    def matter(self) -> str | None:
+        return f"sample/{self.key}/{self.krithi_id}"
+
 
 class LotAccepted(AboutSample):
     """It passes over those that were found wrong, and those that have changed since the draw."""
@@ -62,6 +66,10 @@ class LotAccepted(AboutSample):
     bound: str
     """In words."""
 
+    @property
+    def matter(self) -> str | None:
+        return f"sample/{self.key}"
+
 
 class LotUndone(AboutSample):
     """Takes back a lot's acceptance, but for what a person has accepted on its own since."""
@@ -69,3 +77,7 @@ class LotUndone(AboutSample):
     TYPE = "grantha.lot.undone.v1"
 
     krithi_ids: tuple[str, ...]
+
+    @property
+    def matter(self) -> str | None:
+        return f"sample/{self.key}"

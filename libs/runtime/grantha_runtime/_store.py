@@ -13,6 +13,7 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SUBMITTER
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._blobs import Blobs
+from grantha_runtime._claims import Sight, claim
 from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock, use_schema
 from grantha_runtime._errors import Misconfigured
 from grantha_runtime._log import Log
@@ -81,8 +82,10 @@ class Store:
         self.send_staged()
         return correlation_id
 
-    def stage(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
-        """The half of `submit` that needs no broker."""
+    def stage(
+        self, payloads: Sequence[Payload], correlation_id: str | None = None, sight: Sight | None = None
+    ) -> str:
+        """The half of `submit` that needs no broker. With a sight, it may raise Overtaken."""
         correlation_id = correlation_id or str(uuid4())
         events = [new_event(payload, correlation_id) for payload in payloads]
         with (
@@ -91,6 +94,7 @@ class Store:
             db.transaction(),
         ):
             ledger.send(db, SUBMITTER, roots, self.settings.max_event_bytes)
+            claim(db, payloads, correlation_id, sight)
         return correlation_id
 
     def send_staged(self) -> None:

@@ -6,7 +6,7 @@ from grantha_contracts.model import Model
 from grantha_contracts.standing import Standing
 
 _WHY_WITHDRAWN = {
-    "in_review": "its proposal has changed and needs review",
+    "in_review": "it waits for review again",
     "accepted": "a curator withdrew it",
     "rejected": "a curator rejected it",
     "withdrawn": "no witness attests it",

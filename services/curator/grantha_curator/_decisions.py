@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grantha_carnatic._edits import EditError, edited, with_changes
 from grantha_contracts.composition import Composition
-from grantha_contracts.events.review import Action, DecisionSubmitted
+from grantha_contracts.events.review import Action, DecisionSubmitted, Undoable
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.standing import Approval, EnrichmentReview, OpenReview, Standing
 from grantha_curator._approval import is_corroborated, obstacles_to_publishing
@@ -26,6 +26,7 @@ class DecisionContext:
     latest: LatestProposal
     enrichment: KrithiEnriched | None
     rules_version: str
+    last_decision: Undoable | None = None
 
     @property
     def approval(self) -> Approval:
@@ -51,7 +52,7 @@ def endorsed(earlier: Approval | None, own: Approval) -> Approval:
 
 def decide(context: DecisionContext) -> Standing:
     """Raises CannotDecide, with the reasons."""
-    if context.standing.state in ("merged", "withdrawn"):
+    if context.standing.state in ("merged", "withdrawn") and context.decision.action != "undo":
         raise CannotDecide(f"it is {context.standing.state}")
     try:
         standing = _ACTIONS[context.decision.action](context)
@@ -147,12 +148,29 @@ def _judge_enrichment(context: DecisionContext) -> Standing:
     return context.standing.but(enrichment=review)
 
 
+def _undo(context: DecisionContext) -> Standing:
+    if not (last := context.last_decision):
+        raise CannotDecide("its last change was no decision on it alone, so there is none to undo")
+    return last.before.but(accepted=context.standing.accepted) if last.kept_its_record else last.before
+
+
+def undoable(context: DecisionContext, after: Standing) -> Undoable:
+    before, is_kept = context.standing, context.standing.accepted == after.accepted
+    return Undoable(
+        action=context.decision.action,
+        signature=context.decision.signature,
+        before=before.but(edited=None, accepted=None if is_kept else before.accepted),
+        kept_its_record=is_kept,
+    )
+
+
 _ACTIONS: dict[Action, Callable[[DecisionContext], Standing]] = {
     "accept": _accept,
     "reject": _reject,
     "publish": _publish,
     "withdraw": _withdraw,
     "edit": _edit,
+    "undo": _undo,
     "accept-enrichment": _judge_enrichment,
     "reject-enrichment": _judge_enrichment,
 }

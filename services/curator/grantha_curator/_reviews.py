@@ -23,7 +23,7 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Approval, Standing
 from grantha_curator._canon import next_revision
-from grantha_curator._decisions import CannotDecide, DecisionContext, decide
+from grantha_curator._decisions import CannotDecide, DecisionContext, decide, undoable
 from grantha_curator._judging import LatestProposal, is_held, judge
 from grantha_curator._lots import with_its_enrichment, with_its_lot, without_its_lot
 from grantha_curator._merging import judge_together
@@ -59,8 +59,14 @@ class Reviews:
             ):  # after a rebuild, its first answer may be in the log only in part
                 yield from self.reconsider(krithi_id)
             return
-        yield self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing)
-        yield from self._settle(self._family(krithi_id), {krithi_id: context.approval})
+        outcomes = [
+            self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing),
+            *self._settle(self._family(krithi_id), {krithi_id: context.approval}),
+        ]
+        last = self.standings[krithi_id]
+        if all(each.key == krithi_id for each in outcomes) and not context.latest.merged_into:
+            self.standings[krithi_id] = last.but(decision=undoable(context, last.standing))
+        yield from (self.standings[krithi_id] if each is last else each for each in outcomes)
 
     def follow_lot(self, decision: LotAccepted | LotUndone, krithi_id: str) -> Iterator[Payload]:
         if not (last := self.standings.get(krithi_id)):
@@ -88,7 +94,7 @@ class Reviews:
         if decision.seen_version != last.version or _awaits_judging(standing, latest):
             raise CannotDecide("it has changed since you saw it", stale=True)
         return DecisionContext(
-            decision, standing, latest, self.enrichments.get(krithi_id), self.rules.version
+            decision, standing, latest, self.enrichments.get(krithi_id), self.rules.version, last.decision
         )
 
     def _family(self, krithi_id: str) -> list[str]:

@@ -137,6 +137,7 @@ def _outputs(
             withdrawn_ids=change.withdrawn,
             changed_ids=tuple(witness.id for witness in change.changed),
             contradictions=contradictions(result),
+            first_pages=tuple(record.first_page for record in result),
         )
         is_repeat = isinstance(repeats.outcome, ExtractionCompleted) and not (outputs or change.withdrawn)
     return [] if is_repeat else [*outputs, outcome.but(model_replies=replies)]

@@ -34,4 +34,6 @@ def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
 @lru_cache(maxsize=1)
 def _reference(bodies: tuple[bytes, ...]) -> Reference:
     defined = map(NameDefined.model_validate_json, bodies)
-    return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)
+    return Reference(
+        Definition(each.name, each.entity, each.composer_id) for each in defined if not each.is_withdrawn
+    )

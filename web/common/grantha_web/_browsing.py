@@ -47,9 +47,7 @@ def found(
     models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False
 ) -> Page[Hit]:
     """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
-    chosen = browsing.model_dump(include={*Browsing.model_fields} - {"q", "offset", "limit"}) | {
-        "state": state
-    }
+    chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
     for kind in filter(chosen.get, get_args(NameKind)):
         with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
             chosen[kind] = naming.known(models.reference(catalogue), kind, chosen[kind]).id

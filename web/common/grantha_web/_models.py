@@ -14,16 +14,16 @@ from grantha_runtime._database import open_pool
 class ReadModels:
     def __init__(self, database_url: str) -> None:
         self.read_models = open_pool(database_url, RECORDER, size=12)
-        self._reference: tuple[object, Reference] | None = None
+        self._references: dict[object, Reference] = {}
 
     def close(self) -> None:
         self.read_models.close()
 
     def reference(self, catalogue: Catalogue) -> Reference:
-        edition = catalogue.reference_edition()
-        if not self._reference or self._reference[0] != edition:
-            self._reference = edition, catalogue.reference()
-        return self._reference[1]
+        if not (reference := self._references.get(edition := catalogue.reference_edition())):
+            self._references.clear()
+            reference = self._references[edition] = catalogue.reference()
+        return reference
 
 
 async def _models(request: Request) -> ReadModels:

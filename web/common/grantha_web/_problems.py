@@ -1,11 +1,12 @@
 """Every failure as an RFC 9457 problem."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
 import psycopg
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from grantha_carnatic import _naming as naming
@@ -13,12 +14,15 @@ from grantha_carnatic._edits import EditError
 from grantha_catalogue._queries.batches import WrongBatchState
 from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._requests.sampling import WrongSampleState
+from grantha_catalogue._requests.undoing import CannotUndo
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
 from grantha_runtime._blobs import BlobDamaged
+from grantha_runtime._claims import Overtaken
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._history import UnreadableEvent
 from grantha_runtime._ledger import EventTooLarge
+from grantha_web._faults import faults_by_field
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES: dict[type[Exception], int] = {
@@ -26,6 +30,8 @@ _STATUSES: dict[type[Exception], int] = {
     BlobDamaged: 404,
     WrongBatchState: 409,
     WrongSampleState: 409,
+    Overtaken: 409,
+    CannotUndo: 409,
     UnreadableEvent: 409,
     EventTooLarge: 413,
     naming.BadName: 422,
@@ -45,6 +51,8 @@ class ProblemDetails(Model):
     """For a stale decision: what has changed since the version that it names."""
     confirm: str | None = None
     """The field to set to true, to do it all the same."""
+    fields: dict[str, str] = Field(default_factory=dict)
+    """What is wrong with each field of the request."""
 
 
 class Problem(Exception):
@@ -55,13 +63,15 @@ class Problem(Exception):
         reasons: Sequence[str] = (),
         differences: Sequence[Difference] = (),
         confirm: str | None = None,
+        fields: Mapping[str, str] = {},
     ) -> None:
         super().__init__(detail)
         self.details = ProblemDetails(
             title=HTTPStatus(status).phrase,
             status=status,
-            detail=detail.encode(errors="replace").decode(),
-            reasons=tuple(reason.encode(errors="replace").decode() for reason in reasons),
+            detail=_as_text(detail),
+            reasons=tuple(map(_as_text, reasons)),
+            fields={_as_text(name): _as_text(fault) for name, fault in fields.items()},
             differences=tuple(differences),
             confirm=confirm,
         )
@@ -72,7 +82,21 @@ class Problem(Exception):
         return JSONResponse(self.details.model_dump(mode="json"), status, headers, MEDIA_TYPE)
 
 
-EXPECTED = (Problem, HTTPException, RequestValidationError, psycopg.OperationalError, *_STATUSES)
+def wrong_field(name: str, fault: str) -> Problem:
+    return Problem(422, fault, fields={name: fault})
+
+
+def _as_text(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+EXPECTED: tuple[type[Exception], ...] = (
+    Problem,
+    HTTPException,
+    RequestValidationError,
+    psycopg.OperationalError,
+    *_STATUSES,
+)
 
 
 def problem_of(error: Exception) -> Problem:
@@ -81,10 +105,9 @@ def problem_of(error: Exception) -> Problem:
     if isinstance(error, HTTPException):
         return Problem(error.status_code, error.detail)
     if isinstance(error, RequestValidationError):
-        faults = [
-            f"{'.'.join(map(str, each['loc'][1:])) or 'body'}: {each['msg']}" for each in error.errors()
-        ]
-        return Problem(422, "The request is not valid.", faults[:20])
+        faults = faults_by_field(error.errors()[:20])
+        reasons = [f"{name}: {fault}" for name, fault in faults.items()]
+        return Problem(422, "The request is not valid.", reasons, fields=faults)
     if isinstance(error, psycopg.OperationalError):
         return Problem(503, "The database doesn't answer. Try again shortly.")
     return Problem(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))

@@ -13,8 +13,6 @@ from grantha_contracts.composition import WitnessRef
 from grantha_contracts.record import Script, SectionType
 from grantha_web._grid import lines_of
 
-_MOST_PAGES = 12
-
 
 def _words(name: object) -> str:
     """`SAMASHTI_CHARANAM`, `in_review` and `alternateTitle`, as a person would write them."""
@@ -46,7 +44,7 @@ _FILTERS = {
     "place": _place,
     "sigla": _sigla,
     "grid": lines_of,
-    "pages": lambda text: Pages.parse(text).ranges[0][:_MOST_PAGES],
+    "pages": lambda text: Pages.parse(text).ranges[0],
     "lang": language_tag,
     "moment": lambda at: f"{at:%Y-%m-%d %H:%M} UTC",
     "number": lambda count: f"{count:,}",

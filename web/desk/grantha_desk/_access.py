@@ -1,4 +1,4 @@
-"""Tokens, roles and sessions. Nothing is stored: a session is signed with its owner's token."""
+"""Tokens and roles. A cookie is signed with its owner's token, so changing that ends it."""
 
 import hashlib
 import hmac

@@ -3,16 +3,19 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from copy import copy
 from threading import Lock
 from typing import Annotated, Literal
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Header, Request, Response
 
 from grantha_catalogue._reports.impact import Impact
+from grantha_catalogue._requests.undoing import is_undoable
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_runtime import _ledger as ledger
+from grantha_runtime._claims import Sight
 from grantha_runtime._database import open_pool
 from grantha_runtime._store import Store
 from grantha_web._models import ReadModels
@@ -28,6 +31,8 @@ class Receipt(Model):
     status: Literal["done", "logged", "queued"]
     """`done`: its effects can be read. `logged`: the services are at work. `queued`, with 202: it is
     safe in the database, and goes to the log when the broker is back."""
+    can_be_undone: bool = False
+    """By a POST to `/v1/admin/decisions/{correlationId}/undo`, once it is done."""
 
 
 class Desk(ReadModels):
@@ -37,6 +42,7 @@ class Desk(ReadModels):
         self.standings = open_pool(store.database_url, "curator", size=4)
         self._dry_run, self._in_dry_run = dry_run, Lock()
         self._courier = ThreadPoolExecutor(1)
+        self.sight: Sight | None = None
 
     def close(self) -> None:
         self._courier.shutdown(cancel_futures=True)
@@ -52,7 +58,7 @@ class Desk(ReadModels):
         is_slow: bool = False,
     ) -> Receipt:
         """Answers once the events are in the log, and if it is soon, once they have had their effects."""
-        correlation_id = self.store.stage(payloads, batch_id)
+        correlation_id = self.store.stage(payloads, batch_id, self.sight)
         sending = self._courier.submit(self.store.send_staged)
         if wait([sending], _LOG_SECONDS).not_done or sending.exception():
             sending.cancel()  # the curator's own relay goes on trying
@@ -62,7 +68,11 @@ class Desk(ReadModels):
         with self.standings.connection() as db:
             while (backlog := ledger.backlog(db, correlation_id)) and time.monotonic() < deadline:
                 time.sleep(0.04)
-        return Receipt(correlation_id=correlation_id, status="logged" if backlog else "done")
+        return Receipt(
+            correlation_id=correlation_id,
+            status="logged" if backlog else "done",
+            can_be_undone=is_undoable(payloads),
+        )
 
     def dry_run(self, request: ReplayRequested) -> Impact:
         if not self._in_dry_run.acquire(blocking=False):
@@ -73,8 +83,16 @@ class Desk(ReadModels):
             self._in_dry_run.release()
 
 
-def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
+def _desk(
+    request: Request,
+    grantha_seen: Annotated[
+        int | None, Header(ge=0, lt=2**63, description="From the answer on which you decide.")
+    ] = None,
+) -> Desk:
+    """For one request: it refuses to overturn a decision that the request's author has not seen."""
+    desk: Desk = copy(request.app.state.desk)
+    user = request.state.user
+    desk.sight = Sight(request.state.seen, user.name) if grantha_seen is None else Sight(grantha_seen)
     return desk
 
 

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from starlette.middleware.base import RequestResponseEndpoint
 
+from grantha_catalogue._queries import sign_ins
 from grantha_desk._access import COOKIE, User, bearer_of, holder_of, is_same
-from grantha_site._app import answer_the_public, is_public
+from grantha_desk._desk import Desk
+from grantha_desk._pages.rendering import render
+from grantha_runtime._claims import moment_seen
+from grantha_site._app import answer_the_public, explain, is_public
 from grantha_web._headers import guarded
-from grantha_web._problems import Problem
+from grantha_web._problems import EXPECTED, Problem, problem_of
 
 MOST_JSON_BYTES = 2**20
 _OPEN = ("/sign-in", "/static/")
@@ -20,30 +25,32 @@ _OPEN = ("/sign-in", "/static/")
 @dataclass(frozen=True)
 class Gate:
     users: Sequence[User]
-    most_upload_bytes: int
+    desk: Desk
 
     async def __call__(self, request: Request, forward: RequestResponseEndpoint) -> Response:
+        request.state.user, request.state.seen = None, 0
         try:
-            if not (response := self._turned_away(request)):
+            if not (response := await run_in_threadpool(self._turned_away, request)):
                 if is_public(request.scope["path"]):
                     return await answer_the_public(request, forward)
                 response = await forward(request)
-        except Problem as problem:
-            response = problem.response()
-        response.headers.setdefault("Cache-Control", "no-cache, private")
+        except EXPECTED as error:
+            response = await explain_at_the_desk(request, error)
+        is_static = request.scope["path"].startswith("/static/")
+        response.headers["Cache-Control"] = "no-cache, private" if is_static else "no-store, private"
+        response.headers.update({"Grantha-Seen": str(request.state.seen)} if request.state.user else {})
         return guarded(request, response)
 
     def _turned_away(self, request: Request) -> Response | None:
         path, headers, is_read = request.scope["path"], request.headers, request.method in ("GET", "HEAD")
+        is_open = path.startswith(_OPEN) or is_public(path)
         scheme, _, token = headers.get("authorization", "").partition(" ")
         has_token = scheme.lower() == "bearer"
-        cookie = request.cookies.get(COOKIE, "")
-        user = bearer_of(self.users, token.strip()) if has_token else holder_of(self.users, cookie)
-        request.state.user = user
+        user = None if is_open else self._admitted(request, token.strip() if has_token else None)
         if path == "/" and is_read and not user:
             request.scope["path"] = "/home"
-        elif not (path.startswith(_OPEN) or is_public(path)):
-            if not user and is_read and not path.startswith("/v1/") and "hx-request" not in headers:
+        elif not is_open:
+            if not user and is_read and _is_for_a_person(request) and "hx-request" not in headers:
                 back = f"{path}?{request.url.query}".rstrip("?")
                 return RedirectResponse(f"/sign-in?{urlencode({'then': back})}", 303)
             if not user:
@@ -53,7 +60,29 @@ class Gate:
         if "transfer-encoding" in headers:
             raise Problem(411, "Send a Content-Length.")
         may_upload = user and user.may("curator") and path == "/v1/admin/imports/files"
-        limit = self.most_upload_bytes if may_upload else MOST_JSON_BYTES
+        limit = MOST_JSON_BYTES + (self.desk.store.settings.max_document_bytes if may_upload else 0)
         if int(headers.get("content-length", 0)) > limit:
             raise Problem(413, f"The request is larger than {limit:,} bytes.")
         return None
+
+    def _admitted(self, request: Request, token: str | None) -> User | None:
+        cookie = request.cookies.get(COOKIE, "")
+        if user := holder_of(self.users, cookie) if token is None else bearer_of(self.users, token):
+            with self.desk.standings.connection() as db:
+                if token is not None or sign_ins.is_live(db, cookie):
+                    request.state.user, request.state.seen = user, moment_seen(db)
+                    return user
+        return None
+
+
+async def explain_at_the_desk(request: Request, error: Exception) -> Response:
+    if is_public(request.url.path) or not _is_for_a_person(request):
+        return await explain(request, error)
+    problem = problem_of(error).details
+    template = "parts/problem.html" if "hx-request" in request.headers else "problem.html"
+    return render(request, template, problem.status, problem=problem)
+
+
+def _is_for_a_person(request: Request) -> bool:
+    """A page, or a link into the API that a browser follows."""
+    return not request.url.path.startswith("/v1/") or "text/html" in request.headers.get("accept", "")

@@ -178,12 +178,14 @@ class Batches:
             [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
         )
 
-    def krithis(self, batch_id: str, limit: int = 20) -> Page[Listed]:
+    def krithis(self, batch_id: str, limit: int = 20, offset: int = 0) -> Page[Listed]:
         """Those that wait for review first."""
         query = f"""SELECT {COLUMNS} FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
-                    ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s"""
-        items = select(self.catalogue.db, Listed, query, {"batch": batch_id, "limit": limit})
-        return Page(items=items, total=sum(self.krithi_states(batch_id).values()), offset=0, limit=limit)
+                    ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s OFFSET %(offset)s"""
+        items = select(
+            self.catalogue.db, Listed, query, {"batch": batch_id, "limit": limit, "offset": offset}
+        )
+        return Page(items=items, total=sum(self.krithi_states(batch_id).values()), offset=offset, limit=limit)
 
     def krithi_states(self, batch_id: str) -> dict[str, int]:
         query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"

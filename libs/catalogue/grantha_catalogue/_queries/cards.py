@@ -140,7 +140,8 @@ def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
         "temple": bool(composition.temple),
         "notation": bool(composition.notation),
     }
-    yield from (facet(f"covered/{name}", composer or "") for name, holds in covered.items() if holds)
+    for name in filter(covered.get, covered):
+        yield from (facet("has", name), facet(f"covered/{name}", composer or ""))
 
     traits = [
         *(("source", witness.source_name) for witness in facts.witnesses),

@@ -171,7 +171,9 @@ class Catalogue:
         """The packaged tables, with the names that curators have defined."""
         rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
         defined = (NameDefined.model_validate_json(body) for (body,) in rows)
-        return Reference(Definition(each.name, each.entity, each.composer_id) for each in defined)
+        return Reference(
+            Definition(each.name, each.entity, each.composer_id) for each in defined if not each.is_withdrawn
+        )
 
     def temples(self) -> tuple[Temple, ...]:
         rows = self.db.execute("SELECT body -> 'temple' FROM temple_definitions ORDER BY key")

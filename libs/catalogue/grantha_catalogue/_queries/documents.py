@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.rows import select, texts
-from grantha_contracts.events.fetching import Blob, SourceFetched
+from grantha_contracts.events.fetching import Blob, ImportRequested, SourceFetched
 from grantha_contracts.events.harvesting import HarvestRequested
 from grantha_contracts.model import Model
 from grantha_runtime._database import scalar
@@ -73,7 +73,7 @@ def harvested(catalogue: Catalogue) -> list[HarvestedIndex]:
 
 
 def ids_among(catalogue: Catalogue, ids: Sequence[str]) -> list[str]:
-    return texts(catalogue.db, "SELECT id FROM source_documents WHERE id = ANY(%s)", [list(ids)])
+    return texts(catalogue.db, "SELECT DISTINCT key FROM fetches WHERE key = ANY(%s)", [list(ids)])
 
 
 def ids_of_source(catalogue: Catalogue, source: str) -> list[str]:
@@ -94,8 +94,10 @@ def fetch_of(catalogue: Catalogue, checksum: str, witness_id: str) -> SourceFetc
     return SourceFetched.model_validate_json(bodies[0]) if bodies else None
 
 
-def indexed_sources(catalogue: Catalogue) -> set[str]:
-    return set(texts(catalogue.db, "SELECT DISTINCT body ->> 'sourceName' FROM index_readings"))
+def indexed_sources(catalogue: Catalogue, batch_id: str | None = None) -> list[str]:
+    query = """SELECT DISTINCT body ->> 'sourceName' FROM index_readings
+               WHERE body ? 'entries' AND correlation_id = coalesce(%s, correlation_id) ORDER BY 1"""
+    return texts(catalogue.db, query, [batch_id])
 
 
 def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
@@ -104,3 +106,26 @@ def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
                WHERE body ->> 'sourceName' = %s AND body ? 'entries' ORDER BY key, at DESC"""
     name = source.encode(errors="replace").decode().replace("\0", "")
     return [Blob.model_validate_json(each) for each in texts(catalogue.db, query, [name])]
+
+
+def holder_of_bytes(catalogue: Catalogue, blob: Blob, source: str | None) -> str | None:
+    """The URL of a file from this source that has these bytes now."""
+    query = """SELECT body ->> 'url' FROM import_requests AS q
+               WHERE body #>> '{upload,checksum}' = %s AND body ->> 'sourceName' IS NOT DISTINCT FROM %s
+                 AND NOT EXISTS (SELECT FROM import_requests WHERE key = q.key AND at > q.at)
+               ORDER BY at LIMIT 1"""
+    return next(iter(texts(catalogue.db, query, [blob.checksum, source])), None)
+
+
+def uploads_under(catalogue: Catalogue, url: str = "", only: str | None = None) -> list[ImportRequested]:
+    """The latest of each document, or of the one with this id."""
+    query = """SELECT DISTINCT ON (key) body::text FROM import_requests
+               WHERE starts_with(body ->> 'url', %s) AND key = coalesce(%s, key) ORDER BY key, at DESC"""
+    return [*map(ImportRequested.model_validate_json, texts(catalogue.db, query, [url, only]))]
+
+
+def sources_on_the_web(catalogue: Catalogue) -> set[str]:
+    query = """SELECT DISTINCT body ->> 'sourceName' FROM runs WHERE body ->> 'url' LIKE 'http%'
+               UNION SELECT body ->> 'sourceName' FROM harvest_requests WHERE body ->> 'limit' IS NULL
+                   AND key IN (SELECT key FROM index_readings WHERE body ? 'entries')"""
+    return set(texts(catalogue.db, query))

@@ -47,6 +47,16 @@ class Table:
     version: Callable[[Any], int] = _own_version
 
 
+SAYINGS = (
+    judgements.NameDefined,
+    judgements.WitnessesJudged,
+    judgements.VoteOverridden,
+    judgements.RulingMade,
+    judgements.RulesChanged,
+    audits.FindingDismissed,
+)
+"""What people say, where the latest word on each key stands."""
+
 TABLES = (
     Table("batch_history", (batches.BatchEvent,)),
     Table("skipped_entries", (batches.EntrySkipped,)),
@@ -69,9 +79,14 @@ TABLES = (
     Table("proposal_history", (voting.StructureVoted,), include={"proposal": {"composition"}}),
     Table("enrichments", (voting.KrithiEnriched,), latest_only=True),
     Table("standings", (review.StandingEvent,), latest_only=True),
-    Table("review_history", (review.StandingEvent,), exclude={"standing": {"accepted", "edited"}}),
+    Table(
+        "review_history",
+        (review.StandingEvent,),
+        exclude={"standing": {"accepted", "edited"}, "decision": True},
+    ),
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
+    Table("sayings", SAYINGS),
     Table("sample_history", (sampling.AboutSample,)),
     Table("rulings", (judgements.RulingMade,), latest_only=True),
     Table("audit_history", (audits.AuditCompleted,)),

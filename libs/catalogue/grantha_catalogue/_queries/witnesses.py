@@ -1,7 +1,8 @@
 """Which witnesses attest which krithi, and which krithis may be one work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
@@ -93,3 +94,9 @@ def proposals_as_json(catalogue: Catalogue) -> Iterator[Iterator[str]]:
         catalogue.db.execute("LOCK TABLE schema_migrations IN ACCESS SHARE MODE")
         rows = catalogue.stream("SELECT body ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
         yield (proposal for (proposal,) in rows)
+
+
+def changed_after(catalogue: Catalogue, krithi_ids: Collection[str], moment: datetime) -> set[str]:
+    query = """SELECT key FROM proposals AS p LEFT JOIN standings AS s USING (key)
+               WHERE key = ANY(%s) AND greatest(p.at, s.at) > %s"""
+    return set(texts(catalogue.db, query, [list(krithi_ids), moment]))

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import product
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 from pydantic import TypeAdapter
 
 from grantha_carnatic._keys import without_cues
 from grantha_catalogue._queries import witnesses as evidence
-from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.catalogue import Catalogue, Krithi
+from grantha_catalogue._queries.listing import cards
+from grantha_catalogue._queries.operations import Result
 from grantha_catalogue._queries.search_keys import sound_of
 from grantha_catalogue._reports import audit_checks
 from grantha_catalogue._reports.audit_checks import Subject
@@ -35,7 +37,7 @@ _SHORTEST_PALLAVI = 12
 
 
 def examine(
-    catalogue: Catalogue, audits: Collection[Audit] = AUDITS
+    catalogue: Catalogue, audits: Collection[Audit] = AUDITS, among: Iterable[Krithi] | None = None
 ) -> tuple[int, dict[Audit, list[Finding]]]:
     """How many krithis were read, and each audit's findings. A rejected krithi is nobody's concern."""
     left_out = defaultdict(list)
@@ -43,7 +45,7 @@ def examine(
         left_out[witness_id].append(text)
     found: dict[Audit, list[Finding]] = {audit: [] for audit in AUDITS if audit in audits}
     duplicates, checked = _Duplicates(catalogue), 0
-    for krithi in catalogue.krithis():
+    for krithi in catalogue.krithis() if among is None else among:
         if (record := krithi.composition) and krithi.state != "rejected":
             own = {each.id: left_out[each.id] for each in record.witnesses if each.id in left_out}
             subject = Subject(krithi.id, record, krithi.proposal, own)
@@ -71,6 +73,21 @@ def run(
 
 def findings_in(blobs: Blobs, kept: Blob | None) -> list[Finding]:
     return _FINDINGS.validate_json(blobs.get(kept)) if kept else []
+
+
+def standing_findings(catalogue: Catalogue, blobs: Blobs, result: Result) -> list[Finding]:
+    """Those of a run that still hold. Only the krithis that have changed since are examined again."""
+    found, audit = findings_in(blobs, result.findings), cast(Audit, result.audit)
+
+    def about(finding: Finding) -> set[str]:
+        return {finding.krithi_id, finding.remedy.other_id or finding.krithi_id}
+
+    is_of_pairs = audit == "likely-duplicates"  # telling two apart may change neither
+    named = {key for each in found for key in about(each)}
+    changed = named if is_of_pairs else evidence.changed_after(catalogue, named, result.at)
+    live = map(catalogue.krithi, cards(catalogue, sorted(changed)))
+    again = examine(catalogue, [audit], live)[1][audit] if changed else []
+    return [*(each for each in found if changed.isdisjoint(about(each))), *again]
 
 
 class _Duplicates:

@@ -10,6 +10,7 @@ from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import UNKNOWN_SOURCE, site_name
 from grantha_catalogue._queries import documents, operations
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.documents import FailedDocument
 from grantha_catalogue._queries.listing import tally
 from grantha_catalogue._queries.operations import DailyCount
 from grantha_contracts.model import Model
@@ -89,7 +90,7 @@ def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
             composer=entity.name if entity else value, composer_id=value, krithis=krithis, **counts
         )
 
-    totals = {name: sum(each.values()) for name, each in covered.items()}
+    totals = dict.fromkeys(_COVERED, 0) | tally(catalogue, "has")
     return Dashboard(
         krithis=sum(states.values()),
         states=states,
@@ -106,9 +107,22 @@ def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
 
 def failures(catalogue: Catalogue) -> list[Failures]:
     """Documents whose latest fetch or reading failed. Unread, they show their format only by their name."""
-    counts = Counter(format_and_source(each.url, each.source_name) for each in documents.failed(catalogue))
+    counts = Counter(format_and_source(each.url, each.source_name) for each in failed_documents(catalogue))
     return [
         Failures(source=source, format=format, documents=n) for (format, source), n in counts.most_common()
+    ]
+
+
+def failed_documents(catalogue: Catalogue, source: str = "", format: str = "") -> list[FailedDocument]:
+    return [
+        each
+        for each in documents.failed(catalogue)
+        if all(
+            asked in ("", its)
+            for asked, its in zip(
+                (format, source), format_and_source(each.url, each.source_name), strict=True
+            )
+        )
     ]
 
 

@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 from uuid import uuid4
 
 from grantha_carnatic._pages import Pages
 from grantha_catalogue._files.manifests import is_manifest, read_manifest
 from grantha_catalogue._files.spreadsheet import NotATable, bare
+from grantha_catalogue._queries import documents
+from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._urls import canonical_url, document_at
 from grantha_contracts.events.batches import BatchKind, BatchOpened, EntrySkipped
-from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Listing
+from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Listing, ManifestRow
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.ids import document_id
 from grantha_contracts.payload import Payload
@@ -64,6 +66,9 @@ class Intake:
     batch_id: str = field(default_factory=lambda: str(uuid4()))
     skipped: list[EntrySkipped] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict, kw_only=True)
+    catalogue: Catalogue | None = field(default=None, kw_only=True)
+    """With it, bytes that a source has given before are the document that they were then."""
+    _urls: dict[str, str] = field(default_factory=dict, kw_only=True)
     _requests: dict[str, ImportRequested] = field(default_factory=dict)
     _places: dict[tuple[str, str | None], str] = field(default_factory=dict)
     _names: list[str] = field(default_factory=list)
@@ -84,7 +89,10 @@ class Intake:
             self.skip(link, str(error))
 
     def add_file(self, uri: str, data: bytes) -> None:
-        self._add(self._uploaded(uri, data))
+        request = self._uploaded(uri, data)
+        self._add(
+            request if request.url == uri else request.but(place=_short(unquote(uri.rpartition("/")[2])))
+        )
 
     def add_upload(self, name: str, data: bytes) -> None:
         """A file from a browser: a document, or a manifest that may name no file."""
@@ -141,12 +149,20 @@ class Intake:
         )
 
     def _uploaded(self, uri: str, data: bytes) -> ImportRequested:
+        blob = self.keep(data)
+        if self.catalogue and not documents.ids_among(self.catalogue, [document_id(uri)]):
+            uri = (
+                self._urls.get(blob.checksum)
+                or documents.holder_of_bytes(self.catalogue, blob, self.source)
+                or uri
+            )
+        self._urls.setdefault(blob.checksum, uri)
         return ImportRequested(
             document_id=document_id(uri),
             url=uri,
             source_name=self.source,
             pages=self.pages,
-            upload=self.keep(data),
+            upload=blob,
             columns=self.columns,
         )
 
@@ -158,9 +174,20 @@ class Intake:
         self._places[key] = place
         if first := self._requests.get(request.document_id):
             pages = first.pages and request.pages and f"{first.pages},{request.pages}"
-            request = first.but(pages=pages, listings=first.listings + request.listings)
+            request = first.but(
+                pages=pages,
+                listings=first.listings + request.listings,
+                rows=(*(first.rows or [_row(first)]), _row(request)),
+            )
         self._requests[request.document_id] = request
         return None
+
+
+def _row(request: ImportRequested) -> ManifestRow:
+    listing = request.listings[0] if request.listings else Listing(by="manifest")
+    return ManifestRow(
+        place=request.place or request.url, pages=request.pages, title=listing.title, raga=listing.raga
+    )
 
 
 def _fault(cells: Mapping[str, str]) -> str | None:

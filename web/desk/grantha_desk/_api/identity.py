@@ -6,7 +6,7 @@ from fastapi import Response
 from pydantic import Field
 
 from grantha_carnatic import _naming as naming
-from grantha_catalogue._queries import lineage, listing, names
+from grantha_catalogue._queries import lineage, listing, names, sayings
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import Listed, Page, page_of
 from grantha_catalogue._queries.witnesses import possible_duplicates
@@ -20,7 +20,7 @@ from grantha_desk._api.routing import admin_router
 from grantha_desk._desk import Receipt, TheDesk
 from grantha_web._inputs import Id, Limit, Name, Number, Offset, PathId, Signed
 from grantha_web._models import TheCatalogue
-from grantha_web._problems import Problem
+from grantha_web._problems import Problem, wrong_field
 
 router = admin_router("identity")
 
@@ -36,6 +36,7 @@ class Judgement(Signed):
     judgement: Literal["same", "different"]
     """`same` merges them, which is also how a krithi is mapped to an existing one."""
     seen_version: Number | None = None
+    other_seen_version: Number | None = None
 
 
 class Split(Signed):
@@ -54,6 +55,12 @@ class NameRequest(Signed):
     parent: Name | None = None
     composer: Name | None = None
     """Only in this composer's works."""
+
+
+class NameWithdrawal(Signed):
+    kind: NameKind
+    name: Name
+    composer_id: Name | None = None
 
 
 @router.get("/duplicates")
@@ -79,7 +86,9 @@ def judge(
     response: Response,
 ) -> Receipt:
     """Merge two krithis, or keep them apart for good."""
-    ids = {as_seen(catalogue, krithi_id, body.seen_version).id, catalogue.current(body.other_id)}
+    other_id = catalogue.current(body.other_id) if body.other_seen_version is None else body.other_id
+    other = as_seen(catalogue, other_id, body.other_seen_version)
+    ids = {as_seen(catalogue, krithi_id, body.seen_version).id, other.id}
     if len(ids) < 2:
         raise Problem(422, "These are one krithi already. To part its witnesses, split it.")
     sides = [_witnesses(catalogue, each) for each in sorted(ids)]
@@ -100,7 +109,7 @@ def split(
         set(body.witness_ids),
     )
     if not leaving < members:
-        raise Problem(422, "Choose some of the krithi's witnesses, and leave at least one.")
+        raise wrong_field("witnessIds", "Choose some of the krithi's witnesses, and leave at least one.")
     sides = [sorted(leaving), sorted(members - leaving)]
     return desk.submit(judgements(sides, "different", user.signs(body.reason)), response)
 
@@ -137,6 +146,23 @@ def define_name(
 ) -> Receipt:
     meant = naming.define(desk.reference(catalogue), **body.model_dump(exclude={"reason"}))
     return desk.submit([NameDefined(**meant._asdict(), signature=user.signs(body.reason))], response)
+
+
+@router.get("/names/settled")
+def list_settled_names(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[NameDefined]:
+    """The latest first. To change one, define it again."""
+    return page_of(sayings.settled_names(catalogue), offset, limit)
+
+
+@router.post("/names/withdrawals")
+def withdraw_name(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameWithdrawal, response: Response
+) -> Receipt:
+    asked = body.kind, body.name, body.composer_id
+    for each in sayings.settled_names(catalogue):
+        if (each.entity.kind, each.name, each.composer_id) == asked:
+            return desk.submit([each.but(is_withdrawn=True, signature=user.signs(body.reason))], response)
+    raise Problem(409, f"No curator's word on {body.name!r} stands. Load the page again.")
 
 
 @router.get("/reference/{kind}")

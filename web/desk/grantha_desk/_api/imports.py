@@ -6,14 +6,12 @@ from typing import Annotated, Literal
 from fastapi import Form, Query, Response, UploadFile
 from pydantic import Field
 
-from grantha_carnatic._keys import match_key
 from grantha_catalogue._files import batch_report
 from grantha_catalogue._queries.batches import Batch, Batches, Item, Outcome
 from grantha_catalogue._queries.listing import Page, page_of
 from grantha_catalogue._reports.gaps import Gap, gaps
-from grantha_catalogue._requests import batches as orders, harvests
+from grantha_catalogue._requests import batches as orders, harvests, transcriptions
 from grantha_catalogue._requests.imports import Intake, Submission
-from grantha_contracts.ids import derive_id
 from grantha_contracts.transcription import Transcription
 from grantha_desk._access import AsCurator
 from grantha_desk._api.reviews import BulkReceipt, put
@@ -93,6 +91,7 @@ def import_urls(user: AsCurator, desk: TheDesk, body: Links, response: Response)
 def import_files(
     user: AsCurator,
     desk: TheDesk,
+    catalogue: TheCatalogue,
     files: list[UploadFile],
     response: Response,
     source: Annotated[Line, Form()] = "",
@@ -101,7 +100,7 @@ def import_files(
     """Documents and manifests. A manifest's rows must be URLs."""
 
     def batch() -> Submission:
-        intake = Intake(desk.store.blobs.put, source, pages)
+        intake = Intake(desk.store.blobs.put, source, pages, catalogue=catalogue)
         for file in files:
             intake.add_upload(file.filename or "", file.file.read())
         return intake.submission(user.signs())
@@ -110,18 +109,32 @@ def import_files(
 
 
 @router.post("/transcriptions")
-def transcribe(user: AsCurator, desk: TheDesk, body: Transcription, response: Response) -> Receipt:
-    """A krithi typed from a printed book. The same source, citation and title again correct that witness."""
+def transcribe(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Transcription, response: Response
+) -> Receipt:
+    """A krithi typed from a printed book. Nearly the same again corrects that witness."""
+    return _open(
+        desk, lambda: transcriptions.transcribe(catalogue, desk.store.blobs, body, user.signs()), response
+    )
 
-    def batch() -> Submission:
-        intake = Intake(desk.store.blobs.put, body.source)
-        name = derive_id(body.source.lower(), body.citation, match_key(body.title))
-        intake.add_file(
-            f"file:///transcriptions/{name}.json", body.but(typed_by=user.name).model_dump_json().encode()
-        )
-        return intake.submission(user.signs(), body.title)
 
-    return _open(desk, batch, response)
+@router.get("/transcriptions/{document_id}")
+def get_transcription(desk: TheDesk, catalogue: TheCatalogue, document_id: PathId) -> Transcription:
+    return transcriptions.typed_at(catalogue, desk.store.blobs, document_id)[1]
+
+
+@router.post("/transcriptions/{document_id}")
+def correct_transcription(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    document_id: PathId,
+    body: Transcription,
+    response: Response,
+) -> Receipt:
+    """Any of its fields. The witness keeps its id."""
+    url, _ = transcriptions.typed_at(catalogue, blobs := desk.store.blobs, document_id)
+    return _open(desk, lambda: transcriptions.transcribe(catalogue, blobs, body, user.signs(), url), response)
 
 
 @router.post("/harvests")

@@ -17,7 +17,7 @@ from grantha_contracts.standing import State
 from grantha_desk._api.routing import admin_router
 from grantha_desk._desk import TheDesk
 from grantha_web._browsing import Browsing, Counted, Subject, counted, found
-from grantha_web._inputs import Limit, Offset, PathId
+from grantha_web._inputs import Limit, Line, Offset, PathId
 from grantha_web._models import TheCatalogue
 
 router = admin_router("catalogue")
@@ -25,6 +25,9 @@ router = admin_router("catalogue")
 
 class AdminBrowsing(Browsing):
     state: State | Literal[""] = ""
+    grade: Line = ""
+    has: Literal["sources", "scripts", "deity", "temple", "notation", ""] = ""
+    """As the dashboard counts its coverage."""
 
 
 class Alias(Model):

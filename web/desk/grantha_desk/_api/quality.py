@@ -2,18 +2,20 @@
 
 from fastapi import Response
 
-from grantha_catalogue._queries import operations
+from grantha_catalogue._queries import operations, sayings
 from grantha_catalogue._queries.listing import Page, page_of
 from grantha_catalogue._reports import audits
 from grantha_catalogue._reports.dashboard import Dashboard, Failures, dashboard, failures
-from grantha_contracts.events.audits import Finding
+from grantha_contracts.events.audits import Finding, FindingDismissed
+from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
 from grantha_desk._access import AsCurator
 from grantha_desk._api.routing import admin_router
 from grantha_desk._desk import Receipt, TheDesk
 from grantha_runtime import _jobs as jobs, _ledger as ledger
-from grantha_web._inputs import Id, Limit, Offset
+from grantha_web._inputs import Id, Limit, Offset, Signed
 from grantha_web._models import TheCatalogue
+from grantha_web._problems import Problem
 
 router = admin_router("quality")
 
@@ -26,6 +28,16 @@ class QueueStats(Model):
     paused: int
     dead_letters: int
     failures: list[Failures]
+
+
+class ListedFinding(Finding):
+    id: str
+    dismissal: Signature | None
+
+
+class Dismissal(Signed):
+    finding_id: Id
+    withdraw: bool = False
 
 
 @router.get("/quality/dashboard")
@@ -58,12 +70,48 @@ def list_findings(
     run: Id | None = None,
     offset: Offset = 0,
     limit: Limit = 50,
-) -> Page[Finding]:
-    """Of the latest run, or of the one with this `runId`."""
-    kept = next(
-        (each.findings for each in operations.results(catalogue, audit) if run in (None, each.run_id)), None
+    dismissed: bool = False,
+) -> Page[ListedFinding]:
+    """Those of the latest run that still hold, or all that the run with this `runId` found."""
+    dismissals = sayings.dismissals(catalogue, audit)
+    found = []
+    if result := next(
+        (each for each in operations.results(catalogue, audit) if run in (None, each.run_id)), None
+    ):
+        blobs = desk.store.blobs
+        found = (
+            audits.findings_in(blobs, result.findings)
+            if run
+            else audits.standing_findings(catalogue, blobs, result)
+        )
+    listed = [
+        ListedFinding(**dict(each), id=each.fingerprint, dismissal=said.signature if said else None)
+        for each in found
+        if bool(said := dismissals.get(each.fingerprint)) == dismissed or run
+    ]
+    return page_of(listed, offset, limit)
+
+
+@router.post("/quality/audits/{audit}/dismissals")
+def dismiss_finding(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    audit: audits.Audit,
+    body: Dismissal,
+    response: Response,
+) -> Receipt:
+    """It holds until the finding changes."""
+    among = list_findings(desk, catalogue, audit, limit=10**9, dismissed=body.withdraw).items
+    if body.finding_id not in {each.id for each in among}:
+        raise Problem(409, "That finding has changed since you saw it. Load the page again.")
+    said = FindingDismissed(
+        audit=audit,
+        fingerprint=body.finding_id,
+        is_withdrawn=body.withdraw,
+        signature=user.signs(body.reason),
     )
-    return page_of(audits.findings_in(desk.store.blobs, kept), offset, limit)
+    return desk.submit([said], response)
 
 
 @router.get("/extraction-queue/stats")

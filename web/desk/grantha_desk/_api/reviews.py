@@ -25,7 +25,7 @@ from grantha_desk._api.routing import admin_router
 from grantha_desk._desk import Desk, Receipt, TheDesk
 from grantha_web._inputs import Body, Filters, Id, Line, Number, PathId, Prose, Signed
 from grantha_web._models import TheCatalogue
-from grantha_web._problems import Problem
+from grantha_web._problems import Problem, wrong_field
 
 router = admin_router("review")
 
@@ -59,7 +59,7 @@ class Seen(Signed):
 
 
 class Decision(Seen):
-    action: _Verdict | Literal["publish", "withdraw"]
+    action: _Verdict | Literal["publish", "withdraw", "undo"]
     publish: bool = True
     """Whether accepting also publishes."""
     seen_enrichment: Number | None = None
@@ -197,7 +197,7 @@ def override_vote(
 ) -> Receipt:
     as_seen(catalogue, krithi_id, body.seen_version)
     if body.sections and not body.reason:
-        raise Problem(422, "An override needs a reason.")
+        raise wrong_field("reason", "An override needs a reason.")
     sections = tuple(body.sections) if body.sections else None
     return desk.submit(
         [VoteOverridden(krithi_id=krithi_id, sections=sections, signature=user.signs(body.reason))], response

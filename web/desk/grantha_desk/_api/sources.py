@@ -16,7 +16,7 @@ from grantha_desk._api.routing import admin_router
 from grantha_desk._desk import Receipt, TheDesk
 from grantha_web._inputs import Body, Line, Name, Prose
 from grantha_web._models import TheCatalogue
-from grantha_web._problems import Problem
+from grantha_web._problems import Problem, wrong_field
 
 router = admin_router("sources")
 
@@ -68,10 +68,12 @@ def set_source(
 ) -> Receipt:
     """List a source, or change a listed one."""
     rules = _as_seen(catalogue, body)
-    if "/" in body.name:
-        raise Problem(422, "Give the source's name, such as karnatik.com, and not a URL.")
+    if "://" in body.name:
+        raise wrong_field("name", "Give the source's name, such as karnatik.com, and not a URL.")
     if site_name(body.name) in ("", UNKNOWN_SOURCE):
-        raise Problem(422, f"{body.name!r} names no source. Import its documents again, and name theirs.")
+        raise wrong_field(
+            "name", f"{body.name!r} names no source. Import its documents again, and name theirs."
+        )
     composer = body.composer and naming.known(desk.reference(catalogue), "composer", body.composer).name
     was, sets_rights = rules.source(site_name(body.name)), body.public is not None or body.credit is not None
     source = Source(
@@ -101,7 +103,7 @@ def set_authority(
     )
     rule = Authority(sources=tuple(map(site_name, body.sources)), composer_id=composer_id, field=body.field)
     if unlisted := set(rule.sources) - {each.name for each in rules.sources}:
-        raise Problem(422, f"{min(unlisted)} is not a listed source. Give it a tier first.")
+        raise wrong_field("sources", f"{min(unlisted)} is not a listed source. Give it a tier first.")
     by_scope = {(each.composer_id, each.field): each for each in (*rules.authority, rule)}
     authority = tuple(each for each in by_scope.values() if each.sources)
     return desk.submit(

@@ -8,14 +8,15 @@ from grantha_carnatic._sources import INDEXES
 from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.batches import Batches, Outcome
 from grantha_catalogue._queries.catalogue import NotFound
-from grantha_catalogue._queries.listing import tally
+from grantha_catalogue._queries.listing import cards, page_of, tally
 from grantha_catalogue._reports.audits import AUDITS, Audit
+from grantha_catalogue._reports.dashboard import failed_documents
 from grantha_desk._access import AsCurator
 from grantha_desk._api import imports, quality, replays, sources
 from grantha_desk._desk import TheDesk
 from grantha_desk._pages.rendering import render
 from grantha_runtime import _ledger as ledger
-from grantha_web._inputs import Id, Name, Offset, PathId
+from grantha_web._inputs import Id, Line, Name, Offset, PathId
 from grantha_web._models import TheCatalogue
 
 router = APIRouter()
@@ -37,9 +38,22 @@ def list_imports(request: Request, catalogue: TheCatalogue, offset: Offset = 0) 
     )
 
 
+@router.get("/pipeline")
+def pipeline(
+    request: Request, catalogue: TheCatalogue, source: Line = "", format: Line = "", offset: Offset = 0
+) -> Response:
+    page = page_of(failed_documents(catalogue, source, format), offset, 50)
+    return render(request, "pipeline.html", page=page, stats=quality.get_queue_stats(catalogue))
+
+
 @router.get("/transcribe")
-def transcribe(request: Request) -> Response:
-    return render(request, "transcribe.html")
+def transcribe(
+    request: Request, desk: TheDesk, catalogue: TheCatalogue, document: Id | None = None
+) -> Response:
+    typed = (
+        imports.get_transcription(desk, catalogue, document).model_dump(exclude_none=True) if document else {}
+    )
+    return render(request, "transcribe.html", typed=typed, document=document)
 
 
 @router.get("/imports/{batch_id}")
@@ -49,6 +63,7 @@ def batch(
     batch_id: PathId,
     outcome: Annotated[list[Outcome], Query(default_factory=list)],
     offset: Offset = 0,
+    krithis_offset: Offset = 0,
 ) -> Response:
     is_on_its_way = ledger.backlog(catalogue.db, batch_id)
     try:
@@ -63,7 +78,8 @@ def batch(
         "batch.html",
         batch=found,
         page=page,
-        krithis=Batches(catalogue).krithis(batch_id) if found.has_ended else None,
+        krithis=Batches(catalogue).krithis(batch_id, 50, krithis_offset) if found.has_ended else None,
+        indexed=documents.indexed_sources(catalogue, batch_id),
     )
 
 
@@ -102,6 +118,7 @@ def list_sources(request: Request, desk: TheDesk, catalogue: TheCatalogue) -> Re
         composers={each.id: each.name for each in desk.reference(catalogue).entities("composer")},
         fields=get_args(sources.RankedField),
         indexed=documents.indexed_sources(catalogue),
+        on_the_web=documents.sources_on_the_web(catalogue),
     )
 
 
@@ -113,13 +130,18 @@ def audits(
     audit: Audit = AUDITS[0],
     run: Id | None = None,
     offset: Offset = 0,
+    dismissed: bool = False,
 ) -> Response:
+    page = quality.list_findings(desk, catalogue, audit, run, offset, dismissed=dismissed)
     return render(
         request,
         "audits.html",
+        cards=cards(catalogue, [each.krithi_id for each in page.items]),
+        dismissed=dismissed,
+        run_id=run,
         names=AUDITS,
         audit=audit,
-        latest={each.audit: each for each in quality.list_audits(catalogue, latest=True).items},
+        open={name: quality.list_findings(desk, catalogue, name).total for name in AUDITS},
         runs=quality.list_audits(catalogue, audit, limit=14).items,
-        page=quality.list_findings(desk, catalogue, audit, run, offset),
+        page=page,
     )

@@ -21,6 +21,7 @@ def render(request: Request, template: str, status: int = 200, **context: Any) -
     shared = {
         "user": user,
         "may_decide": user and user.may("curator"),
+        "moment_seen": getattr(request.state, "seen", 0),
         "path": request.url.path,
         "link": link,
     }

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from grantha_carnatic._edits import Landing, edited, landings
 from grantha_carnatic._names import name_key
-from grantha_catalogue._queries import lineage, samples
+from grantha_catalogue._queries import lineage, samples, sayings
 from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._queries.listing import cards, following, listed, page_of, tally
 from grantha_catalogue._queries.names import waiting_names
@@ -22,7 +22,7 @@ from grantha_desk._desk import TheDesk
 from grantha_desk._pages.rendering import render
 from grantha_desk._pages.side_by_side import columns_of
 from grantha_web._browsing import counted
-from grantha_web._inputs import Line, Offset, PathId
+from grantha_web._inputs import Line, Number, Offset, PathId
 from grantha_web._models import TheCatalogue
 
 router = APIRouter()
@@ -42,6 +42,7 @@ class Pass(reviews.Queue):
 class _Draft(reviews.EditRequest):
     model_config = ConfigDict(extra="ignore")
 
+    seen_version: Number | None = None
     has_button: bool = False
     """Whether the preview comes with its own button, where no form stands around it."""
 
@@ -98,6 +99,7 @@ def review(
         sample=samples.sample(catalogue, asked.sample) if asked.sample else None,
         sampled_id=krithi_id,
         lineage=lineage.links(catalogue, krithi.id),
+        last_decision=sayings.last_decision(catalogue, krithi.id),
     )
 
 
@@ -158,7 +160,13 @@ def names(request: Request, catalogue: TheCatalogue, name: Line = "", offset: Of
         for each in waiting_names(catalogue)
         if not name or name_key(each.kind, name) == name_key(each.kind, each.name)
     ]
-    return render(request, "names.html", page=page_of(waiting, offset, 25))
+    held = tally(catalogue, "review/reason").get("names", 0)
+    return render(request, "names.html", page=page_of(waiting, offset, 25), name=name, held=held)
+
+
+@router.get("/names/settled")
+def settled_names(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    return render(request, "settled_names.html", page=identity.list_settled_names(catalogue, offset))
 
 
 @router.get("/names/{kind}/options")

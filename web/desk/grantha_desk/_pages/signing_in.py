@@ -1,11 +1,13 @@
 """From a token to a session."""
 
 import re
+import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
+from grantha_catalogue._queries import sign_ins
 from grantha_desk._access import COOKIE, SESSION_SECONDS, bearer_of
 from grantha_desk._pages.rendering import render
 from grantha_web._problems import Problem
@@ -32,8 +34,10 @@ def sign_in(
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
-    response = Response(status_code=204, headers={"HX-Redirect": "/sign-in"})
+def sign_out(request: Request) -> Response:
+    with request.app.state.desk.standings.connection() as db:
+        sign_ins.end(db, request.cookies.get(COOKIE, ""))
+    response = Response(status_code=204, headers={"HX-Redirect": "/sign-in", "Clear-Site-Data": '"storage"'})
     response.delete_cookie(COOKIE)
     return response
 
@@ -43,7 +47,8 @@ def _sign_in(request: Request, token: str, then: str) -> Response:
         return render(request, "sign_in.html", 401, then=then, failed=True)
     response = RedirectResponse(then if _OWN_PATH.fullmatch(then) else "/", 303)
     is_https = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
-    response.set_cookie(
-        COOKIE, user.sessions.dumps(user.name), SESSION_SECONDS, secure=is_https, httponly=True
-    )
+    cookie = user.sessions.dumps(secrets.token_hex(16))
+    with request.app.state.desk.standings.connection() as db:
+        sign_ins.begin(db, cookie, SESSION_SECONDS)
+    response.set_cookie(COOKIE, cookie, SESSION_SECONDS, secure=is_https, httponly=True)
     return response

@@ -1,0 +1,61 @@
+"""Taking back what one request decided, by saying again what stood before it."""
+
+from collections.abc import Sequence
+
+from grantha_carnatic._sources import packaged_rules
+from grantha_catalogue._queries import sayings
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.event_tables import SAYINGS
+from grantha_contracts.events.judgements import (
+    RulesChanged,
+    RulingMade,
+    Signature,
+    VoteOverridden,
+    WitnessesJudged,
+)
+from grantha_contracts.events.review import DecisionSubmitted
+from grantha_contracts.payload import Payload
+
+
+class CannotUndo(Exception):
+    pass
+
+
+def is_undoable(payloads: Sequence[Payload]) -> bool:
+    return bool(payloads) and all(isinstance(each, (*SAYINGS, DecisionSubmitted)) for each in payloads)
+
+
+def undoing(catalogue: Catalogue, correlation_id: str, signature: Signature) -> list[Payload]:
+    """All of it or none."""
+    said, decided = (
+        sayings.of_request(catalogue, correlation_id),
+        sayings.decided_krithis(catalogue, correlation_id),
+    )
+    if not (said or decided):
+        raise CannotUndo("No decision with that id has taken effect.")
+    if not all([*(each.stands for each in said), *(each.stands for each in decided)]):
+        raise CannotUndo(
+            "What it decided has changed again since, or was a merge. Change it on its own page."
+        )
+    return [
+        *((each.before or _unsaid(each.said)).but(signature=signature) for each in said),
+        *(
+            DecisionSubmitted(
+                krithi_id=each.id, action="undo", seen_version=each.version, signature=signature
+            )
+            for each in decided
+        ),
+    ]
+
+
+def _unsaid(said: Payload) -> Payload:
+    match said:
+        case WitnessesJudged():
+            return said.but(judgement="unsure")
+        case VoteOverridden():
+            return said.but(sections=None)
+        case RulingMade():
+            return said.but(means=None)
+        case RulesChanged():
+            return said.but(rules=packaged_rules())
+    return said.but(is_withdrawn=True)

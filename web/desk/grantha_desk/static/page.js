@@ -1,0 +1,24 @@
+// What every part of the desk's pages uses.
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const meta = (name) => document.querySelector(`meta[name=${name}]`).content;
+export const dialog = document.getElementById("problem");
+
+export function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children); // strings become text, never markup
+  return made;
+}
+
+export function ask({ detail, reasons = [], differences = [], confirm, status }) {
+  const shown = (value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value));
+  const row = ({ field, before, after }) =>
+    element("tr", element("th", field), element("td", element("del", shown(before))), element("td", element("ins", shown(after))));
+  const table = element("table", ...differences.map(row));
+  table.className = "differences";
+  dialog.firstChild.replaceChildren(element("h2", detail), ...reasons.map((reason) => element("p", reason)), table);
+  dialog.querySelector("[value=confirm]").hidden = !confirm;
+  dialog.querySelector("[value=reload]").hidden = Boolean(confirm) || ![401, 403, 409].includes(status);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+}
