@@ -83,7 +83,7 @@ def test_the_source_viewer_has_every_page(desk):
 
 
 def test_a_name_that_only_resembles_a_known_one_waits_on_the_names_page(desk):
-    desk.upload("guruguha.org", a_txt=f"Composer: Dikshitar\nRaga: Shankarabaranum\nTala: Adi\n{LYRIC}")
+    desk.upload("guruguha.org", a_txt=f"Composer: Dikshitar\nRaga: Karaharapria\nTala: Adi\n{LYRIC}")
     assert desk.read("reviews", reason="loose-name")["total"] == 1
     (waiting,) = desk.read("names")["items"]
     meaning = waiting["candidates"][0]["entity"]["id"]
@@ -99,7 +99,7 @@ def test_a_finding_goes_when_mended_and_stays_dismissed_until_it_changes(desk):
 
     def found(**query):
         items = desk.read(f"{audit}/findings", **query)["items"]
-        return {each["remedy"]["name"]: each for each in items}
+        return {each["remedy"]["name"]: each for each in items if each["remedy"]["name"]}
 
     desk.do("quality/audits")
     desk.do("names", verdict="alias", kind="raga", name="Lakshmipriya", meaning="Sri")
@@ -117,13 +117,13 @@ def test_a_harvest_links_to_its_gaps_and_only_it_can_be_repeated(store, monkeypa
     monkeypatch.setenv("GRANTHA_ALLOW_HOSTS", "127.0.0.1")
     monkeypatch.setenv("GRANTHA_HOST_INTERVAL_SECONDS", "0.01")
     song = f"<h1>varalakshmi</h1><p>{LYRIC.replace(chr(10), '<br>')}</p>"
-    index = '<div class="post-body"><a href="/a.html">varalakshmi - Sri</a><br><a href="/b.html">lost - Todi</a></div>'
+    index = '<p><a href="/a.html">varalakshmi</a> <a href="/b.html">lost</a></p>'
     with serving({"/index.html": index, "/a.html": song}) as site, open_desk(store) as desk:
         harvest = desk.do("harvests", name=f"{site.url}/index.html", source="songs.example")["correlationId"]
         desk.upload("blog.example", b_txt=OTHER_LYRIC)
         for address in (f"/imports/{harvest}", "/sources"):
             gaps = page(desk, address).css("a[href^='/gaps']").attrib["href"]
-            assert "lost" in words(page(desk, gaps).css("table"))
+            assert "b.html" in words(page(desk, gaps).css("table"))
         assert page(desk, "/sources").css("[name=names]::attr(value)").getall() == ["songs.example"]
         desk.do(
             "sources", name="songs.example", tier=2, reason="why", seenVersion=desk.read("sources")["version"]

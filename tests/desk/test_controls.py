@@ -12,7 +12,8 @@ from tests.support.desk import LYRIC, OTHER_LYRIC
 
 BUTTONS = "main :is(form[data-api] button:not([type=button]), button[hx-post], form[hx-post] button)"
 ABOUT = """buttons => buttons.map(button => {
-    const form = button.form, route = button.getAttribute('hx-post') ?? form.dataset.api ?? form.getAttribute('hx-post');
+    const form = button.form;
+    const route = button.getAttribute('hx-post') ?? form.dataset.api ?? form.getAttribute('hx-post');
     return [route, button.value, form?.elements.field?.value, form?.elements.verdict?.value].join(' ');
 })"""
 FILL_AND_PRESS = """button => {

@@ -44,7 +44,7 @@ function offer(key) {
   const row = element("p", `Not saved: ${draft.label}. `, field ? show : `Its form is not on this page now. You typed:\n${draft.text}\n`, " ", discard);
   show.onclick = () => {
     const panel = field.closest("[data-panel]");
-    panel && all("[data-tab]", panel.parentElement)[all("[data-panel]", panel.parentElement).indexOf(panel)].click();
+    panel && all("[data-tab]", panel.parentElement)[all("[data-panel]", panel.parentElement).indexOf(panel)]?.click();
     field.closest("details")?.setAttribute("open", "");
     field.focus();
   };
