@@ -8,6 +8,7 @@ x-settings: &settings
   GRANTHA_PROBE_HOST: 0.0.0.0
   GRANTHA_PROBE_PORT: "9464"
   GRANTHA_GEMINI_API_KEY:
+  GRANTHA_GEMINI_MODEL:
   OTEL_EXPORTER_OTLP_ENDPOINT: # http://collector:4318, with the profile
 
 x-service: &service

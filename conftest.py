@@ -51,7 +51,7 @@ def browser():
 
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, channel=None if program else "chrome")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """From what people name on the command line to documents."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -29,7 +30,7 @@ def _checked_pages(pages: str | None) -> str | None:
     return pages
 
 
-def _checked_source(source: str | None) -> str | None:
+def checked_source_name(source: str | None) -> str | None:
     try:
         return checked_source(source)
     except ValueError as error:
@@ -39,7 +40,9 @@ def _checked_source(source: str | None) -> str | None:
 SourceOption = Annotated[
     str | None,
     typer.Option(
-        "--source", callback=_checked_source, help="Such as guruguha.org, for documents that don't show it."
+        "--source",
+        callback=checked_source_name,
+        help="Such as guruguha.org, for documents that don't show it.",
     ),
 ]
 PagesOption = Annotated[str | None, typer.Option("--pages", callback=_checked_pages, help="Such as 1-10,15.")]
@@ -70,6 +73,11 @@ def read_file(path: Path, max_bytes: int) -> bytes | Failure:
 def uri_of(path: Path) -> str:
     """A link keeps its own name, since that is the name that people know it by."""
     return (path.parent.resolve() / path.name).as_uri()
+
+
+def document_names(names: Iterable[str] | None) -> list[str]:
+    """URLs and ids as they are, and paths as URIs."""
+    return [name if re.match(r"\w+://|[0-9a-f-]{36}$", name) else uri_of(Path(name)) for name in names or ()]
 
 
 def shown(url: str) -> str:

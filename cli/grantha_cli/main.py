@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -26,6 +27,7 @@ from grantha_runtime._ledger import EventTooLarge
 from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 from grantha_runtime._settle import Stalled
+from grantha_runtime._space import check_space
 from grantha_runtime._store import ServiceFailed
 
 _TASKS = {
@@ -36,7 +38,7 @@ _TASKS = {
     "Settle identity": "duplicates merge unmerge split names reference",
     "Enrich": "enrich temples",
     "Run services": "run site migrate",
-    "Mend": "replay rebuild dead-letters log blobs",
+    "Mend": "doctor retract replay rebuild dead-letters log blobs",
 }
 
 
@@ -76,6 +78,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # a batch of events is many objects and no cycles; the default is 700
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that what was started stops
     try:
         app(prog_name="grantha")
     except (Stalled, ServiceFailed, UnreadableEvent, BlobDamaged) as error:
@@ -83,13 +86,22 @@ def main() -> None:
     except (Misconfigured, NotFound, BadName, WrongBatchState, WrongSampleState, EventTooLarge) as error:
         _end(2, str(error))
     except Unavailable as error:
-        _end(2, f"Can't reach {error}")
+        _end(2, _unless_out_of_space(f"Can't reach {error}"))
     except psycopg.OperationalError as error:
-        _end(2, f"Can't use the database; check GRANTHA_DATABASE_URL and its server: {error}")
+        advice = f"Can't use the database; check GRANTHA_DATABASE_URL and its server: {error}"
+        _end(2, _unless_out_of_space(advice))
     except ValidationError as error:
         _end(2, "\n".join(_faults(error)))
     except OSError as error:
         _end(2, f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _unless_out_of_space(message: str) -> str:
+    try:
+        check_space(Settings().home)
+    except Misconfigured as cause:
+        return str(cause)
+    return message
 
 
 def _faults(error: ValidationError) -> list[str]:

@@ -153,6 +153,8 @@ class Standing(Model):
     enrichment: EnrichmentReview | None = None
     before_merge: Footing | None = None
     """Of a merged krithi."""
+    before_retraction: Footing | None = None
+    """What a person had accepted on a document that is now retracted. It returns with that document."""
     absorptions: tuple[Absorption, ...] = ()
     """The earliest first."""
 

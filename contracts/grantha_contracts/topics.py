@@ -13,6 +13,7 @@ from grantha_contracts.events import (
     judgements,
     operations,
     resolution,
+    retraction,
     review,
     sampling,
     voting,
@@ -59,6 +60,12 @@ TOPICS = (
         "document",
         "fetcher",
         {fetching.SourceFetched: "extractor", fetching.FetchFailed: "", fetching.FetchCancelled: ""},
+    ),
+    Topic(
+        "retractions",
+        "document",
+        "people",
+        {retraction.DocumentRetracted: "extractor curator", retraction.DocumentMoved: "extractor"},
     ),
     Topic("rereads", "document", "extractor", {extraction.ExtractionRequested: "extractor"}),
     Topic(
@@ -148,6 +155,7 @@ TOPICS = (
     ),
     Topic("audits", "audit", "people", {audits.AuditCompleted: "", audits.FindingDismissed: ""}),
     Topic("dead-letters", "service and event", "runtime", {operations.EventDeadLettered: ""}),
+    Topic("erasures", "as the erased event's", "runtime", {retraction.EventErased: ""}),
     Topic("receipts", "service", "runtime", {operations.InputsHandled: ""}),
 )
 

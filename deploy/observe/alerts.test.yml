@@ -30,6 +30,19 @@ tests:
 
   - interval: 1m
     input_series:
+      - { series: 'grantha_documents_total{result="read"}', values: '10x200' }
+      - { series: 'grantha_documents_total{result="failed"}', values: '_x90 40x110' }
+    alert_rule_test:
+      - alertname: GranthaErrors
+        eval_time: 95m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Over 20% of the last hour's documents failed" }
+      - alertname: GranthaErrors
+        eval_time: 180m
+
+  - interval: 1m
+    input_series:
       - { series: 'grantha_usual_confidence{source="a"}', values: '0.8x120' }
       - { series: 'grantha_confidence_count{source="a"}', values: '0+10x120' }
       - { series: 'grantha_confidence_sum{source="a"}', values: '0+8x60 485+5x59' }

@@ -8,10 +8,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The {{ $labels.service }} has owed over 100 events for 30 minutes"
+      # A counter is absent until it first counts, and increase() misses all that it starts with.
       - alert: GranthaErrors
         expr: >-
-          sum(increase(grantha_documents_total{result="failed"}[1h]))
-          / sum(increase(grantha_documents_total[1h])) > 0.2
+          sum((grantha_documents_total{result="failed"} unless grantha_documents_total offset 1h)
+              or increase(grantha_documents_total{result="failed"}[1h]))
+          / sum((grantha_documents_total unless grantha_documents_total offset 1h)
+                or increase(grantha_documents_total[1h])) > 0.2
         labels: { severity: warning }
         annotations:
           summary: "Over 20% of the last hour's documents failed"

@@ -31,7 +31,7 @@ def documents(scratch):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=60)
+    parser.add_argument("--faults", type=int, default=300)
     parser.add_argument("--seed", type=int, default=1)
     options, say = parser.parse_args(), partial(print, flush=True)
     configure_logging("critical")
@@ -39,7 +39,7 @@ def main():
     say(f"Seed {options.seed}. If a check fails, the stores and the services' log stay in {scratch}")
     sources = documents(scratch)
 
-    say("In peace:", expected := trials.in_peace(sources, scratch / "peace"))
+    say("In peace:", expected := trials.in_peace(sources, scratch / "peace", options.seed))
     digest = trials.under_faults(sources, scratch / "faults", options.seed, options.faults, say)
     say(f"On Kafka after {options.faults} faults:", digest)
     assert digest == expected

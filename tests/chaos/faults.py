@@ -1,4 +1,4 @@
-"""A deployment on its own broker and database, and the things that go wrong with it."""
+"""A deployment on its own brokers and database, and the things that go wrong with it."""
 
 import signal
 import time
@@ -6,13 +6,19 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+import psycopg
+from confluent_kafka.admin import AdminClient
+
 from grantha_contracts.topics import SERVICES, TOPICS
 from grantha_runtime._errors import Unavailable
+from tests.support.disk import filled
 
 
 class Faults:
-    def __init__(self, grantha, store, broker, postgres, chance, output):
-        self._grantha, self._store, self._broker, self._postgres = grantha, store, broker, postgres
+    def __init__(self, grantha, store, brokers, postgres, chance, output, disk):
+        """`disk` is the small one that holds the database and the blobs, if there is one."""
+        self._grantha, self._store, self._brokers, self._postgres = grantha, store, brokers, postgres
+        self._disk = disk
         self._chance, self._output = chance, output
         self._replicas = {name: [] for name in SERVICES}
         self._leaving = []
@@ -31,12 +37,16 @@ class Faults:
         """Names and faults, in shuffled rounds that each hold every kind."""
         while True:
             kinds = {f"kill the {name}": partial(self.kill, name) for name in SERVICES} | {
-                "crash the broker": self.crash_broker,
+                "lose the canon's leader": self.lose_leader,
+                "pause a broker": lambda: self.pause(self._chance.choice([*self._brokers.values()]).process),
+                "pause a service": lambda: self.pause(self._chance.choice(self._processes())),
+                "cut the connections to PostgreSQL": self.cut_connections,
                 "crash PostgreSQL": self.crash_postgres,
                 "add a replica": self.add_replica,
                 "remove a replica": self.remove_replica,
                 "deliver duplicates": self.duplicate,
             }
+            kinds |= {"fill the disk": self.fill_disk} if self._disk else {}
             yield from self._chance.sample(list(kinds.items()), len(kinds))
 
     def kill(self, name):
@@ -45,9 +55,32 @@ class Faults:
         victim.wait()
         self._start(name)
 
-    def crash_broker(self):
-        self._broker.kill()
-        self._broker.start()
+    def lose_leader(self):
+        """It comes back by itself, and the next faults may strike before it has."""
+        for broker in self._brokers.values():
+            broker.await_it()
+        settings = self._store.settings
+        admin = AdminClient({"bootstrap.servers": settings.kafka_bootstrap, "log_level": 0})
+        partitions = admin.list_topics(timeout=60).topics[f"{settings.topic_prefix}.canon"].partitions
+        leader = self._brokers.get(self._chance.choice([*partitions.values()]).leader, self._brokers[1])
+        leader.kill()
+        leader.launch()
+
+    def pause(self, process):
+        """For longer than a consumer's session."""
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(self._chance.uniform(3, 6))
+        process.send_signal(signal.SIGCONT)
+
+    def cut_connections(self):
+        with suppress(psycopg.OperationalError), self._store.connect() as db:
+            others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"
+            db.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+
+    def fill_disk(self):
+        with filled(self._disk):
+            time.sleep(self._chance.uniform(1, 3))
+        self.crash_postgres()  # it may have ended, as it does when it can't write its log
 
     def crash_postgres(self):
         self._postgres.stop("immediate")

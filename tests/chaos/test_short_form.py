@@ -14,15 +14,16 @@ def sources(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def expected(sources, tmp_path_factory):
-    return trials.in_peace(sources, tmp_path_factory.mktemp("peace"))
+    return trials.in_peace(sources, tmp_path_factory.mktemp("peace"), seed=1)
 
 
-def test_twelve_faults_on_kafka_change_nothing(sources, expected, tmp_path):
+@pytest.mark.timeout(600)
+def test_each_fault_on_three_brokers_change_nothing(sources, expected, tmp_path):
     try:
         classpath()  # a broker that is someone else's can't be crashed
     except NoBroker as why:
         no_broker(why)
-    assert trials.under_faults(sources, tmp_path, seed=1, count=12, report=print) == expected
+    assert trials.under_faults(sources, tmp_path, seed=1, count=16, report=print) == expected
 
 
 def test_an_embedded_import_that_is_killed_and_run_again_ends_the_same(sources, expected, tmp_path):

@@ -8,6 +8,8 @@ from contextlib import ExitStack
 
 from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
 
+from grantha_cli._deployment import deployment
+from grantha_cli._services import service_class
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.ids import document_id
@@ -17,9 +19,11 @@ from grantha_runtime._postgres import Cluster
 from grantha_runtime._settings import Settings
 from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import open_store
+from tests.chaos import people
 from tests.chaos.faults import Faults
-from tests.support.broker import local_broker
+from tests.support.broker import three_brokers
 from tests.support.command import Grantha
+from tests.support.disk import small_disk
 
 patiently = retry(
     retry=retry_if_exception(is_outage), stop=stop_after_delay(60), wait=wait_fixed(0.3), reraise=True
@@ -30,11 +34,17 @@ def embedded(home):
     return Grantha(Settings(home=home, database_url=None, kafka_bootstrap=None, blob_url=None))
 
 
-def in_peace(sources, home):
+def in_peace(sources, home, seed):
     """The digest."""
     grantha = embedded(home)
     for source, paths in sources.items():
         grantha("import", "--source", source, *paths, code=(0, 1))
+    return _after_the_script(grantha, sources, seed)
+
+
+def _after_the_script(grantha, sources, seed):
+    with deployment(grantha.settings) as deployed:
+        deployed.carry_out([step() for step in people.script(sources, seed)])
     return grantha.digest()
 
 
@@ -57,7 +67,7 @@ def killed_again_and_again(sources, home, seed, kills):
                 cut_off += process.returncode < 0
             grantha("import", "--source", source, *paths, code=(0, 1))
         assert_revisions_are_whole(store)
-    return grantha.digest(), cut_off
+    return _after_the_script(grantha, sources, seed), cut_off
 
 
 def under_faults(sources, home, seed, count, report=lambda line: None):
@@ -66,26 +76,41 @@ def under_faults(sources, home, seed, count, report=lambda line: None):
     documents = [(source, path) for source, paths in sources.items() for path in paths]
     chance.shuffle(documents)
     with ExitStack() as stack:
-        broker, postgres = stack.enter_context(local_broker()), Cluster(home / "postgres")
+        disk, size = home / "disk", 500 + sum(path.stat().st_size for _, path in documents) // 2**14
+        is_small = stack.enter_context(small_disk(disk, size))
+        brokers, postgres = stack.enter_context(three_brokers()), Cluster(disk / "postgres")
         settings = Settings(
-            home=home,
+            home=disk,
             blob_url=None,
             database_url=stack.enter_context(postgres.in_use()),
-            kafka_bootstrap=broker.bootstrap,
+            kafka_bootstrap=",".join(each.bootstrap for each in brokers.values()),
             kafka_config={"session.timeout.ms": "4000"},
-            topic_partitions=3,
+            topic_partitions=2,
+            stall_seconds=300,
         )
         grantha, store = Grantha(settings), stack.enter_context(open_store(settings))
         store.check_attached()
+        store.service(service_class("projector"))
         output = stack.enter_context((home / "services.log").open("w"))
-        faults = stack.enter_context(Faults(grantha, store, broker, postgres, chance, output))
+        faults = stack.enter_context(
+            Faults(grantha, store, brokers, postgres, chance, output, is_small and disk)
+        )
+        assert store.log.weaknesses() == []
+        steps, edits = people.script(sources, seed), {}
         for number, (name, strike) in zip(range(count), faults.endlessly(), strict=False):
-            submit(store, documents[number::count])
+            stage(store, documents[number::count])
+            for step in steps[number * len(steps) // count : (number + 1) * len(steps) // count]:
+                patiently(store.stage)([step()])
+            for edit in patiently(people.an_edit)(store, chance, number):
+                edits[patiently(store.stage)([edit])] = edit.changes[0].value
             report(f"{number + 1:3} {name} ({await_movement(store, chance)} events in flight)")
             strike()
         wait_until_settled(store)
         faults.assert_none_has_died()
         assert grantha("dead-letters", "list").stdout == ""
+        report(
+            f"of {len(edits)} edits {people.assert_none_is_lost(store, edits)} were made, the rest refused"
+        )
         report(f"{assert_revisions_are_whole(store)} revisions, none skipped or made twice")
         report(
             f"the consumer's copy of {len(grantha.assert_mirrored(home / 'copy.db'))} krithis equals export"
@@ -94,8 +119,8 @@ def under_faults(sources, home, seed, count, report=lambda line: None):
 
 
 @patiently
-def submit(store, documents):
-    store.submit(
+def stage(store, documents):
+    store.stage(
         [
             ImportRequested(
                 document_id=document_id(path.as_uri()),
@@ -112,10 +137,10 @@ def submit(store, documents):
 def await_movement(store, chance):
     """Lets the services get somewhere after the last fault. Returns the backlog."""
     with store.connect() as db:
-        before, deadline = ledger.backlog(db), time.monotonic() + 5
+        before, deadline = ledger.backlog(db), time.monotonic() + 3
         while ledger.backlog(db) == before and time.monotonic() < deadline:
             time.sleep(0.05)
-        time.sleep(chance.uniform(0, 1.5))
+        time.sleep(chance.uniform(0, 1))
         return sum(ledger.backlog(db).values())
 
 

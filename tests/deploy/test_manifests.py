@@ -12,7 +12,7 @@ from tests.support.command import ROOT
 
 EXAMPLE = yaml.safe_load((ROOT / "deploy/helm/example.yaml").read_text())
 EVERYTHING = {
-    "image": {"tag": "1", "pullSecrets": [{"name": "pull"}]},
+    "image": {"tag": "1", "pullSecrets": ["pull", {"name": "other"}]},
     "kafka": {
         "bootstrap": "kafka:9093",
         "caSecret": "ca",

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -52,7 +52,7 @@ def classpath():
 class LocalBroker:
     """One KRaft node on loopback, which a test may kill and start again."""
 
-    def __init__(self, folder, port=None, password=None):
+    def __init__(self, folder, port=None, password=None, more=()):
         """With a `password`, it admits only the user `grantha`, by SASL."""
         self.bootstrap = f"127.0.0.1:{port or free_port()}"
         self._folder = Path(folder)
@@ -73,6 +73,7 @@ class LocalBroker:
             "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 1000,
         }
+        properties |= dict(more)
         self._credentials = {}
         if password:
             login = f'username="grantha" password="{password}" user_grantha="{password}";'
@@ -93,18 +94,24 @@ class LocalBroker:
         if done.returncode:
             raise NoBroker(f"Kafka needs Java 17 or later: {done.stderr[-500:]}")
 
-    def start(self):
-        output = self._folder / "broker.log"
-        with output.open("ab") as log:
-            self._process = subprocess.Popen(
+    def launch(self):
+        with (self._folder / "broker.log").open("ab") as log:
+            self.process = subprocess.Popen(
                 [*self._java, "kafka.Kafka", self._config], stdout=log, stderr=log
             )
+
+    def start(self):
+        self.launch()
+        self.await_it()
+
+    def await_it(self):
+        output = self._folder / "broker.log"
         admin = AdminClient(
             {"bootstrap.servers": self.bootstrap, "log_level": 0, "reconnect.backoff.max.ms": 300}
             | self._credentials
         )
         deadline = time.monotonic() + 120
-        while self._process.poll() is None and time.monotonic() < deadline:
+        while self.process.poll() is None and time.monotonic() < deadline:
             try:
                 if admin.list_topics(timeout=1).brokers:
                     return
@@ -114,19 +121,47 @@ class LocalBroker:
         raise NoBroker(f"Kafka did not start: {output.read_text()[-1500:]}")
 
     def kill(self):
-        self._process.kill()
-        self._process.wait()
+        self.process.kill()
+        self.process.wait()
 
 
 @contextmanager
-def local_broker(port=None, password=None):
+def local_broker(port=None, password=None, more=()):
     with tempfile.TemporaryDirectory(prefix="grantha-kafka-") as folder:
-        broker = LocalBroker(folder, port, password)
+        broker = LocalBroker(folder, port, password, more)
         broker.start()
         try:
             yield broker
         finally:
             broker.kill()
+
+
+@contextmanager
+def three_brokers():
+    """By node id. Each is a controller too, so any one may go."""
+    ports = {node: (free_port(), free_port()) for node in (1, 2, 3)}
+    with tempfile.TemporaryDirectory(prefix="grantha-kafka-") as folder, ExitStack() as stack:
+        brokers = {}
+        for node, (port, controller) in ports.items():
+            own = {
+                "node.id": node,
+                "controller.quorum.voters": ",".join(f"{n}@127.0.0.1:{p}" for n, (_, p) in ports.items()),
+                "listeners": f"PLAINTEXT://127.0.0.1:{port},CONTROLLER://127.0.0.1:{controller}",
+                "offsets.topic.replication.factor": 3,
+                "broker.session.timeout.ms": 5000,
+                "broker.heartbeat.interval.ms": 1000,
+                "replica.lag.time.max.ms": 8000,
+            }
+            Path(folder, str(node)).mkdir()
+            brokers[node] = LocalBroker(Path(folder, str(node)), port, more=own)
+            brokers[node].launch()
+            stack.callback(brokers[node].kill)
+        admin = AdminClient({"bootstrap.servers": brokers[1].bootstrap, "log_level": 0})
+        for broker in brokers.values():
+            broker.await_it()
+        while len(admin.list_topics(timeout=30).brokers) < len(brokers):
+            time.sleep(0.2)
+        yield brokers
 
 
 def docker_answers():

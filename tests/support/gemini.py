@@ -5,7 +5,14 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-SILENCE = object()
+SILENCE, VERSION = object(), "loopback-001"
+BLOCKED = {"promptFeedback": {"blockReason": "SAFETY"}}
+RECITED = {"candidates": [{"finishReason": "RECITATION"}]}
+
+
+def over_quota(seconds):
+    retry = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": f"{seconds}s"}
+    return {"error": {"code": 429, "status": "RESOURCE_EXHAUSTED", "message": "no", "details": [retry]}}
 
 
 class Gemini(BaseHTTPRequestHandler):
@@ -15,10 +22,13 @@ class Gemini(BaseHTTPRequestHandler):
         if reply is SILENCE:
             self.rfile.read(1)  # until the client gives up
             return
-        status = reply if isinstance(reply, int) else 200
-        content = {"candidates": [{"content": {"role": "model", "parts": [{"text": reply}]}}]}
-        body = json.dumps(content if status == 200 else {"error": {"code": status, "message": "no"}}).encode()
-        self.send_response(status)
+        if isinstance(reply, int):
+            reply = {"error": {"code": reply, "message": "no"}}
+        elif isinstance(reply, str):
+            candidate = {"content": {"role": "model", "parts": [{"text": reply}]}, "finishReason": "STOP"}
+            reply = {"candidates": [candidate], "modelVersion": VERSION}
+        body = json.dumps(reply).encode()
+        self.send_response(reply.get("error", {}).get("code", 200))
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

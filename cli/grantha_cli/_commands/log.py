@@ -10,15 +10,22 @@ from typing import Annotated
 
 import typer
 
+from grantha_catalogue._files.erasure import Erasure
+from grantha_catalogue._queries import documents
+from grantha_catalogue._requests.retracting import chosen_documents
 from grantha_cli._commands.operate import Skip
+from grantha_cli._deployment import Deployment
+from grantha_cli._inputs import document_names, shown
 from grantha_cli._services import all_services
-from grantha_cli._terminal import counted, say
+from grantha_cli._terminal import complain, counted, say
 from grantha_contracts.topics import TOPICS
-from grantha_runtime._backup import export_log, import_log
+from grantha_runtime import _ledger as ledger
+from grantha_runtime._backup import Manifest, export_log, import_log
+from grantha_runtime._errors import Misconfigured
 from grantha_runtime._log import Message
 from grantha_runtime._rebuild_all import rebuild_all
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime._store import Store, open_store
 
 app = typer.Typer()
 log = typer.Typer(no_args_is_help=True, help="Read, back up and move the log.")
@@ -59,11 +66,44 @@ def tail(
 
 
 @log.command("export")
-def export(folder: Annotated[Path, typer.Argument(file_okay=False, help="A new or empty folder.")]) -> None:
+def export(
+    folder: Annotated[Path, typer.Argument(file_okay=False, help="A new or empty folder.")],
+    erase_source: Annotated[
+        str | None, typer.Option(help="Leave out the text of this retracted source.")
+    ] = None,
+    erase_document: Annotated[
+        list[str] | None, typer.Option(help="The same, of a URL, path or id. May be repeated.")
+    ] = None,
+) -> None:
     """Copy every event and the blobs that they cite. The services may be running."""
     with open_store(Settings()) as store:
-        manifest = export_log(store, folder)
+        if erase_source or erase_document:
+            manifest = export_log(
+                store, folder, _erasure(store, erase_source, document_names(erase_document))
+            )
+        else:
+            manifest = export_log(store, folder)
     say(f"Exported {counted(manifest.messages, 'event')} and {counted(manifest.blobs, 'blob')} to {folder}.")
+    _name_the_lost(manifest)
+    raise typer.Exit(int(bool(manifest.lost)))
+
+
+def _name_the_lost(manifest: Manifest) -> None:
+    for checksum, what in manifest.lost.items():
+        complain(
+            f"The backup lacks blob {checksum}, which was missing or damaged. Import {shown(what)} again."
+        )
+
+
+def _erasure(store: Store, source: str | None, names: list[str]) -> Erasure:
+    with Deployment(store).catalogue() as catalogue:
+        ids = chosen_documents(catalogue, source, None, names) or ()
+        if kept := set(ids) - {each.id for each in documents.retracted(catalogue)}:
+            raise Misconfigured(f"Retract them first: {counted(len(kept), 'document')} would be read again.")
+        if ledger.backlog(catalogue.db):
+            raise Misconfigured("The services still have work. Erase when `grantha status` shows no backlog.")
+        witnesses = documents.witness_ids_ever(catalogue, ids)
+    return Erasure([*ids, *witnesses], store.log.read(["krithis", "votes", "reviews"]), store.blobs)
 
 
 @log.command("import")
@@ -73,6 +113,7 @@ def import_(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)
         manifest = import_log(store, folder)
         rebuild_all(store, all_services(), skip or ())
     say(f"Imported {counted(manifest.messages, 'event')} and {counted(manifest.blobs, 'blob')}.")
+    _name_the_lost(manifest)
 
 
 def _time(message: Message) -> bytes:

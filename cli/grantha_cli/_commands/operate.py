@@ -12,7 +12,7 @@ from grantha_cli._deployment import Author, sign
 from grantha_cli._hosting import address_of, desk_beside, until_signalled
 from grantha_cli._services import all_services, service_class
 from grantha_cli._terminal import complain, counted, say
-from grantha_contracts.topics import SERVICES
+from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_desk._settings import DeskSettings
 from grantha_runtime import _rebuild as rebuilding
 from grantha_runtime._errors import is_outage
@@ -47,6 +47,8 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
                     store.running(kinds, stop, probes) as check,
                 ):
                     logger.info("started", log=store.log.name)
+                    for weakness in store.log.weaknesses() if service == SUBMITTER else ():
+                        logger.warning("the log is frail", cause=weakness)
                     stop.wait()
                 check()
             except Exception as error:
@@ -66,6 +68,8 @@ def migrate_schemas(
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(SERVICES)}")
     with open_store(Settings()) as store, store.connect() as db:
         applied = [each for name in services or SERVICES for each in migrate(db, name, f"grantha_{name}")]
+        for weakness in store.log.weaknesses():
+            complain(weakness)
     say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
 
 

@@ -45,6 +45,8 @@ class ExtractionCompleted(AboutDocument):
     """Where the document and a manifest or an index disagree."""
     first_pages: tuple[int, ...] = ()
     """Of each of the `witnessIds`."""
+    is_retracted: bool = False
+    """It was not read, and all its witnesses are withdrawn."""
 
 
 class ExtractionFailed(AboutDocument):

@@ -60,4 +60,6 @@ class AdviceGiven(AboutAdvice):
     TYPE = "grantha.advice.given.v1"
 
     model: str
+    model_version: str | None = None
+    """Of the model that answered, which a name may come to stand for."""
     reply: str

@@ -3,7 +3,7 @@ global:
   image:
     repository: sangeetha-grantha # the images are REPOSITORY/SERVICE:TAG
     tag: "" # default: the chart's appVersion
-    pullSecrets: []
+    pullSecrets: [] # their names
   kafka:
     bootstrap: ""
     tls: false

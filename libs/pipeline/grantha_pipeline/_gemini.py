@@ -1,16 +1,36 @@
 """One request to Gemini."""
 
+import re
+import time
+from http import HTTPStatus
+from typing import NamedTuple
+
 from pydantic import BaseModel, PositiveFloat, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from grantha_runtime._errors import Declined
+
 _ATTEMPTS = 3
+_MAY_PASS = [408, 500, 502, 503, 504]
+
+
+class Reply(NamedTuple):
+    text: str
+    """As it came, on schema or not."""
+    model_version: str | None
+
+
+class RateLimited(Declined):
+    def __init__(self, seconds: float) -> None:
+        super().__init__("Gemini answered 429")
+        self.seconds = seconds
 
 
 class GeminiSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GRANTHA_", env_ignore_empty=True, frozen=True)
 
     gemini_api_key: SecretStr | None = None
-    gemini_model: str = "gemini-2.5-flash"
+    gemini_model: str = "gemini-3.5-flash-lite"
     gemini_base_url: str | None = None
     gemini_timeout_seconds: PositiveFloat = 60
     gemini_retry_seconds: PositiveFloat = 2
@@ -18,7 +38,23 @@ class GeminiSettings(BaseSettings):
 
 
 def ask(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> str:
-    """The reply as it came, on schema or not. Raises ConnectionError if there is none."""
+    return consult_patiently(settings, prompt, text, schema).text
+
+
+def consult_patiently(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> Reply:
+    """For a caller that can't put its work off. It waits out a pause no longer than the timeout."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return consult(settings, prompt, text, schema)
+        except RateLimited as limit:
+            if limit.seconds > settings.gemini_timeout_seconds:
+                raise
+            time.sleep(limit.seconds)
+    return consult(settings, prompt, text, schema)
+
+
+def consult(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> Reply:
+    """Raises Declined if there is no reply."""
     from google import genai  # slow to import, and most deployments have no key
     from google.genai import errors, types
 
@@ -28,6 +64,7 @@ def ask(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel
         timeout=round(settings.gemini_timeout_seconds * 1000),
         retry_options=types.HttpRetryOptions(
             attempts=_ATTEMPTS,
+            http_status_codes=_MAY_PASS,
             initial_delay=settings.gemini_retry_seconds,
             jitter=settings.gemini_retry_seconds,
         ),
@@ -46,7 +83,15 @@ def ask(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel
                 model=settings.gemini_model, contents=text, config=config
             )
     except errors.APIError as error:
-        raise ConnectionError(f"Gemini answered {error.code}") from error
+        if error.code == HTTPStatus.TOO_MANY_REQUESTS:
+            asked = re.search(r"'retryDelay': '([\d.]+)s'", str(error.details))
+            raise RateLimited(float(asked[1]) if asked else settings.gemini_retry_seconds) from error
+        advice = f": it has no model {settings.gemini_model}; set GRANTHA_GEMINI_MODEL" * (error.code == 404)
+        raise Declined(f"Gemini answered {error.code}{advice}") from error
     except Exception as error:  # the SDK lets the errors of whichever HTTP library it uses through
-        raise ConnectionError(f"Gemini gave no answer ({type(error).__name__})") from error
-    return response.text or ""
+        raise Declined(f"Gemini gave no answer ({type(error).__name__})") from error
+    blocked = response.prompt_feedback and response.prompt_feedback.block_reason
+    ended = response.candidates[0].finish_reason if response.candidates else None
+    if not response.text or ended not in (None, types.FinishReason.STOP):
+        raise Declined(f"Gemini withheld its answer ({getattr(blocked or ended, 'name', 'no reason given')})")
+    return Reply(response.text, response.model_version)

@@ -3,23 +3,26 @@
 import gzip
 import hashlib
 import json
+import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
 from obstore.store import LocalStore
+from pydantic import Field
 
 from grantha_contracts.events.fetching import Blob
 from grantha_contracts.model import Model
 from grantha_contracts.topics import SERVICES, TOPICS
-from grantha_runtime._blobs import Blobs, cited_in
+from grantha_runtime._blobs import BlobDamaged, Blobs, cited_in
 from grantha_runtime._errors import Misconfigured
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import in_parts
 from grantha_runtime._store import Store
 
 _EVENTS, _BLOBS, _MANIFEST = "events.jsonl.gz", "blobs", "manifest.json"
+_URL = re.compile(rb'"url":"([^"]*)"')
 _UPSTREAM_FIRST = ("people", *SERVICES, "runtime")
 
 
@@ -29,6 +32,8 @@ class Manifest(Model):
     format: Literal[1] = 1
     messages: int
     blobs: int
+    lost: dict[str, str] = Field(default_factory=dict)
+    """The blobs that were missing or damaged, by checksum, each with what it was."""
 
 
 def snapshot(log: Log) -> Iterator[Message]:
@@ -37,26 +42,38 @@ def snapshot(log: Log) -> Iterator[Message]:
         yield from log.read([topic.name])
 
 
+def what_cites(message: Message) -> str:
+    """A document's URL, where the event has one."""
+    found = _URL.search(message.value)
+    return found[1].decode(errors="replace") if found else f"an event of {message.topic} about {message.key}"
+
+
 def append_all(log: Log, messages: Iterable[Message]) -> None:
     for part in in_parts(messages, 500):
         log.append(part)
 
 
-def export_log(store: Store, folder: Path) -> Manifest:
+def export_log(
+    store: Store, folder: Path, rewrite: Callable[[Message], Message] = lambda each: each
+) -> Manifest:
     if folder.exists() and any(folder.iterdir()):
         raise Misconfigured(f"{folder} is not empty. Name a new folder.")
     copies = Blobs(LocalStore(folder.absolute() / _BLOBS, mkdir=True))
-    cited: set[Blob] = set()
+    cited: dict[Blob, str] = {}
     count = 0
     with gzip.open(folder / _EVENTS, "wt", encoding="ascii", compresslevel=3) as lines:
-        for message in snapshot(store.log):
+        for message in map(rewrite, snapshot(store.log)):
             value = message.value.decode(errors="surrogateescape")
             lines.write(json.dumps({"topic": message.topic, "key": message.key, "value": value}) + "\n")
-            cited |= cited_in(message.value)
+            cited |= dict.fromkeys(cited_in(message.value), what_cites(message))
             count += 1
-    for blob in cited:
-        copies.put(store.blobs.get(blob))
-    manifest = Manifest(messages=count, blobs=len(cited))
+    lost = {}
+    for blob, what in cited.items():
+        try:
+            copies.put(store.blobs.get(blob))
+        except BlobDamaged:
+            lost[blob.checksum] = what
+    manifest = Manifest(messages=count, blobs=len(cited) - len(lost), lost=lost)
     (folder / _MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
     return manifest
 
@@ -80,7 +97,7 @@ def import_log(store: Store, folder: Path) -> Manifest:
     if not present <= set(marks):
         raise Misconfigured("This log has other events. Import into an empty one.")
     copies = Blobs(LocalStore(folder.absolute() / _BLOBS))
-    for blob in cited:
+    for blob in (each for each in cited if each.checksum not in manifest.lost):
         store.blobs.put(copies.get(blob))
     with store.connect() as db:
         db.execute("DELETE FROM attachment")  # no service may start on half a log

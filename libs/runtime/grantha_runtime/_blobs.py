@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import chain
 from typing import Self
 
-from obstore.exceptions import BaseError, GenericError
+from obstore.exceptions import BaseError, GenericError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import LocalStore, ObjectStore, from_url
 
 from grantha_contracts.events.fetching import Blob
@@ -86,5 +86,10 @@ def _path(blob: Blob) -> str:
 def _reaching_the_store() -> Iterator[None]:
     try:
         yield
+    except (PermissionDeniedError, UnauthenticatedError, PermissionError) as error:
+        raise Unavailable(
+            "the blob store: it refuses these credentials. They need to get, put and list objects: "
+            "without the right to list, S3 answers 403 for an object that is missing"
+        ) from error
     except GenericError as error:
         raise Unavailable("the blob store: " + str(error).partition("\n")[0]) from error

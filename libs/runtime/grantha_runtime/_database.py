@@ -1,6 +1,6 @@
 """Connections and locks. Each service has a schema of its own, and its SQL names no other."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import psycopg
@@ -11,6 +11,8 @@ Db = psycopg.Connection[tuple[Any, ...]]
 Pool = ConnectionPool[Db]
 
 _CONNECT = {"autocommit": True, "connect_timeout": 10, "client_encoding": "UTF8"}
+# Each end gives up a silent peer after a minute, which frees that peer's locks.
+_CONNECT |= {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 
 
 def connect(url: str, schema: str = "runtime") -> Db:
@@ -20,11 +22,15 @@ def connect(url: str, schema: str = "runtime") -> Db:
     return db
 
 
-def open_pool(url: str, schema: str, size: int) -> Pool:
+def open_pool(url: str, schema: str, size: int, admit: Callable[[Db], None] = lambda db: None) -> Pool:
+    def configure(db: Db) -> None:
+        _configure(db, schema)
+        admit(db)
+
     return ConnectionPool(
         url,
         kwargs=_CONNECT,
-        configure=lambda db: _configure(db, schema),
+        configure=configure,
         min_size=0,
         max_size=size,
         num_workers=1,
@@ -76,6 +82,10 @@ def _configure(db: Db, schema: str) -> None:
         """SELECT set_config('search_path', quote_ident(%s), false),
                   set_config('timezone', 'UTC', false),
                   set_config('jit', 'off', false),
+                  set_config('tcp_keepalives_idle', '30', false),
+                  set_config('tcp_keepalives_interval', '10', false),
+                  set_config('tcp_keepalives_count', '3', false),
+                  set_config('tcp_user_timeout', '60000', false),
                   (SELECT set_config(name, 'lz4', false) FROM pg_settings
                    WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals))""",
         [schema],

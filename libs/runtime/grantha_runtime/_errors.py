@@ -11,6 +11,10 @@ class Misconfigured(Exception):
     """A prerequisite is missing or wrong. The message gives the remedy."""
 
 
+class Declined(ConnectionError):
+    """An optional helper won't answer. The event becomes a dead letter, which says nothing of the service."""
+
+
 class Stopping(Exception):
     """The process is ending, and the work in hand goes back unacknowledged."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from grantha_contracts.topics import READERS, TOPIC_OF
+from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
 from grantha_runtime._database import Db, lock
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
@@ -38,6 +38,18 @@ def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
                ON CONFLICT DO NOTHING""",
             [list(column) for column in zip(*debts, strict=True)],
         )
+
+
+def entries(db: Db, service: str, event_ids: Sequence[str]) -> tuple[set[str], set[str]]:
+    """Those that the service owes, and those that came through this ledger at all."""
+    rows = db.execute(
+        """SELECT service, event_id FROM runtime.owed
+           WHERE service IN (%(own)s, %(all)s) AND event_id = ANY(%(ids)s)
+           UNION ALL SELECT NULL, event_id FROM runtime.inbox
+           WHERE service = %(all)s AND event_id = ANY(%(ids)s)""",
+        {"own": service, "all": RECORDER, "ids": list(event_ids)},
+    ).fetchall()
+    return {event_id for debtor, event_id in rows if debtor == service}, {event_id for _, event_id in rows}
 
 
 def reopen(db: Db, service: str, event_id: str, correlation_id: str) -> None:

@@ -13,13 +13,14 @@ from threading import Event as Flag, Thread, get_ident
 import psycopg
 import structlog
 
-from grantha_contracts.envelope import Event, Head, parse_event
+from grantha_contracts.envelope import Event, Head, UnknownEventType, parse_event
 from grantha_contracts.ids import derive_id
-from grantha_contracts.topics import CURRENT_TYPE, READERS, topics_read_by
+from grantha_contracts.topics import CURRENT_TYPE, READERS, RECORDER, topics_read_by
 from grantha_runtime import _jobs as jobs, _ledger as ledger
+from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, connect, open_pool
 from grantha_runtime._effects import Effects
-from grantha_runtime._errors import Stopping, is_outage
+from grantha_runtime._errors import Declined, Misconfigured, Stopping, is_outage
 from grantha_runtime._log import Log, Message
 from grantha_runtime._metrics import count_handled
 from grantha_runtime._service import AnyEvent, NotYet, Service
@@ -31,6 +32,10 @@ _IDLE_SECONDS = 0.5  # how soon what another replica left behind is picked up
 
 
 class TooManyDeadLetters(Exception):
+    pass
+
+
+class OwedByALaterRelease(Exception):
     pass
 
 
@@ -49,15 +54,25 @@ def is_read_by(service: str, head: Head) -> bool:
 
 
 class Loop:
-    def __init__(self, service: Service, log: Log, database_url: str, stop: Flag) -> None:
-        """Setting `stop` ends the loop. The loop sets it when it fails, and keeps the `failure`."""
+    def __init__(
+        self,
+        service: Service,
+        log: Log,
+        database_url: str,
+        stop: Flag,
+        admit: Callable[[Db], None] = lambda db: None,
+    ) -> None:
+        """Setting `stop` ends the loop. The loop sets it when it fails, and keeps the `failure`.
+
+        Each new connection must pass `admit`, since the database may have changed while it was away.
+        """
         self.service = service
         self.failure: Exception | None = None
         self._settings = service.settings
         self._effects = Effects(service)
         self._log = log
         self._stop = stop
-        self._pool = open_pool(database_url, service.name, size=2 + service.workers)
+        self._pool = open_pool(database_url, service.name, 2 + service.workers, partial(self._admit, admit))
         self._logger = structlog.get_logger("grantha").bind(service=service.name)
         self._has_output, self._has_jobs = Flag(), Flag()
         self._dead_in_a_row = 0
@@ -69,6 +84,14 @@ class Loop:
         self._threads = [
             Thread(target=self._keep, args=[task], name=service.name, daemon=True) for task in tasks
         ]
+
+    def _admit(self, admit: Callable[[Db], None], db: Db) -> None:
+        try:
+            admit(db)
+        except Misconfigured as refusal:
+            self.failure = refusal
+            self._stop.set()
+            raise
 
     def start(self) -> None:
         for thread in self._threads:
@@ -110,16 +133,38 @@ class Loop:
     def handle(self, messages: Sequence[Message]) -> None:
         """Returns once each message has had its effect, become a job or become a dead letter."""
         events: list[AnyEvent] = []
+        foreign: dict[str, tuple[bytes, Head]] = {}
         for message in messages:
             head = head_of(message.value)
-            if is_read_by(self.service.name, head):
+            if not is_read_by(self.service.name, head):
+                foreign[head.id] = message.value, head
+            else:
                 try:
                     events.append(parse_event(message.value, None if head.type == UNREADABLE else head))
+                except UnknownEventType:
+                    foreign[head.id] = message.value, head
                 except ValueError as error:
                     self._outlast_outages(partial(self._set_aside, message.value, head, error))
+        if foreign:
+            self._outlast_outages(partial(self._answer_for, foreign))
         # One batch may merge its outputs, and an import is settled by its own events' effects.
         for _, run in groupby(events, key=lambda event: event.correlationid):
             self._apply(list(run))
+        if messages and self.service.name == RECORDER and self._settings.kafka_bootstrap:
+            self._outlast_outages(partial(self._mark, messages))
+
+    def _mark(self, messages: Sequence[Message]) -> None:
+        with self._pool.connection() as db:
+            note_marks(db, {(each.topic, each.partition): each.offset + 1 for each in messages})
+
+    def _answer_for(self, foreign: dict[str, tuple[bytes, Head]]) -> None:
+        """Of types that this release doesn't read, the ledger says whether their maker expects it to."""
+        with self._pool.connection() as db:
+            owed, entered = ledger.entries(db, self.service.name, list(foreign))
+        for message, head in foreign.values():
+            if head.id in owed or (is_read_by(self.service.name, head) and head.id not in entered):
+                why = f"this release doesn't read {head.type}; upgrade the {self.service.name}, and retry"
+                self._set_aside(message, head, OwedByALaterRelease(f"unknown event type: {why}"))
 
     def _apply(self, events: list[AnyEvent], failures: int = 0) -> None:
         try:
@@ -156,14 +201,15 @@ class Loop:
             self._logger.log(level, "handled", type=event.type, **ids_of(event))
 
     def _set_aside(self, message: bytes, head: Head, error: Exception, job: jobs.Job | None = None) -> None:
-        if self._dead_in_a_row >= self._settings.dead_letter_run:
+        is_own_fault = not isinstance(error, Declined | OwedByALaterRelease)
+        if is_own_fault and self._dead_in_a_row >= self._settings.dead_letter_run:
             raise TooManyDeadLetters(
                 f"the {self.service.name} stopped after {self._dead_in_a_row} dead letters in a row; "
                 f"the next failure was {type(error).__name__}: {error}"
             )
         with self._pool.connection() as db:
             self._effects.dead_letter(db, message, head, error, job)
-        self._dead_in_a_row += 1
+        self._dead_in_a_row += is_own_fault
         ids = ids_of(head) if isinstance(head, Event) else {"event_id": head.id}
         self._logger.error("dead letter", type=head.type, key=head.subject, exc_info=error, **ids)
         self._has_output.set()

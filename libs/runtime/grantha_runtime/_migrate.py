@@ -1,6 +1,7 @@
 """Versioned SQL migrations: `migrations/0001_name.sql` in a package, applied to one schema."""
 
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from psycopg import sql
 
@@ -8,13 +9,17 @@ from grantha_runtime._database import Db, lock, use_schema
 from grantha_runtime._errors import Misconfigured
 
 
+def scripts_of(package: str) -> dict[str, Traversable]:
+    return {
+        each.name: each
+        for each in files(package).joinpath("migrations").iterdir()
+        if each.name.endswith(".sql")
+    }
+
+
 def migrate(db: Db, schema: str, package: str) -> list[str]:
     """Apply what is new, all or nothing, and return its names. Safe from many processes at once."""
-    scripts = {
-        script.name: script
-        for script in files(package).joinpath("migrations").iterdir()
-        if script.name.endswith(".sql")
-    }
+    scripts = scripts_of(package)
     with db.transaction():
         lock(db, f"migrate/{schema}")
         db.execute(sql.SQL("CREATE SCHEMA IF NOT EXISTS {}").format(sql.Identifier(schema)))

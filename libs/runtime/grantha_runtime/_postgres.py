@@ -14,6 +14,7 @@ from pathlib import Path
 from psycopg.conninfo import make_conninfo
 
 from grantha_runtime._errors import Misconfigured
+from grantha_runtime._space import check_space
 
 _OLDEST = 14
 _NOBODY = 65534
@@ -112,7 +113,10 @@ class Cluster:
             start_new_session=True,
         )
         if done.returncode:
-            raise Misconfigured(f"PostgreSQL's {program} failed in {self._data}: {done.stderr.strip()}")
+            check_space(self._folder)
+            raise Misconfigured(
+                f"PostgreSQL's {program} failed: {done.stderr.strip()} Its log is {self._data / 'server.log'}"
+            )
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from grantha_contracts.topics import PRODUCER_OF, READERS, SERVICES, TOPICS, is_for, topics_read_by
 from grantha_runtime import _ledger as ledger
+from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, use_schema
 from grantha_runtime._history import History
 from grantha_runtime._migrate import drop_schema, migrate
@@ -58,12 +59,13 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
                 topics = topics_read_by(service.name)
                 ends = {place: end for place, end in history.positions.items() if place[0] in topics}
                 store.log.seek(service.name, ends | first_owed[service.name])
+            note_marks(db, history.positions)
             db.execute("INSERT INTO runtime.attachment VALUES (%s)", [store.log.name])
     return count
 
 
 def _reset(db: Db, services: Sequence[Service], receipts: _Receipts) -> None:
-    db.execute("TRUNCATE runtime.inbox, runtime.owed, runtime.jobs, runtime.attachment")
+    db.execute("TRUNCATE runtime.inbox, runtime.owed, runtime.jobs, runtime.attachment, runtime.marks")
     for service in services:
         drop_schema(db, service.name)
         migrate(db, service.name, service.package)

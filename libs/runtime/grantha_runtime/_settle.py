@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import Db, scalar
 from grantha_runtime._errors import is_outage
+from grantha_runtime._space import check_space
 from grantha_runtime._store import Store
 
 _POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 2
@@ -42,12 +43,14 @@ def wait_until_settled(
                     waiting_for = ", ".join(f"the {name} ({count} events)" for name, count in backlog.items())
                     if (latest := _signs_of_life(db, backlog)) != signs:
                         signs, moved = latest, time.monotonic()
+                    check_space(store.settings.home)
                     rest = 20 * (time.monotonic() - asked)  # counting a long backlog must not slow it
                     time.sleep(min(max(_POLL_SECONDS, rest), _LONGEST_POLL_SECONDS))
         except Exception as error:
             if not is_outage(error):
                 raise
-            waiting_for = "the database"
+            check_space(store.settings.home)
+            waiting_for = f"the database ({' '.join(str(error).split())})"
             time.sleep(5 * _POLL_SECONDS)
     raise Stalled(
         f"Nothing has moved for {store.settings.stall_seconds:g} s. Waiting for {waiting_for}. "

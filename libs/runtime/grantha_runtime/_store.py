@@ -12,10 +12,11 @@ from grantha_contracts.envelope import new_event
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SUBMITTER
 from grantha_runtime import _ledger as ledger
+from grantha_runtime._agreement import check_agreement
 from grantha_runtime._blobs import Blobs
 from grantha_runtime._claims import Sight, claim
 from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock, use_schema
-from grantha_runtime._errors import Misconfigured
+from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._log import Log
 from grantha_runtime._log.embedded import EmbeddedLog
 from grantha_runtime._loop import Loop
@@ -27,6 +28,8 @@ from grantha_runtime._settings import Settings
 from grantha_runtime._tracing import traced
 
 _RUNNING = "running"
+_LIFE = "SELECT (pg_postmaster_start_time(), 'runtime.inbox'::regclass::oid)::text"
+"""It changes with a restart or a restore."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,9 @@ class Store:
                     "Check GRANTHA_KAFKA_BOOTSTRAP and GRANTHA_TOPIC_PREFIX, "
                     "or move the log with `grantha log export`."
                 )
+        if self.settings.kafka_bootstrap:
+            with self.connect() as db:
+                check_agreement(db, self.log)
 
     def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
         """Append what people ask for, all or none, and return its correlation id."""
@@ -107,17 +113,26 @@ class Store:
     ) -> Iterator[Callable[[], None]]:
         """Run services in this process. Gives a check that raises once one of them has failed."""
         with self.connect() as presence:
-            if not scalar(
-                presence, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]
-            ):
-                raise Misconfigured("The database is being rebuilt. Wait for that to end.")
-            self.check_attached()
-            yield from self._run(kinds, stop or Flag(), probes or Probes())
+            checked: set[object] = set()
+
+            def admit(db: Db) -> None:
+                """Every connection holds the lock, so it is held whenever a service can write."""
+                if not scalar(db, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]):
+                    refusal = Misconfigured if db is presence else Unavailable
+                    raise refusal("The database is being rebuilt. Wait for that to end.")
+                if (life := scalar(db, _LIFE)) not in checked:
+                    self.check_attached()
+                    checked.add(life)
+
+            admit(presence)
+            yield from self._run(kinds, stop or Flag(), probes or Probes(), admit)
 
     def _run(
-        self, kinds: Sequence[type[Service]], stop: Flag, probes: Probes
+        self, kinds: Sequence[type[Service]], stop: Flag, probes: Probes, admit: Callable[[Db], None]
     ) -> Iterator[Callable[[], None]]:
-        loops = probes.loops = [Loop(self.service(kind), self.log, self.database_url, stop) for kind in kinds]
+        loops = probes.loops = [
+            Loop(self.service(kind), self.log, self.database_url, stop, admit) for kind in kinds
+        ]
 
         def check() -> None:
             for loop in loops:

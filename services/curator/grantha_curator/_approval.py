@@ -112,9 +112,11 @@ def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
 
 
 def is_still_attested(approved: Composition, proposed: Composition) -> bool:
-    """Whether the witness whose text was approved is among the krithi's witnesses."""
+    """Whether the witness whose text was approved is among the krithi's witnesses, and of the same source."""
     base = _prevailing(approved)
-    return not base or any(witness.id == base.id for witness in proposed.witnesses)
+    return not base or any(
+        (witness.id, witness.source_name) == (base.id, base.source_name) for witness in proposed.witnesses
+    )
 
 
 def _prevailing(composition: Composition) -> WitnessRef | None:

@@ -1,7 +1,7 @@
 """The krithis that one batch touches, and the events that each change to them makes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +27,7 @@ from grantha_curator._decisions import CannotDecide, DecisionContext, decide, un
 from grantha_curator._judging import LatestProposal, is_held, judge
 from grantha_curator._lots import with_its_enrichment, with_its_lot, without_its_lot
 from grantha_curator._merging import judge_together
+from grantha_curator._retracting import on_what_remains
 
 _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject": ReviewRejected}
 
@@ -40,6 +41,8 @@ class Reviews:
     standings: dict[str, StandingEvent]
     canon: dict[str, CanonEvent]
     enrichments: dict[str, KrithiEnriched]
+    retracted: Collection[str] = ()
+    """The documents."""
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """With the krithis that it is merged with, or was."""
@@ -117,7 +120,11 @@ class Reviews:
 
     def _settle(self, family: list[str], approvals: dict[str, Approval]) -> Iterator[Payload]:
         before = {each: self.standings[each].standing for each in family if each in self.standings}
-        after = judge_together({each: self.proposals[each] for each in family}, before, self.rules, approvals)
+        proposals = {each: self.proposals[each] for each in family}
+        remaining = {
+            key: on_what_remains(each, proposals[key], self.retracted) for key, each in before.items()
+        }
+        after = judge_together(proposals, remaining, self.rules, approvals)
         for krithi_id in family:
             if (standing := self._shown(krithi_id, after[krithi_id])) != before.get(krithi_id):
                 yield self._stand(_kind_of(before.get(krithi_id), standing), krithi_id, standing)

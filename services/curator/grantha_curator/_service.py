@@ -14,7 +14,9 @@ from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, S
 from grantha_contracts.payload import Payload
 from grantha_curator._canon import LastRevision
 from grantha_curator._judging import LatestProposal
+from grantha_curator._retracting import cited_by
 from grantha_curator._reviews import Reviews, relatives
+from grantha_pipeline._retractions import record_retractions, retracted_among
 from grantha_pipeline._rules import current_rules, record_rules
 from grantha_pipeline._settling import Settling
 from grantha_runtime._database import Db
@@ -54,6 +56,7 @@ class Curator(Service):
         ]
         _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in said])
         record_rules(db, events)
+        record_retractions(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent | None]:
         causes = {krithi_id: event for event in events for krithi_id in _to_judge(db, event.data)}
@@ -138,4 +141,5 @@ def _load(db: Db, krithi_ids: Collection[str], *, is_for_decisions: bool = False
         standings=standings,
         canon={krithi_id: said.event for krithi_id, said in _CANON.get(db, proposals).items()},
         enrichments=_ENRICHMENTS.get(db, krithi_ids) if is_for_decisions else {},
+        retracted=retracted_among(db, {d for each in standings.values() for d in cited_by(each.standing)}),
     )

@@ -1,5 +1,6 @@
 """The enricher: what can be added to a proposal without a further source."""
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -24,7 +25,7 @@ from grantha_enricher._temple import Temples
 from grantha_pipeline import _gemini as gemini
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest, version_at
-from grantha_runtime._service import AnyEvent, Finish, Service, in_parts, payloads
+from grantha_runtime._service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
 
 
 class _Proposed(Model):
@@ -32,6 +33,7 @@ class _Proposed(Model):
     """Null once the proposal is withdrawn."""
 
 
+_LONGEST = 50_000
 _KRITHIS = Latest("krithis", _Proposed)
 _ENRICHMENTS = Latest("enrichments", KrithiEnriched)
 _TEMPLES = Latest("temples", Temple)
@@ -46,6 +48,7 @@ class Enricher(Service):
 
     def __post_init__(self) -> None:
         self._model = gemini.GeminiSettings()
+        self._quiet_until = 0.0
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         votes = [event.data for event in events if isinstance(event.data, StructureVoted | ProposalWithdrawn)]
@@ -72,7 +75,7 @@ class Enricher(Service):
                     yield cause.causes(output)
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
-        """A failure of the model is tried again, and then becomes a dead letter."""
+        """A failure is tried again, and then becomes a dead letter. No import waits for a quota."""
         asked: AdviceRequested = event.data
         krithi = _KRITHIS.one(db, asked.krithi_id)
         composition = krithi and krithi.composition
@@ -80,10 +83,17 @@ class Enricher(Service):
             return lambda _: []
         if known := _ADVICE.one(db, asked.question):
             return lambda _: [known.but(krithi_id=asked.krithi_id)]
-        reply = gemini.ask(
-            self._model, advice.prompt(_temples(db)), advice.question(composition), advice.Advice
-        )
-        return lambda _: [AdviceGiven(**dict(asked), model=self._model.gemini_model, reply=reply[:20_000])]
+        if (quiet := self._quiet_until - time.monotonic()) > 0:
+            raise NotYet(quiet, parked=True)
+        try:
+            reply = gemini.consult(
+                self._model, advice.prompt(_temples(db)), advice.question(composition), advice.Advice
+            )
+        except gemini.RateLimited as limit:
+            self._quiet_until = time.monotonic() + limit.seconds
+            raise NotYet(limit.seconds, parked=True) from limit
+        model = {"model": self._model.gemini_model, "model_version": reply.model_version}
+        return lambda _: [AdviceGiven(**dict(asked) | model, reply=reply.text[:20_000])]
 
     @property
     def _may_ask(self) -> bool:
@@ -94,7 +104,7 @@ class Enricher(Service):
         live = {key: it.composition for key, it in _KRITHIS.get(db, krithi_ids).items() if it.composition}
         questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
-        generated = generate_scripts(live)
+        generated = generate_scripts({key: each for key, each in live.items() if _is_of_a_size(each)})
         for key in krithi_ids:
             last = said.get(key) or KrithiEnriched(krithi_id=key, version=0)
             variants, notes = generated.get(key, Generated())
@@ -103,6 +113,13 @@ class Enricher(Service):
                 yield enrichment.but(version=last.version + 1)
             if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
                 yield AdviceRequested(krithi_id=key, question=questions[key])
+
+
+def _is_of_a_size(composition: Composition) -> bool:
+    """A log from before the extractor had its limit may hold a lyric that would take minutes."""
+    return all(
+        sum(len(part.text) for part in each.sections) <= _LONGEST for each in composition.lyric_variants
+    )
 
 
 def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:

@@ -9,7 +9,7 @@ from grantha_carnatic._pages import Pages
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_extractor._formats.detection import passages_of
-from grantha_extractor._formats.document import Document, Unreadable
+from grantha_extractor._formats.document import Document, Unreadable, refuse_past
 from grantha_extractor._parsing.assembly import assemble
 from grantha_extractor._parsing.lines import Passage
 from grantha_extractor._parsing.records import Origin
@@ -40,6 +40,7 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
         if record is None:
             reading.unread.append(passage)
             continue
+        refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
         if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
             reading.doubtful[len(reading.records)] = passage
         if passage.has_swara_rows or any("||" in n.text and closes_a_cycle(n.text) for n in passage.lines):
@@ -59,6 +60,10 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
     if reading.records:
         reading.unread.clear()
     return reading
+
+
+def _longest_text(record: ExtractionRecord) -> int:
+    return max((sum(len(part.text) for part in each.sections) for each in record.lyric_variants), default=0)
 
 
 def _is_in_font_code(passage: Passage) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from grantha_carnatic._pages import Pages
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic._sources import UNKNOWN_SOURCE, packaged_rules
 from grantha_contracts.events.extraction import (
     ExtractionCancelled,
     ExtractionCompleted,
@@ -15,6 +15,7 @@ from grantha_contracts.events.extraction import (
 )
 from grantha_contracts.events.fetching import Blob, SourceFetched
 from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.payload import Payload
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor import _state as state
@@ -24,6 +25,7 @@ from grantha_extractor._formats.progress import listening
 from grantha_extractor._listings import contradictions, with_listings
 from grantha_extractor._witnesses import all_that_was_imported, changes, witnesses_of
 from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
+from grantha_pipeline._retractions import record_retractions, retracted_among
 from grantha_pipeline._rules import current_rules, record_rules
 from grantha_runtime import _jobs as jobs
 from grantha_runtime._blobs import BlobDamaged
@@ -35,13 +37,14 @@ _ENVELOPE_BYTES = 2048
 
 class ExtractorService(Service):
     name = "extractor"
-    slow = (SourceFetched, ExtractionRequested)
+    slow = (SourceFetched, ExtractionRequested, DocumentRetracted, DocumentMoved)
     asks_model = True
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         state.record(db, events)
         record_rules(db, events)
         record_batches(db, events)
+        record_retractions(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
         park_or_wake_jobs(db, self.name, events)
@@ -51,7 +54,7 @@ class ExtractorService(Service):
                     yield event.causes(ExtractionRequested(document_id=document_id))
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
-        is_replay = isinstance(event.data, ExtractionRequested)
+        is_replay = not isinstance(event.data, SourceFetched)
         if not is_replay and is_cancelled(db, self.name, event):
             return lambda _: [
                 ExtractionCancelled(document_id=event.subject, fetch_version=event.data.version)
@@ -61,7 +64,11 @@ class ExtractorService(Service):
         # The latest bytes, even for a retried dead letter: old ones must not replace newer ones.
         fetch = all_that_was_imported(fetches)
         fetch = fetch if is_replay else fetch.but(pages=event.data.pages)
+        if move := state.MOVES.one(db, event.subject):
+            fetch = fetch.but(source_name=move.source_name)
         last = state.RUNS.one(db, event.subject) or state.LastRun()
+        if retracted_among(db, [event.subject]):
+            return partial(_all_withdrawn, fetch, last, is_replay)
         replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
         result: Sequence[ExtractionRecord] | str
         try:
@@ -102,6 +109,23 @@ class ExtractorService(Service):
 
 def _note_progress(db: Db, event: AnyEvent, done: int, total: int) -> None:
     jobs.note_progress(db, ExtractorService.name, event, f"OCR is at page {done} of {total}")
+
+
+def _all_withdrawn(fetch: SourceFetched, last: state.LastRun, is_replay: bool, db: Db) -> list[Payload]:
+    if is_replay and getattr(last.outcome, "is_retracted", False):
+        return []
+    outcome = ExtractionCompleted(
+        document_id=fetch.document_id,
+        version=state.next_version(db, fetch.document_id),
+        url=fetch.url,
+        source_name=getattr(last.outcome, "source_name", fetch.source_name or UNKNOWN_SOURCE),
+        blob=fetch.blob,
+        witness_ids=(),
+        withdrawn_ids=tuple(state.known_witnesses(db, fetch.document_id)),
+        model_replies=last.model_replies,
+        is_retracted=True,
+    )
+    return [outcome]
 
 
 def _outputs(

@@ -9,10 +9,11 @@ from grantha_contracts.events.extraction import (
     KrithiExtracted,
 )
 from grantha_contracts.events.fetching import Blob, SourceFetched
+from grantha_contracts.events.retraction import DocumentMoved
 from grantha_contracts.model import Model
 from grantha_extractor._witnesses import Known, fingerprint, opening_of
 from grantha_runtime._database import Db
-from grantha_runtime._latest import Latest
+from grantha_runtime._latest import Latest, version_at
 from grantha_runtime._service import AnyEvent, payloads
 
 
@@ -26,6 +27,7 @@ class LastRun(Model):
 
 
 RUNS = Latest("runs", LastRun)
+MOVES = Latest("moves", DocumentMoved)
 
 
 def record(db: Db, events: Sequence[AnyEvent]) -> None:
@@ -37,6 +39,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
         "INSERT INTO cancelled_fetches VALUES (%s, %s) ON CONFLICT DO NOTHING",
         [(each.document_id, each.fetch_version) for each in payloads(events, ExtractionCancelled)],
     )
+    MOVES.put(db, [(e.key, version_at(e.signature.decided_at), e) for e in payloads(events, DocumentMoved)])
     completed = payloads(events, ExtractionCompleted)
     outcomes = [e.data for e in events if isinstance(e.data, ExtractionCompleted | ExtractionFailed)]
     RUNS.put(

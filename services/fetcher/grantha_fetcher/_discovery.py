@@ -110,7 +110,7 @@ class Discovery:
                 continue
             yield reached, page
             for link in (*page.xpath("/sitemapindex/sitemap/loc/text()").getall(), indexes.next_page(page)):
-                if link and (target := self._on_site(reached, link, also="blogger.com")) not in (
+                if link and (target := self._on_site(reached, feeds.at_the_blog(link))) not in (
                     None,
                     *waiting,
                 ):
@@ -133,11 +133,11 @@ class Discovery:
         page.remove_namespaces()
         return answer.url, page
 
-    def _on_site(self, base: str, link: str, also: str | None = None) -> str | None:
+    def _on_site(self, base: str, link: str) -> str | None:
         """A link to another site would lend it this one's tier."""
         with suppress(ValueError):
             url = canonical_url(urljoin(base, link.strip()))
-            return url if site_name(authority_of(url)) in {*self._sites, also} else None
+            return url if site_name(authority_of(url)) in self._sites else None
         return None
 
 

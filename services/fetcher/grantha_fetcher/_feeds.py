@@ -10,6 +10,7 @@ from grantha_carnatic._likeness import same_name, title_key
 from grantha_contracts.events.fetching import Listing
 
 FEED = "/feeds/posts/summary?max-results=150"
+_AT_BLOGGER = re.compile(r"^https?://(?:www\.)?blogger\.com/feeds/\d+/")
 _PARTING = re.compile(r"\s+[-–—]\s*|\s*[-–—]\s+|:\s")
 _RAGA = re.compile(r"\s*\bra+gam?\b\s*", re.IGNORECASE)
 
@@ -19,6 +20,11 @@ class Post(NamedTuple):
     keys: tuple[str, ...]
     """Of the parts of a title such as `Dikshitar Kriti - Vatapi Ganapatim - Raga Hamsadhvani`."""
     raga: str | None
+
+
+def at_the_blog(link: str) -> str:
+    """Blogger links a feed's next page on its own host, which is not the site's. The blog serves it too."""
+    return _AT_BLOGGER.sub("/feeds/", link)
 
 
 def posts_in(feed: Selector) -> Iterator[Post]:

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lxml import etree
 from parsel import Selector
 
+from grantha_carnatic._reference import Reference
 from grantha_contracts.events.fetching import Listing
+from grantha_contracts.identity import NameKind
 
 _DASH = re.compile(r"\s+[-–—]\s*|\s*[-–—]\s+")
 _SERIAL = re.compile(r"^\d{1,4}[.)]\s*")
 _POST = re.compile(r"/\d{4}/\d\d/[^/]+\.html")
+_LABEL = re.compile(
+    r"(?:(?P<raga>r[aā]+gam?)|(?P<tala>t[aā]+lam?)|(?P<composer>composer))\b[\s:-]+", re.IGNORECASE
+)
+_KIND_OF_POST = re.compile(r"(?P<composer>.+) k(?:ri|r|ṛ)th?i", re.IGNORECASE)
 _LONGEST = 200
 _CONTENT = "//a[@href][not(ancestor::nav or ancestor::header or ancestor::footer or ancestor::aside)]"
 _NOT_A_DOCUMENT = re.compile(r"\.(?:mp[34a]|wav|ram|m4a|wma|zip|css|js|gif|ico|svg|doc)$", re.IGNORECASE)
@@ -35,14 +42,22 @@ def karnatik(page: Selector) -> Iterator[IndexLink]:
 
 
 def blog(page: Selector) -> Iterator[IndexLink]:
-    """Lines of the post that read `title - raga` or `title-raga`, linked or not."""
+    """Lines of the post that read `title - raga` or `title-raga`, and perhaps more, linked or not."""
     for body in page.css("div.post-body"):
         for link, text in _lines(body.root):
-            title, raga = _title_and_raga(_SERIAL.sub("", text))
+            title, *rest = _parts(_SERIAL.sub("", text))
+            listing = _listing(title=title, **_names_in(rest))
             if link and _POST.search(link):
-                yield IndexLink(link, _listing(title=title, raga=raga))
-            elif not link and title and raga and len(text) < 80 and raga.count(" ") < 4:
-                yield IndexLink(None, _listing(title=title, raga=raga))
+                yield IndexLink(link, listing)
+            elif (
+                not link
+                and listing
+                and listing.title
+                and listing.raga
+                and len(text) < 120
+                and listing.raga.count(" ") < 4
+            ):
+                yield IndexLink(None, listing)
 
 
 def shivkumar(page: Selector) -> Iterator[IndexLink]:
@@ -55,10 +70,15 @@ def shivkumar(page: Selector) -> Iterator[IndexLink]:
         for path in (path for path in links if path.suffix.lower() in (*_RICHEST_FIRST, ".doc")):
             by_name.setdefault(path.stem.lower(), []).append(path)
         notations = [paths for paths in by_name.values() if len(paths) > 1 or paths[0].suffix == ".pdf"]
-        title = re.split(r"[:;\[]|\(\s*html", _SERIAL.sub("", _text(item)), flags=re.IGNORECASE)[0]
+        said = re.split(r"\[|\(?\s*\b(?:html|word|pdf)\b", _SERIAL.sub("", _text(item)), flags=re.IGNORECASE)[
+            0
+        ]
+        title, *rest = re.split(r"\s*;\s*|,\s*(?=\w+:)", re.sub("[:;]", ";", said, count=1))
         for paths in notations:
             best = min(paths, key=lambda path: (*_RICHEST_FIRST, ".doc").index(path.suffix.lower()))
-            yield IndexLink(links[best], _listing(title=title) if len(notations) == 1 else None)
+            yield IndexLink(
+                links[best], _listing(title=title, **_names_in(rest)) if len(notations) == 1 else None
+            )
 
 
 def swathi_thirunal(page: Selector) -> Iterator[IndexLink]:
@@ -100,9 +120,33 @@ def _lines(body: etree._Element) -> Iterator[tuple[str | None, str]]:
     yield link, " ".join(text.split())
 
 
-def _title_and_raga(text: str) -> tuple[str, str]:
-    *title, raga = _DASH.split(text) if _DASH.search(text) else text.split("-")
-    return ("-".join(title), raga) if title else (raga, "")
+def _parts(text: str) -> list[str]:
+    """The title first. It may have dashes of its own, and follow `Dikshitar Kriti`."""
+    parts = _DASH.split(text) if _DASH.search(text) else text.split("-")
+    heading = _KIND_OF_POST.fullmatch(parts[0]) if len(parts) > 2 else None
+    parts, named = parts[bool(heading) :], [f"Composer: {heading['composer']}"] if heading else []
+    while len(parts) > 2 and _kind_of(parts[-1]) in ("tala", "composer"):
+        named.insert(0, parts.pop())
+    return ["-".join(parts[:-1]), parts[-1], *named] if len(parts) > 1 else [*parts, *named]
+
+
+def _names_in(parts: list[str]) -> dict[str, str]:
+    """By its label, or as a known tala or composer. Else the first is the raga."""
+    names: dict[str, str] = {}
+    for at, part in enumerate(map(str.strip, parts)):
+        if kind := (_kind_of(part) if at or _LABEL.match(part) else "raga"):
+            names.setdefault(kind, _LABEL.sub("", part, count=1))
+    return names
+
+
+def _kind_of(part: str) -> str | None:
+    if label := _LABEL.match(part):
+        return label.lastgroup
+    kinds: tuple[NameKind, ...] = ("tala", "composer")
+    return next((kind for kind in kinds if _known().resolve(kind, part).entity), None)
+
+
+_known = cache(Reference)
 
 
 def _text(element: Selector) -> str:

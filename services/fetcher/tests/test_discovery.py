@@ -1,8 +1,10 @@
 import gzip
 
 import pytest
+from parsel import Selector
 
 from grantha_contracts.events.harvesting import HarvestRequested, IndexFailed
+from grantha_fetcher import _indexes as indexes
 
 
 @pytest.fixture
@@ -93,8 +95,8 @@ def test_shivkumars_items_give_one_format_each(harvest):
         <a href="alai.doc">Word</a>, <a href="alai.pdf">PDF</a>) <a href="alai.mp3">Class</a>
         <li>Naadupai; Madhyamavathi <a href="naadupai.doc">Word</a> <a href="naadupai.htm">html</a></ol>"""
     assert harvest("shivkumar.org", {"/music/index.html": index})[0] == {
-        "/music/alai.pdf": [("Alai Payudhe", None, None)],
-        "/music/naadupai.htm": [("Naadupai", None, None)],
+        "/music/alai.pdf": [("Alai Payudhe", "Kanada", None)],
+        "/music/naadupai.htm": [("Naadupai", "Madhyamavathi", None)],
     }
 
 
@@ -130,3 +132,38 @@ def test_sitemaps_nest_and_are_zipped_and_a_lost_one_is_reported(harvest):
 def test_an_index_that_is_dead_or_names_nothing_fails_with_the_cause(harvest):
     assert "404" in harvest("karnatik.com", {"/i": 404})
     assert "names no document" in harvest("karnatik.com", {"/i": "<p>Redesigned</p>"})
+
+
+@pytest.mark.parametrize(
+    ("read", "entry"),
+    [
+        (indexes.blog, "Dikshitar Kriti - vAtApi - Raga hamsadhvani - Adi"),
+        (indexes.blog, "vAtApi - hamsadhvani - Adi - Dikshitar"),
+        (indexes.shivkumar, "vAtApi: hamsadhvani; Adi; Dikshitar; learnt from a teacher (html"),
+        (indexes.shivkumar, "vAtApi; Composer: Dikshitar, Ragam: hamsadhvani, Talam: Adi [Word"),
+    ],
+)
+def test_an_index_keeps_the_names_that_it_gives(read, entry):
+    link = "/2008/01/v.html" if read is indexes.blog else "v.pdf"
+    (found,) = read(Selector(f'<div class="post-body"><li><a href="{link}">{entry}</a></li></div>'))
+    said = found.listing
+    assert (said.title, said.raga, said.tala, said.composer) == ("vAtApi", "hamsadhvani", "Adi", "Dikshitar")
+
+
+def test_a_feed_is_followed_to_its_last_page_at_the_blog_itself(harvest):
+    def page(start, title):
+        following = (
+            f"<link rel='next' href='https://www.blogger.com/feeds/42/posts/summary?start-index={start}'/>"
+        )
+        return lambda url: (
+            f"<feed xmlns='http://www.w3.org/2005/Atom'>{following if start else ''}<entry><title>{title}</title>"
+            f"<link rel='alternate' href='{url}/2008/01/{start}.html'/></entry></feed>"
+        )
+
+    pages = {
+        "/list.html": '<div class="post-body">SrI varalakshmi - SrI</div>',
+        "/feeds/posts/summary?max-results=150": page(101, "Another"),
+        "/feeds/posts/summary?start-index=101": page(201, "Yet another"),
+        "/feeds/posts/summary?start-index=201": page(0, "Sri Varalakshmi - Raga Sri"),
+    }
+    assert list(harvest("guru-guha.blogspot.com", pages)[0]) == ["/2008/01/0.html"]

@@ -14,6 +14,7 @@ from grantha_desk._api import (
     krithis,
     quality,
     replays,
+    retractions,
     reviews,
     sampling,
     sources,
@@ -21,7 +22,7 @@ from grantha_desk._api import (
 )
 from grantha_desk._desk import Desk
 from grantha_desk._gate import Gate, explain_at_the_desk
-from grantha_desk._pages import browsing, lots, operating, reviewing, signing_in
+from grantha_desk._pages import browsing, lots, operating, retracting, reviewing, signing_in
 from grantha_site._app import HeadAsGet, with_the_site
 from grantha_web._problems import EXPECTED
 
@@ -38,12 +39,13 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         identity,
         imports,
         replays,
+        retractions,
         sources,
         quality,
         undoing,
     ):
         app.include_router(module.router)
-    for pages in (signing_in, reviewing, lots, browsing, operating):
+    for pages in (signing_in, reviewing, lots, browsing, operating, retracting):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
     app.add_middleware(BaseHTTPMiddleware, Gate(users, desk))

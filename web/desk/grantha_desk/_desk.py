@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from copy import copy
 from threading import Lock
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Header, Request, Response
 
 from grantha_catalogue._reports.impact import Impact
 from grantha_catalogue._requests.undoing import is_undoable
-from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_runtime import _ledger as ledger
@@ -21,7 +20,8 @@ from grantha_runtime._store import Store
 from grantha_web._models import ReadModels
 from grantha_web._problems import Problem
 
-DryRun = Callable[[ReplayRequested], Impact]
+DryRun = Callable[[Any], Impact]
+"""Of a request, or of several."""
 _LOG_SECONDS, _EFFECT_SECONDS = 4, 8
 
 
@@ -74,7 +74,7 @@ class Desk(ReadModels):
             can_be_undone=is_undoable(payloads),
         )
 
-    def dry_run(self, request: ReplayRequested) -> Impact:
+    def dry_run(self, request: Payload | Sequence[Payload]) -> Impact:
         if not self._in_dry_run.acquire(blocking=False):
             raise Problem(409, "Another dry run is under way. Try again when it has ended.")
         try:

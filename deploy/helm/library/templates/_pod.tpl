@@ -23,7 +23,12 @@ securityContext:
   runAsGroup: 10001
   fsGroup: 10001
   seccompProfile: { type: RuntimeDefault }
-imagePullSecrets: {{ dig "image" "pullSecrets" list $global | toJson }}
+{{- with dig "image" "pullSecrets" list $global }}
+imagePullSecrets:
+  {{- range . }}
+  - {{ kindIs "string" . | ternary (dict "name" .) . | toJson }}
+  {{- end }}
+{{- end }}
 nodeSelector: {{ toJson .Values.nodeSelector }}
 tolerations: {{ toJson .Values.tolerations }}
 affinity: {{ toJson .Values.affinity }}

@@ -20,7 +20,8 @@ _DOCUMENTS = """
             ORDER BY run DESC LIMIT 1) AS source_name,
            (SELECT max(at) FROM import_requests AS q WHERE key = f.key
               AND NOT EXISTS (SELECT FROM cancellations WHERE cause_id = q.event_id)) AS at
-    FROM fetches AS f WHERE body ? 'blob' AND body ->> 'url' LIKE 'http%' GROUP BY key ORDER BY key"""
+    FROM fetches AS f WHERE body ? 'blob' AND body ->> 'url' LIKE 'http%'
+      AND key NOT IN (SELECT id FROM retracted_documents) GROUP BY key ORDER BY key"""
 # Only an index that has been harvested in full: a trial of ten pages must not grow into the whole site.
 _INDEXES = """
     SELECT DISTINCT ON (key, body -> 'match') body AS last, body ->> 'sourceName' AS source_name, at
@@ -28,6 +29,7 @@ _INDEXES = """
     WHERE body ->> 'limit' IS NULL
       AND EXISTS (SELECT FROM index_readings WHERE key = q.key AND body ? 'entries')
       AND NOT EXISTS (SELECT FROM batch_history WHERE key = q.correlation_id AND type LIKE '%.cancelled.%')
+      AND NOT EXISTS (SELECT FROM retracted_documents WHERE with_source = q.body ->> 'sourceName')
     ORDER BY key, body -> 'match', at DESC"""
 _FAILED = """
     SELECT id, url, source_name, failure FROM source_documents WHERE failure IS NOT NULL AND id = ANY(ARRAY(
@@ -57,6 +59,25 @@ class HarvestedIndex(Model):
     last: HarvestRequested
     source_name: str
     at: datetime
+
+
+class RetractedDocument(Model):
+    id: str
+    url: str | None
+    """Null once it is erased."""
+    author: str
+    reason: str | None
+    at: datetime
+
+
+def retracted(catalogue: Catalogue) -> list[RetractedDocument]:
+    """The latest first."""
+    return select(catalogue.db, RetractedDocument, "SELECT * FROM retracted_documents ORDER BY at DESC, url")
+
+
+def witness_ids_ever(catalogue: Catalogue, document_ids: Sequence[str]) -> list[str]:
+    query = "SELECT DISTINCT jsonb_array_elements_text(body -> 'witnessIds') FROM runs WHERE key = ANY(%s)"
+    return texts(catalogue.db, query, [list(document_ids)])
 
 
 def failed(catalogue: Catalogue) -> list[FailedDocument]:
@@ -126,6 +147,8 @@ def uploads_under(catalogue: Catalogue, url: str = "", only: str | None = None) 
 
 def sources_on_the_web(catalogue: Catalogue) -> set[str]:
     query = """SELECT DISTINCT body ->> 'sourceName' FROM runs WHERE body ->> 'url' LIKE 'http%'
+                   AND key NOT IN (SELECT id FROM retracted_documents)
                UNION SELECT body ->> 'sourceName' FROM harvest_requests WHERE body ->> 'limit' IS NULL
-                   AND key IN (SELECT key FROM index_readings WHERE body ? 'entries')"""
+                   AND key IN (SELECT key FROM index_readings WHERE body ? 'entries')
+               EXCEPT SELECT with_source FROM retracted_documents"""
     return set(texts(catalogue.db, query))

@@ -15,6 +15,7 @@ from grantha_contracts.events import (
     judgements,
     operations,
     resolution,
+    retraction,
     review,
     sampling,
     voting,
@@ -54,6 +55,7 @@ SAYINGS = (
     judgements.RulingMade,
     judgements.RulesChanged,
     audits.FindingDismissed,
+    retraction.DocumentRetracted,
 )
 """What people say, where the latest word on each key stands."""
 
@@ -87,6 +89,7 @@ TABLES = (
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
     Table("sayings", SAYINGS),
+    Table("retractions", (retraction.DocumentRetracted,), latest_only=True),
     Table("sample_history", (sampling.AboutSample,)),
     Table("rulings", (judgements.RulingMade,), latest_only=True),
     Table("audit_history", (audits.AuditCompleted,)),

@@ -44,6 +44,12 @@ class Log(Protocol):
     def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
         """Everything that is in the topics now. No reader's position moves."""
 
+    def ends(self, topics: Sequence[str]) -> Positions:
+        """Where the next message of each partition will stand, or earlier."""
+
+    def weaknesses(self) -> list[str]:
+        """How it could lose events, or keep a service from them, each with its remedy."""
+
     def seek(self, reader: str, positions: Positions) -> None:
         """Move a reader that is not running."""
 

@@ -65,6 +65,15 @@ class EmbeddedLog:
                 yield from batch
                 positions |= _after(batch)
 
+    def ends(self, topics: Sequence[str]) -> Positions:
+        query = """SELECT name, (SELECT coalesce(max(position) + 1, 0) FROM messages WHERE topic = name)
+                   FROM unnest(%s::text[]) AS name"""
+        with self._pool.connection() as db:
+            return {(topic, 0): end for topic, end in db.execute(query, [list(topics)])}
+
+    def weaknesses(self) -> list[str]:
+        return []
+
     def seek(self, reader: str, positions: Positions) -> None:
         with self._pool.connection() as db:
             _store(db, reader, positions)

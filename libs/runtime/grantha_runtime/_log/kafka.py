@@ -14,9 +14,11 @@ import confluent_kafka as kafka
 from confluent_kafka.admin import AdminClient, OffsetSpec
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
+from grantha_contracts.topics import SERVICES, TOPICS
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._log import Message, Positions
-from grantha_runtime._log.kafka_topics import TIMEOUT, ensure_topics, while_leaders_settle
+from grantha_runtime._log.kafka_rights import REFUSALS, RIGHTS, missing_rights
+from grantha_runtime._log.kafka_topics import TIMEOUT, ensure_topics, frailties, while_leaders_settle
 from grantha_runtime._settings import Settings
 
 _HEADERS: list[tuple[str, str | bytes | None]] = [("content-type", b"application/cloudevents+json")]
@@ -70,6 +72,10 @@ class KafkaLog:
     ) -> None:
         from grantha_runtime._log.kafka_app import run_app  # FastStream is slow to import
 
+        with self._reaching_the_broker():  # a consumer that is refused only waits
+            names = [self._prefix + topic for topic in topics]
+            if lacking := list(missing_rights(self._admin, names, [self._prefix + reader])):
+                raise Misconfigured("\n".join(lacking))
         asyncio.run(
             run_app(
                 self._config,
@@ -112,6 +118,16 @@ class KafkaLog:
                     heard = time.monotonic()
                 if time.monotonic() - heard > 3 * TIMEOUT:
                     raise Unavailable(f"Kafka at {self._settings.kafka_bootstrap} stopped answering")
+
+    def ends(self, topics: Sequence[str]) -> Positions:
+        with self._reaching_the_broker():
+            return self._ends(self._partitions(topics))
+
+    def weaknesses(self) -> list[str]:
+        groups = [self._prefix + each for each in SERVICES]
+        with self._reaching_the_broker():
+            names = [self._prefix + topic.name for topic in TOPICS]
+            return [*frailties(self._admin, names), *missing_rights(self._admin, names, groups)]
 
     def seek(self, reader: str, positions: Positions) -> None:
         partitions = [self._partition(place, offset) for place, offset in positions.items()]
@@ -192,6 +208,8 @@ class KafkaLog:
             error = failure.args[0]
             if error.code() == kafka.KafkaError._INVALID_ARG:
                 raise Misconfigured(f"Check GRANTHA_KAFKA_CONFIG: {error.str()}") from failure
+            if error.code() in REFUSALS:
+                raise Misconfigured(f"Kafka refuses: {error.str()}. {RIGHTS}") from failure
             if error.fatal() or error.code() == kafka.KafkaError._FATAL:
                 self.close()  # an idempotent producer doesn't recover from these, but a new one does
             self._causes.clear()

@@ -27,6 +27,8 @@ async def run_app(
     stop: Flag,
     joined: Flag,
 ) -> None:
+    if contexts := config.get("debug"):  # FastStream takes one, where librdkafka takes a list
+        config = config | {"debug": contexts.partition(",")[0].strip()}
     broker = KafkaBroker(
         config["bootstrap.servers"],
         config={"fetch.queue.backoff.ms": 50, "queued.max.messages.kbytes": 16384} | config,

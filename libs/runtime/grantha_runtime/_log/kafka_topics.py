@@ -12,6 +12,7 @@ from grantha_runtime._errors import Misconfigured
 from grantha_runtime._settings import Settings
 
 TIMEOUT = 10
+_COPIES = 3
 _KEPT_FOR_EVER = {"retention.ms": "-1", "retention.bytes": "-1", "cleanup.policy": "delete"}
 
 # A broker learns of a new topic or leader a moment after the controller confirms it.
@@ -32,12 +33,17 @@ while_leaders_settle = retry(
 
 def ensure_topics(admin: AdminClient, settings: Settings) -> None:
     names = [f"{settings.topic_prefix}.{topic.name}" for topic in TOPICS]
-    config = _KEPT_FOR_EVER | {"max.message.bytes": str(2 * settings.max_event_bytes)}
-    existing = admin.list_topics(timeout=TIMEOUT).topics
+    cluster = admin.list_topics(timeout=TIMEOUT)
+    replicas = settings.topic_replicas if settings.topic_replicas > 0 else min(_COPIES, len(cluster.brokers))
+    config = _KEPT_FOR_EVER | {
+        "max.message.bytes": str(2 * settings.max_event_bytes),
+        "min.insync.replicas": str(replicas // 2 + 1 if replicas >= _COPIES else 1),
+        "unclean.leader.election.enable": "false",
+    }
     missing = [
-        NewTopic(name, settings.topic_partitions, settings.topic_replicas, config=config)
+        NewTopic(name, settings.topic_partitions, replicas, config=config)
         for name in names
-        if name not in existing
+        if name not in cluster.topics
     ]
     for future in admin.create_topics(missing, request_timeout=3 * TIMEOUT).values() if missing else ():
         if (error := future.exception()) and not _has_code(error, KafkaError.TOPIC_ALREADY_EXISTS):
@@ -51,6 +57,32 @@ def ensure_topics(admin: AdminClient, settings: Settings) -> None:
         raise Misconfigured(
             "The log is the only copy of the truth, and these topics would lose events. "
             "Change them with kafka-configs --alter:\n" + "\n".join(faults)
+        )
+
+
+def frailties(admin: AdminClient, names: list[str]) -> Iterator[str]:
+    """What is allowed, since a laptop has one broker, but would lose events with one disk."""
+    topics, configs = admin.list_topics(timeout=TIMEOUT).topics, _configs(admin, names)
+    few = [
+        name
+        for name in names
+        if any(len(each.replicas) < _COPIES for each in topics[name].partitions.values())
+    ]
+    lax = [
+        name
+        for name, config in configs.items()
+        if name not in few
+        and (int(config["min.insync.replicas"]) < 2 or config["unclean.leader.election.enable"] == "true")
+    ]
+    if few:
+        yield (
+            f"{len(few)} topics, such as {few[0]}, have fewer than {_COPIES} replicas, and hold the only "
+            "truth. Add replicas with kafka-reassign-partitions, or run `grantha log export` often."
+        )
+    if lax:
+        yield (
+            f"{len(lax)} topics, such as {lax[0]}, can lose an acknowledged event with one broker. Set "
+            "min.insync.replicas=2 and unclean.leader.election.enable=false with kafka-configs --alter."
         )
 
 

@@ -26,10 +26,12 @@ def read_docx(data: bytes, settings: ExtractorSettings) -> list[Passage]:
     try:
         with ZipFile(BytesIO(data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
+            markup = sum(each.file_size for each in archive.infolist() if each.filename.endswith(".xml"))
             is_word = any(name.startswith("word/") for name in archive.namelist())
         if not is_word:
             raise Unreadable("it is a ZIP archive but no Word document; unpack it, or save it as .docx")
         refuse_past(settings, "max_unzipped_bytes", size, "bytes when unzipped")
+        refuse_past(settings, "max_text_bytes", markup, "bytes of markup")
         word = docx.Document(BytesIO(data))
         numbering = Numbering(word)
     except (BadZipFile, OpcError, XMLSyntaxError, KeyError, ValueError) as error:

@@ -13,7 +13,7 @@ from grantha_extractor._parsing.cleaning import clean
 from grantha_extractor._parsing.lines import Header, Passage, Reader
 from grantha_extractor._parsing.records import Origin
 from grantha_extractor._settings import ExtractorSettings
-from grantha_pipeline._gemini import ask
+from grantha_pipeline._gemini import Reply, consult_patiently
 
 _READER = Reader("gemini", "1", "MODEL", 0.5, "LOW")
 _KEPT = ("title", "alternate_title", "composer", "ragas", "tala", "deity", "temple", "temple_location")
@@ -75,17 +75,17 @@ class Refiner:
         if key not in self._replies and self._may_ask:
             if len(text) > (most := self._settings.gemini_max_characters):
                 raise ConnectionError(f"the text is too long for the model ({most:,} characters at most)")
-            self._replies[key] = self._ask(prompt, text)
+            reply = self._ask(prompt, text)
+            self._replies[key] = reply.text.encode(errors="replace").decode().replace("\0", "")
+            self._replies |= {f"{key}.modelVersion": reply.model_version} if reply.model_version else {}
         return self._replies.get(key)
 
-    def _ask(self, prompt: str, text: str) -> str:
+    def _ask(self, prompt: str, text: str) -> Reply:
         """After one failure the document's other requests are not tried."""
         if self._outage:
             raise ConnectionError(self._outage)
         try:
-            return (
-                ask(self._settings, prompt, text, Answer).encode(errors="replace").decode().replace("\0", "")
-            )
+            return consult_patiently(self._settings, prompt, text, Answer)
         except ConnectionError as failure:
             self._outage = str(failure)
             raise

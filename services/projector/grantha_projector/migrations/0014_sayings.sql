@@ -5,6 +5,14 @@ INSERT INTO sayings
 SELECT * FROM name_definitions UNION ALL SELECT * FROM judgements UNION ALL SELECT * FROM rulings
 UNION ALL SELECT * FROM rules UNION ALL SELECT * FROM decisions WHERE type LIKE 'grantha.vote.overridden.%';
 
+CREATE TABLE retractions (LIKE memberships INCLUDING ALL);
+
+CREATE VIEW retracted_documents AS
+SELECT key AS id, (SELECT body ->> 'url' FROM fetches WHERE key = r.key LIMIT 1) AS url,
+       body ->> 'withSource' AS with_source, body #>> '{signature,author}' AS author,
+       body #>> '{signature,reason}' AS reason, at
+FROM retractions AS r WHERE body -> 'isWithdrawn' = 'false';
+
 CREATE INDEX ON import_requests ((body #>> '{upload,checksum}'));
 
 -- Pages as people write them: 7, 1-10, 3-5,9 or 400-. Null is all.
@@ -18,7 +26,8 @@ $$;
 CREATE OR REPLACE VIEW batch_documents AS
 SELECT q.correlation_id AS batch_id, q.key AS document_id, q.body ->> 'url' AS url, q.body ->> 'place' AS place,
        q.body #>> '{listings,0,title}' AS title, q.body #>> '{listings,0,raga}' AS raga,
-       CASE WHEN r.body ? 'witnessIds' THEN
+       CASE WHEN r.body -> 'isRetracted' = 'true' THEN 'skipped'
+            WHEN r.body ? 'witnessIds' THEN
                 CASE WHEN f.body -> 'changed' = 'null' THEN 'read'
                      WHEN r.body -> 'changedIds' = '[]' AND r.body -> 'withdrawnIds' = '[]' THEN 'unchanged'
                      WHEN f.body -> 'changed' = 'true' THEN 'changed'
@@ -39,6 +48,7 @@ LEFT JOIN LATERAL (SELECT * FROM fetches WHERE cause_id = q.event_id LIMIT 1) AS
 LEFT JOIN LATERAL (SELECT * FROM runs WHERE cause_id = f.event_id LIMIT 1) AS r ON true
 CROSS JOIN LATERAL (
     SELECT coalesce(f.body ->> 'reason', r.body ->> 'reason',
+                    CASE WHEN r.body -> 'isRetracted' = 'true' THEN 'it is retracted: see `grantha retract --help`' END,
                     CASE WHEN r.event_id IS NULL THEN dead_letter_reason(coalesce(f.event_id, q.event_id)) END)
     OFFSET 0) AS why (reason);
 
@@ -55,7 +65,7 @@ SELECT batch_id, CASE WHEN is_empty THEN 'failed' ELSE outcome END, url, own.pla
 FROM batch_documents,
      ROWS FROM (jsonb_to_recordset(request -> 'rows') AS (place text, pages text, title text, raga text))
          WITH ORDINALITY AS own (place, pages, title, raga, number),
-     LATERAL (SELECT count(*) AS witnesses, count(*) = 0 AND first_pages NOTNULL AS is_empty
+     LATERAL (SELECT count(*) AS witnesses, count(*) = 0 AND first_pages <> '[]' AS is_empty
               FROM jsonb_array_elements_text(first_pages) AS page WHERE is_among(page::int, own.pages)) AS found
 UNION ALL
 SELECT key, CASE WHEN body -> 'failed' = 'true' THEN 'failed' ELSE 'skipped' END, body ->> 'url', body ->> 'place',

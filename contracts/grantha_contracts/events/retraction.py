@@ -1,0 +1,46 @@
+"""Taking a document back, moving it to its right source, and erasing it."""
+
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.payload import AboutDocument, Payload
+
+
+class DocumentRetracted(AboutDocument):
+    """It attests nothing, however often it is fetched. The latest `decidedAt` wins."""
+
+    TYPE = "grantha.document.retracted.v1"
+
+    is_withdrawn: bool = False
+    """Takes the retraction back."""
+    with_source: str | None = None
+    """If its whole source is retracted, whose indexes are then harvested no more."""
+    signature: Signature
+
+    @property
+    def matter(self) -> str | None:
+        return f"retraction/{self.key}"
+
+
+class DocumentMoved(AboutDocument):
+    """It is of this source, whatever its imports said. The latest `decidedAt` wins."""
+
+    TYPE = "grantha.document.moved.v1"
+
+    source_name: str
+    signature: Signature
+
+    @property
+    def matter(self) -> str | None:
+        return f"move/{self.key}"
+
+
+class EventErased(Payload):
+    """Stands in a restored log, under the same id, for an event that held erased text."""
+
+    TYPE = "grantha.event.erased.v1"
+
+    event_type: str
+    subject: str
+
+    @property
+    def key(self) -> str:
+        return self.subject

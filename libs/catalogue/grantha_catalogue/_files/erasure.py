@@ -1,0 +1,122 @@
+"""The log without the text of some retracted documents.
+
+A krithi that they attested keeps its state of today and loses its past, but for the canon's revisions that
+don't cite them. Nothing else is touched.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+
+from grantha_carnatic._edits import landings
+from grantha_contracts.composition import Composition
+from grantha_contracts.envelope import new_event, parse_event
+from grantha_contracts.events.audits import AuditCompleted
+from grantha_contracts.events.canon import CanonPublished, CanonWithdrawn
+from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
+from grantha_contracts.events.fetching import ImportRequested, SourceFetched
+from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
+from grantha_contracts.events.resolution import KrithiResolved
+from grantha_contracts.events.retraction import EventErased
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
+from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched, StructureVoted
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+from grantha_contracts.standing import Footing, Standing
+from grantha_contracts.topics import TOPIC_OF
+from grantha_runtime._blobs import BlobDamaged, Blobs
+from grantha_runtime._errors import Misconfigured
+from grantha_runtime._log import Message
+
+_ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_OF_A_DOCUMENT = ImportRequested, SourceFetched, KrithiExtracted, ExtractionCompleted, ExtractionFailed
+
+
+class Erasure:
+    def __init__(self, ids: Collection[str], log: Iterable[Message], blobs: Blobs) -> None:
+        """`ids` are the documents' and their witnesses'. `log` has the votes and the reviews."""
+        self._ids, self._blobs = {each.encode() for each in ids}, blobs
+        self._krithis: set[str] = set()
+        self._last_standing: dict[str, int] = {}
+        for message in log:
+            data = parse_event(message.value).data
+            if self._cites(message.value):
+                self._krithis.add(data.key)
+            if isinstance(data, StandingEvent):
+                self._last_standing[data.key] = max(data.version, self._last_standing.get(data.key, 0))
+
+    def __call__(self, message: Message) -> Message:
+        if message.topic == "receipts":
+            return message
+        event = parse_event(message.value)
+        if (data := self._kept(event.data, self._cites(message.value))) is event.data:
+            return message
+        data = data or EventErased(event_type=event.type, subject=event.subject)
+        same = {name: getattr(event, name) for name in ("id", "time", "causationid", "traceparent")}
+        return Message(
+            TOPIC_OF[data.TYPE], message.key, new_event(data, event.correlationid).but(**same).to_json()
+        )
+
+    def _kept(self, data: Payload, cites: bool) -> Payload | None:
+        is_touched = data.key in self._krithis
+        match data:
+            case CanonPublished() if cites:
+                return CanonWithdrawn(
+                    krithi_id=data.krithi_id, revision=data.revision, reason="it was erased"
+                )
+            case StandingEvent() if is_touched:
+                is_last = data.version == self._last_standing[data.key]
+                return (
+                    data.but(standing=self._cleared(data.key, data.standing), decision=None)
+                    if is_last
+                    else None
+                )
+            case DecisionSubmitted() if is_touched:
+                return data.but(changes=tuple(each.but(value=None) for each in data.changes))
+            case DecisionRefused() | AdviceGiven() if is_touched:
+                return None
+            case AuditCompleted():
+                return data.but(findings=None) if data.findings else data
+            case EventDeadLettered() | RetryRequested():
+                return None if self._holds_text(data) else data
+        has_text = isinstance(data, (*_OF_A_DOCUMENT, KrithiResolved, StructureVoted, KrithiEnriched))
+        return None if cites and has_text else data
+
+    def _cleared(self, krithi_id: str, standing: Standing) -> Standing:
+        """Edits of words that are gone go with them, and so does what was kept for an undoing."""
+        if self._is_citing(standing.accepted):
+            raise Misconfigured(
+                f"Krithi {krithi_id} still rests on what is to be erased. Decide its review first."
+            )
+        record: Composition | None = standing.accepted or standing.edited
+        placed = (
+            [each.edit for each in landings(record, standing.edits) if not each.why_not] if record else []
+        )
+        edits = tuple(each for each in standing.edits if each in placed or each.section_order is None)
+        review = standing.review
+        return standing.but(
+            edits=tuple(each.but(before=None) if each.section_order is None else each for each in edits)
+            if record
+            else (),
+            review=review and review.but(reasons=("its edits lost their text",))
+            if edits != standing.edits
+            else review,
+            enrichment=None if self._is_citing(standing.enrichment) else standing.enrichment,
+            before_retraction=None,
+            before_merge=standing.before_merge and self._footing(standing.before_merge),
+            absorptions=tuple(each.but(before=self._footing(each.before)) for each in standing.absorptions),
+        )
+
+    def _footing(self, footing: Footing) -> Footing:
+        return Footing(state="in_review") if self._is_citing(footing) else footing
+
+    def _holds_text(self, letter: EventDeadLettered | RetryRequested) -> bool:
+        try:
+            return self._cites(self._blobs.get(letter.message))
+        except BlobDamaged:
+            return False
+
+    def _is_citing(self, part: Model | None) -> bool:
+        return bool(part and self._cites(part.model_dump_json().encode()))
+
+    def _cites(self, text: bytes) -> bool:
+        return not self._ids.isdisjoint(_ID.findall(text))

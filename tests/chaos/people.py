@@ -1,0 +1,57 @@
+"""What people do while an import goes on. All but the edits are the same in every run with one seed."""
+
+import random
+
+from grantha_carnatic._reference import Reference
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.listing import listed
+from grantha_cli._deployment import sign
+from grantha_contracts.events.judgements import NameDefined
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.retraction import DocumentRetracted
+from grantha_contracts.events.review import DecisionSubmitted
+from grantha_contracts.ids import document_id
+from grantha_contracts.standing import Change
+from grantha_contracts.topics import RECORDER
+
+
+def script(sources, seed):
+    """Steps, each of which makes one event. Half of the retractions are reversed."""
+    paths = [path for each in sources.values() for path in each if path.suffix != ".pdf"]
+    ids = [document_id(path.as_uri()) for path in random.Random(seed).sample(sorted(paths), 6)]
+    todi = Reference().entity("raga", "todi")
+
+    def retract(document, undo=False):
+        return lambda: DocumentRetracted(document_id=document, is_withdrawn=undo, signature=sign())
+
+    return [
+        *map(retract, ids),
+        lambda: NameDefined(name="aThANA", entity=todi, composer_id="muthuswami-dikshitar", signature=sign()),
+        lambda: ReplayRequested(service="voter", signature=sign()),
+        *(retract(each, undo=True) for each in ids[:3]),
+        lambda: ReplayRequested(service="extractor", document_ids=tuple(ids), signature=sign()),
+    ]
+
+
+def an_edit(store, chance, number):
+    with store.connect(RECORDER) as db:
+        cards = listed(Catalogue(db), [], limit=200).items
+    change = Change(field="alternateTitle", value=f"edit {number}")
+    return [
+        DecisionSubmitted(
+            krithi_id=each.id, action="edit", seen_version=each.version, changes=(change,), signature=sign()
+        )
+        for each in chance.sample(cards, min(len(cards), 1))
+    ]
+
+
+def assert_none_is_lost(store, acknowledged):
+    """Each was applied once, or refused as stale. Gives how many were applied."""
+    with store.connect(RECORDER) as db:
+        refused = dict(db.execute("SELECT correlation_id, is_stale FROM refusals").fetchall())
+        query = """SELECT correlation_id, body #>> '{standing,edits}' FROM review_history
+                   WHERE correlation_id = ANY(%s) AND body #> '{standing,edits}' <> '[]'"""
+        applied = db.execute(query, [[*acknowledged]]).fetchall()
+    done = {request for request, edits in applied if f'"{acknowledged[request]}"' in edits}
+    assert done.isdisjoint(refused) and done | refused.keys() == acknowledged.keys()
+    return len(done)
