@@ -1,12 +1,15 @@
 BIN := .venv/bin
 
-.PHONY: demo test lint kafka chaos bench charts schemas lock setup setup-test
+.PHONY: demo test quick lint kafka chaos bench charts schemas lock setup setup-test
 
 demo: setup  ## import the bundled samples and show the result
 	@GRANTHA_HOME=.cache/demo $(BIN)/grantha demo
 
 test: setup-test  ## every test, on real Kafka and PostgreSQL
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+quick: setup-test  ## the domain, the contracts and the readers of text, in about a minute
+	$(BIN)/pytest -q -n 2 contracts libs/carnatic libs/catalogue services/extractor/tests/reading $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -18,10 +18,10 @@ def read(text):
     return list(reader.added.values()), reader.refusals
 
 
-def test_a_templenet_page_gives_a_temple_whose_coordinates_are_guessed_from_its_town():
+def test_a_templenet_page_gives_a_temple_and_guesses_no_coordinates():
     (temple,), _ = read(PAGE)
     assert (temple.name, temple.place, temple.deity_ids) == ("Sarangapani Temple", "Kumbakonam", ("vishnu",))
-    assert (temple.coordinates.latitude, temple.coordinates.guessed) == (10.96, True)
+    assert temple.coordinates is None
     assert temple.notes["Legends"] == "A sage did penance here."
     with pytest.raises(NotATable, match="Description"):
         read("<html><p>Home")

@@ -48,19 +48,19 @@ def waiting(grantha):
 
 def test_a_name_waits_once_and_every_decision_clears_it(grantha, given):
     given(
-        ("Vatapi", "Hamsadhuvani", "Dikshitar", VATAPI),
-        ("Vathapi", "hamsadhuvaani", "Dikshitar", VATAPI_CASUAL),
+        ("Vatapi", "Hamsadhuvam", "Dikshitar", VATAPI),
+        ("Vathapi", "hamsadhuvaam", "Dikshitar", VATAPI_CASUAL),
         ("Nagumomu", "Srimati", "Tyagaraja", NAGUMOMU),
-        ("Samaja", "Sumukham", "Tyagaraja", SAMAJA),
+        ("Samaja", "Sumanasam", "Tyagaraja", SAMAJA),
     )
     assert [row[2:4] for row in waiting(grantha)] == [["unknown", "2"], ["ambiguous", "1"], ["unknown", "1"]]
     assert waiting(grantha)[0][4] == "hamsadhvani,"
-    assert "2 waiting witnesses" in grantha("names", "alias", "raga", "Hamsadhuvani", "hamsadhvani").stderr
+    assert "2 waiting witnesses" in grantha("names", "alias", "raga", "Hamsadhuvam", "hamsadhvani").stderr
     grantha("names", "choose", "raga", "Srimati", "srimati-8", "--composer", "Thyagaraja")
-    grantha("names", "new", "raga", "Sumukham", "--mela", 69)
+    grantha("names", "new", "raga", "Sumanasam", "--mela", 69)
     assert waiting(grantha) == []
-    assert sorted(k["ragas"][0]["id"] for k in krithis(grantha)) == ["hamsadhvani", "srimati-8", "sumukham"]
-    assert "sumukham" in grantha("reference", "list", "raga").stdout
+    assert sorted(k["ragas"][0]["id"] for k in krithis(grantha)) == ["hamsadhvani", "srimati-8", "sumanasam"]
+    assert "sumanasam" in grantha("reference", "list", "raga").stdout
 
 
 def test_a_decision_that_makes_no_sense_is_refused_with_its_cause(grantha):
@@ -79,9 +79,9 @@ def test_a_decision_that_makes_no_sense_is_refused_with_its_cause(grantha):
 
 
 def test_a_table_resolves_waiting_witnesses_reports_its_bad_rows_and_imports_once(grantha, given, tmp_path):
-    given(("Samaja", "Sumukhi", "Tyagaraja", SAMAJA))
+    given(("Samaja", "Sumanasi", "Tyagaraja", SAMAJA))
     table = tmp_path / "ragas.csv"
-    table.write_text("name,mela,aliases\nFoo,99,\nSumukham,69,Sumukhi\n")
+    table.write_text("name,mela,aliases\nFoo,99,\nSumanasam,69,Sumanasi\n")
     planned = grantha("reference", "import", table, "--dry-run", code=1)
     assert waiting(grantha)
     done = grantha("reference", "import", table, code=1)
@@ -112,5 +112,4 @@ def test_a_merged_id_redirects_and_a_split_undoes_the_merge(grantha, given):
     assert "Samaja.txt" in grantha("split", small["id"], "nonesuch", code=2).stderr
     grantha("split", small["id"], small["witnesses"][0]["id"][:8])
     sizes = {krithi["id"]: len(krithi["witnesses"]) for krithi in krithis(grantha)}
-    assert (sizes.pop(large["id"]), *sizes.values()) == (2, 1)
-    assert small["id"] not in sizes
+    assert sizes == {large["id"]: 2, small["id"]: 1}

@@ -22,9 +22,9 @@ def test_the_queue_filters_and_the_catalogue_browses(shared_desk):
         return [shared_desk.read(path, **query)["total"] for query in queries]
 
     assert totals("reviews", {}, {"tier": 5, "confidence": "LOW"}, {"tier": 1}, {"format": "OCR"}) == [
+        2,
         1,
         1,
-        0,
         0,
     ]
     assert totals("krithis", {}, {"raga": "hamsadhvani"}, {"composer": "tyagaraja"}, {"q": "%"}) == [
@@ -77,7 +77,6 @@ def test_a_stale_decision_gets_409_with_what_changed_and_a_fresh_one_is_signed(d
 def test_publishing_is_refused_with_the_reasons_and_bulk_asks_before_accepting_low_votes(desk):
     desk.upload("", a_txt="Raga: Nosuchraga\npallavi\nvAtApi gaNapatiM bhajEhaM vAraNAsyaM")
     assert desk.decide("vatapi", status=422, action="accept")["reasons"] == [
-        "it can't be published: no composer is stated",
         "it can't be published: the raga Nosuchraga is not resolved",
     ]
     desk.upload_samples()

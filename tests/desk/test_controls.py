@@ -1,15 +1,16 @@
 """As each role, every page opens, fits a phone, and offers only controls that work."""
 
 import re
-from contextlib import suppress
 
 import pytest
-from playwright.sync_api import Error
+from parsel import Selector
+from playwright.sync_api import expect
 
-from grantha_desk._access import ROLES
+from grantha_catalogue._reports.impact import Impact
 from tests.support.browsing import sign_in
-from tests.support.desk import LYRIC, OTHER_LYRIC
+from tests.support.desk import LYRIC, OTHER_LYRIC, bearer, open_desk
 
+NO_IMPACT = Impact(added=0, changed=0, withdrawn=0, untouched=0, krithis=(), sources=())
 BUTTONS = "main :is(form[data-api] button:not([type=button]), button[hx-post], form[hx-post] button)"
 ABOUT = """buttons => buttons.map(button => {
     const form = button.form;
@@ -22,6 +23,7 @@ FILL_AND_PRESS = """button => {
     }
     if (button.form) button.form.noValidate = true;
     button.click();
+    document.querySelector("dialog[open] [value=confirm]")?.click();
 }"""
 
 
@@ -29,54 +31,64 @@ def kind_of(text):
     return re.sub(r"[0-9a-f-]{36}|(?<!queue)(?<!audit)=[^&]*|(?<=ragas/).*", "", text)
 
 
+def pages_of(desk, role):
+    """One of each kind that links lead to, and every review, each with whether it has a control."""
+    waiting, kinds, pages = ["/", "/transcribe"], set(), {}
+    for path in waiting:
+        answer = desk.get(desk.url + path, headers=bearer(role), follow_redirects=True).raise_for_status()
+        page = Selector(answer.text)
+        pages[path] = bool(page.css("form[data-api] button, main [hx-post]"))
+        for link in page.css("a[href^='/']::attr(href)").getall():
+            kind = link if re.fullmatch("/review/[^?/]+", link) else kind_of(link)
+            if kind not in kinds and not link.startswith(("/v1/", "/home")):
+                kinds.add(kind)
+                waiting.append(link)
+    assert {"/krithis//sheet", "/ragas/", "/imports/", "/sources", "/names/settled", "/pipeline"} <= kinds
+    return pages
+
+
+def try_controls(tab, desk, path, tried):
+    while tab.goto(desk.url + path):
+        offered = [*map(kind_of, tab.eval_on_selector_all(BUTTONS, ABOUT))]
+        if not (kind := next((each for each in offered if each not in tried), None)):
+            return
+        tried.add(kind)
+        with tab.expect_response(lambda answer: answer.request.method == "POST", timeout=120_000):
+            tab.locator(BUTTONS).nth(offered.index(kind)).evaluate(FILL_AND_PRESS)
+        expect(tab.locator("[aria-busy], .htmx-request")).to_have_count(0)
+        assert not re.search(r'\{"|Input should', tab.inner_text("body")), kind
+
+
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("role", ROLES)
-def test_every_page_and_every_control(browser, desk, role):
-    desk.upload_samples()
-    desk.upload("blog.example", a_txt=f"Raga: Lakshmipriya\n{LYRIC}\nDownload audio", empty_txt=" ")
-    desk.do(
-        "transcriptions", source="a/book", citation="p. 4", title="akhila", raga="Nosuch", lyric=OTHER_LYRIC
-    )
-    desk.do("names", verdict="new", kind="raga", name="Nosuch")
-    desk.do("quality/audits")
-    faults, waiting, seen = [], ["/", "/transcribe"], set()
-    with browser.new_page(viewport={"width": 390, "height": 800}) as tab:
+def test_every_page_and_every_control(browser, store):
+    with open_desk(store, trial=lambda _: NO_IMPACT) as desk, browser.new_page() as tab:
+        desk.upload_samples()
+        desk.upload("blog.example", a_txt=f"Raga: Lakshmipriya\n{LYRIC}\nDownload audio", empty_txt=" ")
+        desk.do(
+            "transcriptions", source="a/b", citation="p. 4", title="akhila", raga="Nosuch", lyric=OTHER_LYRIC
+        )
+        desk.do("names", verdict="new", kind="raga", name="Nosuch")
+        desk.do("quality/audits")
+        assert not any(pages_of(desk, "viewer").values())
+
+        faults, tried = [], set()
         tab.on("pageerror", lambda error: faults.append(error))
         tab.on(
-            "response",
-            lambda r: r.status not in (200, 303, 304, 409, 422) and faults.append((r.status, r.url)),
+            "response", lambda r: r.status in (200, 303, 304, 409, 422) or faults.append((r.status, r.url))
         )
-        sign_in(tab, desk, role)
-        for path in waiting:
+        tab.set_viewport_size({"width": 390, "height": 800})
+        sign_in(tab, desk, "admin")
+        pages = pages_of(desk, "admin")
+        for path in {kind_of(each.partition("?")[0]): each for each in reversed(pages)}.values():
             tab.goto(desk.url + path)
             assert tab.evaluate("document.documentElement.scrollWidth") <= 390, path
-            for link in tab.eval_on_selector_all(
-                "a[href^='/']", "all => all.map(a => a.getAttribute('href'))"
-            ):
-                kind = link if re.fullmatch("/review/[^?/]+", link) else kind_of(link)
-                if kind not in seen and not link.startswith(("/v1/", "/home")):
-                    seen.add(kind)
-                    waiting.append(link)
-        assert {"/krithis//sheet", "/ragas/", "/imports/", "/sources", "/names/settled", "/pipeline"} <= seen
-
-        tried = set()
-        for path in reversed(waiting):
-            while True:
-                tab.goto(desk.url + path)
-                offered = [*map(kind_of, tab.eval_on_selector_all(BUTTONS, ABOUT))]
-                if not (kind := next((each for each in offered if each not in tried), None)):
-                    break
-                tried.add(kind)
-                with tab.expect_response(lambda answer: answer.request.method == "POST", timeout=120_000):
-                    tab.locator(BUTTONS).nth(offered.index(kind)).evaluate(FILL_AND_PRESS)
-                    with suppress(Error):
-                        tab.evaluate("document.querySelector('dialog[open] [value=confirm]')?.click()")
-                with suppress(Error):
-                    tab.wait_for_function("!document.querySelector('[aria-busy], .htmx-request')")
-                    assert not re.search(r'\{"|Input should', tab.inner_text("body")), kind
-                desk.settle()
-    assert faults == []
-    assert len(tried) > 25 if role != "viewer" else not tried
+        try_controls(tab, desk, "/sources", set())
+        sign_in(tab, desk, "curator")
+        for path in sorted(
+            filter(pages.get, pages), key=lambda each: (each.startswith("/retr"), "/review" not in each)
+        ):
+            try_controls(tab, desk, path, tried)
+    assert faults == [] and len(tried) > 25
 
 
 def test_a_link_into_the_api_that_fails_is_a_page(page, shared_desk):

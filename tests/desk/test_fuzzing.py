@@ -35,5 +35,6 @@ def test_no_request_gets_a_server_error(store, tmp_path):
     ids = {"krithi_id": krithi["id"], "witness_id": witness, "batch_id": batch, "raga_id": "nata"}
     # No fetcher runs, so nothing is sent to the hosts that the fuzzer invents.
     with open_desk(store, without="fetcher") as desk:
+        desk.read(f"{desk.url}/v1/openapi.json")  # the fuzzer won't wait for its making
         fuzz(desk.url, tmp_path, "--exclude-path-regex", "reingest|replay", ids=ids.items())
         fuzz(desk.url, tmp_path, "--include-path-regex", "[{]")

@@ -126,7 +126,8 @@ def test_the_blogs_text_stands_beside_the_same_text_of_the_books_and_none_is_los
         return "\n".join(stanza).translate(HARVARD_KYOTO)
 
     for krithi, record in pairs:
-        blog = record["lyricVariants"][-1]
+        (own,) = (each["id"] for each in record["witnesses"] if "blogspot" in each["sourceName"])
+        (blog,) = (each for each in record["lyricVariants"] if each["attribution"]["witnessId"] == own)
         assert {part["sectionOrder"]: part["text"] for part in blog["sections"]} == {
             order: text(section[1])
             for order, section in enumerate(krithi.sections, 1)

@@ -10,6 +10,8 @@ from itertools import islice
 import pytest
 
 from grantha_contracts.topics import SERVICES
+from grantha_runtime._settle import wait_until_settled
+from grantha_runtime._store import open_store
 from tests.support.command import ROOT, Grantha
 from tests.support.invented import works, write_page
 
@@ -38,9 +40,11 @@ def test_a_rolling_upgrade_settles_with_no_dead_letter(kafka_settings, tmp_path)
             running[name].terminate()
             assert running[name].wait(60) == 0
             running[name] = new.start("run", name, stderr=subprocess.DEVNULL)
-            new("import", "--source", "guruguha.org", *["--no-wait"] * (at % 2), *pages[15 + 7 * at :][:7])
+            new("import", "--source", "guruguha.org", *["--no-wait"] * (at != 3), *pages[15 + 7 * at :][:7])
         assert [name for name, process in running.items() if process.poll() is not None] == []
-        new("replay", "curator")
+        new("import", "--source", "guruguha.org", *pages[-1:])
+        with open_store(kafka_settings) as store:
+            wait_until_settled(store)
         assert re.search(r"backlog +none", new("status").stdout) and new("dead-letters", "list").stdout == ""
         assert len(new.export("--all")) == len(pages) and len(new.export()) > len(pages) // 2
         assert "from a later release" in old("status", code=2).stderr

@@ -71,8 +71,8 @@ def bearer(role):
 
 
 @contextmanager
-def open_desk(store, without=None):
-    trial = partial(dry_run, Deployment(store))
+def open_desk(store, without=None, trial=None):
+    trial = trial or partial(dry_run, Deployment(store))
     with (
         store.running([kind for kind in all_services() if kind.name != without]),
         serving(store, trial, USERS, "127.0.0.1", 0) as port,

@@ -69,7 +69,7 @@ def migrate_schemas(
     with open_store(Settings()) as store, store.connect() as db:
         applied = [each for name in services or SERVICES for each in migrate(db, name, f"grantha_{name}")]
         for weakness in store.log.weaknesses():
-            complain(weakness)
+            structlog.get_logger("grantha").error("the log is frail", cause=weakness)
     say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
 
 

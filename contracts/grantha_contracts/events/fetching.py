@@ -36,7 +36,7 @@ class Listing(Model):
     """Where in the document the composition is; null for all of it."""
 
 
-class ManifestRow(Model):
+class RowOfPages(Model):
     place: str
     pages: str | None = None
     title: str | None = None
@@ -61,7 +61,7 @@ class ImportRequested(AboutDocument):
     """Where it was asked for, such as `list.csv, row 12`."""
     columns: dict[str, str] = Field(default_factory=dict)
     """For a data set: the field that each oddly named column holds."""
-    rows: tuple[ManifestRow, ...] = ()
+    rows: tuple[RowOfPages, ...] = ()
     """If several name this document, each with its pages, so that each is accounted for."""
 
     @property

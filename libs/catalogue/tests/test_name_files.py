@@ -4,11 +4,11 @@ from grantha_carnatic._reference import Reference
 from grantha_catalogue._files.names import Additions
 from grantha_catalogue._files.spreadsheet import NotATable
 
-CLEAN = 'name,mela,aliases\nSumukham,69,"Sumukhi; Súmukhapriya"\nTodi,8,Periya Todi\n'
+CLEAN = 'name,mela,aliases\nSumanasam,69,"Sumanasi; Súmanasapriya"\nTodi,8,Periya Todi\n'
 ADDED = [
-    ("Sumukham", "sumukham", 69),
-    ("Sumukhi", "sumukham", 69),
-    ("Súmukhapriya", "sumukham", 69),
+    ("Sumanasam", "sumanasam", 69),
+    ("Sumanasi", "sumanasam", 69),
+    ("Súmanasapriya", "sumanasam", 69),
     ("Periya Todi", "todi", 8),
 ]
 SAVED = {
@@ -71,21 +71,21 @@ def test_another_mela_does_not_make_another_raga(read):
     ],
 )
 def test_a_bad_row_is_reported_by_line_and_adds_nothing(read, row, cause):
-    additions = read(f"name,mela,aliases\n{row}\nSumukham,69,\n")
+    additions = read(f"name,mela,aliases\n{row}\nSumanasam,69,\n")
     (refusal,) = additions.refusals
     assert refusal.startswith("line 2: ")
     assert cause in refusal
-    assert [definition.name for definition in additions.definitions] == ["Sumukham"]
+    assert [definition.name for definition in additions.definitions] == ["Sumanasam"]
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("", "no header row"),
-        ("Sumukham,69\n", "no header row"),
-        ("name\nSumukham\n", "give --kind"),
+        ("Sumanasam,69\n", "no header row"),
+        ("name\nSumanasam\n", "give --kind"),
         ("Krithi,Raga,Tala\nVatapi,Hamsadhvani,Adi\n", "could each hold the names"),
-        ('name,mela\n"Sumukham,69\nFoo,1\n', "quotation mark"),
+        ('name,mela\n"Sumanasam,69\nFoo,1\n', "quotation mark"),
         (b"PK\x03\x04" + bytes(range(256)), "Save it as CSV"),
     ],
 )

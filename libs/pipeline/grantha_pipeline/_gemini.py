@@ -38,23 +38,24 @@ class GeminiSettings(BaseSettings):
 
 
 def ask(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> str:
-    return consult_patiently(settings, prompt, text, schema).text
+    return consult(settings, prompt, text, schema, settings.gemini_timeout_seconds).text
 
 
-def consult_patiently(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> Reply:
-    """For a caller that can't put its work off. It waits out a pause no longer than the timeout."""
+def consult(
+    settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel], patience: float
+) -> Reply:
+    """Raises Declined if there is no reply, and RateLimited if that takes a longer pause than `patience`."""
     for _ in range(_ATTEMPTS - 1):
         try:
-            return consult(settings, prompt, text, schema)
+            return _once(settings, prompt, text, schema)
         except RateLimited as limit:
-            if limit.seconds > settings.gemini_timeout_seconds:
+            if limit.seconds > patience:
                 raise
             time.sleep(limit.seconds)
-    return consult(settings, prompt, text, schema)
+    return _once(settings, prompt, text, schema)
 
 
-def consult(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> Reply:
-    """Raises Declined if there is no reply."""
+def _once(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseModel]) -> Reply:
     from google import genai  # slow to import, and most deployments have no key
     from google.genai import errors, types
 
@@ -92,6 +93,6 @@ def consult(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseM
         raise Declined(f"Gemini gave no answer ({type(error).__name__})") from error
     blocked = response.prompt_feedback and response.prompt_feedback.block_reason
     ended = response.candidates[0].finish_reason if response.candidates else None
-    if not response.text or ended not in (None, types.FinishReason.STOP):
+    if not response.candidates or ended not in (None, types.FinishReason.STOP):
         raise Declined(f"Gemini withheld its answer ({getattr(blocked or ended, 'name', 'no reason given')})")
-    return Reply(response.text, response.model_version)
+    return Reply(response.text or "", response.model_version)

@@ -86,9 +86,8 @@ class Enricher(Service):
         if (quiet := self._quiet_until - time.monotonic()) > 0:
             raise NotYet(quiet, parked=True)
         try:
-            reply = gemini.consult(
-                self._model, advice.prompt(_temples(db)), advice.question(composition), advice.Advice
-            )
+            asking = advice.prompt(_temples(db)), advice.question(composition), advice.Advice
+            reply = gemini.consult(self._model, *asking, patience=self._model.gemini_retry_seconds)
         except gemini.RateLimited as limit:
             self._quiet_until = time.monotonic() + limit.seconds
             raise NotYet(limit.seconds, parked=True) from limit

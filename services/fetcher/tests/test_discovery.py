@@ -156,8 +156,8 @@ def test_a_feed_is_followed_to_its_last_page_at_the_blog_itself(harvest):
             f"<link rel='next' href='https://www.blogger.com/feeds/42/posts/summary?start-index={start}'/>"
         )
         return lambda url: (
-            f"<feed xmlns='http://www.w3.org/2005/Atom'>{following if start else ''}<entry><title>{title}</title>"
-            f"<link rel='alternate' href='{url}/2008/01/{start}.html'/></entry></feed>"
+            f"<feed xmlns='http://www.w3.org/2005/Atom'>{following if start else ''}<entry>"
+            f"<title>{title}</title><link rel='alternate' href='{url}/2008/01/{start}.html'/></entry></feed>"
         )
 
     pages = {

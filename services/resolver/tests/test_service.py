@@ -139,14 +139,14 @@ def test_a_possible_duplicate_stands_on_both_krithis_until_it_is_settled(catalog
 
 def test_defining_a_name_resolves_every_witness_that_waits_for_it_and_no_other(catalogue):
     catalogue.give(
-        extracted("a", ragas=["Sumukham"]),
+        extracted("a", ragas=["Sumanasam"]),
         extracted("b", SAMAJA, ragas=["sumukha"]),
         extracted("c", NAGUMOMU),
     )
     assert len({catalogue.of(name).witnesses[0].ragas[0].key for name in "ab"}) == 1
-    sumukham = Entity(kind="raga", id="sumukham", name="Sumukham", mela=69)
-    outputs = catalogue.give(defined("Sumukham", sumukham))
-    assert [output.witnesses[0].ragas[0].entity for output in outputs] == [sumukham, sumukham]
+    sumanasam = Entity(kind="raga", id="sumanasam", name="Sumanasam", mela=69)
+    outputs = catalogue.give(defined("Sumanasam", sumanasam))
+    assert [output.witnesses[0].ragas[0].entity for output in outputs] == [sumanasam, sumanasam]
 
 
 def test_a_replay_applies_new_rules_to_the_documents_that_it_names(catalogue, monkeypatch):

@@ -29,13 +29,15 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 
 class Filters(Model):
-    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a model that is built late
+    """FastAPI reads the fields itself, and warns of a model that is built late."""
+
+    model_config = ConfigDict(defer_build=False, use_attribute_docstrings=True)
 
 
 class Body(Filters):
     """A misspelt field must not pass for one that was left out."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=False)
 
 
 class Signed(Body):

@@ -1,6 +1,7 @@
 """The read models, as a route gets them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -19,6 +20,11 @@ class ReadModels:
     def close(self) -> None:
         self.read_models.close()
 
+    @contextmanager
+    def catalogue(self) -> Iterator[Catalogue]:
+        with self.read_models.connection() as db:
+            yield Catalogue(db)
+
     def reference(self, catalogue: Catalogue) -> Reference:
         if not (reference := self._references.get(edition := catalogue.reference_edition())):
             self._references.clear()
@@ -35,8 +41,8 @@ TheModels = Annotated[ReadModels, Depends(_models)]
 
 
 def _catalogue(models: TheModels) -> Iterator[Catalogue]:
-    with models.read_models.connection() as db:
-        yield Catalogue(db)
+    with models.catalogue() as catalogue:
+        yield catalogue
 
 
 TheCatalogue = Annotated[Catalogue, Depends(_catalogue, scope="function")]

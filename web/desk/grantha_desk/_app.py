@@ -21,7 +21,7 @@ from grantha_desk._api import (
     undoing,
 )
 from grantha_desk._desk import Desk
-from grantha_desk._gate import Gate, explain_at_the_desk
+from grantha_desk._gate import MOST_JSON_BYTES, Gate, explain_at_the_desk
 from grantha_desk._pages import browsing, lots, operating, retracting, reviewing, signing_in
 from grantha_site._app import HeadAsGet, with_the_site
 from grantha_web._problems import EXPECTED
@@ -48,6 +48,8 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
     for pages in (signing_in, reviewing, lots, browsing, operating, retracting):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
-    app.add_middleware(BaseHTTPMiddleware, Gate(users, desk))
+    app.add_middleware(
+        BaseHTTPMiddleware, Gate(users, desk.store.settings.max_document_bytes + MOST_JSON_BYTES)
+    )
     app.add_middleware(HeadAsGet)
     return app

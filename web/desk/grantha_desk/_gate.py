@@ -11,7 +11,6 @@ from starlette.middleware.base import RequestResponseEndpoint
 
 from grantha_catalogue._queries import sign_ins
 from grantha_desk._access import COOKIE, User, bearer_of, holder_of, is_same
-from grantha_desk._desk import Desk
 from grantha_desk._pages.rendering import render
 from grantha_runtime._claims import moment_seen
 from grantha_site._app import answer_the_public, explain, is_public
@@ -25,7 +24,7 @@ _OPEN = ("/sign-in", "/static/")
 @dataclass(frozen=True)
 class Gate:
     users: Sequence[User]
-    desk: Desk
+    most_upload_bytes: int
 
     async def __call__(self, request: Request, forward: RequestResponseEndpoint) -> Response:
         request.state.user, request.state.seen = None, 0
@@ -60,7 +59,7 @@ class Gate:
         if "transfer-encoding" in headers:
             raise Problem(411, "Send a Content-Length.")
         may_upload = user and user.may("curator") and path == "/v1/admin/imports/files"
-        limit = MOST_JSON_BYTES + (self.desk.store.settings.max_document_bytes if may_upload else 0)
+        limit = self.most_upload_bytes if may_upload else MOST_JSON_BYTES
         if int(headers.get("content-length", 0)) > limit:
             raise Problem(413, f"The request is larger than {limit:,} bytes.")
         return None
@@ -68,7 +67,7 @@ class Gate:
     def _admitted(self, request: Request, token: str | None) -> User | None:
         cookie = request.cookies.get(COOKIE, "")
         if user := holder_of(self.users, cookie) if token is None else bearer_of(self.users, token):
-            with self.desk.standings.connection() as db:
+            with request.app.state.desk.standings.connection() as db:
                 if token is not None or sign_ins.is_live(db, cookie):
                     request.state.user, request.state.seen = user, moment_seen(db)
                     return user

@@ -58,7 +58,7 @@ class CanonChange(Model):
     into: str | None
 
 
-class Changes(Model):
+class ChangePage(Model):
     items: list[CanonChange]
     cursor: str
     """Send it as `since` for what follows."""
@@ -131,7 +131,7 @@ def get_revision(catalogue: TheCatalogue, krithi_id: PathId, revision: RevisionN
 
 
 @router.get("/changes")
-def list_changes(catalogue: TheCatalogue, since: Line = "", limit: Limit = 100) -> Changes:
+def list_changes(catalogue: TheCatalogue, since: Line = "", limit: Limit = 100) -> ChangePage:
     """Each krithi that has changed since the cursor, once, as it is now. Without a cursor, all."""
     edition, cursor = canon.edition(catalogue), _CURSOR.fullmatch(since)
     if since and not cursor:
@@ -152,7 +152,7 @@ def list_changes(catalogue: TheCatalogue, since: Line = "", limit: Limit = 100) 
         for each in entries[:limit]
     ]
     position = entries[:limit][-1].position if entries else after
-    return Changes(
+    return ChangePage(
         items=items,
         cursor=f"{edition.epoch}-{position}",
         has_more=len(entries) > limit,

@@ -10,7 +10,7 @@ from uuid import uuid4
 from psycopg.rows import namedtuple_row
 
 from grantha_carnatic._edits import with_suggestions
-from grantha_carnatic._generating import regenerated
+from grantha_carnatic._generating import fingerprint, regenerated
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import packaged_rules
@@ -75,9 +75,9 @@ class Krithi(Model):
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
         if not (self.enrichment and self.enrichment.version > judged):
             return None
-        proposed = self.proposal.composition.lyric_variants if self.proposal else ()
+        proposed = self.proposal and fingerprint(self.proposal.composition)
         record = self.composition
-        if record and self.enrichment.lyric_variants and record.lyric_variants != proposed:
+        if record and self.enrichment.lyric_variants and fingerprint(record) != proposed:
             return self.enrichment.but(lyric_variants=regenerated(record))  # as accepting would make them
         return self.enrichment
 

@@ -15,7 +15,7 @@ from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._urls import canonical_url, document_at
 from grantha_contracts.events.batches import BatchKind, BatchOpened, EntrySkipped
-from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Listing, ManifestRow
+from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Listing, RowOfPages
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.ids import document_id
 from grantha_contracts.payload import Payload
@@ -183,9 +183,9 @@ class Intake:
         return None
 
 
-def _row(request: ImportRequested) -> ManifestRow:
+def _row(request: ImportRequested) -> RowOfPages:
     listing = request.listings[0] if request.listings else Listing(by="manifest")
-    return ManifestRow(
+    return RowOfPages(
         place=request.place or request.url, pages=request.pages, title=listing.title, raga=listing.raga
     )
 

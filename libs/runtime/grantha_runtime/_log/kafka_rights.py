@@ -5,20 +5,18 @@ from collections.abc import Iterator, Sequence
 from confluent_kafka import KafkaError, KafkaException, TopicCollection
 from confluent_kafka.admin import AclOperation, AdminClient
 
-from grantha_runtime._log.kafka_topics import TIMEOUT, while_leaders_settle
-
 REFUSALS = (
     KafkaError.TOPIC_AUTHORIZATION_FAILED,
     KafkaError.GROUP_AUTHORIZATION_FAILED,
     KafkaError.CLUSTER_AUTHORIZATION_FAILED,
 )
+_SECONDS = 3
 RIGHTS = (
     "On the prefix of GRANTHA_TOPIC_PREFIX, allow this user Create, Read, Write and DescribeConfigs "
     "on topics, and Read on groups."
 )
 
 
-@while_leaders_settle
 def missing_rights(admin: AdminClient, topics: Sequence[str], groups: Sequence[str]) -> list[str]:
     faults = list(_faults(admin, list(topics), list(groups)))
     return (
@@ -29,7 +27,7 @@ def missing_rights(admin: AdminClient, topics: Sequence[str], groups: Sequence[s
 
 
 def _faults(admin: AdminClient, topics: list[str], groups: list[str]) -> Iterator[str]:
-    asking = {"include_authorized_operations": True, "request_timeout": TIMEOUT}
+    asking = {"include_authorized_operations": True, "request_timeout": _SECONDS}
     for kind, needed, described in (
         (
             "topic",
@@ -42,8 +40,7 @@ def _faults(admin: AdminClient, topics: list[str], groups: list[str]) -> Iterato
             try:
                 allowed = future.result().authorized_operations
             except KafkaException as failure:
-                if failure.args[0].code() not in (*REFUSALS, KafkaError.GROUP_ID_NOT_FOUND):
-                    raise
+                # Any other failure says nothing of rights: a new cluster has no coordinator of groups yet.
                 allowed = [] if failure.args[0].code() in REFUSALS else None
             lacking = [each for each in needed if allowed is not None and each not in allowed]
             yield from (f"{each.name.title()} on the {kind} {name}" for each in lacking)

@@ -13,7 +13,7 @@ from grantha_extractor._parsing.cleaning import clean
 from grantha_extractor._parsing.lines import Header, Passage, Reader
 from grantha_extractor._parsing.records import Origin
 from grantha_extractor._settings import ExtractorSettings
-from grantha_pipeline._gemini import Reply, consult_patiently
+from grantha_pipeline._gemini import Reply, consult
 
 _READER = Reader("gemini", "1", "MODEL", 0.5, "LOW")
 _KEPT = ("title", "alternate_title", "composer", "ragas", "tala", "deity", "temple", "temple_location")
@@ -85,7 +85,7 @@ class Refiner:
         if self._outage:
             raise ConnectionError(self._outage)
         try:
-            return consult_patiently(self._settings, prompt, text, Answer)
+            return consult(self._settings, prompt, text, Answer, self._settings.gemini_timeout_seconds)
         except ConnectionError as failure:
             self._outage = str(failure)
             raise

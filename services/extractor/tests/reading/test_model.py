@@ -23,7 +23,7 @@ from services.extractor.tests.reading.helpers import (
     texts,
     warned,
 )
-from tests.support.gemini import SILENCE, serving_gemini
+from tests.support.gemini import SILENCE, VERSION, serving_gemini
 
 WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 BARE = "\n".join(WHOLE).replace(
@@ -82,7 +82,7 @@ def test_a_recorded_reply_is_replayed_with_no_second_call_and_no_key(gemini):
     refined(gemini, replies=replies)
     assert texts(refined(gemini, replies=replies)) == WHOLE
     assert texts(refined(gemini, replies=replies, ask_model=False, gemini_api_key=None)) == WHOLE
-    assert len(gemini.requests) == len(replies) == 1
+    assert len(gemini.requests) == 1 and list(replies.values())[1:] == [VERSION]
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,6 @@ def import_urls(user: AsCurator, desk: TheDesk, body: Links, response: Response)
 def import_files(
     user: AsCurator,
     desk: TheDesk,
-    catalogue: TheCatalogue,
     files: list[UploadFile],
     response: Response,
     source: Annotated[Line, Form()] = "",
@@ -100,22 +99,24 @@ def import_files(
     """Documents and manifests. A manifest's rows must be URLs."""
 
     def batch() -> Submission:
-        intake = Intake(desk.store.blobs.put, source, pages, catalogue=catalogue)
-        for file in files:
-            intake.add_upload(file.filename or "", file.file.read())
+        with desk.catalogue() as catalogue:
+            intake = Intake(desk.store.blobs.put, source, pages, catalogue=catalogue)
+            for file in files:
+                intake.add_upload(file.filename or "", file.file.read())
         return intake.submission(user.signs())
 
     return _open(desk, batch, response)
 
 
 @router.post("/transcriptions")
-def transcribe(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Transcription, response: Response
-) -> Receipt:
+def transcribe(user: AsCurator, desk: TheDesk, body: Transcription, response: Response) -> Receipt:
     """A krithi typed from a printed book. Nearly the same again corrects that witness."""
-    return _open(
-        desk, lambda: transcriptions.transcribe(catalogue, desk.store.blobs, body, user.signs()), response
-    )
+
+    def batch() -> Submission:
+        with desk.catalogue() as catalogue:
+            return transcriptions.transcribe(catalogue, desk.store.blobs, body, user.signs())
+
+    return _open(desk, batch, response)
 
 
 @router.get("/transcriptions/{document_id}")

@@ -47,13 +47,14 @@ def pipeline(
 
 
 @router.get("/transcribe")
-def transcribe(
-    request: Request, desk: TheDesk, catalogue: TheCatalogue, document: Id | None = None
-) -> Response:
-    typed = (
-        imports.get_transcription(desk, catalogue, document).model_dump(exclude_none=True) if document else {}
-    )
-    return render(request, "transcribe.html", typed=typed, document=document)
+def transcribe(request: Request) -> Response:
+    return render(request, "transcribe.html", typed={}, document=None)
+
+
+@router.get("/transcribe/{document_id}")
+def correct(request: Request, desk: TheDesk, catalogue: TheCatalogue, document_id: PathId) -> Response:
+    typed = imports.get_transcription(desk, catalogue, document_id).model_dump(exclude_none=True)
+    return render(request, "transcribe.html", typed=typed, document=document_id)
 
 
 @router.get("/imports/{batch_id}")

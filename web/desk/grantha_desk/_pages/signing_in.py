@@ -4,7 +4,7 @@ import re
 import secrets
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from grantha_catalogue._queries import sign_ins
@@ -33,10 +33,13 @@ def sign_in(
     return _sign_in(request, token, then)
 
 
-@router.post("/sign-out")
-def sign_out(request: Request) -> Response:
+def _end_sign_in(request: Request) -> None:
     with request.app.state.desk.standings.connection() as db:
         sign_ins.end(db, request.cookies.get(COOKIE, ""))
+
+
+@router.post("/sign-out", dependencies=[Depends(_end_sign_in)])
+def sign_out() -> Response:
     response = Response(status_code=204, headers={"HX-Redirect": "/sign-in", "Clear-Site-Data": '"storage"'})
     response.delete_cookie(COOKIE)
     return response
