@@ -6,11 +6,9 @@ import pytest
 from parsel import Selector
 from playwright.sync_api import expect
 
-from grantha_catalogue._reports.impact import Impact
 from tests.support.browsing import sign_in
-from tests.support.desk import LYRIC, OTHER_LYRIC, bearer, open_desk
+from tests.support.desk import LYRIC, NO_IMPACT, OTHER_LYRIC, bearer, open_desk
 
-NO_IMPACT = Impact(added=0, changed=0, withdrawn=0, untouched=0, krithis=(), sources=())
 BUTTONS = "main :is(form[data-api] button:not([type=button]), button[hx-post], form[hx-post] button)"
 ABOUT = """buttons => buttons.map(button => {
     const form = button.form;
@@ -32,12 +30,15 @@ def kind_of(text):
 
 
 def pages_of(desk, role):
-    """One of each kind that links lead to, and every review, each with whether it has a control."""
+    """One of each kind that links lead to, and every review, each with the controls that it has."""
     waiting, kinds, pages = ["/", "/transcribe"], set(), {}
     for path in waiting:
         answer = desk.get(desk.url + path, headers=bearer(role), follow_redirects=True).raise_for_status()
         page = Selector(answer.text)
-        pages[path] = bool(page.css("form[data-api] button, main [hx-post]"))
+        pages[path] = {
+            kind_of(" ".join(each.xpath("@hx-post | @value | ancestor::form/@data-api").getall()))
+            for each in page.css("form[data-api] button, main [hx-post]")
+        }
         for link in page.css("a[href^='/']::attr(href)").getall():
             kind = link if re.fullmatch("/review/[^?/]+", link) else kind_of(link)
             if kind not in kinds and not link.startswith(("/v1/", "/home")):
@@ -84,10 +85,11 @@ def test_every_page_and_every_control(browser, store):
             assert tab.evaluate("document.documentElement.scrollWidth") <= 390, path
         try_controls(tab, desk, "/sources", set())
         sign_in(tab, desk, "curator")
-        for path in sorted(
-            filter(pages.get, pages), key=lambda each: (each.startswith("/retr"), "/review" not in each)
-        ):
-            try_controls(tab, desk, path, tried)
+        reached = set()
+        for path in sorted(pages, key=lambda each: (each.startswith("/retr"), "/review" not in each)):
+            if not pages[path] <= reached:
+                reached |= pages[path]
+                try_controls(tab, desk, path, tried)
     assert faults == [] and len(tried) > 25
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.desk import TOKENS, open_desk
+from tests.support.desk import NO_IMPACT, TOKENS, open_desk
 
 
 def fuzz(url, folder, *options, ids=()):
@@ -34,7 +34,7 @@ def test_no_request_gets_a_server_error(store, tmp_path):
     witness = krithi["composition"]["witnesses"][0]["id"]
     ids = {"krithi_id": krithi["id"], "witness_id": witness, "batch_id": batch, "raga_id": "nata"}
     # No fetcher runs, so nothing is sent to the hosts that the fuzzer invents.
-    with open_desk(store, without="fetcher") as desk:
+    with open_desk(store, without="fetcher", trial=lambda _: NO_IMPACT) as desk:
         desk.read(f"{desk.url}/v1/openapi.json")  # the fuzzer won't wait for its making
         fuzz(desk.url, tmp_path, "--exclude-path-regex", "reingest|replay", ids=ids.items())
         fuzz(desk.url, tmp_path, "--include-path-regex", "[{]")

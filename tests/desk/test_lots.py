@@ -100,3 +100,27 @@ def test_enrichments_are_accepted_by_method_at_the_command_and_undone_after_a_fu
     grantha("rebuild", "--all")
     grantha("review", "undo-lot", sample["id"])
     assert [each["deity"] for each in grantha.export("--assurance", "rule")] == [None, None]
+
+
+def test_a_later_samples_fault_holds_and_an_undoing_reaches_what_was_withdrawn(desk, tmp_path):
+    upload_a_book(desk, tmp_path, 2)
+
+    def read(*verdicts):
+        sample = desk.read(f"samples/{desk.do('samples', lot=LOT)['correlationId']}")
+        for krithi_id, is_right in zip(sorted(sample["draw"]["drawn"]), verdicts, strict=True):
+            desk.do(f"samples/{sample['id']}/verdicts", krithiId=krithi_id, isRight=is_right, reason="a line")
+        return f"samples/{sample['id']}"
+
+    first = read(True, True)
+    second = read(True, False)
+    assert "a later sample" in desk.do(f"{first}/accept", 409)["detail"]
+    wrong = max(desk.read(second)["draw"]["drawn"])
+    desk.do(f"{second}/verdicts", krithiId=wrong, isRight=True)
+    desk.do(f"{first}/accept")
+    desk.do(
+        f"krithis/{wrong}/decisions",
+        action="withdraw",
+        seenVersion=desk.read(f"krithis/{wrong}")["standingVersion"],
+    )
+    desk.do(f"{first}/undo")
+    assert (desk.read("reviews")["total"], desk.read("lots")[0]["krithis"]) == (2, 1)

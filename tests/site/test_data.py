@@ -66,8 +66,12 @@ def test_nothing_public_is_unpublished_restricted_or_a_path(site):
     assert having(before, "file:", str(SAMPLES), str(site.store.settings.home), "baNTu", "tuNTa") == []
     assert "two-krithis.pdf" in before["/downloads/canon.jsonl"]
 
+    (meaning,) = site.krithi("gananatha")["composition"]["meanings"]
+    mended = {"value": f"{meaning['text']}!", "sectionOrder": meaning["sectionOrder"]}
+    site.decide("gananatha", "edits", field="meaning", **mended)
     set_rights(site, "guruguha.org", public=["meaning"])
-    set_rights(site, "teacher.example", public=["lyric"], credit="By leave of the teacher")
+    set_rights(site, "teacher.example", credit="By leave of the teacher")
+    set_rights(site, "teacher.example", public=["lyric"])
     site.decide("maha ganapatim", action="withdraw", reason="wrong")
     after = everything_public(site)
     assert having(after, *secret, "smarāmi", "mahākāvya") == []

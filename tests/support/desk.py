@@ -5,6 +5,7 @@ from functools import partial
 
 import httpx
 
+from grantha_catalogue._reports.impact import Impact
 from grantha_cli._deployment import Deployment
 from grantha_cli._replay import dry_run
 from grantha_cli._services import all_services
@@ -15,6 +16,8 @@ from tests.support.command import SAMPLES
 
 TOKENS = {role: f"{role}-token-0123456789" for role in ROLES}
 USERS = [User(f"a {role}", role, token) for role, token in TOKENS.items()]
+NO_IMPACT = Impact(added=0, changed=0, withdrawn=0, untouched=0, krithis=(), sources=())
+"""For tests that have no time for a dry run."""
 LYRIC = (
     "pallavi\nSrI varalakshmi namastubhyaM vasupradE\nanupallavi\nbhAvaja janaka prANa vallabhE suvarNAbhE"
 )

@@ -90,7 +90,12 @@ def accept_lot(
     """Accept and publish the lot of a sample that has passed."""
     with deployment() as deployed:
         _carry_out(
-            deployed, sample_id, lambda _, found: [sampling.accept(found, sign(author, reason))], as_json
+            deployed,
+            sample_id,
+            lambda catalogue, found: [
+                sampling.accept(found, sign(author, reason), samples.samples(catalogue))
+            ],
+            as_json,
         )
 
 

@@ -7,6 +7,9 @@ from grantha_contracts.standing import Approval, EnrichmentReview, Standing
 from grantha_curator._approval import is_corroborated
 from grantha_curator._judging import LatestProposal
 
+_KEPT_OUT = "kept out"
+"""No proposal's fingerprint. It keeps a krithi that a curator withdrew from any rule and any lot."""
+
 
 def with_its_lot(
     lot: LotAccepted, krithi_id: str, standing: Standing, latest: LatestProposal, rules_version: str
@@ -46,12 +49,9 @@ def with_its_enrichment(
 
 
 def without_its_lot(undone: LotUndone, standing: Standing) -> Standing:
-    if (
-        standing.state == "published"
-        and standing.approval
-        and standing.approval.sample_id == undone.sample_id
-    ):
-        return standing.but(state="in_review", approval=None, accepted=None)
+    if standing.approval and standing.approval.sample_id == undone.sample_id:
+        dismissed = _KEPT_OUT if standing.state == "accepted" else standing.dismissed
+        return standing.but(state="in_review", approval=None, accepted=None, dismissed=dismissed)
     review = standing.enrichment
     for part, sample_id in review.sampled.items() if review else ():
         if review and sample_id == undone.sample_id:

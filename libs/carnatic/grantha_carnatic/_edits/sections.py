@@ -43,11 +43,14 @@ def meaning_at(composition: Composition, order: int | None) -> str | None:
 
 
 def with_meaning(composition: Composition, edit: Edit) -> Applied:
-    """It stands for all that the sources give there."""
+    """It stands for all that the sources give there, and keeps the first one's credit and rights."""
     order = _found(composition, edit)
     meanings = [each for each in composition.meanings if each.section_order != order]
     if edit.value:
-        by = Attribution(curator=edit.signature.author)
+        replaced = (
+            each.attribution.witness_id for each in composition.meanings if each.section_order == order
+        )
+        by = Attribution(witness_id=next(replaced, None), curator=edit.signature.author)
         meanings.append(AttestedMeaning(text=edit.value, section_order=order, attribution=by))
     return composition.but(meanings=tuple(meanings)), (Place("meaning", order),)
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 from psycopg.rows import namedtuple_row
 
 from grantha_carnatic._edits import with_suggestions
-from grantha_carnatic._generating import fingerprint, regenerated
+from grantha_carnatic._generating import regenerated
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import packaged_rules
@@ -75,9 +75,8 @@ class Krithi(Model):
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
         if not (self.enrichment and self.enrichment.version > judged):
             return None
-        proposed = self.proposal and fingerprint(self.proposal.composition)
-        record = self.composition
-        if record and self.enrichment.lyric_variants and fingerprint(record) != proposed:
+        record, proposed = self.composition, self.proposal.composition if self.proposal else None
+        if record and self.enrichment.lyric_variants and _attested_texts(record) != _attested_texts(proposed):
             return self.enrichment.but(lyric_variants=regenerated(record))  # as accepting would make them
         return self.enrichment
 
@@ -190,3 +189,8 @@ class Catalogue:
         )
         choices = "".join(f"\n  {row.id}  {row.title} ({row.raga})" for row in rows)
         return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"
+
+
+def _attested_texts(record: Composition | None) -> list[str]:
+    variants = record.lyric_variants if record else ()
+    return [part.text for each in variants if not each.generated for part in each.sections]

@@ -89,7 +89,8 @@ def read(sample: Sample, krithi_id: str, is_right: bool, signature: Signature) -
     return SampleRead(sample_id=sample.id, krithi_id=krithi_id, is_right=is_right, signature=signature)
 
 
-def accept(sample: Sample, signature: Signature) -> LotAccepted:
+def accept(sample: Sample, signature: Signature, others: Sequence[Sample] = ()) -> LotAccepted:
+    """What `others` of the same lot have found wrong stays in the queue too."""
     why_not = {
         "open": f"{len(sample.unread)} of the sample are still to be read.",
         "refused": f"The lot stays: {len(sample.faults)} are wrong, and {sample.draw.allowed} may be.",
@@ -98,10 +99,18 @@ def accept(sample: Sample, signature: Signature) -> LotAccepted:
     }
     if sample.state != "passed":
         raise WrongSampleState(why_not[sample.state])
+    verdicts, members = {each.krithi_id: each for each in sample.verdicts}, sample.draw.members
+    for other in (each for each in others if each.draw.lot == sample.draw.lot):
+        found = [
+            each for each in other.faults if members.get(each.krithi_id) == other.draw.members[each.krithi_id]
+        ]
+        verdicts |= {each.krithi_id: each for each in found}
+        if found and other.state == "refused" and other.signature.decided_at > sample.signature.decided_at:
+            raise WrongSampleState(f"The lot stays: a later sample, {other.id[:8]}, has refused it.")
     return LotAccepted(
         sample_id=sample.id,
         draw=sample.draw,
-        verdicts=sample.verdicts,
+        verdicts=tuple(verdicts.values()),
         bound=sample.bound,
         signature=signature,
     )

@@ -97,7 +97,12 @@ def accept_lot(
     response: Response,
 ) -> Receipt:
     return desk.submit(
-        [sampling.accept(samples.sample(catalogue, sample_id), user.signs(body.reason))], response
+        [
+            sampling.accept(
+                samples.sample(catalogue, sample_id), user.signs(body.reason), samples.samples(catalogue)
+            )
+        ],
+        response,
     )
 
 

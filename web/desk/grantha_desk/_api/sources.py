@@ -44,7 +44,7 @@ class SourceChange(RulesChange):
     composer: Line | None = None
     reharvest_days: Annotated[int, Field(ge=1, le=3650)] | None = None
     credit: Line | None = None
-    """The line that names it in public. Left out, with `public`, both stay as they are."""
+    """The line that names it in public. Left out, it stays as it is, and so does `public`."""
     public: tuple[Part, ...] | None = None
     """What of it may be shown in public."""
 
@@ -75,10 +75,10 @@ def set_source(
             "name", f"{body.name!r} names no source. Import its documents again, and name theirs."
         )
     composer = body.composer and naming.known(desk.reference(catalogue), "composer", body.composer).name
-    was, sets_rights = rules.source(site_name(body.name)), body.public is not None or body.credit is not None
+    was = rules.source(site_name(body.name))
     source = Source(
         name=was.name,
-        credit=(body.credit or None) if sets_rights else was.credit,
+        credit=was.credit if body.credit is None else body.credit or None,
         public=was.public
         if body.public is None
         else tuple(each for each in get_args(Part) if each in body.public),

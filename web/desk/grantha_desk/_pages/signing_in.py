@@ -40,7 +40,7 @@ def _end_sign_in(request: Request) -> None:
 
 @router.post("/sign-out", dependencies=[Depends(_end_sign_in)])
 def sign_out() -> Response:
-    response = Response(status_code=204, headers={"HX-Redirect": "/sign-in", "Clear-Site-Data": '"storage"'})
+    response = Response(status_code=204, headers={"HX-Redirect": "/sign-in"})
     response.delete_cookie(COOKIE)
     return response
 

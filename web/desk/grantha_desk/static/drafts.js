@@ -16,6 +16,7 @@ const isChanged = (field) => field.value !== field.defaultValue;
 const labelOf = (field) => (field.labels[0]?.firstChild.textContent ?? field.ariaLabel).trim();
 
 export const hasDrafts = () => stored(mine).length > 0;
+export const forgetAll = () => stored(mine).forEach((key) => localStorage.removeItem(key));
 export const unsavedBeside = (form) => all(TYPED).filter((field) => field.form !== form && isChanged(field)).map(labelOf);
 export const forget = (form) => all(TYPED).filter((field) => field.form === form).forEach((field) => localStorage.removeItem(keyOf(field)));
 

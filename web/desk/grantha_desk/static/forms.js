@@ -1,5 +1,5 @@
 // Sends each form[data-api] to the API as JSON, and shows what came of it.
-import { forget, hasDrafts, unsavedBeside } from "./drafts.js";
+import { forget, forgetAll, hasDrafts, unsavedBeside } from "./drafts.js";
 import { all, ask, element, meta } from "./page.js";
 import { chosenRows } from "./queue.js";
 
@@ -17,7 +17,7 @@ function bodyOf(form, submitter) {
     const kind = field.dataset.as ?? field.type;
     if (kind === "item") (body[field.name] ??= []).push(...(field.checked ? [field.value] : []));
     else if (kind === "checkbox") body[field.name] = field.checked;
-    else if (field.value.trim()) body[field.name] = (READERS[kind] ?? String)(field.value);
+    else if (field.value.trim() || kind === "clearable") body[field.name] = (READERS[kind] ?? String)(field.value);
   }
   if ("rows" in form.dataset) {
     body.krithis = chosenRows().map((row) => ({ id: row.dataset.id, seenVersion: Number(row.dataset.version) }));
@@ -117,7 +117,7 @@ document.addEventListener("htmx:configRequest", (event) => (event.detail.headers
 document.addEventListener("htmx:confirm", async (event) => {
   if (!event.target.matches("[data-sign-out]") || !hasDrafts()) return;
   event.preventDefault();
-  if ((await ask({ detail: "Signing out discards what you have typed and not saved.", confirm: true })) === "confirm") event.detail.issueRequest();
+  if ((await ask({ detail: "Signing out discards what you have typed and not saved.", confirm: true })) === "confirm") forgetAll(), event.detail.issueRequest();
 });
 
 if (sessionStorage.getItem("notice")) showNotice(JSON.parse(sessionStorage.getItem("notice")));
