@@ -13,6 +13,7 @@ from grantha_carnatic import _naming as naming
 from grantha_carnatic._edits import EditError
 from grantha_catalogue._queries.batches import WrongBatchState
 from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._requests.retracting import AlreadySo
 from grantha_catalogue._requests.sampling import WrongSampleState
 from grantha_catalogue._requests.undoing import CannotUndo
 from grantha_contracts.composition import Difference
@@ -26,6 +27,7 @@ from grantha_web._faults import faults_by_field
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES: dict[type[Exception], int] = {
+    AlreadySo: 409,
     NotFound: 404,
     BlobDamaged: 404,
     WrongBatchState: 409,

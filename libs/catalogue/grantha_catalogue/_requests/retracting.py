@@ -13,6 +13,10 @@ from grantha_contracts.ids import document_id
 from grantha_contracts.payload import Payload
 
 
+class AlreadySo(NotFound):
+    pass
+
+
 def chosen_documents(
     catalogue: Catalogue, source: str | None, batch: str | None, names: Sequence[str]
 ) -> tuple[str, ...] | None:
@@ -55,7 +59,7 @@ def retraction(
         ]
     retracted = {each.id for each in documents.retracted(catalogue)}
     if not (changed := [each for each in ids if (each in retracted) == undo]):
-        raise NotFound("None of those documents is retracted." if undo else "Those are retracted already.")
+        raise AlreadySo("None of those documents is retracted." if undo else "Those are retracted already.")
     whole = site_name(source) if source and not (batch or names) else None
     return [
         DocumentRetracted(document_id=each, is_withdrawn=undo, with_source=whole, signature=signature)
