@@ -20,9 +20,10 @@ from tests.support.command import SAMPLES, Grantha
 
 
 @contextmanager
-def embedded() -> Iterator[Any]:
+def embedded(**variables: str) -> Iterator[Any]:
     with tempfile.TemporaryDirectory(prefix="grantha-bench-") as home:
-        grantha = Grantha(Settings(home=Path(home), database_url=None, kafka_bootstrap=None, blob_url=None))
+        settings = Settings(home=Path(home), database_url=None, kafka_bootstrap=None, blob_url=None)
+        grantha = Grantha(settings, **variables)
         grantha("status")  # creates the cluster
         yield grantha
 

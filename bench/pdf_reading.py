@@ -1,4 +1,4 @@
-"""Reading an anthology must cost at most 1.25 times a bare `get_text("rawdict")` of its pages.
+"""Reading an anthology must cost at most 1.15 times a bare `get_text("rawdict")` of its pages.
 
 Ten times the pages must cost at most 12 times the CPU time and the memory. Start-up is left out.
 """
@@ -18,7 +18,7 @@ from grantha_extractor._extractor import read_document
 from grantha_extractor._formats.document import Document
 from tests.support.books import anthology, krithis
 
-LIMIT, GROWTH_LIMIT = 1.25, 12.0
+LIMIT, GROWTH_LIMIT = 1.15, 12.0
 TURNS = 9
 EDITIONS = {"latin": "mdeng-484.pdf", "devanagari": "mdskt-484.pdf"}
 

@@ -65,9 +65,9 @@ def main() -> int:
                 grantha("import", "--source", "guruguha.org", *books)
     least = {name: min(each) for name, each in times.items()}
     met = [
-        verdict("embedded import", least["embedded"], "bare rawdict", least["rawdict"], 12),
+        verdict("embedded import", least["embedded"], "bare rawdict", least["rawdict"], 7),
         verdict("import on Kafka", least["kafka"], "embedded", least["embedded"], 2),
-        verdict("rebuild", least["rebuild"], "read, validate and COPY", least["copy"], 4),
+        verdict("rebuild", least["rebuild"], "read, validate and COPY", least["copy"], 2.5),
     ]
     return int(not all(met))
 

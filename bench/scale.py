@@ -55,7 +55,7 @@ def take_in(witnesses: int) -> tuple[float, dict[str, float]]:
 
 def main() -> int:
     (small, _), (large, peaks) = take_in(SMALL), take_in(10 * SMALL)
-    is_linear = verdict(f"a witness of {10 * SMALL:,}", large, f"of {SMALL:,}", small, 1.5, "ms")
+    is_linear = verdict(f"a witness of {10 * SMALL:,}", large, f"of {SMALL:,}", small, 1.2, "ms")
     print(f"peak MB (at most {MEGABYTES}):", ", ".join(f"{name} {peak:.0f}" for name, peak in peaks.items()))
     return int(not is_linear or max(peaks.values()) > MEGABYTES)
 

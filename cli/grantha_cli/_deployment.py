@@ -3,7 +3,7 @@
 import getpass
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Annotated
@@ -13,6 +13,7 @@ import typer
 
 from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_cli._processes import is_large, spread_over_cores
 from grantha_cli._services import all_services, service_class
 from grantha_cli._terminal import complain
 from grantha_contracts.events.judgements import Signature
@@ -52,7 +53,7 @@ class Deployment:
         is_embedded = not self.store.settings.kafka_bootstrap
         correlation_id = correlation_id or str(uuid4())
         self.store.check_attached()
-        with self.store.running(self.services()) if is_embedded else nullcontext(lambda: None) as check:
+        with self._running(payloads) if is_embedded else nullcontext(lambda: None) as check:
 
             def poll(db: Db, backlog: dict[str, int]) -> None:
                 check()
@@ -65,6 +66,11 @@ class Deployment:
                     self.store, None, lambda *_: check(), unless_owed_by="fetcher" if payloads else ""
                 )
         return correlation_id
+
+    def _running(self, payloads: Sequence[Payload]) -> AbstractContextManager[Callable[[], None]]:
+        if self.services is all_services and is_large(payloads):
+            return spread_over_cores(self.store)
+        return self.store.running(self.services())
 
     def dead_letters(self, correlation_id: str) -> list[str]:
         """A line for each event of a request that could not be handled."""

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from grantha_carnatic._sources import UNKNOWN_SOURCE
+from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.batches import FAILED, READ, UNDER_WAY, Batch, Batches, Item
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
 from grantha_catalogue._requests.imports import Submission
@@ -47,6 +48,7 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
         batches = Batches(catalogue)
         batch, items, states = batches.get(batch_id), batches.items(batch_id), batches.krithi_states(batch_id)
         listed = {UNKNOWN_SOURCE, None, *(source.name for source in catalogue.rules().sources)}
+        taken_back = set(documents.retracted_sources(catalogue))
     dead = deployed.dead_letters(batch_id)
     for line in (*(line for item in items for line in remarks(item)), *dead):
         complain(line)
@@ -54,6 +56,8 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
         complain(f"{counted(unknown, 'document')} of no known source, so of tier 5. Name it with --source.")
     for name in dict.fromkeys(item.source_name for item in items if item.source_name not in listed):
         complain(f"{name} is not a listed source, so it is of tier 5.")
+    for name in sorted(taken_back & {item.source_name for item in items if item.witnesses}):
+        complain(f"{name} was retracted. If these should go too: grantha retract --batch {batch_id[:8]}")
     say(summary(batch, states))
     return not (batch.number(FAILED) or dead)
 

@@ -72,6 +72,40 @@ def test_what_a_person_accepted_loses_the_text_at_once_and_gets_it_back(tab, des
     assert [(e["composition"], e["assurance"]) for e in after] == [(e["composition"], "read") for e in before]
 
 
+def test_a_retraction_publishes_nothing_that_a_person_withdrew_or_never_saw(desk):
+    in_another_tala = text(OTHER).replace("Tala: Adi", "Tala: Sankirna Jhampa")
+    desk.upload("guruguha.org", first_txt=text(SHARED))
+    desk.decide(SHARED.title, action="withdraw")
+    desk.upload("guruguha.org", second_txt=text(SHARED, ONLY_THEIRS))
+    desk.upload("karnatik.com", other_txt=text(OTHER))
+    desk.upload("other.example", other_txt=in_another_tala)
+    desk.decide(OTHER.title, action="accept")
+    urls = {
+        each["sourceUrl"]
+        for w in (SHARED, OTHER)
+        for each in desk.krithi(w.title)["composition"]["witnesses"]
+    }
+    desk.do("retractions", documents=[each for each in urls if each.endswith("first.txt")], reason="wrong")
+    desk.do("retractions", source="karnatik.com", reason="wrong")
+    assert states(desk) == {SHARED.title: "in_review", OTHER.title: "in_review"}
+
+
+def test_a_move_reaches_what_is_accepted_and_what_is_retracted(settings, tmp_path):
+    grantha, paths = Grantha(settings), [tmp_path / "own.txt", tmp_path / "other.txt"]
+    for path, work in zip(paths, (OWN, OTHER), strict=True):
+        path.write_text(text(work))
+    grantha("import", "--source", "blog.example", paths[0])
+    grantha("review", "accept", OWN.title)
+    batch = grantha("import", "--source", "blog.example", *paths).stdout.split()[1].rstrip(":")
+    assert "1 document retracted" in grantha("retract", "--batch", batch, "--reason", "wrong").stderr
+    grantha("retract", "--source", "blog.example", "--move-to", "theirs.example", "--reason", "theirs")
+    assert [each["witnesses"][0]["sourceName"] for each in grantha.export()] == ["theirs.example"]
+    grantha("retract", "--source", "theirs.example", "--reason", "asked")
+    assert " 0 blobs" in grantha("log", "export", tmp_path / "b", "--erase-source", "theirs.example").stdout
+    (tmp_path / "new.txt").write_text(text(SHARED))
+    assert "was retracted" in grantha("import", "--source", "theirs.example", tmp_path / "new.txt").stderr
+
+
 def test_a_reharvest_leaves_a_retracted_page_alone(store, monkeypatch):
     monkeypatch.setenv("GRANTHA_ALLOW_HOSTS", "127.0.0.1")
     monkeypatch.setenv("GRANTHA_HOST_INTERVAL_SECONDS", "0.01")
@@ -87,7 +121,7 @@ def test_a_reharvest_leaves_a_retracted_page_alone(store, monkeypatch):
 def test_after_an_erasure_no_line_of_that_source_is_anywhere(kind, request, store, new_database, tmp_path):
     with open_desk(store) as desk:
         desk.upload(
-            "theirs.example", own_txt=text(OWN), shared_txt=text(SHARED, ONLY_THEIRS, "Download audio")
+            "karnatik.com", own_txt=text(OWN), shared_txt=text(SHARED, ONLY_THEIRS, "Download audio")
         )
         desk.upload("other.example", shared_txt=text(SHARED), other_txt=text(OTHER))
         for work in (OWN, SHARED, OTHER):
@@ -97,24 +131,28 @@ def test_after_an_erasure_no_line_of_that_source_is_anywhere(kind, request, stor
             OWN.title, "edits", field="text", sectionOrder=1, value="\n".join(OWN.lines[4:6]) + " sadA"
         )
         desk.decide(SHARED.title, "edits", field="alternateTitle", value="kept")
+        last = desk.krithi(SHARED.title)["composition"]["lyricVariants"][0]["sections"][-1]
+        assert ONLY_THEIRS in last["text"]
+        mended = last["text"].replace(SHARED.lines[-1], f"{SHARED.lines[-1]} sadA")
+        desk.decide(SHARED.title, "edits", field="text", sectionOrder=last["sectionOrder"], value=mended)
         desk.do("quality/audits")
         generated = desk.krithi(OWN.title)["composition"]["lyricVariants"][-1]["sections"][-1]["text"]
     secrets = [ONLY_THEIRS, *OWN.lines[4:6], *OWN.lines[-3:], *generated.split("\n")]
     old = Grantha(store.settings)
     assert (
         "Retract them first"
-        in old("log", "export", tmp_path / "x", "--erase-source", "theirs.example", code=2).stderr
+        in old("log", "export", tmp_path / "x", "--erase-source", "karnatik.com", code=2).stderr
     )
 
     own = {"home": tmp_path / "new", "database_url": Settings(database_url=new_database()).database_url}
     new = Grantha(request.getfixturevalue(kind).model_copy(update=own))
-    retract, export, restore, *rest = follow("A takedown", tmp_path, {"SOURCE": "theirs.example"})
+    retract, export, restore, *rest = follow("A takedown", tmp_path, {"SOURCE": "karnatik.com"})
     old(*retract)
     expected = old.export()
     old(*export)
     for command in (restore, *rest, ["log", "export", tmp_path / "again"]):
         new(*command)
-    assert new.export() == expected and len(expected) == 2
+    assert new.export() == expected and len(expected) == 2 and "sadA" in json.dumps(expected)
 
     with open_store(new.settings) as restored:
         dump = subprocess.run(["pg_dump", restored.database_url], capture_output=True, check=True).stdout
@@ -128,3 +166,13 @@ def test_after_an_erasure_no_line_of_that_source_is_anywhere(kind, request, stor
         return any(each in everything for each in (line.encode(), line.encode().hex().encode()))
 
     assert [*filter(is_held, secrets)] == [] and is_held(OTHER.lines[-1])
+
+
+def test_an_erasure_refuses_while_an_edit_repeats_their_line(store, tmp_path):
+    with open_desk(store) as desk:
+        desk.upload("theirs.example", shared_txt=text(SHARED, ONLY_THEIRS))
+        desk.upload("other.example", shared_txt=text(SHARED))
+        desk.do("retractions", source="theirs.example", reason="asked")
+        desk.decide(SHARED.title, "edits", field="text", sectionOrder=1, value=ONLY_THEIRS)
+    erase = "log", "export", tmp_path / "backup", "--erase-source", "theirs.example"
+    assert "Revert that edit" in Grantha(store.settings)(*erase, code=2).stderr

@@ -1,10 +1,7 @@
 """From the first release to this one, a service at a time, while an import goes on."""
 
-import io
-import os
 import re
 import subprocess
-import tarfile
 from itertools import islice
 
 import pytest
@@ -14,18 +11,13 @@ from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import open_store
 from tests.support.command import ROOT, Grantha
 from tests.support.invented import works, write_page
-
-RELEASE = "f3ca7d1"
+from tests.support.released import released_path
 
 
 def test_a_rolling_upgrade_settles_with_no_dead_letter(kafka_settings, tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
+    if not (release := released_path(tmp_path / "old")):
         pytest.skip("this clone lacks the release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path / "old")
-    folders = {str(each.parent.parent) for each in (tmp_path / "old").rglob("grantha_*/__init__.py")}
-    old, new = Grantha(kafka_settings, PYTHONPATH=os.pathsep.join(folders)), Grantha(kafka_settings)
+    old, new = Grantha(kafka_settings, PYTHONPATH=release), Grantha(kafka_settings)
     assert "retract" not in old("--help").stdout
     order = re.search(r"in this order: ([a-z, ]+)\.", (ROOT / "docs/runbook.md").read_text())[1].split(", ")
     assert sorted(order) == sorted(SERVICES)

@@ -8,9 +8,9 @@ import typer
 
 from grantha_catalogue._queries import history, operations
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_cli._terminal import counted, say
+from grantha_cli._terminal import complain, counted, say
 from grantha_contracts.events.canon import CanonEvent
-from grantha_contracts.topics import RECORDER
+from grantha_contracts.topics import RECORDER, TOPICS
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._doctor import RESTORE, Doctor
 from grantha_runtime._service import AnyEvent
@@ -39,6 +39,12 @@ def doctor() -> None:
             "log": [*examined.gaps(), *_torn(revisions)],
             "read models": list(_of_the_read_models(store, revisions)),
         }
+        with store.connect() as db:
+            waiting = sum(ledger.backlog(db).values())
+        if not any(store.log.ends([topic.name for topic in TOPICS]).values()):
+            complain("The log is empty. Is this the store that you meant?")
+    if waiting:
+        complain(f"The services have {counted(waiting, 'event')} to go. See `grantha status`.")
     for name, faults in found.items():
         say(
             f"{name}: {counted(len(faults), 'fault') if faults else 'well'}",

@@ -91,7 +91,8 @@ def export(
 def _name_the_lost(manifest: Manifest) -> None:
     for checksum, what in manifest.lost.items():
         complain(
-            f"The backup lacks blob {checksum}, which was missing or damaged. Import {shown(what)} again."
+            f"The backup lacks blob {checksum}, which was missing or damaged. "
+            f"Import {shown(what)} again, as it was then."
         )
 
 

@@ -18,7 +18,9 @@ app = typer.Typer()
 @app.command()
 def retract(
     document: Annotated[list[str] | None, typer.Option(help="A URL, path or id. May be repeated.")] = None,
-    batch: Annotated[str | None, typer.Option(help="An import's documents: its id, or the start.")] = None,
+    batch: Annotated[
+        str | None, typer.Option(help="What an import brought in: its id, or the start.")
+    ] = None,
     source: Annotated[str | None, typer.Option(help="A source's documents.")] = None,
     move_to: Annotated[
         str | None,

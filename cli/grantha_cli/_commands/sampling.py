@@ -11,7 +11,7 @@ from grantha_catalogue._queries.samples import Sample
 from grantha_catalogue._queries.witnesses import attested
 from grantha_catalogue._reports.causes import causes
 from grantha_catalogue._requests import sampling
-from grantha_cli._commands.review import Krithis, review
+from grantha_cli._commands.review import Krithis, app as app, review
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli._inputs import shown
 from grantha_cli._terminal import complain, say, table

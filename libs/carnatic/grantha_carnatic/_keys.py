@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from grantha_carnatic._old_signs import usual_signs
 
@@ -62,6 +63,7 @@ _FOLDS = _compiled(
 )
 _LOOSE = str.maketrans("gdbjcm", "ktpssn", "hy")
 _DOUBLED = re.compile(r"(.)\1+")
+_REMEMBERED_CHARACTERS = 600
 _BRACKETED = r"[(\[](?:[^()\[\]\n]|\(\w{1,2}\)){1,40}[)\]]"
 _CUE = re.compile(rf"(?:^|[ \t])(?:{_BRACKETED}[ \t.|।॥]*){{1,3}}$", re.MULTILINE)
 
@@ -72,6 +74,10 @@ def match_key(text: str) -> str:
     It ignores word breaks, punctuation, digits, vowel length, aspiration, retroflexion and doubling. Sounds
     meet across words, so the key of a phrase is not always the keys of its words joined.
     """
+    return _remembered_key(text) if len(text) < _REMEMBERED_CHARACTERS else _key(text)
+
+
+def _key(text: str) -> str:
     if not text.isascii():
         text = _TAMIL_DIGIT.sub(_voiced, usual_signs(unicodedata.normalize("NFC", text)))
     text = _HARVARD_KYOTO_NASAL.sub("n", text)
@@ -84,6 +90,9 @@ def match_key(text: str) -> str:
     for pattern, replacement in _FOLDS:
         text = pattern.sub(replacement, text)
     return text
+
+
+_remembered_key = lru_cache(2**14)(_key)  # names and words recur, and several checks key each section
 
 
 def loosen(key: str) -> str:

@@ -65,9 +65,10 @@ def try_session_lock(db: Db, name: str) -> bool:
     return bool(scalar(db, "SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", [name]))
 
 
-def release_session_lock(db: Db, name: str) -> None:
+def release_session_lock(db: Db, name: str, *others: str) -> None:
     if not db.closed:
-        db.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [name])
+        query = "SELECT pg_advisory_unlock(hashtextextended(name, 0)) FROM unnest(%s::text[]) name"
+        db.execute(query, [[name, *others]])
 
 
 def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:

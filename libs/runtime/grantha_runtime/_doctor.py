@@ -47,7 +47,10 @@ class Doctor:
                 try:
                     self._store.blobs.get(blob)
                 except BlobDamaged as fault:
-                    yield f"The {fault}. It is of {what}. Import that again, or copy the blob from a backup."
+                    yield (
+                        f"The {fault}. It is of {what}. Copy the blob from a backup, "
+                        "or import that again as it was then: a later version has other bytes."
+                    )
         except Unavailable as fault:
             yield f"Can't reach {fault}."
 

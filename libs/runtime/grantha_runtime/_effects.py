@@ -54,13 +54,17 @@ class Effects:
                 self._receipt(db, done[0], InputsHandled(service=name, handled=tuple(e.id for e in done)))
 
     def finish(self, db: Db, job: jobs.Job, finish: Finish) -> None:
+        self.finish_all(db, [(job, finish)])
+
+    def finish_all(self, db: Db, done: Sequence[tuple[jobs.Job, Finish]]) -> None:
+        """Jobs of one correlation id, each of another key."""
         with db.transaction():
-            self._lock(db, [job.event])
-            if jobs.end(db, job):
-                self._emit(db, map(job.event.causes, finish(db)))
-                self._receipt(
-                    db, job.event, InputsHandled(service=self.service.name, handled=(job.event.id,))
-                )
+            self._lock(db, [job.event for job, _ in done])
+            ended = jobs.end_all(db, [job for job, _ in done])
+            if own := [(job.event, finish) for job, finish in done if job.id in ended]:
+                self._emit(db, (event.causes(each) for event, finish in own for each in finish(db)))
+                handled = tuple(event.id for event, _ in own)
+                self._receipt(db, own[0][0], InputsHandled(service=self.service.name, handled=handled))
 
     def dead_letter(
         self, db: Db, message: bytes, head: Head, error: Exception, job: jobs.Job | None = None

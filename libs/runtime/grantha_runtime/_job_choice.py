@@ -4,6 +4,8 @@ A lease must not read the whole queue. So each part steps along the index on (se
 a time, and only as far as it is read.
 """
 
+_IN_SIGHT = 1024  # more than all workers hold at once
+
 # The service's distinct lanes, each found from the one before.
 _LANES = """
     SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s
@@ -23,7 +25,7 @@ _HEADS = """
 
 # The jobs in no lane that are due, oldest first. The first row is only where the steps start.
 _LANELESS = """
-    SELECT 0::bigint, '' COLLATE "C", '' COLLATE "C"
+    SELECT %(after)s::bigint, '' COLLATE "C", '' COLLATE "C"
     UNION ALL SELECT next.* FROM laneless AS last, LATERAL (
         SELECT id, service, key FROM runtime.jobs
         WHERE service = %(service)s AND lane IS NULL AND id > last.id AND not_before <= now()
@@ -34,10 +36,16 @@ _IS_FIRST_OF_KEY = "id = (SELECT min(id) FROM runtime.jobs WHERE (service, key) 
 # Lanes take turns by lot, so that none waits for an older one to end.
 _DUE = f"""
     (SELECT id FROM heads AS job WHERE not_before <= now() AND {_IS_FIRST_OF_KEY} ORDER BY random() LIMIT 64)
-    UNION ALL (SELECT id FROM laneless AS job WHERE {_IS_FIRST_OF_KEY} LIMIT 64)"""
+    UNION ALL (SELECT id FROM laneless AS job WHERE {_IS_FIRST_OF_KEY} LIMIT {_IN_SIGHT})"""
 
 # A subquery with LIMIT is not flattened, so the lock is tried on its rows in order, until one is had.
 LEASE = f"""
     WITH RECURSIVE lanes (name) AS ({_LANES}), heads AS MATERIALIZED ({_HEADS}),
                    laneless (id, service, key) AS ({_LANELESS})
     SELECT id FROM ({_DUE}) AS due WHERE pg_try_advisory_lock(hashtextextended('job/' || id, 0)) LIMIT 1"""
+
+# The jobs in no lane that come after one that is held, and that no one else holds.
+LEASE_FOLLOWING = f"""
+    WITH RECURSIVE laneless (id, service, key) AS ({_LANELESS})
+    SELECT id FROM (SELECT id FROM laneless AS job WHERE {_IS_FIRST_OF_KEY} LIMIT {_IN_SIGHT}) AS due
+    WHERE pg_try_advisory_lock(hashtextextended('job/' || id, 0)) LIMIT %(most)s"""

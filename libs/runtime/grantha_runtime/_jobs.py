@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
 from grantha_runtime._database import Db, release_session_lock
-from grantha_runtime._job_choice import LEASE
+from grantha_runtime._job_choice import LEASE, LEASE_FOLLOWING
 from grantha_runtime._service import AnyEvent
 
 _OF_BATCH = """service = %(service)s AND event_id IN (
@@ -39,7 +39,7 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
 
     The lease is a session lock: it needs no renewing, and ends the moment its holder dies.
     """
-    while row := db.execute(LEASE, {"service": service}).fetchone():
+    while row := db.execute(LEASE, {"service": service, "after": 0}).fetchone():
         (job_id,) = row
         try:
             query = "SELECT message, failures FROM runtime.jobs WHERE id = %s AND not_before <= now()"
@@ -49,6 +49,21 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
         finally:
             release_session_lock(db, f"job/{job_id}")
     yield None
+
+
+@contextmanager
+def lease_following(db: Db, service: str, job: Job, most: int) -> Iterator[Iterator[Job]]:
+    """The next jobs in no lane, for the holder of `job` to do along with it."""
+    chosen = db.execute(LEASE_FOLLOWING, {"service": service, "after": job.id, "most": most})
+    ids = [job_id for (job_id,) in chosen]
+    try:
+        query = """SELECT id, message, failures FROM runtime.jobs
+                   WHERE id = ANY(%s) AND not_before <= now() ORDER BY id"""
+        rows = db.execute(query, [ids], binary=True).fetchall() if ids else []
+        yield (Job(job_id, parse_event(message), failures) for job_id, message, failures in rows)
+    finally:
+        if ids:
+            release_session_lock(db, *(f"job/{job_id}" for job_id in ids))
 
 
 def postpone(db: Db, job: Job, seconds: float, *, failed: bool = False, parked: bool = False) -> None:
@@ -79,7 +94,13 @@ def wake(db: Db, service: str, correlation_id: str) -> None:
 
 def end(db: Db, job: Job) -> bool:
     """False if another worker has ended it."""
-    return db.execute("DELETE FROM runtime.jobs WHERE id = %s", [job.id]).rowcount == 1
+    return bool(end_all(db, [job]))
+
+
+def end_all(db: Db, done: Sequence[Job]) -> set[int]:
+    """The ids of those that no other worker has ended."""
+    rows = db.execute("DELETE FROM runtime.jobs WHERE id = ANY(%s) RETURNING id", [[job.id for job in done]])
+    return {job_id for (job_id,) in rows}
 
 
 def note_progress(db: Db, service: str, event: AnyEvent, words: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
-from grantha_runtime._database import Db, lock
+from grantha_runtime._database import Db, lock, scalar
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
 
@@ -95,8 +95,9 @@ def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> No
 
 def relay(db: Db, log: Log, service: str) -> None:
     """Move the service's outbox to the log, in order, until it is empty."""
-    while _relay_some(db, log, service) == _RELAY_BATCH:
-        pass
+    is_waiting = scalar(db, "SELECT min(id) FROM runtime.outbox WHERE service = %s", [service]) is not None
+    while is_waiting:
+        is_waiting = _relay_some(db, log, service) == _RELAY_BATCH
 
 
 def _relay_some(db: Db, log: Log, service: str) -> int:

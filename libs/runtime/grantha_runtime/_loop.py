@@ -25,6 +25,7 @@ from grantha_runtime._log import Log, Message
 from grantha_runtime._metrics import count_handled
 from grantha_runtime._service import AnyEvent, NotYet, Service
 from grantha_runtime._tracing import ids_of, traced
+from grantha_runtime._working import do_job
 
 UNREADABLE = "unreadable"
 _LONGER_FOR_A_JOB = 4  # past the limits that fetching and reading set themselves
@@ -251,14 +252,10 @@ class Loop:
             self._set_aside(job.event.to_json(), job.event, error, job)
 
     def _do(self, db: Db, job: jobs.Job) -> None:
-        with (
-            self._watched(self._settings.stuck_seconds * _LONGER_FOR_A_JOB),
-            traced(self.service.name, "work on", [job.event]) as (event,),
-            structlog.contextvars.bound_contextvars(**ids_of(event)),
-        ):
-            self._effects.finish(db, job._replace(event=event), self.service.work(db, event))
+        with self._watched(self._settings.stuck_seconds * _LONGER_FOR_A_JOB):
+            done = do_job(self._effects, db, job, self._stop)
         self._dead_in_a_row = 0
-        self._note([event], logging.INFO)
+        self._note(done, logging.INFO)
 
     def _keep(self, task: Callable[[], None]) -> None:
         try:

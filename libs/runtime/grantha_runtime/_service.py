@@ -95,6 +95,10 @@ class Service:
         """
         raise NotImplementedError
 
+    def is_brief(self, db: Db, event: AnyEvent) -> bool:
+        """Whether this job takes a moment and waits for nothing, so that it may end along with others."""
+        return False
+
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
         """A rebuild's batches, in one transaction. What is derived from the tables may wait for the last."""
         for events in parts:

@@ -23,6 +23,9 @@ from grantha_curator._approval import (
 )
 from grantha_curator._coverage import coverage
 
+_KEPT_OUT = "kept out"
+"""No proposal's fingerprint. It keeps a krithi that a curator withdrew from any rule and any lot."""
+
 
 class LatestProposal(Model):
     """The voter's last word on a krithi: a proposal, or that there is none."""
@@ -55,6 +58,12 @@ def judge(standing: Standing | None, latest: LatestProposal, rules: Rules) -> St
     if standing and is_current and _gist(after) == _gist(standing):
         return standing
     return after.but(proposal_version=latest.version)
+
+
+def back_in_review(standing: Standing) -> Standing:
+    """Its approval has lost its ground."""
+    dismissed = _KEPT_OUT if standing.state == "accepted" else standing.dismissed
+    return standing.but(state="in_review", approval=None, accepted=None, dismissed=dismissed)
 
 
 def retire(standing: Standing, latest: LatestProposal) -> Standing:

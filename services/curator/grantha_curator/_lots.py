@@ -5,10 +5,7 @@ from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.standing import Approval, EnrichmentReview, Standing
 from grantha_curator._approval import is_corroborated
-from grantha_curator._judging import LatestProposal
-
-_KEPT_OUT = "kept out"
-"""No proposal's fingerprint. It keeps a krithi that a curator withdrew from any rule and any lot."""
+from grantha_curator._judging import LatestProposal, back_in_review
 
 
 def with_its_lot(
@@ -50,8 +47,7 @@ def with_its_enrichment(
 
 def without_its_lot(undone: LotUndone, standing: Standing) -> Standing:
     if standing.approval and standing.approval.sample_id == undone.sample_id:
-        dismissed = _KEPT_OUT if standing.state == "accepted" else standing.dismissed
-        return standing.but(state="in_review", approval=None, accepted=None, dismissed=dismissed)
+        return back_in_review(standing)
     review = standing.enrichment
     for part, sample_id in review.sampled.items() if review else ():
         if review and sample_id == undone.sample_id:

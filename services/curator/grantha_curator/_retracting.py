@@ -2,9 +2,12 @@
 
 from collections.abc import Collection
 
+from grantha_carnatic._keys import loosen, match_key
 from grantha_contracts.composition import Composition
 from grantha_contracts.standing import Standing
-from grantha_curator._judging import LatestProposal, is_held
+from grantha_curator._judging import LatestProposal, back_in_review, is_held
+
+_NAMED = ("composer", "tala", "deity", "temple")
 
 
 def cited_by(standing: Standing) -> set[str]:
@@ -13,8 +16,10 @@ def cited_by(standing: Standing) -> set[str]:
 
 
 def on_what_remains(standing: Standing, latest: LatestProposal, retracted: Collection[str]) -> Standing:
-    """A person's acceptance holds for the rest of the record, if that shows no text which they didn't see."""
+    """A person's acceptance holds for the rest of the record, if that shows nothing that they didn't see."""
     proposed, before = latest.proposal.composition if latest.proposal else None, standing.before_retraction
+    if proposed and standing.accepted and is_held(standing):
+        standing = standing.but(accepted=_credited_as(proposed, standing.accepted))
     if before and before.accepted and _documents(before.accepted) <= _documents(proposed) - {*retracted}:
         is_untouched = not is_held(standing) or (standing.approval, standing.state) == (
             before.approval,
@@ -25,14 +30,34 @@ def on_what_remains(standing: Standing, latest: LatestProposal, retracted: Colle
         return standing
     if is_held(standing):
         standing = standing.but(before_retraction=before or standing.footing)
-        if proposed and standing.accepted and _texts(proposed) <= _texts(standing.accepted):
+        if proposed and standing.accepted and _statements(proposed) <= _statements(standing.accepted):
             return standing.but(accepted=proposed)
-    return standing.but(state="in_review", approval=None, accepted=None)
+    return back_in_review(standing)
 
 
 def _documents(record: Composition | None) -> set[str]:
     return {each.document_id for each in record.witnesses} if record else set()
 
 
-def _texts(record: Composition) -> set[str]:
-    return {part.text for each in record.lyric_variants if each.fits for part in each.sections}
+def _credited_as(proposed: Composition, accepted: Composition) -> Composition:
+    """A document that has moved takes its new source's credit and rights at once."""
+    now = {each.id: each for each in proposed.witnesses}
+    witnesses = tuple(
+        each.but(source_name=moved.source_name, source_tier=moved.source_tier)
+        if (moved := now.get(each.id)) and moved.source_name != each.source_name
+        else each
+        for each in accepted.witnesses
+    )
+    return accepted if witnesses == accepted.witnesses else accepted.but(witnesses=witnesses)
+
+
+def _statements(record: Composition) -> set[object]:
+    """What a reader is told. Another spelling of the title tells nothing new."""
+    named = {(name, value) for name in _NAMED if (value := getattr(record, name))}
+    return {
+        *named,
+        ("title", loosen(match_key(record.title or ""))),
+        *(("raga", each.id or each.name) for each in record.ragas),
+        *(part.text for each in record.lyric_variants if each.fits for part in each.sections),
+        *(each.model_dump_json() for each in (*record.meanings, *record.notation)),
+    }

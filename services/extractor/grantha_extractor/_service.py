@@ -23,6 +23,7 @@ from grantha_extractor._extractor import Extractor
 from grantha_extractor._formats.document import Document, Unreadable
 from grantha_extractor._formats.progress import listening
 from grantha_extractor._listings import contradictions, with_listings
+from grantha_extractor._settings import ExtractorSettings
 from grantha_extractor._witnesses import all_that_was_imported, changes, witnesses_of
 from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
 from grantha_pipeline._retractions import record_retractions, retracted_among
@@ -33,6 +34,7 @@ from grantha_runtime._database import Db
 from grantha_runtime._service import AnyEvent, Finish, Service
 
 _ENVELOPE_BYTES = 2048
+_BRIEF_BYTES = 128 * 1024
 
 
 class ExtractorService(Service):
@@ -68,7 +70,8 @@ class ExtractorService(Service):
             fetch = fetch.but(source_name=move.source_name)
         last = state.RUNS.one(db, event.subject) or state.LastRun()
         if retracted_among(db, [event.subject]):
-            return partial(_all_withdrawn, fetch, last, is_replay)
+            was = getattr(last.outcome, "source_name", fetch.source_name or UNKNOWN_SOURCE)
+            return partial(_all_withdrawn, fetch, move.source_name if move else was, last, is_replay)
         replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
         result: Sequence[ExtractionRecord] | str
         try:
@@ -78,6 +81,11 @@ class ExtractorService(Service):
             result = str(failure)
         recorded = self.blobs.put(json.dumps(replies, sort_keys=True).encode()) if replies else None
         return partial(_outputs, fetch, result, recorded, last if is_replay else state.LastRun())
+
+    def is_brief(self, db: Db, event: AnyEvent) -> bool:
+        if isinstance(event.data, SourceFetched):
+            return event.data.blob.size <= _BRIEF_BYTES and not (self.asks_model and self._has_model)
+        return all(each.blob.size <= _BRIEF_BYTES for each in state.fetches(db, event.subject))
 
     def close(self) -> None:
         if extractor := self.__dict__.pop("_extractor", None):
@@ -103,6 +111,10 @@ class ExtractorService(Service):
         return records
 
     @cached_property
+    def _has_model(self) -> bool:
+        return bool(ExtractorSettings().gemini_api_key)
+
+    @cached_property
     def _extractor(self) -> Extractor:
         return Extractor()
 
@@ -111,14 +123,22 @@ def _note_progress(db: Db, event: AnyEvent, done: int, total: int) -> None:
     jobs.note_progress(db, ExtractorService.name, event, f"OCR is at page {done} of {total}")
 
 
-def _all_withdrawn(fetch: SourceFetched, last: state.LastRun, is_replay: bool, db: Db) -> list[Payload]:
-    if is_replay and getattr(last.outcome, "is_retracted", False):
+def _all_withdrawn(
+    fetch: SourceFetched, source: str, last: state.LastRun, is_replay: bool, db: Db
+) -> list[Payload]:
+    said = last.outcome
+    if (
+        is_replay
+        and isinstance(said, ExtractionCompleted)
+        and said.is_retracted
+        and said.source_name == source
+    ):
         return []
     outcome = ExtractionCompleted(
         document_id=fetch.document_id,
         version=state.next_version(db, fetch.document_id),
         url=fetch.url,
-        source_name=getattr(last.outcome, "source_name", fetch.source_name or UNKNOWN_SOURCE),
+        source_name=source,
         blob=fetch.blob,
         witness_ids=(),
         withdrawn_ids=tuple(state.known_witnesses(db, fetch.document_id)),

@@ -45,12 +45,17 @@ class Fetcher(Service):
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
         outputs = (self._harvest if isinstance(event.data, HarvestRequested) else self._fetch)(db, event)
+        if self.is_brief(db, event):
+            return lambda _: outputs
 
         def finish(db: Db) -> Sequence[Payload]:
             db.execute("DELETE FROM attempts WHERE event_id = %s", [event.id])
             return outputs
 
         return finish
+
+    def is_brief(self, db: Db, event: AnyEvent) -> bool:
+        return isinstance(event.data, ImportRequested) and event.data.upload is not None
 
     def _fetch(self, db: Db, event: AnyEvent) -> Sequence[Payload]:
         request: ImportRequested = event.data

@@ -44,7 +44,13 @@ class Counted(Model):
 
 
 def found(
-    models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False
+    models: ReadModels,
+    catalogue: Catalogue,
+    browsing: Browsing,
+    state: str,
+    *,
+    in_canon: bool = False,
+    with_lines: bool = True,
 ) -> Page[Hit]:
     """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
     chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
@@ -56,7 +62,15 @@ def found(
         facet(f"canon/{name}" if name in own else name, value) for name, value in chosen.items() if value
     ]
     if browsing.q:
-        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=not in_canon)
+        return search(
+            catalogue,
+            browsing.q,
+            facets,
+            browsing.offset,
+            browsing.limit,
+            misfits=not in_canon,
+            with_lines=with_lines,
+        )
     return Page[Hit].model_validate(
         listed(catalogue, facets, "title", browsing.offset, browsing.limit).model_dump()
     )

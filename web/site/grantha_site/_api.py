@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Path, Query
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from grantha_carnatic._facts import ComposerFacts, RagaFacts, composer_facts, raga_facts
@@ -85,11 +85,19 @@ class PublicTemple(Model):
 _Row = TypeVar("_Row", NamedSubject, PublicTemple)
 
 
-@router.get("/krithis")
-def list_canon(
-    models: TheModels, catalogue: TheCatalogue, browsing: Annotated[Browsing, Query()]
-) -> Page[PublishedKrithi]:
+@router.get("/krithis", name="list_canon", response_model=Page[PublishedKrithi])
+def list_written(
+    request: Request, models: TheModels, catalogue: TheCatalogue, browsing: Annotated[Browsing, Query()]
+) -> Response:
     """By title, or by how well they answer `q`."""
+    page = found(models, catalogue, browsing, "published", in_canon=True, with_lines=False)
+    items = b",".join(request.app.state.written.of(catalogue, [hit.id for hit in page.items]))
+    body = b'{"items":[%b],"total":%d,"offset":%d,"limit":%d}' % (items, page.total, page.offset, page.limit)
+    return Response(body, media_type="application/json")
+
+
+def list_canon(models: TheModels, catalogue: TheCatalogue, browsing: Browsing) -> Page[PublishedKrithi]:
+    """The route's answer as objects, for programs written against release 1."""
     page = found(models, catalogue, browsing, "published", in_canon=True)
     entries = canon.latest(catalogue, [hit.id for hit in page.items])
     items = [krithi for hit in page.items if hit.id in entries and (krithi := as_published(entries[hit.id]))]

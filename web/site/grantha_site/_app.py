@@ -16,6 +16,7 @@ from grantha_site import _api as api
 from grantha_site._pages import data, finding, reading
 from grantha_site._pages.rendering import render
 from grantha_site._settings import SiteSettings
+from grantha_site._written import WrittenRecords
 from grantha_web._headers import guarded
 from grantha_web._models import ReadModels, TheCatalogue
 from grantha_web._problems import EXPECTED, problem_of
@@ -44,6 +45,7 @@ def with_the_site(models: ReadModels) -> FastAPI:
         exception_handlers=dict.fromkeys(EXPECTED, explain),
     )
     app.state.models, app.state.site, app.state.downloads = models, SiteSettings(), data.Downloads()
+    app.state.written = WrittenRecords()
     app.include_router(api.router)
     for pages in (finding, reading, data):
         app.include_router(pages.router, include_in_schema=False)

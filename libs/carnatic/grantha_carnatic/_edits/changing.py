@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from grantha_carnatic._edits.applying import Landing, edited, landings
 from grantha_carnatic._edits.fields import value_of_field
-from grantha_carnatic._edits.places import EditError, numbered, opening, texts_in
+from grantha_carnatic._edits.places import EditError, Place, numbered, opening, texts_in
 from grantha_carnatic._edits.sections import anchor_of, meaning_at
 from grantha_carnatic._forms import FORMS, form_named
 from grantha_carnatic._language import language_named
@@ -36,6 +36,33 @@ def with_changes(
         if why := landings(basis, standing)[-1].why_not:
             raise EditError(why)
     return tuple(standing)
+
+
+def remade(record: Composition, edits: Iterable[Edit]) -> tuple[Edit, ...]:
+    """As if they had been made on this record, so that they quote no other. Those with no place are gone."""
+    made: list[Edit] = []
+    for edit, places, _ in landings(record, edits):
+        before = edited(record, made)
+        if edit.field == "text":
+            after = edited(record, [*made, edit])
+            made += [
+                edit.but(
+                    section_order=each.section_order, before=_text(before, each), value=_text(after, each)
+                )
+                for each in places
+            ]
+        elif edit.section_order is None:
+            made.append(edit.but(before=None))
+        elif places:
+            moved = edit.but(section_order=places[0].section_order)
+            made.append(moved.but(before=_value_at(before, moved), anchor=anchor_of(before, moved)))
+    return tuple(made)
+
+
+def _text(record: Composition, place: Place) -> str | None:
+    variants = texts_in(record, place.script)
+    own = next(each for each in variants if place.witness_id in (None, each.attribution.witness_id))
+    return text_at(own, place.section_order or 0)
 
 
 def _reverted(basis: Composition, landed: list[Landing], change: Change) -> list[Edit]:

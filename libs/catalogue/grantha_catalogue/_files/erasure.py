@@ -5,10 +5,11 @@ don't cite them. Nothing else is touched.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from grantha_carnatic._edits import landings
-from grantha_contracts.composition import Composition
+from grantha_carnatic._edits import edited, remade, stranded
+from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.envelope import new_event, parse_event
 from grantha_contracts.events.audits import AuditCompleted
 from grantha_contracts.events.canon import CanonPublished, CanonWithdrawn
@@ -28,6 +29,7 @@ from grantha_runtime._errors import Misconfigured
 from grantha_runtime._log import Message
 
 _ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SHORTEST_LINE = 12  # a shorter one may be anyone's
 _OF_A_DOCUMENT = ImportRequested, SourceFetched, KrithiExtracted, ExtractionCompleted, ExtractionFailed
 
 
@@ -36,11 +38,15 @@ class Erasure:
         """`ids` are the documents' and their witnesses'. `log` has the votes and the reviews."""
         self._ids, self._blobs = {each.encode() for each in ids}, blobs
         self._krithis: set[str] = set()
+        self._theirs: dict[str, set[str]] = defaultdict(set)
+        self._others: dict[str, set[str]] = defaultdict(set)
         self._last_standing: dict[str, int] = {}
         for message in log:
             data = parse_event(message.value).data
-            if self._cites(message.value):
+            if self._rests_on_them(data, message.value):
                 self._krithis.add(data.key)
+            if isinstance(data, StructureVoted):
+                self._sort_lines(data.key, data.proposal.composition)
             if isinstance(data, StandingEvent):
                 self._last_standing[data.key] = max(data.version, self._last_standing.get(data.key, 0))
 
@@ -48,7 +54,7 @@ class Erasure:
         if message.topic == "receipts":
             return message
         event = parse_event(message.value)
-        if (data := self._kept(event.data, self._cites(message.value))) is event.data:
+        if (data := self._kept(event.data, self._rests_on_them(event.data, message.value))) is event.data:
             return message
         data = data or EventErased(event_type=event.type, subject=event.subject)
         same = {name: getattr(event, name) for name in ("id", "time", "causationid", "traceparent")}
@@ -56,10 +62,41 @@ class Erasure:
             TOPIC_OF[data.TYPE], message.key, new_event(data, event.correlationid).but(**same).to_json()
         )
 
+    def _rests_on_them(self, data: Payload, message: bytes) -> bool:
+        """To name one as a possible duplicate is not to."""
+        match data:
+            case _ if not self._cites(message):
+                return False
+            case KrithiResolved():
+                return any(each.id.encode() in self._ids for each in data.witnesses)
+            case StructureVoted():
+                return self._is_citing(data.proposal.composition)
+            case StandingEvent():
+                return self._is_citing(data.standing.but(review=None))
+        return True
+
+    def _sort_lines(self, krithi_id: str, record: Composition) -> None:
+        for variant in record.lyric_variants:
+            is_theirs = (variant.attribution.witness_id or "").encode() in self._ids
+            if is_theirs:
+                self._theirs[krithi_id].update(
+                    line for line in _lines(variant) if len(line) >= _SHORTEST_LINE
+                )
+            else:
+                self._others[krithi_id].add(" ".join(_lines(variant)))
+
+    def _repeats_them(self, krithi_id: str, record: Composition | None) -> bool:
+        """Whether a curator's edit has put a line there that only they gave."""
+        if not (record and krithi_id in self._theirs):
+            return False
+        shown = " ".join(line for variant in record.lyric_variants for line in _lines(variant))
+        others = "\n".join(self._others[krithi_id])
+        return any(line in shown and line not in others for line in self._theirs[krithi_id])
+
     def _kept(self, data: Payload, cites: bool) -> Payload | None:
         is_touched = data.key in self._krithis
         match data:
-            case CanonPublished() if cites:
+            case CanonPublished() if cites or self._repeats_them(data.key, data.composition):
                 return CanonWithdrawn(
                     krithi_id=data.krithi_id, revision=data.revision, reason="it was erased"
                 )
@@ -88,18 +125,21 @@ class Erasure:
                 f"Krithi {krithi_id} still rests on what is to be erased. Decide its review first."
             )
         record: Composition | None = standing.accepted or standing.edited
-        placed = (
-            [each.edit for each in landings(record, standing.edits) if not each.why_not] if record else []
-        )
-        edits = tuple(each for each in standing.edits if each in placed or each.section_order is None)
+        if self._repeats_them(krithi_id, standing.edited):
+            raise Misconfigured(
+                f"An edit of krithi {krithi_id} repeats a line that is to be erased. Revert that edit first."
+            )
+        edits = remade(record, standing.edits) if record else ()
+        if record and edited(record, edits) != edited(record, standing.edits):
+            raise Misconfigured(
+                f"The edits of krithi {krithi_id} rest on what is to be erased. Revert them first."
+            )
         review = standing.review
+        if review and standing.edits and (not record or stranded(record, standing.edits)):
+            review = review.but(reasons=("its edits lost their text",))
         return standing.but(
-            edits=tuple(each.but(before=None) if each.section_order is None else each for each in edits)
-            if record
-            else (),
-            review=review and review.but(reasons=("its edits lost their text",))
-            if edits != standing.edits
-            else review,
+            edits=edits,
+            review=review,
             enrichment=None if self._is_citing(standing.enrichment) else standing.enrichment,
             before_retraction=None,
             before_merge=standing.before_merge and self._footing(standing.before_merge),
@@ -120,3 +160,8 @@ class Erasure:
 
     def _cites(self, text: bytes) -> bool:
         return not self._ids.isdisjoint(_ID.findall(text))
+
+
+def _lines(variant: AttestedVariant) -> list[str]:
+    texts = (*(each.text for each in variant.sections), *variant.unplaced)
+    return [" ".join(line.split()) for text in texts for line in text.split("\n")]

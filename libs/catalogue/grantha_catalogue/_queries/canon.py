@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from grantha_carnatic._public import credits_of, in_public
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.rows import select
+from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.rules import Part, Rules
 from grantha_runtime._database import Db, lock, scalar
@@ -78,6 +78,10 @@ def edition(catalogue: Catalogue) -> Edition:
 def latest(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, CanonEntry]:
     found = _entries(catalogue, f"{_LATEST} WHERE key = ANY(%s)", [list(krithi_ids)])
     return {each.event.krithi_id: each for each in found}
+
+
+def latest_revisions(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, int]:
+    return counts(catalogue.db, "SELECT key, version FROM changes WHERE key = ANY(%s)", [list(krithi_ids)])
 
 
 def history(catalogue: Catalogue, krithi_id: str) -> list[CanonEntry]:

@@ -106,6 +106,21 @@ def ids_of_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
     return texts(catalogue.db, query, [start_of_id])
 
 
+def older_than_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
+    """Its documents that an earlier batch had brought in."""
+    query = """SELECT DISTINCT document_id FROM imports AS own
+               WHERE starts_with(correlation_id, nullif(%s, '')) AND EXISTS (
+                   SELECT FROM fetches WHERE key = document_id AND body ? 'blob'
+                   AND correlation_id <> own.correlation_id AND at < own.at)"""
+    return texts(catalogue.db, query, [start_of_id])
+
+
+def retracted_sources(catalogue: Catalogue) -> list[str]:
+    return texts(
+        catalogue.db, "SELECT DISTINCT with_source FROM retracted_documents WHERE with_source NOTNULL"
+    )
+
+
 def are_all_under(catalogue: Catalogue, url: str) -> bool:
     return not scalar(catalogue.db, "SELECT true FROM imports WHERE NOT starts_with(url, %s) LIMIT 1", [url])
 

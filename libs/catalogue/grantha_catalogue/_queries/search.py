@@ -66,6 +66,7 @@ def search(
     limit: int = 50,
     *,
     misfits: bool = True,
+    with_lines: bool = True,
 ) -> Page[Hit]:
     """A title ranks over a pallavi, and that over a later line.
 
@@ -80,7 +81,9 @@ def search(
     ranked = finder.ranked(close + exact[_RANKED:] * finder.is_restricted)
     rest = [each for each in exact[_RANKED:] if each not in close and not finder.is_restricted]
     page = [*ranked, *rest][offset : offset + limit]
-    return Page(items=finder.hits(page), total=len(ranked) + len(rest), offset=offset, limit=limit)
+    return Page(
+        items=finder.hits(page, with_lines), total=len(ranked) + len(rest), offset=offset, limit=limit
+    )
 
 
 def _exact(catalogue: Catalogue, asked: Remembered, facets: Sequence[str], misfits: bool) -> list[str]:
@@ -134,10 +137,10 @@ class _Finder:
         good.sort(key=lambda pair: (-round(pair[1], 1), -len(pair[0].sources), pair[0].title_key, pair[0].id))
         return [each.id for each, _ in good]
 
-    def hits(self, krithi_ids: Sequence[str]) -> list[Hit]:
+    def hits(self, krithi_ids: Sequence[str], with_lines: bool) -> list[Hit]:
         self._score([each for each in krithi_ids if each not in self._scored])
         found = [self._scored[each] for each in krithi_ids if each in self._scored]
-        records = self._records([each.id for each, its in found if not its.is_in_title])
+        records = self._records([each.id for each, its in found if with_lines and not its.is_in_title])
         return [
             Hit(**dict(each), line=self._line(records[each.id]) if each.id in records else None)
             for each, _ in found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -86,13 +87,18 @@ def _places(sound: str, words: tuple[str, ...], keys: SearchKeys) -> Iterator[Sc
 
 def _by_word(words: tuple[str, ...], text: str) -> float:
     """In any order, and each less the ending that sandhi changes."""
-    stems = [_ENDING.sub("", word) for word in words]
+    stems = _stems(words)
     found = (
         len(stem) * alike
         for stem in stems
         if (alike := 100 if stem in text else likeness(stem, text)) >= _FOUND
     )
     return _OUT_OF_ORDER * sum(found) / sum(map(len, stems))
+
+
+@lru_cache(256)
+def _stems(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_ENDING.sub("", word) for word in words)
 
 
 def _sharpened(alike: float) -> float:

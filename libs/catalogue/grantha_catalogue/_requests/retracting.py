@@ -57,6 +57,10 @@ def retraction(
             DocumentMoved(document_id=each, source_name=site_name(move_to), signature=signature)
             for each in ids
         ]
+    if batch and not names:
+        older = set(documents.older_than_batch(catalogue, batch))
+        if not (ids := tuple(each for each in ids if each not in older)):
+            raise NotFound("Earlier batches brought in all of its documents. Name them, or their source.")
     retracted = {each.id for each in documents.retracted(catalogue)}
     if not (changed := [each for each in ids if (each in retracted) == undo]):
         raise AlreadySo("None of those documents is retracted." if undo else "Those are retracted already.")

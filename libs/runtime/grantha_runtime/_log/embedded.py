@@ -9,6 +9,11 @@ from grantha_runtime._migrate import migrate
 from grantha_runtime._settings import Settings
 
 _POLL_SECONDS = 0.25  # only for what other processes append: this one's appends wake its readers
+_IS_BEHIND = """
+    SELECT bool_or(coalesce((SELECT position FROM offsets WHERE (reader, topic) = (%s, name)), 0) <= (
+        SELECT position FROM messages WHERE topic BETWEEN name AND name
+        ORDER BY topic DESC, position DESC LIMIT 1))
+    FROM unnest(%s::text[]) AS name"""
 
 
 class EmbeddedLog:
@@ -51,7 +56,7 @@ class EmbeddedLog:
             while not stop.is_set():
                 waker.clear()
                 if not self._deliver(reader, topics, handle):
-                    waker.wait(_POLL_SECONDS)
+                    any(waker.wait(_POLL_SECONDS / 10) or stop.is_set() for _ in range(10))
         finally:
             del self._wakers[waker]
 
@@ -85,7 +90,8 @@ class EmbeddedLog:
         self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None]
     ) -> bool:
         with self._pool.connection() as db:
-            if not try_session_lock(db, f"log/read/{reader}"):
+            is_behind = scalar(db, _IS_BEHIND, [reader, list(topics)])
+            if not (is_behind and try_session_lock(db, f"log/read/{reader}")):
                 return False
             try:
                 rows = db.execute("SELECT topic, position FROM offsets WHERE reader = %s", [reader])

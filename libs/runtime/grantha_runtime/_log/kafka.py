@@ -167,7 +167,7 @@ class KafkaLog:
         config = {
             "enable.idempotence": True,
             "acks": "all",
-            "compression.type": "lz4",
+            "compression.type": "zstd",
             "partitioner": "murmur2_random",  # as the Java client places keys
             "message.max.bytes": 2 * self._settings.max_event_bytes,
             "message.timeout.ms": TIMEOUT * 1000,

@@ -1,0 +1,109 @@
+"""Today's code beside the first release: an import of small pages, the store's size, a start, and the API.
+
+Wall time, so run it on a quiet machine. It needs CORPUS, and this repository's history.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from bench.deployments import embedded, stopwatch, verdict
+from grantha_runtime._database import connect, scalar
+from grantha_runtime._postgres import Cluster
+from tests.support.released import released_path
+
+CLIENTS, SECONDS = 8, 5
+
+
+def seconds(grantha: Any, *arguments: object, rounds: int = 1) -> float:
+    times: list[float] = []
+    for _ in range(rounds):
+        with stopwatch(times):
+            grantha(*arguments)
+    return min(times)
+
+
+def megabytes(grantha: Any) -> float:
+    with Cluster(grantha.settings.home / "postgres").in_use() as url, connect(url) as db:
+        return float(scalar(db, "SELECT pg_database_size(current_database())") / 1e6)
+
+
+def milliseconds_each(port: int | None, paths: Sequence[str]) -> float:
+    """The inverse of the requests served in a second."""
+
+    def ask(client: int, deadline: float) -> int:
+        connection, served = HTTPConnection("127.0.0.1", port), 0
+        for path in cycle(paths[client::CLIENTS] or paths):
+            if time.perf_counter() > deadline:
+                break
+            connection.request("GET", path)
+            answer = connection.getresponse()
+            assert answer.status == 200 and len(answer.read()) > 1000, path
+            served += 1
+        return served
+
+    ask(0, time.perf_counter() + 1)
+    start = time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        served = sum(pool.map(ask, range(CLIENTS), [start + SECONDS] * CLIENTS))
+    return 1000 * (time.perf_counter() - start) / served
+
+
+def of_the_api(grantha: Any) -> dict[str, float]:
+    titles = sorted(each["title"] for each in grantha.export())
+    lists = [f"/v1/krithis?offset={offset}" for offset in range(0, len(titles) - 50, 10)]
+    with grantha.start("serve", "--port", "0", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            port = urlsplit(server.stdout.readline().decode()).port
+            searches = [f"/v1/krithis?q={quote(title)}" for title in titles]
+            return {"list": milliseconds_each(port, lists), "search": milliseconds_each(port, searches)}
+        finally:
+            server.terminate()
+
+
+def figures(corpus: Path, **variables: str) -> dict[str, float]:
+    with embedded(**variables) as grantha:
+        empty = megabytes(grantha)
+        grantha("import", "--source", "guruguha.org", *corpus.glob("anthology/*.pdf"))
+        found = of_the_api(grantha)
+        found["import"] = seconds(grantha, "import", "--source", "karnatik.com", corpus / "karnatik")
+        grantha("import", "--source", "shivkumar.org", corpus / "shivkumar")
+        return found | {
+            "growth": megabytes(grantha) - empty,
+            "--help": seconds(grantha, "--help", rounds=5),
+            "command": seconds(grantha, "search", "vatapi", rounds=5),
+        }
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        if not (os.environ.get("CORPUS") and (release := released_path(Path(folder)))):
+            print("It needs CORPUS, and a clone with the release in its history.")
+            return 2
+        corpus = Path(os.environ["CORPUS"])
+        new, old = figures(corpus), figures(corpus, PYTHONPATH=release)
+    with embedded() as grantha:
+        reading = seconds(grantha, "extract", corpus / "karnatik")
+    met = [
+        verdict("importing karnatik.com", new["import"], "extracting it", reading, 3),
+        verdict("importing karnatik.com", new["import"], "the release", old["import"], 0.5),
+        verdict("the database's growth", new["growth"], "the release", old["growth"], 0.33, "MB"),
+        verdict("grantha --help", new["--help"], "the release", old["--help"], 0.5),
+        verdict("grantha search", new["command"], "the release", old["command"], 0.5),
+        verdict("a public list", new["list"], "the release", old["list"], 0.2, "ms"),
+        verdict("a public search", new["search"], "the release", old["search"], 0.2, "ms"),
+    ]
+    return int(not all(met))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,94 @@
+"""The embedded services. For a large import the busiest get a process each, so that every core works."""
+
+import gc
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from threading import Event as Flag, Thread
+
+from pydantic import SecretStr
+
+from grantha_cli._services import service_class
+from grantha_contracts.events.fetching import ImportRequested
+from grantha_contracts.payload import Payload
+from grantha_contracts.topics import SERVICES
+from grantha_runtime._logging import configure_logging
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import ServiceFailed, Store, open_store
+
+_BUSIEST = ("enricher", "projector", "curator", "resolver", "voter")
+_LARGE_BYTES = 2**20
+"""Less is through the pipeline before another process has started."""
+
+
+def is_large(payloads: Sequence[Payload]) -> bool:
+    uploads = (each.upload for each in payloads if isinstance(each, ImportRequested))
+    return sum(upload.size for upload in uploads if upload) >= _LARGE_BYTES
+
+
+@contextmanager
+def spread_over_cores(store: Store, cores: int | None = None) -> Iterator[Callable[[], None]]:
+    """As `store.running` with every service."""
+    apart = _BUSIEST[: (cores or os.cpu_count() or 1) - 1]
+    with ExitStack() as stack:
+        checks = [stack.enter_context(_in_a_process(store, name)) for name in apart]
+        checks += [stack.enter_context(store.running([service_class(n) for n in SERVICES if n not in apart]))]
+
+        def check() -> None:
+            for each in checks:
+                each()
+
+        yield check
+
+
+@contextmanager
+def _in_a_process(store: Store, name: str) -> Iterator[Callable[[], None]]:
+    """It ends when its input does, so however this process ends."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, name],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        process_group=0,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+    ) as child:
+        assert child.stdin
+        settings = store.settings.model_copy(update={"database_url": SecretStr(store.database_url)})
+        pickle.dump(settings, child.stdin)
+        child.stdin.flush()
+
+        def check() -> None:
+            if child.poll() is not None and child.stdout:
+                said = child.stdout.read().decode(errors="replace").strip()
+                raise ServiceFailed(said or f"The {name} has stopped with exit status {child.returncode}.")
+
+        try:
+            yield check
+        finally:
+            child.kill()  # what it has in hand is one transaction, and is done again
+
+
+def _serve(name: str, settings: Settings) -> None:
+    stop = Flag()
+
+    def outlive_no_one() -> None:
+        while os.read(sys.stdin.fileno(), 1):
+            pass
+        os._exit(0)
+
+    Thread(target=outlive_no_one, daemon=True).start()
+    gc.set_threshold(100_000)
+    configure_logging(settings.log_level or "error")
+    with open_store(settings) as store, store.running([service_class(name)], stop) as check:
+        stop.wait()
+    check()
+
+
+if __name__ == "__main__":
+    try:
+        _serve(sys.argv[1], pickle.load(sys.stdin.buffer))
+    except Exception as error:
+        print(error)
+        sys.exit(1)
