@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -58,6 +59,11 @@ def milliseconds_each(port: int | None, paths: Sequence[str]) -> float:
     return 1000 * (time.perf_counter() - start) / served
 
 
+def common_words(titles: Sequence[str]) -> list[str]:
+    words = Counter(word for title in titles for word in title.lower().split() if len(word) > 3)
+    return [word for word, _ in words.most_common(24)]
+
+
 def of_the_api(grantha: Any) -> dict[str, float]:
     titles = sorted(each["title"] for each in grantha.export())
     lists = [f"/v1/krithis?offset={offset}" for offset in range(0, len(titles) - 50, 10)]
@@ -65,7 +71,9 @@ def of_the_api(grantha: Any) -> dict[str, float]:
         try:
             port = urlsplit(server.stdout.readline().decode()).port
             searches = [f"/v1/krithis?q={quote(title)}" for title in titles]
-            return {"list": milliseconds_each(port, lists), "search": milliseconds_each(port, searches)}
+            broad = [f"/v1/krithis?q={quote(word)}" for word in common_words(titles)]
+            asked = {"list": lists, "title": searches, "word": broad}
+            return {name: milliseconds_each(port, paths) for name, paths in asked.items()}
         finally:
             server.terminate()
 
@@ -100,7 +108,8 @@ def main() -> int:
         verdict("grantha --help", new["--help"], "the release", old["--help"], 0.5),
         verdict("grantha search", new["command"], "the release", old["command"], 0.5),
         verdict("a public list", new["list"], "the release", old["list"], 0.2, "ms"),
-        verdict("a public search", new["search"], "the release", old["search"], 0.2, "ms"),
+        verdict("a search for a title", new["title"], "the release", old["title"], 0.2, "ms"),
+        verdict("a search for a common word", new["word"], "the release", old["word"], 0.2, "ms"),
     ]
     return int(not all(met))
 

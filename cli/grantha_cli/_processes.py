@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from threading import Event as Flag, Thread
@@ -15,11 +16,14 @@ from grantha_cli._services import service_class
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SERVICES
+from grantha_runtime import _ledger as ledger
 from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import ServiceFailed, Store, open_store
 
 _BUSIEST = ("enricher", "projector", "curator", "resolver", "voter")
+_MOST_READERS = 4
+_SECONDS_TO_STOP = 3
 _LARGE_BYTES = 2**20
 """Less is through the pipeline before another process has started."""
 
@@ -32,16 +36,21 @@ def is_large(payloads: Sequence[Payload]) -> bool:
 @contextmanager
 def spread_over_cores(store: Store, cores: int | None = None) -> Iterator[Callable[[], None]]:
     """As `store.running` with every service."""
-    apart = _BUSIEST[: (cores or os.cpu_count() or 1) - 1]
+    cores = cores or os.cpu_count() or 1
+    apart = _BUSIEST[:cores] if cores > 1 else ()
+    # Each replica of the extractor reads in a process of its own.
+    here = [name for name in SERVICES if name not in apart] + ["extractor"] * (min(cores, _MOST_READERS) - 1)
     with ExitStack() as stack:
         checks = [stack.enter_context(_in_a_process(store, name)) for name in apart]
-        checks += [stack.enter_context(store.running([service_class(n) for n in SERVICES if n not in apart]))]
+        checks.append(stack.enter_context(store.running([*map(service_class, here)])))
 
         def check() -> None:
             for each in checks:
                 each()
 
         yield check
+    with store.connect() as db:
+        ledger.tidy(db)
 
 
 @contextmanager
@@ -66,8 +75,9 @@ def _in_a_process(store: Store, name: str) -> Iterator[Callable[[], None]]:
 
         try:
             yield check
-        finally:
+        except BaseException:
             child.kill()  # what it has in hand is one transaction, and is done again
+            raise
 
 
 def _serve(name: str, settings: Settings) -> None:
@@ -76,6 +86,8 @@ def _serve(name: str, settings: Settings) -> None:
     def outlive_no_one() -> None:
         while os.read(sys.stdin.fileno(), 1):
             pass
+        stop.set()
+        time.sleep(_SECONDS_TO_STOP)
         os._exit(0)
 
     Thread(target=outlive_no_one, daemon=True).start()
@@ -83,6 +95,7 @@ def _serve(name: str, settings: Settings) -> None:
     configure_logging(settings.log_level or "error")
     with open_store(settings) as store, store.running([service_class(name)], stop) as check:
         stop.wait()
+    gc.freeze()
     check()
 
 

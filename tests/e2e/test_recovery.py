@@ -10,7 +10,7 @@ import pytest
 
 from grantha_cli._services import all_services
 from grantha_contracts.envelope import parse_event
-from grantha_contracts.topics import topics_read_by
+from grantha_contracts.topics import TOPICS, topics_read_by
 from grantha_projector._service import Projector
 from grantha_runtime._backup import append_all, export_log, import_log
 from grantha_runtime._errors import Misconfigured
@@ -52,10 +52,7 @@ def copy(store, backup):
 
 
 def in_log_order(pipeline):
-    with pipeline.store.connect("log") as db:
-        return [
-            Message(*row) for row in db.execute("SELECT topic, key, value FROM messages ORDER BY position")
-        ]
+    return list(pipeline.store.log.read([topic.name for topic in TOPICS]))
 
 
 def test_a_restored_store_exports_the_same_bytes_and_decides_nothing_again(original, copy):

@@ -9,6 +9,7 @@ import pytest
 
 from grantha_cli._replay import dry_run, replay
 from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.standing import Change
 from grantha_contracts.topics import TOPICS
 from grantha_extractor._service import ExtractorService
@@ -153,3 +154,22 @@ def test_a_dry_run_counts_the_krithis_that_would_leave_the_canon(store):
         [(2, "withdrawn")] * 2,
     )
     assert replay(unsure.deployed, asking()) == predicted
+
+
+@pytest.mark.parametrize("action", ["replay", "retract", "move"])
+def test_a_small_dry_run_needs_no_copy_of_the_log_and_is_exact(store, monkeypatch, action):
+    faulty, fixed = Pipeline(store, Faulty), Pipeline(store)
+    faulty.import_samples()
+    faulty.decide("bantu riti", "accept")
+    monkeypatch.setattr("grantha_cli._replay._on_a_copy", None)
+    for (document,) in fixed.rows("SELECT id FROM source_documents ORDER BY url DESC"):
+        request = {
+            "replay": asking(documents=[document]),
+            "retract": DocumentRetracted(document_id=document, signature=signature()),
+            "move": DocumentMoved(document_id=document, source_name="blog.example", signature=signature()),
+        }[action]
+        before = fixed.digest(), fixed.logged(*(topic.name for topic in TOPICS))
+        predicted = dry_run(fixed.deployed, request)
+        assert (fixed.digest(), fixed.logged(*(topic.name for topic in TOPICS))) == before
+        assert replay(fixed.deployed, request) == predicted
+        assert predicted.krithis or action == "move"

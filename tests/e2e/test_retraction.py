@@ -120,9 +120,7 @@ def test_a_reharvest_leaves_a_retracted_page_alone(store, monkeypatch):
 @pytest.mark.parametrize("kind", ["settings", "kafka_settings"])
 def test_after_an_erasure_no_line_of_that_source_is_anywhere(kind, request, store, new_database, tmp_path):
     with open_desk(store) as desk:
-        desk.upload(
-            "karnatik.com", own_txt=text(OWN), shared_txt=text(SHARED, ONLY_THEIRS, "Download audio")
-        )
+        desk.upload("karnatik.com", own_txt=text(OWN), shared_txt=text(SHARED, ONLY_THEIRS, "Download audio"))
         desk.upload("other.example", shared_txt=text(SHARED), other_txt=text(OTHER))
         for work in (OWN, SHARED, OTHER):
             desk.decide(work.title, action="accept")

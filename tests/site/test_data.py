@@ -81,6 +81,20 @@ def test_nothing_public_is_unpublished_restricted_or_a_path(site):
     assert Grantha(site.store.settings)("export").stdout == after["/downloads/canon.jsonl"]
 
 
+def test_the_list_gives_each_record_as_it_is_now(site):
+    def listed():
+        page = site.public.get("/v1/krithis").json()
+        assert page["items"] == [
+            site.public.get(f"/v1/krithis/{each['id']}").json() for each in page["items"]
+        ]
+        assert (page["total"], page["offset"], page["limit"]) == (len(page["items"]), 0, 50)
+        return page["items"]
+
+    before = listed()
+    site.decide("vatapi", "edits", field="alternateTitle", value="Another")
+    assert len(before) == 3 and listed() != before
+
+
 def test_a_client_of_the_changes_ends_with_what_export_has(site):
     copy, cursor = {}, ""
 

@@ -42,7 +42,7 @@ def replay(
         request = ReplayRequested(service=service, document_ids=chosen, signature=sign(author, reason))
         is_stopped = False
         if dry_run or (service == "extractor" and not force):  # no other replay can withdraw a witness
-            complain("Trying the replay on a scratch copy of the log")
+            complain("Trying the replay first")
             impact = replaying.dry_run(deployed, request, skip or ())
             share = deployed.store.settings.replay_withdrawal_share
             is_stopped = not force and impact.withdraws_more_than(share)

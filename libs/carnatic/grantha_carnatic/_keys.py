@@ -58,11 +58,11 @@ _FOLDS = _compiled(
     (r"n(?=[pb])", "m"),
     (r"aiy", "ay"),
     (r"y(?=[ei])", ""),  # a glide
-    (r"([^n])\1+", r"\1"),  # nn stays: Kanada is not Kannada
+    (r"([^n])(?=\1)", ""),  # nn stays: Kanada is not Kannada
     (r"nnn+", "nn"),
 )
 _LOOSE = str.maketrans("gdbjcm", "ktpssn", "hy")
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _REMEMBERED_CHARACTERS = 600
 _BRACKETED = r"[(\[](?:[^()\[\]\n]|\(\w{1,2}\)){1,40}[)\]]"
 _CUE = re.compile(rf"(?:^|[ \t])(?:{_BRACKETED}[ \t.|।॥]*){{1,3}}$", re.MULTILINE)
@@ -100,7 +100,7 @@ def loosen(key: str) -> str:
 
     It is for comparing long texts, where what remains still tells works apart, and not for names.
     """
-    return _DOUBLED.sub(r"\1", key.translate(_LOOSE))
+    return _DOUBLED.sub("", key.translate(_LOOSE))
 
 
 def without_cues(text: str) -> str:

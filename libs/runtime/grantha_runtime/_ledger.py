@@ -120,6 +120,11 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
     return len(messages)
 
 
+def tidy(db: Db) -> None:
+    """Give back the space of what has passed through. A private server stops before autovacuum would."""
+    db.execute("VACUUM (SKIP_LOCKED) runtime.outbox, runtime.owed, runtime.jobs")
+
+
 def backlog(db: Db, correlation_id: str | None = None, *, unless_owed_by: str = "") -> dict[str, int]:
     """Events that each service has yet to handle or send, in one snapshot. Empty means settled.
 

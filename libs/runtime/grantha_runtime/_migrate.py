@@ -40,5 +40,10 @@ def migrate(db: Db, schema: str, package: str) -> list[str]:
     return pending
 
 
+def is_up_to_date(db: Db, schema: str, package: str) -> bool:
+    query = sql.SQL("SELECT name FROM {}.schema_migrations").format(sql.Identifier(schema))
+    return {name for (name,) in db.execute(query)} == scripts_of(package).keys()
+
+
 def drop_schema(db: Db, schema: str) -> None:
     db.execute(sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(schema)))

@@ -31,7 +31,8 @@ def test_a_lease_reads_a_few_jobs_of_thousands(store, lanes):
 def test_a_quiet_topic_costs_nothing_in_a_long_embedded_log(store):
     with store.connect("log") as db:
         db.execute(
-            "INSERT INTO messages (topic, key, value) SELECT 'votes', n, '' FROM generate_series(1, 5000) n"
+            """INSERT INTO messages (position, topic, key, body)
+               SELECT n, 'votes', n, '' FROM generate_series(1, 5000) n"""
         )
         db.execute("ANALYZE messages")
         with db.transaction():

@@ -20,6 +20,7 @@ from grantha_contracts.lore import Temple
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_enricher import _advice as advice
+from grantha_enricher._said import LastEnrichment
 from grantha_enricher._suggestions import has_blanks, suggestions_for
 from grantha_enricher._temple import Temples
 from grantha_pipeline import _gemini as gemini
@@ -35,7 +36,7 @@ class _Proposed(Model):
 
 _LONGEST = 50_000
 _KRITHIS = Latest("krithis", _Proposed)
-_ENRICHMENTS = Latest("enrichments", KrithiEnriched)
+_ENRICHMENTS = Latest("enrichments", LastEnrichment)
 _TEMPLES = Latest("temples", Temple)
 _ADVICE = Latest("advice", AdviceGiven)
 
@@ -53,7 +54,8 @@ class Enricher(Service):
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         votes = [event.data for event in events if isinstance(event.data, StructureVoted | ProposalWithdrawn)]
         _KRITHIS.put(db, [(vote.key, vote.version, _proposed(vote)) for vote in votes])
-        _ENRICHMENTS.put(db, [(each.key, each.version, each) for each in payloads(events, KrithiEnriched)])
+        said = map(LastEnrichment.of, payloads(events, KrithiEnriched))
+        _ENRICHMENTS.put(db, [(each.krithi_id, each.version, each) for each in said])
         _ADVICE.put(db, [(each.question, 1, each) for each in payloads(events, AdviceGiven)])
         defined = payloads(events, TempleDefined)
         _TEMPLES.put(
@@ -105,11 +107,14 @@ class Enricher(Service):
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
         generated = generate_scripts({key: each for key, each in live.items() if _is_of_a_size(each)})
         for key in krithi_ids:
-            last = said.get(key) or KrithiEnriched(krithi_id=key, version=0)
+            last = said.get(key) or LastEnrichment.of(KrithiEnriched(krithi_id=key, version=0))
             variants, notes = generated.get(key, Generated())
             lore = suggestions_for(live[key], temples, replies.get(questions[key])) if key in live else None
-            if (enrichment := last.but(lyric_variants=variants, notes=notes, lore=lore)) != last:
-                yield enrichment.but(version=last.version + 1)
+            enrichment = KrithiEnriched(
+                krithi_id=key, version=last.version + 1, lyric_variants=variants, notes=notes, lore=lore
+            )
+            if LastEnrichment.of(enrichment).digest != last.digest:
+                yield enrichment
             if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
                 yield AdviceRequested(krithi_id=key, question=questions[key])
 

@@ -1,6 +1,6 @@
 """Questions that people ask of the read models. `db` has the projector's schema on its path."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -134,9 +134,10 @@ class Catalogue:
             raise NotFound(f"Krithi {krithi_id} is merged into another, or no witness attests it any more.")
         raise NotFound(f"There is no krithi {krithi_id}.")
 
-    def krithis(self) -> Iterator[Krithi]:
+    def krithis(self, among: Collection[str] | None = None) -> Iterator[Krithi]:
         """In id order, from one snapshot."""
-        for (body,) in self.stream(f"{_KRITHIS} ORDER BY k.id"):
+        where, values = ("", None) if among is None else ("WHERE k.id = ANY(%s)", [list(among)])
+        for (body,) in self.stream(f"{_KRITHIS} {where} ORDER BY k.id", values):
             yield Krithi.model_validate_json(body)
 
     def canon(

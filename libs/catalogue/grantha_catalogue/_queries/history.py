@@ -1,5 +1,6 @@
 """A krithi's past: its votes, the decisions on it, its revisions, and what changed between two of them."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -137,5 +138,6 @@ def _gist(standing: Standing) -> dict[str, Any]:
     }
 
 
-def last_revisions(catalogue: Catalogue) -> dict[str, int]:
-    return counts(catalogue.db, "SELECT key, max(version) FROM canon_history GROUP BY key")
+def last_revisions(catalogue: Catalogue, among: Collection[str] | None = None) -> dict[str, int]:
+    where, values = ("", None) if among is None else ("WHERE key = ANY(%s)", [list(among)])
+    return counts(catalogue.db, f"SELECT key, max(version) FROM canon_history {where} GROUP BY key", values)

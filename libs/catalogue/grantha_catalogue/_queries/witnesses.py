@@ -6,9 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.rows import select, texts
+from grantha_catalogue._queries.rows import counts, select, texts
 from grantha_contracts.composition import WitnessRef
 from grantha_contracts.model import Model
+from grantha_runtime._database import scalar
 
 _PAIRS = """
     SELECT krithi_id, other_id, similarity, reasons
@@ -100,3 +101,10 @@ def changed_after(catalogue: Catalogue, krithi_ids: Collection[str], moment: dat
     query = """SELECT key FROM proposals AS p LEFT JOIN standings AS s USING (key)
                WHERE key = ANY(%s) AND greatest(p.at, s.at) > %s"""
     return set(texts(catalogue.db, query, [list(krithi_ids), moment]))
+
+
+def totals(catalogue: Catalogue) -> tuple[int, dict[str, int]]:
+    """How many krithis have a proposal, and how many of their witnesses each source gives."""
+    query = """SELECT w ->> 'sourceName', count(*)
+               FROM proposals, jsonb_array_elements(summary -> 'witnesses') AS w GROUP BY 1"""
+    return scalar(catalogue.db, "SELECT count(summary) FROM proposals"), counts(catalogue.db, query)

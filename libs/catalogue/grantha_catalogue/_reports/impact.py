@@ -1,6 +1,7 @@
 """What a replay changes: the catalogue before it, held against the catalogue after."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -8,7 +9,7 @@ from pydantic import JsonValue
 
 from grantha_carnatic._differences import between, fields_of
 from grantha_carnatic._edits import with_suggestions
-from grantha_catalogue._queries import documents, history
+from grantha_catalogue._queries import documents, history, witnesses
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
@@ -74,11 +75,15 @@ class Picture:
     failures: frozenset[str]
     revisions: dict[str, int] = field(default_factory=dict)
     """The last of each id that the canon has ever held."""
+    among: Collection[str] | None = None
+    """The krithis that it is of, if not all."""
+    totals: tuple[int, dict[str, int]] | None = None
+    """Then, how many krithis there are in all, and each source's witnesses."""
 
     @classmethod
-    def of(cls, catalogue: Catalogue) -> Self:
+    def of(cls, catalogue: Catalogue, among: Collection[str] | None = None) -> Self:
         krithis, sources = {}, dict[str, str]()
-        for krithi in catalogue.krithis():
+        for krithi in catalogue.krithis(among):
             if krithi.proposal:
                 krithis[krithi.id] = _see(krithi)
                 sources |= {
@@ -89,7 +94,9 @@ class Picture:
             krithis,
             sources,
             frozenset(f"{row.url}: {row.failure}" for row in failed),
-            history.last_revisions(catalogue),
+            history.last_revisions(catalogue, among),
+            among,
+            None if among is None else witnesses.totals(catalogue),
         )
 
     def canon_since(self, catalogue: Catalogue) -> tuple[CanonImpact, ...]:
@@ -100,7 +107,7 @@ class Picture:
 
         return tuple(
             CanonImpact.model_validate(dict(each) | {"id": krithi_id, "title": title(krithi_id)})
-            for krithi_id, last in sorted(history.last_revisions(catalogue).items())
+            for krithi_id, last in sorted(history.last_revisions(catalogue, self.among).items())
             if last > self.revisions.get(krithi_id, 0)
             for each in reversed(history.revisions(catalogue, krithi_id))
             if each.revision > self.revisions.get(krithi_id, 0)
@@ -109,7 +116,7 @@ class Picture:
     def against(self, after: "Picture") -> Impact:
         touched = [each for id in sorted(self.krithis | after.krithis) if (each := self._impact(id, after))]
         counts = Counter(each.change for each in touched)
-        had = Counter(self.source_of_witness.values())
+        krithis, had = self.totals or (len(self.krithis), Counter(self.source_of_witness.values()))
         lost = Counter(
             name for id, name in self.source_of_witness.items() if id not in after.source_of_witness
         )
@@ -117,7 +124,7 @@ class Picture:
             added=counts["added"],
             changed=counts["changed"],
             withdrawn=counts["withdrawn"],
-            untouched=len(self.krithis) - counts["changed"] - counts["withdrawn"],
+            untouched=krithis - counts["changed"] - counts["withdrawn"],
             krithis=tuple(touched),
             sources=tuple(
                 SourceImpact(source_name=n, witnesses=had[n], withdrawn=lost[n]) for n in sorted(lost)

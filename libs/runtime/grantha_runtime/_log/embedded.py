@@ -1,14 +1,26 @@
 """The log as a PostgreSQL table, with one partition a topic."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from threading import Event as Flag
 
 from grantha_runtime._database import Db, lock, open_pool, release_session_lock, scalar, try_session_lock
 from grantha_runtime._log import Message, Positions
+from grantha_runtime._log.packs import Pack, packs_of
 from grantha_runtime._migrate import migrate
 from grantha_runtime._settings import Settings
 
 _POLL_SECONDS = 0.25  # only for what other processes append: this one's appends wake its readers
+_END = "SELECT coalesce(max(position), 0) FROM messages"
+# With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
+_NEXT = """
+    SELECT position, topic, coalesce(keys, ARRAY[key]), sizes, body FROM (
+        SELECT next.*, sum(unread) OVER (ORDER BY position) - unread AS before
+        FROM unnest(%(topics)s::text[], %(starts)s::bigint[]) AS wanted (topic, start), LATERAL (
+            SELECT *, least(coalesce(cardinality(sizes), 1), position - start + 1) AS unread FROM messages
+            WHERE (topic, position) >= (wanted.topic, start) AND topic <= wanted.topic
+            ORDER BY topic, position LIMIT %(size)s) AS next) AS counted
+    WHERE before < %(size)s ORDER BY position"""
 _IS_BEHIND = """
     SELECT bool_or(coalesce((SELECT position FROM offsets WHERE (reader, topic) = (%s, name)), 0) <= (
         SELECT position FROM messages WHERE topic BETWEEN name AND name
@@ -29,13 +41,16 @@ class EmbeddedLog:
             migrate(db, "log", "grantha_runtime._log")
 
     def append(self, messages: Sequence[Message]) -> None:
+        packs = list(packs_of(messages))
         with self._pool.connection() as db, db.transaction():
             # One writer at a time makes position order commit order, so a reader skips nothing.
             lock(db, "log/append")
-            with db.cursor().copy("COPY messages (topic, key, value) FROM STDIN (FORMAT BINARY)") as copy:
-                copy.set_types(["text", "text", "bytea"])
-                for message in messages:
-                    copy.write_row(message[:3])
+            position = scalar(db, _END)
+            query = "COPY messages (position, topic, keys, sizes, body) FROM STDIN (FORMAT BINARY)"
+            with db.cursor().copy(query) as copy:
+                copy.set_types(["int8", "text", "text[]", "int4[]", "bytea"])
+                for pack in packs:
+                    copy.write_row((position := position + len(pack.keys), *pack))
         written = {message.topic for message in messages}
         for waker, topics in self._wakers.copy().items():
             if written.intersection(topics):
@@ -63,7 +78,7 @@ class EmbeddedLog:
     def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
         positions = dict(start or {})
         with self._pool.connection() as db:
-            end = scalar(db, "SELECT coalesce(max(position), 0) FROM messages")
+            end = scalar(db, _END)
             while batch := [
                 message for message in self._next(db, topics, positions) if message.offset <= end
             ]:
@@ -103,22 +118,13 @@ class EmbeddedLog:
                 release_session_lock(db, f"log/read/{reader}")
 
     def _next(self, db: Db, topics: Sequence[str], positions: Positions) -> list[Message]:
-        # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
-        rows = db.execute(
-            """SELECT next.topic, key, value, 0, position
-               FROM unnest(%(topics)s::text[], %(starts)s::bigint[]) AS wanted (topic, start),
-               LATERAL (SELECT * FROM messages
-                        WHERE (topic, position) >= (wanted.topic, start) AND topic <= wanted.topic
-                        ORDER BY topic, position LIMIT %(size)s) AS next
-               ORDER BY position LIMIT %(size)s""",
-            {
-                "topics": list(topics),
-                "starts": [positions.get((topic, 0), 0) for topic in topics],
-                "size": self._batch_size,
-            },
-            binary=True,
+        starts = {topic: positions.get((topic, 0), 0) for topic in topics}
+        asked = {"topics": list(starts), "starts": list(starts.values()), "size": self._batch_size}
+        rows = db.execute(_NEXT, asked, binary=True)
+        messages = (each for position, *pack in rows for each in Pack(*pack).messages(position))
+        return list(
+            islice((each for each in messages if each.offset >= starts[each.topic]), self._batch_size)
         )
-        return [Message(*row) for row in rows]
 
 
 def _after(batch: Sequence[Message]) -> dict[tuple[str, int], int]:

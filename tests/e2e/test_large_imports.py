@@ -1,0 +1,84 @@
+"""A large import: its jobs end together, and its services have processes of their own."""
+
+import subprocess
+import time
+from itertools import islice
+
+import psutil
+import pytest
+
+from grantha_cli._processes import spread_over_cores
+from grantha_contracts.envelope import parse_event
+from grantha_extractor._service import ExtractorService
+from grantha_runtime._settle import wait_until_settled
+from grantha_runtime._store import ServiceFailed
+from tests.chaos.trials import stage
+from tests.support.command import Grantha
+from tests.support.invented import works, write_page
+from tests.support.pipeline import Pipeline
+
+
+@pytest.fixture
+def pages(tmp_path):
+    return [write_page(tmp_path / f"{n:02}.html", work) for n, work in enumerate(islice(works(), 30))]
+
+
+class Fussy(ExtractorService):
+    """One page fails as it is read, and another as its job ends."""
+
+    def work(self, db, event):
+        if event.data.url.endswith("07.html"):
+            raise RuntimeError("in the work")
+        return (lambda db: 1 / 0) if event.data.url.endswith("19.html") else super().work(db, event)
+
+
+def apart(process):
+    return [each for each in process.children() if "grantha_cli._processes" in each.cmdline()]
+
+
+def test_brief_jobs_end_together_and_one_that_fails_takes_no_other_with_it(store, pages):
+    pipeline = Pipeline(store, Fussy)
+    stage(store, [("guruguha.org", each) for each in pages])
+    pipeline.deployed.carry_out([])
+    reasons = sorted(reason for (reason,) in pipeline.rows("SELECT reason FROM dead_letters"))
+    assert [each.partition(":")[0] for each in reasons] == ["RuntimeError", "ZeroDivisionError"]
+    assert pipeline.rows("SELECT count(*) FROM krithis") == [(len(pages) - 2,)]
+    receipts = [each.data for each in map(parse_event, (m.value for m in store.log.read(["receipts"])))]
+    assert max(len(each.handled) for each in receipts if each.service == "extractor") > 1
+
+
+def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages):
+    stage(store, [("guruguha.org", each) for each in pages])
+    with (
+        pytest.raises(ServiceFailed, match="has stopped with exit status"),
+        spread_over_cores(store, 2) as check,
+    ):
+        wait_until_settled(store, on_poll=lambda *_: check())
+        assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
+        first, _ = apart(psutil.Process())
+        first.kill()
+        for _ in range(200):
+            time.sleep(0.05)
+            check()
+    assert apart(psutil.Process()) == []
+
+
+@pytest.mark.skipif(psutil.cpu_count() < 2, reason="one core needs no other process")
+def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
+    pages[0].write_text(pages[0].read_text() + f"<!--{' ' * 2**20}-->")
+    with Grantha(settings).start("import", *pages, stderr=subprocess.DEVNULL) as command:
+        while not (children := apart(psutil.Process(command.pid))):
+            assert command.poll() is None
+            time.sleep(0.02)
+        command.kill()
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, children)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
