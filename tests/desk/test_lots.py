@@ -103,24 +103,24 @@ def test_enrichments_are_accepted_by_method_at_the_command_and_undone_after_a_fu
 
 
 def test_a_later_samples_fault_holds_and_an_undoing_reaches_what_was_withdrawn(desk, tmp_path):
-    upload_a_book(desk, tmp_path, 2)
+    upload_a_book(desk, tmp_path, 3)
 
-    def read(*verdicts):
+    def read(*, faults):
         sample = desk.read(f"samples/{desk.do('samples', lot=LOT)['correlationId']}")
-        for krithi_id, is_right in zip(sorted(sample["draw"]["drawn"]), verdicts, strict=True):
-            desk.do(f"samples/{sample['id']}/verdicts", krithiId=krithi_id, isRight=is_right, reason="a line")
-        return f"samples/{sample['id']}"
+        for at, krithi_id in enumerate(sorted(sample["draw"]["drawn"])):
+            desk.do(
+                f"samples/{sample['id']}/verdicts", krithiId=krithi_id, isRight=at >= faults, reason="a line"
+            )
+        return f"samples/{sample['id']}", min(sample["draw"]["drawn"])
 
-    first = read(True, True)
-    second = read(True, False)
-    assert "a later sample" in desk.do(f"{first}/accept", 409)["detail"]
-    wrong = max(desk.read(second)["draw"]["drawn"])
-    desk.do(f"{second}/verdicts", krithiId=wrong, isRight=True)
+    (first, _), (second, wrong) = read(faults=0), read(faults=1)
     desk.do(f"{first}/accept")
+    assert (desk.read("reviews")["total"], desk.read(f"krithis/{wrong}")["state"]) == (1, "in_review")
+    wrong = max(desk.read(second)["draw"]["drawn"])
     desk.do(
         f"krithis/{wrong}/decisions",
         action="withdraw",
         seenVersion=desk.read(f"krithis/{wrong}")["standingVersion"],
     )
     desk.do(f"{first}/undo")
-    assert (desk.read("reviews")["total"], desk.read("lots")[0]["krithis"]) == (2, 1)
+    assert (desk.read("reviews")["total"], desk.read("lots")[0]["krithis"]) == (3, 2)

@@ -18,7 +18,7 @@ WORDS = """kamala nayana śaṅkara bhakta vatsala gaurī ramaṇa nīla kaṇ�
     jana poṣaṇa giri tanaya mādhava sodarī ratna bhūṣaṇa kumāra janaka yogi vandita tāraka mantra"""
 RAGAS = ["kalyāṇi", "toḍi", "bhairavi", "mohanam", "kāmbhoji", "sāveri", "ārabhi"]
 HEADINGS = {"PALLAVI": "pallavi", "ANUPALLAVI": "anupallavi", "CHARANAM": "caraṇam"}
-HARVARD_KYOTO = str.maketrans(dict(zip("āīūeoṛṭḍṇśṅñṁ", "AIUEORTDNSnnM", strict=True)) | {"ṣ": "sh"})
+HARVARD_KYOTO = str.maketrans(dict(zip("āīūeoṛṭḍṇśṅñṁ", "AIUEORTDNSGJM", strict=True)) | {"ṣ": "sh"})
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Kafka, S3 and Gemini, when they refuse."""
 
 import json
+import subprocess
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 from threading import Thread
@@ -50,8 +51,11 @@ def test_a_missing_right_is_named_and_those_that_are_named_are_enough(settings):
                 allow(store, ResourceType.GROUP, "DESCRIBE")
                 assert "Kafka refuses" in refusal("import", SAMPLES / "karnatik.com")
                 allow(store, ResourceType.TOPIC, "WRITE")
-                said = Grantha(store.settings)("run", "voter", code=(1, 2)).stderr
-                assert "Read on groups" in said
+                with Grantha(store.settings).start(
+                    "run", "voter", stderr=subprocess.PIPE, text=True
+                ) as voter:
+                    said = voter.communicate(timeout=120)[1].splitlines()[-1]
+                assert voter.returncode == 1 and "Read on groups" in said
                 allow(store, ResourceType.GROUP, "READ")
                 soon(store.check_attached)()
                 with store.running(all_services()):

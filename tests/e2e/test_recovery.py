@@ -52,7 +52,7 @@ def copy(store, backup):
 
 
 def in_log_order(pipeline):
-    return list(pipeline.store.log.read([topic.name for topic in TOPICS]))
+    return [Message(*each[:3]) for each in pipeline.store.log.read([topic.name for topic in TOPICS])]
 
 
 def test_a_restored_store_exports_the_same_bytes_and_decides_nothing_again(original, copy):

@@ -253,7 +253,7 @@ class Loop:
 
     def _do(self, db: Db, job: jobs.Job) -> None:
         with self._watched(self._settings.stuck_seconds * _LONGER_FOR_A_JOB):
-            done = do_job(self._effects, db, job, self._stop)
+            done = do_job(self._effects, db, job, self._stop, self.connect)
         self._dead_in_a_row = 0
         self._note(done, logging.INFO)
 

@@ -1,9 +1,9 @@
 """Doing a job. Brief ones end together, since a transaction each would cost more than their work."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from threading import Event as Flag
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Event as Flag, Timer
 
 import structlog
 
@@ -19,7 +19,7 @@ _MOST_JOBS, _MOST_SECONDS = 100, 1.0
 _Done = tuple[jobs.Job, Finish]
 
 
-def do_job(effects: Effects, db: Db, job: jobs.Job, stop: Flag) -> list[AnyEvent]:
+def do_job(effects: Effects, db: Db, job: jobs.Job, stop: Flag, connect: Callable[[], Db]) -> list[AnyEvent]:
     """The events whose jobs it ended. What it raises is about `job` alone."""
     service = effects.service
     most = min(_MOST_JOBS, service.settings.batch_size) - 1
@@ -28,8 +28,27 @@ def do_job(effects: Effects, db: Db, job: jobs.Job, stop: Flag) -> list[AnyEvent
         if not service.is_brief(db, first.event):
             return _end(effects, db, done)
         with jobs.lease_following(db, service.name, job, most) as following:
-            done += _along_with(first.event, service, db, following, stop)
+            with _unless_stuck(effects, connect, done):
+                for each in _along_with(first.event, service, db, following, stop):
+                    done.append(each)
             return _end(effects, db, done)
+
+
+@contextmanager
+def _unless_stuck(effects: Effects, connect: Callable[[], Db], done: list[_Done]) -> Iterator[None]:
+    """If a job proves slow, those that are done end without it. A job ends once, whoever tries."""
+
+    def end() -> None:
+        with suppress(Exception), connect() as db:  # the worker meets any fault again
+            _end(effects, db, done.copy())
+
+    timer = Timer(2 * _MOST_SECONDS, end)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _along_with(

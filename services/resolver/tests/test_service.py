@@ -140,7 +140,7 @@ def test_a_possible_duplicate_stands_on_both_krithis_until_it_is_settled(catalog
 def test_defining_a_name_resolves_every_witness_that_waits_for_it_and_no_other(catalogue):
     catalogue.give(
         extracted("a", ragas=["Sumanasam"]),
-        extracted("b", SAMAJA, ragas=["sumukha"]),
+        extracted("b", SAMAJA, ragas=["sumanasa"]),
         extracted("c", NAGUMOMU),
     )
     assert len({catalogue.of(name).witnesses[0].ragas[0].key for name in "ab"}) == 1
