@@ -127,7 +127,12 @@ def test_the_blogs_text_stands_beside_the_same_text_of_the_books_and_none_is_los
 
     for krithi, record in pairs:
         (own,) = (each["id"] for each in record["witnesses"] if "blogspot" in each["sourceName"])
-        (blog,) = (each for each in record["lyricVariants"] if each["attribution"]["witnessId"] == own)
+        blog = next(
+            (each for each in record["lyricVariants"] if each["attribution"]["witnessId"] == own), None
+        )
+        if not blog:  # with no S, its sh may be ś, so it waits for a person
+            assert not any("S" in text(stanza) for _, stanza in krithi.in_blog)
+            continue
         assert {part["sectionOrder"]: part["text"] for part in blog["sections"]} == {
             order: text(section[1])
             for order, section in enumerate(krithi.sections, 1)

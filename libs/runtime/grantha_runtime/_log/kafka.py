@@ -74,7 +74,7 @@ class KafkaLog:
 
         with self._reaching_the_broker():  # a consumer that is refused only waits
             names = [self._prefix + topic for topic in topics]
-            if lacking := list(missing_rights(self._admin, names, [self._prefix + reader])):
+            if lacking := list(missing_rights(self._config, names, [self._prefix + reader])):
                 raise Misconfigured("\n".join(lacking))
         asyncio.run(
             run_app(
@@ -127,7 +127,7 @@ class KafkaLog:
         groups = [self._prefix + each for each in SERVICES]
         with self._reaching_the_broker():
             names = [self._prefix + topic.name for topic in TOPICS]
-            return [*frailties(self._admin, names), *missing_rights(self._admin, names, groups)]
+            return [*frailties(self._admin, names), *missing_rights(self._config, names, groups)]
 
     def seek(self, reader: str, positions: Positions) -> None:
         partitions = [self._partition(place, offset) for place, offset in positions.items()]
