@@ -105,11 +105,11 @@ class Faults:
 
     def assert_none_has_died(self):
         """An outage is waited out, so only a fault ends a process. SIGTERM may come before its handler."""
-        ended = [p.args for replicas in self._replicas.values() for p in replicas if p.poll() is not None]
+        ended = [p for replicas in self._replicas.values() for p in replicas if p.poll() is not None]
         ended += [
-            p.args for p in self._leaving if p.poll() not in (None, 0, -signal.SIGTERM, 128 + signal.SIGTERM)
+            p for p in self._leaving if p.poll() not in (None, 0, -signal.SIGTERM, 128 + signal.SIGTERM)
         ]
-        assert not ended, f"ended of their own accord: {ended}"
+        assert not ended, f"ended of their own accord: {[(p.args[-1], p.returncode) for p in ended]}"
 
     def _start(self, name):
         self._replicas[name].append(self._grantha.start("run", name, stderr=self._output))

@@ -1,5 +1,6 @@
 """`grantha run`, `serve`, `migrate` and `grantha rebuild`."""
 
+import faulthandler
 import secrets
 from contextlib import AbstractContextManager, nullcontext
 from threading import Event as Flag
@@ -36,6 +37,7 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
     """Run one service until SIGTERM. Start as many replicas as you like."""
     settings = Settings()
     configure_logging(settings.log_level or "info")
+    faulthandler.enable()  # or a crash in a C library says nothing
     logger = structlog.get_logger("grantha").bind(service=service)
     stop, kinds = until_signalled(settings.shutdown_seconds), [service_class(service)]
     with probing(settings, kinds) as probes:
