@@ -87,6 +87,8 @@ class Loop:
         ]
 
     def _admit(self, admit: Callable[[Db], None], db: Db) -> None:
+        # A plan made while a table was empty would scan it, and be kept until autovacuum analyses it.
+        db.execute("SET plan_cache_mode = force_custom_plan")
         try:
             admit(db)
         except Misconfigured as refusal:

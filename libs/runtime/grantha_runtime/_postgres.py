@@ -6,12 +6,14 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from psycopg.conninfo import make_conninfo
+from psycopg.pq import PGconn, Ping
 
 from grantha_runtime._errors import Misconfigured
 from grantha_runtime._space import check_space
@@ -56,7 +58,7 @@ class Cluster:
                 self.start()
                 fcntl.flock(users, fcntl.LOCK_SH)
             try:
-                yield make_conninfo(host=str(self._sockets()), port=5432, user="grantha", dbname="postgres")
+                yield self._address()
             finally:
                 with self._alone():
                     with suppress(BlockingIOError):
@@ -78,11 +80,13 @@ class Cluster:
         for path in (sockets, self._data):
             _hand_over(path)
         options = ["-k", str(sockets), "-p", "5432", "-c", "listen_addresses=", "-c", "max_connections=300"]
-        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "data/server.log", "-o", shlex.join(options))
+        arguments = "start", "-w", "-D", "data", "-l", "data/server.log", "-o", shlex.join(options)
+        self._run("pg_ctl", *arguments, is_done=lambda: self._ping() == Ping.OK)
 
     def stop(self, mode: str = "fast") -> None:
         if self._is_running():
-            self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode)
+            alive = self._data / "postmaster.pid"
+            self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode, is_done=lambda: not alive.exists())
 
     def _create(self) -> None:
         draft = self._folder / "data.new"  # renamed when whole, so a kill leaves no half-made cluster
@@ -98,25 +102,39 @@ class Cluster:
 
     def _is_running(self) -> bool:
         """Asks the socket, since a process id left by a crash may be another process's by now."""
-        ready = [str(self._binaries / "pg_isready"), "-q", "-h", str(self._sockets()), "-p", "5432"]
-        return subprocess.run([*ready, "-U", "grantha", "-d", "postgres"]).returncode in (0, 1)
+        return self._ping() in (Ping.OK, Ping.REJECT)
 
-    def _run(self, program: str, *arguments: str) -> None:
-        done = subprocess.run(
+    def _ping(self) -> int:
+        return PGconn.ping(f"{self._address()} connect_timeout=3".encode())
+
+    def _address(self) -> str:
+        return make_conninfo(host=str(self._sockets()), port=5432, user="grantha", dbname="postgres")
+
+    def _run(self, program: str, *arguments: str, is_done: Callable[[], bool] = lambda: False) -> None:
+        """pg_ctl looks only ten times a second for what `is_done` sees at once."""
+        with subprocess.Popen(
             [*_launcher(), str(self._binaries / program), *arguments],
             cwd=self._folder,
             env={name: value for name, value in os.environ.items() if not name.startswith("PG")}
             | {"LC_ALL": "C"},
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
-        )
-        if done.returncode:
+        ) as process:
+            for look in count(1):
+                with suppress(subprocess.TimeoutExpired):
+                    _, said = process.communicate(timeout=min(0.003 * look, 0.5))
+                    break
+                if is_done():
+                    return process.kill()
+        if process.returncode:
             check_space(self._folder)
             raise Misconfigured(
-                f"PostgreSQL's {program} failed: {done.stderr.strip()} Its log is {self._data / 'server.log'}"
+                f"PostgreSQL's {program} failed: {said.strip()} Its log is {self._data / 'server.log'}"
             )
+        return None
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

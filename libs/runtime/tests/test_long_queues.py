@@ -1,11 +1,16 @@
 """Taking the next piece of work must not read all that waits, or a large import is quadratic."""
 
+from contextlib import closing
+from threading import Event as Flag
+
 import pytest
 
+from grantha_cli._services import service_class
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.canon import CanonWithdrawn
-from grantha_runtime import _jobs as jobs
+from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import scalar
+from grantha_runtime._loop import Loop
 
 MESSAGE = new_event(CanonWithdrawn(krithi_id="k1", revision=1, reason="why"), "c").to_json()
 
@@ -38,3 +43,16 @@ def test_a_quiet_topic_costs_nothing_in_a_long_embedded_log(store):
         with db.transaction():
             assert store.log._next(db, ["audits"], {}) == []
             assert rows_read(db, "messages") < 50
+
+
+def test_a_services_plans_suit_a_queue_that_has_grown_from_empty(store):
+    loop = Loop(store.service(service_class("projector")), store.log, store.database_url, Flag())
+    with closing(loop._pool), loop._pool.connection() as db:
+        db.execute("VACUUM ANALYZE runtime.owed")
+        for _ in range(20):
+            ledger.discharge(db, "voter", ["1"])
+        db.execute("INSERT INTO runtime.owed SELECT 'voter', n, 'c' FROM generate_series(1, 5000) n")
+        with db.transaction():
+            before = rows_read(db, "owed")
+            ledger.discharge(db, "voter", ["1"])
+            assert rows_read(db, "owed") - before < 50

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_catalogue._queries import canon, card_folding
-from grantha_catalogue._queries.event_tables import TABLES, write
+from grantha_catalogue._queries.event_tables import write_all
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
@@ -33,9 +33,7 @@ class Projector(Service):
         changed: set[str] = set()
         revisions: list[tuple[str, int]] = []
         for events in parts:
-            for table in TABLES:
-                if kept := [event for event in events if isinstance(event.data, table.events)]:
-                    write(db, table, kept)
+            write_all(db, events)
             changed.update(event.subject for event in events if isinstance(event.data, _ON_CARDS))
             revisions += [(each.krithi_id, each.revision) for each in payloads(events, CanonEvent)]
         for krithi_ids in in_parts(changed, _CARDS_AT_ONCE):

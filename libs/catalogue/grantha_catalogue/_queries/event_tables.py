@@ -1,8 +1,10 @@
 """Which table keeps what of each event, and the fold that writes it."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from grantha_contracts.events import (
@@ -21,6 +23,7 @@ from grantha_contracts.events import (
     voting,
 )
 from grantha_contracts.payload import Payload
+from grantha_contracts.topics import PAYLOADS
 from grantha_runtime._database import Db
 from grantha_runtime._latest import version_at
 from grantha_runtime._service import AnyEvent
@@ -32,9 +35,10 @@ _ESCAPE = re.compile(r"\\(u0000|\\)")
 
 
 def _own_version(data: Any) -> int:
-    if signature := getattr(data, "signature", None):
+    fields = vars(data)
+    if signature := fields.get("signature"):
         return version_at(signature.decided_at)
-    return int(getattr(data, "version", getattr(data, "revision", 0)))
+    return int(fields.get("version", fields.get("revision", 0)))
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,20 @@ TABLES = (
         "operations", (operations.ReplayRequested, operations.RetryRequested, operations.EventDeadLettered)
     ),
 )
+
+
+def write_all(db: Db, events: Iterable[AnyEvent]) -> None:
+    kept: dict[str, list[AnyEvent]] = defaultdict(list)
+    for event in events:
+        for name in _tables_of(event.type):
+            kept[name].append(event)
+    for table in (each for each in TABLES if each.name in kept):
+        write(db, table, kept[table.name])
+
+
+@cache
+def _tables_of(event_type: str) -> list[str]:
+    return [table.name for table in TABLES if issubclass(PAYLOADS[event_type], table.events)]
 
 
 def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
