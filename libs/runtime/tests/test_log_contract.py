@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from grantha_runtime._log import Message
+from grantha_runtime._store import open_store
 from libs.runtime.tests.tally import eventually
 
 
@@ -98,3 +99,18 @@ def test_concurrent_writers_are_not_skipped(log):
             writer.start()
         eventually(lambda: len(got) == 100)
     assert by_key(got)["c"] == [b"c%d" % n for n in range(25)]
+
+
+def test_an_answer_with_no_offset_is_asked_again_and_not_taken_for_an_empty_log(kafka_settings, monkeypatch):
+    with open_store(kafka_settings) as store:
+        store.log.append([Message("votes", "k", b"one")])
+        ask, answers = store.log._admin.list_offsets, []
+
+        def at_first_without_a_leader(*arguments, **options):
+            answers.append(futures := ask(*arguments, **options))
+            for future in futures.values() if len(answers) == 1 else ():
+                future.result().offset = -1
+            return futures
+
+        monkeypatch.setattr(store.log._admin, "list_offsets", at_first_without_a_leader)
+        assert [each.value for each in store.log.read(["votes"])] == [b"one"]

@@ -174,19 +174,24 @@ class KafkaLog:
         }
         return kafka.Producer(self._config | config, logger=_logger)
 
+    @while_leaders_settle
     def _partitions(self, topics: Sequence[str]) -> list[tuple[str, int]]:
         known = self._admin.list_topics(timeout=TIMEOUT).topics
-        return [
-            (topic, partition) for topic in topics for partition in known[self._prefix + topic].partitions
-        ]
+        found = {topic: getattr(known.get(self._prefix + topic), "partitions", ()) for topic in topics}
+        if not all(found.values()):
+            raise _no_leader()
+        return [(topic, partition) for topic, partitions in found.items() for partition in partitions]
 
     @while_leaders_settle
     def _ends(self, places: Sequence[tuple[str, int]]) -> dict[tuple[str, int], int]:
         wanted = {self._partition(place): OffsetSpec.latest() for place in places}
-        return {
+        ends = {
             (found.topic.removeprefix(self._prefix), found.partition): future.result().offset
             for found, future in self._admin.list_offsets(wanted, request_timeout=TIMEOUT).items()
         }
+        if min(ends.values(), default=0) < 0:  # no offset and no error, which must not pass for an empty log
+            raise _no_leader()
+        return ends
 
     def _partition(self, place: tuple[str, int], offset: int = kafka.OFFSET_INVALID) -> kafka.TopicPartition:
         return kafka.TopicPartition(self._prefix + place[0], place[1], offset)
@@ -217,3 +222,7 @@ class KafkaLog:
                 self._admin.poll(0)
             why = "; ".join([error.str(), *self._causes])
             raise Unavailable(f"Kafka at {self._settings.kafka_bootstrap}: {why}") from failure
+
+
+def _no_leader() -> kafka.KafkaException:
+    return kafka.KafkaException(kafka.KafkaError(kafka.KafkaError.LEADER_NOT_AVAILABLE))
