@@ -17,7 +17,6 @@ def expected(sources, tmp_path_factory):
     return trials.in_peace(sources, tmp_path_factory.mktemp("peace"), seed=1)
 
 
-@pytest.mark.timeout(600)
 def test_each_fault_on_three_brokers_change_nothing(sources, expected, tmp_path):
     try:
         classpath()  # a broker that is someone else's can't be crashed

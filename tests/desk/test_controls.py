@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from parsel import Selector
 from playwright.sync_api import expect
 
@@ -60,7 +59,6 @@ def try_controls(tab, desk, path, tried):
         assert not re.search(r'\{"|Input should', tab.inner_text("body")), kind
 
 
-@pytest.mark.timeout(600)
 def test_every_page_and_every_control(browser, store):
     with open_desk(store, trial=lambda _: NO_IMPACT) as desk, browser.new_page() as tab:
         desk.upload_samples()

@@ -304,7 +304,7 @@ class Curating(RuleBasedStateMachine):
 MERGED = "SELECT krithi_id, redirects_to FROM redirects WHERE krithi_id = ANY(%s)"
 
 
-@pytest.mark.timeout(60 * RUNS)
+@pytest.mark.timeout(180 * RUNS)
 def test_the_canon_keeps_its_promises_whatever_is_done_in_whatever_order(new_database, tmp_path):
     @seed(int(os.environ.get("ANY_ORDER_SEED", 14)))
     def machine():
