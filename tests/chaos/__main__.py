@@ -40,12 +40,12 @@ def main():
     sources = documents(scratch)
 
     say("In peace:", expected := trials.in_peace(sources, scratch / "peace", options.seed))
-    digest = trials.under_faults(sources, scratch / "faults", options.seed, options.faults, say)
-    say(f"On Kafka after {options.faults} faults:", digest)
-    assert digest == expected
-    digest, kills = trials.killed_again_and_again(sources, scratch / "killed", options.seed, kills=2)
-    say(f"Embedded after {kills} kills:", digest)
-    assert digest == expected
+    outcome = trials.under_faults(sources, scratch / "faults", options.seed, options.faults, say)
+    say(f"On Kafka after {options.faults} faults:", outcome)
+    outcome.assert_equals(expected)
+    outcome, kills = trials.killed_again_and_again(sources, scratch / "killed", options.seed, kills=2)
+    say(f"Embedded after {kills} kills:", outcome)
+    outcome.assert_equals(expected)
     shutil.rmtree(scratch)
 
 

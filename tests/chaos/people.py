@@ -45,6 +45,18 @@ def an_edit(store, chance, number):
     ]
 
 
+def clear_the_queue(deployed):
+    """What is published meanwhile depends on the order of arrival. After this, only on the documents."""
+    for action, facets in ("accept", []), ("withdraw", ["state:published"]):
+        with deployed.catalogue() as catalogue:
+            cards = listed(catalogue, ["queue:review", *facets], limit=100_000).items
+        decisions = [
+            DecisionSubmitted(krithi_id=each.id, action=action, seen_version=each.version, signature=sign())
+            for each in cards
+        ]
+        deployed.carry_out(decisions)
+
+
 def assert_none_is_lost(store, acknowledged):
     """Each was applied once, or refused as stale. Gives how many were applied."""
     with store.connect(RECORDER) as db:

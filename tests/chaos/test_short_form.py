@@ -22,7 +22,7 @@ def test_each_fault_on_three_brokers_change_nothing(sources, expected, tmp_path)
         classpath()  # a broker that is someone else's can't be crashed
     except NoBroker as why:
         no_broker(why)
-    assert trials.under_faults(sources, tmp_path, seed=1, count=16, report=print) == expected
+    trials.under_faults(sources, tmp_path, seed=1, count=16, report=print).assert_equals(expected)
 
 
 def test_an_embedded_import_that_is_killed_and_run_again_ends_the_same(sources, expected, tmp_path):

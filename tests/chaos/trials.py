@@ -21,6 +21,7 @@ from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import open_store
 from tests.chaos import people
 from tests.chaos.faults import Faults
+from tests.chaos.outcome import Outcome
 from tests.support.broker import three_brokers
 from tests.support.command import Grantha
 from tests.support.disk import small_disk
@@ -35,7 +36,6 @@ def embedded(home):
 
 
 def in_peace(sources, home, seed):
-    """The digest."""
     grantha = embedded(home)
     for source, paths in sources.items():
         grantha("import", "--source", source, *paths, code=(0, 1))
@@ -45,11 +45,12 @@ def in_peace(sources, home, seed):
 def _after_the_script(grantha, sources, seed):
     with deployment(grantha.settings) as deployed:
         deployed.carry_out([step() for step in people.script(sources, seed)])
-    return grantha.digest()
+        people.clear_the_queue(deployed)
+    return Outcome.of(grantha)
 
 
 def killed_again_and_again(sources, home, seed, kills):
-    """The digest, and how many imports were cut off. Each dies once the log has grown by a few events."""
+    """The outcome, and how many imports were cut off. Each dies once the log has grown by a few events."""
     chance, grantha, cut_off = random.Random(seed), embedded(home), 0
     with open_store(grantha.settings) as store, store.connect("log") as db:
 
@@ -71,7 +72,7 @@ def killed_again_and_again(sources, home, seed, kills):
 
 
 def under_faults(sources, home, seed, count, report=lambda line: None):
-    """The digest. A share of the documents goes in before each fault, so that each strikes work in hand."""
+    """A share of the documents goes in before each fault, so that each strikes work in hand."""
     chance = random.Random(seed)
     documents = [(source, path) for source, paths in sources.items() for path in paths]
     chance.shuffle(documents)
@@ -111,11 +112,11 @@ def under_faults(sources, home, seed, count, report=lambda line: None):
         report(
             f"of {len(edits)} edits {people.assert_none_is_lost(store, edits)} were made, the rest refused"
         )
+        with deployment(settings) as deployed:
+            people.clear_the_queue(deployed)
         report(f"{assert_revisions_are_whole(store)} revisions, none skipped or made twice")
-        report(
-            f"the consumer's copy of {len(grantha.assert_mirrored(home / 'copy.db'))} krithis equals export"
-        )
-        return grantha.digest()
+        copy = grantha.assert_mirrored(home / "copy.db")
+        return Outcome.of(grantha, [record for _, _, record in copy])
 
 
 @patiently
