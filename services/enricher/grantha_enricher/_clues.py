@@ -1,7 +1,7 @@
 """The names of deities in a krithi that can be of the one who is sung."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from grantha_carnatic._mentions import Lexicon, stem_of
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._tables import listed, rows_of
 from grantha_contracts.identity import Entity
+from grantha_enricher._address import is_to_a_mother, is_to_the_mind, says_you_or_me
 from grantha_enricher._passages import SIGNATURE, Passages
 
 WEIGHTS = {"title": 12, "pallavi": 3, "signature": 3, "meaning": 2, "lyric": 1}
@@ -22,19 +23,34 @@ def _any(*stems: str) -> re.Pattern[str]:
 
 # In `pārvatī-kumāra` or `mādhava-vinuta`, the name is a kinsman's or a worshipper's.
 _SPOUSE = "pat[iey] nayak kant raman manohar manolas priy valab mohin yuvat jay[ae]m?$ sahit samet yut"
-_KIN = "kumar sut tmaj tanay nandan putr bal[ae]m?$ sodar sahodar sahaj jana[kn] marug maga[nl] tat[ae] pitar"
-_WORSHIP = "(?:san|pra)?pujit (?:san)?sevit (?:vi|san)?nut v[ai]nd[iy] rcit radit bakt bavit mudit tosit"
-_SOMEONE_ELSE = _any(_SPOUSE, _KIN, _WORSHIP, "adi pramuk vahan ra[kg]a(?:nut|priy) (?:sad)?guru(?!guh)")
-_PRAISED = _any(_WORSHIP, "hri[dt] sak mitr apt prem priy varad pal raks")
-_YOU_OR_ME = re.compile(
-    "ni(?:v[ue]|k[ue]|du|to)?|n[ai]nn?[ue]|nak[ue]|napai|mam|unn?ai|un|nin|enn?ai|enaku|arul.*"
+_KIN = """kumar sut tmaj tanay nandan putr bal[ae]m?$ sodar sahodar sahaj nuj[ae] jana[kn] marug maga[nl]
+    tat[ae] pitar"""
+_WORSHIP = """(?:san|pra)?pujit (?:san)?sevit (?:vi|san)?nut v[ai]nd[iy] rcit radit bavit mudit tosit
+    bakt(?!i|a(?:jan|vats|pal|raks|pos))"""
+_IN_COMPANY = f"(?:har[aie]|sankara|siva|brahma)(?:{'|'.join(_WORSHIP.split())})"
+_SOMEONE_ELSE = _any(
+    _SPOUSE,
+    _KIN,
+    _WORSHIP,
+    _IN_COMPANY,
+    "adi(?!na|v[iy]) pramuk vahan ra[kg]a(?:nut|priy) (?:sad)?guru(?!guh)",
 )
+_PRAISED = _any(_WORSHIP, "hri[dt] sak mitr apt prem priy varad pal raks")
 _CONSORT = re.compile(
     "(?:sati|jae|jaya|bamini|rani|manohari|prie|kante|sodari|sahodari|ramani|mohini)(?:ye|e|m)?"
 )
 _CASE_ENDING = re.compile(
     "[aeiou]{0,2}(?:m|[nd][aeiu]|n|nai|ni[kg][ie]|nuku?|[ny]?[ae]y?a?|y?ai|lo|to|[kg][uie]|n[dt]u)?"
 )
+_LORD = re.compile("s(?:var)?am(?![aeiou])")
+"""`viśālākṣīśam` is Shiva."""
+_ENDS_A_NAME = re.compile("[aeiouy]|.(?:[aeiouy ]|$)")
+_OF_ANY_GODDESS = "ambā ambē ammā dēvī jananī mātā mātē tāyē annai annaiyē kalyāṇī paradevatā".split()
+_ALSO_WORDS = {
+    "te": {"vāṇī", "kalyāṇī", "tulasī"},
+    "ta": {"bhavānī", "vaḷḷi", "kalyāṇī", "tirumala"},
+}
+"""Without length or retroflexion, Vāṇī is the Telugu for `him`, and Vaḷḷi the Tamil for `way`."""
 _OF_HIS_STORY = """sītā jānakī bhūmijā dharaṇijā avanijā janakajā vaidēhī maithilī daśaratha rukmiṇī vaḷḷi
     gōpī""".split()
 """These stand for their deity whatever follows: Sita's lord and Dasharatha's son are both Rama."""
@@ -56,29 +72,52 @@ class Clue(NamedTuple):
 def clues_in(passages: Passages) -> Iterator[Clue]:
     """Each epithet once, where it weighs most."""
     seen: set[str] = set()
-    for clue in sorted(
-        (*_in_compounds(passages), *_in_words(passages), *_in_the_signature(passages)),
-        key=lambda each: -WEIGHTS[each.part],
-    ):
+    found = (*_in_compounds(passages), *_in_words(passages), *_in_the_signature(passages))
+    found = tuple(_borne_out(found, passages.language or ""))
+    for clue in _with_her_name(sorted(found, key=lambda each: -WEIGHTS[each.part])):
         is_goddess = family_of(clue.deity.id) in _GODDESSES
         agrees = clue.part == "title" or passages.is_feminine in (None, is_goddess)
+        is_hers = is_goddess or clue.part != "lyric" or not is_to_a_mother(passages)
         stem = stem_of(clue.epithet)
-        if agrees and not any(stem in each for each in seen):
+        if agrees and is_hers and not any(stem.removesuffix("i") in each for each in seen):
             seen.add(stem)
             yield clue
+
+
+def _borne_out(clues: Sequence[Clue], language: str) -> Iterator[Clue]:
+    """A name that is also an everyday word counts only beside another of the same deity."""
+    everyday = _ALSO_WORDS.get(language, ())
+    sure = [each for each in clues if each.epithet not in everyday]
+    named = {family_of(each.deity.id) for each in sure}
+    named |= _GODDESSES if any(each.epithet in _OF_ANY_GODDESS for each in sure) else set()
+    return (each for each in clues if family_of(each.deity.id) in named)
+
+
+def _with_her_name(clues: Sequence[Clue]) -> Iterator[Clue]:
+    """Lakshmi and Sarasvati are called `mother` too: the word goes to the first goddess who is named."""
+    named = (each for each in clues if each.epithet not in _OF_ANY_GODDESS)
+    her = next((each for each in named if family_of(each.deity.id) in _GODDESSES), None)
+    is_another = her and her.part != "lyric" and family_of(her.deity.id) != "devi"
+    for clue in clues:
+        yield (
+            clue._replace(deity=her.deity) if her and is_another and clue.epithet in _OF_ANY_GODDESS else clue
+        )
 
 
 def _in_compounds(passages: Passages) -> Iterator[Clue]:
     """Sanskrit may hide a name anywhere. In other languages a short one must lie within a word."""
     words = {word for _, keys in passages.words for word in keys}
     for part, key in passages.parts():
+        sequel = "".join(passages.after_title) if part == "title" else ""
         for epithet, (deity, is_common), start, end in _epithets(in_title=part == "title").mentions(key):
             is_short = end - start <= _SHORT
             is_chance = is_short and is_common and not _opens_a_word(passages, start)
             is_across = (
                 is_short and passages.language != "sa" and not any(key[start:end] in each for each in words)
             )
-            if not (is_chance or is_across or _is_anothers(key[end:])):
+            runs_on = not _ENDS_A_NAME.match(key, end - 1)  # ṣaḍānana is not in sadānanda
+            is_her_lord = epithet.endswith("ī") and _LORD.match(key, end)
+            if not (is_chance or is_across or runs_on or is_her_lord or _is_anothers(key[end:] + sequel)):
                 yield Clue(deity, epithet, part)
 
 
@@ -86,14 +125,16 @@ def _in_words(passages: Passages) -> Iterator[Clue]:
     """Short names, and those of Telugu, Tamil and Kannada, count as a whole word with its ending."""
     known = _words(in_tamil=passages.language == "ta")
     for part, keys in passages.words:
+        whole = (*keys, *passages.after_title) if part == "title" else keys
         for at, key in enumerate(keys):
-            word, after = key.removeprefix("sri"), "".join(keys[at + 1 : at + 3])
+            word, after = key.removeprefix("sri"), "".join(whole[at + 1 : at + 3])
             sizes = [*range(len(word) + len(after), len(word) + 2, -1), *range(len(word), 2, -1)]
             size = next((size for size in sizes if (word + after)[:size] in known), 0)
             if not size or (size > len(word) and size <= _SHORT + 2):
                 continue
             (epithet, deity), rest = known[(word + after)[:size]], word[size:]
-            is_whole = (size > _SHORT or _CASE_ENDING.fullmatch(rest)) and not rest.startswith("i")  # śaṅkarī
+            is_long = size > _SHORT and epithet not in _OF_ANY_GODDESS
+            is_whole = (is_long or _CASE_ENDING.fullmatch(rest)) and not rest.startswith("i")  # śaṅkarī
             is_anothers = _is_anothers((word + after)[size:]) or (rest and _is_anothers(after))
             if is_whole and (not is_anothers or (epithet in _OF_HIS_STORY and passages.language != "sa")):
                 yield Clue(deity, epithet, part)
@@ -111,13 +152,13 @@ def _in_the_signature(passages: Passages) -> Iterator[Clue]:
 
 
 def _is_anothers(following: str) -> bool:
-    return bool(_SOMEONE_ELSE.match(following))
+    return bool(_SOMEONE_ELSE.match(following.removeprefix("devi")))
 
 
 @cache
 def _words(*, in_tamil: bool) -> dict[str, tuple[str, Entity]]:
     return {
-        match_key(word).removesuffix("a"): (word, entity)
+        match_key(word).removesuffix("" if word.endswith("ā") else "a"): (word, entity)
         for row in rows_of("epithets")
         if (entity := reference().entity("deity", row["deity_id"]))
         for column in ("words", "tamil_words")[: 1 + in_tamil]
@@ -147,9 +188,10 @@ def family_of(deity_id: str) -> str:
     return entity.parent_id if entity and entity.parent_id and entity.parent_id != "navagraha" else deity_id
 
 
-def addresses_a_god(passages: Passages) -> bool:
+def addresses_a_god(passages: Passages, deity_id: str) -> bool:
     """Its pallavi says `you` or `me`, or it is signed `tyāgarāja-nuta`: he whom the composer praises."""
-    words = dict(passages.words)
-    pairs = pairwise(words.get("lyric", ()))
+    if is_to_the_mind(passages) or (family_of(deity_id) not in _GODDESSES and is_to_a_mother(passages)):
+        return False
+    pairs = pairwise(dict(passages.words).get("lyric", ()))
     is_signed = any(key == SIGNATURE and _PRAISED.match(following) for key, following in pairs)
-    return is_signed or any(map(_YOU_OR_ME.fullmatch, words.get("pallavi", ())))
+    return is_signed or says_you_or_me(passages)

@@ -1,11 +1,13 @@
 """Who is sung: as a source states it, or else by the epithets in the title and the lyric."""
 
+import re
 from collections import Counter
 
 from grantha_carnatic._facts import composer_facts
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.lore import ProposedDeity
 from grantha_contracts.model import Level
+from grantha_enricher._address import is_to_a_teacher
 from grantha_enricher._clues import (
     WEIGHTS,
     Clue,
@@ -28,6 +30,9 @@ _SURENESS: dict[str, Level] = {
     "meaning": "LOW",
     "signature": "LOW",
 }
+_A_FEMININE = re.compile(
+    r"(?:[iī]n[iī]|ar[iī]|[āA]?[kK][ṣS]h?[iī]|it[eē]|[aā]y[eē]|yai)[mṁ]?\b", re.IGNORECASE
+)
 _LEAST = 2
 _LEAD = 2
 """How many times the runner-up's score a deity needs, unless the title names it."""
@@ -48,17 +53,19 @@ def deity_of(composition: Composition, passages: Passages) -> ProposedDeity | No
             stated.but(method="stated", evidence=(composition.deity,), confidence="HIGH"),
         )
     clues = list(clues_in(passages))
+    if is_to_a_teacher(passages) and all(clue.part == "lyric" for clue in clues):
+        return None
     facts = composer_facts().get(composition.composer_id or "")
     usual = facts.deity_id if facts else None
     family, score, runner_up = _leader(clues, usual)
     own = [clue for clue in clues if family_of(clue.deity.id) == family]
     is_usual = bool(usual) and family_of(usual or "") == family
-    if usual and not is_usual and score < _LEAST and addresses_a_god(passages):
+    if usual and not clues and addresses_a_god(passages, usual):
         return proposed(
             usual, Attribution(method="composer", evidence=(composition.composer or "",), confidence="LOW")
         )
     if score < _LEAST:
-        return _a_goddess(passages, own) if passages.is_feminine and family in ("", "devi") else None
+        return _a_goddess(passages, own) if passages.is_feminine and _may_be_hers(passages, family) else None
     is_unusual = usual and not is_usual and len(own) == 1
     is_outweighed = (
         (len(own) == 1 and runner_up >= WEIGHTS["pallavi"])
@@ -101,7 +108,9 @@ def _form_of(family: str, own: list[Clue], usual: str | None) -> str:
     """
     deciding = ("title",) if own[0].part == "title" and family != "devi" else ("title", "pallavi")
     forms = Counter(clue.deity.id for clue in own)
-    if usual and usual != family and own[0].part != "title" and forms[usual] == max(forms.values()):
+    opening = {clue.deity.id for clue in own if clue.part == "pallavi"} - {family}
+    is_commonest = forms[usual or ""] == max(forms.values()) and (not opening or usual in opening)
+    if usual and usual != family and own[0].part != "title" and is_commonest:
         return usual
     if named := next(
         (clue.deity.id for clue in own if clue.deity.id != family and clue.part in deciding), None
@@ -111,6 +120,11 @@ def _form_of(family: str, own: list[Clue], usual: str | None) -> str:
         return usual
     ((form, count),) = forms.most_common(1)
     return form if count >= _LEAST and 2 * count > len(own) and own[0].part != "title" else family
+
+
+def _may_be_hers(passages: Passages, family: str) -> bool:
+    """With no name at all the pallavi must have a feminine epithet: verbs and plurals end alike."""
+    return family == "devi" or (not family and bool(_A_FEMININE.search(passages.opening)))
 
 
 def _a_goddess(passages: Passages, own: list[Clue]) -> ProposedDeity | None:

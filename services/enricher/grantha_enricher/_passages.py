@@ -33,6 +33,15 @@ class Passages(NamedTuple):
     words: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """The same parts word by word, and then the opening of a meaning that a source prints."""
     language: str | None = None
+    opening: str = ""
+    """The pallavi as it is written."""
+
+    @property
+    def after_title(self) -> tuple[str, ...]:
+        """The pallavi's next words. A title may stop in mid-phrase, as `chāyādēvī` does before `tanayam`."""
+        words = dict(self.words)
+        title, pallavi = "".join(words.get("title", ())), words.get("pallavi", ())
+        return next((pallavi[at:] for at in range(1, len(pallavi)) if "".join(pallavi[:at]) == title), ())
 
     def parts(self) -> list[tuple[str, str]]:
         return [("title", self.title), ("pallavi", self.pallavi), ("lyric", self.rest)]
@@ -60,9 +69,8 @@ def passages_of(composition: Composition) -> Passages:
     signatures = _signatures().get(composition.composer_id or "", [])
     worded = tuple((part, _word_keys(text, signatures * (part == "lyric"))) for part, text in texts.items())
     title = match_key(composition.title or "")
-    return Passages(
-        title, opening, rest, witness_id, starts, gender, worded, variants[0].language if variants else None
-    )
+    language = variants[0].language if variants else None
+    return Passages(title, opening, rest, witness_id, starts, gender, worded, language, texts["pallavi"])
 
 
 def _word_keys(text: str, signatures: list[str]) -> tuple[str, ...]:

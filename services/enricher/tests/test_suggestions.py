@@ -58,6 +58,31 @@ def test_a_title_names_its_deity_and_not_a_kinsman_or_a_worshipper(title, deity)
     assert (found and found.id) == deity
 
 
+@pytest.mark.parametrize(
+    ("composer_id", "language", "title", "lyric", "deity"),
+    [
+        ("kabir", "sa", "sadānanda", ["sadānanda rūpa"], None),
+        ("kabir", "sa", "sarvaṁ brahmamayam", ["sarvaṁ brahmamayam"], None),
+        ("kabir", "sa", "śrī harē", ["śrī harē mām pāhi"], "vishnu"),
+        ("kabir", "sa", "ambā śāradē", ["ambā śāradē pāhi"], "sarasvati"),
+        ("kabir", "sa", "gaurī dēvi", ["gaurī dēvi tanayam smarāmi"], None),
+        ("kabir", "sa", "hari hara", ["hari hara vinuta pāhi"], None),
+        ("kabir", "te", "vāni jōli", ["vāni jōli valadu celi"], None),
+        ("tyagaraja", "te", "daya lēdā", ["daya lēdā nannu brōva"], "rama"),
+        ("tyagaraja", "te", "daya lēdā", ["daya lēdā nannu brōvavamma"], None),
+        ("tyagaraja", "te", "daya lēdā", ["daya lēdā sadāśiva dīnanātha", "nīlakaṇṭha nannu brōva"], "shiva"),
+        ("tyagaraja", "te", "daya lēdā", ["daya lēdā kṛṣṇa", "rāma nannu brōva"], "krishna"),
+        ("tyagaraja", "te", "guruvaruni", ["guruvaruni golicedanu", "rāma nāmamu nērpina"], None),
+    ],
+)
+def test_a_name_counts_only_where_it_is_of_the_one_who_is_sung(composer_id, language, title, lyric, deity):
+    song = composition(
+        title=title, composer_id=composer_id, lyric_variants=(variant(lyric).but(language=language),)
+    )
+    found = deity_of(song, passages_of(song))
+    assert (found and found.id) == deity
+
+
 @pytest.mark.parametrize("script", ["latin", "devanagari", "tamil", "telugu", "kannada", "malayalam"])
 def test_a_form_is_found_in_any_script_under_its_parent_with_the_words_that_decided(script):
     text = "śrī kāmākṣi kāñcīpura vāsini"

@@ -10,6 +10,13 @@ def read(*lines):
     return record
 
 
+def test_the_words_of_a_link_are_no_meaning():
+    song = ["nagumOmu", "Raga: Abheri", "Pallavi", "nagumOmu ganalEni nA jAli telisi", "Meaning"]
+    assert not read(*song, "Available here. Also partially described here.").meanings
+    record = read(*song, "Come here and see my sorrow. Meaning available here at a friend's site.")
+    assert [each.text for each in record.meanings] == ["Come here and see my sorrow."]
+
+
 def test_a_meaning_holds_neither_the_lyric_again_nor_an_address():
     song = ["nagumOmu", "Raga: Abheri", "Pallavi", "nagumOmu ganalEni nA jAli telisi", "Meaning"]
     asides = ["(Courtesy: http://lyrics.example/a.html)", "Sahityam: nagumOmu ganalEni"]

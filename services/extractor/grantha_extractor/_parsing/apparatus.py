@@ -18,6 +18,12 @@ _LANGUAGES = {"latin": "en", "tamil": "ta", "telugu": "te", "kannada": "kn", "ma
 _QUOTED = re.compile(r"\W*s[aā]+h?ith?yam?\s*:", re.IGNORECASE)
 _ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S*")
 _CREDIT = re.compile("courtesy|source|from:", re.IGNORECASE)
+_POINTER = re.compile(
+    r"(?:^|(?<=\.)\s+)(?:(?:also|the|a|full|partial(?:ly)?|meanings?|translation|is)\s+){0,4}"
+    r"(?:(?:available|described|click)\b[^.]{0,60}|(?:meaning|translation)\s+)\bhere\b[^.]{0,60}\.?",
+    re.IGNORECASE,
+)
+"""The words of a link to a meaning that is elsewhere."""
 _READING = re.compile(
     r"(?:(?:[0-9⁰¹²³⁴-⁹][0-9⁰¹²³⁴-⁹, &]*|General )[–—.)-]?\s*)?(?:(?P<lemma>.{1,80}?)\s[–—-]\s)?(?P<text>.+)"
 )
@@ -32,10 +38,10 @@ def meaning_of(lines: Sequence[Line], heading: Heading | None, aligned: Aligned)
         sung = aligned.structure[order - 1].lines
         repeated = texts[len(sung) :] and not is_english(texts[0]) and echoes(texts[0], sung[0].text, 85)
         texts = texts[len(sung) :] if repeated and not is_english(texts[len(sung) - 1]) else texts
-    if not texts:
+    if not (text := _POINTER.sub("", "\n".join(texts)).strip()):
         return None
     language = _LANGUAGES.get(script_of(texts[-1]) or "")
-    return Meaning(text="\n".join(texts), section_order=order, language=language)
+    return Meaning(text=text, section_order=order, language=language)
 
 
 def _explaining(text: str) -> str:
