@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 from itertools import islice
 
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grantha_runtime._backup import snapshot
+from grantha_runtime._packing import unpacked
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import open_store
 from tests.support.browsing import press, sign_in
@@ -154,7 +156,9 @@ def test_after_an_erasure_no_line_of_that_source_is_anywhere(kind, request, stor
 
     with open_store(new.settings) as restored:
         dump = subprocess.run(["pg_dump", restored.database_url], capture_output=True, check=True).stdout
-        held = [dump, *(message.value for message in snapshot(restored.log))]
+        rows = [bytes.fromhex(each.decode()) for each in re.findall(rb"\\x(28b52ffd[0-9a-f]+)", dump)]
+        assert rows
+        held = [dump, *unpacked(rows), *(message.value for message in snapshot(restored.log))]
     for folder in (tmp_path / "again", tmp_path / "new"):
         files = (path for path in folder.rglob("*") if path.is_file())
         held += [gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in files]

@@ -1,13 +1,16 @@
 """The usual state of a service: for each key, the value with the highest version."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from grantha_runtime._database import Db
+from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._service import in_parts
 
 M = TypeVar("M", bound=BaseModel)
@@ -32,15 +35,14 @@ class Latest(Generic[M]):
                 [
                     list(newest),
                     [version for version, _ in newest.values()],
-                    [value.__pydantic_serializer__.to_json(value) for _, value in newest.values()],
+                    packed(
+                        db, (value.__pydantic_serializer__.to_json(value) for _, value in newest.values())
+                    ),
                 ],
             )
 
     def get(self, db: Db, keys: Iterable[str]) -> dict[str, M]:
-        rows = db.execute(
-            f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)", [list(keys)], binary=True
-        )
-        return {key: self.model.model_validate_json(body) for key, body in rows}
+        return {key: self.model.model_validate_json(body) for key, body in self._bodies(db, keys)}
 
     def one(self, db: Db, key: str) -> M | None:
         return self.get(db, [key]).get(key)
@@ -50,8 +52,21 @@ class Latest(Generic[M]):
         for keys in in_parts(self.keys(db), 200):
             yield from sorted(self.get(db, keys).items())
 
+    def mentioning(self, db: Db, texts: Collection[str]) -> Iterator[tuple[str, M]]:
+        """As `items`, without parsing a value that has none of the texts anywhere in it."""
+        wanted = re.compile(b"|".join(re.escape(to_json(text)) for text in texts) or b"(?!)")
+        for keys in in_parts(self.keys(db), 1000):
+            for key, body in sorted(self._bodies(db, keys)):
+                if wanted.search(body):
+                    yield key, self.model.model_validate_json(body)
+
     def keys(self, db: Db) -> list[str]:
         return [key for (key,) in db.execute(f"SELECT key FROM {self.table} ORDER BY key")]
+
+    def _bodies(self, db: Db, keys: Iterable[str]) -> Iterable[tuple[str, bytes]]:
+        query = f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)"
+        rows: dict[str, bytes] = dict(db.execute(query, [list(keys)], binary=True).fetchall())
+        return zip(rows, unpacked(rows.values()), strict=True)
 
 
 def version_at(moment: datetime) -> int:

@@ -9,6 +9,7 @@ from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, use_schema
 from grantha_runtime._history import History
 from grantha_runtime._migrate import drop_schema, migrate
+from grantha_runtime._packing import start_packing
 from grantha_runtime._service import AnyEvent, Service, in_parts
 from grantha_runtime._store import Store
 
@@ -66,6 +67,7 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
 
 def _reset(db: Db, services: Sequence[Service], receipts: _Receipts) -> None:
     db.execute("TRUNCATE runtime.inbox, runtime.owed, runtime.jobs, runtime.attachment, runtime.marks")
+    start_packing(db)
     for service in services:
         drop_schema(db, service.name)
         migrate(db, service.name, service.package)

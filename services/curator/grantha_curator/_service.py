@@ -98,7 +98,7 @@ def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
         case ReplayRequested(document_ids=tuple(documents)):
             return [
                 krithi_id
-                for krithi_id, latest in _PROPOSALS.items(db)
+                for krithi_id, latest in _PROPOSALS.mentioning(db, documents)
                 if latest.proposal
                 and any(each.document_id in documents for each in latest.proposal.composition.witnesses)
             ]

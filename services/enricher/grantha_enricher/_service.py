@@ -26,6 +26,7 @@ from grantha_enricher._temple import Temples
 from grantha_pipeline import _gemini as gemini
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._packing import unpacked
 from grantha_runtime._service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
 
 
@@ -141,7 +142,7 @@ def _replayed(db: Db, replay: ReplayRequested) -> list[str]:
     documents = set(replay.document_ids)
     return [
         key
-        for key, krithi in _KRITHIS.items(db)
+        for key, krithi in _KRITHIS.mentioning(db, documents)
         if krithi.composition and any(each.document_id in documents for each in krithi.composition.witnesses)
     ]
 
@@ -152,4 +153,4 @@ def _temples(db: Db) -> Temples:
 
 @lru_cache(1)
 def _table(defined: tuple[bytes, ...]) -> Temples:
-    return Temples(temples_with(map(Temple.model_validate_json, defined)))
+    return Temples(temples_with(map(Temple.model_validate_json, unpacked(defined))))

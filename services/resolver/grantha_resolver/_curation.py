@@ -8,6 +8,7 @@ from grantha_carnatic._tables import Definition
 from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._packing import unpacked
 
 _DEFINITIONS = Latest("definitions", NameDefined)
 _JUDGEMENTS = Latest("judgements", WitnessesJudged)
@@ -23,12 +24,12 @@ def judge(db: Db, judged: Iterable[WitnessesJudged]) -> None:
 
 def reference(db: Db) -> Reference:
     rows = db.execute('SELECT body FROM definitions ORDER BY version, key COLLATE "C"', binary=True)
-    return _reference(tuple(body for (body,) in rows))
+    return _reference(tuple(unpacked(body for (body,) in rows)))
 
 
 def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
     rows = db.execute("SELECT body FROM judgements WHERE witness_ids && %b::text[]", [list(witness_ids)])
-    return [WitnessesJudged.model_validate_json(body) for (body,) in rows]
+    return [WitnessesJudged.model_validate_json(body) for body in unpacked(body for (body,) in rows)]
 
 
 @lru_cache(maxsize=1)

@@ -7,6 +7,7 @@ from grantha_contracts.record import Witness
 from grantha_resolver._index import terms
 from grantha_resolver._profile import Profile
 from grantha_runtime._database import Db
+from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._service import in_parts
 
 _PAGE = 500
@@ -15,6 +16,7 @@ _PAGE = 500
 def put(db: Db, extracted: Iterable[KrithiExtracted]) -> None:
     newest = {each.witness.id: each for each in sorted(extracted, key=lambda each: each.version)}
     if newest:
+        bodies = packed(db, (each.witness.model_dump_json().encode() for each in newest.values()))
         db.execute(
             """INSERT INTO witnesses AS kept
                SELECT id, version, document_id, body, profile, terms::bigint[]
@@ -25,8 +27,8 @@ def put(db: Db, extracted: Iterable[KrithiExtracted]) -> None:
                    terms = excluded.terms
                WHERE excluded.version > kept.version""",
             _columns(
-                (key, e.version, e.document_id, e.witness.model_dump_json().encode(), *_derived(e.witness))
-                for key, e in newest.items()
+                (each.witness.id, each.version, each.document_id, body, *_derived(each.witness))
+                for each, body in zip(newest.values(), bodies, strict=True)
             ),
         )
 
@@ -74,7 +76,7 @@ def of_documents(db: Db, document_ids: Sequence[str] | None) -> list[str]:
 
 
 def get(db: Db, witness_ids: Iterable[str]) -> list[Witness]:
-    return [Witness.model_validate_json(body) for body in _cells(db, "body", witness_ids)]
+    return [Witness.model_validate_json(body) for body in unpacked(_cells(db, "body", witness_ids))]
 
 
 def profiles(db: Db, witness_ids: Iterable[str]) -> list[Profile]:

@@ -1,6 +1,6 @@
 """The voter: a proposal for each krithi, made again when its witnesses, the rules or an override change."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from grantha_carnatic._sources import packaged_rules
 from grantha_contracts.events.judgements import RulesChanged, RulingMade, VoteOverridden
@@ -66,8 +66,8 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
     return heirs | causes
 
 
-def _attested_by(db: Db, documents: Container[str] = (), source: str = "") -> Iterator[str]:
-    for key, krithi in KRITHIS.items(db):
+def _attested_by(db: Db, documents: Collection[str] = (), source: str = "") -> Iterator[str]:
+    for key, krithi in KRITHIS.mentioning(db, [*documents, source] if source else documents):
         if any(
             each.document_id in documents or each.record.source_name == source for each in krithi.witnesses
         ):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from grantha_catalogue._queries.rows import texts
 from grantha_contracts.events import (
     audits,
     batches,
@@ -46,6 +47,8 @@ class Table:
     name: str
     events: tuple[type[Payload], ...]
     latest_only: bool = False
+    unless_in: str = ""
+    """An earlier table of the latest, which hands a row on to this one when it is replaced."""
     include: Any = None
     exclude: Any = None
     key: Callable[[Any], str] = lambda data: str(data.key)
@@ -81,8 +84,18 @@ TABLES = (
     ),
     Table("lineage", (resolution.KrithisMerged, resolution.KrithiSplit)),
     Table("proposals", (voting.StructureVoted, voting.ProposalWithdrawn), latest_only=True),
-    Table("vote_history", (voting.StructureVoted,), include={"proposal": {"vote", "rules_version"}}),
-    Table("proposal_history", (voting.StructureVoted,), include={"proposal": {"composition"}}),
+    Table(
+        "vote_history",
+        (voting.StructureVoted,),
+        unless_in="proposals",
+        include={"proposal": {"vote", "rules_version"}},
+    ),
+    Table(
+        "proposal_history",
+        (voting.StructureVoted,),
+        unless_in="proposals",
+        include={"proposal": {"composition"}},
+    ),
     Table("enrichments", (voting.KrithiEnriched,), latest_only=True),
     Table("standings", (review.StandingEvent,), latest_only=True),
     Table(
@@ -125,6 +138,11 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
     if table.latest_only:
         by_version = sorted(events, key=lambda event: table.version(event.data))
         events = list({table.key(event.data): event for event in by_version}.values())
+    if table.unless_in:
+        query = f"SELECT event_id FROM {table.unless_in} WHERE key = ANY(%s)"
+        held = set(texts(db, query, [[table.key(event.data) for event in events]]))
+        if not (events := [event for event in events if event.id not in held]):
+            return
     db.execute(
         f"""INSERT INTO {table.name} AS kept ({_COLUMNS})
             SELECT event_id, key, version, type, at, correlation_id, nullif(cause_id, ''), body::jsonb
