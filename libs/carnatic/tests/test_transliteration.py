@@ -11,6 +11,7 @@ from grantha_carnatic._transliteration import (
     transliterate,
     transliterate_all,
 )
+from grantha_carnatic._transliteration.aksharamukha import converted, whole
 
 INDIC = ["devanagari", "tamil", "telugu", "kannada", "malayalam"]
 SPELLINGS = {
@@ -136,3 +137,16 @@ def test_a_text_is_written_the_same_alone_as_among_others(script):
 def test_dandas_stay_dandas(script, written):
     text = "देव । देव ॥"
     assert transliterate(text, detect_scheme(text), script) == written
+
+
+@pytest.mark.parametrize("script", ["Devanagari", "Tamil", "Telugu", "Kannada", "Malayalam"])
+def test_a_text_is_written_by_syllables_as_it_would_be_whole(script):
+    chance = random.Random(script)
+    signs = (
+        "a ā i ī u ū e ē ai o ō au r̥ l̥ " * 5
+        + "k kh g gh ṅ c ch j ñ ṭ ḍ ḍh ṇ t th d dh n p ph b bh m y r l v ś ṣ s h ḷ ḻ ṟ ṉ f z q " * 2
+        + "ṁ ḥ m̐ ōṁ oṁ ’ : - , . ( ) | || 2 _ X"
+    ).split() + [" ", " ", "\n", "\t"] * 4
+    for _ in range(10):
+        text = f"\n{''.join(chance.choices(signs, k=2000))}\n"
+        assert converted(text, "ISO", script) == whole(text, "ISO", script)

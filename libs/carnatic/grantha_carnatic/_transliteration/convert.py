@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from grantha_carnatic._old_signs import usual_signs
 from grantha_carnatic._solfa import as_syllables, is_solfa
+from grantha_carnatic._transliteration.aksharamukha import converted
 from grantha_carnatic._transliteration.schemes import Rewrites, Scheme, rewrite
 from grantha_carnatic._transliteration.tamil import spelt_in_tamil
 from grantha_contracts.record import Script
@@ -68,15 +69,16 @@ def transliterate_all(
     whole = _standard("\n".join(["", *texts, ""]), source)
     if in_tamil_spelling:
         whole = spelt_in_tamil(
-            whole if source.script == "latin" else _aksharamukha(whole, _SCRIPTS[source.script].name, "ISO")
+            whole if source.script == "latin" else converted(whole, _SCRIPTS[source.script].name, "ISO")
         )
     else:
         script = _SCRIPTS[target]
-        whole = rewrite(_aksharamukha(whole, _SCRIPTS[source.script].name, script.name), script.rewrites)
+        whole = rewrite(converted(whole, _SCRIPTS[source.script].name, script.name), script.rewrites)
     lines = iter(unicodedata.normalize("NFC", whole).split("\n")[1:])
     return ["\n".join(islice(lines, text.count("\n") + 1)) for text in texts]
 
 
+@lru_cache(16)  # most texts are wanted in several scripts
 def _standard(text: str, source: Scheme) -> str:
     text = _SANDHI.sub(r"\1\2", usual_signs(unicodedata.normalize("NFC", text)))
     if source.script != "latin":
@@ -84,14 +86,3 @@ def _standard(text: str, source: Scheme) -> str:
     text = "\n".join(as_syllables(line) if is_solfa(line) else line for line in text.split("\n"))
     text = unicodedata.normalize("NFC", _PITCH.sub("", unicodedata.normalize("NFD", text)))
     return rewrite(text.lower() if source.name in ("iso", "iast") else text, source.rewrites)
-
-
-def _aksharamukha(text: str, source: str, target: str) -> str:
-    with warnings.catch_warnings(action="ignore"):  # compiling it warns of its own string escapes
-        from aksharamukha.transliterate import convert  # takes 0.4 s, which most commands needn't pay
-
-    # Nativising would drop Tamil's digits and merge letters. Dandas are hidden, or they become full stops.
-    hidden = re.sub(r"।|\|", "¦", re.sub(r"॥|\|\|", "‖", text))
-    converted = str(convert(source, target, hidden, False, [], []))
-    single, double = ("|", "||") if target == "ISO" else ("।", "॥")
-    return converted.replace("¦", single).replace("‖", double)

@@ -19,7 +19,7 @@ _DIACRITIC = re.compile("[āīūēōṛṝḷḻṟṉṁṃḥṅñṭḍṇś�
 _ISO_ONLY = re.compile("[ēōḻṟṉ\u0325]", re.IGNORECASE)
 _MEANINGFUL_CAPITAL = re.compile("[a-z][(]?[AIUEOTDNLMHRS]")
 _CASUAL = re.compile("aa|ee|ii|oo|uu|[fqxFQX]")
-_NO_SUCH_CAPITAL = re.compile("[BCKPVWYZ]|^[GJMH][a-z]")
+_UNDISCIPLINED = re.compile(f"{_CASUAL.pattern}|[BCKPVWYZ]|^[GJMH][a-z]")  # or a capital of no sound
 _S_IS_PALATAL = re.compile(r"(?<!k)S[rvyc]|\bS(?!a[DNT])|sh[TN]|ksh")
 _SH_IS_PALATAL = re.compile(r"(?<!k)sh[rvyc]|\bsh(?!a[DNT])|S[TN]|kS")
 
@@ -47,17 +47,17 @@ def detect_scheme(text: str) -> Scheme:
 
 def _romanisation(text: str) -> str:
     text = "\n".join(line for line in text.split("\n") if not is_solfa(line)) or text
-    words = [word for word in text.split() if _LETTERS["latin"].search(word)]
+    words = list(filter(_LETTERS["latin"].search, text.split()))
 
     if not words:
         raise InexactSpelling("it has no words")
 
-    def share(*signs: re.Pattern[str]) -> float:
-        return sum(any(sign.search(word) for sign in signs) for word in words) / len(words)
+    def share(sign: re.Pattern[str]) -> float:
+        return len(list(filter(sign.search, words))) / len(words)
 
     if share(_DIACRITIC) >= _MARKED and share(_CASUAL) <= _STRAY:
         return "iso" if _ISO_ONLY.search(text) else "iast"
-    is_disciplined = share(_CASUAL, _NO_SUCH_CAPITAL) <= _STRAY and not _has_idle_h(text)
+    is_disciplined = share(_UNDISCIPLINED) <= _STRAY and not _has_idle_h(text)
     if is_disciplined and share(_MEANINGFUL_CAPITAL) >= _MARKED:
         # ś is commoner than ṣ, which settles it where the consonants around them don't.
         for_sh = len(_SH_IS_PALATAL.findall(text)), text.count("sh")
