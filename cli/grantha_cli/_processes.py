@@ -1,4 +1,4 @@
-"""The embedded services. For a large import the busiest get a process each, so that every core works."""
+"""The embedded services. For a large import the busiest run in other processes, so that every core works."""
 
 import gc
 import os
@@ -21,7 +21,7 @@ from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import ServiceFailed, Store, open_store
 
-_BUSIEST = ("enricher", "projector", "curator", "resolver", "voter")
+_BUSIEST = ("enricher", "resolver", "projector", "voter", "curator")
 _MOST_READERS = 4
 _SECONDS_TO_STOP = 3
 _LARGE_BYTES = 2**20
@@ -37,11 +37,12 @@ def is_large(payloads: Sequence[Payload]) -> bool:
 def spread_over_cores(store: Store, cores: int | None = None) -> Iterator[Callable[[], None]]:
     """As `store.running` with every service."""
     cores = cores or os.cpu_count() or 1
-    apart = _BUSIEST[:cores] if cores > 1 else ()
+    others = min(cores - 1, len(_BUSIEST))
+    apart = _BUSIEST[:cores] if others else ()
     # Each replica of the extractor reads in a process of its own.
     here = [name for name in SERVICES if name not in apart] + ["extractor"] * (min(cores, _MOST_READERS) - 1)
     with ExitStack() as stack:
-        checks = [stack.enter_context(_in_a_process(store, name)) for name in apart]
+        checks = [stack.enter_context(_in_a_process(store, apart[n::others])) for n in range(others)]
         checks.append(stack.enter_context(store.running([*map(service_class, here)])))
 
         def check() -> None:
@@ -54,10 +55,10 @@ def spread_over_cores(store: Store, cores: int | None = None) -> Iterator[Callab
 
 
 @contextmanager
-def _in_a_process(store: Store, name: str) -> Iterator[Callable[[], None]]:
+def _in_a_process(store: Store, names: Sequence[str]) -> Iterator[Callable[[], None]]:
     """It ends when its input does, so however this process ends."""
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, name],
+        [sys.executable, "-P", "-m", __name__, *names],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         process_group=0,
@@ -71,7 +72,8 @@ def _in_a_process(store: Store, name: str) -> Iterator[Callable[[], None]]:
         def check() -> None:
             if child.poll() is not None and child.stdout:
                 said = child.stdout.read().decode(errors="replace").strip()
-                raise ServiceFailed(said or f"The {name} has stopped with exit status {child.returncode}.")
+                whose = f"The process of the {' and the '.join(names)}"
+                raise ServiceFailed(said or f"{whose} has stopped with exit status {child.returncode}.")
 
         try:
             yield check
@@ -80,7 +82,7 @@ def _in_a_process(store: Store, name: str) -> Iterator[Callable[[], None]]:
             raise
 
 
-def _serve(name: str, settings: Settings) -> None:
+def _serve(names: Sequence[str], settings: Settings) -> None:
     stop = Flag()
 
     def outlive_no_one() -> None:
@@ -93,7 +95,7 @@ def _serve(name: str, settings: Settings) -> None:
     Thread(target=outlive_no_one, daemon=True).start()
     gc.set_threshold(100_000)
     configure_logging(settings.log_level or "error")
-    with open_store(settings) as store, store.running([service_class(name)], stop) as check:
+    with open_store(settings) as store, store.running([*map(service_class, names)], stop) as check:
         stop.wait()
     gc.freeze()
     check()
@@ -101,7 +103,7 @@ def _serve(name: str, settings: Settings) -> None:
 
 if __name__ == "__main__":
     try:
-        _serve(sys.argv[1], pickle.load(sys.stdin.buffer))
+        _serve(sys.argv[1:], pickle.load(sys.stdin.buffer))
     except Exception as error:
         print(error)
         sys.exit(1)

@@ -1,6 +1,7 @@
 """The CloudEvents 1.0 envelope, in structured JSON mode."""
 
 import json
+import re
 import secrets
 from datetime import UTC, datetime
 from functools import cache
@@ -16,6 +17,7 @@ from grantha_contracts.topics import CURRENT_TYPE, PAYLOADS, PRODUCER_OF
 
 P = TypeVar("P", bound=Payload)
 _NAME = r"^[!-~]{1,200}$"
+_OPENING = re.compile(rb'{"id":"[\w-]{1,200}","type":"[\w.-]{1,200}","subject":"[ !#-\[\]-~]*"(?=,)')
 
 
 class Head(Model):
@@ -57,9 +59,15 @@ def new_event(data: Payload, correlation_id: str) -> Event[Any]:
     return _wrap(data, str(uuid4()), correlation_id, None, traceparent)
 
 
+def opening_head(message: bytes | str) -> Head | None:
+    """Of an event as `to_json` writes it, without reading the rest. None for any other message."""
+    opening = isinstance(message, bytes) and _OPENING.match(message)
+    return Head.model_validate_json(opening[0] + b"}") if opening else None
+
+
 def parse_event(message: bytes | str, head: Head | None = None) -> Event[Any]:
     """Read any released event, as today's version of its type. Raises ValueError if it is none."""
-    event_type = (head or Head.model_validate_json(message)).type
+    event_type = (head or opening_head(message) or Head.model_validate_json(message)).type
     if event_type in CURRENT_TYPE:
         return _upcast(json.loads(message), PAYLOADS[CURRENT_TYPE[event_type]])
     if event_type not in PAYLOADS:

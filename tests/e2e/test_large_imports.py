@@ -55,8 +55,8 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
     ):
         wait_until_settled(store, on_poll=lambda *_: check())
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
-        first, _ = apart(psutil.Process())
-        first.kill()
+        (other,) = apart(psutil.Process())
+        other.kill()
         for _ in range(200):
             time.sleep(0.05)
             check()

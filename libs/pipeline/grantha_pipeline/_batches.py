@@ -8,6 +8,7 @@ from grantha_contracts.model import Model
 from grantha_runtime import _jobs as jobs
 from grantha_runtime._database import Db, lock
 from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._reading_ahead import reading_ahead
 from grantha_runtime._service import AnyEvent, NotYet, payloads
 
 _LOOK_AGAIN_SECONDS = 2
@@ -46,7 +47,7 @@ def is_cancelled(db: Db, service: str, event: AnyEvent) -> bool:
     if (order := _order(db, batch_id)) != "pause":
         return order == "cancel"
     # The job came after the pause. Under the lock that a resume takes, so that none is parked after one.
-    with db.transaction():
+    with db.transaction(), reading_ahead(()):
         lock(db, f"{service}/{batch_id}")
         if _order(db, batch_id) == "pause":
             jobs.park(db, service, batch_id)

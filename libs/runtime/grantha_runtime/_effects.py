@@ -16,6 +16,7 @@ from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import is_for
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import Db, lock, lock_all
+from grantha_runtime._reading_ahead import reading_ahead
 from grantha_runtime._service import FLUSH, AnyEvent, Finish, Service
 
 
@@ -58,7 +59,7 @@ class Effects:
 
     def finish_all(self, db: Db, done: Sequence[tuple[jobs.Job, Finish]]) -> None:
         """Jobs of one correlation id, each of another key."""
-        with db.transaction():
+        with db.transaction(), reading_ahead([job.event.subject for job, _ in done]):
             self._lock(db, [job.event for job, _ in done])
             ended = jobs.end_all(db, [job for job, _ in done])
             if own := [(job.event, finish) for job, finish in done if job.id in ended]:

@@ -1,7 +1,5 @@
 """The failures that are not an event's fault."""
 
-import psycopg
-
 
 class Unavailable(Exception):
     """The broker or the blob store doesn't answer. It is waited out."""
@@ -20,6 +18,8 @@ class Stopping(Exception):
 
 
 def is_outage(error: BaseException) -> bool:
+    import psycopg  # the readers' process has no database, and needn't load it
+
     if isinstance(error, psycopg.OperationalError):
         # Class 54, a value past one of PostgreSQL's limits, would fail the same way for ever.
         return not (error.sqlstate or "").startswith("54")

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
-from grantha_runtime._database import Db, release_session_lock
+from grantha_runtime._database import Db, release_session_lock, scalar
 from grantha_runtime._job_choice import LEASE, LEASE_FOLLOWING
+from grantha_runtime._reading_ahead import reading_ahead
 from grantha_runtime._service import AnyEvent
 
 _OF_BATCH = """service = %(service)s AND event_id IN (
@@ -33,6 +34,11 @@ def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
     )
 
 
+def are_any(db: Db, service: str) -> bool:
+    """Due or not. It costs a tenth of a lease that finds nothing."""
+    return scalar(db, "SELECT min(key) FROM runtime.jobs WHERE service = %s", [service]) is not None
+
+
 @contextmanager
 def lease(db: Db, service: str) -> Iterator[Job | None]:
     """A job that is due and first for its key and its lane, if no one else has it.
@@ -57,10 +63,11 @@ def lease_following(db: Db, service: str, job: Job, most: int) -> Iterator[Itera
     chosen = db.execute(LEASE_FOLLOWING, {"service": service, "after": job.id, "most": most})
     ids = [job_id for (job_id,) in chosen]
     try:
-        query = """SELECT id, message, failures FROM runtime.jobs
+        query = """SELECT id, message, failures, key FROM runtime.jobs
                    WHERE id = ANY(%s) AND not_before <= now() ORDER BY id"""
         rows = db.execute(query, [ids], binary=True).fetchall() if ids else []
-        yield (Job(job_id, parse_event(message), failures) for job_id, message, failures in rows)
+        with reading_ahead([key for *_, key in rows]):
+            yield (Job(job_id, parse_event(message), failures) for job_id, message, failures, _ in rows)
     finally:
         if ids:
             release_session_lock(db, *(f"job/{job_id}" for job_id in ids))

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from grantha_runtime._database import Db
 from grantha_runtime._packing import packed, unpacked
+from grantha_runtime._reading_ahead import rows_by_key
 from grantha_runtime._service import in_parts
 
 M = TypeVar("M", bound=BaseModel)
@@ -65,8 +66,8 @@ class Latest(Generic[M]):
 
     def _bodies(self, db: Db, keys: Iterable[str]) -> Iterable[tuple[str, bytes]]:
         query = f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)"
-        rows: dict[str, bytes] = dict(db.execute(query, [list(keys)], binary=True).fetchall())
-        return zip(rows, unpacked(rows.values()), strict=True)
+        rows: dict[str, bytes] = dict(rows_by_key(db, query, keys))
+        return zip(rows, unpacked(rows.values()), strict=True) if rows else ()
 
 
 def version_at(moment: datetime) -> int:

@@ -157,6 +157,12 @@ def still_to_come(db: Db, service: str, correlation_id: str, upstream: Sequence[
     return row
 
 
+def is_at(db: Db, service: str, correlation_id: str) -> bool:
+    """Whether the service owes anything for a request."""
+    query = "SELECT true FROM runtime.owed WHERE (service, correlation_id) = (%s, %s) LIMIT 1"
+    return bool(scalar(db, query, [service, correlation_id]))
+
+
 def lag(db: Db) -> dict[str, int]:
     """The events that each service owes and has not taken in, as it has its jobs."""
     rows = db.execute(

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
-from threading import Event as Flag, Thread, get_ident
+from threading import Event as Flag, Lock, Thread, get_ident
 
 import psycopg
 import structlog
 
-from grantha_contracts.envelope import Event, Head, UnknownEventType, parse_event
+from grantha_contracts.envelope import Event, Head, UnknownEventType, opening_head, parse_event
 from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import CURRENT_TYPE, READERS, RECORDER, topics_read_by
 from grantha_runtime import _jobs as jobs, _ledger as ledger
@@ -76,6 +76,7 @@ class Loop:
         self._pool = open_pool(database_url, service.name, 2 + service.workers, partial(self._admit, admit))
         self._logger = structlog.get_logger("grantha").bind(service=service.name)
         self._has_output, self._has_jobs = Flag(), Flag()
+        self._lookout = Lock()
         self._dead_in_a_row = 0
         self._soonest_job = 0.0
         self._database_url = database_url
@@ -138,7 +139,7 @@ class Loop:
         events: list[AnyEvent] = []
         foreign: dict[str, tuple[bytes, Head]] = {}
         for message in messages:
-            head = head_of(message.value)
+            head = opening_head(message.value) or head_of(message.value)
             if not is_read_by(self.service.name, head):
                 foreign[head.id] = message.value, head
             else:
@@ -147,6 +148,7 @@ class Loop:
                 except UnknownEventType:
                     foreign[head.id] = message.value, head
                 except ValueError as error:
+                    head = head_of(message.value)
                     self._outlast_outages(partial(self._set_aside, message.value, head, error))
         if foreign:
             self._outlast_outages(partial(self._answer_for, foreign))
@@ -227,8 +229,19 @@ class Loop:
             ledger.relay(db, self._log, self.service.name)
         self._has_output.wait(_IDLE_SECONDS)
 
+    def _await_jobs(self) -> None:
+        """While there are none, one worker looks for them all."""
+        with self._lookout:
+            while True:
+                self._has_jobs.clear()
+                self._pause(0)
+                with self._pool.connection() as db:
+                    if jobs.are_any(db, self.service.name):
+                        return
+                self._has_jobs.wait(_IDLE_SECONDS)
+
     def _work(self) -> None:
-        self._has_jobs.clear()
+        self._await_jobs()
         with self._pool.connection() as db, jobs.lease(db, self.service.name) as job:
             if job:
                 try:

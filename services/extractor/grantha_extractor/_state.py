@@ -14,6 +14,7 @@ from grantha_contracts.model import Model
 from grantha_extractor._witnesses import Known, fingerprint, opening_of
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._reading_ahead import rows_by_key
 from grantha_runtime._service import AnyEvent, payloads
 
 
@@ -71,8 +72,10 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
 
 
 def fetches(db: Db, document_id: str) -> list[SourceFetched]:
-    rows = db.execute("SELECT body FROM wanted_fetches WHERE document_id = %s", [document_id])
-    return [SourceFetched.model_validate_json(body) for (body,) in rows]
+    rows = rows_by_key(
+        db, "SELECT document_id, body FROM wanted_fetches WHERE document_id = ANY(%s)", [document_id]
+    )
+    return [SourceFetched.model_validate_json(body) for _, body in rows]
 
 
 def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
@@ -85,17 +88,15 @@ def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
 
 
 def known_witnesses(db: Db, document_id: str) -> dict[str, Known]:
-    rows = db.execute(
-        """SELECT id, first_page, fingerprint, opening FROM witnesses
-           WHERE document_id = %s AND fingerprint NOTNULL ORDER BY id""",
-        [document_id],
-    )
-    return {id: Known(*said) for id, *said in rows}
+    query = """SELECT document_id, id, first_page, fingerprint, opening FROM witnesses
+               WHERE document_id = ANY(%s) AND fingerprint NOTNULL ORDER BY id"""
+    return {id: Known(*said) for _, id, *said in rows_by_key(db, query, [document_id])}
 
 
 def next_version(db: Db, document_id: str) -> int:
     """Past the witnesses' too: a rebuild may find part of a run in the log without its end."""
-    query = """SELECT coalesce(max(version), 0) + 1 FROM (
-                   SELECT version FROM runs WHERE key = %(id)s
-                   UNION ALL SELECT version FROM witnesses WHERE document_id = %(id)s) AS versions"""
-    return int(db.execute(query, {"id": document_id}).fetchall()[0][0])
+    query = """SELECT key, max(version) FROM (
+                   SELECT key, version FROM runs
+                   UNION ALL SELECT document_id, version FROM witnesses) AS said
+               WHERE key = ANY(%s) GROUP BY key"""
+    return 1 + max((version for _, version in rows_by_key(db, query, [document_id])), default=0)

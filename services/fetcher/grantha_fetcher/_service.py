@@ -15,6 +15,7 @@ from grantha_fetcher._visit import Visit, note_robots
 from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
 from grantha_runtime._database import Db, scalar
 from grantha_runtime._latest import Latest
+from grantha_runtime._reading_ahead import rows_by_key
 from grantha_runtime._service import AnyEvent, Finish, NotYet, Service, payloads
 
 _COPIES = Latest("copies", SourceFetched)
@@ -62,7 +63,8 @@ class Fetcher(Service):
         if is_cancelled(db, self.name, event):
             return [FetchCancelled(document_id=request.document_id)]
         last = _COPIES.one(db, request.document_id)
-        version = 1 + (scalar(db, "SELECT version FROM fetches WHERE document_id = %s", [event.subject]) or 0)
+        query = "SELECT document_id, version FROM fetches WHERE document_id = ANY(%s)"
+        version = 1 + max((latest for _, latest in rows_by_key(db, query, [event.subject])), default=0)
         try:
             return self._try(db, event, lambda v: [documents.fetched(request, last, version, v, self.blobs)])
         except NotFetched as failure:

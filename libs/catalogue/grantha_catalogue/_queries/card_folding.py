@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 
 from grantha_catalogue._queries.cards import Card, Facts, card_of
 from grantha_catalogue._queries.rows import texts
-from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, texts_of
+from grantha_catalogue._queries.search_keys import SearchKeys, array_of, keys_of, texts_of
 from grantha_contracts.composition import Composition
 from grantha_runtime._database import Db
 
 _FACTS = """
     SELECT jsonb_build_object(
-        'id', k.id, 'state', k.state, 'composition', k.composition, 'witnesses', coalesce(k.witnesses, '[]'),
+        'id', k.id, 'state', k.state, 'composition', k.composition - 'meanings' - 'provenance',
+        'witnesses', coalesce(k.witnesses, '[]'),
         'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
         'version', coalesce(s.version, 0),
         'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
@@ -31,6 +32,18 @@ def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
     _index(db, ids, {facts.id: facts.composition for facts in live if facts.composition})
     _file(db, ids, [card_of(facts) for facts in live])
+
+
+def unjudged(db: Db, krithi_ids: Collection[str], correlation_id: str) -> list[str]:
+    """Those whose first standing is on its way. None is sure to be, once its request has a dead letter."""
+    query = """SELECT id FROM unnest(%s::text[]) AS id
+               WHERE (SELECT true FROM standings WHERE key = id) IS NULL
+                 AND NOT EXISTS (SELECT FROM operations WHERE correlation_id = %s)"""
+    return texts(db, query, [list(krithi_ids), correlation_id])
+
+
+def without_cards(db: Db) -> list[str]:
+    return texts(db, "SELECT id FROM krithis EXCEPT SELECT id FROM cards")
 
 
 def take_stale(db: Db) -> list[str]:
@@ -64,10 +77,7 @@ def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None
         return
     db.execute("DELETE FROM search_keys WHERE id = ANY(%s)", [stale], prepare=False)
     columns = ", ".join(SearchKeys._fields)
-    with db.cursor().copy(
-        f"COPY search_keys (id, fingerprint, {columns}, grams) FROM STDIN (FORMAT BINARY)"
-    ) as copy:
-        copy.set_types(["text"] * (2 + len(SearchKeys._fields)) + ["int4[]"])
+    with db.cursor().copy(f"COPY search_keys (id, fingerprint, {columns}, grams) FROM STDIN") as copy:
         for key in filter(found.__contains__, stale):
             keys = keys_of(found[key])
-            copy.write_row((key, prints[key], *keys, keys.grams))
+            copy.write_row((key, prints[key], *keys, array_of(keys.grams)))

@@ -14,6 +14,7 @@ from grantha_catalogue._queries.listing import COLUMNS, Listed, Page
 from grantha_catalogue._queries.rows import select
 from grantha_catalogue._queries.search_keys import (
     SearchKeys,
+    array_of,
     grams_of,
     head_grams,
     keys_of,
@@ -110,7 +111,7 @@ def _sharing(catalogue: Catalogue, asked: Remembered, facets: Sequence[str]) -> 
         *(tuple(grams(each)) for each in pieces for grams in (grams_of, head_grams)),
         *(tuple(head_grams(each)) for each in short),
     }
-    arrays = sorted(f"{{{','.join(map(str, each))}}}" for each in stretches if each)
+    arrays = sorted(array_of(each) for each in stretches if each)
     return _ids(catalogue, _SHARING, {"stretches": arrays, "facets": list(facets)}) if arrays else []
 
 
