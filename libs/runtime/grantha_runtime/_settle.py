@@ -41,7 +41,8 @@ def wait_until_settled(
                     if backlog.keys() <= set(ignoring):
                         return
                     waiting_for = ", ".join(f"the {name} ({count} events)" for name, count in backlog.items())
-                    if (latest := _signs_of_life(db, backlog)) != signs:
+                    is_quiet = time.monotonic() - moved > min(1, store.settings.stall_seconds / 4)
+                    if is_quiet and (latest := _signs_of_life(db, backlog)) != signs:
                         signs, moved = latest, time.monotonic()
                     check_space(store.settings.home)
                     rest = 20 * (time.monotonic() - asked)  # counting a long backlog must not slow it

@@ -124,10 +124,13 @@ def _in_compounds(passages: Passages) -> Iterator[Clue]:
 def _in_words(passages: Passages) -> Iterator[Clue]:
     """Short names, and those of Telugu, Tamil and Kannada, count as a whole word with its ending."""
     known = _words(in_tamil=passages.language == "ta")
+    openings = _openings(in_tamil=passages.language == "ta")
     for part, keys in passages.words:
         whole = (*keys, *passages.after_title) if part == "title" else keys
         for at, key in enumerate(keys):
             word, after = key.removeprefix("sri"), "".join(whole[at + 1 : at + 3])
+            if (word + after)[:3] not in openings:
+                continue
             sizes = [*range(len(word) + len(after), len(word) + 2, -1), *range(len(word), 2, -1)]
             size = next((size for size in sizes if (word + after)[:size] in known), 0)
             if not size or (size > len(word) and size <= _SHORT + 2):
@@ -164,6 +167,11 @@ def _words(*, in_tamil: bool) -> dict[str, tuple[str, Entity]]:
         for column in ("words", "tamil_words")[: 1 + in_tamil]
         for word in listed(row.get(column))
     }
+
+
+@cache
+def _openings(*, in_tamil: bool) -> set[str]:
+    return {word[:3] for word in _words(in_tamil=in_tamil)}
 
 
 def _opens_a_word(passages: Passages, start: int) -> bool:
