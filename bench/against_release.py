@@ -16,6 +16,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
+from uuid import uuid4
 
 from bench.deployments import embedded, stopwatch, verdict
 from grantha_runtime._database import connect, scalar
@@ -38,23 +39,23 @@ def megabytes(grantha: Any) -> float:
         return float(scalar(db, "SELECT pg_database_size(current_database())") / 1e6)
 
 
-def milliseconds_each(port: int | None, paths: Sequence[str]) -> float:
-    """The inverse of the requests served in a second."""
+def milliseconds_each(port: int | None, paths: Sequence[str], *, is_new: bool = False) -> float:
+    """The inverse of the requests served in a second. A new request is one that no one has made before."""
 
     def ask(client: int, deadline: float) -> int:
         connection, served = HTTPConnection("127.0.0.1", port), 0
         for path in cycle(paths[client::CLIENTS] or paths):
             if time.perf_counter() > deadline:
                 break
-            connection.request("GET", path)
+            connection.request("GET", f"{path}&new={uuid4()}" if is_new else path)
             answer = connection.getresponse()
             assert answer.status == 200 and len(answer.read()) > 1000, path
             served += 1
         return served
 
-    ask(0, time.perf_counter() + 1)
-    start = time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as pool:
+        sum(pool.map(ask, range(CLIENTS), [time.perf_counter() + SECONDS] * CLIENTS))  # to warm up
+        start = time.perf_counter()
         served = sum(pool.map(ask, range(CLIENTS), [start + SECONDS] * CLIENTS))
     return 1000 * (time.perf_counter() - start) / served
 
@@ -72,8 +73,12 @@ def of_the_api(grantha: Any) -> dict[str, float]:
             port = urlsplit(server.stdout.readline().decode()).port
             searches = [f"/v1/krithis?q={quote(title)}" for title in titles]
             broad = [f"/v1/krithis?q={quote(word)}" for word in common_words(titles)]
-            asked = {"list": lists, "title": searches, "word": broad}
-            return {name: milliseconds_each(port, paths) for name, paths in asked.items()}
+            asked = {"a public list": lists, "a search for a title": searches, "a search for a word": broad}
+            return {
+                f"{name}, {how}": milliseconds_each(port, paths, is_new=how == "new")
+                for name, paths in asked.items()
+                for how in ("new", "asked before")
+            }
         finally:
             server.terminate()
 
@@ -107,9 +112,7 @@ def main() -> int:
         verdict("the database's growth", new["growth"], "the release", old["growth"], 0.33, "MB"),
         verdict("grantha --help", new["--help"], "the release", old["--help"], 0.5),
         verdict("grantha search", new["command"], "the release", old["command"], 0.5),
-        verdict("a public list", new["list"], "the release", old["list"], 0.2, "ms"),
-        verdict("a search for a title", new["title"], "the release", old["title"], 0.2, "ms"),
-        verdict("a search for a common word", new["word"], "the release", old["word"], 0.2, "ms"),
+        *(verdict(name, new[name], "the release", old[name], 0.2, "ms") for name in new if ", " in name),
     ]
     return int(not all(met))
 

@@ -8,7 +8,7 @@ import pytest
 
 import grantha_contracts
 from grantha_contracts import schemas
-from grantha_contracts.envelope import UnknownEventType, new_event, parse_event
+from grantha_contracts.envelope import Head, UnknownEventType, new_event, opening_head, parse_event
 from grantha_contracts.events.canon import CanonWithdrawn
 from grantha_contracts.topics import CURRENT_TYPE, PAYLOADS
 
@@ -76,3 +76,11 @@ def test_the_contracts_need_only_pydantic():
         )
     }
     assert imported - sys.stdlib_module_names == {"grantha_contracts", "pydantic"}
+
+
+@pytest.mark.parametrize("subject", ["k1", "", 'a "key"', "a\\b", "rāga", '","type":"other'])
+def test_an_opening_gives_the_head_of_the_whole_event_or_none(subject):
+    event = new_event(withdrawn(), "c1").but(subject=subject)
+    whole = Head.model_validate_json(event.to_json())
+    assert opening_head(event.to_json()) == (whole if subject in ("k1", "") else None)
+    assert parse_event(json.dumps(json.loads(event.to_json()), sort_keys=True).encode()).subject == subject

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from dataclasses import replace
 from itertools import islice
 
 import psutil
@@ -9,7 +10,10 @@ import pytest
 
 from grantha_cli._processes import spread_over_cores
 from grantha_contracts.envelope import parse_event
+from grantha_contracts.events.voting import StructureVoted
+from grantha_curator._service import Curator
 from grantha_extractor._service import ExtractorService
+from grantha_runtime._service import payloads
 from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import ServiceFailed
 from tests.chaos.trials import stage
@@ -32,6 +36,12 @@ class Fussy(ExtractorService):
         return (lambda db: 1 / 0) if event.data.url.endswith("19.html") else super().work(db, event)
 
 
+class Choosy(Curator):
+    def record(self, db, events):
+        assert not any(each.krithi_id < "8" for each in payloads(events, StructureVoted))
+        super().record(db, events)
+
+
 def apart(process):
     return [each for each in process.children() if "grantha_cli._processes" in each.cmdline()]
 
@@ -45,6 +55,17 @@ def test_brief_jobs_end_together_and_one_that_fails_takes_no_other_with_it(store
     assert pipeline.rows("SELECT count(*) FROM krithis") == [(len(pages) - 2,)]
     receipts = [each.data for each in map(parse_event, (m.value for m in store.log.read(["receipts"])))]
     assert max(len(each.handled) for each in receipts if each.service == "extractor") > 1
+
+
+def test_a_krithi_that_the_curator_fails_on_is_listed_all_the_same(store, pages):
+    patient = store.settings.model_copy(update={"dead_letter_run": len(pages) + 1})
+    pipeline = Pipeline(replace(store, settings=patient), Choosy)
+    stage(store, [("guruguha.org", each) for each in pages])
+    pipeline.deployed.carry_out([])
+    listed = pipeline.rows("SELECT id, state FROM cards")
+    assert len(listed) == len(pages)
+    assert all((state == "extracted") == (krithi_id < "8") for krithi_id, state in listed)
+    assert "extracted" in dict(listed).values()
 
 
 def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages):

@@ -7,8 +7,10 @@ from html import unescape
 import pytest
 from lxml import etree
 
+from grantha_catalogue._queries.search import search
 from grantha_cli._services import service_class
 from grantha_runtime._rebuild import rebuild
+from grantha_web import _browsing as browsing
 from tests.support.command import SAMPLES, Grantha
 from tests.support.open_data import TEI, assert_same_data, faults_of_tei
 
@@ -173,3 +175,16 @@ def test_other_sites_may_read_and_caches_may_ask(shared_site):
 )
 def test_a_subject_has_its_facts_and_counts_only_the_canon(shared_site, address, wanted):
     assert wanted.items() <= shared_site.public.get(address).json().items()
+
+
+def test_a_search_is_answered_from_memory_until_something_is_written(site, monkeypatch):
+    searches = []
+    monkeypatch.setattr(browsing, "search", lambda *a, **k: searches.append(a) or search(*a, **k))
+
+    def total():
+        return site.public.get("/v1/krithis?q=vatapi").json()["total"]
+
+    assert [total() for _ in range(40)] == [1] * 40
+    assert 0 < len(searches) < 40  # other tests write to this server too
+    site.decide("vatapi", action="withdraw")
+    assert total() == 0

@@ -77,6 +77,11 @@ def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
     return row[0] if row else None
 
 
+def state_of(db: Db) -> str:
+    """It changes with every transaction that writes, and with a restart or a restore."""
+    return str(scalar(db, "SELECT (pg_postmaster_start_time(), pg_current_snapshot())::text"))
+
+
 def _configure(db: Db, schema: str) -> None:
     # lz4 packs event bodies several times faster than the default. Our queries never repay a JIT.
     db.execute(

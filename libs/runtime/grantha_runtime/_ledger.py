@@ -122,7 +122,7 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
 
 def tidy(db: Db) -> None:
     """Give back the space of what has passed through. A private server stops before autovacuum would."""
-    db.execute("VACUUM (SKIP_LOCKED) runtime.outbox, runtime.owed, runtime.jobs")
+    db.execute("VACUUM (FULL, SKIP_LOCKED) runtime.outbox, runtime.owed, runtime.jobs")
 
 
 def backlog(db: Db, correlation_id: str | None = None, *, unless_owed_by: str = "") -> dict[str, int]:

@@ -71,9 +71,8 @@ def found(
             misfits=not in_canon,
             with_lines=with_lines,
         )
-    return Page[Hit].model_validate(
-        listed(catalogue, facets, "title", browsing.offset, browsing.limit).model_dump()
-    )
+    page = listed(catalogue, facets, "title", browsing.offset, browsing.limit)
+    return Page[Hit](**vars(page) | {"items": [Hit(**vars(each)) for each in page.items]})
 
 
 def counted(models: ReadModels, catalogue: Catalogue, subject: str) -> list[Counted]:

@@ -23,6 +23,7 @@ from grantha_desk._api import (
 from grantha_desk._desk import Desk
 from grantha_desk._gate import MOST_JSON_BYTES, Gate, explain_at_the_desk
 from grantha_desk._pages import browsing, lots, operating, retracting, reviewing, signing_in
+from grantha_site._answers import RememberedAnswers
 from grantha_site._app import HeadAsGet, with_the_site
 from grantha_web._problems import EXPECTED
 
@@ -51,5 +52,6 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
     app.add_middleware(
         BaseHTTPMiddleware, Gate(users, desk.store.settings.max_document_bytes + MOST_JSON_BYTES)
     )
+    app.add_middleware(RememberedAnswers, desk)
     app.add_middleware(HeadAsGet)
     return app

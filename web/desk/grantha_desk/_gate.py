@@ -29,7 +29,11 @@ class Gate:
     async def __call__(self, request: Request, forward: RequestResponseEndpoint) -> Response:
         request.state.user, request.state.seen = None, 0
         try:
-            if not (response := await run_in_threadpool(self._turned_away, request)):
+            if is_public(request.scope["path"]):  # no one is looked up
+                response = self._turned_away(request)
+            else:
+                response = await run_in_threadpool(self._turned_away, request)
+            if not response:
                 if is_public(request.scope["path"]):
                     return await answer_the_public(request, forward)
                 response = await forward(request)

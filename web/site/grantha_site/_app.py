@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from grantha_catalogue._queries import canon
 from grantha_site import _api as api
+from grantha_site._answers import RememberedAnswers
 from grantha_site._pages import data, finding, reading
 from grantha_site._pages.rendering import render
 from grantha_site._settings import SiteSettings
@@ -59,6 +60,7 @@ def create_site(models: ReadModels) -> FastAPI:
     app.get("/livez", include_in_schema=False)(lambda: PlainTextResponse("ok"))
     app.get("/readyz", include_in_schema=False)(_ready)
     app.add_middleware(BaseHTTPMiddleware, answer_the_public)
+    app.add_middleware(RememberedAnswers, models)
     app.add_middleware(HeadAsGet)
     return app
 

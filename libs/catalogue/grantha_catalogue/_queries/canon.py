@@ -10,7 +10,7 @@ from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.rules import Part, Rules
-from grantha_runtime._database import Db, lock, scalar
+from grantha_runtime._database import Db, lock
 
 _KINDS: dict[str, type[CanonPublished | CanonWithdrawn | CanonRedirected]] = {
     "published": CanonPublished,
@@ -68,10 +68,7 @@ def edition(catalogue: Catalogue) -> Edition:
         for each in catalogue.rules().sources
         if each.credit or each.public != get_args(Part)
     ]
-    epoch, position = (
-        scalar(catalogue.db, "SELECT name FROM epoch"),
-        scalar(catalogue.db, "SELECT max(position) FROM changes"),
-    )
+    ((epoch, position),) = catalogue.db.execute("SELECT name, (SELECT max(position) FROM changes) FROM epoch")
     return Edition(epoch + hashlib.sha256(repr(rights).encode()).hexdigest()[:8], position or 0)
 
 

@@ -76,8 +76,10 @@ def search(
     asked = Remembered.of(words.encode(errors="replace").decode())
     if not asked.words:
         return Page(items=[], total=0, offset=offset, limit=limit)
-    exact = _exact(catalogue, asked, facets, misfits)
-    close = list(dict.fromkeys([*exact[:_RANKED], *_sharing(catalogue, asked, facets)]))
+    with catalogue.db.transaction():
+        catalogue.db.execute("SET LOCAL enable_seqscan = off")  # a LIMIT tempts the planner to scan
+        exact = _exact(catalogue, asked, facets, misfits)
+        close = list(dict.fromkeys([*exact[:_RANKED], *_sharing(catalogue, asked, facets)]))
     finder = _Finder(catalogue, asked, misfits)
     ranked = finder.ranked(close + exact[_RANKED:] * finder.is_restricted)
     rest = [each for each in exact[_RANKED:] if each not in close and not finder.is_restricted]
@@ -116,9 +118,7 @@ def _sharing(catalogue: Catalogue, asked: Remembered, facets: Sequence[str]) -> 
 
 
 def _ids(catalogue: Catalogue, query: str, values: dict[str, Any]) -> list[str]:
-    with catalogue.db.transaction():
-        catalogue.db.execute("SET LOCAL enable_seqscan = off")  # a LIMIT tempts the planner to scan
-        return [krithi_id for (krithi_id,) in catalogue.db.execute(query, values, prepare=False)]
+    return [krithi_id for (krithi_id,) in catalogue.db.execute(query, values, prepare=False)]
 
 
 class _Finder:
@@ -143,7 +143,7 @@ class _Finder:
         found = [self._scored[each] for each in krithi_ids if each in self._scored]
         records = self._records([each.id for each, its in found if with_lines and not its.is_in_title])
         return [
-            Hit(**dict(each), line=self._line(records[each.id]) if each.id in records else None)
+            Hit(**vars(each), line=self._line(records[each.id]) if each.id in records else None)
             for each, _ in found
         ]
 

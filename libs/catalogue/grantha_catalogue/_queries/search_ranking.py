@@ -1,11 +1,12 @@
 """How well a krithi answers to words as someone remembers them."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from grantha_carnatic._keys import match_key
 from grantha_catalogue._queries.search_keys import SearchKeys, sound_of
@@ -37,9 +38,9 @@ class Score(NamedTuple):
 def score(asked: Remembered, keys: SearchKeys, title_key: str) -> Score:
     """100 and a little is the title itself. Spelling that the sounds set aside breaks ties."""
     points, is_in_title = max(
-        Score(found.points + bonus, found.is_in_title)
+        (found.points + bonus, found.is_in_title)
         for sound, words, bonus in _readings(asked, keys.hints.split())
-        for found in _places(sound, words, keys)
+        for found in [_best_place(sound, words, keys)]
     )
     size = min(len(asked.key), len(title_key))
     as_spelt = fuzz.ratio(asked.key[:size], title_key[:size]) / 100 + fuzz.ratio(asked.key, title_key) / 100
@@ -65,7 +66,7 @@ def _readings(asked: Remembered, hints: list[str]) -> Iterator[tuple[str, tuple[
         named = (
             rest
             for end, rest in ends
-            if rest and any(fuzz.ratio("".join(end), hint) >= _HINT for hint in hints)
+            if rest and process.extractOne("".join(end), hints, scorer=fuzz.ratio, score_cutoff=_HINT)
         )
         if not (words := next(named, ())):
             return
@@ -73,16 +74,20 @@ def _readings(asked: Remembered, hints: list[str]) -> Iterator[tuple[str, tuple[
         yield "".join(words), words, bonus
 
 
-def _places(sound: str, words: tuple[str, ...], keys: SearchKeys) -> Iterator[Score]:
+def _best_place(sound: str, words: tuple[str, ...], keys: SearchKeys) -> Score:
+    """A lesser place is not looked at once it can't win."""
+    best = Score(-math.inf, False)
     for texts, weight in ((keys.titles, _TITLE), (keys.openings, _OPENING)):
-        for text in texts.split():
+        for text in texts.split() if best.points < 100 * weight else ():
             at_the_start = max(fuzz.ratio(sound, text[: len(sound) + more]) for more in (-1, 0, 1))
             anywhere = max(likeness(sound, text) * _NOT_AT_THE_START, _by_word(words, text))
-            yield Score(weight * _sharpened(max(at_the_start, anywhere)), weight == _TITLE)
+            best = max(best, Score(weight * _sharpened(max(at_the_start, anywhere)), weight == _TITLE))
+    if best.points >= 100 * _LINE:
+        return best
     lines = keys.lyrics + keys.misfits
     in_a_line = 100 if sound in lines else likeness(sound, lines)
     by_word = max((_by_word(words, text) for text in lines.split()), default=0) if len(words) > 1 else 0
-    yield Score(_LINE * _sharpened(max(in_a_line, by_word * _NOT_AT_THE_START)), False)
+    return max(best, Score(_LINE * _sharpened(max(in_a_line, by_word * _NOT_AT_THE_START)), False))
 
 
 def _by_word(words: tuple[str, ...], text: str) -> float:
