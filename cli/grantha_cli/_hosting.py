@@ -9,11 +9,10 @@ from functools import partial
 from threading import Event as Flag, Thread
 from typing import TYPE_CHECKING
 
-import structlog
-
 from grantha_cli._deployment import Deployment
 from grantha_cli._replay import dry_run
 from grantha_cli._services import service_class
+from grantha_runtime._logging import logger
 from grantha_runtime._store import Store
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def until_signalled(seconds: float) -> Flag:
         signalled.wait()
         stop.set()
         time.sleep(seconds)
-        structlog.get_logger("grantha").warning("giving back the work in hand")
+        logger().warning("giving back the work in hand")
         os._exit(0)  # an orderly exit would end a parser first, and fail its document
 
     Thread(target=give_back, daemon=True).start()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import structlog
 from obstore.store import MemoryStore
 
 from grantha_catalogue._queries.catalogue import Catalogue
@@ -18,6 +17,7 @@ from grantha_runtime import _ledger as ledger
 from grantha_runtime._backup import append_all, snapshot
 from grantha_runtime._blobs import Blobs
 from grantha_runtime._database import use_schema
+from grantha_runtime._logging import logger
 from grantha_runtime._rebuild_all import rebuild_all
 from grantha_runtime._rehearsal import rehearsal
 from grantha_runtime._service import Service, payloads as of_kind
@@ -44,7 +44,7 @@ def dry_run(deployed: Deployment, request: Payload | Sequence[Payload], skip: Se
         try:
             return _rehearsed(deployed.store, services, payloads)
         except Exception as error:  # the copy meets a fault as the services would, and reports it
-            structlog.get_logger("grantha").info("the dry run needs a copy of the log", cause=repr(error))
+            logger().info("the dry run needs a copy of the log", cause=repr(error))
     return _on_a_copy(deployed, services, payloads, skip)
 
 

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from threading import Event as Flag
 from typing import Annotated, Literal
 
-import structlog
 import typer
 
 from grantha_cli._deployment import Author, sign
@@ -17,7 +16,7 @@ from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_desk._settings import DeskSettings
 from grantha_runtime import _rebuild as rebuilding
 from grantha_runtime._errors import is_outage
-from grantha_runtime._logging import configure_logging
+from grantha_runtime._logging import configure_logging, logger
 from grantha_runtime._migrate import migrate
 from grantha_runtime._probes import probing
 from grantha_runtime._rebuild_all import rebuild_all
@@ -38,7 +37,7 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
     settings = Settings()
     configure_logging(settings.log_level or "info")
     faulthandler.enable()  # or a crash in a C library says nothing
-    logger = structlog.get_logger("grantha").bind(service=service)
+    log = logger(service=service)
     stop, kinds = until_signalled(settings.shutdown_seconds), [service_class(service)]
     with probing(settings, kinds) as probes:
         while not stop.is_set():
@@ -48,17 +47,17 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
                     _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
                     store.running(kinds, stop, probes) as check,
                 ):
-                    logger.info("started", log=store.log.name)
+                    log.info("started", log=store.log.name)
                     for weakness in store.log.weaknesses() if service == SUBMITTER else ():
-                        logger.warning("the log is frail", cause=weakness)
+                        log.warning("the log is frail", cause=weakness)
                     stop.wait()
                 check()
             except Exception as error:
                 if not is_outage(error):
                     raise
-                logger.warning("waiting out an outage", cause=str(error))
+                log.warning("waiting out an outage", cause=str(error))
                 stop.wait(1)
-    logger.info("stopped")
+    log.info("stopped")
 
 
 @app.command("migrate")
@@ -71,7 +70,7 @@ def migrate_schemas(
     with open_store(Settings()) as store, store.connect() as db:
         applied = [each for name in services or SERVICES for each in migrate(db, name, f"grantha_{name}")]
         for weakness in store.log.weaknesses():
-            structlog.get_logger("grantha").error("the log is frail", cause=weakness)
+            logger().error("the log is frail", cause=weakness)
     say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
 
 

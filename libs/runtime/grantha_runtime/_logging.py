@@ -1,32 +1,59 @@
-"""JSON logs on stderr, one object a line, for our loggers and the libraries' alike."""
+"""JSON logs on stderr, one object a line, for our loggers and the libraries' alike.
+
+structlog is loaded at the first need, since that takes a tenth of the time of a command that only reads.
+"""
 
 import logging
 import sys
+from functools import cache
+from typing import TYPE_CHECKING
 
-import structlog
+if TYPE_CHECKING:
+    from structlog.stdlib import BoundLogger
+    from structlog.typing import Processor
 
 
 def configure_logging(level: str) -> None:
-    shared: list[structlog.typing.Processor] = [
-        structlog.contextvars.merge_contextvars,
-        structlog.stdlib.add_log_level,
-        structlog.stdlib.add_logger_name,
-        structlog.processors.TimeStamper(fmt="iso"),
-    ]
-    structlog.configure(
-        processors=[*shared, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
-        logger_factory=structlog.stdlib.LoggerFactory(),
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-    )
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(
-        structlog.stdlib.ProcessorFormatter(
-            foreign_pre_chain=shared,
-            processors=[
-                structlog.stdlib.ProcessorFormatter.remove_processors_meta,
-                structlog.processors.format_exc_info,
-                structlog.processors.JSONRenderer(),
-            ],
-        )
-    )
+    handler.setFormatter(_AsJson())
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
+
+
+def logger(**context: object) -> "BoundLogger":
+    import structlog
+
+    own = logging.getLogger("grantha")
+    made: BoundLogger = structlog.wrap_logger(
+        own,
+        [*_shared(), structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        structlog.make_filtering_bound_logger(own.getEffectiveLevel()),
+    )
+    return made.bind(**context)
+
+
+class _AsJson(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _formatter().format(record)
+
+
+@cache
+def _formatter() -> logging.Formatter:
+    from structlog import processors, stdlib
+
+    last = (
+        stdlib.ProcessorFormatter.remove_processors_meta,
+        processors.format_exc_info,
+        processors.JSONRenderer(),
+    )
+    return stdlib.ProcessorFormatter(foreign_pre_chain=_shared(), processors=last)
+
+
+def _shared() -> "list[Processor]":
+    from structlog import contextvars, processors, stdlib
+
+    return [
+        contextvars.merge_contextvars,
+        stdlib.add_log_level,
+        stdlib.add_logger_name,
+        processors.TimeStamper(fmt="iso"),
+    ]

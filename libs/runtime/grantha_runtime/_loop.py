@@ -11,7 +11,6 @@ from itertools import groupby
 from threading import Event as Flag, Lock, Thread, get_ident
 
 import psycopg
-import structlog
 
 from grantha_contracts.envelope import Event, Head, UnknownEventType, opening_head, parse_event
 from grantha_contracts.ids import derive_id
@@ -22,6 +21,7 @@ from grantha_runtime._database import Db, connect, open_pool
 from grantha_runtime._effects import Effects
 from grantha_runtime._errors import Declined, Misconfigured, Stopping, is_outage
 from grantha_runtime._log import Log, Message
+from grantha_runtime._logging import logger
 from grantha_runtime._metrics import count_handled
 from grantha_runtime._service import AnyEvent, NotYet, Service
 from grantha_runtime._tracing import ids_of, traced
@@ -74,7 +74,7 @@ class Loop:
         self._log = log
         self._stop = stop
         self._pool = open_pool(database_url, service.name, 2 + service.workers, partial(self._admit, admit))
-        self._logger = structlog.get_logger("grantha").bind(service=service.name)
+        self._logger = logger(service=service.name)
         self._has_output, self._has_jobs = Flag(), Flag()
         self._lookout = Lock()
         self._dead_in_a_row = 0

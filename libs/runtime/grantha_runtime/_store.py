@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from threading import Event as Flag
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import psycopg
@@ -19,13 +20,14 @@ from grantha_runtime._database import Db, connect, lock, scalar, try_session_loc
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._log import Log
 from grantha_runtime._log.embedded import EmbeddedLog
-from grantha_runtime._loop import Loop
 from grantha_runtime._migrate import migrate
 from grantha_runtime._postgres import Cluster
-from grantha_runtime._probes import Probes
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
 from grantha_runtime._tracing import traced
+
+if TYPE_CHECKING:
+    from grantha_runtime._probes import Probes
 
 _RUNNING = "running"
 _LIFE = "SELECT (pg_postmaster_start_time(), 'runtime.inbox'::regclass::oid)::text"
@@ -109,7 +111,7 @@ class Store:
 
     @contextmanager
     def running(
-        self, kinds: Sequence[type[Service]], stop: Flag | None = None, probes: Probes | None = None
+        self, kinds: Sequence[type[Service]], stop: Flag | None = None, probes: "Probes | None" = None
     ) -> Iterator[Callable[[], None]]:
         """Run services in this process. Gives a check that raises once one of them has failed."""
         with self.connect() as presence:
@@ -125,14 +127,16 @@ class Store:
                     checked.add(life)
 
             admit(presence)
-            yield from self._run(kinds, stop or Flag(), probes or Probes(), admit)
+            yield from self._run(kinds, stop or Flag(), probes, admit)
 
     def _run(
-        self, kinds: Sequence[type[Service]], stop: Flag, probes: Probes, admit: Callable[[Db], None]
+        self, kinds: Sequence[type[Service]], stop: Flag, probes: "Probes | None", admit: Callable[[Db], None]
     ) -> Iterator[Callable[[], None]]:
-        loops = probes.loops = [
-            Loop(self.service(kind), self.log, self.database_url, stop, admit) for kind in kinds
-        ]
+        from grantha_runtime._loop import Loop  # a command that only reads needs none of it
+
+        loops = [Loop(self.service(kind), self.log, self.database_url, stop, admit) for kind in kinds]
+        if probes:
+            probes.loops = loops
 
         def check() -> None:
             for loop in loops:

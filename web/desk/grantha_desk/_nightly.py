@@ -3,8 +3,6 @@
 from datetime import UTC, datetime, timedelta
 from threading import Event as Flag
 
-import structlog
-
 from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._reports import audits
@@ -12,6 +10,7 @@ from grantha_catalogue._requests import harvests
 from grantha_contracts.events.judgements import Signature
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._database import try_session_lock
+from grantha_runtime._logging import logger
 from grantha_runtime._store import Store
 
 _AUTHOR = "the nightly schedule"
@@ -24,7 +23,7 @@ def keep_schedule(store: Store, hour: int, stop: Flag) -> None:
         try:
             run_if_due(store, hour, started, datetime.now(UTC))
         except Exception:
-            structlog.get_logger("grantha").exception("the nightly work failed, and will be tried again")
+            logger().exception("the nightly work failed, and will be tried again")
 
 
 def run_if_due(store: Store, hour: int, started: datetime, now: datetime) -> bool:

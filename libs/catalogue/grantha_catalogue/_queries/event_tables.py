@@ -47,12 +47,12 @@ class Table:
     name: str
     events: tuple[type[Payload], ...]
     latest_only: bool = False
-    unless_in: str = ""
-    """An earlier table of the latest, which hands a row on to this one when it is replaced."""
     include: Any = None
     exclude: Any = None
     key: Callable[[Any], str] = lambda data: str(data.key)
     version: Callable[[Any], int] = _own_version
+    unless_in: str = ""
+    """An earlier table of the latest, which hands a row on to this one when it is replaced."""
 
 
 SAYINGS = (
