@@ -37,6 +37,9 @@ def test_a_rolling_upgrade_settles_with_no_dead_letter(kafka_settings, tmp_path)
         new("import", "--source", "guruguha.org", *pages[-1:])
         with open_store(kafka_settings) as store:
             wait_until_settled(store)
+            with store.connect("projector") as db:  # the old desk reads this table
+                unseen = db.execute("SELECT key FROM proposals EXCEPT SELECT key FROM vote_history")
+                assert unseen.fetchall() == []
         assert re.search(r"backlog +none", new("status").stdout) and new("dead-letters", "list").stdout == ""
         assert len(new.export("--all")) == len(pages) and len(new.export()) > len(pages) // 2
         assert "from a later release" in old("status", code=2).stderr

@@ -79,7 +79,9 @@ def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
 
 def state_of(db: Db) -> str:
     """It changes with every transaction that writes, and with a restart or a restore."""
-    return str(scalar(db, "SELECT (pg_postmaster_start_time(), pg_current_snapshot())::text"))
+    # On a standby, a commit may leave the snapshot as it was.
+    query = "SELECT (pg_postmaster_start_time(), pg_current_snapshot(), pg_last_wal_replay_lsn())::text"
+    return str(scalar(db, query))
 
 
 def _configure(db: Db, schema: str) -> None:

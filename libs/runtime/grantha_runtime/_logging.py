@@ -22,11 +22,14 @@ def configure_logging(level: str) -> None:
 def logger(**context: object) -> "BoundLogger":
     import structlog
 
-    own = logging.getLogger("grantha")
     made: BoundLogger = structlog.wrap_logger(
-        own,
-        [*_shared(), structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
-        structlog.make_filtering_bound_logger(own.getEffectiveLevel()),
+        logging.getLogger("grantha"),
+        [
+            structlog.stdlib.filter_by_level,
+            *_shared(),
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+        ],
+        structlog.stdlib.BoundLogger,
     )
     return made.bind(**context)
 

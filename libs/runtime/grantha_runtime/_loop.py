@@ -202,7 +202,7 @@ class Loop:
     def _note(self, handled: Sequence[AnyEvent], level: int) -> None:
         count_handled(self.service.name, handled)
         self.service.count(handled)
-        for event in handled if self._logger.is_enabled_for(level) else ():
+        for event in handled if self._logger.isEnabledFor(level) else ():
             self._logger.log(level, "handled", type=event.type, **ids_of(event))
 
     def _set_aside(self, message: bytes, head: Head, error: Exception, job: jobs.Job | None = None) -> None:

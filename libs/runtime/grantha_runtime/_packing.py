@@ -9,9 +9,13 @@ import zstandard
 from grantha_runtime._database import Db, scalar
 
 
+def is_packing(db: Db) -> bool:
+    """Not in a database that a replica of the first release may still be reading."""
+    return bool(scalar(db, "SELECT is_on FROM runtime.packing"))
+
+
 def packed(db: Db, bodies: Iterable[bytes]) -> list[bytes]:
-    """JSON stays as it is in a database that a replica of the first release may still be reading."""
-    if not scalar(db, "SELECT is_on FROM runtime.packing"):
+    if not is_packing(db):
         return list(bodies)
     return list(map(zstandard.ZstdCompressor(dict_data=_dictionary()).compress, bodies))
 

@@ -15,6 +15,12 @@ def test_the_words_of_a_link_are_no_meaning():
     assert not read(*song, "Available here. Also partially described here.").meanings
     record = read(*song, "Come here and see my sorrow. Meaning available here at a friend's site.")
     assert [each.text for each in record.meanings] == ["Come here and see my sorrow."]
+    for meant in (
+        "O Rama, protect me. Described here is the Lord of Ayodhya, who dwells in the ant.",
+        "The meaning here is that Rama alone protects the devotee.",
+        "Available to all who come here, He grants boons.",
+    ):
+        assert [each.text for each in read(*song, meant).meanings] == [meant]
 
 
 def test_a_meaning_holds_neither_the_lyric_again_nor_an_address():

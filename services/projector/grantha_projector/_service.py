@@ -33,8 +33,8 @@ class Projector(Service):
         changed, revisions = _write(db, [events])
         if any(each.service == "curator" for each in payloads(events, EventDeadLettered)):
             changed.update(card_folding.without_cards(db))
-        elif changed and ledger.is_at(db, "curator", request := events[0].correlationid):
-            changed.difference_update(card_folding.unjudged(db, changed, request))
+        elif changed and ledger.is_at(db, "curator", events[0].correlationid):
+            changed.difference_update(card_folding.unjudged(db, changed))
         _refresh(db, changed, revisions)
 
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:

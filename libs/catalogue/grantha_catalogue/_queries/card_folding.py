@@ -34,12 +34,12 @@ def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     _file(db, ids, [card_of(facts) for facts in live])
 
 
-def unjudged(db: Db, krithi_ids: Collection[str], correlation_id: str) -> list[str]:
-    """Those whose first standing is on its way. None is sure to be, once its request has a dead letter."""
+def unjudged(db: Db, krithi_ids: Collection[str]) -> list[str]:
+    """Those whose first standing is on its way. None is sure to be, while the curator has a dead letter."""
     query = """SELECT id FROM unnest(%s::text[]) AS id
                WHERE (SELECT true FROM standings WHERE key = id) IS NULL
-                 AND NOT EXISTS (SELECT FROM operations WHERE correlation_id = %s)"""
-    return texts(db, query, [list(krithi_ids), correlation_id])
+                 AND NOT EXISTS (SELECT FROM dead_letters WHERE service = 'curator')"""
+    return texts(db, query, [list(krithi_ids)])
 
 
 def without_cards(db: Db) -> list[str]:

@@ -27,6 +27,7 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
 from grantha_runtime._database import Db
 from grantha_runtime._latest import version_at
+from grantha_runtime._packing import is_packing
 from grantha_runtime._service import AnyEvent
 
 _COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
@@ -138,7 +139,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
     if table.latest_only:
         by_version = sorted(events, key=lambda event: table.version(event.data))
         events = list({table.key(event.data): event for event in by_version}.values())
-    if table.unless_in:
+    if table.unless_in and is_packing(db):
         query = f"SELECT event_id FROM {table.unless_in} WHERE key = ANY(%s)"
         held = set(texts(db, query, [[table.key(event.data) for event in events]]))
         if not (events := [event for event in events if event.id not in held]):

@@ -18,12 +18,14 @@ _LANGUAGES = {"latin": "en", "tamil": "ta", "telugu": "te", "kannada": "kn", "ma
 _QUOTED = re.compile(r"\W*s[aā]+h?ith?yam?\s*:", re.IGNORECASE)
 _ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S*")
 _CREDIT = re.compile("courtesy|source|from:", re.IGNORECASE)
+_AT_A_SITE = r"(?:\s+(?:at|from|on)\s[^.,\n]{1,50}\b(?:site|archive|blog|page))?"
 _POINTER = re.compile(
-    r"(?:^|(?<=\.)\s+)(?:(?:also|the|a|full|partial(?:ly)?|meanings?|translation|is)\s+){0,4}"
-    r"(?:(?:available|described|click)\b[^.]{0,60}|(?:meaning|translation)\s+)\bhere\b[^.]{0,60}\.?",
+    r"(?:^|(?<=\.)\s+)(?:(?:also|the|a|full|more|partial(?:ly)?|meanings?|translation|is)\s+){0,4}"
+    rf"(?:available|described|click|meaning|translation){_AT_A_SITE}\s+"
+    rf"here(?: and here)?{_AT_A_SITE} ?(?:\.|$)",
     re.IGNORECASE,
 )
-"""The words of a link to a meaning that is elsewhere."""
+"""A whole sentence that only links to a meaning elsewhere."""
 _READING = re.compile(
     r"(?:(?:[0-9⁰¹²³⁴-⁹][0-9⁰¹²³⁴-⁹, &]*|General )[–—.)-]?\s*)?(?:(?P<lemma>.{1,80}?)\s[–—-]\s)?(?P<text>.+)"
 )

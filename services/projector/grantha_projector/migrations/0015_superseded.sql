@@ -20,10 +20,7 @@ END $$;
 CREATE TRIGGER superseded AFTER UPDATE ON proposals REFERENCING OLD TABLE AS replaced FOR EACH STATEMENT
     EXECUTE FUNCTION keep_superseded();
 
-DELETE FROM vote_history WHERE event_id IN (SELECT event_id FROM proposals);
-DELETE FROM proposal_history WHERE event_id IN (SELECT event_id FROM proposals);
-
--- A replica of an older release writes the latest to the histories too.
+-- In a database that an older release may be using, the histories have the latest too.
 CREATE VIEW every_vote AS
 SELECT key, version, at, body FROM vote_history
 UNION ALL
