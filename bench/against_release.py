@@ -44,8 +44,9 @@ def milliseconds_each(port: int | None, paths: Sequence[str], *, is_new: bool = 
 
     def ask(client: int, deadline: float) -> int:
         connection, served = HTTPConnection("127.0.0.1", port), 0
-        for path in cycle(paths[client::CLIENTS] or paths):
-            if time.perf_counter() > deadline:
+        own = paths[client::CLIENTS] or paths
+        for path in cycle(own):
+            if time.perf_counter() > deadline and (is_new or served >= len(own)):
                 break
             connection.request("GET", f"{path}&new={uuid4()}" if is_new else path)
             answer = connection.getresponse()
@@ -54,7 +55,7 @@ def milliseconds_each(port: int | None, paths: Sequence[str], *, is_new: bool = 
         return served
 
     with ThreadPoolExecutor(CLIENTS) as pool:
-        sum(pool.map(ask, range(CLIENTS), [time.perf_counter() + SECONDS] * CLIENTS))  # to warm up
+        sum(pool.map(ask, range(CLIENTS), [time.perf_counter() + 1] * CLIENTS))  # to warm up
         start = time.perf_counter()
         served = sum(pool.map(ask, range(CLIENTS), [start + SECONDS] * CLIENTS))
     return 1000 * (time.perf_counter() - start) / served

@@ -24,7 +24,6 @@ from grantha_runtime._migrate import migrate
 from grantha_runtime._postgres import Cluster
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
-from grantha_runtime._tracing import traced
 
 if TYPE_CHECKING:
     from grantha_runtime._probes import Probes
@@ -94,6 +93,8 @@ class Store:
         self, payloads: Sequence[Payload], correlation_id: str | None = None, sight: Sight | None = None
     ) -> str:
         """The half of `submit` that needs no broker. With a sight, it may raise Overtaken."""
+        from grantha_runtime._tracing import traced
+
         correlation_id = correlation_id or str(uuid4())
         events = [new_event(payload, correlation_id) for payload in payloads]
         with (

@@ -38,7 +38,9 @@ class Projector(Service):
         _refresh(db, changed, revisions)
 
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
-        _refresh(db, *_write(db, parts))
+        with db.pipeline():  # so that PostgreSQL writes one part while the next is parsed
+            written = _write(db, parts)
+        _refresh(db, *written)
 
 
 def _write(db: Db, parts: Iterable[Sequence[AnyEvent]]) -> tuple[set[str], list[tuple[str, int]]]:

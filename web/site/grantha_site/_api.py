@@ -86,12 +86,11 @@ _Row = TypeVar("_Row", NamedSubject, PublicTemple)
 
 
 @router.get("/krithis", name="list_canon", response_model=Page[PublishedKrithi])
-def list_written(
-    request: Request, models: TheModels, catalogue: TheCatalogue, browsing: Annotated[Browsing, Query()]
-) -> Response:
+def list_written(request: Request, models: TheModels, browsing: Annotated[Browsing, Query()]) -> Response:
     """By title, or by how well they answer `q`."""
-    page = found(models, catalogue, browsing, "published", in_canon=True, with_lines=False)
-    items = b",".join(request.app.state.written.of(catalogue, [hit.id for hit in page.items]))
+    with models.catalogue() as catalogue:  # as a dependency it would cost two more changes of thread
+        page = found(models, catalogue, browsing, "published", in_canon=True, with_lines=False)
+        items = b",".join(request.app.state.written.of(catalogue, [hit.id for hit in page.items]))
     body = b'{"items":[%b],"total":%d,"offset":%d,"limit":%d}' % (items, page.total, page.offset, page.limit)
     return Response(body, media_type="application/json")
 

@@ -77,7 +77,7 @@ async def answer_the_public(request: Request, forward: RequestResponseEndpoint) 
         return response
     parts: AsyncIterable[bytes] = response.body_iterator  # type: ignore[attr-defined]
     body = b"".join([part async for part in parts])
-    response.headers["ETag"] = tag = f'"{hashlib.blake2b(body, digest_size=12).hexdigest()}"'
+    response.headers["ETag"] = tag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
     if tag not in request.headers.get("if-none-match", ""):
         return Response(body, headers=response.headers)
     del response.headers["content-length"]
