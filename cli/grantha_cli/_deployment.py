@@ -20,6 +20,7 @@ from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import RECORDER
 from grantha_runtime._database import Db
+from grantha_runtime._migrate import migrate
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
 from grantha_runtime._settle import wait_until_settled
@@ -90,7 +91,10 @@ class Deployment:
 @contextmanager
 def deployment(settings: Settings | None = None) -> Iterator[Deployment]:
     with open_store(settings or Settings()) as store:
-        store.service(service_class("projector"))
+        with store.connect(RECORDER) as db:
+            migrate(db, RECORDER, "grantha_projector")
+            if operations.has_stale_cards(Catalogue(db)):  # only then is the projector's code needed
+                store.service(service_class(RECORDER))
         yield Deployment(store)
 
 
