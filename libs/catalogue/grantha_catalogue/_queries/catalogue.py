@@ -9,8 +9,6 @@ from uuid import uuid4
 
 from psycopg.rows import namedtuple_row
 
-from grantha_carnatic._edits import with_suggestions
-from grantha_carnatic._generating import regenerated
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._sources import packaged_rules
@@ -72,6 +70,8 @@ class Krithi(Model):
 
     @cached_property
     def unreviewed_enrichment(self) -> KrithiEnriched | None:
+        from grantha_carnatic._generating import regenerated  # here and below: a search needn't load it
+
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
         if not (self.enrichment and self.enrichment.version > judged):
             return None
@@ -83,6 +83,8 @@ class Krithi(Model):
     @property
     def as_proposed(self) -> Composition | None:
         """With the deity, temple and tags that wait for review."""
+        from grantha_carnatic._edits import with_suggestions
+
         waiting = self.unreviewed_enrichment
         return self.composition and with_suggestions(self.composition, waiting.lore if waiting else None)
 
