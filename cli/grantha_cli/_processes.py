@@ -17,6 +17,7 @@ from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SERVICES
 from grantha_runtime import _ledger as ledger
+from grantha_runtime._collecting import collect_seldom
 from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import ServiceFailed, Store, open_store
@@ -93,7 +94,7 @@ def _serve(names: Sequence[str], settings: Settings) -> None:
         os._exit(0)
 
     Thread(target=outlive_no_one, daemon=True).start()
-    gc.set_threshold(100_000)
+    collect_seldom()
     configure_logging(settings.log_level or "error")
     with open_store(settings) as store, store.running([*map(service_class, names)], stop) as check:
         stop.wait()

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from grantha_cli._menu import Menu
+from grantha_runtime._collecting import collect_seldom
 
 app = typer.Typer(cls=Menu, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -36,7 +37,7 @@ def grantha(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a batch of events is many objects and no cycles; the default is 700
+    collect_seldom()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package's metadata
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -43,7 +43,7 @@ _SANSKRIT = re.compile(
 )
 _WORDS = {mark: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] != "-"}
 _ENDINGS = {mark[1:]: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] == "-"}
-_TAILS = tuple(_ENDINGS)
+_TAILS = frozenset(mark[-2:] for mark in (*_WORDS, *_ENDINGS))
 _ENGLISH = frozenset(
     """the of and is are was you your who whom with this that by for from to in on at as it his her has
     have be been not which please here all one will can my our their these or an if""".split()
@@ -68,7 +68,7 @@ def language_of(lyric: str) -> str | None:
     plain = romanised(lyric).replace("(", "").replace(")", "")
     plain = plain.replace("aa", "a").replace("ee", "i").replace("oo", "u")
     words = {*_PLAIN_WORD.findall(_PRONUNCIATION.sub("", plain))}
-    marked = Counter([_language_marked(word) for word in words if word.endswith(_TAILS) or word in _WORDS])
+    marked = Counter([code for word in words if word[-2:] in _TAILS and (code := _language_marked(word))])
     (leader, lead), (_, second) = [*marked.most_common(2), (None, 0), (None, 0)][:2]
     if lead >= max(2, 1.5 * second, len(words) / 25):
         return leader

@@ -7,6 +7,7 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from grantha_contracts.topics import topics_read_by
+from grantha_runtime._collecting import seldom_collecting
 from grantha_runtime._database import Db, release_session_lock, try_session_lock
 from grantha_runtime._effects import lock_service
 from grantha_runtime._errors import Misconfigured
@@ -16,6 +17,7 @@ from grantha_runtime._service import Service, in_parts
 from grantha_runtime._store import Store
 
 
+@seldom_collecting()
 def rebuild(store: Store, kind: type[Service], skip: Collection[str] = ()) -> int:
     """For a service that only records, such as the projector. It may be running. Returns the events read."""
     service = store.service(kind)

@@ -16,6 +16,7 @@ from grantha_extractor._parsing.records import Origin
 from grantha_extractor._parsing.swaras import closes_a_cycle
 from grantha_extractor._parsing.weights import FONT_CODE
 from grantha_extractor._settings import ExtractorSettings
+from grantha_runtime._collecting import seldom_collecting
 
 
 class Extraction(NamedTuple):
@@ -27,6 +28,7 @@ class Extraction(NamedTuple):
     """The document's text, if it gave no record."""
 
 
+@seldom_collecting()
 def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extraction:
     source, passages = passages_of(document, rules, settings)
     origin = Origin(document.url, source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))

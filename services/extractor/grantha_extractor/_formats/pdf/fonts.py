@@ -1,9 +1,11 @@
 """What a document's embedded fonts say of their own glyphs."""
 
 import re
+from collections import deque
 from functools import cache, cached_property
 
 import pymupdf
+from pymupdf import mupdf
 
 from grantha_extractor._formats.pdf import velthuis
 from grantha_extractor._formats.pdf.lost_glyphs import LostGlyphs
@@ -22,9 +24,9 @@ class Font:
             return None
         try:
             font = pymupdf.Font(fontbuffer=self._program())
-        except pymupdf.mupdf.FzErrorBase:
+        except mupdf.FzErrorBase:
             return None
-        names = [pymupdf.mupdf.fz_get_glyph_name2(font.this, glyph) for glyph in range(font.glyph_count)]
+        names = [mupdf.fz_get_glyph_name2(font.this, glyph) for glyph in range(font.glyph_count)]
         texts = velthuis.glyph_texts(names, self._name)
         return texts and [*texts, ""]
 
@@ -49,7 +51,7 @@ class Fonts:
         pymupdf.TOOLS.set_subset_fontnames(True)  # two subsets of a font number their glyphs differently
         self._pdf = pdf
         self._fonts: dict[int, Font] = {}
-        self._by_resources: dict[str, dict[str, Font]] = {}
+        self._lists: deque[tuple[mupdf.PdfObj, dict[str, Font]]] = deque(maxlen=16)
         self._page: tuple[int, dict[str, Font]] = -1, {}
         self._not_velthuis: set[str] = set()
         self.lost: LostGlyphs | None = None
@@ -71,13 +73,11 @@ class Fonts:
     def _of_page(self, page: pymupdf.Page) -> dict[str, Font]:
         """Listing a page's fonts costs a third as much as tracing it, and most pages repeat a list."""
         if self._page[0] != page.number:
-            xref = page.xref
-            kind, resources = self._pdf.xref_get_key(xref, "Resources/Font")
-            if kind == "null" or self._pdf.xref_get_key(xref, "Resources/XObject")[0] != "null":
-                self._page = page.number, self._listed(page)
-            else:
-                known = self._by_resources.get(resources) or self._listed(page)
-                self._page = page.number, self._by_resources.setdefault(resources, known)
+            own = mupdf.pdf_resolve_indirect(mupdf.pdf_page_resources(mupdf.pdf_page_from_fz_page(page.this)))
+            fonts = next((fonts for other, fonts in self._lists if not mupdf.pdf_objcmp(own, other)), None)
+            if fonts is None:
+                self._lists.appendleft((own, fonts := self._listed(page)))
+            self._page = page.number, fonts
         return self._page[1]
 
     def _listed(self, page: pymupdf.Page) -> dict[str, Font]:

@@ -1,9 +1,7 @@
 """Opens a PDF, and reads each page from its text layer or else by OCR."""
 
-import gc
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING
@@ -70,9 +68,8 @@ class _PdfBook:
         if number not in self._printed:
             self._printed = {near: page for near, page in self._printed.items() if abs(near - number) < 8}
             ahead = range(number + 1, min(number + _BATCH, self._count + 1))
-            with _without_collection():
-                for each in number, *takewhile(self._selection.__contains__, ahead):
-                    self._printed[each] = self._text_layer(each)
+            for each in number, *takewhile(self._selection.__contains__, ahead):
+                self._printed[each] = self._text_layer(each)
         return self._printed[number]
 
     def looks_typeset(self) -> bool:
@@ -136,8 +133,7 @@ class _CheckedBook(_PdfBook):
     def _layers(self) -> tuple[dict[int, PrintedPage | None], LostGlyphs]:
         lost = self._fonts.lost = LostGlyphs()
         for _ in range(2):  # a glyph may be met before the place that shows it to be lost
-            with _without_collection():
-                layers = {n: self._text_layer(n) for n in self._selected}
+            layers = {n: self._text_layer(n) for n in self._selected}
             if not len(lost):
                 break
         lost.learn([row for page in layers.values() if page for row in page.rows], self._seen)
@@ -154,18 +150,6 @@ class _CheckedBook(_PdfBook):
         from grantha_extractor._formats.pdf.clippings import as_seen
 
         return as_seen(self._pdf, rows)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A trace is three tuples a glyph and has no cycles, so the collector would search it for nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _dpi(images: list[dict[str, float]], page: pymupdf.Rect) -> float:
