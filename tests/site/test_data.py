@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 from lxml import etree
 
-from grantha_catalogue._queries.search import search
+from grantha_catalogue._queries.search import Finder
 from grantha_cli._services import service_class
 from grantha_runtime._rebuild import rebuild
 from grantha_web import _browsing as browsing
@@ -179,7 +179,7 @@ def test_a_subject_has_its_facts_and_counts_only_the_canon(shared_site, address,
 
 def test_a_search_is_answered_from_memory_until_something_is_written(site, monkeypatch):
     searches = []
-    monkeypatch.setattr(browsing, "search", lambda *a, **k: searches.append(a) or search(*a, **k))
+    monkeypatch.setattr(browsing, "Finder", lambda *a, **k: searches.append(a) or Finder(*a, **k))
 
     def total():
         return site.public.get("/v1/krithis?q=vatapi").json()["total"]

@@ -1,5 +1,12 @@
 import pytest
 
+from grantha_catalogue._queries.search import search
+from grantha_cli._deployment import deployment
+from grantha_cli._services import service_class
+from grantha_contracts.envelope import new_event
+from grantha_runtime._settings import Settings
+from tests.support.builders import variant, voted
+
 
 def found(site, words):
     return site.public.get("/v1/suggestions", params={"q": words}).json()
@@ -28,3 +35,42 @@ def test_a_later_line_is_shown_and_what_is_like_nothing_finds_nothing(shared_sit
     (hit,) = found(shared_site, "poothaathi samsevitha saranam")
     assert hit["line"].startswith("bhūtādi")
     assert [found(shared_site, each) for each in ("hello world", "", "%", "' OR 1=1 --")] == [[]] * 4
+
+
+@pytest.fixture(scope="module")
+def catalogue(new_database, tmp_path_factory):
+    titles = ["kamalambam bhajare", "kamalambam bhajami", *(f"gItam {'ta' * n} narayana" for n in range(70))]
+    votes = [
+        new_event(
+            voted(krithi_id=f"k{n:02}", title=title, lyric_variants=(variant([title, "pa", "ni"]),)), "c"
+        )
+        for n, title in enumerate(titles)
+    ]
+    settings = Settings(home=tmp_path_factory.mktemp("search"), database_url=new_database())
+    with deployment(settings) as deployed, deployed.catalogue() as opened:
+        with opened.db.transaction():
+            deployed.store.service(service_class("projector")).record_history(opened.db, [votes])
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("words", "always_alike", "wanted"),
+    [
+        ("kamalambam bhajare", False, ["k00"]),
+        ("kamalambam bhajare", True, ["k00", "k01"]),
+        ("kamalambam bhajara", False, ["k00", "k01"]),
+    ],
+)
+def test_others_like_a_title_are_found_only_for_a_slip_or_when_asked(catalogue, words, always_alike, wanted):
+    assert [hit.id for hit in search(catalogue, words, always_alike=always_alike).items] == wanted
+
+
+def test_pages_past_those_that_are_ranked_closely_give_each_krithi_once(catalogue):
+    pages = [search(catalogue, "narayana", offset=offset, limit=25) for offset in (0, 25, 50)]
+    assert {page.total for page in pages} == {70}
+    assert sorted(hit.id for page in pages for hit in page.items) == [f"k{n:02}" for n in range(2, 72)]
+
+
+def test_a_search_leaves_the_planner_as_it_was(catalogue):
+    search(catalogue, "kamalambam bhajara")
+    assert catalogue.db.execute("SHOW enable_seqscan").fetchone() == ("on",)

@@ -19,7 +19,7 @@ from grantha_contracts.events.canon import CanonRedirected
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
 from grantha_site._records import current, past_revisions, revision_of
-from grantha_web._browsing import Browsing, found
+from grantha_web._browsing import Browsing, found, ids_in_canon
 from grantha_web._inputs import PROBLEMS, Limit, Line, Offset, PathId
 from grantha_web._models import ReadModels, TheCatalogue, TheModels
 from grantha_web._problems import Problem
@@ -89,9 +89,14 @@ _Row = TypeVar("_Row", NamedSubject, PublicTemple)
 def list_written(request: Request, models: TheModels, browsing: Annotated[Browsing, Query()]) -> Response:
     """By title, or by how well they answer `q`."""
     with models.catalogue() as catalogue:  # as a dependency it would cost two more changes of thread
-        page = found(models, catalogue, browsing, "published", in_canon=True, with_lines=False)
-        items = b",".join(request.app.state.written.of(catalogue, [hit.id for hit in page.items]))
-    body = b'{"items":[%b],"total":%d,"offset":%d,"limit":%d}' % (items, page.total, page.offset, page.limit)
+        krithi_ids, total = ids_in_canon(models, catalogue, browsing)
+        items = b",".join(request.app.state.written.of(catalogue, krithi_ids))
+    body = b'{"items":[%b],"total":%d,"offset":%d,"limit":%d}' % (
+        items,
+        total,
+        browsing.offset,
+        browsing.limit,
+    )
     return Response(body, media_type="application/json")
 
 

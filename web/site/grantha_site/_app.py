@@ -8,12 +8,12 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.middleware.base import RequestResponseEndpoint
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from grantha_catalogue._queries import canon
 from grantha_site import _api as api
-from grantha_site._answers import RememberedAnswers
+from grantha_site._answers import RememberingMiddleware
 from grantha_site._pages import data, finding, reading
 from grantha_site._pages.rendering import render
 from grantha_site._settings import SiteSettings
@@ -59,8 +59,7 @@ def create_site(models: ReadModels) -> FastAPI:
     app.get("/", include_in_schema=False)(finding.home)
     app.get("/livez", include_in_schema=False)(lambda: PlainTextResponse("ok"))
     app.get("/readyz", include_in_schema=False)(_ready)
-    app.add_middleware(BaseHTTPMiddleware, answer_the_public)
-    app.add_middleware(RememberedAnswers, models)
+    app.add_middleware(RememberingMiddleware, answer_the_public, models)
     app.add_middleware(HeadAsGet)
     return app
 
@@ -75,8 +74,8 @@ async def answer_the_public(request: Request, forward: RequestResponseEndpoint) 
     response.headers["Cache-Control"] = "public, no-cache"
     if response.status_code != 200 or "etag" in response.headers:
         return response
-    parts: AsyncIterable[bytes] = response.body_iterator  # type: ignore[attr-defined]
-    body = b"".join([part async for part in parts])
+    parts: AsyncIterable[bytes] | None = getattr(response, "body_iterator", None)
+    body = b"".join([part async for part in parts]) if parts else response.body
     response.headers["ETag"] = tag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
     if tag not in request.headers.get("if-none-match", ""):
         return Response(body, headers=response.headers)

@@ -19,7 +19,7 @@ class WrittenRecords:
 
     def of(self, catalogue: Catalogue, krithi_ids: Sequence[str]) -> list[bytes]:
         """Those that are published now, in order."""
-        epoch, revisions = canon.edition(catalogue).epoch, canon.latest_revisions(catalogue, krithi_ids)
+        (epoch, _), revisions = canon.edition_with_revisions(catalogue, krithi_ids)
         with self._lock:
             found = {key: self._kept.get((epoch, key, revision)) for key, revision in revisions.items()}
         if missing := [key for key, written in found.items() if not written]:

@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from grantha_carnatic._public import credits_of, in_public
+from grantha_carnatic._sources import packaged_rules
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.rows import counts, select
+from grantha_catalogue._queries.rows import select
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.rules import Part, Rules
 from grantha_runtime._database import Db, lock
@@ -63,22 +65,30 @@ def note_changes(db: Db, revisions: Sequence[tuple[str, int]]) -> None:
 
 
 def edition(catalogue: Catalogue) -> Edition:
-    rights = [
-        (each.name, each.credit, each.public)
-        for each in catalogue.rules().sources
-        if each.credit or each.public != get_args(Part)
-    ]
-    ((epoch, position),) = catalogue.db.execute("SELECT name, (SELECT max(position) FROM changes) FROM epoch")
-    return Edition(epoch + hashlib.sha256(repr(rights).encode()).hexdigest()[:8], position or 0)
+    return edition_with_revisions(catalogue, ())[0]
+
+
+def edition_with_revisions(
+    catalogue: Catalogue, krithi_ids: Collection[str]
+) -> tuple[Edition, dict[str, int]]:
+    """Each one's latest revision in that very edition."""
+    query = """SELECT name, (SELECT body ->> 'rules' FROM rules), (SELECT max(position) FROM changes),
+                      (SELECT json_object_agg(key, version) FROM changes WHERE key = ANY(%b::text[]))
+               FROM epoch"""
+    ((epoch, rules, position, revisions),) = catalogue.db.execute(query, [list(krithi_ids)])
+    return Edition(epoch + _print_of_rights(rules), position or 0), revisions or {}
+
+
+@lru_cache(1)
+def _print_of_rights(changed_rules: str | None) -> str:
+    sources = (Rules.model_validate_json(changed_rules) if changed_rules else packaged_rules()).sources
+    rights = [(s.name, s.credit, s.public) for s in sources if s.credit or s.public != get_args(Part)]
+    return hashlib.sha256(repr(rights).encode()).hexdigest()[:8]
 
 
 def latest(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, CanonEntry]:
     found = _entries(catalogue, f"{_LATEST} WHERE key = ANY(%s)", [list(krithi_ids)])
     return {each.event.krithi_id: each for each in found}
-
-
-def latest_revisions(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, int]:
-    return counts(catalogue.db, "SELECT key, version FROM changes WHERE key = ANY(%s)", [list(krithi_ids)])
 
 
 def history(catalogue: Catalogue, krithi_id: str) -> list[CanonEntry]:

@@ -58,6 +58,13 @@ def listed(
     return Page(items=items, total=count(catalogue, facets), offset=offset, limit=limit)
 
 
+def listed_ids(catalogue: Catalogue, facets: Sequence[str], offset: int, limit: int) -> list[str]:
+    """Of that page, by title."""
+    query = "SELECT ARRAY(SELECT id FROM cards WHERE facets @> %s ORDER BY title_key, id OFFSET %s LIMIT %s)"
+    ((krithi_ids,),) = catalogue.db.execute(query, [list(facets), offset, limit], prepare=False, binary=True)
+    return list(krithi_ids)
+
+
 def cards(catalogue: Catalogue, krithi_ids: Sequence[str]) -> dict[str, Listed]:
     """In id order. One that is no longer live is left out."""
     query = f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s) ORDER BY id"

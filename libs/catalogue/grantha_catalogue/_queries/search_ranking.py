@@ -61,7 +61,7 @@ def _readings(asked: Remembered, hints: list[str]) -> Iterator[tuple[str, tuple[
     """The words as they are, and less those at either end that name its raga or composer."""
     yield asked.sound, asked.words, 0
     words, bonus = asked.words, 0
-    for _ in range(2):
+    for _ in range(min(len(words) - 1, 2)):
         ends = [(words[:n], words[n:]) for n in (2, 1)] + [(words[-n:], words[:-n]) for n in (2, 1)]
         named = (
             rest
@@ -79,15 +79,23 @@ def _best_place(sound: str, words: tuple[str, ...], keys: SearchKeys) -> Score:
     best = Score(-math.inf, False)
     for texts, weight in ((keys.titles, _TITLE), (keys.openings, _OPENING)):
         for text in texts.split() if best.points < 100 * weight else ():
-            at_the_start = max(fuzz.ratio(sound, text[: len(sound) + more]) for more in (-1, 0, 1))
-            anywhere = max(likeness(sound, text) * _NOT_AT_THE_START, _by_word(words, text))
-            best = max(best, Score(weight * _sharpened(max(at_the_start, anywhere)), weight == _TITLE))
+            best = max(best, Score(weight * _sharpened(_in_a_head(sound, words, text)), weight == _TITLE))
     if best.points >= 100 * _LINE:
         return best
     lines = keys.lyrics + keys.misfits
     in_a_line = 100 if sound in lines else likeness(sound, lines)
     by_word = max((_by_word(words, text) for text in lines.split()), default=0) if len(words) > 1 else 0
     return max(best, Score(_LINE * _sharpened(max(in_a_line, by_word * _NOT_AT_THE_START)), False))
+
+
+def _in_a_head(sound: str, words: tuple[str, ...], text: str) -> float:
+    """A title or an opening, where the start counts for most."""
+    if text.startswith(sound):
+        return 100
+    at_the_start = max([fuzz.ratio(sound, text[: len(sound) + more]) for more in (-1, 0, 1)])
+    if sound in text:
+        return max(at_the_start, 100 * _NOT_AT_THE_START)
+    return max(at_the_start, likeness(sound, text) * _NOT_AT_THE_START, _by_word(words, text))
 
 
 def _by_word(words: tuple[str, ...], text: str) -> float:

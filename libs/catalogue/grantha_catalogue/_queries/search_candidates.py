@@ -1,0 +1,96 @@
+"""What PostgreSQL finds for a search: the krithis with its very sounds, or with rare stretches of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from grantha_catalogue._queries.search_keys import array_of, grams_of, head_grams
+from grantha_catalogue._queries.search_ranking import Remembered
+from grantha_runtime._database import Db
+
+RANKED, _ALIKE = 60, 30
+_SHORTEST_LINE = 4  # fewer sounds are in nearly every lyric, so only titles are searched for them
+_STRETCH, _STEP, _MOST_STRETCHES = 7, 2, 24
+_COMMON = 200
+"""A stretch that so many krithis have tells nothing."""
+_SOUNDS = "ARRAY[titles, lyrics, CASE WHEN %(misfits)s THEN misfits ELSE '' END, openings, hints]"
+# The LIMIT keeps the planner from starting at the facets, which nearly every card may have.
+_CARD = "LATERAL (SELECT * FROM cards WHERE id = found.id LIMIT 1) AS card"
+_EXACT = f"""
+    SELECT found.id, title_key, cardinality(sources),
+           CASE WHEN row_number() OVER best_first <= {RANKED} THEN {_SOUNDS} END
+    FROM search_keys AS found, {_CARD} WHERE {{found}} AND facets @> %(facets)s::text[]
+    WINDOW best_first AS (ORDER BY CASE
+        WHEN title_key = %(key)s THEN 0
+        WHEN starts_with(title_key, %(key)s) THEN 1
+        WHEN strpos(titles, ' ' || %(sound)s) > 0 THEN 2
+        WHEN strpos(titles, %(sound)s) > 0 THEN 3
+        WHEN strpos(lyrics, ' ' || %(sound)s) > 0 THEN 4
+        ELSE 5 END, title_key, found.id)
+    ORDER BY row_number() OVER best_first"""
+_SHARING = f"""
+    SELECT found.id, title_key, cardinality(sources), (SELECT {_SOUNDS} FROM search_keys WHERE id = found.id)
+    FROM (
+        SELECT id, sum(weight) AS weight FROM unnest(%(stretches)s::text[]) AS stretch, LATERAL (
+            SELECT id, 1 / sqrt(count(*) OVER ()) AS weight, count(*) OVER () AS krithis FROM (
+                SELECT id FROM search_keys WHERE grams @> stretch::int[] LIMIT {_COMMON}) AS held) AS shared
+        WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
+    WHERE facets @> %(facets)s::text[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
+_NAMED = f"""
+    SELECT found.id, title_key, cardinality(sources), {_SOUNDS}
+    FROM search_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
+# The planner overrates the index's list of new entries, and would read every lyric instead.
+_BY_INDEX = """SELECT set_config('enable_seqscan', 'off', true),
+                      set_config('plan_cache_mode', 'force_generic_plan', true)"""
+
+
+class Candidate(NamedTuple):
+    id: str
+    title_key: str
+    sources: int
+    sounds: list[str] | None
+    """Its search keys, unless it comes too late to be ranked."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    db: Db
+    asked: Remembered
+    facets: Sequence[str]
+    misfits: bool
+
+    def exact(self) -> list[Candidate]:
+        """All of them, the likeliest first."""
+        found = f"strpos(titles || lyrics {'|| misfits' * self.misfits}, %(sound)s) > 0"
+        if grams := grams_of(self.asked.sound):
+            found += " AND grams @> %(grams)s::text::int[]"
+        elif len(self.asked.sound) < _SHORTEST_LINE:
+            found = "strpos(titles, ' ' || %(sound)s) > 0"
+        query = _EXACT.format(found=found)
+        return self._found(query, key=self.asked.key, sound=self.asked.sound, grams=array_of(grams))
+
+    def alike(self) -> list[Candidate]:
+        """A slip spoils the stretches that cover it, and leaves the others."""
+        _, sound, words = self.asked
+        starts = range(0, max(len(sound) - _STRETCH, 0) + _STEP, _STEP)
+        windows = [sound[at : at + _STRETCH] for at in starts]
+        pairs = [joined for one, other in pairwise(words) for joined in (one + other, other + one)]
+        pieces = [*words, *pairs][:_MOST_STRETCHES] + windows[:_MOST_STRETCHES]
+        short = [sound[at : at + 4] for at in range(len(sound))] if len(sound) <= 2 * _STRETCH else []
+        stretches = {
+            *(tuple(grams(each)) for each in pieces for grams in (grams_of, head_grams)),
+            *(tuple(head_grams(each)) for each in short),
+        }
+        arrays = sorted(array_of(each) for each in stretches if each)
+        return self._found(_SHARING, stretches=arrays) if arrays else []
+
+    def named(self, krithi_ids: Sequence[str]) -> list[Candidate]:
+        return self._found(_NAMED, ids=list(krithi_ids)) if krithi_ids else []
+
+    def _found(self, query: str, **values: object) -> list[Candidate]:
+        values |= {"facets": list(self.facets), "misfits": self.misfits}
+        with self.db.pipeline():  # one exchange, and one transaction for the settings to last
+            self.db.execute(_BY_INDEX)
+            rows = self.db.execute(query, values, binary=True)
+        return [*map(Candidate._make, rows.fetchall())]
