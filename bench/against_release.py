@@ -89,7 +89,9 @@ def figures(corpus: Path, **variables: str) -> dict[str, float]:
         empty = megabytes(grantha)
         grantha("import", "--source", "guruguha.org", *corpus.glob("anthology/*.pdf"))
         found = of_the_api(grantha)
+        found["extract"] = seconds(grantha, "extract", corpus / "karnatik") / 2  # on either side of it
         found["import"] = seconds(grantha, "import", "--source", "karnatik.com", corpus / "karnatik")
+        found["extract"] += seconds(grantha, "extract", corpus / "karnatik") / 2
         grantha("import", "--source", "shivkumar.org", corpus / "shivkumar")
         return found | {
             "growth": megabytes(grantha) - empty,
@@ -105,10 +107,8 @@ def main() -> int:
             return 2
         corpus = Path(os.environ["CORPUS"])
         new, old = figures(corpus), figures(corpus, PYTHONPATH=release)
-    with embedded() as grantha:
-        reading = seconds(grantha, "extract", corpus / "karnatik")
     met = [
-        verdict("importing karnatik.com", new["import"], "extracting it", reading, 3),
+        verdict("importing karnatik.com", new["import"], "extracting it", new["extract"], 3),
         verdict("importing karnatik.com", new["import"], "the release", old["import"], 0.5),
         verdict("the database's growth", new["growth"], "the release", old["growth"], 0.33, "MB"),
         verdict("grantha --help", new["--help"], "the release", old["--help"], 0.5),

@@ -13,6 +13,7 @@ from pathlib import Path
 import pymupdf
 
 from bench.deployments import embedded, on_kafka, stopwatch, verdict
+from grantha_carnatic._keys import _remembered_key
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import topics_read_by
 from grantha_projector._service import Projector
@@ -59,6 +60,7 @@ def main() -> int:
                 with open_store(grantha.settings) as store:
                     with stopwatch(times["copy"]):
                         copy_bare(store)
+                    _remembered_key.cache_clear()  # or a later round would derive no search key
                     with stopwatch(times["rebuild"]):
                         rebuild(store, Projector)
             with on_kafka() as (grantha, _, _), stopwatch(times["kafka"]):
