@@ -39,7 +39,7 @@ def test_a_later_line_is_shown_and_what_is_like_nothing_finds_nothing(shared_sit
 
 @pytest.fixture(scope="module")
 def catalogue(new_database, tmp_path_factory):
-    titles = ["kamalambam bhajare", "kamalambam bhajami", *(f"gItam {'ta' * n} narayana" for n in range(70))]
+    titles = ["kamalambam bhajare", "kamalamba bhajare", *(f"gItam {'ta' * n} narayana" for n in range(70))]
     votes = [
         new_event(
             voted(krithi_id=f"k{n:02}", title=title, lyric_variants=(variant([title, "pa", "ni"]),)), "c"
@@ -53,16 +53,9 @@ def catalogue(new_database, tmp_path_factory):
         yield opened
 
 
-@pytest.mark.parametrize(
-    ("words", "always_alike", "wanted"),
-    [
-        ("kamalambam bhajare", False, ["k00"]),
-        ("kamalambam bhajare", True, ["k00", "k01"]),
-        ("kamalambam bhajara", False, ["k00", "k01"]),
-    ],
-)
-def test_others_like_a_title_are_found_only_for_a_slip_or_when_asked(catalogue, words, always_alike, wanted):
-    assert [hit.id for hit in search(catalogue, words, always_alike=always_alike).items] == wanted
+@pytest.mark.parametrize("words", ["kamalambam", "kamalambam bhajare", "kamalambam bhajara"])
+def test_a_title_with_the_very_words_does_not_hide_their_other_endings(catalogue, words):
+    assert [hit.id for hit in search(catalogue, words).items] == ["k00", "k01"]
 
 
 def test_pages_past_those_that_are_ranked_closely_give_each_krithi_once(catalogue):

@@ -19,4 +19,5 @@ def seldom_collecting() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        if usual[0] != _NEW_OBJECTS:  # or it is another thread's to put back
+            gc.set_threshold(*usual)

@@ -8,7 +8,14 @@ from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import Listed, Page, cards
 from grantha_catalogue._queries.search_candidates import RANKED, Candidate, Candidates
 from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, sound_of, texts_of
-from grantha_catalogue._queries.search_ranking import Remembered, Score, least_points, likeness, score
+from grantha_catalogue._queries.search_ranking import (
+    Remembered,
+    Score,
+    least_points,
+    likeness,
+    only_exact_lines,
+    score,
+)
 from grantha_contracts.composition import Composition
 
 LONGEST_QUERY = 300
@@ -27,15 +34,13 @@ def search(
     limit: int = 50,
     *,
     misfits: bool = True,
-    always_alike: bool = False,
 ) -> Page[Hit]:
     """A title ranks over a pallavi, and that over a later line.
 
     Without `misfits` it searches as the public does: only lyrics that the canon has and may show.
-    Words that a title has are well remembered, so others like them are looked for only if `always_alike`.
     """
     finder = Finder(catalogue, words, facets, misfits=misfits)
-    found = finder.krithi_ids(always_alike=always_alike)
+    found = finder.krithi_ids()
     return Page(
         items=finder.hits(found[offset : offset + limit]), total=len(found), offset=offset, limit=limit
     )
@@ -49,15 +54,15 @@ class Finder:
         self._is_restricted = bool(self._rules and any("lyric" not in s.public for s in self._rules.sources))
         self._scored: dict[str, tuple[Candidate, Score]] = {}
 
-    def krithi_ids(self, *, always_alike: bool = False) -> list[str]:
+    def krithi_ids(self) -> list[str]:
         """The best first. Past those that are ranked closely come the others that have the very sounds."""
         if not self._asked.words:
             return []
         exact = self._candidates.exact()
         self._score(exact if self._is_restricted else exact[:RANKED])
-        if always_alike or not any(self._asked.sound in each.sounds[0] for each in exact if each.sounds):
-            self._score(self._candidates.alike())
-        least = least_points(max((its.points for _, its in self._scored.values()), default=0))
+        in_lines = not only_exact_lines(self._least_points())
+        self._score(self._candidates.alike(in_lines=in_lines), in_lines=in_lines)
+        least = self._least_points()
         good = [(each, points) for each, (points, _) in self._scored.values() if points >= least]
         good.sort(key=lambda pair: (-round(pair[1], 1), -pair[0].sources, pair[0].title_key, pair[0].id))
         return [each.id for each, _ in good] + [each.id for each in exact if each.id not in self._scored]
@@ -72,17 +77,22 @@ class Finder:
             if each in listed
         ]
 
-    def _score(self, candidates: Sequence[Candidate]) -> None:
+    def _least_points(self) -> float:
+        return least_points(max((its.points for _, its in self._scored.values()), default=0))
+
+    def _score(self, candidates: Sequence[Candidate], *, in_lines: bool = True) -> None:
         new = [each for each in candidates if each.id not in self._scored]
         shown = self._records([each.id for each in new] if self._is_restricted else [])
         for each in new:
             if each.id in shown:
-                self._scored[each.id] = (
-                    each,
-                    score(self._asked, keys_of(texts_of(shown[each.id])), each.title_key),
-                )
+                keys = keys_of(texts_of(shown[each.id]))
             elif each.sounds and not self._is_restricted:
-                self._scored[each.id] = each, score(self._asked, SearchKeys(*each.sounds), each.title_key)
+                keys = SearchKeys(*each.sounds)
+            else:
+                continue
+            if not (in_lines or self._asked.sound in keys.lyrics + keys.misfits):
+                keys = keys._replace(lyrics="", misfits="")
+            self._scored[each.id] = each, score(self._asked, keys, each.title_key)
 
     def _records(self, krithi_ids: Sequence[str]) -> dict[str, Composition]:
         query = """SELECT id, (composition - 'notation' - 'meanings')::text FROM krithis

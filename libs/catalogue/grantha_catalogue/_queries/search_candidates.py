@@ -70,7 +70,7 @@ class Candidates:
         query = _EXACT.format(found=found)
         return self._found(query, key=self.asked.key, sound=self.asked.sound, grams=array_of(grams))
 
-    def alike(self) -> list[Candidate]:
+    def alike(self, *, in_lines: bool) -> list[Candidate]:
         """A slip spoils the stretches that cover it, and leaves the others."""
         _, sound, words = self.asked
         starts = range(0, max(len(sound) - _STRETCH, 0) + _STEP, _STEP)
@@ -78,8 +78,9 @@ class Candidates:
         pairs = [joined for one, other in pairwise(words) for joined in (one + other, other + one)]
         pieces = [*words, *pairs][:_MOST_STRETCHES] + windows[:_MOST_STRETCHES]
         short = [sound[at : at + 4] for at in range(len(sound))] if len(sound) <= 2 * _STRETCH else []
+        kinds = (head_grams, grams_of) if in_lines else (head_grams,)
         stretches = {
-            *(tuple(grams(each)) for each in pieces for grams in (grams_of, head_grams)),
+            *(tuple(grams(each)) for each in pieces for grams in kinds),
             *(tuple(head_grams(each)) for each in short),
         }
         arrays = sorted(array_of(each) for each in stretches if each)

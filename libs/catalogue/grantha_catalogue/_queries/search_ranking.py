@@ -52,6 +52,11 @@ def least_points(best: float) -> float:
     return min(max(64, best - 15), 100 * _LINE)
 
 
+def only_exact_lines(least: float) -> bool:
+    """Whether a line that is merely like the words would have too few points."""
+    return least >= 100 * _LINE
+
+
 def likeness(sound: str, text: str) -> float:
     """Of the sound to the stretch of the text that is most like it."""
     return fuzz.partial_ratio(sound, text) if len(sound) <= len(text) else fuzz.ratio(sound, text)

@@ -105,7 +105,7 @@ def review(
 
 @router.get("/review/{krithi_id}/others")
 def others(request: Request, catalogue: TheCatalogue, krithi_id: PathId, words: Line = "") -> Response:
-    hits = [hit for hit in search(catalogue, words, limit=8, always_alike=True).items if hit.id != krithi_id]
+    hits = [hit for hit in search(catalogue, words, limit=8).items if hit.id != krithi_id]
     return render(request, "parts/others.html", hits=hits, words=words, krithi=catalogue.krithi(krithi_id))
 
 
