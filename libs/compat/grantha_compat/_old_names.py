@@ -55,6 +55,7 @@ OLD_NAMES: dict[str, str | Adapted] = {
     "grantha_catalogue.naming:waiting_names": "grantha_catalogue._queries.names:waiting_names",
     "grantha_catalogue.reports": "grantha_catalogue._files.batch_report",
     "grantha_catalogue.search": "grantha_catalogue._queries.search",
+    "grantha_catalogue.search:grams_of": "grantha_catalogue._queries.search_keys:grams_of",
     "grantha_catalogue.spreadsheet": "grantha_catalogue._files.spreadsheet",
     "grantha_catalogue.spreadsheet:Header": "grantha_catalogue._files.spreadsheet:HeaderRow",
     "grantha_catalogue.spreadsheet:Row": "grantha_catalogue._files.spreadsheet:TableRow",

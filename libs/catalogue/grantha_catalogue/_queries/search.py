@@ -6,7 +6,7 @@ from itertools import pairwise
 from grantha_carnatic._public import in_public
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import Listed, Page, cards
-from grantha_catalogue._queries.search_candidates import RANKED, Candidate, Candidates
+from grantha_catalogue._queries.search_candidates import RANKED, Candidates, Findable
 from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, sound_of, texts_of
 from grantha_catalogue._queries.search_ranking import (
     Remembered,
@@ -52,7 +52,7 @@ class Finder:
         self._candidates = Candidates(catalogue.db, self._asked, facets, misfits)
         self._rules = None if misfits else catalogue.rules()
         self._is_restricted = bool(self._rules and any("lyric" not in s.public for s in self._rules.sources))
-        self._scored: dict[str, tuple[Candidate, Score]] = {}
+        self._scored: dict[str, tuple[Findable, Score]] = {}
 
     def krithi_ids(self) -> list[str]:
         """The best first. Past those that are ranked closely come the others that have the very sounds."""
@@ -80,7 +80,7 @@ class Finder:
     def _least_points(self) -> float:
         return least_points(max((its.points for _, its in self._scored.values()), default=0))
 
-    def _score(self, candidates: Sequence[Candidate], *, in_lines: bool = True) -> None:
+    def _score(self, candidates: Sequence[Findable], *, in_lines: bool = True) -> None:
         new = [each for each in candidates if each.id not in self._scored]
         shown = self._records([each.id for each in new] if self._is_restricted else [])
         for each in new:

@@ -45,7 +45,7 @@ _BY_INDEX = """SELECT set_config('enable_seqscan', 'off', true),
                       set_config('plan_cache_mode', 'force_generic_plan', true)"""
 
 
-class Candidate(NamedTuple):
+class Findable(NamedTuple):
     id: str
     title_key: str
     sources: int
@@ -60,7 +60,7 @@ class Candidates:
     facets: Sequence[str]
     misfits: bool
 
-    def exact(self) -> list[Candidate]:
+    def exact(self) -> list[Findable]:
         """All of them, the likeliest first."""
         found = f"strpos(titles || lyrics {'|| misfits' * self.misfits}, %(sound)s) > 0"
         if grams := grams_of(self.asked.sound):
@@ -70,7 +70,7 @@ class Candidates:
         query = _EXACT.format(found=found)
         return self._found(query, key=self.asked.key, sound=self.asked.sound, grams=array_of(grams))
 
-    def alike(self, *, in_lines: bool) -> list[Candidate]:
+    def alike(self, *, in_lines: bool) -> list[Findable]:
         """A slip spoils the stretches that cover it, and leaves the others."""
         _, sound, words = self.asked
         starts = range(0, max(len(sound) - _STRETCH, 0) + _STEP, _STEP)
@@ -86,12 +86,12 @@ class Candidates:
         arrays = sorted(array_of(each) for each in stretches if each)
         return self._found(_SHARING, stretches=arrays) if arrays else []
 
-    def named(self, krithi_ids: Sequence[str]) -> list[Candidate]:
+    def named(self, krithi_ids: Sequence[str]) -> list[Findable]:
         return self._found(_NAMED, ids=list(krithi_ids)) if krithi_ids else []
 
-    def _found(self, query: str, **values: object) -> list[Candidate]:
+    def _found(self, query: str, **values: object) -> list[Findable]:
         values |= {"facets": list(self.facets), "misfits": self.misfits}
         with self.db.pipeline():  # one exchange, and one transaction for the settings to last
             self.db.execute(_BY_INDEX)
             rows = self.db.execute(query, values, binary=True)
-        return [*map(Candidate._make, rows.fetchall())]
+        return [*map(Findable._make, rows.fetchall())]
