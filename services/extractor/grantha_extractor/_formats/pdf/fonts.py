@@ -83,8 +83,8 @@ class Fonts:
     def _listed(self, page: pymupdf.Page) -> dict[str, Font]:
         try:
             listed = page.get_fonts()
-        except TypeError as error:  # how PyMuPDF fails to warn of a font's broken name
-            raise pymupdf.FileDataError("a font's name is broken") from error
+        except (TypeError, ValueError) as error:  # a broken name, or a page that a repair has lost
+            raise pymupdf.FileDataError("a page's fonts can't be listed") from error
         return {
             _key(name): self._fonts.setdefault(xref, Font(self._pdf, xref, kind, name))
             for xref, kind, _, name, *_ in listed
