@@ -46,7 +46,7 @@ def milliseconds_each(port: int | None, paths: Sequence[str], *, is_new: bool = 
         connection, served = HTTPConnection("127.0.0.1", port), 0
         own = paths[client::CLIENTS] or paths
         for path in cycle(own):
-            if time.perf_counter() > deadline and (is_new or served >= len(own)):
+            if time.perf_counter() > deadline and (is_new or served >= 2 * len(own)):
                 break
             connection.request("GET", f"{path}&new={uuid4()}" if is_new else path)
             answer = connection.getresponse()
