@@ -23,6 +23,10 @@ while_leaders_settle = retry(
             KafkaError.UNKNOWN_TOPIC_OR_PART,
             KafkaError.NOT_LEADER_FOR_PARTITION,
             KafkaError.LEADER_NOT_AVAILABLE,
+            KafkaError.REPLICA_NOT_AVAILABLE,
+            KafkaError.UNKNOWN_LEADER_EPOCH,
+            KafkaError.FENCED_LEADER_EPOCH,
+            KafkaError.OFFSET_NOT_AVAILABLE,
         )
     ),
     stop=stop_after_delay(TIMEOUT),
