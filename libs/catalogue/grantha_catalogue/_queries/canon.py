@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from grantha_carnatic._public import credits_of, in_public
-from grantha_carnatic._sources import packaged_rules
-from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.catalogue import Catalogue, rules_in_force
 from grantha_catalogue._queries.rows import select
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.rules import Part, Rules
@@ -81,7 +80,7 @@ def edition_with_revisions(
 
 @lru_cache(1)
 def _print_of_rights(changed_rules: str | None) -> str:
-    sources = (Rules.model_validate_json(changed_rules) if changed_rules else packaged_rules()).sources
+    sources = rules_in_force(changed_rules).sources
     rights = [(s.name, s.credit, s.public) for s in sources if s.credit or s.public != get_args(Part)]
     return hashlib.sha256(repr(rights).encode()).hexdigest()[:8]
 

@@ -157,8 +157,7 @@ class Catalogue:
         raise NotFound(f"There is no witness {witness_id}.")
 
     def rules(self) -> Rules:
-        changed = scalar(self.db, "SELECT body ->> 'rules' FROM rules")
-        return Rules.model_validate_json(changed) if changed else packaged_rules()
+        return rules_in_force(scalar(self.db, "SELECT body ->> 'rules' FROM rules"))
 
     def rules_signature(self) -> Signature | None:
         """None for the packaged rules."""
@@ -192,6 +191,11 @@ class Catalogue:
         )
         choices = "".join(f"\n  {row.id}  {row.title} ({row.raga})" for row in rows)
         return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"
+
+
+def rules_in_force(changed: str | None) -> Rules:
+    """Given the JSON of the last change, if there has been one."""
+    return Rules.model_validate_json(changed) if changed else packaged_rules()
 
 
 def _attested_texts(record: Composition | None) -> list[str]:
