@@ -3,11 +3,13 @@
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from threading import Event as Flag, Thread
 
 from pydantic import SecretStr
@@ -23,6 +25,7 @@ from grantha_runtime._settings import Settings
 from grantha_runtime._store import ServiceFailed, Store, open_store
 
 _BUSIEST = ("enricher", "resolver", "projector", "voter", "curator")
+_CAN_FORK = sys.platform == "linux"  # macOS's own libraries may crash after a fork
 _MOST_READERS = 4
 _SECONDS_TO_STOP = 3
 _LARGE_BYTES = 2**20
@@ -38,12 +41,12 @@ def is_large(payloads: Sequence[Payload]) -> bool:
 def spread_over_cores(store: Store, cores: int | None = None) -> Iterator[Callable[[], None]]:
     """As `store.running` with every service."""
     cores = cores or os.cpu_count() or 1
-    others = min(cores - 1, len(_BUSIEST))
-    apart = _BUSIEST[:cores] if others else ()
+    apart = _BUSIEST if cores > 1 else ()
+    groups = [apart] if apart and _CAN_FORK else [(name,) for name in apart]
     # Each replica of the extractor reads in a process of its own.
     here = [name for name in SERVICES if name not in apart] + ["extractor"] * (min(cores, _MOST_READERS) - 1)
     with ExitStack() as stack:
-        checks = [stack.enter_context(_in_a_process(store, apart[n::others])) for n in range(others)]
+        checks = [stack.enter_context(_in_processes(store, names)) for names in groups]
         checks.append(stack.enter_context(store.running([*map(service_class, here)])))
 
         def check() -> None:
@@ -56,8 +59,8 @@ def spread_over_cores(store: Store, cores: int | None = None) -> Iterator[Callab
 
 
 @contextmanager
-def _in_a_process(store: Store, names: Sequence[str]) -> Iterator[Callable[[], None]]:
-    """It ends when its input does, so however this process ends."""
+def _in_processes(store: Store, names: Sequence[str]) -> Iterator[Callable[[], None]]:
+    """One for each service. They end when their input does, so however this process ends."""
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, *names],
         stdin=subprocess.PIPE,
@@ -70,20 +73,49 @@ def _in_a_process(store: Store, names: Sequence[str]) -> Iterator[Callable[[], N
         pickle.dump(settings, child.stdin)
         child.stdin.flush()
 
+        def kill() -> None:
+            """What they have in hand is a transaction each, and is done again."""
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+
         def check() -> None:
             if child.poll() is not None and child.stdout:
+                kill()
                 said = child.stdout.read().decode(errors="replace").strip()
-                whose = f"The process of the {' and the '.join(names)}"
-                raise ServiceFailed(said or f"{whose} has stopped with exit status {child.returncode}.")
+                raise ServiceFailed(said or _stopped(", the ".join(names), child.returncode))
 
         try:
             yield check
         except BaseException:
-            child.kill()  # what it has in hand is one transaction, and is done again
+            kill()
             raise
 
 
-def _serve(names: Sequence[str], settings: Settings) -> None:
+def _stopped(name: str, status: int) -> str:
+    return f"The process of the {name} has stopped with exit status {status}."
+
+
+def _forked_for(names: Sequence[str]) -> str:
+    """Returns each name in a child that shares this one's imports. This one ends with the first that fails."""
+    import_module("grantha_runtime._loop")
+    for name in names:
+        service_class(name)
+    gc.freeze()
+    children = {}
+    for name in names:
+        if not (pid := os.fork()):
+            return name
+        children[pid] = name
+    for _ in names:
+        pid, ending = os.wait()
+        if status := os.waitstatus_to_exitcode(ending):
+            if status < 0:  # or it has said why
+                print(_stopped(children[pid], status))
+            sys.exit(status)
+    sys.exit()
+
+
+def _serve(name: str, settings: Settings) -> None:
     stop = Flag()
 
     def outlive_no_one() -> None:
@@ -94,17 +126,18 @@ def _serve(names: Sequence[str], settings: Settings) -> None:
         os._exit(0)
 
     Thread(target=outlive_no_one, daemon=True).start()
-    collect_seldom()
     configure_logging(settings.log_level or "error")
-    with open_store(settings) as store, store.running([*map(service_class, names)], stop) as check:
+    with open_store(settings) as store, store.running([service_class(name)], stop) as check:
         stop.wait()
     gc.freeze()
     check()
 
 
 if __name__ == "__main__":
+    collect_seldom()
     try:
-        _serve(sys.argv[1:], pickle.load(sys.stdin.buffer))
+        given = pickle.load(sys.stdin.buffer)
+        _serve(_forked_for(sys.argv[1:]) if _CAN_FORK else sys.argv[1], given)
     except Exception as error:
         print(error)
         sys.exit(1)

@@ -43,7 +43,11 @@ class Choosy(Curator):
 
 
 def apart(process):
-    return [each for each in process.children() if "grantha_cli._processes" in each.cmdline()]
+    return [
+        each
+        for each in process.children(recursive=True)
+        if is_alive(each) and "grantha_cli._processes" in each.cmdline()
+    ]
 
 
 def test_brief_jobs_end_together_and_one_that_fails_takes_no_other_with_it(store, pages):
@@ -68,7 +72,8 @@ def test_a_krithi_that_the_curator_fails_on_is_listed_all_the_same(store, pages)
     assert "extracted" in dict(listed).values()
 
 
-def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages):
+@pytest.mark.parametrize("victim", [0, -1], ids=["the first", "the last"])
+def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages, victim):
     stage(store, [("guruguha.org", each) for each in pages])
     with (
         pytest.raises(ServiceFailed, match="has stopped with exit status"),
@@ -76,24 +81,29 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
     ):
         wait_until_settled(store, on_poll=lambda *_: check())
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
-        (other,) = apart(psutil.Process())
-        other.kill()
+        others = sorted(apart(psutil.Process()), key=psutil.Process.create_time)
+        assert len(others) >= 5
+        others[victim].kill()
         for _ in range(200):
             time.sleep(0.05)
             check()
-    assert apart(psutil.Process()) == []
+    await_end(others)
 
 
 @pytest.mark.skipif(psutil.cpu_count() < 2, reason="one core needs no other process")
 def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
     pages[0].write_text(pages[0].read_text() + f"<!--{' ' * 2**20}-->")
     with Grantha(settings).start("import", *pages, stderr=subprocess.DEVNULL) as command:
-        while not (children := apart(psutil.Process(command.pid))):
+        while len(children := apart(psutil.Process(command.pid))) < 5:
             assert command.poll() is None
             time.sleep(0.02)
         command.kill()
+    await_end(children)
+
+
+def await_end(processes):
     deadline = time.monotonic() + 60
-    while any(map(is_alive, children)):
+    while any(map(is_alive, processes)):
         assert time.monotonic() < deadline
         time.sleep(0.1)
 
