@@ -38,10 +38,10 @@ _TAMIL_VOICED = {"க": "ग", "ச": "ज", "ட": "ड", "த": "द", "ப": 
 _TAMIL_DIGIT = re.compile("([க-ஹ])([ா-்]?)([1-4¹²³⁴₁-₄])")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _UNSOUNDED = re.compile("[\b\u0900-\u0d7f\u1cd0-\u1cff\ua8e0-\ua8ff]+")
-_HARVARD_KYOTO_NASAL = re.compile("(?<=[aiueoAIUE])(?:G(?=[kg])|J(?=[cj]))|(?<=j)J")
-_CASUAL_VOWEL = re.compile("[Ee]e|[Oo]o|ae|[Oo]u|[Oo]w(?![aeiouAEIOU])")
+_HARVARD_KYOTO_NASAL = re.compile("G(?<=[aiueoAIUE].)(?=[kg])|J(?:(?<=[aiueoAIUE].)(?=[cj])|(?<=j.))")
+_CASUAL_VOWEL = re.compile("[EeaOo](?:e(?<![Oo].)|(?<=[Oo])(?:[ou]|w(?![aeiouAEIOU])))")
 _CASUAL_VOWELS = {"ee": "i", "oo": "u", "ae": "e", "ou": "au", "ow": "au"}
-_LETTERS = str.maketrans({"w": "v", "z": "s", "f": "p", "q": "k", "x": "ks"})
+_LETTERS = str.maketrans({"w": "v", "z": "s", "f": "p", "q": "k"})
 
 
 def _compiled(*rules: tuple[str, str]) -> tuple[tuple[re.Pattern[str], str], ...]:
@@ -86,7 +86,7 @@ def _key(text: str) -> str:
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
         text = _UNSOUNDED.sub("", text)
-    text = text.casefold().replace("zh", "l").translate(_LETTERS)
+    text = text.casefold().replace("zh", "l").replace("x", "ks").translate(_LETTERS)
     for pattern, replacement in _FOLDS:
         text = pattern.sub(replacement, text)
     return text
