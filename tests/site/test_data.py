@@ -188,3 +188,16 @@ def test_a_search_is_answered_from_memory_until_something_is_written(site, monke
     assert 0 < len(searches) < 40  # other tests write to this server too
     site.decide("vatapi", action="withdraw")
     assert total() == 0
+
+
+def test_no_documented_parameter_is_called_unknown(shared_site):
+    asked = 0
+    for path, methods in shared_site.public.get("/v1/openapi.json").json()["paths"].items():
+        names = [
+            each["name"] for each in methods.get("get", {}).get("parameters", ()) if each["in"] == "query"
+        ]
+        if names and "{" not in path:
+            answer = shared_site.get(shared_site.url + path, params=dict.fromkeys([*names, "stray"], "1"))
+            assert answer.headers["warning"].endswith('ignored: stray"'), path
+            asked += 1
+    assert asked > 10

@@ -5,7 +5,7 @@ from typing import Literal
 
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._names import name_key
-from grantha_carnatic._reference import Reference
+from grantha_carnatic._reference import Reference, reference_with
 from grantha_carnatic._tables import Definition
 from grantha_contracts.identity import Entity, NameKind, Resolution
 
@@ -42,7 +42,7 @@ def define(
         raise BadName(f"{name!r} is not ambiguous but {now.status}. Make it an alias")
     if verdict == "choose" and meant not in [each.entity for each in now.candidates]:
         raise BadName(f"{name!r} means one of {candidates(now)}")
-    own = Reference().resolve(kind, name).entity
+    own = reference_with().resolve(kind, name).entity
     if own and own != meant and not composer_id and name_key(kind, name) == name_key(kind, own.name):
         raise BadName(f"{name!r} is {own.id}'s own name. To give it another meaning, name a composer")
     return Definition(name, meant, composer_id)

@@ -167,3 +167,9 @@ class Reference:
         return tuple(
             Candidate(entity=self._entities[kind, found], similarity=best[found]) for found in ranked
         )
+
+
+@lru_cache(maxsize=2)
+def reference_with(*definitions: Definition) -> Reference:
+    """Shared, since one takes a tenth of a second to make."""
+    return Reference(definitions)

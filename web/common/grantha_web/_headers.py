@@ -1,9 +1,12 @@
 """What every answer carries."""
 
-from functools import lru_cache
 from urllib.parse import quote
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.params import ParamTypes
+from fastapi.routing import APIRoute
+from pydantic.fields import FieldInfo
 
 _GUARDS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -18,23 +21,16 @@ _MOST_NAMED = 5
 def guarded(request: Request, response: Response) -> Response:
     for name, value in _GUARDS.items():
         response.headers.setdefault(name, value)
-    route = getattr(request.scope.get("route"), "path", "")
-    known = _parameters(request.app).get(route) if request.query_params and route.startswith("/v1/") else None
-    if known is not None and (unknown := [name for name in request.query_params if name not in known]):
+    route = request.scope.get("route")
+    if not (request.query_params and isinstance(route, APIRoute) and route.path.startswith("/v1/")):
+        return response
+    known = {each.alias for each in get_flat_params(route.dependant) if _is_in_query(each.field_info)}
+    if unknown := [name for name in request.query_params if name not in known]:
         names = ", ".join(quote(name[:40], errors="replace") for name in unknown[:_MOST_NAMED])
         response.headers["Warning"] = f'299 - "Unknown query parameters are ignored: {names}"'
     return response
 
 
-@lru_cache(maxsize=1)
-def _parameters(app: FastAPI) -> dict[str, set[str]]:
-    """Of each route of the API."""
-    return {
-        path: {
-            each["name"]
-            for method in methods.values()
-            for each in method.get("parameters", ())
-            if each["in"] == "query"
-        }
-        for path, methods in app.openapi()["paths"].items()
-    }
+def _is_in_query(field: FieldInfo) -> bool:
+    """The fields of a model of filters say nothing of where they are."""
+    return getattr(field, "in_", ParamTypes.query) == ParamTypes.query

@@ -10,7 +10,7 @@ from uuid import uuid4
 from psycopg.rows import namedtuple_row
 
 from grantha_carnatic._keys import match_key
-from grantha_carnatic._reference import Reference
+from grantha_carnatic._reference import Reference, reference_with
 from grantha_carnatic._sources import packaged_rules
 from grantha_carnatic._tables import Definition
 from grantha_carnatic._temples import temples_with
@@ -172,8 +172,8 @@ class Catalogue:
         """The packaged tables, with the names that curators have defined."""
         rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
         defined = (NameDefined.model_validate_json(body) for (body,) in rows)
-        return Reference(
-            Definition(each.name, each.entity, each.composer_id) for each in defined if not each.is_withdrawn
+        return reference_with(
+            *(Definition(d.name, d.entity, d.composer_id) for d in defined if not d.is_withdrawn)
         )
 
     def temples(self) -> tuple[Temple, ...]:
