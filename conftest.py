@@ -64,7 +64,12 @@ def page(browser):
 def new_database(tmp_path_factory):
     """Makes empty databases on a real PostgreSQL, and gives their connection strings."""
     with Cluster(tmp_path_factory.mktemp("postgres")).in_use() as url, connect(url) as db:
-        db.execute("ALTER SYSTEM SET fsync = off")
+        for needless in (
+            "fsync",
+            "full_page_writes",
+            "autovacuum",
+        ):  # the last would visit every old database
+            db.execute(f"ALTER SYSTEM SET {needless} = off")
         db.execute("SELECT pg_reload_conf()")
 
         def create():

@@ -96,7 +96,7 @@ def _stopped(name: str, status: int) -> str:
 
 
 def _forked_for(names: Sequence[str]) -> str:
-    """Returns each name in a child that shares this one's imports. This one ends with the first that fails."""
+    """Returns each name in a child that shares these imports. The parent ends with the first that fails."""
     import_module("grantha_runtime._loop")
     for name in names:
         service_class(name)

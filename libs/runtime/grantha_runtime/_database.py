@@ -55,7 +55,7 @@ def lock(db: Db, name: str, *, shared: bool = False) -> None:
 def lock_all(db: Db, names: Iterable[str]) -> None:
     """Taken in one order by everyone, so that two batches can't deadlock."""
     db.execute(
-        "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%s::text[]) name",
+        "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%b::text[]) name",
         [sorted(set(names))],
     )
 

@@ -20,7 +20,7 @@ class EventTooLarge(Exception):
 def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
     """Enter events in the service's inbox, and return those that are new to it."""
     rows = db.execute(
-        """INSERT INTO runtime.inbox SELECT %s, unnest(%s::text[])
+        """INSERT INTO runtime.inbox SELECT %s, unnest(%b::text[])
            ON CONFLICT DO NOTHING RETURNING event_id""",
         [service, sorted(set(event_ids))],
     )
@@ -60,7 +60,8 @@ def reopen(db: Db, service: str, event_id: str, correlation_id: str) -> None:
 
 def discharge(db: Db, service: str, event_ids: Sequence[str]) -> None:
     db.execute(
-        "DELETE FROM runtime.owed WHERE service = %s AND event_id = ANY(%s)", [service, list(event_ids)]
+        "DELETE FROM runtime.owed WHERE service = %s AND event_id = ANY(%b::text[])",
+        [service, list(event_ids)],
     )
 
 

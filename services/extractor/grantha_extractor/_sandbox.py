@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from grantha_extractor._formats.document import Unreadable
 from grantha_extractor._formats.progress import LISTENER
+from grantha_runtime._collecting import collect_seldom
 
 _Result = TypeVar("_Result")
 
@@ -113,4 +114,5 @@ def _serve(connection: Connection) -> None:
 
 if __name__ == "__main__":
     _die_with_parent(int(sys.argv[2]))
+    collect_seldom()
     _serve(Connection(int(sys.argv[1])))
