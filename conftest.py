@@ -64,11 +64,8 @@ def page(browser):
 def new_database(tmp_path_factory):
     """Makes empty databases on a real PostgreSQL, and gives their connection strings."""
     with Cluster(tmp_path_factory.mktemp("postgres")).in_use() as url, connect(url) as db:
-        for needless in (
-            "fsync",
-            "full_page_writes",
-            "autovacuum",
-        ):  # the last would visit every old database
+        # Autovacuum would keep visiting the database of every test that has run.
+        for needless in ("fsync", "full_page_writes", "autovacuum"):
             db.execute(f"ALTER SYSTEM SET {needless} = off")
         db.execute("SELECT pg_reload_conf()")
 

@@ -61,7 +61,12 @@ class Deployment:
                 watch(Catalogue(db), correlation_id, backlog)
 
             self.store.submit(payloads, correlation_id)
-            wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
+            try:
+                wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
+            except KeyboardInterrupt:
+                if is_embedded:
+                    complain("Finishing the document in hand. Another Ctrl-C stops at once.")
+                raise
             if is_embedded:
                 wait_until_settled(
                     self.store, None, lambda *_: check(), unless_owed_by="fetcher" if payloads else ""

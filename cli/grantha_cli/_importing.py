@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated
 
+import psycopg
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -41,8 +42,9 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
     try:
         with _progress() as watch:
             deployed.carry_out(payloads, watch, batch_id)
-    except KeyboardInterrupt:
-        complain(f"Nothing is lost. Go on with `grantha batch wait {batch_id[:8]}`, or cancel it likewise.")
+    except (KeyboardInterrupt, SystemExit):
+        with suppress(psycopg.OperationalError):  # the database may be what the person gave up on
+            complain(_how_to_go_on(deployed, batch_id))
         raise
     with deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
@@ -60,6 +62,15 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
         complain(f"{name} was retracted. If these should go too: grantha retract --batch {batch_id[:8]}")
     say(summary(batch, states))
     return not (batch.number(FAILED) or dead)
+
+
+def _how_to_go_on(deployed: Deployment, batch_id: str) -> str:
+    try:
+        with deployed.catalogue() as catalogue:
+            Batches(catalogue).find(batch_id)
+    except NotFound:
+        return "It had not begun. Run the command again."
+    return f"Nothing is lost. Go on with `grantha batch wait {batch_id[:8]}`, or cancel it likewise."
 
 
 def remarks(item: Item) -> list[str]:

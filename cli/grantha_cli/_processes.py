@@ -82,7 +82,7 @@ def _in_processes(store: Store, names: Sequence[str]) -> Iterator[Callable[[], N
             if child.poll() is not None and child.stdout:
                 kill()
                 said = child.stdout.read().decode(errors="replace").strip()
-                raise ServiceFailed(said or _stopped(", the ".join(names), child.returncode))
+                raise ServiceFailed(said or _stopped("services", child.returncode))
 
         try:
             yield check
@@ -91,12 +91,13 @@ def _in_processes(store: Store, names: Sequence[str]) -> Iterator[Callable[[], N
             raise
 
 
-def _stopped(name: str, status: int) -> str:
-    return f"The process of the {name} has stopped with exit status {status}."
+def _stopped(whose: str, status: int) -> str:
+    how = f"was killed by signal {-status}" if status < 0 else f"has stopped with exit status {status}"
+    return f"The process of the {whose} {how}. Nothing is lost: run the command again."
 
 
-def _forked_for(names: Sequence[str]) -> str:
-    """Returns each name in a child that shares these imports. The parent ends with the first that fails."""
+def _fork_for_each(names: Sequence[str], settings: Settings) -> int:
+    """The children share these imports. Gives the status of the first that fails, or 0 at their end."""
     import_module("grantha_runtime._loop")
     for name in names:
         service_class(name)
@@ -104,18 +105,19 @@ def _forked_for(names: Sequence[str]) -> str:
     children = {}
     for name in names:
         if not (pid := os.fork()):
-            return name
+            sys.exit(_serve(name, settings))
         children[pid] = name
     for _ in names:
         pid, ending = os.wait()
-        if status := os.waitstatus_to_exitcode(ending):
-            if status < 0:  # or it has said why
-                print(_stopped(children[pid], status))
-            sys.exit(status)
-    sys.exit()
+        status = os.waitstatus_to_exitcode(ending)
+        if status < 0:  # one that is killed can't say so itself
+            print(_stopped(children[pid], status))
+        if status:
+            return status
+    return 0
 
 
-def _serve(name: str, settings: Settings) -> None:
+def _serve(name: str, settings: Settings) -> int:
     stop = Flag()
 
     def outlive_no_one() -> None:
@@ -127,17 +129,21 @@ def _serve(name: str, settings: Settings) -> None:
 
     Thread(target=outlive_no_one, daemon=True).start()
     configure_logging(settings.log_level or "error")
-    with open_store(settings) as store, store.running([service_class(name)], stop) as check:
-        stop.wait()
-    gc.freeze()
-    check()
+    try:
+        with open_store(settings) as store, store.running([service_class(name)], stop) as check:
+            stop.wait()
+        gc.freeze()
+        check()
+    except Exception as error:
+        print(error)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
     collect_seldom()
     try:
         given = pickle.load(sys.stdin.buffer)
-        _serve(_forked_for(sys.argv[1:]) if _CAN_FORK else sys.argv[1], given)
-    except Exception as error:
-        print(error)
+    except EOFError:  # the command has ended already
         sys.exit(1)
+    sys.exit(_fork_for_each(sys.argv[1:], given) if _CAN_FORK else _serve(sys.argv[1], given))

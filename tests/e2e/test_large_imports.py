@@ -1,22 +1,30 @@
-"""A large import: its jobs end together, and its services have processes of their own."""
+"""A large import: its jobs end together, its services have processes of their own, and it can be stopped."""
 
+import signal
 import subprocess
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import psutil
 import pytest
 
+from grantha_catalogue._requests.imports import open_batch
+from grantha_cli._deployment import Deployment
+from grantha_cli._importing import run_batch
 from grantha_cli._processes import spread_over_cores
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.voting import StructureVoted
 from grantha_curator._service import Curator
 from grantha_extractor._service import ExtractorService
+from grantha_projector._service import Projector
+from grantha_runtime._effects import lock_service
 from grantha_runtime._service import payloads
 from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import ServiceFailed
 from tests.chaos.trials import stage
+from tests.support.builders import signature
 from tests.support.command import Grantha
 from tests.support.invented import works, write_page
 from tests.support.pipeline import Pipeline
@@ -76,7 +84,7 @@ def test_a_krithi_that_the_curator_fails_on_is_listed_all_the_same(store, pages)
 def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages, victim):
     stage(store, [("guruguha.org", each) for each in pages])
     with (
-        pytest.raises(ServiceFailed, match="has stopped with exit status"),
+        pytest.raises(ServiceFailed, match="was killed by signal 9"),
         spread_over_cores(store, 2) as check,
     ):
         wait_until_settled(store, on_poll=lambda *_: check())
@@ -99,6 +107,34 @@ def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
             time.sleep(0.02)
         command.kill()
     await_end(children)
+
+
+def test_an_import_that_is_interrupted_before_it_is_recorded_promises_no_batch(store, capsys):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    store.service(Projector)
+    with pytest.raises(KeyboardInterrupt):
+        run_batch(Deployment(store, interrupted), open_batch("import", "early", signature()))
+    said = capsys.readouterr().err
+    assert "Run the command again" in said and "batch wait" not in said
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_import_says_how_to_go_on(store, pages, ending):
+    grantha, pipeline = Grantha(store.settings), Pipeline(store)
+    with store.connect() as db, db.transaction():
+        lock_service(db, "curator")  # so that it can't end
+        heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits deafness
+        command = grantha.start("import", pages[0], stderr=subprocess.PIPE, text=True, preexec_fn=heeding)
+        while not (batches := pipeline.rows("SELECT id FROM batches")):
+            assert command.poll() is None
+            time.sleep(0.05)
+        command.send_signal(ending)
+    said, name = command.communicate()[1], batches[0][0][:8]
+    assert f"`grantha batch wait {name}`" in said
+    assert ("Another Ctrl-C" in said) == (ending == signal.SIGINT)
+    assert "1 witness" in grantha("batch", "wait", name).stdout
 
 
 def await_end(processes):

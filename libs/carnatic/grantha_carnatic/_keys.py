@@ -38,8 +38,9 @@ _TAMIL_VOICED = {"க": "ग", "ச": "ज", "ட": "ड", "த": "द", "ப": 
 _TAMIL_DIGIT = re.compile("([க-ஹ])([ா-்]?)([1-4¹²³⁴₁-₄])")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _UNSOUNDED = re.compile("[\b\u0900-\u0d7f\u1cd0-\u1cff\ua8e0-\ua8ff]+")
+# Each takes its letter first and then looks behind, which is several times quicker than the reverse.
 _HARVARD_KYOTO_NASAL = re.compile("G(?<=[aiueoAIUE].)(?=[kg])|J(?:(?<=[aiueoAIUE].)(?=[cj])|(?<=j.))")
-_CASUAL_VOWEL = re.compile("[EeaOo](?:e(?<![Oo].)|(?<=[Oo])(?:[ou]|w(?![aeiouAEIOU])))")
+_CASUAL_VOWEL = re.compile("[EeaOo](?:(?<![Oo])e|(?<=[Oo])(?:[ou]|w(?![aeiouAEIOU])))")
 _CASUAL_VOWELS = {"ee": "i", "oo": "u", "ae": "e", "ou": "au", "ow": "au"}
 _LETTERS = str.maketrans({"w": "v", "z": "s", "f": "p", "q": "k"})
 
