@@ -9,6 +9,7 @@ from grantha_cli._services import service_class
 from grantha_runtime._rebuild import rebuild
 from tests.support.browsing import press, sign_in
 from tests.support.command import Grantha
+from tests.support.desk import LYRIC
 from tests.support.invented import works, write_book
 from tests.support.pipeline import Pipeline
 
@@ -124,3 +125,14 @@ def test_a_later_samples_fault_holds_and_an_undoing_reaches_what_was_withdrawn(d
     )
     desk.do(f"{first}/undo")
     assert (desk.read("reviews")["total"], desk.read("lots")[0]["krithis"]) == (3, 2)
+
+
+def test_the_names_that_wait_are_found_without_reading_every_krithi(desk):
+    desk.upload_samples()
+    desk.upload("blog.example", a_txt=f"Raga: Nosuch\nTala: Neither\n{LYRIC}")
+    with desk.store.connect("projector") as db:
+        db.execute("SET enable_seqscan = off")
+        plan = " ".join(line for (line,) in db.execute("EXPLAIN SELECT * FROM unresolved_names"))
+        waiting = set(db.execute("SELECT kind, printed FROM unresolved_names WHERE status = 'unknown'"))
+    assert "Seq Scan" not in plan and "memberships_key_idx" in plan
+    assert {("raga", "Nosuch"), ("tala", "Neither")} <= waiting
