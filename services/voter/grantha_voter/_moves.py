@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from grantha_carnatic._collation.wording import Wording, loose_word_key
+from grantha_carnatic._collation.wording import Wording, loose_word_key, phrase_key
 
 _SHORTEST = 10
 """In sounds. A shorter line may turn up anywhere."""
@@ -21,9 +21,9 @@ class Move(NamedTuple):
 
 def moves(own: Mapping[int, str], voted: Mapping[int, str]) -> list[Move]:
     """One for each pair of sections. Lines may break differently, so each text is sought in the other."""
-    if own == voted:
-        return []
     shared = own.keys() & voted.keys()
+    if all(own[at] == voted[at] or phrase_key(own[at]) == phrase_key(voted[at]) for at in shared):
+        return []
     mine, its = ({order: _sounds(texts[order]) for order in sorted(shared)} for texts in (own, voted))
     found = [Move(here, there, line) for here, there, line in _strays(voted, its, mine)]
     found += [Move(there, here, line) for here, there, line in _strays(own, mine, its)]
