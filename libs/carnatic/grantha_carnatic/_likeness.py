@@ -1,19 +1,17 @@
 """Whether a list and a page mean the same by a title or a name. Lists abridge, and spell as they like."""
 
 import re
-from functools import cache
 
 from rapidfuzz import fuzz
 
 from grantha_carnatic._keys import loosen, match_key
 from grantha_carnatic._names import blurred, name_key, readings
-from grantha_carnatic._reference import Reference
+from grantha_carnatic._reference import reference_with
 from grantha_contracts.identity import NameKind
 
 _ALIKE = 80
 _SHORTEST = 4
 _REMARK = re.compile(r"\([^()]{3,}\)")
-_reference = cache(Reference)
 
 
 def same_title(one: str, other: str) -> bool:
@@ -34,7 +32,7 @@ def same_name(kind: NameKind, one: str, other: str) -> bool:
 
 
 def _same(kind: NameKind, one: str, other: str) -> bool:
-    first, second = (_reference().resolve(kind, name).entity for name in (one, other))
+    first, second = (reference_with().resolve(kind, name).entity for name in (one, other))
     if first and second:
         return first.id == second.id
     return fuzz.ratio(blurred(name_key(kind, one)), blurred(name_key(kind, other))) >= _ALIKE

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, count
+from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
@@ -14,6 +15,9 @@ from grantha_carnatic._names import blurred, name_key, readings, skeleton, undec
 from grantha_carnatic._scripts import script_of
 from grantha_carnatic._tables import Definition, packaged_definitions, rare_ragas
 from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
+
+if TYPE_CHECKING:
+    from grantha_contracts.events.judgements import NameDefined
 
 _CANDIDATES = 5
 _LEAST_CANDIDATE = 60
@@ -170,6 +174,8 @@ class Reference:
 
 
 @lru_cache(maxsize=2)
-def reference_with(*definitions: Definition) -> Reference:
-    """Shared, since one takes a tenth of a second to make."""
-    return Reference(definitions)
+def reference_with(*defined: "NameDefined") -> Reference:
+    """Shared, since one takes a tenth of a second to make. With nothing, the packaged tables alone."""
+    return Reference(
+        Definition(each.name, each.entity, each.composer_id) for each in defined if not each.is_withdrawn
+    )

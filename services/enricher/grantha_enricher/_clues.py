@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._mentions import Lexicon, stem_of
-from grantha_carnatic._reference import Reference
+from grantha_carnatic._reference import reference_with
 from grantha_carnatic._tables import listed, rows_of
 from grantha_contracts.identity import Entity
 from grantha_enricher._address import is_to_a_mother, is_to_the_mind, says_you_or_me
@@ -57,7 +57,7 @@ _OF_HIS_STORY = """sītā jānakī bhūmijā dharaṇijā avanijā janakajā vai
 _GODDESSES = {"devi", "lakshmi", "sarasvati", "tulasi", "ganga"}
 _SHORT = 5
 """A name of so few sounds is a part of many words."""
-reference = cache(Reference)
+reference = reference_with
 
 
 class Clue(NamedTuple):

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lxml import etree
 from parsel import Selector
 
-from grantha_carnatic._reference import Reference
+from grantha_carnatic._reference import reference_with
 from grantha_contracts.events.fetching import Listing
 from grantha_contracts.identity import NameKind
 
@@ -143,10 +142,7 @@ def _kind_of(part: str) -> str | None:
     if label := _LABEL.match(part):
         return label.lastgroup
     kinds: tuple[NameKind, ...] = ("tala", "composer")
-    return next((kind for kind in kinds if _known().resolve(kind, part).entity), None)
-
-
-_known = cache(Reference)
+    return next((kind for kind in kinds if reference_with().resolve(kind, part).entity), None)
 
 
 def _text(element: Selector) -> str:

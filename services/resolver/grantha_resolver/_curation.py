@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from grantha_carnatic._reference import Reference, reference_with
-from grantha_carnatic._tables import Definition
 from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_runtime._database import Db
 from grantha_runtime._latest import Latest, version_at
@@ -34,7 +33,4 @@ def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
 
 @lru_cache(maxsize=1)
 def _reference(bodies: tuple[bytes, ...]) -> Reference:
-    defined = map(NameDefined.model_validate_json, bodies)
-    return reference_with(
-        *(Definition(d.name, d.entity, d.composer_id) for d in defined if not d.is_withdrawn)
-    )
+    return reference_with(*map(NameDefined.model_validate_json, bodies))

@@ -12,7 +12,6 @@ from psycopg.rows import namedtuple_row
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._reference import Reference, reference_with
 from grantha_carnatic._sources import packaged_rules
-from grantha_carnatic._tables import Definition
 from grantha_carnatic._temples import temples_with
 from grantha_catalogue._queries.rows import select, texts
 from grantha_contracts.composition import Composition
@@ -171,10 +170,7 @@ class Catalogue:
     def reference(self) -> Reference:
         """The packaged tables, with the names that curators have defined."""
         rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
-        defined = (NameDefined.model_validate_json(body) for (body,) in rows)
-        return reference_with(
-            *(Definition(d.name, d.entity, d.composer_id) for d in defined if not d.is_withdrawn)
-        )
+        return reference_with(*(NameDefined.model_validate_json(body) for (body,) in rows))
 
     def temples(self) -> tuple[Temple, ...]:
         rows = self.db.execute("SELECT body -> 'temple' FROM temple_definitions ORDER BY key")

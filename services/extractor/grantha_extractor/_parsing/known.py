@@ -1,20 +1,18 @@
 """Tells a bare name from a line of lyric, where a source gives it no label."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from grantha_carnatic._reference import Reference
+from grantha_carnatic._reference import reference_with
 from grantha_contracts.identity import NameKind
-
-_reference = cache(Reference)
 
 
 def id_of(kind: NameKind, name: str) -> str | None:
-    entity = _reference().resolve(kind, name).entity
+    entity = reference_with().resolve(kind, name).entity
     return entity.id if entity else None
 
 
 def is_known(kind: NameKind, name: str) -> bool:
-    return _reference().resolve(kind, name).status != "unknown"
+    return reference_with().resolve(kind, name).status != "unknown"
 
 
 def knows(kind: NameKind, name: str) -> bool:
@@ -24,4 +22,4 @@ def knows(kind: NameKind, name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _knows(kind: NameKind, name: str) -> bool:
-    return _reference().knows(kind, name)
+    return reference_with().knows(kind, name)
