@@ -84,13 +84,15 @@ def is_english(text: str) -> bool:
 def english_share(text: str) -> float:
     """Of a line's words. Unlike `is_english` it tells a short notice too, such as `Browse related songs`."""
     words = _ASCII_WORD.findall(text.title() if text.isupper() else text)
-    known = _english_words()
-    english = sum(
-        word in known or word.removesuffix("s") in known or bool(_ENGLISH_SPELLING.search(word))
-        for word in map(str.lower, words)
-    )
-    small = sum(word in _SMALL_WORDS for word in words) if english else 0
+    if not (english := sum(map(_looks_english, map(str.lower, words)))):
+        return 0.0
+    small = sum(word in _SMALL_WORDS for word in words)
     return (english + small) / max(1, sum(any(map(str.isalpha, word[:2])) for word in text.split()))
+
+
+def _looks_english(word: str) -> bool:
+    known = _english_words()
+    return word in known or word.removesuffix("s") in known or bool(_ENGLISH_SPELLING.search(word))
 
 
 @cache

@@ -54,4 +54,6 @@ def _any_of(words: list[str]) -> str:
     for word in filter(None, words):
         branches[word[0]].append(word[1:])
     either = "|".join(re.escape(letter) + _any_of(rests) for letter, rests in branches.items())
-    return either and f"(?:{either}){'?' * ('' in words)}"
+    if "" in words:
+        return either and f"(?:{either})?"
+    return f"(?:{either})" if len(branches) > 1 else either

@@ -12,9 +12,12 @@ _USUAL = {
     "ൠ": "ഋ", "ൡ": "ഌ", "ൢ": "്ലൃ", "ൣ": "്ലൃ", "ௗ": "ௌ",
 }  # fmt: skip
 _ANUSVARA = {"౦": "ం", "೦": "ಂ", "൦": "ം"}
-_UNUSUAL = re.compile(f"[{''.join(_USUAL)}]|(?<=[అ-ౌಅ-ೌഅ-ൌ])[{''.join(_ANUSVARA)}]")
+_ZEROS = "".join(_ANUSVARA)
+_UNUSUAL = re.compile(f"[{''.join(_USUAL)}{_ZEROS}](?:(?<![{_ZEROS}])|(?<=[అ-ౌಅ-ೌഅ-ൌ].))")
 
 
 def usual_signs(text: str) -> str:
     """A zero after a letter is an anusvara, which it looks like. The text is in NFC."""
+    if text.isascii():
+        return text
     return _UNUSUAL.sub(lambda sign: _USUAL.get(sign[0]) or _ANUSVARA[sign[0]], text)

@@ -6,11 +6,13 @@ from grantha_contracts.notation import HOLD, NotationRow
 
 _SYLLABLES = dict(zip("srgmpdn", ("sa", "ri", "ga", "ma", "pa", "da", "ni"), strict=True))
 _CUE = re.compile(r"\([^()]*\)\s*$")
-_LETTERS_ALONE = re.compile(r"(?:[srgmpdnSRGMPDN,;|.'’\-\s\d])+")
+_LETTERS_ALONE = re.compile(r"[srgmpdnSRGMPDN,;|.'’\-\s\d]+")
 _FEWEST = 3
 
 
 def is_solfa(line: str) -> bool:
+    if not _LETTERS_ALONE.fullmatch(line.partition("(")[0]):
+        return False
     sung = _CUE.sub("", line)
     return bool(_LETTERS_ALONE.fullmatch(sung)) and sum(map(str.isalpha, sung)) >= _FEWEST
 

@@ -2,7 +2,7 @@ import pytest
 from aksharamukha import transliterate
 from hypothesis import given, settings, strategies as st
 
-from grantha_carnatic._keys import loosen, match_key, without_cues
+from grantha_carnatic._keys import loosen, match_key, without_cues, word_keys
 
 ONE_KEY = [
     (
@@ -86,3 +86,8 @@ def test_plain_tamil_meets_the_other_scripts_once_loosened():
 )
 def test_refrain_cues_are_dropped_and_sung_brackets_stay(text, sung):
     assert without_cues(text) == sung
+
+
+@given(st.lists(st.text("aeiouAEOhnmrygjkpwGJ(1āṃகஹி்³कृं", max_size=6)))
+def test_words_have_the_same_keys_together_as_alone(words):
+    assert word_keys(words) == [key for key in map(match_key, words) if key]
