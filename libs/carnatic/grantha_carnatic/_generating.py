@@ -3,15 +3,17 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, get_args
 
 from grantha_carnatic._transliteration import InexactSpelling, Scheme, detect_scheme, transliterate_all
+from grantha_carnatic._transliteration.convert import Group, transliterate_groups
 from grantha_carnatic._transliteration.schemes import DOUBLED_VOWELS
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition
 from grantha_contracts.record import Script
 
 _LONG_VOWEL = re.compile("aa|ee|oo|ii|uu|[a-z][AIUEO]")
+_SCRIPTS: tuple[Script, ...] = get_args(Script)
 _MACHINE_READ = ("OCR", "MODEL")
 
 
@@ -27,29 +29,31 @@ class _Original(NamedTuple):
 
 
 class _Conversion(NamedTuple):
-    script: Script
     scheme: Scheme
-    in_tamil_spelling: bool
+    scripts: tuple[Script, ...]
+    is_tamil: bool
+
+
+_Originals = dict[str, AttestedVariant]
 
 
 def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Generated]:
-    """Takes many krithis at once, so that each pair of scheme and script is one conversion."""
-    generated: dict[str, Generated] = {}
-    wanted: dict[_Conversion, dict[str, AttestedVariant]] = defaultdict(dict)
+    """Takes many krithis at once, so that those which need the same are converted as one text."""
+    notes: dict[str, list[str]] = {}
+    wanted: dict[_Conversion, _Originals] = defaultdict(dict)
     for key, composition in compositions.items():
         missing = _missing(composition)
-        original, notes = _most_exact(composition) if missing else (None, [])
+        original, notes[key] = _most_exact(composition) if missing else (None, [])
         if not original and "tamil" in missing and (original := _casual_tamil(composition)):
             missing = ["tamil"]
-        generated[key] = Generated(notes=tuple(notes))
         if original:
-            for script in missing:
-                is_tamil = (script, original.variant.language) == ("tamil", "ta")
-                wanted[_Conversion(script, original.scheme, is_tamil)][key] = original.variant
-    for conversion in sorted(wanted, key=lambda each: get_args(Script).index(each.script)):
-        for key, variant in _converted(conversion, wanted[conversion]).items():
-            generated[key] = generated[key]._replace(variants=(*generated[key].variants, variant))
-    return generated
+            is_tamil = original.variant.language == "ta"
+            wanted[_Conversion(original.scheme, tuple(missing), is_tamil)][key] = original.variant
+    variants = defaultdict(list)
+    for script in _SCRIPTS:
+        for key, variant in _written_in(script, wanted):
+            variants[key].append(variant)
+    return {key: Generated(tuple(variants[key]), tuple(notes[key])) for key in compositions}
 
 
 def regenerated(composition: Composition) -> tuple[AttestedVariant, ...]:
@@ -70,7 +74,7 @@ def _missing(composition: Composition) -> list[Script]:
         for variant in composition.lyric_variants
         if not variant.generated and orders <= {section.section_order for section in variant.sections}
     }
-    return [script for script in get_args(Script) if script not in given]
+    return [script for script in _SCRIPTS if script not in given]
 
 
 def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
@@ -118,20 +122,34 @@ def _casual_tamil(composition: Composition) -> _Original | None:
     return None
 
 
-def _converted(
-    conversion: _Conversion, originals: Mapping[str, AttestedVariant]
-) -> dict[str, AttestedVariant]:
-    script, scheme, is_tamil = conversion
-    method = f"{'respelt in Tamil' if is_tamil else 'transliterated'} from {scheme.title}"
-    texts = [section.text for original in originals.values() for section in original.sections]
-    written = iter(transliterate_all(texts, scheme, script, in_tamil_spelling=is_tamil))
-    return {
-        key: AttestedVariant(
+def _written_in(
+    script: Script, wanted: Mapping[_Conversion, _Originals]
+) -> Iterator[tuple[str, AttestedVariant]]:
+    by_sound: dict[_Conversion, Group] = {}
+    for conversion, originals in wanted.items():
+        scheme, scripts, is_tamil = conversion
+        if script not in scripts:
+            continue
+        texts = [section.text for original in originals.values() for section in original.sections]
+        if is_tamil and script == "tamil":
+            respelt = transliterate_all(texts, scheme, script, in_tamil_spelling=True)
+            yield from _variants(originals, script, respelt, f"respelt in Tamil from {scheme.title}")
+        else:
+            by_sound[conversion] = Group(texts, scheme)
+    for each, texts in zip(by_sound, transliterate_groups([*by_sound.values()], script), strict=True):
+        yield from _variants(wanted[each], script, texts, f"transliterated from {each.scheme.title}")
+
+
+def _variants(
+    originals: _Originals, script: Script, texts: list[str], method: str
+) -> Iterator[tuple[str, AttestedVariant]]:
+    written = iter(texts)
+    for key, original in originals.items():
+        variant = AttestedVariant(
             language=original.language,
             script=script,
             sections=tuple(section.but(text=next(written)) for section in original.sections),
             attribution=Attribution(witness_id=original.attribution.witness_id, method=method),
             generated=True,
         )
-        for key, original in originals.items()
-    }
+        yield key, variant

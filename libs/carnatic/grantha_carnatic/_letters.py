@@ -11,6 +11,7 @@ from typing import Self
 from grantha_carnatic._keys import match_key, without_cues
 from grantha_carnatic._old_signs import usual_signs
 from grantha_carnatic._scripts import script_of
+from grantha_carnatic._translating import translation
 from grantha_carnatic._transliteration import SCHEMES, InexactSpelling, Scheme, detect_scheme
 from grantha_carnatic._transliteration.schemes import rewrite
 from grantha_contracts.record import LyricVariant
@@ -25,7 +26,7 @@ _BY_OFFSET = {
     0x4D: [_NO_A],
     0x50: ["ōṁ"],
 }
-_TO_LATIN = str.maketrans(
+_TO_LATIN = translation(
     {
         chr(block + offset + n): sound
         for block in range(0x0900, 0x0D80, 0x80)
@@ -37,9 +38,11 @@ _TO_LATIN = str.maketrans(
 )
 _TAMIL_DIGIT = re.compile("([கசஜடதப])([ா-்]?)([²³⁴])")
 _SYLLABIC = (("r̥̄", "ṝ"), ("r̥", "ṛ"), ("l̥̄?", "ḹ"), ("ruʼ", "ṛ"), (r"\(a\)", ""))
-_LETTER = re.compile("[kgcjṭḍtdpb]h|a[iu]|[a-zāīūēōṛṝḹṁḥṅñṭḍṇśṣḷḻṟṉ]")
-_NASALS = frozenset("ṁmnṅñṇṉ")
-_AFTER_ANUSVARA = frozenset("kgcjṭḍtdpbśṣs")
+_ALPHABET = "a-zāīūēōṛṝḹṁḥṅñṭḍṇśṣḷḻṟṉ"
+_LETTER = re.compile(f"[kgcjṭḍtdpb]h|a[iu]|[{_ALPHABET}]")
+_NO_LETTERS = re.compile(f"[^{_ALPHABET}]")
+_NASALS, _AFTER_ANUSVARA = "ṁmnṅñṇṉ", "kgcjṭḍtdpbśṣs"
+_FOR_AN_ANUSVARA = re.compile(f"[{_NASALS}](?=[{_AFTER_ANUSVARA}])")
 _COARSE = str.maketrans("āīūēōṝṭḍṇñṅśṣḷḻṟ", "aiueoṛtdnnnssllr")
 _TYPED_PLAINLY = re.compile(r"[a-z][A-Z]|aa|ee|ii|oo|uu")
 _ALL_LONG = ("iast", "devanagari")
@@ -63,10 +66,15 @@ class Orthography:
 
     def letters(self, word: str, other: "Orthography") -> list[str]:
         """Less the distinctions that the other can't make."""
-        found = _letters(word, self.scheme)
-        if not (self.has_short_e and other.has_short_e):
-            found = found.replace("ē", "e").replace("ō", "o")
-        return _LETTER.findall(found)
+        return _LETTER.findall(self._levelled(_word_letters(word, self.scheme), other))
+
+    def spelt(self, text: str, other: "Orthography") -> str:
+        """The letters of all its words in one run, each as `as_sung` gives it."""
+        letters = _NO_LETTERS.sub("", self._levelled(_letters(text, self.scheme), other))
+        return _FOR_AN_ANUSVARA.sub("m", letters).replace("ṁ", "m").replace("ṉ", "n").replace("cch", "ch")
+
+    def _levelled(self, latin: str, other: "Orthography") -> str:
+        return latin if self.has_short_e and other.has_short_e else latin.replace("ē", "e").replace("ō", "o")
 
 
 def coarse(letter: str) -> str:
@@ -97,7 +105,7 @@ def same_letters_at(
     own, other = Orthography.of(first), Orthography.of(second)
     if not (own and other):
         return or_casual and match_key(mine) == match_key(its)
-    return _spelt(mine, own, other) == _spelt(its, other, own)
+    return own.spelt(mine, other) == other.spelt(its, own)
 
 
 def in_latin(title: str | None) -> str | None:
@@ -114,11 +122,6 @@ def text_at(variant: LyricVariant, order: int) -> str | None:
     return next((section.text for section in variant.sections if section.section_order == order), None)
 
 
-def _spelt(text: str, own: Orthography, other: Orthography) -> str:
-    letters = [letter for word in text.split() for letter in own.letters(word, other)]
-    return "".join(as_sung(letters)).replace("cch", "ch")
-
-
 @lru_cache(maxsize=64)
 def _scheme_of(lyric: str) -> Scheme | None:
     with suppress(InexactSpelling):
@@ -126,14 +129,16 @@ def _scheme_of(lyric: str) -> Scheme | None:
     return None
 
 
-@lru_cache(maxsize=1 << 14)
-def _letters(word: str, scheme: Scheme) -> str:
-    word = usual_signs(word)
-    word = rewrite(word.lower() if scheme.name in ("iso", "iast") else word, scheme.rewrites)
+def _letters(text: str, scheme: Scheme) -> str:
+    text = usual_signs(text)
+    text = rewrite(text.lower() if scheme.name in ("iso", "iast") else text, scheme.rewrites)
     if scheme.script == "tamil":
-        word = _TAMIL_DIGIT.sub(_pronounced, word)
-    word = word.translate(_TO_LATIN).replace(f"a{_NO_A}", "")
-    return rewrite(unicodedata.normalize("NFC", word).lower(), _SYLLABIC)
+        text = _TAMIL_DIGIT.sub(_pronounced, text)
+    text = text.translate(_TO_LATIN).replace(f"a{_NO_A}", "")
+    return rewrite(unicodedata.normalize("NFC", text).lower(), _SYLLABIC)
+
+
+_word_letters = lru_cache(maxsize=1 << 14)(_letters)
 
 
 def _pronounced(found: re.Match[str]) -> str:

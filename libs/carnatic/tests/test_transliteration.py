@@ -12,6 +12,7 @@ from grantha_carnatic._transliteration import (
     transliterate_all,
 )
 from grantha_carnatic._transliteration.aksharamukha import converted, whole
+from grantha_carnatic._transliteration.convert import Group, transliterate_groups
 
 INDIC = ["devanagari", "tamil", "telugu", "kannada", "malayalam"]
 SPELLINGS = {
@@ -131,6 +132,16 @@ def test_a_text_is_written_the_same_alone_as_among_others(script):
     alone = [transliterate(text, SCHEMES["iso"], script) for text in texts]
     assert transliterate_all(texts, SCHEMES["iso"], script) == alone
     assert [text.count("\n") for text in alone] == [text.count("\n") for text in texts]
+
+
+@pytest.mark.parametrize("script", ["latin", *INDIC])
+def test_texts_in_several_schemes_are_written_the_same_together_as_apart(script):
+    groups = [
+        Group(LYRICS[:3], SCHEMES["iso"]),
+        Group(["రామ\nరామ", ""], SCHEMES["telugu"]),
+        Group(["SrI rAma", "kRshNa"], SCHEMES["hk"]),
+    ]
+    assert transliterate_groups(groups, script) == [transliterate_all(*each, script) for each in groups]
 
 
 @pytest.mark.parametrize(("script", "written"), [("latin", "dēva | dēva ||"), ("telugu", "దేవ । దేవ ॥")])

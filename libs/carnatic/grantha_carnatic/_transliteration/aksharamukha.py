@@ -3,7 +3,9 @@
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 _JOINT = re.compile("(?<=[aāiīuūeēoō])(?=[kgṅcjñṭḍṇtdnpbmyrlvśṣshḷḻṟṉ])")
 _PIECE = re.compile("[ \\n]|\\0?[^ \\n\\0]+")
@@ -17,21 +19,32 @@ _written: defaultdict[str, dict[str, str]] = defaultdict(lambda: {" ": " ", "\n"
 
 def converted(text: str, source: str, target: str) -> str:
     """The scripts are as aksharamukha names them."""
-    if source != "ISO" or target == "ISO" or _WITHIN_A_WORD in text:
-        return whole(text, source, target)
+    return converted_all([text], source, target)[0]
+
+
+def converted_all(texts: Sequence[str], source: str, target: str) -> list[str]:
+    """Their new syllables are asked for in one call, which costs as much as a page of them."""
+    if source != "ISO" or target == "ISO" or any(_WITHIN_A_WORD in text for text in texts):
+        return [whole(text, source, target) for text in texts]
     if len(known := _written[target]) > _MOST_SYLLABLES:
         _written.pop(target, None)
-    syllables = _syllables(text)
-    if new := list(set(syllables).difference(known)):
+    divided = [*map(_syllables, texts)]
+    if new := list({syllable for each in divided for syllable in each.distinct if syllable not in known}):
         asked = "\n\n".join(["", *new, ""]).replace(_WITHIN_A_WORD, _LEAD)
         for syllable, written in zip(new, whole(asked, source, target).split("\n\n")[1:-1], strict=True):
             known[syllable] = written[syllable.startswith(_WITHIN_A_WORD) :]
-    return "".join(map(known.__getitem__, syllables))
+    return ["".join(map(known.__getitem__, each.in_order)) for each in divided]
 
 
-@lru_cache(16)
-def _syllables(text: str) -> list[str]:
-    return _PIECE.findall(_JOINT.sub(_WITHIN_A_WORD, text))
+class _Syllables(NamedTuple):
+    in_order: list[str]
+    distinct: set[str]
+
+
+@lru_cache(32)
+def _syllables(text: str) -> _Syllables:
+    found = _PIECE.findall(_JOINT.sub(_WITHIN_A_WORD, text))
+    return _Syllables(found, set(found))
 
 
 def whole(text: str, source: str, target: str) -> str:

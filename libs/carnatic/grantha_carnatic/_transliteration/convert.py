@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grantha_carnatic._old_signs import usual_signs
 from grantha_carnatic._solfa import as_syllables, is_solfa
-from grantha_carnatic._transliteration.aksharamukha import converted
+from grantha_carnatic._transliteration.aksharamukha import converted, converted_all
 from grantha_carnatic._transliteration.schemes import Rewrites, Scheme, rewrite
 from grantha_carnatic._transliteration.tamil import spelt_in_tamil
 from grantha_contracts.record import Script
@@ -21,16 +21,21 @@ class _Script(NamedTuple):
     rewrites: Rewrites = ()
 
 
+class Group(NamedTuple):
+    texts: Sequence[str]
+    scheme: Scheme
+
+
 _TAMIL_AS_SUNG = (
     ("ஶ்ரீ", "ஸ்ரீ"),
     ("ஶ([ா-்]?)", r"ஸ\1¹"),
-    ("(?<=[ரல][ுூ])ʼ", "²"),
+    ("ʼ(?<=[ரல][ுூ].)", "²"),
     *((f"ம்ʼ(?=[{stops}])", f"{nasal}்") for stops, nasal in (("க", "ங"), ("சஜ", "ஞ"), ("ட", "ண"), ("த", "ந"))),
     ("ʼ", ""),
     ("꞉", ":"),
     ("ௐ", "ஓம்"),
-    (r"(?<=\S)\(அ\)", "’"),  # an avagraha, which is not sung
-    ("(?<=[அ-்¹²³⁴])ந(?!்த)", "ன"),
+    (r"\((?<=\S.)அ\)", "’"),  # an avagraha, which is not sung
+    ("ந(?<=[அ-்¹²³⁴].)(?!்த)", "ன"),
 )
 _MALAYALAM_AS_WRITTEN = (
     *(
@@ -48,8 +53,8 @@ _SCRIPTS: dict[Script, _Script] = {
     "malayalam": _Script("Malayalam", _MALAYALAM_AS_WRITTEN),
 }
 # Brackets inside a word mark sandhi. Their letters are sung, and one syllable may span the bracket.
-_SANDHI = re.compile(r"(?<=[^\s(])\(([^\s()]{1,6})\)|\(([^\s()]{1,6})\)(?=[^\W\d_])")
-_PITCH = re.compile("(?<![sS])[\u0300\u0301]")  # on an s it makes ś
+_SANDHI = re.compile(r"\((?<=[^\s(].)([^\s()]{1,6})\)|\(([^\s()]{1,6})\)(?=[^\W\d_])")
+_PITCH = re.compile("[\u0300\u0301](?<![sS].)")  # on an s it makes ś
 
 
 def transliterate(text: str, source: Scheme, target: Script) -> str:
@@ -64,21 +69,35 @@ def transliterate_all(
 
     `in_tamil_spelling` is for Tamil words: they are written as Tamil spells them, and not as they sound.
     """
-    if in_tamil_spelling:  # there a retroflex n stays itself before k
-        texts = [re.sub("N(?=[kg])", "ṇ", text) for text in texts]
-    whole = _standard("\n".join(["", *texts, ""]), source)
-    if in_tamil_spelling:
-        whole = spelt_in_tamil(
-            whole if source.script == "latin" else converted(whole, _SCRIPTS[source.script].name, "ISO")
-        )
-    else:
-        script = _SCRIPTS[target]
-        whole = rewrite(converted(whole, _SCRIPTS[source.script].name, script.name), script.rewrites)
+    if not in_tamil_spelling:
+        return transliterate_groups([Group(texts, source)], target)[0]
+    texts = [re.sub("N(?=[kg])", "ṇ", text) for text in texts]  # there a retroflex n stays itself before k
+    whole = _standard(_joined(texts), source)
+    iso = whole if source.script == "latin" else converted(whole, _SCRIPTS[source.script].name, "ISO")
+    return _parted(spelt_in_tamil(iso), texts)
+
+
+def transliterate_groups(groups: Sequence[Group], target: Script) -> list[list[str]]:
+    """As `transliterate_all` of each. Those whose schemes are of one script share a call."""
+    script, written = _SCRIPTS[target], dict[int, list[str]]()
+    for source in {group.scheme.script for group in groups}:
+        alike = {at: group for at, group in enumerate(groups) if group.scheme.script == source}
+        standard = [_standard(_joined(texts), scheme) for texts, scheme in alike.values()]
+        for at, whole in zip(alike, converted_all(standard, _SCRIPTS[source].name, script.name), strict=True):
+            written[at] = _parted(rewrite(whole, script.rewrites), alike[at].texts)
+    return [written[at] for at in range(len(groups))]
+
+
+def _joined(texts: Sequence[str]) -> str:
+    return "\n".join(["", *texts, ""])
+
+
+def _parted(whole: str, texts: Sequence[str]) -> list[str]:
     lines = iter(unicodedata.normalize("NFC", whole).split("\n")[1:])
     return ["\n".join(islice(lines, text.count("\n") + 1)) for text in texts]
 
 
-@lru_cache(16)  # most texts are wanted in several scripts
+@lru_cache(32)  # most texts are wanted in several scripts
 def _standard(text: str, source: Scheme) -> str:
     text = _SANDHI.sub(r"\1\2", usual_signs(unicodedata.normalize("NFC", text)))
     if source.script != "latin":

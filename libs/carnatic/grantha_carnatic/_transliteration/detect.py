@@ -15,13 +15,20 @@ _LETTERS = {
     "malayalam": re.compile("[\u0d00-\u0d7f]"),
 }
 _TAMIL_DIGIT = re.compile("[க-்][1-4¹²³⁴₁-₄]")
-_DIACRITIC = re.compile("[āīūēōṛṝḷḻṟṉṁṃḥṅñṭḍṇśṣ\u0325]", re.IGNORECASE)
 _ISO_ONLY = re.compile("[ēōḻṟṉ\u0325]", re.IGNORECASE)
-_MEANINGFUL_CAPITAL = re.compile("[a-z][(]?[AIUEOTDNLMHRS]")
-_CASUAL = re.compile("aa|ee|ii|oo|uu|[fqxFQX]")
-_UNDISCIPLINED = re.compile(f"{_CASUAL.pattern}|[BCKPVWYZ]|^[GJMH][a-z]")  # or a capital of no sound
-_S_IS_PALATAL = re.compile(r"(?<!k)S[rvyc]|\bS(?!a[DNT])|sh[TN]|ksh")
-_SH_IS_PALATAL = re.compile(r"(?<!k)sh[rvyc]|\bsh(?!a[DNT])|S[TN]|kS")
+_S_IS_PALATAL = re.compile(r"S(?<!k.)[rvyc]|S(?<!\w.)(?!a[DNT])|sh[TN]|ksh")
+_SH_IS_PALATAL = re.compile(r"sh(?<!k..)[rvyc]|sh(?<!\w..)(?!a[DNT])|S[TN]|kS")
+
+
+def _once_a_line(*signs: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(signs)}).*")
+
+
+_DIACRITIC = _once_a_line("(?i:[āīūēōṛṝḷḻṟṉṁṃḥṅñṭḍṇśṣ\u0325])")
+_MEANINGFUL_CAPITAL = _once_a_line("[AIUEOTDNLMHRS](?:(?<=[a-z].)|(?<=[a-z][(].))")
+_CASUAL_SIGNS = ("aa", "ee", "ii", "oo", "uu", *"fqxFQX")
+_CASUAL = _once_a_line(*_CASUAL_SIGNS)
+_UNDISCIPLINED = _once_a_line(*_CASUAL_SIGNS, *"BCKPVWYZ", "\n[GJMH][a-z]")  # or a capital of no sound
 
 _MARKED = 0.2  # the least share of a lyric's words that have a long vowel or a retroflex
 _STRAY = 0.05  # the share of words that may be mistyped
@@ -34,15 +41,23 @@ class InexactSpelling(ValueError):
 def detect_scheme(text: str) -> Scheme:
     """Raises InexactSpelling where transliterating would be guessing."""
     text = unicodedata.normalize("NFC", text)
-    counts = {script: len(letter.findall(text)) for script, letter in _LETTERS.items()}
-    script = max(counts, key=counts.__getitem__)
-    if not counts[script]:
-        raise InexactSpelling("it has no letters of the six scripts")
-    if counts[script] < (1 - _STRAY) * sum(counts.values()):
-        raise InexactSpelling("it mixes scripts")
+    script = _script(text)
     if script == "tamil" and not _TAMIL_DIGIT.search(text):
         raise InexactSpelling("Tamil script without pronunciation digits doesn't tell k from kh, g and gh")
     return SCHEMES[_romanisation(text) if script == "latin" else script]
+
+
+def _script(text: str) -> str:
+    possible = ["latin"] if text.isascii() else _LETTERS
+    present = [script for script in possible if _LETTERS[script].search(text)]
+    if not present:
+        raise InexactSpelling("it has no letters of the six scripts")
+    if len(present) == 1:
+        return present[0]
+    counts = {script: len(_LETTERS[script].findall(text)) for script in present}
+    if max(counts.values()) < (1 - _STRAY) * sum(counts.values()):
+        raise InexactSpelling("it mixes scripts")
+    return max(counts, key=counts.__getitem__)
 
 
 def _romanisation(text: str) -> str:
@@ -51,11 +66,12 @@ def _romanisation(text: str) -> str:
 
     if not words:
         raise InexactSpelling("it has no words")
+    a_word_a_line = "\n".join(["", *words])
 
     def share(sign: re.Pattern[str]) -> float:
-        return len(list(filter(sign.search, words))) / len(words)
+        return len(sign.findall(a_word_a_line)) / len(words)
 
-    if share(_DIACRITIC) >= _MARKED and share(_CASUAL) <= _STRAY:
+    if not text.isascii() and share(_DIACRITIC) >= _MARKED and share(_CASUAL) <= _STRAY:
         return "iso" if _ISO_ONLY.search(text) else "iast"
     is_disciplined = share(_UNDISCIPLINED) <= _STRAY and not _has_idle_h(text)
     if is_disciplined and share(_MEANINGFUL_CAPITAL) >= _MARKED:

@@ -1,7 +1,8 @@
 """The ways of writing that can be read exactly, each with the rewrites that make it standard."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from grantha_contracts.record import Script
 
@@ -15,7 +16,7 @@ class Scheme:
     script: Script
     looseness: int = 0
     """0 if it leaves nothing to convention; more as it leaves more."""
-    rewrites: Rewrites = ()
+    rewrites: Rewrites = field(default=(), hash=False)
     """To ISO 15919, or to the form of an Indic script that aksharamukha reads."""
 
     def in_sanskrit(self) -> "Scheme":
@@ -24,33 +25,42 @@ class Scheme:
 
 
 def rewrite(text: str, rewrites: Rewrites) -> str:
-    for pattern, replacement in rewrites:
-        text = re.sub(pattern, replacement, text)
+    for old, new in _compiled(rewrites):
+        text = text.replace(old, new) if isinstance(old, str) else old.sub(new, text)
     return text
+
+
+@lru_cache(64)
+def _compiled(rewrites: Rewrites) -> list[tuple[str | re.Pattern[str], str]]:
+    """Plain letters need no pattern."""
+    return [
+        (old if re.escape(old) == old and "\\" not in new else re.compile(old), new) for old, new in rewrites
+    ]
 
 
 def _letters(table: str) -> Rewrites:
     return tuple((old, new) for old, _, new in (pair.rpartition("=") for pair in table.split()))
 
 
+# A pattern that opens with its letter, and then looks behind, is several times quicker than the reverse.
 _VOWEL = "aāiīuūeēoō"
 _AVAGRAHA = (("['‘]", "’"),)
 _IAST = (
     *_AVAGRAHA,
-    (rf"(?<=[^\W{_VOWEL}ḷ])ḷ(?=[^\W{_VOWEL}ḷ])", "l̥"),  # a vowel only between consonants, as in kḷpta
+    (rf"ḷ(?<=[^\W{_VOWEL}ḷ].)(?=[^\W{_VOWEL}ḷ])", "l̥"),  # a vowel only between consonants, as in kḷpta
     *_letters("e=ē o=ō ṃ=ṁ ṛ=r̥ ṝ=r̥̄ ḹ=l̥̄"),
 )
 _HARVARD_KYOTO = (
     *_AVAGRAHA,
-    ("(?:[H~][nN]|N)(?=[kgcj])|~n", "J"),
+    ("H[nN](?=[kgcj])|N(?=[kgcj])|~(?:n|N(?=[kgcj]))", "J"),
     ("J(?=[kg])", "G"),
     *_letters("A=ā I=ī U=ū E=ē O=ō M=ṁ H=ḥ T=ṭ D=ḍ N=ṇ L=ḷ G=ṅ J=ñ zh=ḻ w=v"),
     *_letters("lRR=l̥̄ lR=l̥ RR=r̥̄"),
     (f"R(?=[{_VOWEL}])", "ṟ"),
-    (rf"R|(?<![{_VOWEL}r])r(?=[^\W{_VOWEL}r])", "r̥"),
-    (f"(?<=[{_VOWEL}]):", "ḥ"),
+    (rf"R|r(?<![{_VOWEL}r].)(?=[^\W{_VOWEL}r])", "r̥"),
+    (f":(?<=[{_VOWEL}].)", "ḥ"),
     ("n(?=[kg])", "ṅ"),
-    ("n(?=[cj])|(?<=j)n|(?<=j)ṇ", "ñ"),
+    ("n(?:(?=[cj])|(?<=j.))|ṇ(?<=j.)", "ñ"),
 )
 _TAMIL = (
     *_letters("[1₁]=¹ [2₂]=² [3₃]=³ [4₄]=⁴"),
@@ -89,8 +99,8 @@ DOUBLED_VOWELS = Scheme(
     "latin",
     3,
     (
-        *((rf"\b{letter}", letter.lower()) for letter in "BCGHJKMPSVWY"),
-        *((f"(?m)^{letter}", letter.lower()) for letter in "DLNRT"),
+        *((rf"{letter}(?<!\w.)", letter.lower()) for letter in "BCGHJKMPSVWY"),
+        *((f"{letter}(?<!..)", letter.lower()) for letter in "DLNRT"),
         *_letters("[Aa]a=A [Ee]e=I ii=I [Oo]o=U uu=U ae=E oa=O ow=au ei(?![aeiou])=ey ksh=kṣ shh=ṣ sh=ś S=ṣ"),
         *_HARVARD_KYOTO,
     ),

@@ -18,16 +18,16 @@ _WITH_HARD_R = """
     tuṟant ciṟu ciṟant ciṟapp ciṟit kūṟu kūṟi kūṟa māṟu māṟi māṟā āṟu ēṟu ēṟi nīṟu nūṟu muṟai
     paṟant paṟav puṟam naṟu kaṟai cōṟ tēṟ vīṟ kuṟa neṟi""".split()
 _AS_SPELT = (
-    (r"(?<=\w)-(?=\w)|’", ""),
-    ("([kgcjṭḍtdpb])h", r"\1"),
-    (r"\bśrī", "srī"),
+    (r"-(?<=\w.)(?=\w)|’", ""),
+    ("h(?<=[kgcjṭḍtdpb].)", ""),
+    (r"ś(?<!\w.)rī", "srī"),
     ("kṣ", "KṢ"),
     ("ṭ[śṣ]", "ṭc"),
     ("r̥̄?", "iru"),
     (rf"(?:nd|ṇḍ|n|ṇ)[rṟ](?=[{_V}])", "ṉṟ"),
     (rf"(?:ṭṭ?|rr|ṟṟ|tt?(?=ṟ))[rṟ]?(?<=[rṟ])(?=[{_V}])", "ṟṟ"),
     ("[ṁn](?=[kg])", "ṅ"),
-    (rf"(?<=r)([tp])(?=[{_V}])", r"\1\1"),
+    (rf"([tp])(?<=r.)(?=[{_V}])", r"\1\1"),
     ("aiyy", "aiy"),
     ("[ṁnñ][cjśs]", "ñc"),
     ("jñ", "ñ"),
@@ -39,26 +39,25 @@ _AS_SPELT = (
     (rf"s(?=[{_V}])(?<!ss)", "c"),
     *zip("gḍdb", "kṭtp", strict=True),
     ("KṢ", "kṣ"),
-    (rf"\b([kpt])r(?=[{_V}])", r"\1ir"),
-    (rf"(?<=[{_V}])tr(?=[{_V}])", "ttir"),
-    (rf"\b([kpt])y(?=[{_V}])", r"\1iy"),
-    (r"(?<=\w)n(?!t)", "ṉ"),
-    ("(?<=[aā])r(?=k[ui]|p[au])", "ṟ"),
-    (r"(?<=ki)r(?=[aāēōī])(?<=\w{2}kir)", "ṟ"),
+    (rf"([kpt])(?<!\w.)r(?=[{_V}])", r"\1ir"),
+    (rf"tr(?<=[{_V}]..)(?=[{_V}])", "ttir"),
+    (rf"([kpt])(?<!\w.)y(?=[{_V}])", r"\1iy"),
+    (r"n(?<=\w.)(?!t)", "ṉ"),
+    ("r(?<=[aā].)(?=k[ui]|p[au])", "ṟ"),
+    (r"r(?=[aāēōī])(?<=\w{2}kir)", "ṟ"),
 )
 _STEMS = re.compile(
     r"\b(?:" + "|".join(stem.replace("ṟ", "r").replace("n", "[nṉ]") for stem in _WITH_HARD_R) + ")"
 )
-_SYLLABLE = re.compile(f"([{''.join(_CONSONANTS)}]?)(a[iu]|[{_V}])|([{''.join(_CONSONANTS)}])")
+_WRITTEN = {
+    **_VOWELS,
+    **{consonant: f"{letter}்" for consonant, letter in _CONSONANTS.items()},
+    **{c + vowel: letter + sign for c, letter in _CONSONANTS.items() for vowel, sign in _SIGNS.items()},
+}
+_SYLLABLE = re.compile(f"[{''.join(_CONSONANTS)}]?(?:a[iu]|[{_V}])|.", re.DOTALL)
 
 
 def spelt_in_tamil(iso: str) -> str:
     spelt = _STEMS.sub(lambda stem: stem[0].replace("r", "ṟ", 1), rewrite(iso, _AS_SPELT))
-    return _SYLLABLE.sub(_written, spelt)
-
-
-def _written(syllable: re.Match[str]) -> str:
-    consonant, vowel, alone = syllable.groups()
-    if alone:
-        return f"{_CONSONANTS[alone]}்"
-    return _CONSONANTS[consonant] + _SIGNS[vowel] if consonant else _VOWELS[vowel]
+    syllables = _SYLLABLE.findall(spelt)
+    return "".join(map(_WRITTEN.get, syllables, syllables))
