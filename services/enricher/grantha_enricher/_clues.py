@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._mentions import Lexicon, stem_of
-from grantha_carnatic._reference import reference_with
 from grantha_carnatic._tables import listed, rows_of
 from grantha_contracts.identity import Entity
 from grantha_enricher._address import is_to_a_mother, is_to_the_mind, says_you_or_me
@@ -57,7 +56,7 @@ _OF_HIS_STORY = """sītā jānakī bhūmijā dharaṇijā avanijā janakajā vai
 _GODDESSES = {"devi", "lakshmi", "sarasvati", "tulasi", "ganga"}
 _SHORT = 5
 """A name of so few sounds is a part of many words."""
-reference = reference_with
+_OPENING = 3
 
 
 class Clue(NamedTuple):
@@ -128,11 +127,15 @@ def _in_words(passages: Passages) -> Iterator[Clue]:
     for part, keys in passages.words:
         whole = (*keys, *passages.after_title) if part == "title" else keys
         for at, key in enumerate(keys):
-            word, after = key.removeprefix("sri"), "".join(whole[at + 1 : at + 3])
-            if (word + after)[:3] not in openings:
+            word = key.removeprefix("sri")
+            if len(word) >= _OPENING and word[:_OPENING] not in openings:
                 continue
-            sizes = [*range(len(word) + len(after), len(word) + 2, -1), *range(len(word), 2, -1)]
-            size = next((size for size in sizes if (word + after)[:size] in known), 0)
+            after = "".join(whole[at + 1 : at + 3])
+            names = openings.get((word + after)[:_OPENING], ())
+            if not (word + after).startswith(names):
+                continue
+            sizes = map(len, filter((word + after).startswith, names))
+            size = max((size for size in sizes if not len(word) < size <= len(word) + 2), default=0)
             if not size or (size > len(word) and size <= _SHORT + 2):
                 continue
             (epithet, deity), rest = known[(word + after)[:size]], word[size:]
@@ -146,11 +149,7 @@ def _in_words(passages: Passages) -> Iterator[Clue]:
 def _in_the_signature(passages: Passages) -> Iterator[Clue]:
     """`harikēśa-sati` and `śyāmakṛṣṇa-sōdari` sign a song to the goddess."""
     for key, following in pairwise(dict(passages.words).get("lyric", ())):
-        if (
-            key == SIGNATURE
-            and _CONSORT.fullmatch(following)
-            and (devi := reference().entity("deity", "devi"))
-        ):
+        if key == SIGNATURE and _CONSORT.fullmatch(following) and (devi := deities().get("devi")):
             yield Clue(devi, "a consort or sister", "signature")
 
 
@@ -163,15 +162,17 @@ def _words(*, in_tamil: bool) -> dict[str, tuple[str, Entity]]:
     return {
         match_key(word).removesuffix("" if word.endswith("ā") else "a"): (word, entity)
         for row in rows_of("epithets")
-        if (entity := reference().entity("deity", row["deity_id"]))
+        if (entity := deities().get(row["deity_id"]))
         for column in ("words", "tamil_words")[: 1 + in_tamil]
         for word in listed(row.get(column))
     }
 
 
 @cache
-def _openings(*, in_tamil: bool) -> set[str]:
-    return {word[:3] for word in _words(in_tamil=in_tamil)}
+def _openings(*, in_tamil: bool) -> dict[str, tuple[str, ...]]:
+    """The words, by their first sounds."""
+    words = sorted(word for word in _words(in_tamil=in_tamil) if len(word) >= _OPENING)
+    return {opening: tuple(alike) for opening, alike in groupby(words, lambda word: word[:_OPENING])}
 
 
 def _opens_a_word(passages: Passages, start: int) -> bool:
@@ -184,15 +185,20 @@ def _epithets(*, in_title: bool) -> Lexicon[tuple[Entity, bool]]:
     return Lexicon(
         (epithet, (entity, column == "in_titles"))
         for row in rows_of("epithets")
-        if (entity := reference().entity("deity", row["deity_id"]))
+        if (entity := deities().get(row["deity_id"]))
         for column in ("epithets", "in_titles")[: 1 + in_title]
         for epithet in listed(row.get(column))
     )
 
 
+@cache
+def deities() -> dict[str, Entity]:
+    return {row["id"]: Entity.model_validate({"kind": "deity", **row}) for row in rows_of("deities")}
+
+
 def family_of(deity_id: str) -> str:
     """A form's deity. Each of the planets stands alone."""
-    entity = reference().entity("deity", deity_id)
+    entity = deities().get(deity_id)
     return entity.parent_id if entity and entity.parent_id and entity.parent_id != "navagraha" else deity_id
 
 

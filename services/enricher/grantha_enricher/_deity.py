@@ -13,8 +13,8 @@ from grantha_enricher._clues import (
     Clue,
     addresses_a_god,
     clues_in,
+    deities,
     family_of as family_of,
-    reference,
 )
 from grantha_enricher._passages import Passages
 
@@ -39,7 +39,7 @@ _LEAD = 2
 
 
 def proposed(deity_id: str, attribution: Attribution) -> ProposedDeity | None:
-    entity = reference().entity("deity", deity_id)
+    entity = deities().get(deity_id)
     if not entity:
         return None
     return ProposedDeity(id=entity.id, name=entity.name, parent_id=entity.parent_id, attribution=attribution)

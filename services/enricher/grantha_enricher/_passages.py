@@ -1,11 +1,11 @@
 """The parts of a krithi in which names are looked for."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from grantha_carnatic._facts import composer_facts
-from grantha_carnatic._keys import match_key, without_cues
+from grantha_carnatic._keys import match_key, without_cues, word_keys
 from grantha_carnatic._mentions import stem_of
 from grantha_contracts.composition import Composition
 
@@ -16,7 +16,6 @@ SIGNATURE = "-"
 _ENOUGH_LINES = 4
 _OF_A_MEANING = 40
 """Words. A meaning first says who is addressed, and then tells stories of others."""
-_key_of = lru_cache(1 << 15)(match_key)
 
 
 class Passages(NamedTuple):
@@ -75,7 +74,7 @@ def passages_of(composition: Composition) -> Passages:
 
 def _word_keys(text: str, signatures: list[str]) -> tuple[str, ...]:
     """A signature, printed as one word or as two, becomes `SIGNATURE`."""
-    keys = " ".join(filter(None, map(_key_of, re.split(r"[\s\-]+", text))))
+    keys = " ".join(word_keys(text.replace("-", " ").split()))
     for signature in signatures:
         keys = re.sub(f"{' ?'.join(signature)}[aeiou]?", f" {SIGNATURE} ", keys)
     return tuple(keys.split())

@@ -108,16 +108,23 @@ class Enricher(Service):
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
         generated = generate_scripts({key: each for key, each in live.items() if _is_of_a_size(each)})
         for key in krithi_ids:
-            last = said.get(key) or LastEnrichment.of(KrithiEnriched(krithi_id=key, version=0))
+            last = said.get(key)
             variants, notes = generated.get(key, Generated())
             lore = suggestions_for(live[key], temples, replies.get(questions[key])) if key in live else None
+            version = last.version + 1 if last else 1
             enrichment = KrithiEnriched(
-                krithi_id=key, version=last.version + 1, lyric_variants=variants, notes=notes, lore=lore
+                krithi_id=key, version=version, lyric_variants=variants, notes=notes, lore=lore
             )
-            if LastEnrichment.of(enrichment).digest != last.digest:
+            if _is_news(enrichment, last):
                 yield enrichment
             if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
                 yield AdviceRequested(krithi_id=key, question=questions[key])
+
+
+def _is_news(enrichment: KrithiEnriched, last: LastEnrichment | None) -> bool:
+    if last:
+        return LastEnrichment.of(enrichment).digest != last.digest
+    return enrichment != KrithiEnriched(krithi_id=enrichment.krithi_id, version=enrichment.version)
 
 
 def _is_of_a_size(composition: Composition) -> bool:

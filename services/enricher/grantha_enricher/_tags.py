@@ -22,8 +22,8 @@ def tags_of(composition: Composition, passages: Passages) -> Iterator[Tag]:
         )
         return Tag(category=category, name=name, attribution=grounds)
 
-    for name, incipit, stem in _cycles().get(composition.composer_id or "", ()):
-        if any(key.startswith((stem, f"sri{stem}")) for key in (passages.title, passages.pallavi)):
+    for name, incipit, stems in _cycles().get(composition.composer_id or "", ()):
+        if passages.title.startswith(stems) or passages.pallavi.startswith(stems):
             yield tag("cycle", name, "incipit", incipit)
     for part, key in passages.parts():
         for cue, row, _, _ in _cues().mentions(key):
@@ -67,10 +67,10 @@ def _cues() -> Lexicon[dict[str, Any]]:
 
 
 @cache
-def _cycles() -> dict[str, list[tuple[str, str, str]]]:
-    cycles: dict[str, list[tuple[str, str, str]]] = {}
+def _cycles() -> dict[str, list[tuple[str, str, tuple[str, str]]]]:
+    cycles: dict[str, list[tuple[str, str, tuple[str, str]]]] = {}
     for row in rows_of("cycles"):
         cycles.setdefault(row["composer_id"], []).extend(
-            (row["name"], each, stem_of(each)) for each in listed(row["incipits"])
+            (row["name"], each, (stem_of(each), f"sri{stem_of(each)}")) for each in listed(row["incipits"])
         )
     return cycles
