@@ -1,6 +1,7 @@
 """Sources, authority, thresholds and weights: configuration that every vote and approval cites."""
 
 import hashlib
+import weakref
 from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -9,6 +10,8 @@ from grantha_contracts.model import Model
 
 UNKNOWN_TIER = 5
 Part = Literal["lyric", "meaning", "notation"]
+_versions: dict[int, str] = {}
+"""Of the rules that are in memory, by identity. One kept on the model would pass to its changed copies."""
 
 
 class Source(Model):
@@ -70,7 +73,11 @@ class Rules(Model):
     @property
     def version(self) -> str:
         """Names these rules by their content, so that one version never means two things."""
-        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
+        if id(self) not in _versions:
+            content = self.model_dump_json(exclude_defaults=True)
+            _versions[id(self)] = hashlib.sha256(content.encode()).hexdigest()[:12]
+            weakref.finalize(self, _versions.pop, id(self), None)
+        return _versions[id(self)]
 
     def source(self, name: str) -> Source:
         listed = (source for source in self.sources if source.name == name)

@@ -17,12 +17,14 @@ from grantha_carnatic._solfa import is_solfa
 from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.proposal import Flaw
 
-_NOTATION = re.compile(r"[,;] ?[,;]|(?<=\w) \| (?=\w)")
-_ADDRESS = re.compile(r"https?:|www\.|\S@\S+\.\w|©|</?[a-z]+>|&[a-z]+;")
+# Each branch opens with its rarest sign and then looks behind, which is several times quicker to search for.
+_NOTATION = re.compile(r", ?[,;]|; ?[,;]|\|(?<=\w .) (?=\w)")
+_ADDRESS = re.compile(r":(?:(?<=http:)|(?<=https:))|www\.|@(?<=\S.)\S+\.\w|©|</?[a-z]+>|&[a-z]+;")
 _FIELD = re.compile(
     r"^\W*(?:r[aā]+gam?|t[aā]+[lḷ]am?|composer|language|meaning|notation|s[aā]+h?ith?yam?)\s*:", re.I
 )
-_UNSAYABLE = re.compile(r"[^\W\d]\d+[^\W\d]|[?*=_@#$%]\w|[b-df-gj-kp-tvwxz]{6}")
+_STRAY_SIGN = re.compile(r"[0-9?*=_@#$%](?:(?<=\D)\w|(?<=[^\W\d]\d)\d*[^\W\d])")
+_UNSAYABLE = re.compile("[b-df-gj-kp-tvwxz]" * 6)
 _FEWEST_SOUNDS, _MOST_SOUNDS, _TIMES_THE_OTHERS = 10, 1200, 8
 _OPENS_WITH = 70
 _LEAST_MARKS = 2
@@ -63,15 +65,19 @@ def _in_lines(composition: Composition, variant: AttestedVariant) -> Iterator[Fl
 def _fault_of(line: str, is_worded: bool) -> tuple[str, str] | None:
     if _ADDRESS.search(line):
         return "address", "has an address or markup"
-    if _FIELD.match(line) or _is_label(line):
+    if (":" in line and _FIELD.match(line)) or _is_label(line):
         return "label", "is a label"
     if is_english(line) or (line.isascii() and len(line.split()) > 1 and english_share(line) > 0.6):
         return "english", "is English"
     if is_worded and (is_solfa(line) or len(_NOTATION.findall(line)) >= _LEAST_MARKS):
         return "notation", "has marks of notation"
-    if malformed_words(line) or (is_worded and line.isascii() and _UNSAYABLE.search(line)):
+    if malformed_words(line) or (is_worded and line.isascii() and _is_unsayable(line)):
         return "syllable", "has a malformed syllable"
     return None
+
+
+def _is_unsayable(line: str) -> bool:
+    return bool(_STRAY_SIGN.search(line) or _UNSAYABLE.search(line))
 
 
 def _is_label(line: str) -> bool:
@@ -96,8 +102,8 @@ def _lengths(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
 def _title(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
     """A song is known by the first words of its pallavi, or now and then of another section."""
     title = _heard(re.sub(r"\(.*\)", "", composition.title or ""))[:14]
-    openings = [_heard(each.text[:120])[: len(title) + 12] for each in base.sections]
-    if max(fuzz.partial_ratio(title, opening) for opening in openings) < _OPENS_WITH:
+    openings = (_heard(each.text[:120])[: len(title) + 12] for each in base.sections)
+    if all(fuzz.partial_ratio(title, opening) < _OPENS_WITH for opening in openings):
         first = base.sections[0]
         yield _flaw(
             "title", "doesn't open with the title", base, first.section_order, text=first.text.split("\n")[0]
@@ -106,9 +112,10 @@ def _title(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
 
 def _signature(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
     """A signature is also a god's name, so it counts only where the composer's own is missing."""
-    own = _signatures().get(composition.composer_id or "")
+    if not (own := _signatures().get(composition.composer_id or "")):
+        return
     whole = _heard(" ".join(each.text for each in base.sections))
-    if not own or any(fuzz.partial_ratio(mark, whole) > 80 for mark in own):
+    if any(mark in whole for mark in own) or any(fuzz.partial_ratio(mark, whole) > 80 for mark in own):
         return
     last = base.sections[-1]
     ending = _heard(last.text)

@@ -29,3 +29,8 @@ def test_pages_are_read_as_people_write_them():
 def test_what_is_no_selection_of_pages_is_refused(text):
     with pytest.raises(ValueError, match="such as"):
         Pages.parse(text)
+
+
+def test_changed_rules_have_another_version_and_equal_ones_the_same():
+    rules = packaged_rules()
+    assert rules.version == rules.but().version != rules.but(authority=()).version

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grantha_contracts.composition import Attribution, Composition, WitnessRef
+from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import AutoApproval, Rules
 
@@ -120,8 +120,9 @@ def is_still_attested(approved: Composition, proposed: Composition) -> bool:
 
 
 def _prevailing(composition: Composition) -> WitnessRef | None:
-    prevailed = composition.provenance.get("sections", Attribution()).witness_id
-    return next((witness for witness in composition.witnesses if witness.id == prevailed), None)
+    if not (prevailed := composition.provenance.get("sections")):
+        return None
+    return next((witness for witness in composition.witnesses if witness.id == prevailed.witness_id), None)
 
 
 def tier_of(composition: Composition) -> int:

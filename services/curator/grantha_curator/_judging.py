@@ -79,6 +79,10 @@ def retire(standing: Standing, latest: LatestProposal) -> Standing:
     )
 
 
+def _is_dismissed(standing: Standing, latest: LatestProposal) -> bool:
+    return bool(standing.dismissed) and latest.fingerprint == standing.dismissed
+
+
 def _keep_and_ask(standing: Standing, latest: LatestProposal) -> Standing:
     assert standing.accepted
     if latest.merged_into:
@@ -87,7 +91,7 @@ def _keep_and_ask(standing: Standing, latest: LatestProposal) -> Standing:
         standing = standing.but(accepted=latest.proposal.composition)
     assert standing.accepted
     doubts, basis = [], standing.accepted
-    if latest.fingerprint == standing.dismissed:
+    if _is_dismissed(standing, latest):
         pass
     elif not latest.proposal:
         return standing.but(
@@ -109,7 +113,7 @@ def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Sta
     proposed, unapproved = latest.proposal.composition, standing.but(approval=None, accepted=None)
     in_canon = standing.accepted if standing.state == "published" else None
     kept = in_canon if in_canon and is_still_attested(in_canon, proposed) else None
-    if latest.fingerprint == standing.dismissed:
+    if _is_dismissed(standing, latest):
         if kept:
             return standing.but(review=_change(kept, kept, _stranded(standing, kept)))
         return unapproved.but(state="rejected", review=None)
@@ -182,4 +186,4 @@ def _review(kind: Literal["proposal", "change", "withdrawal", "merge"], *doubts:
 
 def _gist(standing: Standing) -> Standing:
     """New rules that give the same verdict are no change."""
-    return standing.but(approval=standing.approval and standing.approval.but(rules_version=""))
+    return standing.but(approval=standing.approval.but(rules_version="")) if standing.approval else standing

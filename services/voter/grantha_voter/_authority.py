@@ -61,6 +61,8 @@ class Precedence:
 
     def ranked(self, witnesses: Iterable[ResolvedWitness], field: str) -> list[ResolvedWitness]:
         """Most authoritative first. Among equals, the surer extraction, and then the one in Latin script."""
+        if len(witnesses := [*witnesses]) == 1:
+            return witnesses
         return sorted(
             witnesses,
             key=lambda witness: (

@@ -84,10 +84,10 @@ class Fields:
         return self.chosen[field].names if field in self.chosen else ()
 
     def value(self, field: str) -> str | None:
-        return next((name.preferred for name in self.names(field)), None)
+        return self.chosen[field].names[0].preferred if field in self.chosen else None
 
     def id(self, field: str) -> str | None:
-        return next((name.id for name in self.names(field)), None)
+        return self.chosen[field].names[0].id if field in self.chosen else None
 
     def rivals(self, field: str) -> list[Claim]:
         """Those that name something else that is known."""
@@ -105,7 +105,7 @@ class Fields:
             value=printed if claim.field == "ragas" else printed[0],
             witness_id=claim.witness.id,
             chosen=claim is chosen,
-            agrees=chosen is not None and claim.agrees_with(chosen),
+            agrees=claim is chosen or (chosen is not None and claim.agrees_with(chosen)),
         )
 
     def _keep_location_with_its_temple(self) -> None:

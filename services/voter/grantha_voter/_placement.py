@@ -60,11 +60,12 @@ class Frame:
         sections, variants = witness.record.sections, _lead_first(witness)
         owns = [stanzas(sections, variant) for variant in variants] or [stanzas(sections, None)]
         placed = [self._align(witness, own) for own in owns]
+        is_frame = witness is self.exemplar and owns[0] == self._stanzas and _is_unmoved(placed[0])
         return Placement(
             witness,
             placed[0],
             [self._attest(witness, *each) for each in zip(variants, placed, strict=False)],
-            dissents(witness, owns[0], self._stanzas, placed[0]) if owns[0] else [],
+            dissents(witness, owns[0], self._stanzas, placed[0]) if owns[0] and not is_frame else [],
         )
 
     def _align(self, witness: Witness, own: Sequence[SungSection]) -> list[Piece]:
@@ -109,6 +110,10 @@ def _lead_first(witness: Witness) -> list[LyricVariant]:
         witness.record.lyric_variants,
         key=lambda variant: (-sum(bool(part.text) for part in variant.sections), variant.script != "latin"),
     )
+
+
+def _is_unmoved(pieces: Sequence[Piece]) -> bool:
+    return all(piece.own_order == piece.voted_order for piece in pieces)
 
 
 def _sung(own: Sequence[SungSection]) -> list[int]:

@@ -22,6 +22,8 @@ class Landing(NamedTuple):
 
 def edited(composition: Composition, edits: Iterable[Edit], *, strict: bool = False) -> Composition:
     """An edit that has no place is passed over, or if `strict` raises EditError."""
+    if not edits:
+        return composition
     composition, landed = _laid(composition, edits)
     if strict and (why := next((each.why_not for each in landed if each.why_not), None)):
         raise EditError(f"{why}, where a curator edited it; revert that edit first")
