@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from grantha_carnatic._letters import Orthography
 from grantha_contracts.identity import ResolvedWitness
@@ -37,15 +38,25 @@ class Precedence:
 
     def standing(self, witness: Witness, field: str) -> tuple[int, int]:
         """Lower is better. A rule for the field outranks one for the composer, and both outrank tiers."""
+        name = witness.record.source_name
+        if (name, field) not in self._standings:
+            listed = self._listed(field)
+            rank = listed.index(name) if name in listed else len(listed)
+            self._standings[name, field] = rank, self.tier(witness)
+        return self._standings[name, field]
+
+    @cached_property
+    def _standings(self) -> dict[tuple[str, str], tuple[int, int]]:
+        return {}
+
+    def _listed(self, field: str) -> list[str]:
         applicable = [
             rule
             for rule in self.rules.authority
             if rule.composer_id in (None, self.composer_id) and rule.field in (None, field)
         ]
         applicable.sort(key=lambda rule: (rule.field is None, rule.composer_id is None))
-        listed = [source for rule in applicable for source in rule.sources]
-        name = witness.record.source_name
-        return listed.index(name) if name in listed else len(listed), self.tier(witness)
+        return [source for rule in applicable for source in rule.sources]
 
     def by_text(self, ranked: Sequence[ResolvedWitness]) -> list[ResolvedWitness]:
         """Editions keep their rank. Below them an exact spelling comes first, and a garbled lyric is last."""

@@ -91,7 +91,9 @@ def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRag
         placement = next(each for each in placements if each.witness is claim.witness)
         for raga, name in zip(claim.witness.record.ragas, claim.names, strict=True):
             section, line = placement.locate(raga.section, raga.line)
-            named = NamedRaga(**dict(raga.but(name=name.preferred, section=section, line=line)), id=name.id)
+            named = NamedRaga(
+                **vars(raga) | {"name": name.preferred, "section": section, "line": line}, id=name.id
+            )
             yield with_facts(named, name.resolution.entity if name.resolution else None)
 
 

@@ -1,6 +1,7 @@
 """The quality score: five parts, each a share of its weight, with a note for whatever cost points."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -97,7 +98,7 @@ def _resolution(fields: Fields) -> Iterator[_Mark]:
         if unknown := [name.printed for name in names if name.id is None]:
             yield _Mark(0, f"the {noun} {', '.join(dict.fromkeys(unknown))} is not resolved")
         elif names:
-            yield _Mark(_RESOLUTION[_sureness(names)], f"the {noun} is resolved at {_sureness(names)}")
+            yield _Mark(_RESOLUTION[level := _sureness(names)], f"the {noun} is resolved at {level}")
         else:
             yield _Mark(0, f"no {noun} to resolve")
 
@@ -128,4 +129,9 @@ def _multiplied(name: str, weight: float, marks: Iterable[_Mark]) -> QualityPart
 
 def _part(name: str, weight: float, share: float, marks: Sequence[_Mark]) -> QualityPart:
     notes = tuple(mark.note for mark in marks if mark.share < 1)
+    return _shared_part(name, weight, share, notes)
+
+
+@lru_cache(256)  # most krithis of a source lose the same points
+def _shared_part(name: str, weight: float, share: float, notes: tuple[str, ...]) -> QualityPart:
     return QualityPart(name=name, points=round(weight * share, 1), out_of=weight, notes=notes)

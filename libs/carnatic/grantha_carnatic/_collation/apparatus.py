@@ -41,6 +41,8 @@ def collate(variants: Sequence[AttestedVariant]) -> Iterator[ApparatusEntry]:
 
     A witness that lacks a whole section has no part in its entries: that is a dissent of the vote.
     """
+    if len(variants) < 2:
+        return
     lyrics = [_Lyric(variant) for variant in variants]
     language = next((variant.language for variant in variants if variant.language), None)
     pallavi = next((lyric.texts[1] for lyric in lyrics if 1 in lyric.texts), "")

@@ -53,12 +53,10 @@ def _is_sandhi(here: _Letter, there: _Letter) -> bool:
 
 
 def _spelt(wording: Wording, own: Orthography, other: Orthography) -> list[_Letter]:
-    letters = []
-    for word, start, end in zip(wording.words, wording.breaks, wording.breaks[1:], strict=False):
-        signs = own.letters(word, other)
-        letters += [
-            _Letter(sign, start + at * (end - start) // len(signs), at == 0, at == len(signs) - 1)
-            for at, sign in enumerate(signs)
-        ]
-    sung = as_sung([each.sign for each in letters])
-    return [each._replace(sign=sign) for each, sign in zip(letters, sung, strict=True)]
+    words = [own.letters(word, other) for word in wording.words]
+    sung = as_sung([sign for signs in words for sign in signs])
+    return [
+        _Letter(next(sung), start + at * (end - start) // size, at == 0, at == size - 1)
+        for size, start, end in zip(map(len, words), wording.breaks, wording.breaks[1:], strict=False)
+        for at in range(size)
+    ]

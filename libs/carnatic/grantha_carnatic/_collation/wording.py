@@ -79,13 +79,18 @@ class Wording:
 
     def _inside(self, word: int, sound: int) -> int:
         """Where in the text a sound in the middle of a word starts."""
-        found, wanted = self._words[word], sound - self.breaks[word]
-        ends = [letter.end() for letter in _LETTER.finditer(found[0])]
-        fitting = bisect_right(ends, wanted, key=lambda end: len(match_key(found[0][:end])))
-        return found.start() + (ends[fitting - 1] if fitting else 0)
+        found = self._words[word]
+        return found.start() + _place_of(sound - self.breaks[word], found[0])
 
     def _starts_line(self, word: int) -> bool:
         return word == 0 or "\n" in self._text[self._words[word - 1].end() : self._words[word].start()]
+
+
+@lru_cache(maxsize=1 << 10)
+def _place_of(sound: int, word: str) -> int:
+    ends = [*accumulate(map(len, _LETTER.findall(word)))]
+    fitting = bisect_right(ends, sound, key=lambda end: len(match_key(word[:end])))
+    return ends[fitting - 1] if fitting else 0
 
 
 def _sung_words(text: str) -> Iterator[re.Match[str]]:
