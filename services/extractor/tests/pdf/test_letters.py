@@ -1,6 +1,9 @@
 import pymupdf
 import pytest
 
+from grantha_extractor._formats.pdf import spans
+from grantha_extractor._formats.pdf.fonts import Fonts
+from grantha_extractor._formats.pdf.text_layer import printed_page
 from services.extractor.tests.pdf.helpers import (
     AKHILANDESVARI,
     VATAPI,
@@ -107,3 +110,20 @@ def test_a_page_that_lies_on_its_side_is_read_upright(rotation):
     page = turned.new_page(width=792, height=792)
     page.show_pdf_page(page.rect, pymupdf.open(stream=with_krithi(Press()).pdf()), rotate=rotation)
     assert krithis_in(turned.tobytes()) == [VATAPI]
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_a_page_that_is_only_shown_turned_is_read_as_it_was_set(rotation):
+    pdf = pymupdf.open(stream=with_krithi(Press()).pdf())
+    upright = printed_page(pdf[0], Fonts(pdf))
+    pdf[0].set_rotation(rotation)
+    assert printed_page(pdf[0], Fonts(pdf)) == upright
+
+
+@pytest.mark.parametrize("has_device", [True, False])
+def test_the_quick_trace_is_that_of_pymupdf(monkeypatch, has_device):
+    if not has_device:
+        monkeypatch.setattr(spans, "_new_trace_device", None)
+    page = pymupdf.open(stream=with_krithi(Press()).pdf())[0]
+    page.set_cropbox(pymupdf.Rect(10, 20, 500, 700))
+    assert spans.upright_traces(page) == page.get_texttrace() != []

@@ -74,11 +74,20 @@ class Fonts:
         """Listing a page's fonts costs a third as much as tracing it, and most pages repeat a list."""
         if self._page[0] != page.number:
             own = mupdf.pdf_resolve_indirect(mupdf.pdf_page_resources(mupdf.pdf_page_from_fz_page(page.this)))
-            fonts = next((fonts for other, fonts in self._lists if not mupdf.pdf_objcmp(own, other)), None)
+            fonts = self._take_listed(own)
             if fonts is None:
-                self._lists.appendleft((own, fonts := self._listed(page)))
+                fonts = self._listed(page)
+            self._lists.appendleft((own, fonts))
             self._page = page.number, fonts
         return self._page[1]
+
+    def _take_listed(self, resources: mupdf.PdfObj) -> dict[str, Font] | None:
+        """Its caller puts it back in front, where the next page will look first."""
+        for at, (other, fonts) in enumerate(self._lists):
+            if not mupdf.pdf_objcmp(resources, other):
+                del self._lists[at]
+                return fonts
+        return None
 
     def _listed(self, page: pymupdf.Page) -> dict[str, Font]:
         try:

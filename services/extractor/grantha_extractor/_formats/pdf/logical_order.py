@@ -50,13 +50,15 @@ _NASAL_BEFORE_SIGN = re.compile(f"([ँं])([{_VOWEL_SIGNS}]+)")
 def in_logical_order(page: str) -> str:
     """A page's text in NFC. It is judged whole, since one word seldom shows which order it is in."""
     if _INDIC.search(page):
-        is_as_drawn = len(_AFTER_NO_CONSONANT.findall(page)) > len(_BEFORE_NO_CONSONANT.findall(page))
+        unborne = len(_AFTER_NO_CONSONANT.findall(page))
+        is_as_drawn = unborne and unborne > len(_BEFORE_NO_CONSONANT.findall(page))
         page = _moved_after(page, LEADING_RA, "്ര")
         if is_as_drawn:
             page = _LEADING_SIGN.sub(r"\3\1\2", page)
         page = _SPACED_SIGN.sub("", page)
         for parts, whole in _BUILT_UP.items():
-            page = page.replace(parts, whole)
+            if parts[1] in page and parts[0] in page:  # one character is far quicker to look for
+                page = page.replace(parts, whole)
         page = _moved_after(_SIGN_BEFORE_SUBJOINED.sub(_swapped, page), LEADING_I, "ि")
         for mark, repha in _REPHAS.items():
             if mark in page:
@@ -66,7 +68,11 @@ def in_logical_order(page: str) -> str:
 
 
 def _moved_after(text: str, mark: str, letters: str) -> str:
-    return _REACH[mark].sub(lambda found: found[1] + letters, text)
+    if mark not in text:
+        return text
+    pieces = _REACH[mark].split(text)
+    pieces[1::2] = [reach + letters for reach in pieces[1::2]]
+    return "".join(pieces)
 
 
 def _swapped(found: re.Match[str]) -> str:

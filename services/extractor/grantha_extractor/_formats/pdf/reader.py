@@ -68,8 +68,9 @@ class _PdfBook:
         if number not in self._printed:
             self._printed = {near: page for near, page in self._printed.items() if abs(near - number) < 8}
             ahead = range(number + 1, min(number + _BATCH, self._count + 1))
-            for each in number, *takewhile(self._selection.__contains__, ahead):
-                self._printed[each] = self._text_layer(each)
+            batch = [number, *takewhile(self._selection.__contains__, ahead)]
+            pages = [self._pdf.load_page(each - 1) for each in batch]
+            self._printed.update(zip(batch, text_layer.printed_pages(pages, self._fonts), strict=True))
         return self._printed[number]
 
     def looks_typeset(self) -> bool:

@@ -12,6 +12,7 @@ from grantha_extractor._formats.pdf.runs import CELL_GAP, WORD_GAP, Run
 _SIGN = re.compile(r"\d{1,3}(?:, ?\d{1,3})*|[*∗†‡§¶∥‖]{1,3}")
 _RAISED_DIGITS = str.maketrans("1234", "¹²³⁴")
 _LEAST_COLUMN_ROWS = 5
+_BASELINE, _LEFT = attrgetter("baseline"), attrgetter("left")
 # Separators that carry a row's structure through the page's one pass of reordering.
 _ROW, _CELL, _MARK = "\ufde0\ufde1\ufde2"
 _SPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": "-", "”": "’’"}
@@ -74,8 +75,8 @@ def _is_running_text(runs: list[Run]) -> bool:
 def _levels(runs: list[Run]) -> list[list[Run]]:
     levels: list[list[Run]] = []
     baseline = size = -1e9
-    for run in sorted(runs, key=attrgetter("baseline")):
-        level, _, _, _, own, _ = run
+    for run in sorted(runs, key=_BASELINE):
+        level, own = run.baseline, run.size
         if level - baseline > 0.5 * (size if size > own else own):
             levels.append([run])
             baseline, size = level, own
@@ -91,8 +92,12 @@ def _draft(level: list[Run]) -> tuple[str, Run, list[float], list[str]]:
     main = level[0]
     if len(level) == 1:
         return "".join(main.letters), main, [main.left, main.right], []
-    main = max(level, key=lambda run: len(run.letters) * run.size**4)
-    level.sort(key=attrgetter("left"))
+    most = -1.0
+    for run in level:
+        if (weight := len(run.letters) * run.size**4) > most:
+            main, most = run, weight
+    cell_gap, word_gap, small = CELL_GAP * main.size, WORD_GAP * main.size, 0.9 * main.size
+    level.sort(key=_LEFT)
     text, last = "", ""
     edges, signs = [level[0].left], []
     left, right = -1e9, edges[0]
@@ -101,12 +106,12 @@ def _draft(level: list[Run]) -> tuple[str, Run, list[float], list[str]]:
         if piece == last and run.left - left < WORD_GAP * run.size:
             continue  # struck twice, to look bold
         last, left = piece, run.left
-        if left - right > CELL_GAP * main.size:
+        if left - right > cell_gap:
             edges += right, left
             text += _CELL
-        elif left - right > WORD_GAP * main.size:
+        elif left - right > word_gap:
             text += " "
-        raised = main.baseline - run.baseline > 0.15 * main.size and run.size < 0.9 * main.size
+        raised = run.size < small and main.baseline - run.baseline > 0.15 * main.size
         if raised and _SIGN.fullmatch(piece.strip()):
             if "\u0b80" <= text[-1:] <= "\u0bff":
                 piece = piece.translate(_RAISED_DIGITS)  # pronunciation, not a footnote
@@ -114,7 +119,8 @@ def _draft(level: list[Run]) -> tuple[str, Run, list[float], list[str]]:
                 signs.append(piece.strip())
                 piece = _MARK + " " * piece.endswith(" ")
         text += piece
-        right = max(right, run.right)
+        if run.right > right:
+            right = run.right
     return text, main, [*edges, right], signs
 
 

@@ -1,8 +1,8 @@
 """Glyphs joined into runs of text, with word spaces and TeX's loose accents read from their places."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 from unicodedata import normalize
 
 from grantha_extractor._formats.pdf.spans import Span
@@ -28,10 +28,11 @@ _ACCENTS = {
     "˚": "\u030a\u0325",
     "¸": "\u0327\u0327",
 }
-_LOOSE = frozenset(_ACCENTS) - {"."}
+_NOWHERE = -1e9
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
     """Letters of one span that follow closely on one baseline."""
 
     baseline: float
@@ -54,39 +55,44 @@ def runs_of(spans: Iterable[Span]) -> list[Run]:
     runs: list[Run] = []
     waiting: list[_Accent] = []
     letters = [""]
-    left = last = right = baseline = -1e9
-    for texts, glyphs, size, bold in spans:
+    left = last = right = baseline = _NOWHERE
+    for span in spans:
+        size, bold = span.size, span.bold
         word_gap, cell_gap, drift = WORD_GAP * size, CELL_GAP * size, 0.45 * size
-        overlap, least_drop = -word_gap, 0.05 * size
+        least_drop = 0.05 * size
         is_open = False
-        for text, (_, _, (x, y), (_, _, end, _)) in zip(texts, glyphs, strict=True):
-            if not (is_open and y == baseline and overlap < x - right < word_gap and text not in _LOOSE):
+        top = bottom = margin = _NOWHERE  # within these the open run goes on
+        for text, glyph in zip(span.texts, span.glyphs):  # noqa: B905 (`strict` doubles its cost)
+            x, y = glyph[2]
+            end = glyph[3][2]
+            gap = x - right
+            if y > bottom or y < top or x < margin or gap >= word_gap or waiting or text in _ACCENTS:
                 if text in _ACCENTS:
-                    drop = y - baseline
-                    is_stop = text == "." and abs(drop) < least_drop
-                    if last < (x + end) / 2 < right and abs(drop) < 0.9 * size and not is_stop:
-                        letters[-1] = _accented(letters[-1], text, drop > least_drop)
-                        continue
+                    if last < (x + end) / 2 < right:
+                        drop = y - baseline
+                        if abs(drop) < 0.9 * size and not (text == "." and abs(drop) < least_drop):
+                            letters[-1] = _accented(letters[-1], text, drop > least_drop)
+                            continue
                     if text != ".":
                         waiting.append((text, x, end, y))
                         continue
-                gap = x - right
-                if not is_open or gap > cell_gap or abs(y - baseline) > drift or x < left - word_gap:
+                if not is_open or gap > cell_gap or y > bottom or y < top or x < margin:
                     if is_open:
                         runs.append(Run(baseline, left, right, letters, size, bold))
                     letters, left, right, baseline, is_open = [], x, x, y, True
+                    top, bottom, margin = y - drift, y + drift, x - word_gap
                 elif gap >= word_gap and not (
                     waiting and waiting[0][1] - right < word_gap < x - waiting[0][1]
                 ):
                     letters.append(" ")
-            while waiting:
-                accent, start, stop, level = waiting.pop()
-                if abs(level - y) > 0.9 * size or stop < left - cell_gap:
-                    runs.append(Run(level, start, stop, [accent], size, bold))
-                elif x < (start + stop) / 2 < end:
-                    text = _accented(text, accent, level - y > least_drop)
-                else:
-                    letters.append(accent)
+                while waiting:
+                    accent, start, stop, level = waiting.pop()
+                    if abs(level - y) > 0.9 * size or stop < left - cell_gap:
+                        runs.append(Run(level, start, stop, [accent], size, bold))
+                    elif x < (start + stop) / 2 < end:
+                        text = _accented(text, accent, level - y > least_drop)
+                    else:
+                        letters.append(accent)
             letters.append(text)
             last = x
             if end > right:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import pymupdf
+from pymupdf import mupdf
 
 from grantha_extractor._formats.pdf.actual_text import spelt_traces
 from grantha_extractor._formats.pdf.fonts import Fonts
@@ -18,9 +20,13 @@ Tracer = Callable[[pymupdf.Page], list[dict[str, Any]]]
 _INVISIBLE = 3
 _ROTATIONS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _INDIC_OR_UNMAPPED = re.compile("[\u0900-\u0d7f\ufffd]")
+_IDENTITY, _COOKIE = mupdf.FzMatrix(), mupdf.FzCookie()
+_new_trace_device = getattr(getattr(pymupdf, "extra", None), "JM_new_texttrace_device", None)
+"""PyMuPDF doesn't promise to keep it."""
 
 
-class Span(NamedTuple):
+@dataclass(slots=True)
+class Span:
     texts: Sequence[str]
     glyphs: Sequence[Glyph]
     size: float
@@ -46,8 +52,20 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
             texts, glyphs = _untangled(_mended(glyphs, fonts.shaped(page, font)), glyphs, trace["size"])
         if fonts.lost is not None and "spelling" not in trace:
             texts = fonts.lost.marked(font, texts, [glyph[1] for glyph in glyphs])
-        spans.append(Span(texts, glyphs, trace["size"], bool(trace["flags"] & pymupdf.TEXT_FONT_BOLD)))
+        spans.append(Span(texts, glyphs, trace["size"], trace["flags"] & pymupdf.TEXT_FONT_BOLD != 0))
     return spans
+
+
+def upright_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
+    """`get_texttrace` for a page that has no rotation, less its preparations, which cost a tenth."""
+    traces: list[dict[str, Any]]
+    if _new_trace_device:
+        device = _new_trace_device(traces := [])
+        mupdf.fz_run_page(page.this, device, _IDENTITY, _COOKIE)
+        mupdf.fz_close_device(device)
+    else:
+        traces = page.get_texttrace()
+    return traces
 
 
 def _level_traces(page: pymupdf.Page, tracer: Tracer) -> list[dict[str, Any]]:
