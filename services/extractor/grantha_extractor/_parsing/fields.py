@@ -48,7 +48,7 @@ _NAME_END = re.compile(
 _UNNAMED = re.compile(r"n/?a|none|nil|null|unknown|not known|tbd|\W*", re.IGNORECASE)
 _MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
 _LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
-_HYPHENS = str.maketrans("‐‑−", "---")
+_HYPHENS = re.compile("[‐‑−]")
 _LONGEST = 600
 
 
@@ -77,7 +77,7 @@ def fields_of(text: str) -> dict[str, str]:
 def stated_in(text: str, *, loosely: bool = False) -> Stated:
     """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
     text = _LINK.sub("", text[:_LONGEST]) if ".htm" in text or "//" in text else text[:_LONGEST]
-    text = text.translate(_HYPHENS) if not text.isascii() else text
+    text = _HYPHENS.sub("-", text) if not text.isascii() else text
     plain = romanised(text)
     if mela := _MELA_LINE.fullmatch(plain):
         return Stated("", {"mela": mela[1]})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from grantha_carnatic._forms import form_named
@@ -33,7 +34,7 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
         lead, stated = stated_in(line.text)
         below_tala = following if "tala" in stated else below_tala
         if lead and not (stated and is_english(lead)):
-            others.append(line._replace(text=lead))
+            others.append(line if lead == line.text else line._replace(text=lead))
         values = {**stated} | {field: value for field, value in values.items() if value}
     header.title = header.title or title_in(values.get("title", ""), header).strip(" ,;|–—-") or None
     others = _take_title(others, header)
@@ -78,12 +79,15 @@ def note_fields(values: Mapping[str, str], header: Header) -> None:
     header.temple_location = names.get("location") or header.temple_location
 
 
+@lru_cache(maxsize=256)  # a book's songs share their ragas
 def raga_from(value: str) -> Raga:
     return Raga(name=name_in(value), mela=_mela_in(value))
 
 
 def with_scale(raga: Raga, values: Mapping[str, str]) -> Raga:
     """Adds the mela, arohanam and avarohanam that a raga doesn't have yet."""
+    if values.keys().isdisjoint(("mela", *_SCALE)):
+        return raga
     found = {field: _SCALE_END.split(values[field])[0].strip(" ,|") for field in _SCALE if field in values}
     stated = {"mela": _mela_in(values.get("mela", "")), **found}
     new = {field: value for field, value in stated.items() if value and not getattr(raga, field)}

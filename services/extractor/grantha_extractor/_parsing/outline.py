@@ -100,9 +100,20 @@ def _headings(lines: list[Line], misread: bool) -> dict[int, Heading]:
             by_script.setdefault(script_of(heading.label), {})[at] = heading
     accepted = by_script.pop(None, {})
     for candidates in by_script.values():
-        usage = _Usage(lines, candidates)
-        accepted |= {at: heading for at, heading in candidates.items() if usage.allows(at, heading)}
+        if all(_is_beyond_doubt(lines, at, heading) for at, heading in candidates.items()):
+            accepted |= candidates
+        else:
+            usage = _Usage(lines, candidates)
+            accepted |= {at: heading for at, heading in candidates.items() if usage.allows(at, heading)}
     return dict(_in_sequence(accepted))
+
+
+def _is_beyond_doubt(lines: list[Line], at: int, heading: Heading) -> bool:
+    """`caraNam` means foot, and many a line of lyric ends in it and wraps, so it has to stand out."""
+    if heading.style != "bare":
+        return heading.style == "full"
+    line = lines[at]
+    return heading.kind != "CHARANAM" or line.bold or line.after_gap or line.size > 1.1 * lines[at - 1].size
 
 
 class _Usage:
@@ -132,10 +143,10 @@ class _Usage:
     def allows(self, at: int, heading: Heading) -> bool:
         if heading.style == "letter":
             return self._allows_letter(at, heading)
-        if heading.style == "full":
+        if _is_beyond_doubt(self._lines, at, heading):
             return True
         if heading.style == "bare":
-            return heading.kind != "CHARANAM" or not self._is_last_word(at)
+            return not self._is_last_word(at)
         if heading.kind in self._sure_kinds or self._after_hyphen(at):
             return False
         if heading.style == "doubtful":
@@ -158,10 +169,6 @@ class _Usage:
         return True
 
     def _is_last_word(self, at: int) -> bool:
-        """`caraNam` means foot, and many a line of lyric ends in it and wraps."""
-        line = self._lines[at]
-        if line.bold or line.after_gap or line.size > 1.1 * self._lines[at - 1].size:
-            return False
         return self._after_hyphen(at) or (self._charanams > 1 and (self._after_gap or self._bold))
 
     def _after_hyphen(self, at: int) -> bool:

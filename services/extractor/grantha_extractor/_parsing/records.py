@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from grantha_carnatic._language import language_of
 from grantha_contracts.record import (
@@ -12,6 +13,7 @@ from grantha_contracts.record import (
     ReadingWarning,
     Section,
     SectionText,
+    SectionType,
 )
 from grantha_contracts.rules import Source
 from grantha_extractor._parsing.alignment import Aligned
@@ -54,11 +56,7 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         ragas=tuple(_ragas(header, structure)),
         tala=_name(header.tala),
         sections=tuple(
-            Section(
-                type=stanza.kind,
-                order=order,
-                label=(stanza.heading.label or None) if stanza.heading else None,
-            )
+            _section(stanza.kind, order, stanza.heading.label if stanza.heading else "")
             for order, stanza in enumerate(structure, 1)
         ),
         lyric_variants=tuple(
@@ -90,11 +88,17 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
     )
 
 
+@lru_cache(maxsize=64)  # a book's songs have the same few
+def _section(kind: SectionType, order: int, label: str) -> Section:
+    return Section(type=kind, order=order, label=label or None)
+
+
 def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
     only = structure[0]
-    gaps = {line.after_gap for line in only.lines[1:]}  # a gap after every line parts nothing
-    if len(structure) == 1 and not only.heading and len(gaps) > 1:
-        yield doubt("no-headings", next(line for line in only.lines[1:] if line.after_gap))
+    if len(structure) == 1 and not only.heading:
+        gapped = [line for line in only.lines[1:] if line.after_gap]
+        if 0 < len(gapped) < len(only.lines) - 1:  # a gap after every line parts nothing
+            yield doubt("no-headings", gapped[0])
     if "\ufffd" in lyric:
         yield UNDECODED
     yield from about_text(structure, lyric)

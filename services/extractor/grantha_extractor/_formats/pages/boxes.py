@@ -13,8 +13,10 @@ _NAMES = {"raga", "tala", "mela", "composer"}
 def unboxed(rows: list[Row]) -> list[Row]:
     header = rows[:_HEADER_ROWS]
     for at, (upper, lower) in enumerate(pairwise(header)):
-        if _is_box(upper, lower):
+        if upper.cells and _is_box(upper, lower):
             return [*rows[:at], *_as_rows(_stacked(upper.cells, lower.cells), lower), *rows[at + 2 :]]
+    if not any(_may_run_on(row) for row in header if row.cells):
+        return list(rows)
     parted = [_as_rows(_statements(row.cells), row) if _may_run_on(row) else [row] for row in header]
     return [row for rows in parted for row in rows] + rows[_HEADER_ROWS:]
 

@@ -37,7 +37,7 @@ class BookEntry:
         if not rows:
             return []
         reader = reader_of(rows)
-        has_swara_rows = any("||" in row.text and closes_a_cycle(row.text) for row in rows)
+        has_swara_rows = any(closes_a_cycle(row.text) for row in rows if "||" in row.text)
         rows, had_copy, is_rebuilt = without_tables(rows)
         if is_rebuilt:
             reader = reader._replace(confidence=min(reader.confidence, _FROM_TABLES))
@@ -93,7 +93,7 @@ def reader_of(rows: list[Row]) -> Reader:
 
 def lines_of(rows: list[Row]) -> list[Line]:
     steps = [row.baseline - above.baseline for above, row in zip(rows[:1] + rows, rows, strict=False)]
-    close = sorted(step / row.size for step, row in zip(steps, rows, strict=True) if step > 0)
+    close = sorted([step / row.size for step, row in zip(steps, rows, strict=True) if step > 0])
     gap = 1.5 * close[len(close) // 4] if close else 0
     return [
         Line(row.text, row.page, row.size, row.bold, step > gap * row.size or step < 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 from statistics import median_low
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ _FOLIO = re.compile(r"\W*(?:page\s*)?(?:\d{1,5}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)
 _DIGITS = re.compile(r"\d+")
 _NOTE_SIGN = re.compile(r"(\d{1,3}|[*∗†‡§¶∥‖]+)[.)]?\s*(?=\D)")
 _ENTRY = re.compile(r"(?:\. ?\. ?\.|[^\W\d_]\S{0,2},?\s)\s*\d{1,4}(?:[,–-] ?\d{1,4})*$")
+_ENDS = (0, 1, slice(1, None)), (-1, -2, slice(-1))
+"""For the head and the foot: the outermost row, the one next to it, and the rows without the outermost."""
 _MARGIN = 0.12
 """Of the page's height, at the top and at the foot."""
 
@@ -27,17 +30,24 @@ class PageBody(NamedTuple):
 def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) -> PageBody:
     """`neighbours` gives the pages nearby, and is called only if a row might be a running head."""
     rows = page.rows
-    for outer, inner, rest in ((0, 1, slice(1, None)), (-1, -2, slice(-1))) * 2:
-        if rows and _is_furniture(rows[outer], rows[inner] if len(rows) > 1 else None, page, neighbours):
+    settled = set()
+    for outer, inner, rest in _ENDS * 2:
+        if not rows or (outer in settled and len(rows) > 1):
+            continue
+        if _is_furniture(rows[outer], rows[inner] if len(rows) > 1 else None, page, neighbours):
             rows = rows[rest]
+        else:
+            settled.add(outer)
     return _without_footnotes(rows)
 
 
 def is_listing(rows: list[Row]) -> bool:
     """Contents or an index: most rows end in a page number."""
     numbered = [row for row in rows if row.text[-1].isdigit()]
+    if len(numbered) <= max(2, half := len(rows) // 2):
+        return False
     entries = (row for row in numbered if _ENTRY.search(row.text[-80:]) and not heading_of(row.text))
-    return len(numbered) > max(2, len(rows) / 2) and sum(1 for _ in entries) > len(rows) / 2
+    return any(islice(entries, half, None))
 
 
 def _is_furniture(
@@ -73,9 +83,9 @@ def _words(row: Row) -> str:
 
 def _without_footnotes(rows: list[Row]) -> PageBody:
     """The notes are the rows in smaller type, at the foot, from the first that opens with a mark's sign."""
-    called = {mark.sign: row.size for row in rows for mark in row.marks if mark.lemma}
-    if not any(row.marks for row in rows):
+    if not (marked := [row for row in rows if row.marks]):
         return PageBody(rows, {})
+    called = {mark.sign: row.size for row in marked for mark in row.marks if mark.lemma}
     usual = max(called.values(), default=0) or median_low([row.size for row in rows])
     small = len(rows)
     while small and rows[small - 1].size < 0.95 * usual:
