@@ -1,10 +1,17 @@
+from contextlib import closing
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from grantha_catalogue._queries.search import search
+from grantha_catalogue._queries.search_keys import keys_of
+from grantha_catalogue._queries.search_ranking import Remembered, score
 from grantha_cli._deployment import deployment
 from grantha_cli._services import service_class
 from grantha_contracts.envelope import new_event
 from grantha_runtime._settings import Settings
+from grantha_web._models import ReadModels
 from tests.support.builders import variant, voted
 
 
@@ -38,7 +45,12 @@ def test_a_later_line_is_shown_and_what_is_like_nothing_finds_nothing(shared_sit
 
 
 @pytest.fixture(scope="module")
-def catalogue(new_database, tmp_path_factory):
+def database_url(new_database):
+    return new_database()
+
+
+@pytest.fixture(scope="module")
+def catalogue(database_url, tmp_path_factory):
     titles = ["kamalambam bhajare", "kamalamba bhajare", *(f"gItam {'ta' * n} narayana" for n in range(70))]
     votes = [
         new_event(
@@ -46,7 +58,7 @@ def catalogue(new_database, tmp_path_factory):
         )
         for n, title in enumerate(titles)
     ]
-    settings = Settings(home=tmp_path_factory.mktemp("search"), database_url=new_database())
+    settings = Settings(home=tmp_path_factory.mktemp("search"), database_url=database_url)
     with deployment(settings) as deployed, deployed.catalogue() as opened:
         with opened.db.transaction():
             deployed.store.service(service_class("projector")).record_history(opened.db, [votes])
@@ -67,3 +79,26 @@ def test_pages_past_those_that_are_ranked_closely_give_each_krithi_once(catalogu
 def test_a_search_leaves_the_planner_as_it_was(catalogue):
     search(catalogue, "kamalambam bhajara")
     assert catalogue.db.execute("SHOW enable_seqscan").fetchone() == ("on",)
+
+
+def test_connections_kept_for_searches_find_the_same_and_the_others_plan_freely(catalogue, database_url):
+    with closing(ReadModels(database_url)) as models:
+        with models.search_catalogue() as kept:
+            assert search(kept, "kamalambam bhajara") == search(catalogue, "kamalambam bhajara")
+            assert kept.db.execute("SHOW enable_seqscan").fetchone() == ("off",)
+        with models.catalogue() as other:
+            assert other.db.execute("SHOW enable_seqscan").fetchone() == ("on",)
+
+
+PHRASES = st.lists(
+    st.sampled_from(["kamala", "kamalambam", "kamalamba", "bhajare", "bhajara", "kalyani", "sri", "re"]),
+    min_size=1,
+    max_size=4,
+).map(" ".join)
+
+
+@given(PHRASES, PHRASES, PHRASES, PHRASES, st.floats(64, 80))
+def test_only_one_that_has_too_few_points_is_given_up(words, title, opening, line, least):
+    asked, keys = Remembered.of(words), keys_of(([title], [opening, line], [], [opening], ["kalyani"]))
+    whole, hurried = score(asked, keys, title), score(asked, keys, title, least)
+    assert hurried == whole if whole.points >= least else hurried.points < least

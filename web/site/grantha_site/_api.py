@@ -88,7 +88,8 @@ _Row = TypeVar("_Row", NamedSubject, PublicTemple)
 @router.get("/krithis", name="list_canon", response_model=Page[PublishedKrithi])
 def list_written(request: Request, models: TheModels, browsing: Annotated[Browsing, Query()]) -> Response:
     """By title, or by how well they answer `q`."""
-    with models.catalogue() as catalogue:  # as a dependency it would cost two more changes of thread
+    opened = models.search_catalogue if browsing.q else models.catalogue
+    with opened() as catalogue:  # as a dependency it would cost two more changes of thread
         krithi_ids, total = ids_in_canon(models, catalogue, browsing)
         items = b",".join(request.app.state.written.of(catalogue, krithi_ids))
     body = b'{"items":[%b],"total":%d,"offset":%d,"limit":%d}' % (

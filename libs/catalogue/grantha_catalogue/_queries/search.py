@@ -49,10 +49,12 @@ def search(
 class Finder:
     def __init__(self, catalogue: Catalogue, words: str, facets: Sequence[str], *, misfits: bool) -> None:
         self._catalogue, self._asked = catalogue, Remembered.of(words.encode(errors="replace").decode())
-        self._candidates = Candidates(catalogue.db, self._asked, facets, misfits)
+        self._candidates = Candidates(catalogue, self._asked, facets, misfits)
         self._rules = None if misfits else catalogue.rules()
         self._is_restricted = bool(self._rules and any("lyric" not in s.public for s in self._rules.sources))
         self._scored: dict[str, tuple[Findable, Score]] = {}
+        self._least = least_points(0)
+        """The points that one needs to be shown, beside the best so far."""
 
     def krithi_ids(self) -> list[str]:
         """The best first. Past those that are ranked closely come the others that have the very sounds."""
@@ -60,10 +62,9 @@ class Finder:
             return []
         exact = self._candidates.exact()
         self._score(exact if self._is_restricted else exact[:RANKED])
-        in_lines = not only_exact_lines(self._least_points())
+        in_lines = not only_exact_lines(self._least)
         self._score(self._candidates.alike(in_lines=in_lines), in_lines=in_lines)
-        least = self._least_points()
-        good = [(each, points) for each, (points, _) in self._scored.values() if points >= least]
+        good = [(each, points) for each, (points, _) in self._scored.values() if points >= self._least]
         good.sort(key=lambda pair: (-round(pair[1], 1), -pair[0].sources, pair[0].title_key, pair[0].id))
         return [each.id for each, _ in good] + [each.id for each in exact if each.id not in self._scored]
 
@@ -77,9 +78,6 @@ class Finder:
             if each in listed
         ]
 
-    def _least_points(self) -> float:
-        return least_points(max((its.points for _, its in self._scored.values()), default=0))
-
     def _score(self, candidates: Sequence[Findable], *, in_lines: bool = True) -> None:
         new = [each for each in candidates if each.id not in self._scored]
         shown = self._records([each.id for each in new] if self._is_restricted else [])
@@ -91,8 +89,11 @@ class Finder:
             else:
                 continue
             if not (in_lines or self._asked.sound in keys.lyrics + keys.misfits):
-                keys = keys._replace(lyrics="", misfits="")
-            self._scored[each.id] = each, score(self._asked, keys, each.title_key)
+                keys = SearchKeys(keys.titles, "", "", keys.openings, keys.hints)
+            its = score(self._asked, keys, each.title_key, self._least)
+            self._scored[each.id] = each, its
+            if its.points > self._least:
+                self._least = max(self._least, least_points(its.points))
 
     def _records(self, krithi_ids: Sequence[str]) -> dict[str, Composition]:
         query = """SELECT id, (composition - 'notation' - 'meanings')::text FROM krithis

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.search_keys import array_of, grams_of, head_grams
 from grantha_catalogue._queries.search_ranking import Remembered
 from grantha_runtime._database import Db
@@ -41,8 +42,16 @@ _NAMED = f"""
     SELECT found.id, title_key, cardinality(sources), {_SOUNDS}
     FROM search_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
 # The planner overrates the index's list of new entries, and would read every lyric instead.
-_BY_INDEX = """SELECT set_config('enable_seqscan', 'off', true),
-                      set_config('plan_cache_mode', 'force_generic_plan', true)"""
+_BY_INDEX = """SELECT set_config('enable_seqscan', 'off', {local}),
+                      set_config('plan_cache_mode', 'force_generic_plan', {local})"""
+
+
+class SearchCatalogue(Catalogue):
+    """On a connection that is kept for searches, so that none has to set the planner."""
+
+    @staticmethod
+    def set_up(db: Db) -> None:
+        db.execute(_BY_INDEX.format(local=False))
 
 
 class Findable(NamedTuple):
@@ -55,7 +64,7 @@ class Findable(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidates:
-    db: Db
+    catalogue: Catalogue
     asked: Remembered
     facets: Sequence[str]
     misfits: bool
@@ -91,7 +100,11 @@ class Candidates:
 
     def _found(self, query: str, **values: object) -> list[Findable]:
         values |= {"facets": list(self.facets), "misfits": self.misfits}
-        with self.db.pipeline():  # one exchange, and one transaction for the settings to last
-            self.db.execute(_BY_INDEX)
-            rows = self.db.execute(query, values, binary=True)
+        db = self.catalogue.db
+        if isinstance(self.catalogue, SearchCatalogue):
+            rows = db.execute(query, values, binary=True)
+        else:
+            with db.pipeline():  # one exchange, and one transaction for the settings to last
+                db.execute(_BY_INDEX.format(local=True))
+                rows = db.execute(query, values, binary=True)
         return [*map(Findable._make, rows.fetchall())]
