@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from grantha_carnatic._labels import Heading, heading_of, short_heading_of
@@ -38,6 +39,7 @@ _ASIDE = re.compile(
     + r"[\s*)]*(?:[.…]{3,}$|$|[:–—]+-?\s*|-(?:\s+|$))",
     re.IGNORECASE,
 )
+_aside = lru_cache(maxsize=64)(_ASIDE.match)  # a third of the lines are the same few headings
 _SERIES = ("CHARANAM", "SWARA_SAHITYA", "CHITTASWARAM", "ETTUGADA_SWARA", "ETTUGADA_SAHITYA")
 _INITIAL = re.compile(r"[A-Z]\.")
 
@@ -56,7 +58,7 @@ def parts(lines: Sequence[Line], *, misread: bool = False) -> Iterator[list[Bloc
     role: Role = "lyric"
     body: list[Line] = []
     for line in lines:
-        if aside := _ASIDE.match(line.text):
+        if aside := _aside(line.text):
             yield _blocks(role, body, misread)
             role = aside.lastgroup  # type: ignore[assignment]
             rest = line.text[aside.end() :]

@@ -19,7 +19,8 @@ _MARKS = "0-9⁰¹²³⁴⁵⁶⁷⁸⁹"
 _ANY_MARK = re.compile(f"[{_MARKS}]")
 _FOOTNOTE_MARK = re.compile(rf"\([0-9]\)|(?<=[^\s{_MARKS}|])[{_MARKS}]+|[0-9]+(?=[^\s0-9|])|[{_MARKS[3:]}]+")
 _SWARAS = re.compile(r"(?:[srgmpdn][123]?|[\W_])+", re.IGNORECASE)
-_MAY_STATE = re.compile(r":|\s[–—-]\s|^[0-9]")
+_MAY_STATE = re.compile(r"[:–—0-9-](?:(?<=:)|(?<=\s[–—-])\s|(?<=^[0-9]))")
+"""A colon, a spaced dash or an opening digit. A pattern that starts with a set is quicker to look for."""
 _NOTICE = re.compile(
     r"https?://|www\.|©|\bcopyright\b|\b(?:updated|posted) on\b|\b(?:contributed|posted) by\b"
     r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:"

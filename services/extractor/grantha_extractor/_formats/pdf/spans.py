@@ -20,6 +20,7 @@ Tracer = Callable[[pymupdf.Page], list[dict[str, Any]]]
 _INVISIBLE = 3
 _ROTATIONS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _INDIC_OR_UNMAPPED = re.compile("[\u0900-\u0d7f\ufffd]")
+_BEFORE_INDIC = [chr(code) for code in range(0x900)]
 _IDENTITY, _COOKIE = mupdf.FzMatrix(), mupdf.FzCookie()
 _new_trace_device = getattr(getattr(pymupdf, "extra", None), "JM_new_texttrace_device", None)
 """PyMuPDF doesn't promise to keep it."""
@@ -45,6 +46,8 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
             texts = [trace["spelling"]]
         elif table := tables[font] if font in tables else tables.setdefault(font, fonts.velthuis(page, font)):
             texts = [table[glyph[1]] for glyph in glyphs]
+        elif plain := _before_indic(glyphs):
+            texts = plain
         elif _INDIC_OR_UNMAPPED.search(texts := "".join([chr(glyph[0]) for glyph in glyphs])):
             if may_be_spelt and b"/ActualText" in page.read_contents():
                 return spans_of(page, fonts, spelt_traces)
@@ -54,6 +57,14 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
             texts = fonts.lost.marked(font, texts, [glyph[1] for glyph in glyphs])
         spans.append(Span(texts, glyphs, trace["size"], trace["flags"] & pymupdf.TEXT_FONT_BOLD != 0))
     return spans
+
+
+def _before_indic(glyphs: Sequence[Glyph]) -> list[str] | None:
+    """Their characters, if all come before the Indic blocks. A table is quicker than `chr` and a search."""
+    try:
+        return [_BEFORE_INDIC[glyph[0]] for glyph in glyphs]
+    except IndexError:
+        return None
 
 
 def upright_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
