@@ -1,8 +1,7 @@
 from contextlib import closing
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from grantha_catalogue._queries.search import search
 from grantha_catalogue._queries.search_keys import keys_of

@@ -30,12 +30,18 @@ _EXACT = f"""
         WHEN strpos(lyrics, ' ' || %(sound)s) > 0 THEN 4
         ELSE 5 END, title_key, found.id)
     ORDER BY row_number() OVER best_first"""
+# What is common in heads is commoner in lines, where finding that out would cost most.
 _SHARING = f"""
     SELECT found.id, title_key, cardinality(sources), (SELECT {_SOUNDS} FROM search_keys WHERE id = found.id)
     FROM (
-        SELECT id, sum(weight) AS weight FROM unnest(%(stretches)s::text[]) AS stretch, LATERAL (
-            SELECT id, 1 / sqrt(count(*) OVER ()) AS weight, count(*) OVER () AS krithis FROM (
-                SELECT id FROM search_keys WHERE grams @> stretch::int[] LIMIT {_COMMON}) AS held) AS shared
+        SELECT id, sum(1 / sqrt(krithis)) AS weight
+        FROM unnest(%(heads)s::text[], %(lines)s::text[]) AS stretch (head, line), LATERAL (
+            WITH in_heads AS (SELECT id FROM search_keys WHERE grams @> head::int[] LIMIT {_COMMON})
+            SELECT id, count(*) OVER () AS krithis FROM in_heads UNION ALL
+            SELECT id, count(*) OVER () FROM (
+                SELECT id FROM search_keys WHERE grams @> line::int[]
+                AND line NOTNULL AND (SELECT count(*) FROM in_heads) < {_COMMON} LIMIT {_COMMON}) AS in_lines
+            ) AS shared
         WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
     WHERE facets @> %(facets)s::text[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
 _NAMED = f"""
@@ -87,13 +93,9 @@ class Candidates:
         pairs = [joined for one, other in pairwise(words) for joined in (one + other, other + one)]
         pieces = [*words, *pairs][:_MOST_STRETCHES] + windows[:_MOST_STRETCHES]
         short = [sound[at : at + 4] for at in range(len(sound))] if len(sound) <= 2 * _STRETCH else []
-        kinds = (head_grams, grams_of) if in_lines else (head_grams,)
-        stretches = {
-            *(tuple(grams(each)) for each in pieces for grams in kinds),
-            *(tuple(head_grams(each)) for each in short),
-        }
-        arrays = sorted(array_of(each) for each in stretches if each)
-        return self._found(_SHARING, stretches=arrays) if arrays else []
+        lines = {array_of(head_grams(each)): array_of(grams_of(each)) for each in pieces if in_lines}
+        heads = sorted({array_of(grams) for each in pieces + short if (grams := head_grams(each))})
+        return self._found(_SHARING, heads=heads, lines=[*map(lines.get, heads)]) if heads else []
 
     def named(self, krithi_ids: Sequence[str]) -> list[Findable]:
         return self._found(_NAMED, ids=list(krithi_ids)) if krithi_ids else []
