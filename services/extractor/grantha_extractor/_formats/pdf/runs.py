@@ -1,8 +1,8 @@
 """Glyphs joined into runs of text, with word spaces and TeX's loose accents read from their places."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from grantha_extractor._formats.pdf.spans import Span
@@ -31,8 +31,7 @@ _ACCENTS = {
 _NOWHERE = -1e9
 
 
-@dataclass(slots=True)
-class Run:
+class Run(NamedTuple):
     """Letters of one span that follow closely on one baseline."""
 
     baseline: float
@@ -56,13 +55,12 @@ def runs_of(spans: Iterable[Span]) -> list[Run]:
     waiting: list[_Accent] = []
     letters = [""]
     left = last = right = baseline = _NOWHERE
-    for span in spans:
-        size, bold = span.size, span.bold
+    for texts, glyphs, size, bold in spans:
         word_gap, cell_gap, drift = WORD_GAP * size, CELL_GAP * size, 0.45 * size
         least_drop = 0.05 * size
         is_open = False
         top = bottom = margin = _NOWHERE  # within these the open run goes on
-        for text, glyph in zip(span.texts, span.glyphs):  # noqa: B905 (`strict` doubles its cost)
+        for text, glyph in zip(texts, glyphs):  # noqa: B905 (`strict` doubles its cost)
             x, y = glyph[2]
             end = glyph[3][2]
             gap = x - right

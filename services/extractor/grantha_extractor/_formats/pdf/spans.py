@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pymupdf
 from pymupdf import mupdf
@@ -26,8 +25,7 @@ _new_trace_device = getattr(getattr(pymupdf, "extra", None), "JM_new_texttrace_d
 """PyMuPDF doesn't promise to keep it."""
 
 
-@dataclass(slots=True)
-class Span:
+class Span(NamedTuple):
     texts: Sequence[str]
     glyphs: Sequence[Glyph]
     size: float
