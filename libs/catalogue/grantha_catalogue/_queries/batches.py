@@ -26,7 +26,7 @@ FAILED: tuple[Outcome, ...] = ("failed", "vanished")
 UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
 # IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
 KRITHIS_OF_BATCH = """
-    SELECT unnest(ARRAY(SELECT krithi_id FROM evidence WHERE witness_id IN (
+    SELECT unnest(ARRAY(SELECT krithi_id FROM attestations WHERE witness_id IN (
         SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s
     ) IS TRUE))"""
 

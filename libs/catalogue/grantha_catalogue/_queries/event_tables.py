@@ -54,6 +54,22 @@ class Table:
     version: Callable[[Any], int] = _own_version
     unless_in: str = ""
     """An earlier table of the latest, which hands a row on to this one when it is replaced."""
+    trim: Callable[[Any], Payload] = lambda data: data
+
+
+def _with_names_in_doubt(data: Payload) -> Payload:
+    """A membership's witnesses are read for nothing else."""
+    if not isinstance(data, resolution.KrithiResolved):
+        return data
+    in_doubt = (
+        each
+        for each in data.witnesses
+        if any(
+            name and (name.status, name.confidence) != ("resolved", "HIGH")
+            for name in (each.composer, each.tala, each.deity, *each.ragas)
+        )
+    )
+    return data.but(witnesses=tuple(in_doubt))
 
 
 SAYINGS = (
@@ -82,6 +98,7 @@ TABLES = (
         (resolution.KrithiResolved, resolution.KrithisMerged),
         latest_only=True,
         exclude={"witnesses": {"__all__": {"record"}}},
+        trim=_with_names_in_doubt,
     ),
     Table("lineage", (resolution.KrithisMerged, resolution.KrithiSplit)),
     Table("proposals", (voting.StructureVoted, voting.ProposalWithdrawn), latest_only=True),
@@ -102,7 +119,13 @@ TABLES = (
     Table(
         "review_history",
         (review.StandingEvent,),
-        exclude={"standing": {"accepted", "edited"}, "decision": True},
+        include={
+            "standing": {
+                **dict.fromkeys(("state", "proposal_version", "edits"), True),
+                "review": {"kind", "reasons"},
+                "enrichment": {"version", "signature"},
+            }
+        },
     ),
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
@@ -159,7 +182,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
             [event.correlationid for event in events],
             [event.causationid or "" for event in events],
             [
-                _without_nul(e.data.model_dump_json(include=table.include, exclude=table.exclude))
+                _without_nul(table.trim(e.data).model_dump_json(include=table.include, exclude=table.exclude))
                 for e in events
             ],
         ],

@@ -12,7 +12,7 @@ from grantha_runtime._database import scalar
 
 _COUNTS = {
     "documents": "source_documents",
-    "witnesses": "evidence",
+    "witnesses": "attestations",
     "krithis": "krithis",
     "published": "canon",
     "waiting for review": "krithis WHERE review_kind IS NOT NULL",

@@ -67,7 +67,7 @@ def attested(catalogue: Catalogue, krithi_ids: Sequence[str] | None = None) -> l
 
 def krithis_of(catalogue: Catalogue, witness_ids: Sequence[str]) -> list[str]:
     return texts(
-        catalogue.db, "SELECT krithi_id FROM evidence WHERE witness_id = ANY(%s)", [list(witness_ids)]
+        catalogue.db, "SELECT krithi_id FROM attestations WHERE witness_id = ANY(%s)", [list(witness_ids)]
     )
 
 

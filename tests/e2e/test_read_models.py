@@ -1,0 +1,26 @@
+"""The tables keep little twice, and the views give it all the same."""
+
+from tests.support.pipeline import Pipeline
+
+TEXTS = {"lyricVariants", "meanings", "notation", "provenance", "sections", "tags"}
+
+
+def test_the_views_give_a_whole_summary_and_every_witness_from_the_short_one_that_is_stored(store):
+    pipeline = Pipeline(store)
+    pipeline.import_samples()
+    krithis = pipeline.rows(
+        "SELECT title, composer, raga, tala, summary, witnesses, composition FROM krithis"
+    )
+    assert krithis
+    for title, composer, raga, tala, summary, witnesses, record in krithis:
+        assert (title, composer, tala) == (record["title"], record["composer"], record["tala"])
+        assert raga == next((each["name"] for each in record["ragas"]), None)
+        assert summary == {name: value for name, value in record.items() if name not in TEXTS}
+        assert witnesses == record["witnesses"]
+    pairs = "SELECT krithi_id, witness_id FROM {} ORDER BY 1, 2"
+    assert pipeline.rows(pairs.format("attestations")) == pipeline.rows(pairs.format("evidence"))
+    [(stored, shown)] = pipeline.rows(
+        """SELECT sum(length(p.summary::text)), sum(length(k.summary::text))
+           FROM proposals AS p JOIN krithis AS k ON id = key"""
+    )
+    assert stored < shown / 3
