@@ -10,6 +10,7 @@ from grantha_catalogue._queries.search_keys import SearchKeys, array_of, keys_of
 from grantha_contracts.composition import Composition
 from grantha_runtime._database import Db
 
+_BULK = 50
 _FACTS = """
     SELECT jsonb_build_object(
         'id', k.id, 'state', k.state, 'composition', k.composition - 'meanings' - 'provenance',
@@ -81,3 +82,5 @@ def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None
         for key in filter(found.__contains__, stale):
             keys = keys_of(found[key])
             copy.write_row((key, prints[key], *keys, array_of(keys.grams)))
+    if len(stale) >= _BULK:  # or every search reads these entries one by one, until a vacuum
+        db.execute("SELECT gin_clean_pending_list('search_keys_grams_idx')")
