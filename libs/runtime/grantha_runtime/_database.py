@@ -71,6 +71,11 @@ def release_session_lock(db: Db, name: str, *others: str) -> None:
         db.execute(query, [[name, *others]])
 
 
+def columns_of(rows: Iterable[Iterable[object]]) -> list[list[object]]:
+    """For `unnest`, which takes many rows in one statement."""
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
 def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
     """The first column of the first row, or None."""
     row = db.execute(query, list(values)).fetchone()

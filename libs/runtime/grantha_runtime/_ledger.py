@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
-from grantha_runtime._database import Db, lock, scalar
+from grantha_runtime._database import Db, columns_of, lock, scalar
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
 
@@ -29,14 +29,14 @@ def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
 
 def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
     """Each debt is a service, an event's id and its correlation id."""
-    if debts:
+    if debts:  # with NOT EXISTS, the planner would hash the whole inbox
         db.execute(
             """INSERT INTO runtime.owed
                SELECT * FROM unnest(%b::text[], %b::text[], %b::text[]) AS debt (service, event_id)
-               WHERE NOT EXISTS (SELECT FROM runtime.inbox
-                                 WHERE (service, event_id) = (debt.service, debt.event_id))
+               WHERE (SELECT true FROM runtime.inbox
+                      WHERE (service, event_id) = (debt.service, debt.event_id)) IS NULL
                ON CONFLICT DO NOTHING""",
-            [list(column) for column in zip(*debts, strict=True)],
+            columns_of(debts),
         )
 
 

@@ -12,8 +12,9 @@ from grantha_contracts.events.fetching import Blob, SourceFetched
 from grantha_contracts.events.retraction import DocumentMoved
 from grantha_contracts.model import Model
 from grantha_extractor._witnesses import Known, fingerprint, opening_of
-from grantha_runtime._database import Db
+from grantha_runtime._database import Db, columns_of
 from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._reading_ahead import rows_by_key
 from grantha_runtime._service import AnyEvent, payloads
 
@@ -32,14 +33,19 @@ MOVES = Latest("moves", DocumentMoved)
 
 
 def record(db: Db, events: Sequence[AnyEvent]) -> None:
-    db.cursor().executemany(
-        "INSERT INTO fetches VALUES (%s, %s, %s) ON CONFLICT DO NOTHING",
-        [(f.document_id, f.version, f.model_dump_json().encode()) for f in payloads(events, SourceFetched)],
-    )
-    db.cursor().executemany(
-        "INSERT INTO cancelled_fetches VALUES (%s, %s) ON CONFLICT DO NOTHING",
-        [(each.document_id, each.fetch_version) for each in payloads(events, ExtractionCancelled)],
-    )
+    if fetched := payloads(events, SourceFetched):
+        bodies = packed(db, (each.model_dump_json().encode() for each in fetched))
+        db.execute(
+            """INSERT INTO fetches SELECT * FROM unnest(%b::text[], %b::bigint[], %b::bytea[])
+               ON CONFLICT DO NOTHING""",
+            [*columns_of((each.document_id, each.version) for each in fetched), bodies],
+        )
+    if cancelled := payloads(events, ExtractionCancelled):
+        db.execute(
+            """INSERT INTO cancelled_fetches SELECT * FROM unnest(%b::text[], %b::bigint[])
+               ON CONFLICT DO NOTHING""",
+            columns_of((each.document_id, each.fetch_version) for each in cancelled),
+        )
     MOVES.put(db, [(e.key, version_at(e.signature.decided_at), e) for e in payloads(events, DocumentMoved)])
     completed = payloads(events, ExtractionCompleted)
     outcomes = [e.data for e in events if isinstance(e.data, ExtractionCompleted | ExtractionFailed)]
@@ -61,21 +67,25 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     said += [
         (id, run.document_id, run.version, None, None, None) for run in completed for id in run.withdrawn_ids
     ]
-    db.cursor().executemany(
-        """INSERT INTO witnesses VALUES (%s, %s, %s, %s, %s, %s)
-           ON CONFLICT (id) DO UPDATE
-           SET (version, first_page, fingerprint, opening)
-             = (excluded.version, excluded.first_page, excluded.fingerprint, excluded.opening)
-           WHERE excluded.version > witnesses.version""",
-        said,
-    )
+    if said:
+        db.execute(
+            """INSERT INTO witnesses SELECT DISTINCT ON (id) *
+               FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::int[], %b::text[], %b::text[])
+                   AS said (id, document_id, version, first_page, fingerprint, opening)
+               ORDER BY id, version DESC, fingerprint
+               ON CONFLICT (id) DO UPDATE
+               SET (version, first_page, fingerprint, opening)
+                 = (excluded.version, excluded.first_page, excluded.fingerprint, excluded.opening)
+               WHERE excluded.version > witnesses.version""",
+            columns_of(said),
+        )
 
 
 def fetches(db: Db, document_id: str) -> list[SourceFetched]:
     rows = rows_by_key(
         db, "SELECT document_id, body FROM wanted_fetches WHERE document_id = ANY(%s)", [document_id]
     )
-    return [SourceFetched.model_validate_json(body) for _, body in rows]
+    return [SourceFetched.model_validate_json(body) for body in unpacked(body for _, body in rows)]
 
 
 def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:

@@ -55,7 +55,7 @@ def witnesses_of(
     by_place = [
         witness_id(document_id, r.first_page, ordinal) for r, ordinal in zip(records, ordinals, strict=True)
     ]
-    ids = _kept_ids(records, by_place, known or {})
+    ids = _kept_ids(records, by_place, known) if known else {}
     taken = {*ids.values()}
     for at, record in enumerate(records):
         if at not in ids:

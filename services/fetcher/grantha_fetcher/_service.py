@@ -13,7 +13,7 @@ from grantha_fetcher._failures import NotFetched, NotNow
 from grantha_fetcher._settings import FetcherSettings
 from grantha_fetcher._visit import Visit, note_robots
 from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
-from grantha_runtime._database import Db, scalar
+from grantha_runtime._database import Db, columns_of, scalar
 from grantha_runtime._latest import Latest
 from grantha_runtime._reading_ahead import rows_by_key
 from grantha_runtime._service import AnyEvent, Finish, NotYet, Service, payloads
@@ -31,12 +31,15 @@ class Fetcher(Service):
         self._own = FetcherSettings()
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        db.cursor().executemany(
-            """INSERT INTO fetches VALUES (%s, %s)
-               ON CONFLICT (document_id)
-               DO UPDATE SET version = greatest(fetches.version, excluded.version)""",
-            [(e.subject, e.data.version) for e in events if isinstance(e.data, SourceFetched | FetchFailed)],
-        )
+        ended = [event.data for event in events if isinstance(event.data, SourceFetched | FetchFailed)]
+        if ended:
+            db.execute(
+                """INSERT INTO fetches SELECT id, max(version)
+                   FROM unnest(%b::text[], %b::bigint[]) given (id, version) GROUP BY id
+                   ON CONFLICT (document_id)
+                   DO UPDATE SET version = greatest(fetches.version, excluded.version)""",
+                columns_of((each.document_id, each.version) for each in ended),
+            )
         _COPIES.put(db, [(each.document_id, each.version, each) for each in payloads(events, SourceFetched)])
         record_batches(db, events)
 

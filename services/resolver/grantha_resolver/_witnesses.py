@@ -6,7 +6,7 @@ from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtra
 from grantha_contracts.record import Witness
 from grantha_resolver._index import terms
 from grantha_resolver._profile import Profile
-from grantha_runtime._database import Db
+from grantha_runtime._database import Db, columns_of
 from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._service import in_parts
 
@@ -16,7 +16,8 @@ _PAGE = 500
 def put(db: Db, extracted: Iterable[KrithiExtracted]) -> None:
     newest = {each.witness.id: each for each in sorted(extracted, key=lambda each: each.version)}
     if newest:
-        bodies = packed(db, (each.witness.model_dump_json().encode() for each in newest.values()))
+        found = [each.witness for each in newest.values()]
+        bodies = packed(db, (each.model_dump_json().encode() for each in found))
         db.execute(
             """INSERT INTO witnesses AS kept
                SELECT id, version, document_id, body, profile, terms::bigint[]
@@ -26,9 +27,9 @@ def put(db: Db, extracted: Iterable[KrithiExtracted]) -> None:
                SET version = excluded.version, body = excluded.body, profile = excluded.profile,
                    terms = excluded.terms
                WHERE excluded.version > kept.version""",
-            _columns(
-                (each.witness.id, each.version, each.document_id, body, *_derived(each.witness))
-                for each, body in zip(newest.values(), bodies, strict=True)
+            columns_of(
+                (each.witness.id, each.version, each.document_id, body, *derived)
+                for each, body, derived in zip(newest.values(), bodies, _derived(db, found), strict=True)
             ),
         )
 
@@ -39,7 +40,7 @@ def withdraw(db: Db, runs: Iterable[ExtractionCompleted]) -> None:
             """INSERT INTO withdrawals AS kept
                SELECT id, max(version) FROM unnest(%b::text[], %b::bigint[]) given (id, version) GROUP BY id
                ON CONFLICT (id) DO UPDATE SET version = greatest(kept.version, excluded.version)""",
-            _columns(rows),
+            columns_of(rows),
         )
 
 
@@ -61,7 +62,9 @@ def reindex(db: Db, witness_ids: Sequence[str]) -> None:
                    FROM unnest(%b::text[], %b::bytea[], %b::text[]) AS given (id, profile, terms)
                    WHERE kept.id = given.id
                      AND (kept.profile, kept.terms) <> (given.profile, given.terms::bigint[])""",
-                _columns((witness.id, *_derived(witness)) for witness in found),
+                columns_of(
+                    (each.id, *derived) for each, derived in zip(found, _derived(db, found), strict=True)
+                ),
             )
 
 
@@ -76,7 +79,7 @@ def of_documents(db: Db, document_ids: Sequence[str] | None) -> list[str]:
 
 
 def get(db: Db, witness_ids: Iterable[str]) -> list[Witness]:
-    return [Witness.model_validate_json(body) for body in unpacked(_cells(db, "body", witness_ids))]
+    return [Witness.model_validate_json(body) for body in _cells(db, "body", witness_ids)]
 
 
 def profiles(db: Db, witness_ids: Iterable[str]) -> list[Profile]:
@@ -99,15 +102,13 @@ def pages(witness_ids: Iterable[str]) -> Iterator[list[str]]:
     return in_parts(witness_ids, _PAGE)
 
 
-def _cells(db: Db, column: str, witness_ids: Iterable[str]) -> Iterator[bytes]:
+def _cells(db: Db, column: str, witness_ids: Iterable[str]) -> list[bytes]:
     query = f"SELECT {column} FROM witnesses WHERE id = ANY(%b::text[])"
-    return (cell for (cell,) in db.execute(query, [list(witness_ids)], binary=True))
+    return unpacked(cell for (cell,) in db.execute(query, [list(witness_ids)], binary=True))
 
 
-def _derived(witness: Witness) -> tuple[bytes, str]:
-    profile = Profile.of(witness)
-    return profile.model_dump_json().encode(), f"{{{','.join(map(str, terms(profile)))}}}"
-
-
-def _columns(rows: Iterable[tuple[object, ...]]) -> list[list[object]]:
-    return [list(column) for column in zip(*rows, strict=True)]
+def _derived(db: Db, witnesses: Sequence[Witness]) -> Iterator[tuple[bytes, str]]:
+    """The profile and the terms of each."""
+    made = [Profile.of(each) for each in witnesses]
+    bodies = packed(db, (each.model_dump_json().encode() for each in made))
+    return zip(bodies, (f"{{{','.join(map(str, terms(each)))}}}" for each in made), strict=True)
