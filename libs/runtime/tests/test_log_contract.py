@@ -61,6 +61,14 @@ def test_each_reader_gets_history_and_news_and_then_neither_again(log):
     assert [m.value for m in again] == [b"after the restart"]
 
 
+def test_an_append_by_another_process_wakes_a_reader_of_the_embedded_log(store, monkeypatch):
+    monkeypatch.setattr("grantha_runtime._log.embedded._HEEDS_PER_LOOK", 10**9)
+    with open_store(store.settings) as other, reading(store.log, "reader") as got:
+        for sent in (1, 2, 3):
+            other.log.append(messages(1))
+            eventually(lambda sent=sent: len(got) == sent)
+
+
 def test_a_batch_that_fails_is_delivered_again(log):
     def fail(batch):
         raise RuntimeError("no")

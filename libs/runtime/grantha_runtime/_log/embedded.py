@@ -1,16 +1,28 @@
 """The log as a PostgreSQL table, with one partition a topic."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from itertools import islice
 from threading import Event as Flag
 
-from grantha_runtime._database import Db, lock, open_pool, release_session_lock, scalar, try_session_lock
+from psycopg import sql
+
+from grantha_runtime._database import (
+    Db,
+    connect,
+    lock,
+    open_pool,
+    release_session_lock,
+    scalar,
+    try_session_lock,
+)
 from grantha_runtime._log import Message, Positions
 from grantha_runtime._log.packs import Pack, packs_of
 from grantha_runtime._migrate import migrate
 from grantha_runtime._settings import Settings
 
-_POLL_SECONDS = 0.25  # only for what other processes append: this one's appends wake its readers
+_HEED_SECONDS = 0.025  # how soon a reader sees that it is to stop
+_HEEDS_PER_LOOK = 20  # an append wakes its readers, but not a replica that dies
 _END = "SELECT coalesce(max(position), 0) FROM messages"
 # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
 _NEXT = """
@@ -34,7 +46,7 @@ class EmbeddedLog:
     def __init__(self, settings: Settings, database_url: str) -> None:
         self._batch_size = settings.batch_size
         self._pool = open_pool(database_url, "log", size=16)
-        self._wakers: dict[Flag, Sequence[str]] = {}
+        self._database_url = database_url
 
     def prepare(self) -> None:
         with self._pool.connection() as db:
@@ -51,10 +63,7 @@ class EmbeddedLog:
                 copy.set_types(["int8", "text", "text[]", "int4[]", "bytea"])
                 for pack in packs:
                     copy.write_row((position := position + len(pack.keys), *pack))
-        written = {message.topic for message in messages}
-        for waker, topics in self._wakers.copy().items():
-            if written.intersection(topics):
-                waker.set()
+            db.execute("SELECT pg_notify(unnest(%s::text[]), '')", [list({pack.topic for pack in packs})])
 
     def consume(
         self,
@@ -64,16 +73,15 @@ class EmbeddedLog:
         stop: Flag,
         joined: Flag | None = None,
     ) -> None:
-        waker = Flag()
-        self._wakers[waker] = topics
-        (joined or Flag()).set()
-        try:
+        with closing(connect(self._database_url, "log")) as db:
+            for topic in topics:
+                db.execute(sql.SQL("LISTEN {}").format(sql.Identifier(topic)))
+            (joined or Flag()).set()
             while not stop.is_set():
-                waker.clear()
-                if not self._deliver(reader, topics, handle):
-                    any(waker.wait(_POLL_SECONDS / 10) or stop.is_set() for _ in range(10))
-        finally:
-            del self._wakers[waker]
+                if not self._deliver(db, reader, topics, handle):
+                    for _ in range(_HEEDS_PER_LOOK):
+                        if list(db.notifies(timeout=_HEED_SECONDS, stop_after=1)) or stop.is_set():
+                            break
 
     def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
         positions = dict(start or {})
@@ -102,20 +110,19 @@ class EmbeddedLog:
         self._pool.close()
 
     def _deliver(
-        self, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None]
+        self, db: Db, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None]
     ) -> bool:
-        with self._pool.connection() as db:
-            is_behind = scalar(db, _IS_BEHIND, [reader, list(topics)])
-            if not (is_behind and try_session_lock(db, f"log/read/{reader}")):
-                return False
-            try:
-                rows = db.execute("SELECT topic, position FROM offsets WHERE reader = %s", [reader])
-                if batch := self._next(db, topics, {(topic, 0): position for topic, position in rows}):
-                    handle(batch)
-                    _store(db, reader, _after(batch))
-                return bool(batch)
-            finally:
-                release_session_lock(db, f"log/read/{reader}")
+        is_behind = scalar(db, _IS_BEHIND, [reader, list(topics)])
+        if not (is_behind and try_session_lock(db, f"log/read/{reader}")):
+            return False
+        try:
+            rows = db.execute("SELECT topic, position FROM offsets WHERE reader = %s", [reader])
+            if batch := self._next(db, topics, {(topic, 0): position for topic, position in rows}):
+                handle(batch)
+                _store(db, reader, _after(batch))
+            return bool(batch)
+        finally:
+            release_session_lock(db, f"log/read/{reader}")
 
     def _next(self, db: Db, topics: Sequence[str], positions: Positions) -> list[Message]:
         starts = {topic: positions.get((topic, 0), 0) for topic in topics}
