@@ -3,7 +3,7 @@
 import getpass
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Annotated
@@ -13,7 +13,7 @@ import typer
 
 from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_cli._processes import is_large, spread_over_cores
+from grantha_cli._processes import LARGE_BYTES, Spares, is_large, spread_over_cores
 from grantha_cli._services import all_services, service_class
 from grantha_cli._terminal import complain
 from grantha_contracts.events.judgements import Signature
@@ -37,6 +37,12 @@ Reason = Annotated[str | None, typer.Option("--reason", help="Why, for the recor
 class Deployment:
     store: Store
     services: Callable[[], Sequence[type[Service]]] = field(default=all_services)
+    spares: Spares = field(default_factory=Spares, kw_only=True)
+
+    def expect(self, size: int) -> None:
+        """Files of so many bytes are about to be taken in, and another core can get ready meanwhile."""
+        if size >= LARGE_BYTES and not self.store.settings.kafka_bootstrap:
+            self.spares.start()
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
@@ -75,7 +81,7 @@ class Deployment:
 
     def _running(self, payloads: Sequence[Payload]) -> AbstractContextManager[Callable[[], None]]:
         if self.services is all_services and is_large(payloads):
-            return spread_over_cores(self.store)
+            return spread_over_cores(self.store, self.spares)
         return self.store.running(self.services())
 
     def dead_letters(self, correlation_id: str) -> list[str]:
@@ -95,12 +101,12 @@ class Deployment:
 
 @contextmanager
 def deployment(settings: Settings | None = None) -> Iterator[Deployment]:
-    with open_store(settings or Settings()) as store:
+    with open_store(settings or Settings()) as store, closing(Spares()) as spares:
         with store.connect(RECORDER) as db:
             migrate(db, RECORDER, "grantha_projector")
             if operations.has_stale_cards(Catalogue(db)):  # only then is the projector's code needed
                 store.service(service_class(RECORDER))
-        yield Deployment(store)
+        yield Deployment(store, spares=spares)
 
 
 def sign(author: str | None = None, reason: str | None = None) -> Signature:

@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from grantha_catalogue._requests.imports import open_batch
-from grantha_cli._deployment import Deployment
+from grantha_cli._deployment import Deployment, deployment
 from grantha_cli._importing import run_batch
-from grantha_cli._processes import spread_over_cores
+from grantha_cli._processes import LARGE_BYTES, Spares, spread_over_cores
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.voting import StructureVoted
 from grantha_curator._service import Curator
@@ -54,7 +54,7 @@ def apart(process):
     return [
         each
         for each in process.children(recursive=True)
-        if is_alive(each) and "grantha_cli._processes" in each.cmdline()
+        if is_alive(each) and "grantha_cli._spare" in each.cmdline()
     ]
 
 
@@ -85,7 +85,7 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
     stage(store, [("guruguha.org", each) for each in pages])
     with (
         pytest.raises(ServiceFailed, match="was killed by signal 9"),
-        spread_over_cores(store, 2) as check,
+        spread_over_cores(store, Spares(2)) as check,
     ):
         wait_until_settled(store, on_poll=lambda *_: check())
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
@@ -107,6 +107,16 @@ def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
             time.sleep(0.02)
         command.kill()
     await_end(children)
+
+
+@pytest.mark.skipif(psutil.cpu_count() < 2, reason="one core needs no other process")
+def test_spares_start_for_large_files_alone_and_end_if_they_are_not_used(settings):
+    with deployment(settings) as deployed:
+        deployed.expect(LARGE_BYTES - 1)
+        assert not apart(psutil.Process())
+        deployed.expect(LARGE_BYTES)
+        assert (spares := apart(psutil.Process()))
+    assert not any(map(is_alive, spares))
 
 
 def test_an_import_that_is_interrupted_before_it_is_recorded_promises_no_batch(store, capsys):

@@ -1,6 +1,8 @@
 """`grantha import`: files, folders, manifests and URLs into the pipeline."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -53,13 +55,13 @@ def import_documents(
         raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
-            keep = deployed.store.blobs.put
-            intake = _taken_in(names, Intake(keep, source, pages, columns=mapped, catalogue=catalogue))
+            intake = Intake(deployed.store.blobs.put, source, pages, columns=mapped, catalogue=catalogue)
+            _taken_in(names, intake, deployed.expect if wait else None)
         is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 
 
-def _taken_in(names: list[str], intake: Intake) -> Intake:
+def _taken_in(names: list[str], intake: Intake, expect: Callable[[int], None] | None = None) -> Intake:
     limit = Settings().max_document_bytes
     paths = []
     for name in dict.fromkeys(names):
@@ -69,7 +71,11 @@ def _taken_in(names: list[str], intake: Intake) -> Intake:
             intake.add_url(name)
         else:
             paths.append(_path(name))
-    for path in files_in(paths):
+    files = list(files_in(paths))
+    if expect:
+        with suppress(OSError):  # reading the file will say why
+            expect(sum(each.stat().st_size for each in files if isinstance(each, Path)))
+    for path in files:
         if isinstance(path, Failure):
             intake.skip(*path)
         elif isinstance(data := read_file(path, limit), Failure):

@@ -150,12 +150,12 @@ class Intake:
 
     def _uploaded(self, uri: str, data: bytes) -> ImportRequested:
         blob = self.keep(data)
-        if self.catalogue and not documents.ids_among(self.catalogue, [document_id(uri)]):
-            uri = (
-                self._urls.get(blob.checksum)
-                or documents.holder_of_bytes(self.catalogue, blob, self.source)
-                or uri
+        if self.catalogue:
+            was = self._urls.get(blob.checksum) or documents.holder_of_bytes(
+                self.catalogue, blob, self.source
             )
+            if was and was != uri and not documents.ids_among(self.catalogue, [document_id(uri)]):
+                uri = was
         self._urls.setdefault(blob.checksum, uri)
         return ImportRequested(
             document_id=document_id(uri),

@@ -1,0 +1,95 @@
+"""A spare process: it loads the services that it is named for, and runs them on the store that it is sent."""
+
+import gc
+import os
+import pickle
+import sys
+import time
+from collections.abc import Sequence
+from importlib import import_module
+from threading import Event as Flag, Thread
+
+from grantha_carnatic._reference import reference_with
+from grantha_cli._processes import CAN_FORK, stopped
+from grantha_cli._services import service_class
+from grantha_contracts.composition import Composition
+from grantha_contracts.envelope import envelope_of
+from grantha_contracts.events.extraction import KrithiExtracted
+from grantha_contracts.events.operations import InputsHandled
+from grantha_contracts.events.resolution import KrithiResolved
+from grantha_contracts.events.voting import KrithiEnriched, StructureVoted
+from grantha_contracts.model import Model
+from grantha_contracts.proposal import Proposal
+from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.standing import Standing
+from grantha_runtime._collecting import collect_seldom
+from grantha_runtime._logging import configure_logging
+from grantha_runtime._settings import Settings
+from grantha_runtime._store import open_store
+
+_PARTS = (ExtractionRecord, Composition, Proposal, Standing)
+"""Built first, so that the events that hold them reuse their schemas."""
+_PASSING = (KrithiExtracted, KrithiResolved, StructureVoted, KrithiEnriched, InputsHandled)
+_SECONDS_TO_STOP = 3
+
+
+def _load(names: Sequence[str]) -> None:
+    """Before the fork, so that it is done once for all."""
+    import_module("grantha_runtime._loop")
+    for name in names:
+        service_class(name)
+    reference_with()
+    models: list[type[Model]] = [*_PARTS, *(envelope_of(each.TYPE) for each in _PASSING)]
+    for model in models:
+        model.model_rebuild()
+    gc.freeze()
+
+
+def _fork_for_each(names: Sequence[str], settings: Settings) -> int:
+    """Gives the status of the first child that fails, or 0 at their end."""
+    children = {}
+    for name in names:
+        if not (pid := os.fork()):
+            sys.exit(_serve(name, settings))
+        children[pid] = name
+    for _ in names:
+        pid, ending = os.wait()
+        status = os.waitstatus_to_exitcode(ending)
+        if status < 0:  # one that is killed can't say so itself
+            print(stopped(children[pid], status))
+        if status:
+            return status
+    return 0
+
+
+def _serve(name: str, settings: Settings) -> int:
+    stop = Flag()
+
+    def outlive_no_one() -> None:
+        while os.read(sys.stdin.fileno(), 1):
+            pass
+        stop.set()
+        time.sleep(_SECONDS_TO_STOP)
+        os._exit(0)
+
+    Thread(target=outlive_no_one, daemon=True).start()
+    configure_logging(settings.log_level or "error")
+    try:
+        with open_store(settings) as store, store.running([service_class(name)], stop) as check:
+            stop.wait()
+        gc.freeze()
+        check()
+    except Exception as error:
+        print(error)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    collect_seldom()
+    _load(sys.argv[1:])
+    try:
+        given = pickle.load(sys.stdin.buffer)
+    except EOFError:  # the command has ended already
+        sys.exit(1)
+    sys.exit(_fork_for_each(sys.argv[1:], given) if CAN_FORK else _serve(sys.argv[1], given))
