@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -73,8 +72,7 @@ def _taken_in(names: list[str], intake: Intake, expect: Callable[[int], None] | 
             paths.append(_path(name))
     files = list(files_in(paths))
     if expect:
-        with suppress(OSError):  # reading the file will say why
-            expect(sum(each.stat().st_size for each in files if isinstance(each, Path)))
+        expect(sum(_size(each) for each in files if isinstance(each, Path)))
     for path in files:
         if isinstance(path, Failure):
             intake.skip(*path)
@@ -85,6 +83,13 @@ def _taken_in(names: list[str], intake: Intake, expect: Callable[[int], None] | 
         else:
             intake.add_file(uri_of(path), data)
     return intake
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:  # reading the file will say why
+        return 0
 
 
 def _beside(manifest: Path, limit: int, name: str) -> tuple[str, bytes]:

@@ -119,7 +119,7 @@ TABLES = (
     Table(
         "review_history",
         (review.StandingEvent,),
-        include={
+        include={  # what `history.changed_since` compares
             "standing": {
                 **dict.fromkeys(("state", "proposal_version", "edits"), True),
                 "review": {"kind", "reasons"},

@@ -131,6 +131,7 @@ def changed_since(catalogue: Catalogue, krithi_id: str, version: int) -> tuple[D
 
 
 def _gist(standing: Standing) -> dict[str, Any]:
+    """`review_history` keeps no more of a standing than this and its edits."""
     return {
         "state": standing.state,
         "review": list(standing.review.reasons) if standing.review else None,

@@ -30,7 +30,8 @@ _EXACT = f"""
         WHEN strpos(lyrics, ' ' || %(sound)s) > 0 THEN 4
         ELSE 5 END, title_key, found.id)
     ORDER BY row_number() OVER best_first"""
-# What is common in heads is commoner in lines, where finding that out would cost most.
+# Each stretch comes as its grams in heads and, if lines are searched, in lines. What is common in heads is
+# nearly always commoner in lines, where finding that out would cost most, so there it is not looked for.
 _SHARING = f"""
     SELECT found.id, title_key, cardinality(sources), (SELECT {_SOUNDS} FROM search_keys WHERE id = found.id)
     FROM (
