@@ -76,6 +76,14 @@ def columns_of(rows: Iterable[Iterable[object]]) -> list[list[object]]:
     return [list(column) for column in zip(*rows, strict=True)]
 
 
+def hashed(query: str) -> str:
+    """A subquery of one column, for `NOT IN` or `IN ... IS TRUE`, whose size is hidden from the planner.
+
+    If it guessed that the rows pass `work_mem`, it would scan them all for each row that it tests.
+    """
+    return f"(SELECT unnest(ARRAY({query})))"
+
+
 def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
     """The first column of the first row, or None."""
     row = db.execute(query, list(values)).fetchone()

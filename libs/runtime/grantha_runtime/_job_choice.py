@@ -4,23 +4,30 @@ A lease must not read the whole queue. So each part steps along the index on (se
 a time, and only as far as it is read.
 """
 
+from grantha_runtime._database import hashed
+
+# A queue changes faster than its statistics. For a service that they give one job, any plan seems as cheap
+# as another. So each step asks for an order that only its index has, and the planner may not sort.
+BY_STEPS = "SET LOCAL enable_sort = off"
+
 _IN_SIGHT = 1024  # more than all workers hold at once
 
 # The service's distinct lanes, each found from the one before.
 _LANES = """
-    SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s
-    UNION ALL
-    SELECT (SELECT min(lane) FROM runtime.jobs WHERE service = %(service)s AND lane > name)
-    FROM lanes WHERE name IS NOT NULL"""
+    (SELECT lane FROM runtime.jobs WHERE service = %(service)s AND lane IS NOT NULL ORDER BY lane LIMIT 1)
+    UNION ALL SELECT next.* FROM lanes, LATERAL (
+        SELECT lane FROM runtime.jobs WHERE service = %(service)s AND lane > name
+        ORDER BY lane LIMIT 1) AS next"""
+
+_PARKED_KEYS = "SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked"
 
 # Each lane's oldest job, passing over the keys that wait for a person.
 # BETWEEN keeps `lane` in the sort order, where `=` would not.
-_HEADS = """
+_HEADS = f"""
     SELECT head.* FROM lanes, LATERAL (
         SELECT id, service, key, not_before FROM runtime.jobs
         WHERE service = %(service)s AND lane BETWEEN name AND name
-          AND (not_before <= now() AND is_parked OR key NOT IN (
-               SELECT key FROM runtime.jobs WHERE service = %(service)s AND is_parked))
+          AND (not_before <= now() AND is_parked OR key NOT IN {hashed(_PARKED_KEYS)})
         ORDER BY lane, id LIMIT 1) AS head"""
 
 # The jobs in no lane that are due, oldest first. The first row is only where the steps start.
@@ -31,7 +38,9 @@ _LANELESS = """
         WHERE service = %(service)s AND lane IS NULL AND id > last.id AND not_before <= now()
         ORDER BY lane, id LIMIT 1) AS next"""
 
-_IS_FIRST_OF_KEY = "id = (SELECT min(id) FROM runtime.jobs WHERE (service, key) = (job.service, job.key))"
+_IS_FIRST_OF_KEY = """id = (
+    SELECT id FROM runtime.jobs WHERE service = job.service AND key BETWEEN job.key AND job.key
+    ORDER BY key, id LIMIT 1)"""
 
 # Lanes take turns by lot, so that none waits for an older one to end.
 _DUE = f"""

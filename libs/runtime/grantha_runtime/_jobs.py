@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
 from grantha_runtime._database import Db, release_session_lock, scalar
-from grantha_runtime._job_choice import LEASE, LEASE_FOLLOWING
+from grantha_runtime._job_choice import BY_STEPS, LEASE, LEASE_FOLLOWING
 from grantha_runtime._reading_ahead import reading_ahead
 from grantha_runtime._service import AnyEvent
 
@@ -45,8 +45,8 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
 
     The lease is a session lock: it needs no renewing, and ends the moment its holder dies.
     """
-    while row := db.execute(LEASE, {"service": service, "after": 0}).fetchone():
-        (job_id,) = row
+    while chosen := _choose(db, LEASE, service=service, after=0):
+        (job_id,) = chosen
         try:
             query = "SELECT message, failures FROM runtime.jobs WHERE id = %s AND not_before <= now()"
             if row := db.execute(query, [job_id]).fetchone():  # else its last holder has just ended it
@@ -60,8 +60,7 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
 @contextmanager
 def lease_following(db: Db, service: str, job: Job, most: int) -> Iterator[Iterator[Job]]:
     """The next jobs in no lane, for the holder of `job` to do along with it."""
-    chosen = db.execute(LEASE_FOLLOWING, {"service": service, "after": job.id, "most": most})
-    ids = [job_id for (job_id,) in chosen]
+    ids = _choose(db, LEASE_FOLLOWING, service=service, after=job.id, most=most)
     try:
         query = """SELECT id, message, failures, key FROM runtime.jobs
                    WHERE id = ANY(%s) AND not_before <= now() ORDER BY id"""
@@ -137,6 +136,12 @@ def in_hand(db: Db) -> set[str]:
                  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))"""
     )
     return {service for (service,) in rows}
+
+
+def _choose(db: Db, query: str, **values: object) -> list[int]:
+    with db.transaction():
+        db.execute(BY_STEPS)
+        return [job_id for (job_id,) in db.execute(query, values)]
 
 
 def _lane(event: AnyEvent) -> str | None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
-from grantha_runtime._database import Db, columns_of, lock, scalar
+from grantha_runtime._database import Db, columns_of, hashed, lock, scalar
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
 
 _RELAY_BATCH = 500
-_IS_NOT_PARKED = """(service, event_id) NOT IN (
-    SELECT service, event_id FROM runtime.jobs
-    WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked))"""
+_PARKED = """SELECT service || event_id FROM runtime.jobs
+             WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked)"""
+_IS_NOT_PARKED = f"service || event_id NOT IN {hashed(_PARKED)}"
 
 
 class EventTooLarge(Exception):
@@ -167,7 +167,9 @@ def is_at(db: Db, service: str, correlation_id: str) -> bool:
 def lag(db: Db) -> dict[str, int]:
     """The events that each service owes and has not taken in, as it has its jobs."""
     rows = db.execute(
-        """SELECT service, count(*) FROM runtime.owed
-           WHERE (service, event_id) NOT IN (SELECT service, event_id FROM runtime.jobs) GROUP BY service"""
+        """SELECT service, count(*) FROM (
+               SELECT service, event_id FROM runtime.owed
+               EXCEPT SELECT service, event_id FROM runtime.jobs) AS untaken
+           GROUP BY service"""
     )
     return dict(rows.fetchall())

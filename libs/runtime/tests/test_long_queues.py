@@ -10,27 +10,62 @@ from grantha_contracts.envelope import new_event
 from grantha_contracts.events.canon import CanonWithdrawn
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import scalar
+from grantha_runtime._job_choice import LEASE
 from grantha_runtime._loop import Loop
 
 MESSAGE = new_event(CanonWithdrawn(krithi_id="k1", revision=1, reason="why"), "c").to_json()
 
 
 def rows_read(db, table):
-    query = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = %s"
-    return scalar(db, query, [table])
+    """By scans of the table and of its indexes."""
+    query = """SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid = %s::regclass
+                   OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = %s::regclass)"""
+    return scalar(db, query, [table, table])
+
+
+def enqueue(db, service, number, lanes=None):
+    db.execute(
+        """INSERT INTO runtime.jobs (service, key, event_id, message, lane)
+           SELECT %s, md5(n::text), n, %s, mod(n, %s::int) FROM generate_series(1, %s) AS n""",
+        [service, MESSAGE, lanes, number],
+    )
 
 
 @pytest.mark.parametrize("lanes", [None, 3])
 def test_a_lease_reads_a_few_jobs_of_thousands(store, lanes):
     with store.connect() as db:
-        db.execute(
-            """INSERT INTO runtime.jobs (service, key, event_id, message, lane)
-               SELECT 'fetcher', n, n, %s, mod(n, %s::int) FROM generate_series(1, 5000) AS n""",
-            [MESSAGE, lanes],
-        )
+        enqueue(db, "fetcher", 5000, lanes)
         db.execute("ANALYZE runtime.jobs")
         with db.transaction(), jobs.lease(db, "fetcher") as job:
-            assert job.id <= (lanes or 1) and rows_read(db, "jobs") < 50
+            assert job.id <= (lanes or 1) and rows_read(db, "runtime.jobs") < 50
+
+
+@pytest.mark.parametrize("lanes", [None, 3])
+@pytest.mark.parametrize(
+    "analysed", [(), ("fetcher", 5000), ("fetcher", 5000, 5), ("extractor", 1), ("extractor", 1, 1)], ids=str
+)
+def test_a_lease_reads_as_few_when_the_statistics_are_of_another_queue(store, analysed, lanes):
+    with store.connect() as db:
+        enqueue(db, "voter", 2000)
+        db.execute("DELETE FROM runtime.jobs")
+        if analysed:
+            enqueue(db, *analysed)
+        db.execute("VACUUM (ANALYZE, TRUNCATE false) runtime.jobs")
+        enqueue(db, "extractor", 5000, lanes)
+        with db.transaction():
+            before = rows_read(db, "runtime.jobs")
+            with jobs.lease(db, "extractor") as job, jobs.lease_following(db, "extractor", job, 5) as more:
+                assert lanes or len(list(more)) == 5
+                assert rows_read(db, "runtime.jobs") - before < 50
+
+
+@pytest.mark.parametrize("query", [LEASE, f"SELECT FROM runtime.owed WHERE {ledger._IS_NOT_PARKED}"])
+def test_a_paused_batch_past_the_working_memory_is_not_scanned_once_for_each_job(store, query):
+    with store.connect() as db:
+        enqueue(db, "fetcher", 5000, 1)
+        db.execute("UPDATE runtime.jobs SET is_parked = true; ANALYZE runtime.jobs; SET work_mem = '64kB'")
+        plan = db.execute(f"EXPLAIN {query}", {"service": "fetcher", "after": 0})
+        assert any("hashed SubPlan" in line for (line,) in plan)
 
 
 def test_a_quiet_topic_costs_nothing_in_a_long_embedded_log(store):
@@ -53,6 +88,6 @@ def test_a_services_plans_suit_a_queue_that_has_grown_from_empty(store):
             ledger.discharge(db, "voter", ["1"])
         db.execute("INSERT INTO runtime.owed SELECT 'voter', n, 'c' FROM generate_series(1, 5000) n")
         with db.transaction():
-            before = rows_read(db, "owed")
+            before = rows_read(db, "runtime.owed")
             ledger.discharge(db, "voter", ["1"])
-            assert rows_read(db, "owed") - before < 50
+            assert rows_read(db, "runtime.owed") - before < 50
