@@ -14,7 +14,7 @@ from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.events.harvesting import HarvestRequested
 from grantha_contracts.model import Model
 from grantha_runtime import _jobs as jobs, _ledger as ledger
-from grantha_runtime._database import scalar
+from grantha_runtime._database import hashed, scalar
 
 Outcome = Literal[
     "fetching", "reading", "read", "changed", "unchanged", "vanished", "failed", "skipped", "cancelled"
@@ -24,11 +24,10 @@ State = Literal["running", "paused", "cancelling", "finished", "cancelled", "fin
 READ: tuple[Outcome, ...] = ("read", "changed", "unchanged")
 FAILED: tuple[Outcome, ...] = ("failed", "vanished")
 UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
+_WITNESSES = "SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s"
 # IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
-KRITHIS_OF_BATCH = """
-    SELECT unnest(ARRAY(SELECT krithi_id FROM attestations WHERE witness_id IN (
-        SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s
-    ) IS TRUE))"""
+KRITHIS_OF_BATCH = f"""SELECT unnest(ARRAY(
+    SELECT krithi_id FROM attestations WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE))"""
 
 _ACTIONS: dict[State, tuple[str, ...]] = {
     "running": ("pause", "cancel", "retry"),
