@@ -7,6 +7,7 @@ from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import TOPICS
 from grantha_runtime._database import Db, scalar
 from grantha_runtime._errors import Misconfigured
+from grantha_runtime._ledger import is_in_inbox
 from grantha_runtime._log import Log, Positions
 
 _LAST_RECEIPTS = 20
@@ -38,9 +39,8 @@ def check_agreement(db: Db, log: Log) -> None:
         )
     tails = {place: max(0, end - _LAST_RECEIPTS) for place, end in ends.items()}
     handled = list(_handled(log, tails))
-    query = """SELECT true FROM unnest(%s::text[], %s::text[]) AS receipt (service, event_id)
-               WHERE NOT EXISTS (SELECT FROM runtime.inbox
-                                 WHERE (service, event_id) = (receipt.service, receipt.event_id))"""
+    query = f"""SELECT true FROM unnest(%s::text[], %s::text[]) AS receipt (service, event_id)
+                WHERE NOT {is_in_inbox("receipt.service", "receipt.event_id")}"""
     if handled and scalar(db, query, map(list, zip(*handled, strict=True))):
         raise Misconfigured(
             "This database is behind its log, as after restoring an old backup of it. "

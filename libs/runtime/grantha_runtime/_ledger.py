@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
+from grantha_contracts.topics import READERS, RECORDER, SERVICES, TOPIC_OF
 from grantha_runtime._database import Db, columns_of, hashed, lock, scalar
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
@@ -17,11 +17,25 @@ class EventTooLarge(Exception):
     pass
 
 
+def is_in_inbox(service: str, event_id: str) -> str:
+    """A condition on two SQL expressions. With EXISTS, the planner would hash the whole inbox."""
+    return f"""coalesce(
+        (SELECT true FROM runtime.short_inbox WHERE entry = runtime.entry_of({service}, {event_id})),
+        (SELECT true FROM runtime.inbox WHERE (service, event_id) = ({service}, {event_id})), false)"""
+
+
 def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
     """Enter events in the service's inbox, and return those that are new to it."""
     rows = db.execute(
-        """INSERT INTO runtime.inbox SELECT %s, unnest(%b::text[])
-           ON CONFLICT DO NOTHING RETURNING event_id""",
+        """WITH given AS (
+               SELECT service, id, runtime.entry_of(service, id) AS entry,
+                      (SELECT is_on FROM runtime.packing) AS is_short
+               FROM CAST(%s AS text) AS service, unnest(%b::text[]) AS id),
+           long AS (INSERT INTO runtime.inbox SELECT service, id FROM given WHERE NOT is_short
+                    ON CONFLICT DO NOTHING RETURNING event_id),
+           short AS (INSERT INTO runtime.short_inbox SELECT entry FROM given WHERE is_short
+                     ON CONFLICT DO NOTHING RETURNING entry)
+           SELECT event_id FROM long UNION ALL SELECT id FROM given JOIN short USING (entry)""",
         [service, sorted(set(event_ids))],
     )
     return {event_id for (event_id,) in rows}
@@ -29,12 +43,11 @@ def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
 
 def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
     """Each debt is a service, an event's id and its correlation id."""
-    if debts:  # with NOT EXISTS, the planner would hash the whole inbox
+    if debts:
         db.execute(
-            """INSERT INTO runtime.owed
+            f"""INSERT INTO runtime.owed
                SELECT * FROM unnest(%b::text[], %b::text[], %b::text[]) AS debt (service, event_id)
-               WHERE (SELECT true FROM runtime.inbox
-                      WHERE (service, event_id) = (debt.service, debt.event_id)) IS NULL
+               WHERE NOT {is_in_inbox("debt.service", "debt.event_id")}
                ON CONFLICT DO NOTHING""",
             columns_of(debts),
         )
@@ -43,10 +56,10 @@ def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
 def entries(db: Db, service: str, event_ids: Sequence[str]) -> tuple[set[str], set[str]]:
     """Those that the service owes, and those that came through this ledger at all."""
     rows = db.execute(
-        """SELECT service, event_id FROM runtime.owed
-           WHERE service IN (%(own)s, %(all)s) AND event_id = ANY(%(ids)s)
-           UNION ALL SELECT NULL, event_id FROM runtime.inbox
-           WHERE service = %(all)s AND event_id = ANY(%(ids)s)""",
+        f"""SELECT service, event_id FROM runtime.owed
+            WHERE service IN (%(own)s, %(all)s) AND event_id = ANY(%(ids)s)
+            UNION ALL SELECT NULL, id FROM unnest(%(ids)s::text[]) AS id
+            WHERE {is_in_inbox("%(all)s", "id")}""",
         {"own": service, "all": RECORDER, "ids": list(event_ids)},
     ).fetchall()
     return {event_id for debtor, event_id in rows if debtor == service}, {event_id for _, event_id in rows}
@@ -124,6 +137,10 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
 def tidy(db: Db) -> None:
     """Give back the space of what has passed through. A private server stops before autovacuum would."""
     db.execute("VACUUM (FULL, SKIP_LOCKED) runtime.outbox, runtime.owed, runtime.jobs")
+    query = """SELECT string_agg(relid::regclass::text, ', ') FROM pg_stat_user_tables
+               WHERE schemaname = ANY(%s) AND n_dead_tup > 200 + n_live_tup / 5"""
+    if wasteful := scalar(db, query, [list(SERVICES)]):
+        db.execute(f"VACUUM (FULL, ANALYZE, SKIP_LOCKED) {wasteful}")  # ANALYZE, or the dead stay counted
 
 
 def backlog(db: Db, correlation_id: str | None = None, *, unless_owed_by: str = "") -> dict[str, int]:
@@ -147,8 +164,8 @@ def still_to_come(db: Db, service: str, correlation_id: str, upstream: Sequence[
     """Of one request: what the services upstream owe, and what this one owes and has not taken in."""
     row = db.execute(
         f"""SELECT count(*) FILTER (WHERE service <> %(own)s),
-                   count(*) FILTER (WHERE service = %(own)s AND NOT EXISTS (
-                       SELECT FROM runtime.inbox WHERE (service, event_id) = (owed.service, owed.event_id)))
+                   count(*) FILTER (WHERE service = %(own)s
+                                    AND NOT {is_in_inbox("owed.service", "owed.event_id")})
             FROM runtime.owed
             WHERE service = ANY(%(all)s) AND correlation_id = %(request)s AND {_IS_NOT_PARKED}""",
         {"own": service, "all": [service, *upstream], "request": correlation_id},

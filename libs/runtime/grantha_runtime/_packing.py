@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import zstandard
 
+from grantha_runtime._alignment import aligned, unaligned
 from grantha_runtime._database import Db, scalar
 
 
@@ -17,12 +18,16 @@ def is_packing(db: Db) -> bool:
 def packed(db: Db, bodies: Iterable[bytes]) -> list[bytes]:
     if not is_packing(db):
         return list(bodies)
-    return list(map(zstandard.ZstdCompressor(dict_data=_dictionary()).compress, bodies))
+    return compressed(bodies)
+
+
+def compressed(bodies: Iterable[bytes]) -> list[bytes]:
+    return list(map(zstandard.ZstdCompressor(dict_data=_dictionary()).compress, map(aligned, bodies)))
 
 
 def unpacked(bodies: Iterable[bytes]) -> list[bytes]:
     unpack = zstandard.ZstdDecompressor(_dictionary()).decompress
-    return [unpack(each) if each.startswith(zstandard.FRAME_HEADER) else each for each in bodies]
+    return [unaligned(unpack(each)) if each.startswith(zstandard.FRAME_HEADER) else each for each in bodies]
 
 
 def start_packing(db: Db) -> None:

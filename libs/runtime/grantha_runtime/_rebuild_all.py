@@ -66,7 +66,8 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
 
 
 def _reset(db: Db, services: Sequence[Service], receipts: _Receipts) -> None:
-    db.execute("TRUNCATE runtime.inbox, runtime.owed, runtime.jobs, runtime.attachment, runtime.marks")
+    use_schema(db, "runtime")
+    db.execute("TRUNCATE inbox, short_inbox, owed, jobs, attachment, marks")
     start_packing(db)
     for service in services:
         drop_schema(db, service.name)

@@ -2,12 +2,17 @@ import hashlib
 from importlib.resources import files
 
 import pytest
+import zstandard
 
 from grantha_contracts.model import Model
+from grantha_runtime import _ledger as ledger
 from grantha_runtime._database import connect, scalar
 from grantha_runtime._latest import Latest
+from grantha_runtime._log import Message
+from grantha_runtime._log.packs import Pack, packs_of
 from grantha_runtime._migrate import migrate, scripts_of
 from grantha_runtime._packing import start_packing
+from libs.runtime.tests.tally import eventually
 
 
 class Line(Model):
@@ -46,6 +51,51 @@ def test_a_database_in_use_stays_readable_to_old_replicas_until_it_is_rebuilt(db
     start_packing(db)
     LINES.put(db, [("b", 1, LONG)])
     assert len(stored(db, "b")) < 100 and dict(LINES.items(db)) == {"a": LONG, "b": LONG}
+
+
+@pytest.mark.parametrize("is_packing", [True, False])
+def test_the_inbox_still_screens_what_it_held_before_it_could_be_short(db, is_packing):
+    *earlier, short = sorted(scripts_of("grantha_runtime").items())[:7]
+    for _, script in earlier:
+        db.execute(script.read_bytes())
+    db.execute("UPDATE packing SET is_on = %s", [is_packing])
+    db.execute("INSERT INTO inbox VALUES ('voter', 'a')")
+    db.execute(short[1].read_bytes())
+    assert ledger.admit(db, "voter", ["a", "b"]) == {"b"}
+    assert ledger.admit(db, "curator", ["a"]) == {"a"} and not ledger.admit(db, "voter", ["a", "b"])
+    ledger.owe(db, [("voter", each, "request") for each in "abc"])
+    assert db.execute("SELECT event_id FROM owed").fetchall() == [("c",)]
+    assert scalar(db, "SELECT count(*) FROM inbox") == (0 if is_packing else 3)  # which an old replica reads
+
+
+def test_a_pack_gives_back_any_keys_and_bytes_and_an_earlier_pack_is_read_too():
+    sent = [
+        Message("votes", 'a\n"ā', "రామ\n".encode()),
+        Message("votes", "", b"\xfd\xe0"),
+        Message("votes", "c", b""),
+    ]
+    for given in (sent, sent[:1]):
+        (pack,) = packs_of(given)
+        assert [each[:3] for each in pack.messages(9)] == [each[:3] for each in given]
+    earlier = Pack("votes", ["a", "b"], [1, 2], zstandard.compress(b"\xfd\xb0x"))
+    assert [*earlier.messages(9)] == [
+        Message("votes", "a", b"\xfd", 0, 8),
+        Message("votes", "b", b"\xb0x", 0, 9),
+    ]
+
+
+def test_tidying_gives_back_the_space_of_a_services_replaced_rows_and_leaves_other_tables_alone(db):
+    migrate(db, "runtime", "grantha_runtime")
+    rows = "SELECT generate_series(1, 9000) AS n"
+    with connect(db.info.dsn) as writer:
+        for schema in ("voter", "theirs"):
+            writer.execute(f"CREATE SCHEMA {schema}")
+            writer.execute(f"CREATE TABLE {schema}.t WITH (autovacuum_enabled = off) AS {rows}")
+            writer.execute(f"DELETE FROM {schema}.t WHERE n > 1")
+    eventually(lambda: scalar(db, "SELECT count(*) = 2 FROM pg_stat_user_tables WHERE n_dead_tup > 8000"))
+    ledger.tidy(db)
+    own, theirs = (scalar(db, "SELECT pg_relation_size(%s)", [each]) for each in ("voter.t", "theirs.t"))
+    assert own < theirs / 10
 
 
 def test_values_are_found_by_a_whole_text_in_them(db):

@@ -26,7 +26,7 @@ _HEEDS_PER_LOOK = 20  # an append wakes its readers, but not a replica that dies
 _END = "SELECT coalesce(max(position), 0) FROM messages"
 # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
 _NEXT = """
-    SELECT position, topic, coalesce(keys, ARRAY[key]), sizes, body FROM (
+    SELECT position, topic, CASE WHEN sizes IS NULL THEN ARRAY[key] ELSE keys END, sizes, body FROM (
         SELECT next.*, sum(unread) OVER (ORDER BY position) - unread AS before
         FROM unnest(%(topics)s::text[], %(starts)s::bigint[]) AS wanted (topic, start), LATERAL (
             SELECT *, least(coalesce(cardinality(sizes), 1), position - start + 1) AS unread FROM messages
@@ -62,7 +62,7 @@ class EmbeddedLog:
             with db.cursor().copy(query) as copy:
                 copy.set_types(["int8", "text", "text[]", "int4[]", "bytea"])
                 for pack in packs:
-                    copy.write_row((position := position + len(pack.keys), *pack))
+                    copy.write_row((position := position + len(pack.sizes or ()), *pack))
             db.execute("SELECT pg_notify(unnest(%s::text[]), '')", [list({pack.topic for pack in packs})])
 
     def consume(
