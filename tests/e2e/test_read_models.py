@@ -1,6 +1,10 @@
 """The tables keep little twice, and the views give it all the same."""
 
 from grantha_catalogue._queries.batches import KRITHIS_OF_BATCH
+from grantha_projector._service import Projector
+from grantha_runtime._database import scalar
+from grantha_runtime._rebuild import rebuild
+from tests.support.command import SAMPLES
 from tests.support.pipeline import Pipeline
 
 TEXTS = {"lyricVariants", "meanings", "notation", "provenance", "sections", "tags"}
@@ -25,6 +29,39 @@ def test_the_views_give_a_whole_summary_and_every_witness_from_the_short_one_tha
            FROM proposals AS p JOIN krithis AS k ON id = key"""
     )
     assert stored < shown / 3
+
+
+def test_every_view_and_export_is_the_same_whether_or_not_the_bodies_are_bundled_and_packed(store):
+    pipeline = Pipeline(store)
+    for source in sorted(path.name for path in SAMPLES.iterdir() if path.is_dir()):
+        pipeline.import_samples(source)  # one by one, so that proposals are superseded
+    views = pipeline.rows("SELECT viewname FROM pg_views WHERE schemaname = 'projector'")
+
+    def shown():
+        rows = {name: pipeline.rows(f"SELECT v::text FROM {name} AS v ORDER BY 1") for (name,) in views}
+        del rows["every_vote"], rows["every_proposal"]  # which have more of a body than is read
+        with pipeline.deployed.catalogue() as catalogue:
+            return rows, pipeline.export(), list(catalogue.krithis())
+
+    def bundled():
+        tables = ("readings", "proposals", "canon_history", "vote_history", "proposal_history")
+        return [bool(pipeline.rows(f"SELECT FROM {each} WHERE body ? 'bundle'")) for each in tables]
+
+    before = shown()
+    assert all(bundled()) and pipeline.rows("SELECT FROM enrichments WHERE packed NOTNULL")
+    with store.connect() as db:
+        db.execute("UPDATE packing SET is_on = false")
+    rebuild(store, Projector)
+    assert not any(bundled()) and not pipeline.rows("SELECT FROM enrichments WHERE packed NOTNULL")
+    assert shown() == before
+
+
+def test_a_role_that_may_read_only_a_view_gets_its_bundled_records(store):
+    Pipeline(store).import_samples()
+    with store.connect("projector") as db, db.transaction(force_rollback=True):
+        db.execute("CREATE ROLE scholar; GRANT USAGE ON SCHEMA projector TO scholar")
+        db.execute("GRANT SELECT ON canon TO scholar; SET LOCAL ROLE scholar")
+        assert scalar(db, "SELECT bool_and(composition ? 'lyricVariants') FROM canon")
 
 
 def test_a_large_batchs_witnesses_are_looked_up_and_not_scanned_once_for_each_witness(store):

@@ -18,7 +18,7 @@ _KINDS: dict[str, type[CanonPublished | CanonWithdrawn | CanonRedirected]] = {
     "withdrawn": CanonWithdrawn,
     "redirected": CanonRedirected,
 }
-_EVENTS = "SELECT split_part(type, '.', 3), body::text, at, {position} FROM canon_history"
+_EVENTS = "SELECT split_part(type, '.', 3), whole(body)::text, at, {position} FROM canon_history"
 _LATEST = f"{_EVENTS.format(position='position')} JOIN changes USING (key, version)"
 
 

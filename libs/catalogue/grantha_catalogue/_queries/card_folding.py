@@ -5,32 +5,32 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from grantha_catalogue._queries.cards import Card, Facts, card_of
-from grantha_catalogue._queries.rows import texts
-from grantha_catalogue._queries.search_keys import SearchKeys, array_of, keys_of, texts_of
+from grantha_catalogue._queries.catalogue import ENRICHMENT, enrichment_in
+from grantha_catalogue._queries.facets import hashes_of
+from grantha_catalogue._queries.rows import array_of, counts, texts
+from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, texts_of
 from grantha_contracts.composition import Composition
 from grantha_runtime._database import Db
 
 _BULK = 50
-_FACTS = """
+_FACTS = f"""
     SELECT jsonb_build_object(
         'id', k.id, 'state', k.state, 'composition', k.composition - 'meanings' - 'provenance',
         'witnesses', coalesce(k.witnesses, '[]'),
         'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
         'version', coalesce(s.version, 0),
-        'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
-        'approval', s.body #> '{standing,approval}', 'judged', s.body #> '{standing,enrichment}',
-        'hasGenerated', coalesce(e.body -> 'lyricVariants' <> '[]', false),
-        'generated', jsonb_path_query_array(coalesce(e.body, '{}'), '$.lyricVariants[0]'),
-        'lore', e.body -> 'lore')::text
+        'review', nullif(s.body #> '{{standing,review}}', 'null') - 'differences',
+        'approval', s.body #> '{{standing,approval}}', 'judged', s.body #> '{{standing,enrichment}}')::text,
+        {ENRICHMENT}
     FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e
-      ON e.key = k.id AND e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
+      ON e.key = k.id AND e.version > coalesce((s.body #>> '{{standing,enrichment,version}}')::int, 0)
     WHERE k.id = ANY(%s)"""
 
 
 def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     """From what the tables hold now, so the order in which events came doesn't matter."""
     ids = list(krithi_ids)
-    live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
+    live = [_facts_in(*row) for row in db.execute(_FACTS, [ids], prepare=False, binary=True)]
     _index(db, ids, {facts.id: facts.composition for facts in live if facts.composition})
     _file(db, ids, [card_of(facts) for facts in live])
 
@@ -51,20 +51,25 @@ def take_stale(db: Db) -> list[str]:
     return texts(db, "DELETE FROM stale_cards RETURNING id")
 
 
+def _facts_in(body: str, enrichment: bytes | None) -> Facts:
+    facts, waiting = Facts.model_validate_json(body), enrichment_in(enrichment)
+    return facts.but(generated=waiting.lyric_variants, lore=waiting.lore) if waiting else facts
+
+
 def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
     tallies = Counter(facet for card in cards for facet in card.facets)
-    for (facets,) in db.execute(
-        "DELETE FROM cards WHERE id = ANY(%s) RETURNING facets", [ids], prepare=False
-    ):
-        tallies.subtract(facets)
+    query = """WITH gone AS (DELETE FROM cards WHERE id = ANY(%s) RETURNING facets)
+               SELECT (SELECT facet FROM tallies WHERE hash = old), count(*)
+               FROM gone, unnest(facets) AS old GROUP BY old"""
+    tallies.subtract(counts(db, query, [ids]))
     with db.cursor().copy(f"COPY cards ({', '.join(Card._fields)}) FROM STDIN") as copy:
         for card in cards:
-            copy.write_row(card)
+            copy.write_row((*card[:-1], hashes_of(card.facets)))
     changed = sorted(facet for facet, change in tallies.items() if change)  # replicas lock in one order
     db.execute(
-        """INSERT INTO tallies AS kept SELECT * FROM unnest(%s::text[], %s::int[])
+        """INSERT INTO tallies AS kept SELECT * FROM unnest(%s::text[], %s::int[], %s::bigint[])
            ON CONFLICT (facet) DO UPDATE SET krithis = kept.krithis + excluded.krithis""",
-        [changed, [tallies[facet] for facet in changed]],
+        [changed, [tallies[facet] for facet in changed], hashes_of(changed)],
     )
     db.execute("DELETE FROM tallies WHERE facet = ANY(%s) AND krithis = 0", [changed])
 

@@ -28,17 +28,15 @@ class Facts(Model):
     grade: str | None
     confidence: Level | None
     review: OpenReview | None
-    has_generated: bool
-    lore: Lore | None
+    lore: Lore | None = None
     """This and the generated scripts are those that wait for review."""
     generated: tuple[AttestedVariant, ...] = ()
-    """The first of them."""
     judged: EnrichmentReview | None = None
     approval: Approval | None = None
 
     @property
     def has_enrichment(self) -> bool:
-        return self.has_generated or bool(self.lore)
+        return bool(self.generated or self.lore)
 
 
 class Card(NamedTuple):

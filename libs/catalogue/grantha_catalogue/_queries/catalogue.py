@@ -26,18 +26,21 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Standing
 from grantha_runtime._database import Db, scalar
+from grantha_runtime._packing import unpacked
 
 _SHORTEST_PREFIX = 4
-_KRITHIS = """
+ENRICHMENT = "coalesce(e.packed, convert_to(e.body::text, 'UTF8'))"
+"""What `enrichment_in` reads, of the row `e`."""
+_KRITHIS = f"""
     SELECT jsonb_build_object(
-        'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', p.body -> 'proposal',
-        'standing', s.body -> 'standing', 'standingVersion', coalesce(s.version, 0), 'enrichment', e.body,
+        'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', whole(p.body) -> 'proposal',
+        'standing', s.body -> 'standing', 'standingVersion', coalesce(s.version, 0),
         'matches', coalesce(m.body -> 'matches', '[]'),
-        'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text
+        'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text, {ENRICHMENT}
     FROM krithis AS k JOIN proposals AS p ON p.key = k.id LEFT JOIN standings AS s ON s.key = k.id
     LEFT JOIN enrichments AS e ON e.key = k.id LEFT JOIN memberships AS m ON m.key = k.id"""
 _CANON = """
-    SELECT body::text, at FROM canon_history AS c
+    SELECT whole(body)::text, at FROM canon_history AS c
     WHERE type LIKE 'grantha.canon.published.%%' AND key = coalesce(%(id)s, key) AND version = (
         SELECT max(version) FROM canon_history WHERE key = c.key AND at <= coalesce(%(at)s, at))
     ORDER BY key"""
@@ -63,7 +66,7 @@ class Krithi(Model):
     proposal: Proposal | None
     standing: Standing | None
     standing_version: int
-    enrichment: KrithiEnriched | None
+    enrichment: KrithiEnriched | None = None
     matches: tuple[Match, ...]
     revision: int | None
 
@@ -129,8 +132,8 @@ class Catalogue:
         )
 
     def krithi(self, krithi_id: str) -> Krithi:
-        if body := scalar(self.db, f"{_KRITHIS} WHERE k.id = %s", [krithi_id]):
-            return Krithi.model_validate_json(body)
+        if row := self.db.execute(f"{_KRITHIS} WHERE k.id = %s", [krithi_id]).fetchone():
+            return _krithi_in(*row)
         if scalar(self.db, "SELECT true FROM proposals WHERE key = %s", [krithi_id]):
             raise NotFound(f"Krithi {krithi_id} is merged into another, or no witness attests it any more.")
         raise NotFound(f"There is no krithi {krithi_id}.")
@@ -138,8 +141,8 @@ class Catalogue:
     def krithis(self, among: Collection[str] | None = None) -> Iterator[Krithi]:
         """In id order, from one snapshot."""
         where, values = ("", None) if among is None else ("WHERE k.id = ANY(%s)", [list(among)])
-        for (body,) in self.stream(f"{_KRITHIS} {where} ORDER BY k.id", values):
-            yield Krithi.model_validate_json(body)
+        for row in self.stream(f"{_KRITHIS} {where} ORDER BY k.id", values):
+            yield _krithi_in(*row)
 
     def canon(
         self, as_of: datetime | None = None, krithi_id: str | None = None
@@ -192,6 +195,14 @@ class Catalogue:
 def rules_in_force(changed: str | None) -> Rules:
     """Given the JSON of the last change, if there has been one."""
     return Rules.model_validate_json(changed) if changed else packaged_rules()
+
+
+def enrichment_in(cell: bytes | None) -> KrithiEnriched | None:
+    return KrithiEnriched.model_validate_json(*unpacked([cell])) if cell else None
+
+
+def _krithi_in(body: str, enrichment: bytes | None) -> Krithi:
+    return Krithi.model_validate_json(body).but(enrichment=enrichment_in(enrichment))
 
 
 def _attested_texts(record: Composition | None) -> list[str]:

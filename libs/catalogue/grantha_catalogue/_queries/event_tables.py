@@ -1,12 +1,12 @@
 """Which table keeps what of each event, and the fold that writes it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from grantha_catalogue._queries.bodies import body_of, bundle
 from grantha_catalogue._queries.rows import texts
 from grantha_contracts.events import (
     audits,
@@ -27,13 +27,10 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
 from grantha_runtime._database import Db
 from grantha_runtime._latest import version_at
-from grantha_runtime._packing import is_packing
+from grantha_runtime._packing import compressed, is_packing
 from grantha_runtime._service import AnyEvent
 
 _COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
-_REPLACE = f"""(key) DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{c}" for c in _COLUMNS.split(", "))})
-               WHERE excluded.version > kept.version"""
-_ESCAPE = re.compile(r"\\(u0000|\\)")
 
 
 def _own_version(data: Any) -> int:
@@ -55,6 +52,10 @@ class Table:
     unless_in: str = ""
     """An earlier table of the latest, which hands a row on to this one when it is replaced."""
     trim: Callable[[Any], Payload] = lambda data: data
+    outline: Any = None
+    """What scans and generated columns read. In a database that packs its rows, the rest is in a bundle."""
+    is_packed: bool = False
+    """No view reads the rest, so it is in the column `packed` instead, which SQL can't open."""
 
 
 def _with_names_in_doubt(data: Payload) -> Payload:
@@ -92,7 +93,17 @@ TABLES = (
     Table("import_requests", (fetching.ImportRequested,)),
     Table("fetches", (fetching.SourceFetched, fetching.FetchFailed)),
     Table("runs", (extraction.ExtractionCompleted, extraction.ExtractionFailed)),
-    Table("readings", (extraction.KrithiExtracted,), key=lambda data: str(data.witness.id)),
+    Table(
+        "readings",
+        (extraction.KrithiExtracted,),
+        key=lambda data: str(data.witness.id),
+        outline={
+            "document_id": True,
+            "witness": {
+                "record": {"source_name": True, "confidence": True, "warnings": {"__all__": {"code"}}}
+            },
+        },
+    ),
     Table(
         "memberships",
         (resolution.KrithiResolved, resolution.KrithisMerged),
@@ -101,7 +112,23 @@ TABLES = (
         trim=_with_names_in_doubt,
     ),
     Table("lineage", (resolution.KrithisMerged, resolution.KrithiSplit)),
-    Table("proposals", (voting.StructureVoted, voting.ProposalWithdrawn), latest_only=True),
+    Table(
+        "proposals",
+        (voting.StructureVoted, voting.ProposalWithdrawn),
+        latest_only=True,
+        outline={
+            "version": True,
+            "proposal": {
+                "quality": {"score", "grade"},
+                "vote": {"confidence"},
+                "composition": {
+                    **dict.fromkeys(("title", "composer", "tala"), True),
+                    "ragas": {0: {"name"}},
+                    "witnesses": {"__all__": {"id", "source_name"}},
+                },
+            },
+        },
+    ),
     Table(
         "vote_history",
         (voting.StructureVoted,),
@@ -114,7 +141,16 @@ TABLES = (
         unless_in="proposals",
         include={"proposal": {"composition"}},
     ),
-    Table("enrichments", (voting.KrithiEnriched,), latest_only=True),
+    Table(
+        "enrichments",
+        (voting.KrithiEnriched,),
+        latest_only=True,
+        is_packed=True,
+        outline={
+            "lyric_variants": {"__all__": {"script"}},
+            "lore": {"deity": {"name"}, "temple": {"id", "name", "place"}, "tags": {"__all__": {"name"}}},
+        },
+    ),
     Table("standings", (review.StandingEvent,), latest_only=True),
     Table(
         "review_history",
@@ -127,7 +163,7 @@ TABLES = (
             }
         },
     ),
-    Table("canon_history", (canon.CanonEvent,)),
+    Table("canon_history", (canon.CanonEvent,), outline={"revision"}),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
     Table("sayings", SAYINGS),
     Table("retractions", (retraction.DocumentRetracted,), latest_only=True),
@@ -167,12 +203,15 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
         held = set(texts(db, query, [[table.key(event.data) for event in events]]))
         if not (events := [event for event in events if event.id not in held]):
             return
+    columns = f"{_COLUMNS}, packed" if table.is_packed else _COLUMNS
+    replace = f"""(key) DO UPDATE SET ({columns}) = (excluded.{columns.replace(", ", ", excluded.")})
+                  WHERE excluded.version > kept.version"""
     db.execute(
-        f"""INSERT INTO {table.name} AS kept ({_COLUMNS})
-            SELECT event_id, key, version, type, at, correlation_id, nullif(cause_id, ''), body::jsonb
+        f"""INSERT INTO {table.name} AS kept ({columns})
+            SELECT {columns.replace("cause_id, body", "nullif(cause_id, ''), body::jsonb")}
             FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::text[], %b::timestamptz[], %b::text[],
-                        %b::text[], %b::text[]) AS event ({_COLUMNS})
-            ON CONFLICT {_REPLACE if table.latest_only else "DO NOTHING"}""",
+                        %b::text[], %b::text[], %b::bytea[]) AS event ({_COLUMNS}, packed)
+            ON CONFLICT {replace if table.latest_only else "DO NOTHING"}""",
         [
             [event.id for event in events],
             [table.key(event.data).replace("\0", "\ufffd") for event in events],
@@ -181,16 +220,16 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
             [event.time for event in events],
             [event.correlationid for event in events],
             [event.causationid or "" for event in events],
-            [
-                _without_nul(table.trim(e.data).model_dump_json(include=table.include, exclude=table.exclude))
-                for e in events
-            ],
+            *_bodies(db, table, [event.data for event in events]),
         ],
     )
 
 
-def _without_nul(json: str) -> str:
-    """PostgreSQL can't hold NUL. The log keeps it; the read models show U+FFFD in its place."""
-    if "\\u0000" not in json:
-        return json
-    return _ESCAPE.sub(lambda escape: escape[0].replace("u0000", "ufffd"), json)
+def _bodies(db: Db, table: Table, payloads: list[Payload]) -> tuple[list[str], list[bytes]]:
+    """The columns `body` and `packed`."""
+    if not (table.outline and is_packing(db)):
+        return [body_of(table.trim(each), table.include, table.exclude) for each in payloads], []
+    if table.is_packed:
+        packs = compressed(body_of(each).encode() for each in payloads)
+        return [body_of(each, table.outline) for each in payloads], packs
+    return bundle(db, payloads, table.outline), []

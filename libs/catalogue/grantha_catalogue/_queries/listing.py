@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
 
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.facets import HAVING, hashes_of
 from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.model import Model
 from grantha_runtime._database import scalar
@@ -53,15 +54,17 @@ def listed(
     """The krithis that have every one of the facets. Only a queue has an order other than by title."""
     query = f"SELECT {COLUMNS} FROM cards WHERE {_having(order)} ORDER BY {_SORT_KEY[order]}, id"
     items = select(
-        catalogue.db, Listed, f"{query} OFFSET %s LIMIT %s", [list(facets), offset, limit], prepare=False
+        catalogue.db, Listed, f"{query} OFFSET %s LIMIT %s", [hashes_of(facets), offset, limit], prepare=False
     )
     return Page(items=items, total=count(catalogue, facets), offset=offset, limit=limit)
 
 
 def listed_ids(catalogue: Catalogue, facets: Sequence[str], offset: int, limit: int) -> list[str]:
     """Of that page, by title."""
-    query = "SELECT ARRAY(SELECT id FROM cards WHERE facets @> %s ORDER BY title_key, id OFFSET %s LIMIT %s)"
-    ((krithi_ids,),) = catalogue.db.execute(query, [list(facets), offset, limit], prepare=False, binary=True)
+    query = f"SELECT ARRAY(SELECT id FROM cards WHERE {HAVING} ORDER BY title_key, id OFFSET %s LIMIT %s)"
+    ((krithi_ids,),) = catalogue.db.execute(
+        query, [hashes_of(facets), offset, limit], prepare=False, binary=True
+    )
     return list(krithi_ids)
 
 
@@ -78,7 +81,7 @@ def following(
     key = _SORT_KEY[order]
     among = f"SELECT id FROM cards WHERE {_having(order)} AND id <> ALL(%s)"
     later = f"({key}, id) > (SELECT {key}, id FROM cards WHERE id = %s)"
-    values = [list(facets), [krithi_id, *skipped]]
+    values = [hashes_of(facets), [krithi_id, *skipped]]
     found: str | None = scalar(
         catalogue.db, f"{among} AND {later} ORDER BY {key}, id LIMIT 1", [*values, krithi_id]
     ) or scalar(catalogue.db, f"{among} ORDER BY {key}, id LIMIT 1", values)
@@ -87,8 +90,8 @@ def following(
 
 def count(catalogue: Catalogue, facets: Sequence[str]) -> int:
     if len(facets) > 1:
-        query = "SELECT count(*) FROM cards WHERE facets @> %s"
-        return sum(found for (found,) in catalogue.db.execute(query, [list(facets)], prepare=False))
+        query = f"SELECT count(*) FROM cards WHERE {HAVING}"
+        return sum(found for (found,) in catalogue.db.execute(query, [hashes_of(facets)], prepare=False))
     if not facets:
         return sum(tally(catalogue, "state").values())
     return scalar(catalogue.db, "SELECT krithis FROM tallies WHERE facet = %s", facets) or 0
@@ -106,4 +109,4 @@ def tally(catalogue: Catalogue, name: str) -> dict[str, int]:
 
 
 def _having(order: Order) -> str:
-    return "facets @> %s" + ("" if order == "title" else " AND is_waiting")
+    return HAVING + ("" if order == "title" else " AND is_waiting")

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._queries.facets import HAVING, hashes_of
 from grantha_catalogue._queries.listing import tally
 from grantha_catalogue._queries.rows import counts, select, texts
 from grantha_contracts.events.judgements import RulingMade, Signature
@@ -76,8 +77,8 @@ def lots(catalogue: Catalogue) -> list[Lot]:
 
 
 def members(catalogue: Catalogue, lot: Lot) -> dict[str, int]:
-    query = f"{_MEMBERS[lot.queue]} WHERE facets @> %s ORDER BY id"
-    return counts(catalogue.db, query, [[f"{lot.queue}/lot:{lot.name}"]])
+    query = f"{_MEMBERS[lot.queue]} WHERE {HAVING} ORDER BY id"
+    return counts(catalogue.db, query, [hashes_of([f"{lot.queue}/lot:{lot.name}"])])
 
 
 def samples(catalogue: Catalogue, lot: str | None = None) -> list[Sample]:

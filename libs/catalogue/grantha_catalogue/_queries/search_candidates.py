@@ -6,7 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.search_keys import array_of, grams_of, head_grams
+from grantha_catalogue._queries.facets import hashes_of
+from grantha_catalogue._queries.rows import array_of
+from grantha_catalogue._queries.search_keys import grams_of, head_grams
 from grantha_catalogue._queries.search_ranking import Remembered
 from grantha_runtime._database import Db
 
@@ -21,7 +23,7 @@ _CARD = "LATERAL (SELECT * FROM cards WHERE id = found.id LIMIT 1) AS card"
 _EXACT = f"""
     SELECT found.id, title_key, cardinality(sources),
            CASE WHEN row_number() OVER best_first <= {RANKED} THEN {_SOUNDS} END
-    FROM search_keys AS found, {_CARD} WHERE {{found}} AND facets @> %(facets)s::text[]
+    FROM search_keys AS found, {_CARD} WHERE {{found}} AND facets @> %(facets)s::text::bigint[]
     WINDOW best_first AS (ORDER BY CASE
         WHEN title_key = %(key)s THEN 0
         WHEN starts_with(title_key, %(key)s) THEN 1
@@ -44,7 +46,7 @@ _SHARING = f"""
                 AND line NOTNULL AND (SELECT count(*) FROM in_heads) < {_COMMON} LIMIT {_COMMON}) AS in_lines
             ) AS shared
         WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
-    WHERE facets @> %(facets)s::text[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
+    WHERE facets @> %(facets)s::text::bigint[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
 _NAMED = f"""
     SELECT found.id, title_key, cardinality(sources), {_SOUNDS}
     FROM search_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
@@ -102,7 +104,7 @@ class Candidates:
         return self._found(_NAMED, ids=list(krithi_ids)) if krithi_ids else []
 
     def _found(self, query: str, **values: object) -> list[Findable]:
-        values |= {"facets": list(self.facets), "misfits": self.misfits}
+        values |= {"facets": hashes_of(self.facets), "misfits": self.misfits}
         db = self.catalogue.db
         if isinstance(self.catalogue, SearchCatalogue):
             rows = db.execute(query, values, binary=True)

@@ -46,11 +46,6 @@ def head_grams(sounds: str) -> list[int]:
     return [gram | _OF_A_HEAD for gram in grams_of(sounds)]
 
 
-def array_of(grams: Iterable[int]) -> str:
-    """As PostgreSQL reads an array."""
-    return f"{{{','.join(map(str, grams))}}}"
-
-
 def texts_of(composition: Composition) -> tuple[list[str], ...]:
     """In the order of the keys. They are cheap to tell a change by, where the sounds are not."""
     attested = [

@@ -17,8 +17,9 @@ _PAIRS = """
     WHERE m.body -> 'possibleDuplicates' <> '[]' AND krithi_id < other_id ORDER BY similarity DESC, 1, 2"""
 _LEFT_OUT = """
     SELECT key AS witness_id, w ->> 'text' AS text
-    FROM readings AS r, jsonb_array_elements(body #> '{witness,record,warnings}') AS w
-    WHERE w ->> 'code' = 'unplaced-text' AND w ->> 'text' IS NOT NULL
+    FROM readings AS r, jsonb_array_elements(whole(body) #> '{witness,record,warnings}') AS w
+    WHERE body #> '{witness,record,warnings}' @> '[{"code": "unplaced-text"}]'
+      AND w ->> 'code' = 'unplaced-text' AND w ->> 'text' IS NOT NULL
       AND version = (SELECT max(version) FROM readings WHERE key = r.key)"""
 
 
@@ -93,7 +94,7 @@ def proposals_as_json(catalogue: Catalogue) -> Iterator[Iterator[str]]:
     with catalogue.db.transaction():
         catalogue.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         catalogue.db.execute("LOCK TABLE schema_migrations IN ACCESS SHARE MODE")
-        rows = catalogue.stream("SELECT body ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
+        rows = catalogue.stream("SELECT whole(body) ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
         yield (proposal for (proposal,) in rows)
 
 
