@@ -13,8 +13,9 @@ import typer
 
 from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_cli._processes import LARGE_BYTES, Spares, is_large, spread_over_cores
+from grantha_cli._processes import is_large, spread_over_cores
 from grantha_cli._services import all_services, service_class
+from grantha_cli._spares import Spares
 from grantha_cli._terminal import complain
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
@@ -38,11 +39,6 @@ class Deployment:
     store: Store
     services: Callable[[], Sequence[type[Service]]] = field(default=all_services)
     spares: Spares = field(default_factory=Spares, kw_only=True)
-
-    def expect(self, size: int) -> None:
-        """Files of so many bytes are about to be taken in, and another core can get ready meanwhile."""
-        if size >= LARGE_BYTES and not self.store.settings.kafka_bootstrap:
-            self.spares.start()
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
@@ -71,7 +67,8 @@ class Deployment:
                 wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
             except KeyboardInterrupt:
                 if is_embedded:
-                    complain("Finishing the document in hand. Another Ctrl-C stops at once.")
+                    doing = "Stopping" if self._is_spread(payloads) else "Finishing the document in hand"
+                    complain(f"{doing}. Another Ctrl-C stops at once.")
                 raise
             if is_embedded:
                 wait_until_settled(
@@ -79,8 +76,11 @@ class Deployment:
                 )
         return correlation_id
 
+    def _is_spread(self, payloads: Sequence[Payload]) -> bool:
+        return self.services is all_services and is_large(payloads)
+
     def _running(self, payloads: Sequence[Payload]) -> AbstractContextManager[Callable[[], None]]:
-        if self.services is all_services and is_large(payloads):
+        if self._is_spread(payloads):
             return spread_over_cores(self.store, self.spares)
         return self.store.running(self.services())
 
@@ -100,13 +100,13 @@ class Deployment:
 
 
 @contextmanager
-def deployment(settings: Settings | None = None) -> Iterator[Deployment]:
-    with open_store(settings or Settings()) as store, closing(Spares()) as spares:
+def deployment(settings: Settings | None = None, *, spares: Spares | None = None) -> Iterator[Deployment]:
+    with open_store(settings or Settings()) as store, closing(spares or Spares()) as own:
         with store.connect(RECORDER) as db:
             migrate(db, RECORDER, "grantha_projector")
             if operations.has_stale_cards(Catalogue(db)):  # only then is the projector's code needed
                 store.service(service_class(RECORDER))
-        yield Deployment(store, spares=spares)
+        yield Deployment(store, spares=own)
 
 
 def sign(author: str | None = None, reason: str | None = None) -> Signature:

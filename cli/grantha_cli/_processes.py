@@ -4,24 +4,18 @@ import os
 import pickle
 import signal
 import subprocess
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from pydantic import SecretStr
 
 from grantha_cli._services import service_class
+from grantha_cli._spares import LARGE_BYTES, Spares
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SERVICES
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._store import ServiceFailed, Store
-
-_BUSIEST = ("enricher", "resolver", "projector", "voter", "curator")
-CAN_FORK = sys.platform == "linux"  # macOS's own libraries may crash after a fork
-_MOST_READERS = 4
-LARGE_BYTES = 2**20
-"""Less is through the pipeline before another process has started."""
 
 
 def is_large(payloads: Sequence[Payload]) -> bool:
@@ -29,44 +23,10 @@ def is_large(payloads: Sequence[Payload]) -> bool:
     return sum(upload.size for upload in uploads if upload) >= LARGE_BYTES
 
 
-class Spares:
-    """Processes that load the busiest services, and then wait for a store."""
-
-    def __init__(self, cores: int | None = None) -> None:
-        self.cores = cores or os.cpu_count() or 1
-        self.services = _BUSIEST if self.cores > 1 else ()
-        self._waiting: list[subprocess.Popen[bytes]] = []
-
-    def start(self) -> None:
-        groups = [self.services] if self.services and CAN_FORK else [(name,) for name in self.services]
-        self._waiting = self._waiting or [
-            subprocess.Popen(
-                [sys.executable, "-P", "-m", "grantha_cli._spare", *names],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                process_group=0,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            )
-            for names in groups
-        ]
-
-    def taken(self) -> Iterator[subprocess.Popen[bytes]]:
-        self.start()
-        while self._waiting:
-            yield self._waiting.pop()
-
-    def close(self) -> None:
-        while self._waiting:
-            with self._waiting.pop() as child:
-                child.kill()
-
-
 @contextmanager
 def spread_over_cores(store: Store, spares: Spares) -> Iterator[Callable[[], None]]:
     """As `store.running` with every service."""
-    # Each replica of the extractor reads in a process of its own.
-    replicas = ["extractor"] * (min(spares.cores, _MOST_READERS) - 1)
-    here = [name for name in SERVICES if name not in spares.services] + replicas
+    here = [name for name in SERVICES if name not in spares.services]
     with ExitStack() as stack:
         checks = [stack.enter_context(_serving(store, child)) for child in spares.taken()]
         checks.append(stack.enter_context(store.running([*map(service_class, here)])))

@@ -6,15 +6,19 @@ import pickle
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from threading import Event as Flag, Thread
+from typing import NoReturn
 
 from grantha_carnatic._reference import reference_with
-from grantha_cli._processes import CAN_FORK, stopped
+from grantha_cli._processes import stopped
 from grantha_cli._services import service_class
+from grantha_cli._spares import CAN_FORK
 from grantha_contracts.composition import Composition
 from grantha_contracts.envelope import envelope_of
-from grantha_contracts.events.extraction import KrithiExtracted
+from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtracted
+from grantha_contracts.events.fetching import SourceFetched
 from grantha_contracts.events.operations import InputsHandled
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.events.voting import KrithiEnriched, StructureVoted
@@ -22,14 +26,24 @@ from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.standing import Standing
+from grantha_extractor._sandbox import fork_ahead
 from grantha_runtime._collecting import collect_seldom
 from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import open_store
+from grantha_runtime._tracing import flush_traces
 
 _PARTS = (ExtractionRecord, Composition, Proposal, Standing)
 """Built first, so that the events that hold them reuse their schemas."""
-_PASSING = (KrithiExtracted, KrithiResolved, StructureVoted, KrithiEnriched, InputsHandled)
+_PASSING = (
+    SourceFetched,
+    ExtractionCompleted,
+    KrithiExtracted,
+    KrithiResolved,
+    StructureVoted,
+    KrithiEnriched,
+    InputsHandled,
+)
 _SECONDS_TO_STOP = 3
 
 
@@ -45,12 +59,22 @@ def _load(names: Sequence[str]) -> None:
     gc.freeze()
 
 
+def _leave(status: int) -> NoReturn:
+    """The command waits for this, so the interpreter is not taken apart."""
+    flush_traces()
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
+
+
 def _fork_for_each(names: Sequence[str], settings: Settings) -> int:
     """Gives the status of the first child that fails, or 0 at their end."""
     children = {}
     for name in names:
         if not (pid := os.fork()):
-            sys.exit(_serve(name, settings))
+            if name == "extractor":
+                fork_ahead()
+            _leave(_serve(name, settings))
         children[pid] = name
     for _ in names:
         pid, ending = os.wait()
@@ -77,7 +101,6 @@ def _serve(name: str, settings: Settings) -> int:
     try:
         with open_store(settings) as store, store.running([service_class(name)], stop) as check:
             stop.wait()
-        gc.freeze()
         check()
     except Exception as error:
         print(error)
@@ -92,4 +115,4 @@ if __name__ == "__main__":
         given = pickle.load(sys.stdin.buffer)
     except EOFError:  # the command has ended already
         sys.exit(1)
-    sys.exit(_fork_for_each(sys.argv[1:], given) if CAN_FORK else _serve(sys.argv[1], given))
+    _leave(_fork_for_each(sys.argv[1:], given) if CAN_FORK else _serve(sys.argv[1], given))

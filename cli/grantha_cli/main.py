@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from grantha_cli._menu import Menu
+from grantha_cli._spares import spares_of_the_command
 from grantha_runtime._collecting import collect_seldom
 
 app = typer.Typer(cls=Menu, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -43,6 +44,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that what was started stops
     try:
+        spares_of_the_command().start_if_foreseen(sys.argv[1:])
         app(prog_name="grantha")
     except Exception as error:
         from grantha_cli._failures import explained
@@ -53,4 +55,5 @@ def main() -> None:
         complain(failure[1])
         sys.exit(failure[0])
     finally:
+        spares_of_the_command().close()
         gc.freeze()  # or the interpreter's last collection walks every class that was imported

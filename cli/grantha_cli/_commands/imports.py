@@ -1,7 +1,6 @@
 """`grantha import`: files, folders, manifests and URLs into the pipeline."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -24,6 +23,7 @@ from grantha_cli._inputs import (
     read_file,
     uri_of,
 )
+from grantha_cli._spares import spares_of_the_command
 from grantha_cli._terminal import complain
 from grantha_runtime._blobs import blob_of
 from grantha_runtime._settings import Settings
@@ -52,15 +52,15 @@ def import_documents(
         for skipped in intake.skipped:
             complain(f"{skipped.place}: {skipped.reason}")
         raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
-    with deployment() as deployed:
+    with deployment(spares=spares_of_the_command()) as deployed:
         with deployed.catalogue() as catalogue:
             intake = Intake(deployed.store.blobs.put, source, pages, columns=mapped, catalogue=catalogue)
-            _taken_in(names, intake, deployed.expect if wait else None)
+            _taken_in(names, intake)
         is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 
 
-def _taken_in(names: list[str], intake: Intake, expect: Callable[[int], None] | None = None) -> Intake:
+def _taken_in(names: list[str], intake: Intake) -> Intake:
     limit = Settings().max_document_bytes
     paths = []
     for name in dict.fromkeys(names):
@@ -70,10 +70,7 @@ def _taken_in(names: list[str], intake: Intake, expect: Callable[[int], None] | 
             intake.add_url(name)
         else:
             paths.append(_path(name))
-    files = list(files_in(paths))
-    if expect:
-        expect(sum(_size(each) for each in files if isinstance(each, Path)))
-    for path in files:
+    for path in files_in(paths):
         if isinstance(path, Failure):
             intake.skip(*path)
         elif isinstance(data := read_file(path, limit), Failure):
@@ -83,13 +80,6 @@ def _taken_in(names: list[str], intake: Intake, expect: Callable[[int], None] | 
         else:
             intake.add_file(uri_of(path), data)
     return intake
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:  # reading the file will say why
-        return 0
 
 
 def _beside(manifest: Path, limit: int, name: str) -> tuple[str, bytes]:

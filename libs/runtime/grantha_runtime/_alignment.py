@@ -7,9 +7,10 @@ import re
 
 _MARK = b"\xfd"
 _DEVANAGARI = 0xA4
+_START = {second: bytes([0xE0, second]) for second in range(0xA4, 0xB6)}
 _ANOTHER = {
-    script: re.compile(b"\xe0[%b]" % bytes(each for each in range(0xA4, 0xB6) if each & ~1 != script))
-    for script in range(0xA4, 0xB6, 2)
+    script: re.compile(b"\xe0[%b]" % bytes(each for each in _START if each & ~1 != script))
+    for script in [*_START][::2]
 }
 
 
@@ -33,6 +34,6 @@ def unaligned(data: bytes) -> bytes:
 
 
 def _moved(run: bytes, old: int, new: int) -> bytes:
-    for half in (0, 1) if old != new else ():
-        run = run.replace(bytes([0xE0, old + half]), bytes([0xE0, new + half]))
-    return run
+    if old == new:
+        return run
+    return run.replace(_START[old], _START[new]).replace(_START[old + 1], _START[new + 1])

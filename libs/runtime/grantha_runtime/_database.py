@@ -7,6 +7,8 @@ import psycopg
 from psycopg import sql
 from psycopg_pool import ConnectionPool
 
+from grantha_runtime._arrays import TextArray, teach_arrays
+
 Db = psycopg.Connection[tuple[Any, ...]]
 Pool = ConnectionPool[Db]
 
@@ -56,7 +58,7 @@ def lock_all(db: Db, names: Iterable[str]) -> None:
     """Taken in one order by everyone, so that two batches can't deadlock."""
     db.execute(
         "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%b::text[]) name",
-        [sorted(set(names))],
+        [TextArray(sorted(set(names)))],
     )
 
 
@@ -98,6 +100,7 @@ def state_of(db: Db) -> str:
 
 
 def _configure(db: Db, schema: str) -> None:
+    teach_arrays(db)
     # lz4 packs event bodies several times faster than the default. Our queries never repay a JIT.
     db.execute(
         """SELECT set_config('search_path', quote_ident(%s), false),

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from grantha_runtime._arrays import ByteaArray, TextArray
 from grantha_runtime._database import Db
 from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._reading_ahead import rows_by_key
@@ -28,18 +29,15 @@ class Latest(Generic[M]):
         """Keep each `(key, version, value)` unless a version at least as high is already there."""
         newest = {key: (version, value) for key, version, value in sorted(rows, key=lambda row: row[1])}
         if newest:
+            bodies = packed(
+                db, (value.__pydantic_serializer__.to_json(value) for _, value in newest.values())
+            )
             db.execute(
                 f"""INSERT INTO {self.table} AS kept (key, version, body)
                     SELECT * FROM unnest(%b::text[], %b::bigint[], %b::bytea[])
                     ON CONFLICT (key) DO UPDATE SET version = excluded.version, body = excluded.body
                     WHERE excluded.version > kept.version""",
-                [
-                    list(newest),
-                    [version for version, _ in newest.values()],
-                    packed(
-                        db, (value.__pydantic_serializer__.to_json(value) for _, value in newest.values())
-                    ),
-                ],
+                [TextArray(newest), [version for version, _ in newest.values()], ByteaArray(bodies)],
             )
 
     def get(self, db: Db, keys: Iterable[str]) -> dict[str, M]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_contracts.topics import READERS, RECORDER, SERVICES, TOPIC_OF
-from grantha_runtime._database import Db, columns_of, hashed, lock, scalar
+from grantha_runtime._arrays import ByteaArray, TextArray
+from grantha_runtime._database import Db, hashed, lock, scalar
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
 
@@ -36,7 +37,7 @@ def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
            short AS (INSERT INTO runtime.short_inbox SELECT entry FROM given WHERE is_short
                      ON CONFLICT DO NOTHING RETURNING entry)
            SELECT event_id FROM long UNION ALL SELECT id FROM given JOIN short USING (entry)""",
-        [service, sorted(set(event_ids))],
+        [service, TextArray(sorted(set(event_ids)))],
     )
     return {event_id for (event_id,) in rows}
 
@@ -49,7 +50,7 @@ def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
                SELECT * FROM unnest(%b::text[], %b::text[], %b::text[]) AS debt (service, event_id)
                WHERE NOT {is_in_inbox("debt.service", "debt.event_id")}
                ON CONFLICT DO NOTHING""",
-            columns_of(debts),
+            [*map(TextArray, zip(*debts, strict=True))],
         )
 
 
@@ -74,7 +75,7 @@ def reopen(db: Db, service: str, event_id: str, correlation_id: str) -> None:
 def discharge(db: Db, service: str, event_ids: Sequence[str]) -> None:
     db.execute(
         "DELETE FROM runtime.owed WHERE service = %s AND event_id = ANY(%b::text[])",
-        [service, list(event_ids)],
+        [service, TextArray(event_ids)],
     )
 
 
@@ -98,10 +99,10 @@ def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> No
            SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::text[], %b::bytea[])""",
         [
             service,
-            [event.correlationid for event in events],
-            [TOPIC_OF[event.type] for event in events],
-            [event.subject for event in events],
-            messages,
+            TextArray(event.correlationid for event in events),
+            TextArray(TOPIC_OF[event.type] for event in events),
+            TextArray(event.subject for event in events),
+            ByteaArray(messages),
         ],
     )
     owe(db, [(reader, event.id, event.correlationid) for event in events for reader in READERS[event.type]])

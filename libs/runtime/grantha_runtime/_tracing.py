@@ -1,7 +1,7 @@
 """One trace follows a document through every service, in each event's `traceparent`."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
@@ -14,6 +14,7 @@ from grantha_runtime._service import AnyEvent, NotYet
 
 _PROPAGATOR = TraceContextTextMapPropagator()
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+_FLUSHES: list[Callable[[], object]] = []
 
 
 @cache
@@ -30,7 +31,14 @@ def _tracer(service: str) -> trace.Tracer | None:
         resource=Resource.create({"service.name": service, "service.namespace": "grantha"})
     )
     provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    _FLUSHES.append(provider.force_flush)
     return provider.get_tracer("grantha")
+
+
+def flush_traces() -> None:
+    """For a process that ends without the interpreter's exit."""
+    for flush in _FLUSHES:
+        flush()
 
 
 @contextmanager

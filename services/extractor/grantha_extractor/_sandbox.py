@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -17,13 +17,14 @@ from grantha_extractor._formats.progress import LISTENER
 from grantha_runtime._collecting import collect_seldom
 
 _Result = TypeVar("_Result")
+_AHEAD: "list[_Child]" = []
 
 
 class Sandbox:
     """For one thread at a time. The child starts at the first call, and again after it is lost."""
 
     def __init__(self) -> None:
-        self._child: _Child | None = None
+        self._child = _AHEAD.pop() if _AHEAD else None
 
     def call(self, function: Callable[..., _Result], *arguments: object, seconds: float) -> _Result:
         """Raises only `Unreadable`. The function, its arguments and its result must pickle."""
@@ -60,19 +61,56 @@ def _answer(connection: Connection, seconds: float) -> Any:
     raise Unreadable(f"reading it took over {seconds:g} s, the limit (GRANTHA_MAX_DOCUMENT_SECONDS)")
 
 
+def fork_ahead() -> None:
+    """Only while this process has no thread and no connection. The first sandbox then has nothing to load."""
+    _AHEAD.append(_Child(_Fork))
+
+
+def _spawned(ours: Sequence[int], connection: int, lifeline: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, str(connection), str(lifeline)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,  # a parser's chatter must not reach the command's JSON
+        pass_fds=(connection, lifeline),
+        process_group=0,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+    )
+
+
+class _Fork:
+    """As `_spawned`."""
+
+    def __init__(self, ours: Sequence[int], connection: int, lifeline: int) -> None:
+        self.returncode: int | None = None
+        self.pid = os.fork()
+        os.setpgid(self.pid, 0)  # by both, so that it holds whichever goes on first
+        if not self.pid:
+            try:
+                for each in ours:
+                    os.close(each)
+                for each in (0, 1):
+                    os.dup2(os.open(os.devnull, os.O_RDWR), each)
+                _live(connection, lifeline)
+            finally:
+                os._exit(1)
+
+    def poll(self, flags: int = os.WNOHANG) -> int | None:
+        if self.returncode is None and (ended := os.waitpid(self.pid, flags))[0]:
+            self.returncode = os.waitstatus_to_exitcode(ended[1])
+        return self.returncode
+
+    def wait(self) -> None:
+        self.poll(0)
+
+
 class _Child:
-    def __init__(self) -> None:
+    def __init__(
+        self, start: Callable[[Sequence[int], int, int], subprocess.Popen[bytes] | _Fork] = _spawned
+    ) -> None:
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         with theirs, os.fdopen(lifeline):
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(lifeline)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,  # a parser's chatter must not reach the command's JSON
-                pass_fds=(theirs.fileno(), lifeline),
-                process_group=0,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            )
+            self.process = start([self.connection.fileno(), self._lifeline], theirs.fileno(), lifeline)
 
     def end(self) -> None:
         """Ends the child and what it started, such as Tesseract."""
@@ -112,7 +150,11 @@ def _serve(connection: Connection) -> None:
             connection.send((True, _outcome(*connection.recv())))
 
 
-if __name__ == "__main__":
-    _die_with_parent(int(sys.argv[2]))
+def _live(connection: int, lifeline: int) -> None:
+    _die_with_parent(lifeline)
     collect_seldom()
-    _serve(Connection(int(sys.argv[1])))
+    _serve(Connection(connection))
+
+
+if __name__ == "__main__":
+    _live(*map(int, sys.argv[1:]))

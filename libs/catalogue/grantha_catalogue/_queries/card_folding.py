@@ -30,7 +30,7 @@ _FACTS = f"""
 def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     """From what the tables hold now, so the order in which events came doesn't matter."""
     ids = list(krithi_ids)
-    live = [_facts_in(*row) for row in db.execute(_FACTS, [ids], prepare=False, binary=True)]
+    live = [_facts_in(*row) for row in db.cursor().stream(_FACTS, [ids], binary=True)]
     _index(db, ids, {facts.id: facts.composition for facts in live if facts.composition})
     _file(db, ids, [card_of(facts) for facts in live])
 

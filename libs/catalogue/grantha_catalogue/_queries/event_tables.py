@@ -25,6 +25,7 @@ from grantha_contracts.events import (
 )
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
+from grantha_runtime._arrays import ByteaArray, TextArray
 from grantha_runtime._database import Db
 from grantha_runtime._latest import version_at
 from grantha_runtime._packing import compressed, is_packing
@@ -203,6 +204,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
         held = set(texts(db, query, [[table.key(event.data) for event in events]]))
         if not (events := [event for event in events if event.id not in held]):
             return
+    bodies, packs = _bodies(db, table, [event.data for event in events])
     columns = f"{_COLUMNS}, packed" if table.is_packed else _COLUMNS
     replace = f"""(key) DO UPDATE SET ({columns}) = (excluded.{columns.replace(", ", ", excluded.")})
                   WHERE excluded.version > kept.version"""
@@ -213,23 +215,24 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
                         %b::text[], %b::text[], %b::bytea[]) AS event ({_COLUMNS}, packed)
             ON CONFLICT {replace if table.latest_only else "DO NOTHING"}""",
         [
-            [event.id for event in events],
-            [table.key(event.data).replace("\0", "\ufffd") for event in events],
+            TextArray(event.id for event in events),
+            TextArray(table.key(event.data).replace("\0", "\ufffd") for event in events),
             [table.version(event.data) for event in events],
-            [event.type for event in events],
+            TextArray(event.type for event in events),
             [event.time for event in events],
-            [event.correlationid for event in events],
-            [event.causationid or "" for event in events],
-            *_bodies(db, table, [event.data for event in events]),
+            TextArray(event.correlationid for event in events),
+            TextArray(event.causationid or "" for event in events),
+            TextArray(bodies),
+            ByteaArray(packs),
         ],
     )
 
 
-def _bodies(db: Db, table: Table, payloads: list[Payload]) -> tuple[list[str], list[bytes]]:
+def _bodies(db: Db, table: Table, payloads: list[Payload]) -> tuple[list[bytes], list[bytes]]:
     """The columns `body` and `packed`."""
     if not (table.outline and is_packing(db)):
         return [body_of(table.trim(each), table.include, table.exclude) for each in payloads], []
     if table.is_packed:
-        packs = compressed(body_of(each).encode() for each in payloads)
+        packs = compressed(map(body_of, payloads))
         return [body_of(each, table.outline) for each in payloads], packs
     return bundle(db, payloads, table.outline), []

@@ -39,10 +39,10 @@ _SHARING = f"""
     FROM (
         SELECT id, sum(1 / sqrt(krithis)) AS weight
         FROM unnest(%(heads)s::text[], %(lines)s::text[]) AS stretch (head, line), LATERAL (
-            WITH in_heads AS (SELECT id FROM search_keys WHERE grams @> head::int[] LIMIT {_COMMON})
+            WITH in_heads AS (SELECT id FROM search_keys WHERE grams @> head::smallint[] LIMIT {_COMMON})
             SELECT id, count(*) OVER () AS krithis FROM in_heads UNION ALL
             SELECT id, count(*) OVER () FROM (
-                SELECT id FROM search_keys WHERE grams @> line::int[]
+                SELECT id FROM search_keys WHERE grams @> line::smallint[]
                 AND line NOTNULL AND (SELECT count(*) FROM in_heads) < {_COMMON} LIMIT {_COMMON}) AS in_lines
             ) AS shared
         WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
@@ -82,7 +82,7 @@ class Candidates:
         """All of them, the likeliest first."""
         found = f"strpos(titles || lyrics {'|| misfits' * self.misfits}, %(sound)s) > 0"
         if grams := grams_of(self.asked.sound):
-            found += " AND grams @> %(grams)s::text::int[]"
+            found += " AND grams @> %(grams)s::text::smallint[]"
         elif len(self.asked.sound) < _SHORTEST_LINE:
             found = "strpos(titles, ' ' || %(sound)s) > 0"
         query = _EXACT.format(found=found)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 from zlib import crc32
 
@@ -14,7 +14,9 @@ from grantha_contracts.composition import Composition
 _GRAM = re.compile(r"(?=([^aeiou ]\S{3}))")  # from each consonant, which halves the index
 _OPENING = 70
 """In sounds: about a pallavi."""
-_OF_A_HEAD = 1 << 30
+_DIGITS = {letter: digit for digit, letter in enumerate("klnprstvaeiou")}
+"""All that `sound_of` leaves of Latin and Brahmic text, the consonants first."""
+_SPELT = 8 * len(_DIGITS) ** 3
 
 
 class SearchKeys(NamedTuple):
@@ -38,12 +40,20 @@ def sound_of(text: str) -> str:
 
 
 def grams_of(sounds: str) -> list[int]:
-    return sorted({crc32(gram.encode()) >> 2 for gram in set(_GRAM.findall(sounds))})
+    return sorted(set(map(_number_of, _GRAM.findall(sounds))))
 
 
 def head_grams(sounds: str) -> list[int]:
     """The same, kept apart for titles and openings, where each is far rarer."""
-    return [gram | _OF_A_HEAD for gram in grams_of(sounds)]
+    return [~gram for gram in grams_of(sounds)]
+
+
+@lru_cache(2**15)
+def _number_of(gram: str) -> int:
+    """In 15 bits. Only grams of other alphabets share one."""
+    if all(letter in _DIGITS for letter in gram):
+        return reduce(lambda number, letter: number * len(_DIGITS) + _DIGITS[letter], gram, 0)
+    return _SPELT + crc32(gram.encode()) % (2**15 - _SPELT)
 
 
 def texts_of(composition: Composition) -> tuple[list[str], ...]:
@@ -76,8 +86,12 @@ def texts_of(composition: Composition) -> tuple[list[str], ...]:
 
 
 def keys_of(texts: tuple[list[str], ...]) -> SearchKeys:
-    titles, lyrics, misfits, openings, hints = ([*map(sound_of, each)] for each in texts)
+    titles, lyrics, misfits, openings = ([*map(sound_of, each)] for each in texts[:-1])
+    hints = map(_sound_of_a_name, texts[-1])
     return SearchKeys(*map(_joined, (titles, lyrics, misfits, (each[:_OPENING] for each in openings), hints)))
+
+
+_sound_of_a_name = lru_cache(2**12)(sound_of)
 
 
 def _joined(sounds: Iterable[str]) -> str:

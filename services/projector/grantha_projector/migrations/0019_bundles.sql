@@ -30,16 +30,16 @@ SELECT p.key AS id,
        shown.summary #>> '{ragas,0,name}' AS raga,
        shown.summary ->> 'tala' AS tala,
        p.score, p.grade, p.vote_confidence, s.review_kind, s.review_reasons,
-       coalesce(whole(p.body) #> '{proposal,composition,witnesses}', composition_of(s.body -> 'standing') -> 'witnesses')
-           AS witnesses,
+       coalesce(proposed -> 'witnesses', composition_of(s.body -> 'standing') -> 'witnesses') AS witnesses,
        without_texts(shown.composition) AS summary,
        shown.composition
 FROM proposals AS p
 LEFT JOIN standings AS s USING (key)
+-- OFFSET has it unpacked once, and not for each column.
+CROSS JOIN LATERAL (SELECT whole(p.body) #> '{proposal,composition}' OFFSET 0) AS opened (proposed)
 CROSS JOIN LATERAL (
     SELECT coalesce(s.summary, p.summary) AS summary,
-           CASE WHEN s.summary IS NULL THEN whole(p.body) #> '{proposal,composition}'
-                ELSE composition_of(s.body -> 'standing') END AS composition) AS shown
+           CASE WHEN s.summary IS NULL THEN proposed ELSE composition_of(s.body -> 'standing') END AS composition) AS shown
 WHERE p.summary IS NOT NULL OR s.summary IS NOT NULL OR s.review_kind = 'merge';
 
 -- A superseded proposal that is in a bundle stays there.

@@ -1,0 +1,66 @@
+"""Processes that load the busiest services and wait for a store. To start them early, this loads little."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import accumulate, chain, islice
+from pathlib import Path
+
+_BUSIEST = ("enricher", "resolver", "projector", "voter", "curator")
+_MOST_READERS = 4
+_FILES_LOOKED_AT = 2000
+CAN_FORK = sys.platform == "linux"  # macOS's own libraries may crash after a fork
+LARGE_BYTES = 2**20
+"""Less is through the pipeline before another process has started."""
+
+
+class Spares:
+    def __init__(self, cores: int | None = None) -> None:
+        cores = cores or os.cpu_count() or 1
+        self.services = (*["extractor"] * min(cores, _MOST_READERS), *_BUSIEST) if cores > 1 else ()
+        self._waiting: list[subprocess.Popen[bytes]] = []
+
+    def start_if_foreseen(self, words: Sequence[str]) -> None:
+        """From a command line that is yet to be parsed. A wrong guess costs a moment of another core."""
+        is_import = words[:1] == ["import"] and not {"--plan", "--no-wait", "--help"} & set(words)
+        if is_import and not os.environ.get("GRANTHA_KAFKA_BOOTSTRAP") and _are_large(words[1:]):
+            self.start()
+
+    def start(self) -> None:
+        groups = [self.services] if self.services and CAN_FORK else [(name,) for name in self.services]
+        self._waiting = self._waiting or [
+            subprocess.Popen(
+                [sys.executable, "-P", "-m", "grantha_cli._spare", *names],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                process_group=0,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            )
+            for names in groups
+        ]
+
+    def taken(self) -> Iterator[subprocess.Popen[bytes]]:
+        self.start()
+        while self._waiting:
+            yield self._waiting.pop()
+
+    def close(self) -> None:
+        while self._waiting:
+            with self._waiting.pop() as child:
+                child.kill()
+
+
+@cache
+def spares_of_the_command() -> Spares:
+    return Spares()
+
+
+def _are_large(names: Sequence[str]) -> bool:
+    paths = chain.from_iterable(chain([path], path.rglob("*")) for path in map(Path, filter(None, names)))
+    with suppress(OSError):  # the command will say why
+        sizes = (path.stat().st_size for path in islice(paths, _FILES_LOOKED_AT) if path.is_file())
+        return any(total >= LARGE_BYTES for total in accumulate(sizes))
+    return False
