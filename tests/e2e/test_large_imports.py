@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import time
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -11,9 +12,10 @@ import psutil
 import pytest
 
 from grantha_catalogue._requests.imports import open_batch
-from grantha_cli._deployment import Deployment, deployment
+from grantha_cli._deployment import Deployment
 from grantha_cli._importing import run_batch
-from grantha_cli._processes import LARGE_BYTES, Spares, spread_over_cores
+from grantha_cli._processes import spread_over_cores
+from grantha_cli._spares import LARGE_BYTES, Spares
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.voting import StructureVoted
 from grantha_curator._service import Curator
@@ -80,7 +82,7 @@ def test_a_krithi_that_the_curator_fails_on_is_listed_all_the_same(store, pages)
     assert "extracted" in dict(listed).values()
 
 
-@pytest.mark.parametrize("victim", [0, -1], ids=["the first", "the last"])
+@pytest.mark.parametrize("victim", [0, 1, -1], ids=["the first", "an extractor", "the last"])
 def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages, victim):
     stage(store, [("guruguha.org", each) for each in pages])
     with (
@@ -89,9 +91,10 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
     ):
         wait_until_settled(store, on_poll=lambda *_: check())
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
-        others = sorted(apart(psutil.Process()), key=psutil.Process.create_time)
-        assert len(others) >= 5
-        others[victim].kill()
+        others = apart(psutil.Process())
+        (first,) = (each for each in others if each.parent() not in others)
+        assert len(first.children()) == 7 and len(others) == 10  # each of two extractors has a reader
+        [first, *first.children()][victim].kill()
         for _ in range(200):
             time.sleep(0.05)
             check()
@@ -109,14 +112,39 @@ def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
     await_end(children)
 
 
-@pytest.mark.skipif(psutil.cpu_count() < 2, reason="one core needs no other process")
-def test_spares_start_for_large_files_alone_and_end_if_they_are_not_used(settings):
-    with deployment(settings) as deployed:
-        deployed.expect(LARGE_BYTES - 1)
+def test_spares_start_for_a_large_import_alone_and_end_if_they_are_not_used(tmp_path, monkeypatch):
+    monkeypatch.delenv("GRANTHA_KAFKA_BOOTSTRAP", raising=False)
+    (tmp_path / "in").mkdir()
+    for name in ("a", "in/b"):
+        (tmp_path / name).write_bytes(bytes(LARGE_BYTES // 2))
+    folder, odd = (
+        str(tmp_path),
+        ["--source", "", "x" * 5000, "https://a.example/" + "y" * 300, "no such file"],
+    )
+    with closing(Spares(2)) as own:
+        for words in ([], ["extract", folder], ["import", "--plan", folder], ["import", f"{folder}/a", *odd]):
+            own.start_if_foreseen(words)
         assert not apart(psutil.Process())
-        deployed.expect(LARGE_BYTES)
-        assert (spares := apart(psutil.Process()))
+        own.start_if_foreseen(["import", "--source", "a.example", folder])
+        while not (spares := apart(psutil.Process())):
+            time.sleep(0.01)
     assert not any(map(is_alive, spares))
+
+
+def test_a_forked_reader_that_is_lost_costs_no_document(store, pages):
+    with spread_over_cores(store, Spares(2)) as check:
+        while len(others := apart(psutil.Process())) < 10:
+            check()
+            time.sleep(0.02)
+        readers = [each for each in others if each.parent().parent() in others]
+        assert len(readers) == 2
+        for each in readers:
+            each.kill()
+        await_end(readers)
+        stage(store, [("guruguha.org", each) for each in pages])
+        store.send_staged()
+        wait_until_settled(store, on_poll=lambda *_: check())
+    assert Pipeline(store).rows("SELECT count(*) FROM krithis") == [(len(pages),)]
 
 
 def test_an_import_that_is_interrupted_before_it_is_recorded_promises_no_batch(store, capsys):

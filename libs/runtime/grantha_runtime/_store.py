@@ -45,12 +45,15 @@ class Store:
 
     def service(self, kind: type[Service]) -> Service:
         """A service of this store, with its schema up to date."""
-        service = kind(self.settings, self.blobs)
         with self.connect() as db:
-            migrate(db, service.name, service.package)
-            with db.transaction():
-                use_schema(db, service.name)
-                service.prepare(db)
+            return self._service(db, kind)
+
+    def _service(self, db: Db, kind: type[Service]) -> Service:
+        service = kind(self.settings, self.blobs)
+        migrate(db, service.name, service.package)
+        with db.transaction():
+            use_schema(db, service.name)
+            service.prepare(db)
         return service
 
     @contextmanager
@@ -63,11 +66,15 @@ class Store:
 
     def check_attached(self) -> None:
         """Refuse a database that has not seen this log's history: it would mint every id again."""
-        with self.connect() as db, db.transaction():
+        with self.connect() as db:
+            self._check_attached(db)
+
+    def _check_attached(self, db: Db) -> None:
+        with db.transaction():
             lock(db, "attachment")
-            attached_to = scalar(db, "SELECT log FROM attachment")
+            attached_to = scalar(db, "SELECT log FROM runtime.attachment")
             if attached_to is None and not any(True for _ in self.log.read(["receipts"])):
-                db.execute("INSERT INTO attachment VALUES (%s)", [self.log.name])
+                db.execute("INSERT INTO runtime.attachment VALUES (%s)", [self.log.name])
             elif attached_to is None:
                 raise Misconfigured(
                     "The log has a history that this database lacks. "
@@ -80,8 +87,7 @@ class Store:
                     "or move the log with `grantha log export`."
                 )
         if self.settings.kafka_bootstrap:
-            with self.connect() as db:
-                check_agreement(db, self.log)
+            check_agreement(db, self.log)
 
     def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
         """Append what people ask for, all or none, and return its correlation id."""
@@ -124,18 +130,19 @@ class Store:
                     refusal = Misconfigured if db is presence else Unavailable
                     raise refusal("The database is being rebuilt. Wait for that to end.")
                 if (life := scalar(db, _LIFE)) not in checked:
-                    self.check_attached()
+                    self._check_attached(db)
                     checked.add(life)
 
             admit(presence)
-            yield from self._run(kinds, stop or Flag(), probes, admit)
+            services = [self._service(presence, kind) for kind in kinds]
+            yield from self._run(services, stop or Flag(), probes, admit)
 
     def _run(
-        self, kinds: Sequence[type[Service]], stop: Flag, probes: "Probes | None", admit: Callable[[Db], None]
+        self, services: Sequence[Service], stop: Flag, probes: "Probes | None", admit: Callable[[Db], None]
     ) -> Iterator[Callable[[], None]]:
         from grantha_runtime._loop import Loop  # a command that only reads needs none of it
 
-        loops = [Loop(self.service(kind), self.log, self.database_url, stop, admit) for kind in kinds]
+        loops = [Loop(service, self.log, self.database_url, stop, admit) for service in services]
         if probes:
             probes.loops = loops
 

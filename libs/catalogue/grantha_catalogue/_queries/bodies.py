@@ -14,7 +14,7 @@ from grantha_contracts.payload import Payload
 from grantha_runtime._arrays import TextArray
 from grantha_runtime._database import Db
 
-_BUNDLE_CHARACTERS = 2**16  # lz4 looks back no further, and reading one body unpacks them all
+_BUNDLE_BYTES = 2**16  # lz4 looks back no further, and reading one body unpacks them all
 _ESCAPE = re.compile(rb"\\(u0000|\\)")
 
 
@@ -43,4 +43,4 @@ def bundle(db: Db, payloads: Sequence[Payload], outline: Any) -> list[bytes]:
 
 def _runs(bodies: Sequence[bytes]) -> Iterator[list[int]]:
     ends = [*accumulate(map(len, bodies))]
-    return ([*run] for _, run in groupby(range(len(ends)), key=lambda at: ends[at] // _BUNDLE_CHARACTERS))
+    return ([*run] for _, run in groupby(range(len(ends)), key=lambda at: ends[at] // _BUNDLE_BYTES))

@@ -57,6 +57,33 @@ def test_a_hang_fails_one_call_and_its_process_is_ended(sandbox):
     assert sandbox.call(abs, -1, seconds=60) == 1
 
 
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        ("signal.raise_signal, 9, seconds=60", "exit status -9"),
+        ("signal.pause, seconds=0.1", "took over 0.1 s"),
+    ],
+)
+def test_a_child_that_was_forked_ahead_is_silent_and_fails_one_call_likewise(call, said):
+    program = f"""if True:
+        import os, signal
+        from grantha_extractor._sandbox import Sandbox, Unreadable, fork_ahead
+        os.environ["SEEN"] = "by a fork"
+        fork_ahead()
+        del os.environ["SEEN"]
+        sandbox = Sandbox()
+        sandbox.call(os.write, 1, b"chatter", seconds=60)
+        print(sandbox.call(os.getenv, "SEEN", seconds=60))
+        try:
+            sandbox.call({call})
+        except Unreadable as error:
+            print(error)
+        print(sandbox.call(os.getenv, "SEEN", seconds=60))"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    before, failure, after = ran.stdout.splitlines()
+    assert (before, after) == ("by a fork", "None") and said in failure
+
+
 def test_a_child_that_was_lost_between_calls_costs_no_call(sandbox):
     child = sandbox.call(os.getpid, seconds=60)
     os.kill(child, signal.SIGKILL)
