@@ -56,7 +56,8 @@ class Deployment:
         is_embedded = not self.store.settings.kafka_bootstrap
         correlation_id = correlation_id or str(uuid4())
         self.store.check_attached()
-        with self._running(payloads) if is_embedded else nullcontext(lambda: None) as check:
+        is_spread = self.services is all_services and (self.spares.are_serving or is_large(payloads))
+        with self._running(is_spread) if is_embedded else nullcontext(lambda: None) as check:
 
             def poll(db: Db, backlog: dict[str, int]) -> None:
                 check()
@@ -67,7 +68,7 @@ class Deployment:
                 wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
             except KeyboardInterrupt:
                 if is_embedded:
-                    doing = "Stopping" if self._is_spread(payloads) else "Finishing the document in hand"
+                    doing = "Stopping" if is_spread else "Finishing the document in hand"
                     complain(f"{doing}. Another Ctrl-C stops at once.")
                 raise
             if is_embedded:
@@ -76,11 +77,8 @@ class Deployment:
                 )
         return correlation_id
 
-    def _is_spread(self, payloads: Sequence[Payload]) -> bool:
-        return self.services is all_services and is_large(payloads)
-
-    def _running(self, payloads: Sequence[Payload]) -> AbstractContextManager[Callable[[], None]]:
-        if self._is_spread(payloads):
+    def _running(self, is_spread: bool) -> AbstractContextManager[Callable[[], None]]:
+        if is_spread:
             return spread_over_cores(self.store, self.spares)
         return self.store.running(self.services())
 
@@ -106,6 +104,7 @@ def deployment(settings: Settings | None = None, *, spares: Spares | None = None
             migrate(db, RECORDER, "grantha_projector")
             if operations.has_stale_cards(Catalogue(db)):  # only then is the projector's code needed
                 store.service(service_class(RECORDER))
+        own.serve(store)  # so that they connect while the files are taken in
         yield Deployment(store, spares=own)
 
 

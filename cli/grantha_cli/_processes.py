@@ -1,16 +1,11 @@
 """The embedded services. For a large import the busiest run in other processes, so that every core works."""
 
-import os
-import pickle
-import signal
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-
-from pydantic import SecretStr
+from contextlib import ExitStack, contextmanager
 
 from grantha_cli._services import service_class
-from grantha_cli._spares import LARGE_BYTES, Spares
+from grantha_cli._spares import LARGE_BYTES, Spares, kill
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SERVICES
@@ -27,8 +22,10 @@ def is_large(payloads: Sequence[Payload]) -> bool:
 def spread_over_cores(store: Store, spares: Spares) -> Iterator[Callable[[], None]]:
     """As `store.running` with every service."""
     here = [name for name in SERVICES if name not in spares.services]
+    spares.start()
+    spares.serve(store)
     with ExitStack() as stack:
-        checks = [stack.enter_context(_serving(store, child)) for child in spares.taken()]
+        checks = [stack.enter_context(_serving(child)) for child in spares.taken()]
         checks.append(stack.enter_context(store.running([*map(service_class, here)])))
 
         def check() -> None:
@@ -41,29 +38,20 @@ def spread_over_cores(store: Store, spares: Spares) -> Iterator[Callable[[], Non
 
 
 @contextmanager
-def _serving(store: Store, child: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
+def _serving(child: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
     """Its services end when its input does, so however this process ends."""
     with child:
-        assert child.stdin
-        settings = store.settings.model_copy(update={"database_url": SecretStr(store.database_url)})
-        with suppress(BrokenPipeError):  # the check says how it died
-            os.write(child.stdin.fileno(), pickle.dumps(settings))
-
-        def kill() -> None:
-            """What they have in hand is a transaction each, and is done again."""
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
 
         def check() -> None:
             if child.poll() is not None and child.stdout:
-                kill()
+                kill(child)
                 said = child.stdout.read().decode(errors="replace").strip()
                 raise ServiceFailed(said or stopped("services", child.returncode))
 
         try:
             yield check
         except BaseException:
-            kill()
+            kill(child)
             raise
 
 

@@ -1,6 +1,8 @@
 """Processes that load the busiest services and wait for a store. To start them early, this loads little."""
 
 import os
+import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,6 +10,10 @@ from contextlib import suppress
 from functools import cache
 from itertools import accumulate, chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grantha_runtime._store import Store
 
 _BUSIEST = ("enricher", "resolver", "projector", "voter", "curator")
 _MOST_READERS = 4
@@ -22,6 +28,7 @@ class Spares:
         cores = cores or os.cpu_count() or 1
         self.services = (*["extractor"] * min(cores, _MOST_READERS), *_BUSIEST) if cores > 1 else ()
         self._waiting: list[subprocess.Popen[bytes]] = []
+        self.are_serving = False
 
     def start_if_foreseen(self, words: Sequence[str]) -> None:
         """From a command line that is yet to be parsed. A wrong guess costs a moment of another core."""
@@ -42,15 +49,32 @@ class Spares:
             for names in groups
         ]
 
+    def serve(self, store: "Store") -> None:
+        """Those that have started begin to run their services."""
+        from pydantic import SecretStr
+
+        settings = store.settings.model_copy(update={"database_url": SecretStr(store.database_url)})
+        for child in () if self.are_serving else self._waiting:
+            assert child.stdin
+            with suppress(BrokenPipeError):  # whoever takes it says how it died
+                os.write(child.stdin.fileno(), pickle.dumps(settings))
+        self.are_serving = bool(self._waiting)
+
     def taken(self) -> Iterator[subprocess.Popen[bytes]]:
-        self.start()
+        self.are_serving = False
         while self._waiting:
             yield self._waiting.pop()
 
     def close(self) -> None:
-        while self._waiting:
-            with self._waiting.pop() as child:
-                child.kill()
+        for child in self.taken():
+            with child:
+                kill(child)
+
+
+def kill(child: subprocess.Popen[bytes]) -> None:
+    """What its services have in hand is a transaction each, and is done again."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
 
 
 @cache

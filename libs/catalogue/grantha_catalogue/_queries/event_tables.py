@@ -205,6 +205,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
         if not (events := [event for event in events if event.id not in held]):
             return
     bodies, packs = _bodies(db, table, [event.data for event in events])
+    has_causes = not (table.latest_only or table.outline)  # nothing follows a cause into those
     columns = f"{_COLUMNS}, packed" if table.is_packed else _COLUMNS
     replace = f"""(key) DO UPDATE SET ({columns}) = (excluded.{columns.replace(", ", ", excluded.")})
                   WHERE excluded.version > kept.version"""
@@ -221,7 +222,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
             TextArray(event.type for event in events),
             [event.time for event in events],
             TextArray(event.correlationid for event in events),
-            TextArray(event.causationid or "" for event in events),
+            TextArray(event.causationid or "" if has_causes else "" for event in events),
             TextArray(bodies),
             ByteaArray(packs),
         ],
