@@ -30,7 +30,7 @@ from grantha_extractor._sandbox import fork_ahead
 from grantha_runtime._collecting import collect_seldom
 from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime._store import join_store
 from grantha_runtime._tracing import flush_traces
 
 _PARTS = (ExtractionRecord, Composition, Proposal, Standing)
@@ -99,7 +99,7 @@ def _serve(name: str, settings: Settings) -> int:
     Thread(target=outlive_no_one, daemon=True).start()
     configure_logging(settings.log_level or "error")
     try:
-        with open_store(settings) as store, store.running([service_class(name)], stop) as check:
+        with join_store(settings) as store, store.running([service_class(name)], stop) as check:
             stop.wait()
         check()
     except Exception as error:

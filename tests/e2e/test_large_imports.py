@@ -11,7 +11,7 @@ from itertools import islice
 import psutil
 import pytest
 
-from grantha_catalogue._requests.imports import open_batch
+from grantha_catalogue._requests.imports import Intake, open_batch
 from grantha_cli._deployment import Deployment
 from grantha_cli._importing import run_batch
 from grantha_cli._processes import spread_over_cores
@@ -145,6 +145,20 @@ def test_a_forked_reader_that_is_lost_costs_no_document(store, pages):
         store.send_staged()
         wait_until_settled(store, on_poll=lambda *_: check())
     assert Pipeline(store).rows("SELECT count(*) FROM krithis") == [(len(pages),)]
+
+
+def test_known_bytes_are_the_document_that_they_were_however_many_files_come_before_them(store, pages):
+    pipeline = Pipeline(store)
+    stage(store, [("guruguha.org", pages[0])])
+    pipeline.deployed.carry_out([])
+    ((url,),) = pipeline.rows("SELECT url FROM source_documents")
+    for source, is_known in (("guruguha.org", True), ("another.example", False)):
+        with pipeline.deployed.catalogue() as catalogue:
+            intake = Intake(store.blobs.put, source, catalogue=catalogue)
+            for number in range(80):
+                intake.add_file(f"file:///{number}.txt", b"%d" % number)
+            intake.add_file("file:///moved.html", pages[0].read_bytes())
+        assert intake.requests[-1].url == (url if is_known else "file:///moved.html")
 
 
 def test_an_import_that_is_interrupted_before_it_is_recorded_promises_no_batch(store, capsys):

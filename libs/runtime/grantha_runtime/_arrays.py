@@ -28,6 +28,11 @@ class TextArray(ByteaArray):
         self.items = [each.encode() if isinstance(each, str) else each for each in items]
 
 
+def array_of(numbers: Iterable[int]) -> str:
+    """As PostgreSQL reads an array."""
+    return f"{{{','.join(map(str, numbers))}}}"
+
+
 class _ByteasDumper(Dumper):
     format, oid = Format.BINARY, types["bytea"].array_oid
 

@@ -8,7 +8,7 @@ from grantha_runtime._database import hashed
 
 # A queue changes faster than its statistics. For a service that they give one job, any plan seems as cheap
 # as another. So each step asks for an order that only its index has, and the planner may not sort.
-BY_STEPS = "SET LOCAL enable_sort = off"
+BY_STEPS = "SELECT set_config('enable_sort', 'off', true)"
 
 _IN_SIGHT = 1024  # more than all workers hold at once
 

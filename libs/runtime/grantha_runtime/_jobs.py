@@ -139,9 +139,10 @@ def in_hand(db: Db) -> set[str]:
 
 
 def _choose(db: Db, query: str, **values: object) -> list[int]:
-    with db.transaction():
+    with db.pipeline():  # one exchange, and one transaction for the setting to last
         db.execute(BY_STEPS)
-        return [job_id for (job_id,) in db.execute(query, values)]
+        rows = db.execute(query, values)
+    return [job_id for (job_id,) in rows]
 
 
 def _lane(event: AnyEvent) -> str | None:

@@ -45,7 +45,7 @@ def wait_until_settled(
                     if is_quiet and (latest := _signs_of_life(db, backlog)) != signs:
                         signs, moved = latest, time.monotonic()
                     check_space(store.settings.home)
-                    rest = 20 * (time.monotonic() - asked)  # counting a long backlog must not slow it
+                    rest = 50 * (time.monotonic() - asked)  # counting a long backlog must not slow it
                     time.sleep(min(max(_POLL_SECONDS, rest), _LONGEST_POLL_SECONDS))
         except Exception as error:
             if not is_outage(error):

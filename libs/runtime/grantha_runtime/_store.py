@@ -189,6 +189,15 @@ def open_store(settings: Settings, *, blobs_beneath: Blobs | None = None) -> Ite
         yield Store(settings, url, log, Blobs.of(settings, beneath=blobs_beneath))
 
 
+@contextmanager
+def join_store(settings: Settings) -> Iterator[Store]:
+    """One that another process has opened, and keeps open. The settings name its database."""
+    assert settings.database_url
+    url = settings.database_url.get_secret_value()
+    with closing(_log(settings, url)) as log:
+        yield Store(settings, url, log, Blobs.of(settings))
+
+
 def _log(settings: Settings, database_url: str) -> Log:
     if not settings.kafka_bootstrap:
         return EmbeddedLog(settings, database_url)

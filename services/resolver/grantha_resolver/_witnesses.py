@@ -6,6 +6,7 @@ from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtra
 from grantha_contracts.record import Witness
 from grantha_resolver._index import terms
 from grantha_resolver._profile import Profile
+from grantha_runtime._arrays import array_of
 from grantha_runtime._database import Db, columns_of
 from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._service import in_parts
@@ -111,4 +112,4 @@ def _derived(db: Db, witnesses: Sequence[Witness]) -> Iterator[tuple[bytes, str]
     """The profile and the terms of each."""
     made = [Profile.of(each) for each in witnesses]
     bodies = packed(db, (each.model_dump_json().encode() for each in made))
-    return zip(bodies, (f"{{{','.join(map(str, terms(each)))}}}" for each in made), strict=True)
+    return zip(bodies, (array_of(terms(each)) for each in made), strict=True)

@@ -7,9 +7,10 @@ from collections.abc import Collection, Sequence
 from grantha_catalogue._queries.cards import Card, Facts, card_of
 from grantha_catalogue._queries.catalogue import ENRICHMENT, enrichment_in
 from grantha_catalogue._queries.facets import hashes_of
-from grantha_catalogue._queries.rows import array_of, counts, texts
+from grantha_catalogue._queries.rows import counts, texts
 from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, texts_of
 from grantha_contracts.composition import Composition
+from grantha_runtime._arrays import array_of
 from grantha_runtime._database import Db
 
 _BULK = 50

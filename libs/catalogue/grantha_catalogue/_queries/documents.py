@@ -153,6 +153,13 @@ def holder_of_bytes(catalogue: Catalogue, blob: Blob, source: str | None) -> str
     return next(iter(texts(catalogue.db, query, [blob.checksum, source])), None)
 
 
+def uploaded_checksums(catalogue: Catalogue, source: str | None) -> set[str]:
+    """All for which `holder_of_bytes` may find a file."""
+    query = """SELECT body #>> '{upload,checksum}' FROM import_requests
+               WHERE body #>> '{upload,checksum}' NOTNULL AND body ->> 'sourceName' IS NOT DISTINCT FROM %s"""
+    return set(texts(catalogue.db, query, [source]))
+
+
 def uploads_under(catalogue: Catalogue, url: str = "", only: str | None = None) -> list[ImportRequested]:
     """The latest of each document, or of the one with this id."""
     query = """SELECT DISTINCT ON (key) body::text FROM import_requests

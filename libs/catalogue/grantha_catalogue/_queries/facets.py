@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
-from grantha_catalogue._queries.rows import array_of
+from grantha_runtime._arrays import array_of
 
 HAVING = "facets @> %s::bigint[]"
 """Its value is made by `hashes_of`."""

@@ -1,6 +1,6 @@
 """How a query's rows get their type. Only this package runs SQL on the read models."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from psycopg.rows import class_row
@@ -16,11 +16,6 @@ def select(
 ) -> list[T]:
     """Each column is the argument of that name, so a change of column fails here and not in a page."""
     return db.cursor(row_factory=class_row(row)).execute(query, values, prepare=prepare).fetchall()
-
-
-def array_of(numbers: Iterable[int]) -> str:
-    """As PostgreSQL reads an array."""
-    return f"{{{','.join(map(str, numbers))}}}"
 
 
 def texts(db: Db, query: str, values: Values = None) -> list[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.facets import hashes_of
-from grantha_catalogue._queries.rows import array_of
 from grantha_catalogue._queries.search_keys import grams_of, head_grams
 from grantha_catalogue._queries.search_ranking import Remembered
+from grantha_runtime._arrays import array_of
 from grantha_runtime._database import Db
 
 RANKED, _ALIKE = 60, 30

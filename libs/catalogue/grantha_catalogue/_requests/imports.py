@@ -24,6 +24,7 @@ from grantha_runtime._blobs import blob_of
 OpenFile = Callable[[str], tuple[str, bytes]]
 """Gives the URI and the bytes of the file that a manifest's row names, or raises ValueError."""
 
+_MANY_FILES = 50  # from here on, one query for all costs less than one for each
 _LONGEST_CELL = 300
 _SCHEME = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _BARE_HOST = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)*\.(com|org|net|in|edu|info)/", re.IGNORECASE)
@@ -69,6 +70,7 @@ class Intake:
     catalogue: Catalogue | None = field(default=None, kw_only=True)
     """With it, bytes that a source has given before are the document that they were then."""
     _urls: dict[str, str] = field(default_factory=dict, kw_only=True)
+    _checksums: set[str] | None = field(default=None, kw_only=True)
     _requests: dict[str, ImportRequested] = field(default_factory=dict)
     _places: dict[tuple[str, str | None], str] = field(default_factory=dict)
     _names: list[str] = field(default_factory=list)
@@ -151,9 +153,7 @@ class Intake:
     def _uploaded(self, uri: str, data: bytes) -> ImportRequested:
         blob = self.keep(data)
         if self.catalogue:
-            was = self._urls.get(blob.checksum) or documents.holder_of_bytes(
-                self.catalogue, blob, self.source
-            )
+            was = self._urls.get(blob.checksum) or self._holder_of(self.catalogue, blob)
             if was and was != uri and not documents.ids_among(self.catalogue, [document_id(uri)]):
                 uri = was
         self._urls.setdefault(blob.checksum, uri)
@@ -165,6 +165,14 @@ class Intake:
             upload=blob,
             columns=self.columns,
         )
+
+    def _holder_of(self, catalogue: Catalogue, blob: Blob) -> str | None:
+        if len(self._urls) >= _MANY_FILES:
+            if self._checksums is None:
+                self._checksums = documents.uploaded_checksums(catalogue, self.source)
+            if blob.checksum not in self._checksums:
+                return None
+        return documents.holder_of_bytes(catalogue, blob, self.source)
 
     def _add(self, request: ImportRequested, cells: Mapping[str, str] = {}) -> None:
         """Rows that name different pages of one document become one request, so it is fetched once."""

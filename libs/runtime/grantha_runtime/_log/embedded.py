@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 from threading import Event as Flag
 
 from psycopg import sql
 
+from grantha_runtime._arrays import ByteaArray, TextArray, array_of
 from grantha_runtime._database import (
     Db,
     connect,
-    lock,
     open_pool,
     release_session_lock,
     scalar,
@@ -54,16 +54,11 @@ class EmbeddedLog:
 
     def append(self, messages: Sequence[Message]) -> None:
         packs = list(packs_of(messages))
-        with self._pool.connection() as db, db.transaction():
-            # One writer at a time makes position order commit order, so a reader skips nothing.
-            lock(db, "log/append")
-            position = scalar(db, _END)
-            query = "COPY messages (position, topic, keys, sizes, body) FROM STDIN (FORMAT BINARY)"
-            with db.cursor().copy(query) as copy:
-                copy.set_types(["int8", "text", "text[]", "int4[]", "bytea"])
-                for pack in packs:
-                    copy.write_row((position := position + len(pack.sizes or ()), *pack))
-            db.execute("SELECT pg_notify(unnest(%s::text[]), '')", [list({pack.topic for pack in packs})])
+        sizes = [pack.sizes or [] for pack in packs]
+        topics, bodies = TextArray(pack.topic for pack in packs), ByteaArray(pack.body for pack in packs)
+        with self._pool.connection() as db:
+            query = "SELECT append(%b, %s::int[], %s::int[], %b)"
+            db.execute(query, [topics, array_of(chain(*sizes)), array_of(map(len, sizes)), bodies])
 
     def consume(
         self,
