@@ -50,7 +50,7 @@ def main() -> int:
         for size in SIZES:
             with catalogue.db.transaction():
                 projector.record_history(catalogue.db, in_parts(islice(votes, size - held), 500))
-            catalogue.db.execute("VACUUM ANALYZE cards, search_keys, proposals")
+            catalogue.db.execute("VACUUM ANALYZE cards, sound_keys, proposals")
             times: list[float] = []
             found = 0
             for query in queries:

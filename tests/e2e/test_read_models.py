@@ -1,6 +1,9 @@
 """The tables keep little twice, and the views give it all the same."""
 
+import pytest
+
 from grantha_catalogue._queries.batches import KRITHIS_OF_BATCH
+from grantha_catalogue._queries.card_folding import refresh
 from grantha_projector._service import Projector
 from grantha_runtime._database import scalar
 from grantha_runtime._rebuild import rebuild
@@ -54,6 +57,16 @@ def test_every_view_and_export_is_the_same_whether_or_not_the_bodies_are_bundled
     rebuild(store, Projector)
     assert not any(bundled()) and not pipeline.rows("SELECT FROM enrichments WHERE packed NOTNULL")
     assert shown() == before
+
+
+def test_a_card_that_cannot_be_made_is_an_error_and_frees_the_connection(store):
+    Pipeline(store).import_samples()
+    with store.connect("projector") as db:
+        ids = [each for (each,) in db.execute("SELECT id FROM cards")]
+        with pytest.raises(ValueError, match="approval"), db.transaction():
+            db.execute("""UPDATE standings SET body = jsonb_set(body, '{standing,approval}', '"bad"')""")
+            refresh(db, ids)
+        assert scalar(db, "SELECT count(*) FROM cards") == len(ids)
 
 
 def test_a_role_that_may_read_only_a_view_gets_its_bundled_records(store):

@@ -2,16 +2,61 @@
 
 import re
 import subprocess
+import sys
 from itertools import islice
 
 import pytest
 
+from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._queries.listing import listed, tally
+from grantha_catalogue._queries.search import search
+from grantha_cli._deployment import deployment
 from grantha_contracts.topics import SERVICES
+from grantha_runtime._database import scalar
 from grantha_runtime._settle import wait_until_settled
 from grantha_runtime._store import open_store
 from tests.support.command import ROOT, Grantha
 from tests.support.invented import works, write_page
 from tests.support.released import released_path
+
+_OVERTAKEN = """
+import os, subprocess, sys
+from grantha_catalogue import listing, search
+from grantha_catalogue.catalogue import Catalogue
+from grantha_projector import cards
+from grantha_runtime.settings import Settings
+from grantha_runtime.store import open_store
+
+with open_store(Settings()) as store, store.connect("projector") as db:
+    def listed():
+        return len(listing.listed(Catalogue(db), ["source:guruguha.org"]).items)
+    before = listed()
+    del os.environ["PYTHONPATH"]
+    subprocess.run([sys.executable, "-m", "grantha_cli", "status"], check=True, capture_output=True)
+    search.search(Catalogue(db), "any words at all")
+    after = listed()
+    with db.transaction():
+        cards.refresh(db, [each for (each,) in db.execute("SELECT id FROM cards").fetchall()])
+    print(before, after, listed())
+"""
+
+
+def test_the_first_release_goes_on_filing_and_listing_cards_after_the_tables_are_migrated(settings, tmp_path):
+    if not (release := released_path(tmp_path / "old")):
+        pytest.skip("this clone lacks the release")
+    old = Grantha(settings, PYTHONPATH=release)
+    pages = [write_page(tmp_path / f"{n}.html", work) for n, work in enumerate(islice(works(), 3))]
+    old("import", "--source", "guruguha.org", *pages)
+    program = [sys.executable, "-c", _OVERTAKEN]
+    ran = subprocess.run(program, env=old.environment, cwd=tmp_path, capture_output=True, text=True)
+    assert ran.stdout.split() == ["3"] * 3, ran.stderr
+    with open_store(settings) as store, store.connect("projector") as db:
+        assert len(listed(Catalogue(db), ["source:guruguha.org"]).items) == 3
+        assert scalar(db, "SELECT count(*) FROM stale_cards") == 3
+    with deployment(settings) as deployed, deployed.catalogue() as catalogue:
+        (first, *_) = listed(catalogue, []).items
+        assert search(catalogue, first.title).items[0].id == first.id
+        assert tally(catalogue, "source") == {"guruguha.org": 3}
 
 
 def test_a_rolling_upgrade_settles_with_no_dead_letter(kafka_settings, tmp_path):

@@ -12,6 +12,7 @@ from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, texts_of
 from grantha_contracts.composition import Composition
 from grantha_runtime._arrays import array_of
 from grantha_runtime._database import Db
+from grantha_runtime._packing import is_packing
 
 _BULK = 50
 _FACTS = f"""
@@ -31,7 +32,7 @@ _FACTS = f"""
 def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     """From what the tables hold now, so the order in which events came doesn't matter."""
     ids = list(krithi_ids)
-    live = [_facts_in(*row) for row in db.cursor().stream(_FACTS, [ids], binary=True)]
+    live = [_facts_in(*row) for row in db.execute(_FACTS, [ids], prepare=False, binary=True)]
     _index(db, ids, {facts.id: facts.composition for facts in live if facts.composition})
     _file(db, ids, [card_of(facts) for facts in live])
 
@@ -59,18 +60,19 @@ def _facts_in(body: str, enrichment: bytes | None) -> Facts:
 
 def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
     tallies = Counter(facet for card in cards for facet in card.facets)
-    query = """WITH gone AS (DELETE FROM cards WHERE id = ANY(%s) RETURNING facets)
+    query = """WITH gone AS (DELETE FROM cards WHERE id = ANY(%s) RETURNING hashes)
                SELECT (SELECT facet FROM tallies WHERE hash = old), count(*)
-               FROM gone, unnest(facets) AS old GROUP BY old"""
+               FROM gone, unnest(hashes) AS old GROUP BY old"""
     tallies.subtract(counts(db, query, [ids]))
-    with db.cursor().copy(f"COPY cards ({', '.join(Card._fields)}) FROM STDIN") as copy:
+    has_names = not is_packing(db)
+    with db.cursor().copy(f"COPY cards ({', '.join(Card._fields)}, hashes) FROM STDIN") as copy:
         for card in cards:
-            copy.write_row((*card[:-1], hashes_of(card.facets)))
+            copy.write_row((*card[:-1], card.facets if has_names else "{}", hashes_of(card.facets)))
     changed = sorted(facet for facet, change in tallies.items() if change)  # replicas lock in one order
     db.execute(
-        """INSERT INTO tallies AS kept SELECT * FROM unnest(%s::text[], %s::int[], %s::bigint[])
+        """INSERT INTO tallies AS kept SELECT * FROM unnest(%s::text[], %s::int[])
            ON CONFLICT (facet) DO UPDATE SET krithis = kept.krithis + excluded.krithis""",
-        [changed, [tallies[facet] for facet in changed], hashes_of(changed)],
+        [changed, [tallies[facet] for facet in changed]],
     )
     db.execute("DELETE FROM tallies WHERE facet = ANY(%s) AND krithis = 0", [changed])
 
@@ -78,15 +80,15 @@ def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
 def _index(db: Db, ids: list[str], compositions: dict[str, Composition]) -> None:
     found = {krithi_id: texts_of(composition) for krithi_id, composition in compositions.items()}
     prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in found.items()}
-    query = "SELECT id, fingerprint FROM search_keys WHERE id = ANY(%s)"
+    query = "SELECT id, fingerprint FROM sound_keys WHERE id = ANY(%s)"
     kept: dict[str, str] = dict(db.execute(query, [ids], prepare=False).fetchall())
     if not (stale := [key for key in ids if kept.get(key) != prints.get(key)]):
         return
-    db.execute("DELETE FROM search_keys WHERE id = ANY(%s)", [stale], prepare=False)
+    db.execute("DELETE FROM sound_keys WHERE id = ANY(%s)", [stale], prepare=False)
     columns = ", ".join(SearchKeys._fields)
-    with db.cursor().copy(f"COPY search_keys (id, fingerprint, {columns}, grams) FROM STDIN") as copy:
+    with db.cursor().copy(f"COPY sound_keys (id, fingerprint, {columns}, grams) FROM STDIN") as copy:
         for key in filter(found.__contains__, stale):
             keys = keys_of(found[key])
             copy.write_row((key, prints[key], *keys, array_of(keys.grams)))
     if len(stale) >= _BULK:  # or every search reads these entries one by one, until a vacuum
-        db.execute("SELECT gin_clean_pending_list('search_keys_grams_idx')")
+        db.execute("SELECT gin_clean_pending_list('sound_keys_grams_idx')")

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from hashlib import blake2b
+from hashlib import sha256
 
 from grantha_runtime._arrays import array_of
 
-HAVING = "facets @> %s::bigint[]"
+HAVING = "hashes @> %s::bigint[]"
 """Its value is made by `hashes_of`."""
 
 
 @lru_cache(2**12)
 def _hash_of(facet: str) -> int:
-    """As a card holds it."""
-    return int.from_bytes(blake2b(facet.encode(errors="replace"), digest_size=8).digest(), signed=True)
+    """As the SQL function `hash_of`."""
+    return int.from_bytes(sha256(facet.encode(errors="replace")).digest()[:8], signed=True)
 
 
 def hashes_of(facets: Iterable[str]) -> str:

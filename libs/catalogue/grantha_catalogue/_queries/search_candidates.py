@@ -23,7 +23,7 @@ _CARD = "LATERAL (SELECT * FROM cards WHERE id = found.id LIMIT 1) AS card"
 _EXACT = f"""
     SELECT found.id, title_key, cardinality(sources),
            CASE WHEN row_number() OVER best_first <= {RANKED} THEN {_SOUNDS} END
-    FROM search_keys AS found, {_CARD} WHERE {{found}} AND facets @> %(facets)s::text::bigint[]
+    FROM sound_keys AS found, {_CARD} WHERE {{found}} AND hashes @> %(facets)s::text::bigint[]
     WINDOW best_first AS (ORDER BY CASE
         WHEN title_key = %(key)s THEN 0
         WHEN starts_with(title_key, %(key)s) THEN 1
@@ -35,21 +35,21 @@ _EXACT = f"""
 # Each stretch comes as its grams in heads and, if lines are searched, in lines. What is common in heads is
 # nearly always commoner in lines, where finding that out would cost most, so there it is not looked for.
 _SHARING = f"""
-    SELECT found.id, title_key, cardinality(sources), (SELECT {_SOUNDS} FROM search_keys WHERE id = found.id)
+    SELECT found.id, title_key, cardinality(sources), (SELECT {_SOUNDS} FROM sound_keys WHERE id = found.id)
     FROM (
         SELECT id, sum(1 / sqrt(krithis)) AS weight
         FROM unnest(%(heads)s::text[], %(lines)s::text[]) AS stretch (head, line), LATERAL (
-            WITH in_heads AS (SELECT id FROM search_keys WHERE grams @> head::smallint[] LIMIT {_COMMON})
+            WITH in_heads AS (SELECT id FROM sound_keys WHERE grams @> head::smallint[] LIMIT {_COMMON})
             SELECT id, count(*) OVER () AS krithis FROM in_heads UNION ALL
             SELECT id, count(*) OVER () FROM (
-                SELECT id FROM search_keys WHERE grams @> line::smallint[]
+                SELECT id FROM sound_keys WHERE grams @> line::smallint[]
                 AND line NOTNULL AND (SELECT count(*) FROM in_heads) < {_COMMON} LIMIT {_COMMON}) AS in_lines
             ) AS shared
         WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
-    WHERE facets @> %(facets)s::text::bigint[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
+    WHERE hashes @> %(facets)s::text::bigint[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
 _NAMED = f"""
     SELECT found.id, title_key, cardinality(sources), {_SOUNDS}
-    FROM search_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
+    FROM sound_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
 # The planner overrates the index's list of new entries, and would read every lyric instead.
 _BY_INDEX = """SELECT set_config('enable_seqscan', 'off', {local}),
                       set_config('plan_cache_mode', 'force_generic_plan', {local})"""
