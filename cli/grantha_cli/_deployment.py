@@ -67,9 +67,8 @@ class Deployment:
             try:
                 wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
             except KeyboardInterrupt:
-                if is_embedded:
-                    doing = "Stopping" if is_spread else "Finishing the document in hand"
-                    complain(f"{doing}. Another Ctrl-C stops at once.")
+                if is_embedded and not (is_spread and self.spares.services):  # those are stopped at once
+                    complain("Finishing the document in hand. Another Ctrl-C stops at once.")
                 raise
             if is_embedded:
                 wait_until_settled(

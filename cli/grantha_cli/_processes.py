@@ -1,16 +1,15 @@
-"""The embedded services. For a large import the busiest run in other processes, so that every core works."""
+"""The embedded services. For a large import they run in other processes, so that every core works."""
 
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from grantha_cli._services import service_class
+from grantha_cli._services import all_services
 from grantha_cli._spares import LARGE_BYTES, Spares, kill
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
-from grantha_contracts.topics import SERVICES
-from grantha_runtime import _ledger as ledger
 from grantha_runtime._store import ServiceFailed, Store
+from grantha_runtime._tidying import tidy
 
 
 def is_large(payloads: Sequence[Payload]) -> bool:
@@ -21,12 +20,12 @@ def is_large(payloads: Sequence[Payload]) -> bool:
 @contextmanager
 def spread_over_cores(store: Store, spares: Spares) -> Iterator[Callable[[], None]]:
     """As `store.running` with every service."""
-    here = [name for name in SERVICES if name not in spares.services]
     spares.start()
     spares.serve(store)
     with ExitStack() as stack:
         checks = [stack.enter_context(_serving(child)) for child in spares.taken()]
-        checks.append(stack.enter_context(store.running([*map(service_class, here)])))
+        if not checks:  # there is one core
+            checks.append(stack.enter_context(store.running(all_services())))
 
         def check() -> None:
             for each in checks:
@@ -34,7 +33,7 @@ def spread_over_cores(store: Store, spares: Spares) -> Iterator[Callable[[], Non
 
         yield check
     with store.connect() as db:
-        ledger.tidy(db)
+        tidy(db)
 
 
 @contextmanager

@@ -14,15 +14,16 @@ from typing import NoReturn
 from grantha_carnatic._reference import reference_with
 from grantha_cli._processes import stopped
 from grantha_cli._services import service_class
-from grantha_cli._spares import CAN_FORK
+from grantha_cli._spares import CAN_FORK, FIRST
 from grantha_contracts.composition import Composition
 from grantha_contracts.envelope import envelope_of
 from grantha_contracts.events.extraction import ExtractionCompleted, KrithiExtracted
-from grantha_contracts.events.fetching import SourceFetched
+from grantha_contracts.events.fetching import ImportRequested, SourceFetched
 from grantha_contracts.events.operations import InputsHandled
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.events.voting import KrithiEnriched, StructureVoted
 from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.standing import Standing
@@ -33,29 +34,27 @@ from grantha_runtime._settings import Settings
 from grantha_runtime._store import join_store
 from grantha_runtime._tracing import flush_traces
 
-_PARTS = (ExtractionRecord, Composition, Proposal, Standing)
-"""Built first, so that the events that hold them reuse their schemas."""
-_PASSING = (
+_READ = (
+    ExtractionRecord,
+    ImportRequested,
     SourceFetched,
     ExtractionCompleted,
     KrithiExtracted,
-    KrithiResolved,
-    StructureVoted,
-    KrithiEnriched,
     InputsHandled,
 )
+_DECIDED = (Composition, Proposal, Standing, KrithiResolved, StructureVoted, KrithiEnriched)
+"""The parts come first, so that the events that hold them reuse their schemas."""
 _SECONDS_TO_STOP = 3
 
 
-def _load(names: Sequence[str]) -> None:
+def _load(names: Sequence[str], models: Sequence[type[Model]]) -> None:
     """Before the fork, so that it is done once for all."""
     import_module("grantha_runtime._loop")
     for name in names:
         service_class(name)
     reference_with()
-    models: list[type[Model]] = [*_PARTS, *(envelope_of(each.TYPE) for each in _PASSING)]
     for model in models:
-        model.model_rebuild()
+        (envelope_of(model.TYPE) if issubclass(model, Payload) else model).model_rebuild()
     gc.freeze()
 
 
@@ -67,15 +66,19 @@ def _leave(status: int) -> NoReturn:
     os._exit(status)
 
 
+def _forked(name: str, settings: Settings) -> int:
+    if not (pid := os.fork()):
+        if name == "extractor":
+            fork_ahead()
+        _leave(_serve(name, settings))
+    return pid
+
+
 def _fork_for_each(names: Sequence[str], settings: Settings) -> int:
     """Gives the status of the first child that fails, or 0 at their end."""
-    children = {}
-    for name in names:
-        if not (pid := os.fork()):
-            if name == "extractor":
-                fork_ahead()
-            _leave(_serve(name, settings))
-        children[pid] = name
+    children = {_forked(name, settings): name for name in names if name in FIRST}
+    _load(names, _DECIDED)  # while the first documents are read
+    children |= {_forked(name, settings): name for name in names if name not in FIRST}
     for _ in names:
         pid, ending = os.wait()
         status = os.waitstatus_to_exitcode(ending)
@@ -110,7 +113,7 @@ def _serve(name: str, settings: Settings) -> int:
 
 if __name__ == "__main__":
     collect_seldom()
-    _load(sys.argv[1:])
+    _load([name for name in sys.argv[1:] if name in FIRST or not CAN_FORK], _READ)
     try:
         given = pickle.load(sys.stdin.buffer)
     except EOFError:  # the command has ended already

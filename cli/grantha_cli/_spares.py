@@ -1,4 +1,4 @@
-"""Processes that load the busiest services and wait for a store. To start them early, this loads little."""
+"""Processes that load the services and wait for a store. To start them early, this loads little."""
 
 import os
 import pickle
@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from grantha_runtime._store import Store
 
-_BUSIEST = ("enricher", "resolver", "projector", "voter", "curator")
+FIRST = ("fetcher", "extractor")
+_LATER = ("enricher", "resolver", "projector", "voter", "curator")
 _MOST_READERS = 4
 _FILES_LOOKED_AT = 2000
 CAN_FORK = sys.platform == "linux"  # macOS's own libraries may crash after a fork
@@ -26,7 +27,8 @@ LARGE_BYTES = 2**20
 class Spares:
     def __init__(self, cores: int | None = None) -> None:
         cores = cores or os.cpu_count() or 1
-        self.services = (*["extractor"] * min(cores, _MOST_READERS), *_BUSIEST) if cores > 1 else ()
+        more_readers = ["extractor"] * (min(cores, _MOST_READERS) - 1)
+        self.services = (*FIRST, *more_readers, *_LATER) if cores > 1 else ()
         self._waiting: list[subprocess.Popen[bytes]] = []
         self.are_serving = False
 

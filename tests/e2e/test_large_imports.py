@@ -82,7 +82,7 @@ def test_a_krithi_that_the_curator_fails_on_is_listed_all_the_same(store, pages)
     assert "extracted" in dict(listed).values()
 
 
-@pytest.mark.parametrize("victim", [0, 1, -1], ids=["the first", "an extractor", "the last"])
+@pytest.mark.parametrize("victim", [0, 2, -1], ids=["the first", "an extractor", "the last"])
 def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages, victim):
     stage(store, [("guruguha.org", each) for each in pages])
     with (
@@ -93,7 +93,7 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
         others = apart(psutil.Process())
         (first,) = (each for each in others if each.parent() not in others)
-        assert len(first.children()) == 7 and len(others) == 10  # each of two extractors has a reader
+        assert len(first.children()) == 8 and len(others) == 11  # each of two extractors has a reader
         [first, *first.children()][victim].kill()
         for _ in range(200):
             time.sleep(0.05)
@@ -133,7 +133,7 @@ def test_spares_start_for_a_large_import_alone_and_end_if_they_are_not_used(tmp_
 
 def test_a_forked_reader_that_is_lost_costs_no_document(store, pages):
     with spread_over_cores(store, Spares(2)) as check:
-        while len(others := apart(psutil.Process())) < 10:
+        while len(others := apart(psutil.Process())) < 11:
             check()
             time.sleep(0.02)
         readers = [each for each in others if each.parent().parent() in others]

@@ -6,7 +6,7 @@ In UTF-8 a script is the two values of a letter's second byte. A byte that UTF-8
 import re
 
 _MARK = b"\xfd"
-_DEVANAGARI = 0xA4
+_DEVANAGARI, _TELUGU = 0xA4, 0xB0
 _START = {second: bytes([0xE0, second]) for second in range(0xA4, 0xB6)}
 _ANOTHER = {
     script: re.compile(b"\xe0[%b]" % bytes(each for each in _START if each & ~1 != script))
@@ -18,6 +18,8 @@ def aligned(data: bytes) -> bytes:
     """Of any bytes, text or not."""
     if _MARK in data:
         return 2 * _MARK + data
+    if _START[_TELUGU] not in data:  # every set of generated scripts has it, and this is the quickest look
+        return data
     parts, script, start = [], _DEVANAGARI, 0
     while change := _ANOTHER[script].search(data, start):
         parts.append(_moved(data[start : change.start()], script, _DEVANAGARI))

@@ -1,18 +1,14 @@
 """The inbox, the outbox, and what each service still owes."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
-from psycopg.errors import DeadlockDetected, DiskFull
-
-from grantha_contracts.topics import READERS, RECORDER, SERVICES, TOPIC_OF
+from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
 from grantha_runtime._arrays import ByteaArray, TextArray
 from grantha_runtime._database import Db, hashed, lock, scalar
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import AnyEvent
 
 _RELAY_BATCH = 500
-_LARGEST_TIDIED = 2**25  # bytes: readers wait while a table is rewritten
 _PARKED = """SELECT service || event_id FROM runtime.jobs
              WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked)"""
 _IS_NOT_PARKED = f"service || event_id NOT IN {hashed(_PARKED)}"
@@ -137,19 +133,6 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
             if part := [message for message in messages if (message.topic == "receipts") == are_receipts]:
                 log.append(part)
     return len(messages)
-
-
-def tidy(db: Db) -> None:
-    """Give back the space of what has passed through. A private server stops before autovacuum would."""
-    query = """SELECT string_agg(relid::regclass::text, ', ') FROM pg_stat_user_tables
-               WHERE schemaname = ANY(%s) AND n_dead_tup > 200 + n_live_tup / 5
-                 AND pg_total_relation_size(relid) < %s"""
-    with suppress(
-        DiskFull, DeadlockDetected
-    ):  # a rewrite needs room for a copy, and can wait for another day
-        db.execute("VACUUM (FULL, SKIP_LOCKED) runtime.outbox, runtime.owed, runtime.jobs")
-        if wasteful := scalar(db, query, [list(SERVICES), _LARGEST_TIDIED]):
-            db.execute(f"VACUUM (FULL, ANALYZE, SKIP_LOCKED) {wasteful}")  # ANALYZE, or the dead stay counted
 
 
 def backlog(db: Db, correlation_id: str | None = None, *, unless_owed_by: str = "") -> dict[str, int]:

@@ -16,7 +16,7 @@ LYRIC = (
 def test_any_bytes_come_back_as_they_were():
     chance = random.Random(7)
     letters = [
-        *(each.encode() for each in "aā¹क।्கొಕൾකก😀\n"),
+        *(each.encode() for each in "aā¹क।्கకొಕൾකก😀\n"),
         *(bytes([each]) for each in b"\xe0\xa4\xb0\xb5"),
     ]
     for _ in range(5000):

@@ -12,6 +12,7 @@ from grantha_runtime._log import Message
 from grantha_runtime._log.packs import Pack, packs_of
 from grantha_runtime._migrate import migrate, scripts_of
 from grantha_runtime._packing import start_packing
+from grantha_runtime._tidying import tidy
 from libs.runtime.tests.tally import eventually
 
 
@@ -93,7 +94,7 @@ def test_tidying_gives_back_the_space_of_a_services_replaced_rows_and_leaves_oth
             writer.execute(f"CREATE TABLE {schema}.t WITH (autovacuum_enabled = off) AS {rows}")
             writer.execute(f"DELETE FROM {schema}.t WHERE n > 1")
     eventually(lambda: scalar(db, "SELECT count(*) = 2 FROM pg_stat_user_tables WHERE n_dead_tup > 8000"))
-    ledger.tidy(db)
+    tidy(db)
     own, theirs = (scalar(db, "SELECT pg_relation_size(%s)", [each]) for each in ("voter.t", "theirs.t"))
     assert own < theirs / 10
 

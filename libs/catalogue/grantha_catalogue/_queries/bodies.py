@@ -15,6 +15,7 @@ from grantha_runtime._arrays import TextArray
 from grantha_runtime._database import Db
 
 _BUNDLE_BYTES = 2**16  # lz4 looks back no further, and reading one body unpacks them all
+_SMALL_BYTES = 2**13
 _ESCAPE = re.compile(rb"\\(u0000|\\)")
 
 
@@ -27,9 +28,13 @@ def body_of(data: Payload, include: Any = None, exclude: Any = None) -> bytes:
 
 
 def bundle(db: Db, payloads: Sequence[Payload], outline: Any) -> list[bytes]:
-    """Gives what each one's row is to hold. One that would be alone in its bundle stays in its row."""
+    """Gives what each one's row is to hold. A small one that has no company stays in its row."""
     bodies = [*map(body_of, payloads)]
-    bundles = {secrets.randbits(63): run for run in _runs(bodies) if len(run) > 1}
+    bundles = {
+        secrets.randbits(63): run
+        for run in _runs(bodies)
+        if len(run) > 1 or len(bodies[run[0]]) > _SMALL_BYTES
+    }
     if bundles:
         db.execute(
             "INSERT INTO bundles SELECT * FROM unnest(%b::bigint[], %b::text[])",

@@ -149,7 +149,7 @@ TABLES = (
         is_packed=True,
         outline={
             "lyric_variants": {"__all__": {"script"}},
-            "lore": {"deity": {"name"}, "temple": {"id", "name", "place"}, "tags": {"__all__": {"name"}}},
+            "lore": {"deity": {"name"}, "temple": {"id", "name", "place"}, "tags": {"__all__": set()}},
         },
     ),
     Table("standings", (review.StandingEvent,), latest_only=True),
@@ -196,6 +196,7 @@ def _tables_of(event_type: str) -> list[str]:
 
 
 def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
+    """The large tables keep no cause or correlation id that no query asks them for."""
     if table.latest_only:
         by_version = sorted(events, key=lambda event: table.version(event.data))
         events = list({table.key(event.data): event for event in by_version}.values())
@@ -205,7 +206,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
         if not (events := [event for event in events if event.id not in held]):
             return
     bodies, packs = _bodies(db, table, [event.data for event in events])
-    has_causes = not (table.latest_only or table.outline)  # nothing follows a cause into those
+    has_causes = not (table.latest_only or table.outline)
     columns = f"{_COLUMNS}, packed" if table.is_packed else _COLUMNS
     replace = f"""(key) DO UPDATE SET ({columns}) = (excluded.{columns.replace(", ", ", excluded.")})
                   WHERE excluded.version > kept.version"""
@@ -221,7 +222,7 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
             [table.version(event.data) for event in events],
             TextArray(event.type for event in events),
             [event.time for event in events],
-            TextArray(event.correlationid for event in events),
+            TextArray("" if table.outline else event.correlationid for event in events),
             TextArray(event.causationid or "" if has_causes else "" for event in events),
             TextArray(bodies),
             ByteaArray(packs),

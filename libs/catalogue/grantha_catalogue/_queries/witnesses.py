@@ -107,5 +107,6 @@ def changed_after(catalogue: Catalogue, krithi_ids: Collection[str], moment: dat
 def totals(catalogue: Catalogue) -> tuple[int, dict[str, int]]:
     """How many krithis have a proposal, and how many of their witnesses each source gives."""
     query = """SELECT w ->> 'sourceName', count(*)
-               FROM proposals, jsonb_array_elements(summary -> 'witnesses') AS w GROUP BY 1"""
+               FROM proposals, jsonb_array_elements(summary_in(summary, body) -> 'witnesses') AS w
+               GROUP BY 1"""
     return scalar(catalogue.db, "SELECT count(summary) FROM proposals"), counts(catalogue.db, query)

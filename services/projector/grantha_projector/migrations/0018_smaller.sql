@@ -20,7 +20,7 @@ CREATE INDEX ON tallies (hash);
 
 ALTER TABLE cards ADD hashes bigint[];
 UPDATE cards SET hashes = ARRAY(SELECT hash_of(facet) FROM unnest(facets) AS facet);
-CREATE INDEX ON cards USING gin (hashes) WITH (gin_pending_list_limit = 256);
+CREATE INDEX ON cards USING gin (hashes) WITH (gin_pending_list_limit = 64);
 INSERT INTO stale_cards SELECT id FROM cards ON CONFLICT DO NOTHING;
 
 -- A card that the first release files is listed at once, and made again with its keys.

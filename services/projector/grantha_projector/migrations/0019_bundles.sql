@@ -22,6 +22,24 @@ SELECT key AS krithi_id, a.field, a.value, a."witnessId" AS witness_id, a.chosen
 FROM proposals, jsonb_to_recordset(whole(body) #> '{proposal,assertions}') AS a (
     field text, value jsonb, "witnessId" text, chosen boolean, agrees boolean);
 
+-- A proposal's outline has its summary already, so the column holds only that there is one.
+CREATE OR REPLACE FUNCTION summary_of(composition jsonb) RETURNS jsonb IMMUTABLE STRICT RETURN
+    CASE WHEN composition ? 'sections' THEN jsonb_build_object(
+             'title', composition -> 'title', 'composer', composition -> 'composer', 'tala', composition -> 'tala',
+             'ragas', jsonb_build_array(jsonb_build_object('name', composition #> '{ragas,0,name}')),
+             'witnesses', to_jsonb(ARRAY(
+                 SELECT jsonb_build_object('id', w -> 'id', 'sourceName', w -> 'sourceName')
+                 FROM jsonb_array_elements(composition -> 'witnesses') AS w)))
+         WHEN jsonb_typeof(composition) = 'object' THEN '{}' END;
+
+CREATE FUNCTION summary_in(summary jsonb, body jsonb) RETURNS jsonb IMMUTABLE RETURN
+    coalesce(nullif(summary, '{}'), body #> '{proposal,composition}');
+
+CREATE OR REPLACE VIEW attestations AS
+SELECT key AS krithi_id, w ->> 'id' AS witness_id
+FROM proposals AS p LEFT JOIN standings AS s USING (key),
+     jsonb_array_elements(coalesce(summary_in(p.summary, p.body), s.summary) -> 'witnesses') AS w;
+
 CREATE OR REPLACE VIEW krithis AS
 SELECT p.key AS id,
        coalesce(s.state, 'extracted') AS state,
@@ -38,7 +56,7 @@ LEFT JOIN standings AS s USING (key)
 -- OFFSET has it unpacked once, and not for each column.
 CROSS JOIN LATERAL (SELECT whole(p.body) #> '{proposal,composition}' OFFSET 0) AS opened (proposed)
 CROSS JOIN LATERAL (
-    SELECT coalesce(s.summary, p.summary) AS summary,
+    SELECT coalesce(s.summary, summary_in(p.summary, p.body)) AS summary,
            CASE WHEN s.summary IS NULL THEN proposed ELSE composition_of(s.body -> 'standing') END AS composition) AS shown
 WHERE p.summary IS NOT NULL OR s.summary IS NOT NULL OR s.review_kind = 'merge';
 
