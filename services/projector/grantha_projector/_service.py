@@ -11,6 +11,7 @@ from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, S
 from grantha_projector import _metrics as metrics
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._database import Db
+from grantha_runtime._packing import is_packing
 from grantha_runtime._service import AnyEvent, Service, in_parts, payloads
 
 _ON_CARDS = (StructureVoted, ProposalWithdrawn, KrithiEnriched, StandingEvent)
@@ -47,8 +48,9 @@ def _write(db: Db, parts: Iterable[Sequence[AnyEvent]]) -> tuple[set[str], list[
     """Gives the krithis whose cards may have changed, and the canon's revisions."""
     changed: set[str] = set()
     revisions: list[tuple[str, int]] = []
+    packing = is_packing(db)  # asked once, since each answer stalls a rebuild's pipeline
     for events in parts:
-        write_all(db, events)
+        write_all(db, events, is_packing=packing)
         changed.update(event.subject for event in events if isinstance(event.data, _ON_CARDS))
         revisions += [(each.krithi_id, each.revision) for each in payloads(events, CanonEvent)]
     return changed, revisions

@@ -28,7 +28,7 @@ from grantha_contracts.topics import PAYLOADS
 from grantha_runtime._arrays import ByteaArray, TextArray
 from grantha_runtime._database import Db
 from grantha_runtime._latest import version_at
-from grantha_runtime._packing import compressed, is_packing
+from grantha_runtime._packing import compressed
 from grantha_runtime._service import AnyEvent
 
 _COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
@@ -181,13 +181,13 @@ TABLES = (
 )
 
 
-def write_all(db: Db, events: Iterable[AnyEvent]) -> None:
+def write_all(db: Db, events: Iterable[AnyEvent], *, is_packing: bool) -> None:
     kept: dict[str, list[AnyEvent]] = defaultdict(list)
     for event in events:
         for name in _tables_of(event.type):
             kept[name].append(event)
     for table in (each for each in TABLES if each.name in kept):
-        write(db, table, kept[table.name])
+        write(db, table, kept[table.name], is_packing=is_packing)
 
 
 @cache
@@ -195,17 +195,17 @@ def _tables_of(event_type: str) -> list[str]:
     return [table.name for table in TABLES if issubclass(PAYLOADS[event_type], table.events)]
 
 
-def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
+def write(db: Db, table: Table, events: list[AnyEvent], *, is_packing: bool = False) -> None:
     """The large tables keep no cause or correlation id that no query asks them for."""
     if table.latest_only:
         by_version = sorted(events, key=lambda event: table.version(event.data))
         events = list({table.key(event.data): event for event in by_version}.values())
-    if table.unless_in and is_packing(db):
+    if table.unless_in and is_packing:
         query = f"SELECT event_id FROM {table.unless_in} WHERE key = ANY(%s)"
         held = set(texts(db, query, [[table.key(event.data) for event in events]]))
         if not (events := [event for event in events if event.id not in held]):
             return
-    bodies, packs = _bodies(db, table, [event.data for event in events])
+    bodies, packs = _bodies(db, table, [event.data for event in events], is_packing)
     has_causes = not (table.latest_only or table.outline)
     columns = f"{_COLUMNS}, packed" if table.is_packed else _COLUMNS
     replace = f"""(key) DO UPDATE SET ({columns}) = (excluded.{columns.replace(", ", ", excluded.")})
@@ -230,9 +230,11 @@ def write(db: Db, table: Table, events: list[AnyEvent]) -> None:
     )
 
 
-def _bodies(db: Db, table: Table, payloads: list[Payload]) -> tuple[list[bytes], list[bytes]]:
+def _bodies(
+    db: Db, table: Table, payloads: list[Payload], is_packing: bool
+) -> tuple[list[bytes], list[bytes]]:
     """The columns `body` and `packed`."""
-    if not (table.outline and is_packing(db)):
+    if not (table.outline and is_packing):
         return [body_of(table.trim(each), table.include, table.exclude) for each in payloads], []
     if table.is_packed:
         packs = compressed(map(body_of, payloads))
