@@ -8,6 +8,7 @@ from grantha_cli._services import all_services
 from grantha_cli._spares import LARGE_BYTES, Spares, kill
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
+from grantha_runtime._errors import Misconfigured
 from grantha_runtime._store import ServiceFailed, Store
 from grantha_runtime._tidying import tidy
 
@@ -45,7 +46,8 @@ def _serving(child: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
             if child.poll() is not None and child.stdout:
                 kill(child)
                 said = child.stdout.read().decode(errors="replace").strip()
-                raise ServiceFailed(said or stopped("services", child.returncode))
+                failure = Misconfigured if said and child.returncode == 2 else ServiceFailed
+                raise failure(said or stopped("services", child.returncode))
 
         try:
             yield check

@@ -106,8 +106,11 @@ def _serve(name: str, settings: Settings) -> int:
             stop.wait()
         check()
     except Exception as error:
-        print(error)
-        return 1
+        from grantha_cli._failures import explained
+
+        status, message = explained(error) or (1, str(error))
+        print(message)
+        return status
     return 0
 
 

@@ -112,6 +112,12 @@ def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
     await_end(children)
 
 
+def test_a_wrong_setting_is_named_though_its_service_is_in_another_process(settings, pages):
+    pages[0].write_text(pages[0].read_text() + f"<!--{' ' * LARGE_BYTES}-->")
+    said = Grantha(settings, GRANTHA_FETCH_ATTEMPTS="many")("import", *pages, code=2).stderr
+    assert "GRANTHA_FETCH_ATTEMPTS: Input should be a valid integer" in said
+
+
 def test_spares_start_for_a_large_import_alone_and_end_if_they_are_not_used(tmp_path, monkeypatch):
     monkeypatch.delenv("GRANTHA_KAFKA_BOOTSTRAP", raising=False)
     (tmp_path / "in").mkdir()
