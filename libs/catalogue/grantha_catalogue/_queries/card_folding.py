@@ -55,7 +55,10 @@ def take_stale(db: Db) -> list[str]:
 
 def _facts_in(body: str, enrichment: bytes | None) -> Facts:
     facts, waiting = Facts.model_validate_json(body), enrichment_in(enrichment)
-    return facts.but(generated=waiting.lyric_variants, lore=waiting.lore) if waiting else facts
+    if not waiting:
+        return facts
+    variants = waiting.lyric_variants
+    return facts.but(has_generated=bool(variants), generated=variants, lore=waiting.lore)
 
 
 def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:

@@ -28,6 +28,7 @@ class Facts(Model):
     grade: str | None
     confidence: Level | None
     review: OpenReview | None
+    has_generated: bool = False
     lore: Lore | None = None
     """This and the generated scripts are those that wait for review."""
     generated: tuple[AttestedVariant, ...] = ()
@@ -36,7 +37,7 @@ class Facts(Model):
 
     @property
     def has_enrichment(self) -> bool:
-        return bool(self.generated or self.lore)
+        return self.has_generated or bool(self.lore)
 
 
 class Card(NamedTuple):
