@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from grantha_cli._services import all_services
-from grantha_cli._spares import LARGE_BYTES, Spares, kill
+from grantha_cli._spares import LARGE_BYTES, Spares
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
+from grantha_runtime._children import kill_group
 from grantha_runtime._errors import Misconfigured
 from grantha_runtime._store import ServiceFailed, Store
 from grantha_runtime._tidying import tidy
@@ -44,7 +45,7 @@ def _serving(child: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
 
         def check() -> None:
             if child.poll() is not None and child.stdout:
-                kill(child)
+                kill_group(child.pid)
                 said = child.stdout.read().decode(errors="replace").strip()
                 failure = Misconfigured if said and child.returncode == 2 else ServiceFailed
                 raise failure(said or stopped("services", child.returncode))
@@ -52,7 +53,7 @@ def _serving(child: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
         try:
             yield check
         except BaseException:
-            kill(child)
+            kill_group(child.pid)
             raise
 
 

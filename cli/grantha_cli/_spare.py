@@ -28,7 +28,6 @@ from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.standing import Standing
 from grantha_extractor._sandbox import fork_ahead
-from grantha_runtime._collecting import collect_seldom
 from grantha_runtime._logging import configure_logging
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import join_store
@@ -114,11 +113,10 @@ def _serve(name: str, settings: Settings) -> int:
     return 0
 
 
-if __name__ == "__main__":
-    collect_seldom()
-    _load([name for name in sys.argv[1:] if name in FIRST or not CAN_FORK], _READ)
+def wait_and_serve(names: Sequence[str]) -> NoReturn:
+    _load([name for name in names if name in FIRST or not CAN_FORK], _READ)
     try:
         given = pickle.load(sys.stdin.buffer)
     except EOFError:  # the command has ended already
         sys.exit(1)
-    _leave(_fork_for_each(sys.argv[1:], given) if CAN_FORK else _serve(sys.argv[1], given))
+    _leave(_fork_for_each(names, given) if CAN_FORK else _serve(names[0], given))

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,9 @@ from functools import cache
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from grantha_runtime._children import kill_group, start_module
+from grantha_runtime._collecting import collect_seldom
 
 if TYPE_CHECKING:
     from grantha_runtime._store import Store
@@ -41,14 +43,7 @@ class Spares:
     def start(self) -> None:
         groups = [self.services] if self.services and CAN_FORK else [(name,) for name in self.services]
         self._waiting = self._waiting or [
-            subprocess.Popen(
-                [sys.executable, "-P", "-m", "grantha_cli._spare", *names],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                process_group=0,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            )
-            for names in groups
+            start_module(__name__, *names, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for names in groups
         ]
 
     def serve(self, store: "Store") -> None:
@@ -68,15 +63,10 @@ class Spares:
             yield self._waiting.pop()
 
     def close(self) -> None:
+        """What their services have in hand is a transaction each, and is done again."""
         for child in self.taken():
             with child:
-                kill(child)
-
-
-def kill(child: subprocess.Popen[bytes]) -> None:
-    """What its services have in hand is a transaction each, and is done again."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
+                kill_group(child.pid)
 
 
 @cache
@@ -90,3 +80,10 @@ def _are_large(names: Sequence[str]) -> bool:
         sizes = (path.stat().st_size for path in islice(paths, _FILES_LOOKED_AT) if path.is_file())
         return any(total >= LARGE_BYTES for total in accumulate(sizes))
     return False
+
+
+if __name__ == "__main__":
+    collect_seldom()  # before the imports, which make most of its objects
+    from grantha_cli._spare import wait_and_serve
+
+    wait_and_serve(sys.argv[1:])

@@ -56,7 +56,7 @@ def apart(process):
     return [
         each
         for each in process.children(recursive=True)
-        if is_alive(each) and "grantha_cli._spare" in each.cmdline()
+        if is_alive(each) and "grantha_cli._spares" in each.cmdline()
     ]
 
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from grantha_extractor._formats.document import Unreadable
 from grantha_extractor._formats.progress import LISTENER
+from grantha_runtime._children import kill_group, start_module
 from grantha_runtime._collecting import collect_seldom
 
 _Result = TypeVar("_Result")
@@ -63,18 +64,12 @@ def _answer(connection: Connection, seconds: float) -> Any:
 
 def fork_ahead() -> None:
     """Only while this process has no thread and no connection. The first sandbox then has nothing to load."""
-    _AHEAD.append(_Child(_Fork))
+    _AHEAD.append(_Child(is_forked=True))
 
 
-def _spawned(ours: Sequence[int], connection: int, lifeline: int) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, str(connection), str(lifeline)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,  # a parser's chatter must not reach the command's JSON
-        pass_fds=(connection, lifeline),
-        process_group=0,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-    )
+def _spawned(*ends: int) -> subprocess.Popen[bytes]:
+    """A parser's chatter must not reach the command's JSON."""
+    return start_module(__name__, *ends, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, pass_fds=ends)
 
 
 class _Fork:
@@ -104,18 +99,16 @@ class _Fork:
 
 
 class _Child:
-    def __init__(
-        self, start: Callable[[Sequence[int], int, int], subprocess.Popen[bytes] | _Fork] = _spawned
-    ) -> None:
+    def __init__(self, *, is_forked: bool = False) -> None:
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         with theirs, os.fdopen(lifeline):
-            self.process = start([self.connection.fileno(), self._lifeline], theirs.fileno(), lifeline)
+            ours, ends = [self.connection.fileno(), self._lifeline], (theirs.fileno(), lifeline)
+            self.process = _Fork(ours, *ends) if is_forked else _spawned(*ends)
 
     def end(self) -> None:
         """Ends the child and what it started, such as Tesseract."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        kill_group(self.process.pid)
         self.process.wait()
         self.connection.close()
         os.close(self._lifeline)
