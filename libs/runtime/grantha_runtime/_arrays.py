@@ -1,4 +1,4 @@
-"""Arrays for `unnest`. psycopg looks at the type of each item of a list, which takes five times as long."""
+"""Arrays for `unnest`. They spare psycopg a look at the type of each item."""
 
 import struct
 from collections.abc import Iterable

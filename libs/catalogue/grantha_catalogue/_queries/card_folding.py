@@ -66,7 +66,7 @@ def _file(db: Db, ids: list[str], cards: Sequence[Card]) -> None:
     query = """WITH gone AS (DELETE FROM cards WHERE id = ANY(%s) RETURNING hashes)
                SELECT (SELECT facet FROM tallies WHERE hash = old), count(*)
                FROM gone, unnest(hashes) AS old GROUP BY old"""
-    tallies.subtract(counts(db, query, [ids]))
+    tallies.subtract(counts(db, query, [ids], prepare=False))
     has_names = not is_packing(db)
     with db.cursor().copy(f"COPY cards ({', '.join(Card._fields)}, hashes) FROM STDIN") as copy:
         for card in cards:

@@ -31,7 +31,7 @@ from grantha_runtime._latest import version_at
 from grantha_runtime._packing import compressed
 from grantha_runtime._service import AnyEvent
 
-_COLUMNS = "event_id, key, version, type, at, correlation_id, cause_id, body"
+_HEAD = "event_id, key, version, type, at, correlation_id"
 
 
 def _own_version(data: Any) -> int:
@@ -207,14 +207,15 @@ def write(db: Db, table: Table, events: list[AnyEvent], *, is_packing: bool = Fa
             return
     bodies, packs = _bodies(db, table, [event.data for event in events], is_packing)
     has_causes = not (table.latest_only or table.outline)
-    columns = f"{_COLUMNS}, packed" if table.is_packed else _COLUMNS
-    replace = f"""(key) DO UPDATE SET ({columns}) = (excluded.{columns.replace(", ", ", excluded.")})
-                  WHERE excluded.version > kept.version"""
+    packed = ", packed" if table.is_packed else ""
+    columns = f"{_HEAD}, cause_id, body{packed}"
+    newer = ", ".join(f"{name} = excluded.{name}" for name in columns.split(", "))
+    replace = f"(key) DO UPDATE SET {newer} WHERE excluded.version > kept.version"
     db.execute(
         f"""INSERT INTO {table.name} AS kept ({columns})
-            SELECT {columns.replace("cause_id, body", "nullif(cause_id, ''), body::jsonb")}
+            SELECT {_HEAD}, nullif(cause_id, ''), body::jsonb{packed}
             FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::text[], %b::timestamptz[], %b::text[],
-                        %b::text[], %b::text[], %b::bytea[]) AS event ({_COLUMNS}, packed)
+                        %b::text[], %b::text[], %b::bytea[]) AS event ({_HEAD}, cause_id, body, packed)
             ON CONFLICT {replace if table.latest_only else "DO NOTHING"}""",
         [
             TextArray(event.id for event in events),

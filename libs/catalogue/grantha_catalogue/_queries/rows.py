@@ -22,5 +22,5 @@ def texts(db: Db, query: str, values: Values = None) -> list[str]:
     return [text for (text,) in db.execute(query, values)]
 
 
-def counts(db: Db, query: str, values: Values = None) -> dict[str, int]:
-    return dict(db.execute(query, values).fetchall())
+def counts(db: Db, query: str, values: Values = None, *, prepare: bool | None = None) -> dict[str, int]:
+    return dict(db.execute(query, values, prepare=prepare).fetchall())
