@@ -1,13 +1,25 @@
 """A service's rows, compressed. Each is too small to learn its own field names, so a dictionary has them."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+from threading import local
 
 import zstandard
 
 from grantha_runtime._alignment import aligned, unaligned
 from grantha_runtime._database import Db, scalar
+
+
+class _Unpacker(local):
+    """Making one costs as much as unpacking a row, and threads can't share it."""
+
+    @cached_property
+    def zstd(self) -> zstandard.ZstdDecompressor:
+        return zstandard.ZstdDecompressor(_dictionary())
+
+
+_UNPACKER = _Unpacker()
 
 
 def is_packing(db: Db) -> bool:
@@ -26,7 +38,7 @@ def compressed(bodies: Iterable[bytes]) -> list[bytes]:
 
 
 def unpacked(bodies: Iterable[bytes]) -> list[bytes]:
-    unpack = zstandard.ZstdDecompressor(_dictionary()).decompress
+    unpack = _UNPACKER.zstd.decompress
     return [unaligned(unpack(each)) if each.startswith(zstandard.FRAME_HEADER) else each for each in bodies]
 
 

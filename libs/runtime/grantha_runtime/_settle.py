@@ -9,7 +9,8 @@ from grantha_runtime._errors import is_outage
 from grantha_runtime._space import check_space
 from grantha_runtime._store import Store
 
-_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.1, 2
+_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.04, 2
+_OUTAGE_SECONDS = 0.5
 
 
 class Stalled(Exception):
@@ -52,7 +53,7 @@ def wait_until_settled(
                 raise
             check_space(store.settings.home)
             waiting_for = f"the database ({' '.join(str(error).split())})"
-            time.sleep(5 * _POLL_SECONDS)
+            time.sleep(_OUTAGE_SECONDS)
     raise Stalled(
         f"Nothing has moved for {store.settings.stall_seconds:g} s. Waiting for {waiting_for}. "
         "Nothing is lost: the work goes on when that runs again."

@@ -6,7 +6,9 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from importlib.metadata import version
+from ssl import SSLContext
 from urllib.parse import quote
 
 import httpx
@@ -40,7 +42,10 @@ class Downloader:
         contact = quote(settings.contact or "", safe=":/@?=&")
         about = "a catalogue of Carnatic compositions" + (f"; +{contact}" if contact else "")
         self._headers = {"User-Agent": f"{AGENT}/{version('sangeetha-grantha')} ({about})"}
-        self._tls = httpx.create_ssl_context()
+
+    @cached_property
+    def _tls(self) -> SSLContext:
+        return httpx.create_ssl_context()
 
     def get(
         self, url: str, addresses: Sequence[Address], headers: Mapping[str, str], limit: int

@@ -13,7 +13,6 @@ from grantha_catalogue._files.manifests import is_manifest, read_manifest
 from grantha_catalogue._files.spreadsheet import NotATable, bare
 from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._urls import canonical_url, document_at
 from grantha_contracts.events.batches import BatchKind, BatchOpened, EntrySkipped
 from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Listing, RowOfPages
 from grantha_contracts.events.judgements import Signature
@@ -141,6 +140,8 @@ class Intake:
         return Submission(self.batch_id, [*opened.payloads, *self.skipped, *self.requests])
 
     def _on_the_web(self, link: str) -> ImportRequested:
+        from grantha_catalogue._urls import canonical_url, document_at  # files alone need no httpx
+
         url = canonical_url(link)
         return ImportRequested(
             document_id=document_at(url),
