@@ -1,6 +1,7 @@
 """All seven services' real handlers in one thread, taking turns and batches by a seeded lot."""
 
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from itertools import groupby
 
 from grantha_catalogue._queries.catalogue import Catalogue
@@ -25,7 +26,7 @@ class Stepper(ExitStack):
     def carry_out(self, payloads):
         """The payloads that follow. A service gets each key in order, and the keys interleaved anyhow."""
         start = len(self.events)
-        self.store.stage(payloads)
+        replace(self.store, log=self).stage(payloads)
         ledger.relay(self._dbs[SUBMITTER], self, SUBMITTER)
         while busy := sorted(ledger.backlog(self._dbs[SUBMITTER])):
             name = self.chance.choice(busy)

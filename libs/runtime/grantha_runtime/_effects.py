@@ -1,7 +1,7 @@
-"""The transactions of one service. Each commits inbox, state and outbox together, or nothing."""
+"""The transactions of one service. Each commits inbox, state and outputs together, or nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from uuid import uuid4
 
@@ -16,6 +16,7 @@ from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import is_for
 from grantha_runtime import _jobs as jobs, _ledger as ledger
 from grantha_runtime._database import Db, lock, lock_all
+from grantha_runtime._log import Log
 from grantha_runtime._reading_ahead import reading_ahead
 from grantha_runtime._service import FLUSH, AnyEvent, Finish, Service
 
@@ -32,6 +33,7 @@ def concerns(service: str, event: AnyEvent) -> bool:
 @dataclass(frozen=True)
 class Effects:
     service: Service
+    log: Log | None = field(default=None, kw_only=True)
 
     def apply(self, db: Db, events: Sequence[AnyEvent]) -> None:
         """Handle those of the events, all of one correlation id, that the service hasn't yet."""
@@ -122,4 +124,4 @@ class Effects:
         self._send(db, [cause.causes(receipt)])
 
     def _send(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        ledger.send(db, self.service.name, events, self.service.settings.max_event_bytes)
+        ledger.send(db, self.service.name, events, self.service.settings.max_event_bytes, self.log)

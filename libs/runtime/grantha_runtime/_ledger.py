@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
 from grantha_runtime._arrays import ByteaArray, TextArray
 from grantha_runtime._database import Db, hashed, lock, scalar
-from grantha_runtime._log import Log, Message
+from grantha_runtime._log import InDatabase, Log, Message
 from grantha_runtime._service import AnyEvent
 
 _RELAY_BATCH = 500
@@ -84,8 +84,8 @@ def forgive(db: Db, service: str) -> None:
     db.execute("DELETE FROM runtime.owed WHERE service = %s", [service])
 
 
-def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> None:
-    """Put events in the service's outbox, as part of the caller's transaction."""
+def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int, log: Log | None = None) -> None:
+    """As part of the caller's transaction: to the log if it is in this database, or else to the outbox."""
     messages = [event.to_json() for event in events]
     for event, message in zip(events, messages, strict=True):
         # Refused here, the event takes the state change with it. Refused by the broker, it would not.
@@ -94,6 +94,17 @@ def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> No
                 f"{event.type} for {event.subject} is {len(message)} bytes, "
                 f"past GRANTHA_MAX_EVENT_BYTES ({max_bytes})"
             )
+    if isinstance(log, InDatabase):
+        addressed = zip(events, messages, strict=True)
+        log.append_at_commit(
+            db, [Message(TOPIC_OF[event.type], event.subject, it) for event, it in addressed]
+        )
+    else:
+        _put_in_outbox(db, service, events, messages)
+    owe(db, [(reader, event.id, event.correlationid) for event in events for reader in READERS[event.type]])
+
+
+def _put_in_outbox(db: Db, service: str, events: Sequence[AnyEvent], messages: Sequence[bytes]) -> None:
     db.execute(
         """INSERT INTO runtime.outbox (service, correlation_id, topic, key, message)
            SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::text[], %b::bytea[])""",
@@ -105,7 +116,11 @@ def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int) -> No
             ByteaArray(messages),
         ],
     )
-    owe(db, [(reader, event.id, event.correlationid) for event in events for reader in READERS[event.type]])
+
+
+def senders(db: Db) -> list[str]:
+    """The services with something in their outbox."""
+    return [service for (service,) in db.execute("SELECT DISTINCT service FROM runtime.outbox")]
 
 
 def relay(db: Db, log: Log, service: str) -> None:

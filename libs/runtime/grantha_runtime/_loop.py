@@ -20,7 +20,7 @@ from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, connect, open_pool
 from grantha_runtime._effects import Effects
 from grantha_runtime._errors import Declined, Misconfigured, Stopping, is_outage
-from grantha_runtime._log import Log, Message
+from grantha_runtime._log import InDatabase, Log, Message
 from grantha_runtime._logging import logger
 from grantha_runtime._metrics import count_handled
 from grantha_runtime._service import AnyEvent, NotYet, Service
@@ -70,7 +70,7 @@ class Loop:
         self.service = service
         self.failure: Exception | None = None
         self._settings = service.settings
-        self._effects = Effects(service)
+        self._effects = Effects(service, log=log)
         self._log = log
         self._stop = stop
         self._pool = open_pool(database_url, service.name, 2 + service.workers, partial(self._admit, admit))
@@ -82,7 +82,8 @@ class Loop:
         self._database_url = database_url
         self._joined = Flag()
         self._deadlines: dict[int, float] = {}
-        tasks = [self._consume, self._relay, *[self._work] * (service.workers if service.slow else 0)]
+        tasks = [self._consume, *[self._work] * (service.workers if service.slow else 0)]
+        tasks += [] if isinstance(log, InDatabase) else [self._relay]
         self._threads = [
             Thread(target=self._keep, args=[task], name=service.name, daemon=True) for task in tasks
         ]

@@ -16,19 +16,19 @@ from grantha_runtime import _ledger as ledger
 from grantha_runtime._agreement import check_agreement
 from grantha_runtime._blobs import Blobs
 from grantha_runtime._claims import Sight, claim
-from grantha_runtime._database import Db, connect, lock, scalar, try_session_lock, use_schema
+from grantha_runtime._database import Db, connect, lock, scalar, use_schema
 from grantha_runtime._errors import Misconfigured, Unavailable
-from grantha_runtime._log import Log
+from grantha_runtime._log import InDatabase, Log
 from grantha_runtime._log.embedded import EmbeddedLog
 from grantha_runtime._migrate import migrate
 from grantha_runtime._postgres import Cluster
+from grantha_runtime._presence import be_alone, be_present
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
 
 if TYPE_CHECKING:
     from grantha_runtime._probes import Probes
 
-_RUNNING = "running"
 _LIFE = "SELECT (pg_postmaster_start_time(), 'runtime.inbox'::regclass::oid)::text"
 """It changes with a restart or a restore."""
 
@@ -60,8 +60,7 @@ class Store:
     def services_stopped(self) -> Iterator[None]:
         """Refuses if any service runs, and keeps them from starting meanwhile."""
         with self.connect() as db:
-            if not try_session_lock(db, _RUNNING):
-                raise Misconfigured("Services are running on this database. Stop them first.")
+            be_alone(db)
             yield
 
     def check_attached(self) -> None:
@@ -88,6 +87,9 @@ class Store:
                 )
         if self.settings.kafka_bootstrap:
             check_agreement(db, self.log)
+        if isinstance(self.log, InDatabase):  # no relay runs, but the first release may have left events
+            for service in ledger.senders(db):
+                ledger.relay(db, self.log, service)
 
     def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
         """Append what people ask for, all or none, and return its correlation id."""
@@ -98,7 +100,7 @@ class Store:
     def stage(
         self, payloads: Sequence[Payload], correlation_id: str | None = None, sight: Sight | None = None
     ) -> str:
-        """The half of `submit` that needs no broker. With a sight, it may raise Overtaken."""
+        """All of `submit` that needs no broker. With a sight, it may raise Overtaken."""
         from grantha_runtime._tracing import traced
 
         correlation_id = correlation_id or str(uuid4())
@@ -108,13 +110,14 @@ class Store:
             self.connect() as db,
             db.transaction(),
         ):
-            ledger.send(db, SUBMITTER, roots, self.settings.max_event_bytes)
+            ledger.send(db, SUBMITTER, roots, self.settings.max_event_bytes, self.log)
             claim(db, payloads, correlation_id, sight)
         return correlation_id
 
     def send_staged(self) -> None:
-        with self.connect() as db:
-            ledger.relay(db, self.log, SUBMITTER)
+        if not isinstance(self.log, InDatabase):
+            with self.connect() as db:
+                ledger.relay(db, self.log, SUBMITTER)
 
     @contextmanager
     def running(
@@ -125,10 +128,7 @@ class Store:
             checked: set[object] = set()
 
             def admit(db: Db) -> None:
-                """Every connection holds the lock, so it is held whenever a service can write."""
-                if not scalar(db, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]):
-                    refusal = Misconfigured if db is presence else Unavailable
-                    raise refusal("The database is being rebuilt. Wait for that to end.")
+                be_present(db, Misconfigured if db is presence else Unavailable)
                 if (life := scalar(db, _LIFE)) not in checked:
                     self._check_attached(db)
                     checked.add(life)

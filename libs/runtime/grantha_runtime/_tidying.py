@@ -17,6 +17,6 @@ _WASTEFUL = """
 def tidy(db: Db) -> None:
     """It passes over a table that is in use."""
     with suppress(DiskFull, DeadlockDetected):  # a rewrite needs room for a copy, and can wait
-        db.execute("VACUUM (FULL, SKIP_LOCKED) runtime.outbox, runtime.owed, runtime.jobs")
+        db.execute("VACUUM (FULL, SKIP_LOCKED) log.uncommitted, runtime.owed, runtime.jobs")
         if tables := scalar(db, _WASTEFUL, [list(SERVICES)]):
             db.execute(f"VACUUM (FULL, ANALYZE, SKIP_LOCKED) {tables}")  # ANALYZE, or the dead stay counted

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from grantha_runtime._database import scalar
 from grantha_runtime._log import Message
+from grantha_runtime._log.notices import notices
 from grantha_runtime._store import open_store
 from libs.runtime.tests.tally import eventually
 
@@ -62,11 +64,35 @@ def test_each_reader_gets_history_and_news_and_then_neither_again(log):
 
 
 def test_an_append_by_another_process_wakes_a_reader_of_the_embedded_log(store, monkeypatch):
-    monkeypatch.setattr("grantha_runtime._log.embedded._HEEDS_PER_LOOK", 10**9)
+    monkeypatch.setattr("grantha_runtime._log.embedded._LOOK_SECONDS", 10**5)
     with open_store(store.settings) as other, reading(store.log, "reader") as got:
         for sent in (1, 2, 3):
             other.log.append(messages(1))
             eventually(lambda sent=sent: len(got) == sent)
+
+
+def test_the_embedded_log_takes_a_transactions_messages_at_its_commit_and_holds_up_no_other(store):
+    first, second, other = (Message("requests", "k", value) for value in (b"first", b"second", b"other"))
+    with reading(store.log, "reader") as got, store.connect("fetcher") as db:
+        with db.transaction():
+            store.log.append_at_commit(db, [first])
+            with db.transaction(force_rollback=True):
+                store.log.append_at_commit(db, messages(3))
+            store.log.append_at_commit(db, [second])
+            store.log.append([other])
+            eventually(lambda: got)
+        eventually(lambda: len(got) >= 3)
+        assert scalar(db, "SELECT count(*) FROM log.uncommitted") == 0
+    assert [(each.offset, each.value) for each in got] == [(1, b"other"), (2, b"first"), (3, b"second")]
+
+
+def test_a_listener_that_was_busy_when_it_was_notified_does_not_wait(store):
+    with store.connect() as db, notices(db, ["news"], threading.Event()) as wait:
+        db.execute("NOTIFY news")
+        waiter = threading.Thread(target=wait, args=[10**5], daemon=True)
+        waiter.start()
+        waiter.join(60)
+        assert not waiter.is_alive()
 
 
 def test_a_batch_that_fails_is_delivered_again(log):

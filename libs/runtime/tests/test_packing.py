@@ -87,6 +87,7 @@ def test_a_pack_gives_back_any_keys_and_bytes_and_an_earlier_pack_is_read_too():
 
 def test_tidying_gives_back_the_space_of_a_services_replaced_rows_and_leaves_other_tables_alone(db):
     migrate(db, "runtime", "grantha_runtime")
+    migrate(db, "log", "grantha_runtime._log")
     rows = "SELECT generate_series(1, 9000) AS n"
     with connect(db.info.dsn) as writer:
         for schema in ("voter", "theirs"):

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from threading import Event as Flag
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from grantha_runtime._database import Db
 
 Positions = Mapping[tuple[str, int], int]
 """The next offset to read, by topic and partition."""
@@ -54,3 +56,11 @@ class Log(Protocol):
         """Move a reader that is not running."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class InDatabase(Protocol):
+    """A log that is kept in the services' own database, so that it needs no outbox."""
+
+    def append_at_commit(self, db: Db, messages: Sequence[Message]) -> None:
+        """As part of the caller's transaction: they follow whatever is committed before it."""

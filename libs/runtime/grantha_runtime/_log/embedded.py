@@ -5,8 +5,6 @@ from contextlib import closing
 from itertools import chain, islice
 from threading import Event as Flag
 
-from psycopg import sql
-
 from grantha_runtime._arrays import ByteaArray, TextArray, array_of
 from grantha_runtime._database import (
     Db,
@@ -17,12 +15,13 @@ from grantha_runtime._database import (
     try_session_lock,
 )
 from grantha_runtime._log import Message, Positions
+from grantha_runtime._log.notices import notices
 from grantha_runtime._log.packs import Pack, packs_of
 from grantha_runtime._migrate import migrate
+from grantha_runtime._presence import be_present
 from grantha_runtime._settings import Settings
 
-_HEED_SECONDS = 0.025  # how soon a reader sees that it is to stop
-_HEEDS_PER_LOOK = 20  # an append wakes its readers, but not a replica that dies
+_LOOK_SECONDS = 0.5  # an append wakes its readers, but not a replica that dies
 _END = "SELECT coalesce(max(position), 0) FROM messages"
 # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
 _NEXT = """
@@ -45,7 +44,7 @@ class EmbeddedLog:
 
     def __init__(self, settings: Settings, database_url: str) -> None:
         self._batch_size = settings.batch_size
-        self._pool = open_pool(database_url, "log", size=16)
+        self._pool = open_pool(database_url, "log", size=16, is_checked=True)
         self._database_url = database_url
 
     def prepare(self) -> None:
@@ -53,12 +52,15 @@ class EmbeddedLog:
             migrate(db, "log", "grantha_runtime._log")
 
     def append(self, messages: Sequence[Message]) -> None:
+        with self._pool.connection() as db:
+            self.append_at_commit(db, messages)
+
+    def append_at_commit(self, db: Db, messages: Sequence[Message]) -> None:
         packs = list(packs_of(messages))
         sizes = [pack.sizes or [] for pack in packs]
         topics, bodies = TextArray(pack.topic for pack in packs), ByteaArray(pack.body for pack in packs)
-        with self._pool.connection() as db:
-            query = "SELECT append(%b, %s::int[], %s::int[], %b)"
-            db.execute(query, [topics, array_of(chain(*sizes)), array_of(map(len, sizes)), bodies])
+        query = "INSERT INTO log.uncommitted VALUES (DEFAULT, %b, %s::int[], %s::int[], %b)"
+        db.execute(query, [topics, array_of(chain(*sizes)), array_of(map(len, sizes)), bodies])
 
     def consume(
         self,
@@ -68,15 +70,13 @@ class EmbeddedLog:
         stop: Flag,
         joined: Flag | None = None,
     ) -> None:
-        with closing(connect(self._database_url, "log")) as db:
-            for topic in topics:
-                db.execute(sql.SQL("LISTEN {}").format(sql.Identifier(topic)))
+        with closing(connect(self._database_url, "log")) as db, notices(db, topics, stop) as wait:
+            be_present(db)
+            db.execute("SET synchronous_commit = off")  # an offset that is lost only repeats a batch
             (joined or Flag()).set()
             while not stop.is_set():
                 if not self._deliver(db, reader, topics, handle):
-                    for _ in range(_HEEDS_PER_LOOK):
-                        if list(db.notifies(timeout=_HEED_SECONDS, stop_after=1)) or stop.is_set():
-                            break
+                    wait(_LOOK_SECONDS)
 
     def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
         positions = dict(start or {})

@@ -1,0 +1,17 @@
+"""The lock by which running services and a rebuild of them all keep each other off."""
+
+from grantha_runtime._database import Db, scalar, try_session_lock
+from grantha_runtime._errors import Misconfigured, Unavailable
+
+_RUNNING = "running"
+
+
+def be_present(db: Db, refusal: type[Exception] = Unavailable) -> None:
+    """For as long as the connection lasts. Each that a service writes on does this."""
+    if not scalar(db, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]):
+        raise refusal("The database is being rebuilt. Wait for that to end.")
+
+
+def be_alone(db: Db) -> None:
+    if not try_session_lock(db, _RUNNING):
+        raise Misconfigured("Services are running on this database. Stop them first.")
