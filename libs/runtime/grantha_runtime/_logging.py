@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 def configure_logging(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_AsJson())
+    handler.setLevel(level.upper())  # psycopg's logger has a level of its own
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
 
 
