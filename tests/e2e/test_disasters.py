@@ -19,7 +19,8 @@ from grantha_runtime._database import connect
 from grantha_runtime._log import Message
 from grantha_runtime._settings import Settings
 from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import open_store
+from grantha_runtime._store import ServiceFailed, open_store
+from libs.runtime.tests.tally import eventually
 from tests.support.builders import signature
 from tests.support.command import SAMPLES, Grantha
 from tests.support.disk import filled, small_disk
@@ -130,6 +131,22 @@ def test_a_service_that_lost_its_connections_still_keeps_a_rebuild_off(store):
             db.execute("SHOW tcp_keepalives_idle").fetchone()
             and db.info.get_parameters()["keepalives_idle"] == "30"
         )
+
+
+def test_an_idle_service_that_lost_its_connections_checks_the_database_again(store):
+    with store.running([service_class("voter")]) as check, store.connect() as db:
+        listeners = (
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query ~ 'offset[s]'"
+        )
+        eventually(lambda: db.execute(listeners).fetchone())
+        db.execute("UPDATE runtime.attachment SET log = 'another'")
+        db.execute(  # as a restore would
+            "ALTER TABLE runtime.inbox RENAME TO lost; CREATE TABLE runtime.inbox (LIKE runtime.lost)"
+        )
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        db.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}")
+        with pytest.raises(ServiceFailed, match="belongs to the log another"):
+            eventually(check)
 
 
 @pytest.mark.parametrize(("is_known", "is_owed"), [(True, True), (False, True), (False, False)])

@@ -24,16 +24,7 @@ def connect(url: str, schema: str = "runtime") -> Db:
     return db
 
 
-def open_pool(
-    url: str,
-    schema: str,
-    size: int,
-    admit: Callable[[Db], None] = lambda db: None,
-    *,
-    is_checked: bool = False,
-) -> Pool:
-    """A checked pool tries each connection before lending it, for users who wait out no outage."""
-
+def open_pool(url: str, schema: str, size: int, admit: Callable[[Db], None] = lambda db: None) -> Pool:
     def configure(db: Db) -> None:
         _configure(db, schema)
         admit(db)
@@ -42,7 +33,6 @@ def open_pool(
         url,
         kwargs=_CONNECT,
         configure=configure,
-        check=ConnectionPool.check_connection if is_checked else None,
         min_size=0,
         max_size=size,
         num_workers=1,

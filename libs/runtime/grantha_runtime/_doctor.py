@@ -1,4 +1,4 @@
-"""What is wrong with a store, each fault with its remedy. It changes nothing that was there."""
+"""What is wrong with a store, each fault with its remedy. It mends none."""
 
 from collections.abc import Callable, Iterator
 

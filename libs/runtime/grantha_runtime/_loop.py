@@ -1,4 +1,4 @@
-"""The service loop: a consumer, a relay and the workers, with retries and dead letters."""
+"""The service loop: a consumer, the workers and on Kafka a relay, with retries and dead letters."""
 
 import hashlib
 import logging
@@ -222,6 +222,9 @@ class Loop:
 
     def _consume(self) -> None:
         name = self.service.name
+        # After an outage, a new connection must pass `admit` even if no event comes.
+        with self._pool.connection() as db:
+            db.execute("SELECT")
         self._log.consume(name, topics_read_by(name), self.handle, self._stop, self._joined)
 
     def _relay(self) -> None:

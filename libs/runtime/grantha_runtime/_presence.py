@@ -7,7 +7,7 @@ _RUNNING = "running"
 
 
 def be_present(db: Db, refusal: type[Exception] = Unavailable) -> None:
-    """For as long as the connection lasts. Each that a service writes on does this."""
+    """For as long as the connection lasts. A service's pool and its embedded reader do this on each."""
     if not scalar(db, "SELECT pg_try_advisory_lock_shared(hashtextextended(%s, 0))", [_RUNNING]):
         raise refusal("The database is being rebuilt. Wait for that to end.")
 

@@ -64,7 +64,10 @@ class Store:
             yield
 
     def check_attached(self) -> None:
-        """Refuse a database that has not seen this log's history: it would mint every id again."""
+        """Refuse a database that has not seen this log's history: it would mint every id again.
+
+        An embedded log then gets what the first release left unsent, since no relay runs for it.
+        """
         with self.connect() as db:
             self._check_attached(db)
 
@@ -87,7 +90,7 @@ class Store:
                 )
         if self.settings.kafka_bootstrap:
             check_agreement(db, self.log)
-        if isinstance(self.log, InDatabase):  # no relay runs, but the first release may have left events
+        if isinstance(self.log, InDatabase):
             for service in ledger.senders(db):
                 ledger.relay(db, self.log, service)
 

@@ -2,18 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 from threading import Event as Flag
 
 from grantha_runtime._arrays import ByteaArray, TextArray, array_of
-from grantha_runtime._database import (
-    Db,
-    connect,
-    open_pool,
-    release_session_lock,
-    scalar,
-    try_session_lock,
-)
+from grantha_runtime._database import Db, connect, release_session_lock, scalar, try_session_lock
 from grantha_runtime._log import Message, Positions
 from grantha_runtime._log.notices import notices
 from grantha_runtime._log.packs import Pack, packs_of
@@ -44,15 +38,14 @@ class EmbeddedLog:
 
     def __init__(self, settings: Settings, database_url: str) -> None:
         self._batch_size = settings.batch_size
-        self._pool = open_pool(database_url, "log", size=16, is_checked=True)
-        self._database_url = database_url
+        self._connect = partial(connect, database_url, "log")
 
     def prepare(self) -> None:
-        with self._pool.connection() as db:
+        with self._connect() as db:
             migrate(db, "log", "grantha_runtime._log")
 
     def append(self, messages: Sequence[Message]) -> None:
-        with self._pool.connection() as db:
+        with self._connect() as db:
             self.append_at_commit(db, messages)
 
     def append_at_commit(self, db: Db, messages: Sequence[Message]) -> None:
@@ -70,7 +63,7 @@ class EmbeddedLog:
         stop: Flag,
         joined: Flag | None = None,
     ) -> None:
-        with closing(connect(self._database_url, "log")) as db, notices(db, topics, stop) as wait:
+        with closing(self._connect()) as db, notices(db, topics, stop) as wait:
             be_present(db)
             db.execute("SET synchronous_commit = off")  # an offset that is lost only repeats a batch
             (joined or Flag()).set()
@@ -80,7 +73,7 @@ class EmbeddedLog:
 
     def read(self, topics: Sequence[str], start: Positions | None = None) -> Iterator[Message]:
         positions = dict(start or {})
-        with self._pool.connection() as db:
+        with self._connect() as db:
             end = scalar(db, _END)
             while batch := [
                 message for message in self._next(db, topics, positions) if message.offset <= end
@@ -91,18 +84,18 @@ class EmbeddedLog:
     def ends(self, topics: Sequence[str]) -> Positions:
         query = """SELECT name, (SELECT coalesce(max(position) + 1, 0) FROM messages WHERE topic = name)
                    FROM unnest(%s::text[]) AS name"""
-        with self._pool.connection() as db:
+        with self._connect() as db:
             return {(topic, 0): end for topic, end in db.execute(query, [list(topics)])}
 
     def weaknesses(self) -> list[str]:
         return []
 
     def seek(self, reader: str, positions: Positions) -> None:
-        with self._pool.connection() as db:
+        with self._connect() as db:
             _store(db, reader, positions)
 
     def close(self) -> None:
-        self._pool.close()
+        """It keeps no connection between calls."""
 
     def _deliver(
         self, db: Db, reader: str, topics: Sequence[str], handle: Callable[[Sequence[Message]], None]
