@@ -1,4 +1,4 @@
-"""The service loop: a consumer, the workers and on Kafka a relay, with retries and dead letters."""
+"""The service loop: a consumer, a relay and the workers, with retries and dead letters."""
 
 import hashlib
 import logging
@@ -82,8 +82,7 @@ class Loop:
         self._database_url = database_url
         self._joined = Flag()
         self._deadlines: dict[int, float] = {}
-        tasks = [self._consume, *[self._work] * (service.workers if service.slow else 0)]
-        tasks += [] if isinstance(log, InDatabase) else [self._relay]
+        tasks = [self._consume, self._relay, *[self._work] * (service.workers if service.slow else 0)]
         self._threads = [
             Thread(target=self._keep, args=[task], name=service.name, daemon=True) for task in tasks
         ]
@@ -222,16 +221,14 @@ class Loop:
 
     def _consume(self) -> None:
         name = self.service.name
-        # After an outage, a new connection must pass `admit` even if no event comes.
-        with self._pool.connection() as db:
-            db.execute("SELECT")
         self._log.consume(name, topics_read_by(name), self.handle, self._stop, self._joined)
 
     def _relay(self) -> None:
         self._has_output.clear()
         with self._watched(self._settings.stuck_seconds), self._pool.connection() as db:
             ledger.relay(db, self._log, self.service.name)
-        self._has_output.wait(_IDLE_SECONDS)
+        # A log in the database gets our outputs at commit, so only another program fills its outbox.
+        (self._stop if isinstance(self._log, InDatabase) else self._has_output).wait(_IDLE_SECONDS)
 
     def _await_jobs(self) -> None:
         """While there are none, one worker looks for them all."""

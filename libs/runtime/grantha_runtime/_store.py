@@ -66,7 +66,7 @@ class Store:
     def check_attached(self) -> None:
         """Refuse a database that has not seen this log's history: it would mint every id again.
 
-        An embedded log then gets what the first release left unsent, since no relay runs for it.
+        An embedded log then gets what the first release left unsent, so that nothing new overtakes it.
         """
         with self.connect() as db:
             self._check_attached(db)
@@ -118,9 +118,8 @@ class Store:
         return correlation_id
 
     def send_staged(self) -> None:
-        if not isinstance(self.log, InDatabase):
-            with self.connect() as db:
-                ledger.relay(db, self.log, SUBMITTER)
+        with self.connect() as db:
+            ledger.relay(db, self.log, SUBMITTER)
 
     @contextmanager
     def running(

@@ -207,6 +207,15 @@ def test_what_the_first_release_left_in_an_embedded_outbox_goes_before_what_is_n
     assert answers(store) == ["left", "new"]
 
 
+def test_a_program_may_still_send_through_an_embedded_outbox(store):
+    with store.running([tally()]), store.connect() as db:
+        ledger.send(db, SUBMITTER, [new_event(requests("staged")[0], "c")], 10**6)
+        store.send_staged()
+        eventually(lambda: answers(store))
+        ledger.send(db, "fetcher", [new_event(requests("relayed")[0], "c")], 10**6)
+        eventually(lambda: answers(store) == ["staged", "relayed"])
+
+
 def test_the_outbox_of_a_database_that_belongs_to_kafka_is_not_emptied_into_an_embedded_log(kafka_settings):
     with open_store(kafka_settings) as store:
         store.check_attached()
