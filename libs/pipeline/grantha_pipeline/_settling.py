@@ -14,6 +14,8 @@ from grantha_runtime._settings import Settings
 _LONGEST = 15
 """Times `settle_seconds`: a long harvest shows its first krithis by then, however steadily it moves."""
 _SOONEST_LOOK, _LATEST_LOOK = 0.05, 2.0
+_EVENT_SECONDS = 0.0005
+"""No service upstream is quicker than this, so a long backlog is not looked at as often."""
 
 
 @dataclass
@@ -43,4 +45,4 @@ class Settling:
             self._moved[request] = upstream, now
         still, age = now - self._moved[request][1], (datetime.now(UTC) - event.time).total_seconds()
         if own or max(still, age / _LONGEST) < self.settings.settle_seconds:
-            raise NotYet(min(max(age / 20, _SOONEST_LOOK), _LATEST_LOOK))
+            raise NotYet(min(max(age / 20, upstream * _EVENT_SECONDS, _SOONEST_LOOK), _LATEST_LOOK))

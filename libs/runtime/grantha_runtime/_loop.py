@@ -5,7 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import groupby
 from threading import Event as Flag, Lock, Thread, get_ident
@@ -231,33 +231,39 @@ class Loop:
         (self._stop if isinstance(self._log, InDatabase) else self._has_output).wait(_IDLE_SECONDS)
 
     def _await_jobs(self) -> None:
-        """While there are none, one worker looks for them all."""
-        with self._lookout:
-            while True:
-                self._has_jobs.clear()
-                self._pause(0)
-                with self._pool.connection() as db:
-                    if jobs.are_any(db, self.service.name):
-                        return
-                self._has_jobs.wait(_IDLE_SECONDS)
+        while True:
+            self._has_jobs.clear()
+            self._pause(0)
+            with self._pool.connection() as db:
+                if jobs.are_any(db, self.service.name):
+                    return
+            self._has_jobs.wait(_IDLE_SECONDS)
 
     def _work(self) -> None:
-        self._await_jobs()
-        with self._pool.connection() as db, jobs.lease(db, self.service.name) as job:
-            if job:
-                try:
-                    self._do(db, job)
-                except NotYet as wait:
-                    jobs.postpone(db, job, wait.seconds, parked=wait.parked)
-                    self._soonest_job = time.monotonic() + wait.seconds
-                except Exception as error:
-                    if is_outage(error):
-                        raise
-                    self._fail(db, job, error)
-                self._has_output.set()
-                return
+        """Workers take turns to look for a job. A brief one waits for nothing, so it is done in the turn."""
+        with ExitStack() as turn:
+            turn.enter_context(self._lookout)
+            self._await_jobs()
+            with self._pool.connection() as db, jobs.lease(db, self.service.name) as job:
+                if job:
+                    self._attempt(db, job, turn.close)
+                    return
         due_in = self._soonest_job - time.monotonic()
         self._has_jobs.wait(due_in if 0 < due_in < _IDLE_SECONDS else _IDLE_SECONDS)
+
+    def _attempt(self, db: Db, job: jobs.Job, end_turn: Callable[[], None]) -> None:
+        try:
+            if self.service.workers > 1 and not self.service.is_brief(db, job.event):
+                end_turn()
+            self._do(db, job)
+        except NotYet as wait:
+            jobs.postpone(db, job, wait.seconds, parked=wait.parked)
+            self._soonest_job = time.monotonic() + wait.seconds
+        except Exception as error:
+            if is_outage(error):
+                raise
+            self._fail(db, job, error)
+        self._has_output.set()
 
     def _fail(self, db: Db, job: jobs.Job, error: Exception) -> None:
         if halves := job.event.data.halves():

@@ -158,6 +158,24 @@ def test_a_job_that_must_wait_holds_up_its_own_key_only(store):
     assert answers(store) == ["other", "first", "second"]
 
 
+def test_slow_jobs_are_done_side_by_side_and_brief_ones_by_one_worker_at_a_time(store):
+    together, at_work, company = threading.Barrier(3, timeout=20), [], set()
+
+    def act(url):
+        if url == "brief":
+            at_work.append(url)
+            time.sleep(0.002)
+            company.add(len(at_work))
+            at_work.pop()
+        else:
+            together.wait()
+
+    urls = ["slow", *["brief"] * 250, "slow", "slow"]
+    kind = tally(act, is_brief=lambda self, db, event: event.data.url == "brief", **SLOW)
+    run(store, kind, [ImportRequested(document_id=str(at), url=url) for at, url in enumerate(urls)])
+    assert sorted(answers(store)) == sorted(urls) and company == {1}
+
+
 def test_no_one_waits_for_a_parked_job_or_those_behind_it(store):
     def park(url):
         if url == "paused":
