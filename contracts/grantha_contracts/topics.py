@@ -24,7 +24,7 @@ SERVICES = ("fetcher", "extractor", "resolver", "voter", "enricher", "curator", 
 RECORDER = "projector"
 """The service that reads every event, whomever it is for."""
 SUBMITTER = "curator"
-"""The service whose outbox takes what people ask of Kafka, so its relay sends what a dead command left."""
+"""The service whose outbox takes people's requests on Kafka, so its relay sends what a dead command left."""
 
 
 @dataclass(frozen=True)

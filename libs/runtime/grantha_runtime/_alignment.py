@@ -16,6 +16,8 @@ _ANOTHER = {
 
 def aligned(data: bytes) -> bytes:
     """Of any bytes, text or not."""
+    if data.isascii():
+        return data
     if _MARK in data:
         return 2 * _MARK + data
     if _START[_TELUGU] not in data:  # every set of generated scripts has it, and this is the quickest look

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, TypeVar
 
@@ -24,6 +24,9 @@ class Latest(Generic[M]):
 
     table: str
     model: type[M]
+    is_read_back: bool = field(default=False, kw_only=True)
+    """`decide` reads what `record` has just put. A row that still has those bytes is then not parsed."""
+    _last_put: dict[bytes, M] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def put(self, db: Db, rows: Iterable[tuple[str, int, M]]) -> None:
         """Keep each `(key, version, value)` unless a version at least as high is already there."""
@@ -32,6 +35,9 @@ class Latest(Generic[M]):
             bodies = packed(
                 db, (value.__pydantic_serializer__.to_json(value) for _, value in newest.values())
             )
+            if self.is_read_back:
+                self._last_put.clear()
+                self._last_put.update(zip(bodies, (value for _, value in newest.values()), strict=True))
             db.execute(
                 f"""INSERT INTO {self.table} AS kept (key, version, body)
                     SELECT * FROM unnest(%b::text[], %b::bigint[], %b::bytea[])
@@ -41,7 +47,10 @@ class Latest(Generic[M]):
             )
 
     def get(self, db: Db, keys: Iterable[str]) -> dict[str, M]:
-        return {key: self.model.model_validate_json(body) for key, body in self._bodies(db, keys)}
+        return {
+            key: self._last_put.pop(row, None) or self.model.model_validate_json(*unpacked([row]))
+            for key, row in self._rows(db, keys)
+        }
 
     def one(self, db: Db, key: str) -> M | None:
         return self.get(db, [key]).get(key)
@@ -55,17 +64,15 @@ class Latest(Generic[M]):
         """As `items`, without parsing a value that has none of the texts anywhere in it."""
         wanted = re.compile(b"|".join(re.escape(to_json(text)) for text in texts) or b"(?!)")
         for keys in in_parts(self.keys(db), 1000):
-            for key, body in sorted(self._bodies(db, keys)):
-                if wanted.search(body):
+            for key, row in sorted(self._rows(db, keys)):
+                if wanted.search(body := unpacked([row])[0]):
                     yield key, self.model.model_validate_json(body)
 
     def keys(self, db: Db) -> list[str]:
         return [key for (key,) in db.execute(f"SELECT key FROM {self.table} ORDER BY key")]
 
-    def _bodies(self, db: Db, keys: Iterable[str]) -> Iterable[tuple[str, bytes]]:
-        query = f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)"
-        rows: dict[str, bytes] = dict(rows_by_key(db, query, keys))
-        return zip(rows, unpacked(rows.values()), strict=True) if rows else ()
+    def _rows(self, db: Db, keys: Iterable[str]) -> list[tuple[str, bytes]]:
+        return rows_by_key(db, f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)", keys)
 
 
 def version_at(moment: datetime) -> int:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from grantha_runtime._arrays import TextArray
 from grantha_runtime._database import Db
 
 _Row = tuple[Any, ...]
@@ -25,12 +26,12 @@ def reading_ahead(keys: Collection[str]) -> Iterator[None]:
 def rows_by_key(db: Db, query: str, keys: Iterable[str]) -> list[_Row]:
     """The query's one value is a list of keys, and its first column is each row's key."""
     if not (run := _RUN.get()):
-        return db.execute(query, [list(keys)], binary=True).fetchall()
+        return db.execute(query, [TextArray(keys)], binary=True).fetchall()
     wanted, (ahead, answers) = dict.fromkeys(keys), run
     kept = answers.setdefault(query, {})
     if not all(key in kept for key in wanted):
         found: dict[str, list[_Row]] = {key: [] for key in (*wanted, *ahead) if key not in kept}
-        for row in db.execute(query, [list(found)], binary=True):
+        for row in db.execute(query, [TextArray(found)], binary=True):
             found[row[0]].append(row)
         kept |= found
     return [row for key in wanted for row in kept[key]]

@@ -42,6 +42,21 @@ def test_a_new_database_packs_its_rows(db):
     assert len(stored(db, "a")) < 100 and LINES.one(db, "a") == LONG
 
 
+def test_a_value_that_is_read_back_is_not_parsed_unless_its_row_is_another(db):
+    migrate(db, "runtime", "grantha_runtime")
+    lines, other = Latest("lines", Line, is_read_back=True), Line(text="kṛṣṇa")
+    lines.put(db, [("a", 2, LONG)])
+    assert lines.one(db, "a") is LONG and lines.one(db, "a") == LONG
+    lines.put(db, [("a", 1, other)])
+    assert lines.one(db, "a") == LONG
+    with db.transaction(force_rollback=True):
+        lines.put(db, [("a", 3, other), ("b", 1, other)])
+    assert lines.get(db, "ab") == {"a": LONG}
+    lines.put(db, [("a", 3, other)])
+    LINES.put(db, [("a", 4, LONG)])  # as another replica would
+    assert lines.one(db, "a") == LONG
+
+
 def test_a_database_in_use_stays_readable_to_old_replicas_until_it_is_rebuilt(db):
     scripts = scripts_of("grantha_runtime")
     db.execute(scripts["0001_ledger.sql"].read_bytes())

@@ -36,7 +36,7 @@ class _Proposed(Model):
 
 
 _LONGEST = 50_000
-_KRITHIS = Latest("krithis", _Proposed)
+_KRITHIS = Latest("krithis", _Proposed, is_read_back=True)
 _ENRICHMENTS = Latest("enrichments", LastEnrichment)
 _TEMPLES = Latest("temples", Temple)
 _ADVICE = Latest("advice", AdviceGiven)
