@@ -1,6 +1,7 @@
 """Waiting until everything that follows from a request has happened."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Collection
 
 from grantha_runtime import _jobs as jobs, _ledger as ledger
@@ -32,6 +33,7 @@ def wait_until_settled(
     signs: object = None
     moved = time.monotonic()
     waiting_for = "the database"
+    took = deque([0.0], maxlen=2)  # by the last looks. One alone may have waited for a core
     while time.monotonic() - moved < store.settings.stall_seconds:
         try:
             with store.connect(schema) as db:
@@ -46,7 +48,8 @@ def wait_until_settled(
                     if is_quiet and (latest := _signs_of_life(db, backlog)) != signs:
                         signs, moved = latest, time.monotonic()
                     check_space(store.settings.home)
-                    rest = 50 * (time.monotonic() - asked)  # counting a long backlog must not slow it
+                    took.append(time.monotonic() - asked)
+                    rest = 50 * min(took)  # counting a long backlog must not slow it
                     time.sleep(min(max(_POLL_SECONDS, rest), _LONGEST_POLL_SECONDS))
         except Exception as error:
             if not is_outage(error):

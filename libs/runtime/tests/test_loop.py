@@ -1,6 +1,7 @@
 import threading
 import time
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,7 +9,7 @@ from grantha_contracts.envelope import new_event
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested
 from grantha_contracts.events.operations import EventDeadLettered, InputsHandled, RetryRequested
 from grantha_contracts.topics import SUBMITTER
-from grantha_runtime import _ledger as ledger
+from grantha_runtime import _ledger as ledger, _settle
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._log import Message
 from grantha_runtime._service import NotYet
@@ -251,3 +252,16 @@ def test_a_wait_that_stalls_names_the_service(settings):
         wait_until_settled(store, "another import")
         with pytest.raises(Stalled, match=r"the fetcher \(1 events\)"):
             wait_until_settled(store, correlation_id)
+
+
+def test_a_wait_rests_longer_after_slow_looks_but_not_after_one(store, monkeypatch):
+    clock, rests, looks = SimpleNamespace(now=0.0), [], [0, 0.1, 0, 0.01, 0.01, 0]
+
+    def look(db, backlog):
+        clock.now += looks.pop(0)
+        if not looks:
+            backlog.clear()
+
+    monkeypatch.setattr(_settle, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=rests.append))
+    wait_until_settled(store, store.submit(requests("a")), look)
+    assert rests == pytest.approx([0.04, 0.04, 0.04, 0.04, 0.5])
