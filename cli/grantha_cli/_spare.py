@@ -44,6 +44,7 @@ _READ = (
 _DECIDED = (Composition, Proposal, Standing, KrithiResolved, StructureVoted, KrithiEnriched)
 """The parts come first, so that the events that hold them reuse their schemas."""
 _SECONDS_TO_STOP = 3
+_CURATORS_NICENESS = 10
 
 
 def _load(names: Sequence[str], models: Sequence[type[Model]]) -> None:
@@ -69,6 +70,8 @@ def _forked(name: str, settings: Settings) -> int:
     if not (pid := os.fork()):
         if name == "extractor":
             fork_ahead()
+        if name == "curator":  # it gives way to the enricher, or a card is made again for each enrichment
+            os.nice(_CURATORS_NICENESS)
         _leave(_serve(name, settings))
     return pid
 
@@ -115,6 +118,8 @@ def _serve(name: str, settings: Settings) -> int:
 
 def wait_and_serve(names: Sequence[str]) -> NoReturn:
     _load([name for name in names if name in FIRST or not CAN_FORK], _READ)
+    if CAN_FORK:  # or each reader loads PyMuPDF for itself
+        import_module("grantha_extractor._notation.reader")
     try:
         given = pickle.load(sys.stdin.buffer)
     except EOFError:  # the command has ended already
