@@ -44,7 +44,6 @@ _READ = (
 _DECIDED = (Composition, Proposal, Standing, KrithiResolved, StructureVoted, KrithiEnriched)
 """The parts come first, so that the events that hold them reuse their schemas."""
 _SECONDS_TO_STOP = 3
-_CURATORS_NICENESS = 10
 
 
 def _load(names: Sequence[str], models: Sequence[type[Model]]) -> None:
@@ -70,8 +69,6 @@ def _forked(name: str, settings: Settings) -> int:
     if not (pid := os.fork()):
         if name == "extractor":
             fork_ahead()
-        if name == "curator":  # it gives way to the enricher, or a card is made again for each enrichment
-            os.nice(_CURATORS_NICENESS)
         _leave(_serve(name, settings))
     return pid
 

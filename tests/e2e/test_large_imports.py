@@ -94,7 +94,6 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
         others = apart(psutil.Process())
         (first,) = (each for each in others if each.parent() not in others)
         assert len(first.children()) == 8 and len(others) == 11  # each of two extractors has a reader
-        assert sum(each.nice() > first.nice() for each in others) == 1  # the curator
         [first, *first.children()][victim].kill()
         for _ in range(200):
             time.sleep(0.05)
