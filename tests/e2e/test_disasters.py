@@ -112,6 +112,19 @@ def test_sigterm_during_an_import_stops_the_embedded_database(tmp_path):
     assert importing.returncode == 143 and not (tmp_path / "home/postgres/data/postmaster.pid").exists()
 
 
+def test_a_search_stops_the_database_that_it_started_early_or_says_why_it_did_not_start(tmp_path):
+    grantha, data = on_its_own(tmp_path), tmp_path / "postgres/data"
+    grantha("search", "a" * 301, code=2)
+    assert not data.exists()
+    grantha("import", "--source", "guruguha.org", SAMPLES / "guruguha.org")
+    title = grantha.export("--all")[0]["title"]
+    assert title in grantha("search", title).stdout and not (data / "postmaster.pid").exists()
+    grantha("search", "a" * 301, code=2)
+    assert not (data / "postmaster.pid").exists()
+    (data / "PG_VERSION").write_text("9")
+    assert "PostgreSQL 9, which wrote" in grantha("search", title, code=2).stderr
+
+
 def test_what_is_far_too_large_is_refused_by_its_limit(settings, tmp_path):
     lines = (line for work in works() for line in work.lines[-6:])
     (tmp_path / "long.txt").write_text("\n".join(["A song", "pallavi", *islice(lines, 3000)]))

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grantha_catalogue._queries import search as searching
-from grantha_cli._deployment import deployment
+from grantha_cli._head_start import database_starting
 from grantha_cli._terminal import complain, say, table
 
 app = typer.Typer()
@@ -18,10 +17,14 @@ def search(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """Find krithis by title or by any line."""
-    if len(query := " ".join(words)) > searching.LONGEST_QUERY:
-        raise typer.BadParameter(f"give at most {searching.LONGEST_QUERY} characters; one line is enough")
-    with deployment() as deployed, deployed.catalogue() as catalogue:
-        found = searching.search(catalogue, query, limit=limit)
+    with database_starting():
+        from grantha_catalogue._queries import search as searching
+        from grantha_cli._deployment import deployment
+
+        if len(query := " ".join(words)) > searching.LONGEST_QUERY:
+            raise typer.BadParameter(f"give at most {searching.LONGEST_QUERY} characters; one line is enough")
+        with deployment() as deployed, deployed.catalogue() as catalogue:
+            found = searching.search(catalogue, query, limit=limit)
     if not found.items:
         return complain("No krithi has those words.")
     if as_json:

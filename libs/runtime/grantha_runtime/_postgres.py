@@ -125,7 +125,7 @@ class Cluster:
         ) as process:
             for look in count(1):
                 with suppress(subprocess.TimeoutExpired):
-                    _, said = process.communicate(timeout=min(0.003 * look, 0.5))
+                    _, said = process.communicate(timeout=min(0.002 + 0.0005 * look, 0.5))
                     break
                 if is_done():
                     return process.kill()
