@@ -37,6 +37,9 @@ class Stepper(ExitStack):
             ledger.relay(self._dbs[name], self, name)
         return [event.data for event in self.events[start:]]
 
+    def read(self, topics):
+        return self.store.log.read(topics)
+
     def append(self, messages):
         self.store.log.append(messages)
         for message in (each for each in messages if each.topic != "receipts"):

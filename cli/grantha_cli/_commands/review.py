@@ -8,11 +8,11 @@ import typer
 from grantha_carnatic._naming import BadName
 from grantha_catalogue._queries import reviews
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
-from grantha_catalogue._requests.decisions import decision_on, with_entity
+from grantha_catalogue._requests.decisions import decision_on, overriding, with_entity
 from grantha_cli._commands.inspect import KrithiName
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli._terminal import complain, say, table
-from grantha_contracts.events.judgements import Signature, VoteOverridden
+from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import Action
 from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
@@ -151,9 +151,7 @@ def override(
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             krithi_id = catalogue.krithi(catalogue.find(name)).id
-        overridden = VoteOverridden(
-            krithi_id=krithi_id, sections=types or None, signature=sign(author, reason or None)
-        )
+            overridden = overriding(catalogue, krithi_id, types, sign(author, reason or None))
         _report(deployed, deployed.carry_out([overridden]), [krithi_id])
 
 

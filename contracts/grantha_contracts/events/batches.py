@@ -17,7 +17,7 @@ class AboutBatch(Payload):
 
 
 class BatchEvent(AboutBatch):
-    """What a person does with a batch. The latest `decidedAt` wins."""
+    """What a person does with a batch. The last in the log wins."""
 
     signature: Signature
 

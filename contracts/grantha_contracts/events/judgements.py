@@ -1,4 +1,4 @@
-"""What people tell the resolver and the voter. For each key, the latest `decidedAt` wins."""
+"""What people tell the resolver and the voter. For each key, the last in the log wins."""
 
 from typing import Literal
 
@@ -16,6 +16,14 @@ class Signature(Model):
     author: str = Field(min_length=1)
     reason: str | None = None
     decided_at: AwareDatetime
+    """By the clock of the machine that sent it, which may be wrong."""
+    sequence: int | None = None
+    """Given as it enters the log, and higher than the `version` of every decision before it."""
+
+    @property
+    def version(self) -> int:
+        """Orders decisions. One that was stored without a sequence counts as its time in microseconds."""
+        return self.sequence or round(self.decided_at.timestamp() * 1_000_000)
 
 
 class WitnessesJudged(Payload):
@@ -76,6 +84,8 @@ class VoteOverridden(AboutKrithi):
     TYPE = "grantha.vote.overridden.v1"
 
     sections: tuple[SectionType, ...] | None
+    merged_ids: tuple[str, ...] | None = None
+    """For a withdrawal: the krithis merged into this one, whose overrides it withdraws too."""
     signature: Signature
 
     @property

@@ -5,7 +5,7 @@ from grantha_contracts.payload import AboutDocument, Payload
 
 
 class DocumentRetracted(AboutDocument):
-    """It attests nothing, however often it is fetched. The latest `decidedAt` wins."""
+    """It attests nothing, however often it is fetched. The last in the log wins."""
 
     TYPE = "grantha.document.retracted.v1"
 
@@ -21,7 +21,7 @@ class DocumentRetracted(AboutDocument):
 
 
 class DocumentMoved(AboutDocument):
-    """It is of this source, whatever its imports said. The latest `decidedAt` wins."""
+    """It is of this source, whatever its imports said. The last in the log wins."""
 
     TYPE = "grantha.document.moved.v1"
 

@@ -7,7 +7,7 @@ from grantha_contracts.events.batches import BatchCancelled, BatchEvent, BatchPa
 from grantha_contracts.model import Model
 from grantha_runtime import _jobs as jobs
 from grantha_runtime._database import Db, lock
-from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._latest import Latest
 from grantha_runtime._reading_ahead import reading_ahead
 from grantha_runtime._service import AnyEvent, NotYet, payloads
 
@@ -28,7 +28,7 @@ def record_batches(db: Db, events: Sequence[AnyEvent]) -> None:
     _BATCHES.put(
         db,
         [
-            (each.batch_id, version_at(each.signature.decided_at), _Told(order=_ORDERS[type(each)]))
+            (each.batch_id, each.signature.version, _Told(order=_ORDERS[type(each)]))
             for each in payloads(events, BatchEvent)
             if type(each) in _ORDERS
         ],

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_runtime._database import Db
-from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._latest import Latest
 from grantha_runtime._service import AnyEvent, payloads
 
 _RETRACTIONS = Latest("retractions", DocumentRetracted)
@@ -12,7 +12,7 @@ _RETRACTIONS = Latest("retractions", DocumentRetracted)
 
 def record_retractions(db: Db, events: Sequence[AnyEvent]) -> None:
     said = payloads(events, DocumentRetracted)
-    _RETRACTIONS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in said])
+    _RETRACTIONS.put(db, [(each.key, each.signature.version, each) for each in said])
 
 
 def retracted_among(db: Db, document_ids: Iterable[str]) -> set[str]:

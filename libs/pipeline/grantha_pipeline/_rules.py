@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.rules import Rules
 from grantha_runtime._database import Db
-from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._latest import Latest
 from grantha_runtime._service import AnyEvent, payloads
 
 _RULES = Latest("rules", Rules)
@@ -13,7 +13,7 @@ _RULES = Latest("rules", Rules)
 
 def record_rules(db: Db, events: Sequence[AnyEvent]) -> None:
     changes = payloads(events, RulesChanged)
-    _RULES.put(db, [("rules", version_at(change.signature.decided_at), change.rules) for change in changes])
+    _RULES.put(db, [("rules", change.signature.version, change.rules) for change in changes])
 
 
 def current_rules(db: Db) -> Rules | None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
@@ -73,8 +72,3 @@ class Latest(Generic[M]):
 
     def _rows(self, db: Db, keys: Iterable[str]) -> list[tuple[str, bytes]]:
         return rows_by_key(db, f"SELECT key, body FROM {self.table} WHERE key = ANY(%s)", keys)
-
-
-def version_at(moment: datetime) -> int:
-    """A version for what people decide, where the latest decision wins."""
-    return round(moment.timestamp() * 1_000_000)

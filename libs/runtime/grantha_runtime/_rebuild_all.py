@@ -67,7 +67,7 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
 
 def _reset(db: Db, services: Sequence[Service], receipts: _Receipts) -> None:
     use_schema(db, "runtime")
-    db.execute("TRUNCATE inbox, short_inbox, owed, jobs, attachment, marks")
+    db.execute("TRUNCATE inbox, short_inbox, owed, jobs, attachment, marks, last_request")
     start_packing(db)
     for service in services:
         drop_schema(db, service.name)

@@ -23,6 +23,7 @@ from grantha_runtime._log.embedded import EmbeddedLog
 from grantha_runtime._migrate import migrate
 from grantha_runtime._postgres import Cluster
 from grantha_runtime._presence import be_alone, be_present
+from grantha_runtime._sequence import in_sequence, start_sequence
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
 
@@ -93,6 +94,7 @@ class Store:
         if isinstance(self.log, InDatabase):
             for service in ledger.senders(db):
                 ledger.relay(db, self.log, service)
+        start_sequence(db, self.log)  # now, so that a request can be staged while the broker is down
 
     def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
         """Append what people ask for, all or none, and return its correlation id."""
@@ -113,7 +115,8 @@ class Store:
             self.connect() as db,
             db.transaction(),
         ):
-            ledger.send(db, SUBMITTER, roots, self.settings.max_event_bytes, self.log)
+            ordered = in_sequence(db, self.log, roots)
+            ledger.send(db, SUBMITTER, ordered, self.settings.max_event_bytes, self.log)
             claim(db, payloads, correlation_id, sight)
         return correlation_id
 

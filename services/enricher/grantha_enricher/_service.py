@@ -25,7 +25,7 @@ from grantha_enricher._suggestions import has_blanks, suggestions_for
 from grantha_enricher._temple import Temples
 from grantha_pipeline import _gemini as gemini
 from grantha_runtime._database import Db
-from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._latest import Latest
 from grantha_runtime._packing import unpacked
 from grantha_runtime._service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
 
@@ -59,9 +59,7 @@ class Enricher(Service):
         _ENRICHMENTS.put(db, [(each.krithi_id, each.version, each) for each in said])
         _ADVICE.put(db, [(each.question, 1, each) for each in payloads(events, AdviceGiven)])
         defined = payloads(events, TempleDefined)
-        _TEMPLES.put(
-            db, [(each.temple.id, version_at(each.signature.decided_at), each.temple) for each in defined]
-        )
+        _TEMPLES.put(db, [(each.temple.id, each.signature.version, each.temple) for each in defined])
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
         causes: dict[str, AnyEvent] = {}

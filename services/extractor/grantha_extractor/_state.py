@@ -13,7 +13,7 @@ from grantha_contracts.events.retraction import DocumentMoved
 from grantha_contracts.model import Model
 from grantha_extractor._witnesses import Known, fingerprint, opening_of
 from grantha_runtime._database import Db, columns_of
-from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._latest import Latest
 from grantha_runtime._packing import packed, unpacked
 from grantha_runtime._reading_ahead import rows_by_key
 from grantha_runtime._service import AnyEvent, payloads
@@ -46,7 +46,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
                ON CONFLICT DO NOTHING""",
             columns_of((each.document_id, each.fetch_version) for each in cancelled),
         )
-    MOVES.put(db, [(e.key, version_at(e.signature.decided_at), e) for e in payloads(events, DocumentMoved)])
+    MOVES.put(db, [(e.key, e.signature.version, e) for e in payloads(events, DocumentMoved)])
     completed = payloads(events, ExtractionCompleted)
     outcomes = [e.data for e in events if isinstance(e.data, ExtractionCompleted | ExtractionFailed)]
     RUNS.put(

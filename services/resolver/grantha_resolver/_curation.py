@@ -6,7 +6,7 @@ from functools import lru_cache
 from grantha_carnatic._reference import Reference, reference_with
 from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_runtime._database import Db
-from grantha_runtime._latest import Latest, version_at
+from grantha_runtime._latest import Latest
 from grantha_runtime._packing import unpacked
 
 _DEFINITIONS = Latest("definitions", NameDefined)
@@ -14,11 +14,11 @@ _JUDGEMENTS = Latest("judgements", WitnessesJudged)
 
 
 def define(db: Db, definitions: Iterable[NameDefined]) -> None:
-    _DEFINITIONS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in definitions])
+    _DEFINITIONS.put(db, [(each.key, each.signature.version, each) for each in definitions])
 
 
 def judge(db: Db, judged: Iterable[WitnessesJudged]) -> None:
-    _JUDGEMENTS.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in judged])
+    _JUDGEMENTS.put(db, [(each.key, each.signature.version, each) for each in judged])
 
 
 def reference(db: Db) -> Reference:

@@ -19,12 +19,18 @@ def override_in_force(
     """The latest that stands. A withdrawal reaches an inherited override only if it came after the merge."""
     merged_at = {merge.krithi_id: merge.at for merge in merged_in}
     decisions = [latest[key] for key in sorted([krithi_id, *merged_at]) if key in latest]
-    withdrawn_at = [each.signature.decided_at for each in decisions if each.sections is None]
+    withdrawals = [each for each in decisions if each.sections is None]
 
-    def stands(override: VoteOverridden) -> bool:
-        made = override.signature.decided_at
-        inherited = merged_at.get(override.krithi_id)
-        undone = inherited is not None and any(moment > max(made, inherited) for moment in withdrawn_at)
-        return override.sections is not None and not undone
+    def withdraws(withdrawal: VoteOverridden, override: VoteOverridden) -> bool:
+        if override.krithi_id not in merged_at or withdrawal.signature.version < override.signature.version:
+            return False
+        if withdrawal.merged_ids is None:  # it was stored without them, so only its time tells
+            return withdrawal.signature.decided_at > merged_at[override.krithi_id]
+        return override.krithi_id in withdrawal.merged_ids
 
-    return max(filter(stands, decisions), key=lambda override: override.signature.decided_at, default=None)
+    standing = (
+        each
+        for each in decisions
+        if each.sections is not None and not any(withdraws(withdrawal, each) for withdrawal in withdrawals)
+    )
+    return max(standing, key=lambda override: override.signature.version, default=None)

@@ -10,7 +10,6 @@ from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.rules import Rules
 from grantha_pipeline._rules import current_rules, record_rules
 from grantha_runtime._database import Db
-from grantha_runtime._latest import version_at
 from grantha_runtime._service import AnyEvent, Service, in_parts, payloads
 from grantha_voter._overrides import override_in_force
 from grantha_voter._proposal import propose
@@ -27,13 +26,10 @@ class Voter(Service):
         overrides = payloads(events, VoteOverridden)
         KRITHIS.put(db, [(each.key, each.version, each) for each in payloads(events, KrithiResolved)])
         SAID.put(db, [(each.key, each.version, LastVote.of(each)) for each in results])
-        OVERRIDES.put(db, [(each.key, version_at(each.signature.decided_at), each) for each in overrides])
+        OVERRIDES.put(db, [(each.key, each.signature.version, each) for each in overrides])
         RULINGS.put(
             db,
-            [
-                (each.key, version_at(each.signature.decided_at), each)
-                for each in payloads(events, RulingMade)
-            ],
+            [(each.key, each.signature.version, each) for each in payloads(events, RulingMade)],
         )
         record_rules(db, events)
         if merges := [event for event in events if isinstance(event.data, KrithisMerged)]:

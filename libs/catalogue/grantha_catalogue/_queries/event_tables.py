@@ -27,7 +27,6 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
 from grantha_runtime._arrays import ByteaArray, TextArray
 from grantha_runtime._database import Db
-from grantha_runtime._latest import version_at
 from grantha_runtime._packing import compressed
 from grantha_runtime._service import AnyEvent
 
@@ -37,7 +36,7 @@ _HEAD = "event_id, key, version, type, at, correlation_id"
 def _own_version(data: Any) -> int:
     fields = vars(data)
     if signature := fields.get("signature"):
-        return version_at(signature.decided_at)
+        return int(signature.version)
     return int(fields.get("version", fields.get("revision", 0)))
 
 

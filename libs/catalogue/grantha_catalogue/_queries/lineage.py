@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
-from grantha_catalogue._queries.rows import select
+from grantha_catalogue._queries.rows import select, texts
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
 
@@ -52,6 +52,12 @@ class StandingMerge(NamedTuple):
 def links(catalogue: Catalogue, krithi_id: str) -> list[MergeOrSplit]:
     """The latest first."""
     return select(catalogue.db, MergeOrSplit, _LINEAGE, {"id": krithi_id})
+
+
+def merged_into(catalogue: Catalogue, krithi_id: str) -> list[str]:
+    """The ids that redirect to this one."""
+    query = "SELECT krithi_id FROM redirects WHERE redirects_to = %s ORDER BY 1"
+    return texts(catalogue.db, query, [krithi_id])
 
 
 def merge_of(catalogue: Catalogue, krithi_id: str) -> StandingMerge:

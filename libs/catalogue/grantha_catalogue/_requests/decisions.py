@@ -8,9 +8,10 @@ from grantha_carnatic._naming import known
 from grantha_carnatic._reference import Reference
 from grantha_catalogue._queries import lineage, witnesses
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi, NotFound
-from grantha_contracts.events.judgements import Signature, WitnessesJudged
+from grantha_contracts.events.judgements import Signature, VoteOverridden, WitnessesJudged
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.identity import NameKind
+from grantha_contracts.record import SectionType
 from grantha_contracts.standing import Change
 
 
@@ -31,6 +32,19 @@ def decision_on(
         seen_enrichment=krithi.enrichment.version if krithi.enrichment else None,
         publish=publish,
         changes=tuple(changes),
+        signature=signature,
+    )
+
+
+def overriding(
+    catalogue: Catalogue, krithi_id: str, sections: Sequence[SectionType] | None, signature: Signature
+) -> VoteOverridden:
+    """With no sections it withdraws the override, and those that merged krithis have brought."""
+    merged_ids = None if sections else tuple(lineage.merged_into(catalogue, krithi_id))
+    return VoteOverridden(
+        krithi_id=krithi_id,
+        sections=tuple(sections or ()) or None,
+        merged_ids=merged_ids,
         signature=signature,
     )
 

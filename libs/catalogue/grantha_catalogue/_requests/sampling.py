@@ -105,7 +105,7 @@ def accept(sample: Sample, signature: Signature, others: Sequence[Sample] = ()) 
             each for each in other.faults if members.get(each.krithi_id) == other.draw.members[each.krithi_id]
         ]
         verdicts |= {each.krithi_id: each for each in found}
-        if found and other.state == "refused" and other.signature.decided_at > sample.signature.decided_at:
+        if found and other.state == "refused" and other.signature.version > sample.signature.version:
             raise WrongSampleState(f"The lot stays: a later sample, {other.id[:8]}, has refused it.")
     return LotAccepted(
         sample_id=sample.id,

@@ -53,7 +53,7 @@ def _unsaid(said: Payload) -> Payload:
         case WitnessesJudged():
             return said.but(judgement="unsure")
         case VoteOverridden():
-            return said.but(sections=None)
+            return said.but(sections=None, merged_ids=())
         case RulingMade():
             return said.but(means=None)
         case RulesChanged():

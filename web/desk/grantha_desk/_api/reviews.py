@@ -13,9 +13,8 @@ from grantha_catalogue._queries.cards import facet
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_catalogue._queries.history import changed_since
 from grantha_catalogue._queries.listing import Listed, Page, cards, listed
-from grantha_catalogue._requests.decisions import decision_on, with_entity
+from grantha_catalogue._requests.decisions import decision_on, overriding, with_entity
 from grantha_contracts.composition import Difference
-from grantha_contracts.events.judgements import VoteOverridden
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
@@ -198,10 +197,7 @@ def override_vote(
     as_seen(catalogue, krithi_id, body.seen_version)
     if body.sections and not body.reason:
         raise wrong_field("reason", "An override needs a reason.")
-    sections = tuple(body.sections) if body.sections else None
-    return desk.submit(
-        [VoteOverridden(krithi_id=krithi_id, sections=sections, signature=user.signs(body.reason))], response
-    )
+    return desk.submit([overriding(catalogue, krithi_id, body.sections, user.signs(body.reason))], response)
 
 
 def as_seen(catalogue: Catalogue, krithi_id: str, version: int | None) -> Krithi:
