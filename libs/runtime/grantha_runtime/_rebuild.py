@@ -1,4 +1,4 @@
-"""Building a service's tables again from the log, beside the live ones."""
+"""Building a service's tables again from the log: beside the live ones, which then take their rows."""
 
 from collections.abc import Collection
 
@@ -13,6 +13,7 @@ from grantha_runtime._effects import lock_service
 from grantha_runtime._errors import Misconfigured
 from grantha_runtime._history import History
 from grantha_runtime._migrate import drop_schema, migrate
+from grantha_runtime._refill import refill, tables_of
 from grantha_runtime._service import Service, in_parts
 from grantha_runtime._store import Store
 
@@ -21,25 +22,24 @@ from grantha_runtime._store import Store
 def rebuild(store: Store, kind: type[Service], skip: Collection[str] = ()) -> int:
     """For a service that only records, such as the projector. It may be running. Returns the events read."""
     service = store.service(kind)
-    beside, replaced = f"{service.name}_next", f"{service.name}_old"
+    beside = f"{service.name}_next"
     history = History(store.log, topics_read_by(service.name), skip)
     with store.connect(beside) as db:
         if not try_session_lock(db, "rebuild"):
             raise Misconfigured("Another rebuild is running.")
         try:
             drop_schema(db, beside)
-            _drop_when_unread(db, replaced)
             migrate(db, beside, service.package)
             _fold(db, service, history)
             with db.transaction():
                 # With the live service paused, catch up with what it handled in the meantime.
                 lock_service(db, service.name)
                 _fold(db, service, history)
-                # A reader of several statements holds this table. One lock can't deadlock with it.
-                db.execute(sql.SQL("LOCK TABLE {}.schema_migrations").format(sql.Identifier(service.name)))
-                for names in ((service.name, replaced), (beside, service.name)):
-                    db.execute(sql.SQL("ALTER SCHEMA {} RENAME TO {}").format(*map(sql.Identifier, names)))
-            _drop_when_unread(db, replaced)
+                _refill_when_free(db, service.name, beside)
+            for table in tables_of(db, beside):  # so that the space of the old rows is used again
+                db.execute(
+                    sql.SQL("VACUUM (ANALYZE, TRUNCATE false) {}").format(sql.Identifier(service.name, table))
+                )
         finally:
             if not db.closed:
                 drop_schema(db, beside)
@@ -48,11 +48,11 @@ def rebuild(store: Store, kind: type[Service], skip: Collection[str] = ()) -> in
 
 
 @retry(retry=retry_if_exception_type((LockNotAvailable, DeadlockDetected)), wait=wait_fixed(0.1))
-def _drop_when_unread(db: Db, schema: str) -> None:
-    """It gives way before PostgreSQL would end a deadlock by failing the reader."""
+def _refill_when_free(db: Db, schema: str, model: str) -> None:
+    """It gives way before PostgreSQL would end a deadlock by failing the other party."""
     with db.transaction():
         db.execute("SET LOCAL lock_timeout = '100ms'")
-        drop_schema(db, schema)
+        refill(db, schema, model)
 
 
 def _fold(db: Db, service: Service, history: History) -> None:

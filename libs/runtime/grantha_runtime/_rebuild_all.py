@@ -8,8 +8,8 @@ from grantha_runtime import _ledger as ledger
 from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, use_schema
 from grantha_runtime._history import History
-from grantha_runtime._migrate import drop_schema, migrate
 from grantha_runtime._packing import start_packing
+from grantha_runtime._refill import start_afresh
 from grantha_runtime._service import AnyEvent, Service, in_parts
 from grantha_runtime._store import Store
 
@@ -70,8 +70,7 @@ def _reset(db: Db, services: Sequence[Service], receipts: _Receipts) -> None:
     db.execute("TRUNCATE inbox, short_inbox, owed, jobs, attachment, marks, last_request")
     start_packing(db)
     for service in services:
-        drop_schema(db, service.name)
-        migrate(db, service.name, service.package)
+        start_afresh(db, service.name, service.package)
         ledger.admit(db, service.name, receipts.handled[service.name] | receipts.dead[service.name])
 
 
