@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from threading import Event as Flag
 from typing import Any
 
@@ -41,6 +41,12 @@ async def run_app(
     )
     failures: list[Exception] = []
 
+    async def without_headers(batch: Sequence[Message], parse: Callable[[Any], Awaitable[Any]]) -> Any:
+        # FastStream drops a whole batch if one header isn't UTF-8. No service reads a header.
+        for record in batch:
+            record.set_headers([])
+        return await parse(batch)
+
     async def records(batch: Any) -> Any:
         return batch.raw_message  # each is validated by the service loop, so one can't fail its batch
 
@@ -54,6 +60,7 @@ async def run_app(
         heartbeat_interval_ms=1000,
         # Every other policy commits the offset of a batch that failed.
         ack_policy=AckPolicy.NACK_ON_ERROR,
+        parser=without_headers,
         decoder=records,
         on_assign=lambda *_: joined.set(),
         on_revoke=lambda *_: joined.clear(),
