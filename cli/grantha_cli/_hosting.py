@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from grantha_cli._deployment import Deployment
 from grantha_cli._replay import dry_run
 from grantha_cli._services import service_class
+from grantha_cli._signals import on_termination
 from grantha_runtime._logging import logger
 from grantha_runtime._store import Store
 
@@ -32,8 +33,8 @@ def until_signalled(seconds: float) -> Flag:
         os._exit(0)  # an orderly exit would end a parser first, and fail its document
 
     Thread(target=give_back, daemon=True).start()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: signalled.set())
+    on_termination(lambda _: signalled.set())
+    signal.signal(signal.SIGINT, lambda *_: signalled.set())
     return stop
 
 

@@ -3,13 +3,13 @@
 import gc
 import io
 import os
-import signal
 import sys
 from typing import Annotated
 
 import typer
 
 from grantha_cli._menu import Menu
+from grantha_cli._signals import on_termination
 from grantha_cli._spares import spares_of_the_command
 from grantha_runtime._collecting import collect_seldom
 
@@ -42,7 +42,7 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package's metadata
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that what was started stops
+    on_termination(lambda number: sys.exit(128 + number))  # so that what was started stops
     try:
         spares_of_the_command().start_if_foreseen(sys.argv[1:])
         app(prog_name="grantha")

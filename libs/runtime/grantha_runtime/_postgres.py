@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ from grantha_runtime._space import check_space
 
 _OLDEST = 14
 _NOBODY = 65534
+_SOCKETS_OF = re.compile(r"grantha-[0-9]+-[0-9]+-")
 _BINARIES = (
     "usr/lib/postgresql/*/bin",
     "usr/pgsql-*/bin",
@@ -63,8 +65,9 @@ class Cluster:
                 with self._alone():
                     with suppress(BlockingIOError):
                         fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        sockets = self._sockets()
                         self.stop()
-                        shutil.rmtree(self._sockets(), ignore_errors=True)
+                        shutil.rmtree(sockets, ignore_errors=True)
                     fcntl.flock(users, fcntl.LOCK_UN)
 
     def start(self) -> None:
@@ -73,9 +76,13 @@ class Cluster:
         if self._is_running():
             return
         sockets = self._sockets()
-        if not (sockets.is_dir() and sockets.stat().st_uid == self._data.stat().st_uid):
+        if self._noted_sockets() not in (None, sockets):
+            # This is a copy. Its lock file names the original's server, and would keep its own from starting.
+            (self._data / "postmaster.pid").unlink(missing_ok=True)
+        is_kept = sockets.name.startswith(self._prefix()) and sockets.is_dir()
+        if not (is_kept and sockets.stat().st_uid == self._data.stat().st_uid):
             # Not under the home: a socket's whole path may have only about 100 characters.
-            sockets = Path(tempfile.mkdtemp(prefix="grantha-", dir="/tmp"))
+            sockets = Path(tempfile.mkdtemp(prefix=self._prefix(), dir="/tmp"))
             (self._folder / "sockets").write_text(str(sockets))
         for path in (sockets, self._data):
             _hand_over(path)
@@ -97,8 +104,26 @@ class Cluster:
         draft.rename(self._data)
 
     def _sockets(self) -> Path:
+        """Where this cluster's server listens. The note in a copied home names the original's instead."""
+        noted = self._noted_sockets()
+        return noted if noted and self._owns(noted) else self._folder / "none"
+
+    def _noted_sockets(self) -> Path | None:
         note = self._folder / "sockets"
-        return Path(note.read_text()) if note.exists() else self._folder / "none"
+        return Path(noted) if note.exists() and (noted := note.read_text()) else None
+
+    def _prefix(self) -> str:
+        """A folder keeps its device and inode when it is renamed, and a copy of it gets others."""
+        data = self._data.stat()
+        return f"grantha-{data.st_dev}-{data.st_ino}-"
+
+    def _owns(self, sockets: Path) -> bool:
+        if _SOCKETS_OF.match(sockets.name):
+            return sockets.name.startswith(self._prefix())
+        # An earlier release started the server. The lock file's second line is the folder that it serves.
+        lock_file = self._data / "postmaster.pid"
+        served = lock_file.read_text().splitlines()[1:2] if lock_file.exists() else []
+        return any(not Path(each).exists() or self._data.samefile(each) for each in served)
 
     def _is_running(self) -> bool:
         """Asks the socket, since a process id left by a crash may be another process's by now."""
