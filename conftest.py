@@ -11,7 +11,7 @@ from grantha_runtime._logging import configure_logging
 from grantha_runtime._postgres import Cluster
 from grantha_runtime._settings import Settings
 from grantha_runtime._store import open_store
-from tests.support.broker import NoBroker, any_broker, no_broker
+from tests.support.broker import NoBroker, any_broker, memory_if_roomy, no_broker
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")
 
@@ -38,7 +38,7 @@ def corpus():
 def kafka():
     """The bootstrap address of a real broker."""
     try:
-        with any_broker(NAMED_BROKER) as bootstrap:
+        with any_broker(NAMED_BROKER, under=memory_if_roomy()) as bootstrap:
             yield bootstrap
     except NoBroker as why:
         no_broker(why)

@@ -157,13 +157,13 @@ def test_a_cancelled_batch_ends_with_counts_that_add_up(pages, settings):
 def test_prune_removes_only_old_blobs_that_no_event_cites_and_verify_finds_damage(settings, tmp_path):
     grantha = Grantha(settings)
     grantha("import", invented.write_page(tmp_path / "a.html", next(invented.works())))
-    (cited,) = settings.home.glob("blobs/*/*")
+    (cited,) = settings.home.glob("blobs/*/*/*")
     with open_store(settings) as store:
         old, new = (store.blobs.put(data).checksum for data in (b"old", b"new"))
-    for path in (cited, settings.home / "blobs" / old[:2] / old):
+    for path in (cited, *settings.home.rglob(old)):
         os.utime(path, (time.time() - 31 * 86400,) * 2)
     assert "Removed 1 blob" in grantha("blobs", "prune").stdout
-    assert {path.name for path in settings.home.glob("blobs/*/*")} == {cited.name, new}
+    assert {path.name for path in settings.home.glob("blobs/*/*/*")} == {cited.name, new}
     grantha("blobs", "verify")
     cited.write_bytes(b"rot")
     assert cited.name in grantha("blobs", "verify", code=1).stderr

@@ -35,7 +35,9 @@ def opened_in_place(name, settings):
     with connect(settings.database_url.get_secret_value(), "public") as db:
         db.execute(gzip.decompress((RELEASED / f"{name}.sql.gz").read_bytes()))
     shutil.copytree(RELEASED / name / "blobs", settings.home / "blobs")
-    return Grantha(settings)
+    grantha = Grantha(settings)
+    grantha("migrate")
+    return grantha
 
 
 @each("*/")

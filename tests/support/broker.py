@@ -125,9 +125,15 @@ class LocalBroker:
         self.process.wait()
 
 
+def memory_if_roomy():
+    """A lone broker syncs every record, which costs nothing in memory."""
+    memory = Path("/dev/shm")
+    return memory if os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > 4 * 2**30 else None
+
+
 @contextmanager
-def local_broker(port=None, password=None, more=()):
-    with tempfile.TemporaryDirectory(prefix="grantha-kafka-") as folder:
+def local_broker(port=None, password=None, more=(), under=None):
+    with tempfile.TemporaryDirectory(prefix="grantha-kafka-", dir=under) as folder:
         broker = LocalBroker(folder, port, password, more)
         broker.start()
         try:
@@ -172,7 +178,7 @@ def docker_answers():
 
 
 @contextmanager
-def any_broker(named=None):
+def any_broker(named=None, under=None):
     """The bootstrap address of the named broker, else of one in Docker, else of one on this Java."""
     if named:
         yield named
@@ -182,5 +188,5 @@ def any_broker(named=None):
         with KafkaContainer().with_kraft() as container:
             yield container.get_bootstrap_server()
     else:
-        with local_broker() as broker:
+        with local_broker(under=under) as broker:
             yield broker.bootstrap

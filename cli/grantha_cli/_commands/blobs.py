@@ -28,7 +28,7 @@ def verify() -> None:
 
 @blobs.command()
 def prune(dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False) -> None:
-    """Remove the blobs that no event cites, once they are 30 days old."""
+    """Remove this store's own blobs that no event cites, once they are 30 days old."""
     with open_store(Settings()) as store:
         unneeded = blob_checks.unneeded(store)
         for blob in () if dry_run else unneeded:

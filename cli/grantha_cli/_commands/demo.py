@@ -1,6 +1,7 @@
 """`grantha demo`: the bundled samples, from documents to canon."""
 
 import shlex
+from contextlib import suppress
 from importlib.resources import files
 
 import typer
@@ -15,6 +16,7 @@ from grantha_cli._sheet import krithi_sheet
 from grantha_cli._terminal import say
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.ids import document_id
+from grantha_runtime._errors import LostLog
 from grantha_runtime._settings import Settings
 
 app = typer.Typer()
@@ -64,7 +66,7 @@ def _demo_settings() -> Settings:
     given = Settings()
     private = given.embedded_in(given.home)
     if "home" in given.model_fields_set:
-        with deployment(private) as deployed, deployed.catalogue() as catalogue:
+        with suppress(LostLog), deployment(private) as deployed, deployed.catalogue() as catalogue:
             if documents.are_all_under(catalogue, _PLACE):
                 return private
     return given.embedded_in(given.home / "demo")

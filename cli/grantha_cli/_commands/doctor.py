@@ -15,7 +15,7 @@ from grantha_runtime import _ledger as ledger
 from grantha_runtime._doctor import RESTORE, Doctor
 from grantha_runtime._service import AnyEvent
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import Store, open_store
+from grantha_runtime._store import Store, make_ready, reach_store
 
 app = typer.Typer()
 
@@ -29,7 +29,8 @@ def doctor() -> None:
         if isinstance(event.data, CanonEvent):
             revisions[event.subject].add(event.data.revision)
 
-    with open_store(Settings()) as store:
+    with reach_store(Settings()) as store:
+        make_ready(store)
         examined = Doctor(store, see)
         found = {
             "versions": list(examined.versions()),

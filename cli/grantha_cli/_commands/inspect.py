@@ -21,6 +21,7 @@ from grantha_cli._terminal import say, table
 from grantha_contracts.record import Script
 from grantha_contracts.standing import Assurance
 from grantha_runtime import _ledger as ledger
+from grantha_runtime._backup import last_backup
 
 app = typer.Typer()
 
@@ -50,7 +51,10 @@ def status() -> None:
         waiting = ", ".join(
             f"{service} {count}" for service, count in sorted(ledger.backlog(catalogue.db).items())
         )
-        say(*table([("log", deployed.store.log.name), *counts, ("backlog", waiting or "none")]))
+        backup = last_backup(catalogue.db)
+        backed_up = f"{backup[0]:%F %R} UTC, to {backup[1]}" if backup else "none recorded"
+        rows = [("log", deployed.store.log.name), *counts, ("backlog", waiting or "none")]
+        say(*table([*rows, ("last backup", backed_up)]))
         for row in documents.failed(catalogue):
             say(f"failed: {shown(row.url)}: {row.failure}")
 

@@ -13,7 +13,7 @@ import typer
 from grantha_catalogue._files.erasure import Erasure
 from grantha_catalogue._queries import documents
 from grantha_catalogue._requests.retracting import chosen_documents
-from grantha_cli._commands.operate import Skip
+from grantha_cli._commands.operate import Skip, stopped_store
 from grantha_cli._deployment import Deployment
 from grantha_cli._inputs import document_names, shown
 from grantha_cli._services import all_services
@@ -110,7 +110,7 @@ def _erasure(store: Store, source: str | None, names: list[str]) -> Erasure:
 @log.command("import")
 def import_(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)], skip: Skip = None) -> None:
     """Fill an empty log from an export, and restore every service. Stop them first."""
-    with open_store(Settings()) as store, store.services_stopped():
+    with stopped_store() as store:
         manifest = import_log(store, folder)
         rebuild_all(store, all_services(), skip or ())
     say(f"Imported {counted(manifest.messages, 'event')} and {counted(manifest.blobs, 'blob')}.")

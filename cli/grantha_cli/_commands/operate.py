@@ -2,7 +2,8 @@
 
 import faulthandler
 import secrets
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from threading import Event as Flag
 from typing import Annotated, Literal
 
@@ -15,13 +16,13 @@ from grantha_cli._terminal import complain, counted, say
 from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_desk._settings import DeskSettings
 from grantha_runtime import _rebuild as rebuilding
-from grantha_runtime._errors import is_outage
+from grantha_runtime._errors import LostLog, is_outage
 from grantha_runtime._logging import configure_logging, logger
-from grantha_runtime._migrate import migrate
+from grantha_runtime._loss import lost_log, refuse_if_lost
 from grantha_runtime._probes import probing
 from grantha_runtime._rebuild_all import rebuild_all
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import Store, open_store
+from grantha_runtime._store import Store, migrate_everything, open_store, reach_store
 
 app = typer.Typer()
 
@@ -33,7 +34,7 @@ Skip = Annotated[
 
 @app.command()
 def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
-    """Run one service until SIGTERM. Start as many replicas as you like."""
+    """Migrate the database, and run one service until SIGTERM. Start as many replicas as you like."""
     settings = Settings()
     configure_logging(settings.log_level or "info")
     faulthandler.enable()  # or a crash in a C library says nothing
@@ -43,7 +44,7 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
         while not stop.is_set():
             try:
                 with (
-                    open_store(settings) as store,
+                    _migrated(settings) as store,
                     _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
                     store.running(kinds, stop, probes) as check,
                 ):
@@ -64,14 +65,31 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
 def migrate_schemas(
     services: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
 ) -> None:
-    """Create the topics and bring the tables up to date. Each service does so too, when it starts."""
+    """Create the topics and bring the tables up to date. `run` does so too, when it starts."""
     if unknown := set(services or ()) - set(SERVICES):
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(SERVICES)}")
-    with open_store(Settings()) as store, store.connect() as db:
-        applied = [each for name in services or SERVICES for each in migrate(db, name, f"grantha_{name}")]
+    with reach_store(Settings()) as store:
+        applied = migrate_everything(store, services or SERVICES)
+        refuse_if_lost(store)
         for weakness in store.log.weaknesses():
             logger().error("the log is frail", cause=weakness)
     say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
+
+
+@contextmanager
+def _migrated(settings: Settings) -> Iterator[Store]:
+    with reach_store(settings) as store:
+        migrate_everything(store)
+        refuse_if_lost(store)
+        yield store
+
+
+@contextmanager
+def stopped_store() -> Iterator[Store]:
+    """For a command that makes every service's tables again. It migrates only once no service runs."""
+    with reach_store(Settings()) as store, store.services_stopped():
+        migrate_everything(store, services=())
+        yield store
 
 
 def _desk_if_asked(store: Store, stop: Flag) -> AbstractContextManager[object]:
@@ -124,11 +142,21 @@ def rebuild(
     skip: Skip = None,
 ) -> None:
     """Build the read models again from the log, beside the live ones, and swap them."""
-    with open_store(Settings()) as store:
-        if everything:
-            with store.services_stopped():
-                count = rebuild_all(store, all_services(), skip or ())
-            say(f"Rebuilt every service from {counted(count, 'event')}.")
-        else:
+    if everything:
+        with stopped_store() as store:
+            _check_the_log(store)
+            count = rebuild_all(store, all_services(), skip or ())
+        say(f"Rebuilt every service from {counted(count, 'event')}.")
+    else:
+        with open_store(Settings()) as store:
+            _check_the_log(store)
             count = rebuilding.rebuild(store, service_class("projector"), skip or ())
-            say(f"Rebuilt the read models from {counted(count, 'event')}.")
+        say(f"Rebuilt the read models from {counted(count, 'event')}.")
+
+
+def _check_the_log(store: Store) -> None:
+    """A rebuild from another store's log, or from one that was lost, would wipe the tables."""
+    with store.connect() as db:
+        store.check_own_log(db)
+    if loss := lost_log(store):
+        raise LostLog(loss)

@@ -44,7 +44,7 @@ def check_agreement(db: Db, log: Log) -> None:
     if handled and scalar(db, query, map(list, zip(*handled, strict=True))):
         raise Misconfigured(
             "This database is behind its log, as after restoring an old backup of it. "
-            "Stop the services and run `grantha rebuild --all`. Nothing is lost."
+            "Stop the services and run `grantha rebuild --all`, which makes it again from the log."
         )
 
 

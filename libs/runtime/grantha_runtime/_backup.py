@@ -6,9 +6,12 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+import psycopg
 from obstore.store import LocalStore
 from pydantic import Field
 
@@ -16,7 +19,10 @@ from grantha_contracts.events.fetching import Blob
 from grantha_contracts.model import Model
 from grantha_contracts.topics import SERVICES, TOPICS
 from grantha_runtime._blobs import BlobDamaged, Blobs, cited_in
+from grantha_runtime._database import Db
+from grantha_runtime._durable import sync, write_durably
 from grantha_runtime._errors import Misconfigured
+from grantha_runtime._identity import check_same_store
 from grantha_runtime._log import Log, Message
 from grantha_runtime._service import in_parts
 from grantha_runtime._store import Store
@@ -34,6 +40,8 @@ class Manifest(Model):
     blobs: int
     lost: dict[str, str] = Field(default_factory=dict)
     """The blobs that were missing or damaged, by checksum, each with what it was."""
+    made_at: datetime | None = None
+    """When the export began. The backup holds all that the log held then."""
 
 
 def snapshot(log: Log) -> Iterator[Message]:
@@ -60,7 +68,7 @@ def export_log(
         raise Misconfigured(f"{folder} is not empty. Name a new folder.")
     copies = Blobs(LocalStore(folder.absolute() / _BLOBS, mkdir=True))
     cited: dict[Blob, str] = {}
-    count = 0
+    count, began = 0, datetime.now(UTC)
     with gzip.open(folder / _EVENTS, "wt", encoding="ascii", compresslevel=3) as lines:
         for message in map(rewrite, snapshot(store.log)):
             value = message.value.decode(errors="surrogateescape")
@@ -68,14 +76,31 @@ def export_log(
             cited |= dict.fromkeys(cited_in(message.value), what_cites(message))
             count += 1
     lost = {}
-    for blob, what in cited.items():
-        try:
-            copies.put(store.blobs.get(blob))
-        except BlobDamaged:
-            lost[blob.checksum] = what
-    manifest = Manifest(messages=count, blobs=len(cited) - len(lost), lost=lost)
-    (folder / _MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n")
+    with copies.together():
+        for blob, what in cited.items():
+            try:
+                copies.put(store.blobs.get(blob))
+            except BlobDamaged:
+                lost[blob.checksum] = what
+    sync(folder / _EVENTS)
+    sync(folder)
+    manifest = Manifest(messages=count, blobs=len(cited) - len(lost), lost=lost, made_at=began)
+    write_durably(folder.absolute() / _MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
+    # A database that can't be written is a good reason to make a backup, and no reason to fail it.
+    with suppress(psycopg.Error), store.connect() as db:
+        _note(db, manifest, folder)
     return manifest
+
+
+def last_backup(db: Db) -> tuple[datetime, str] | None:
+    """When it was made, and its folder."""
+    return db.execute("SELECT made_at, folder FROM runtime.backups ORDER BY made_at DESC LIMIT 1").fetchone()
+
+
+def _note(db: Db, manifest: Manifest, folder: Path) -> None:
+    if manifest.made_at:
+        name = str(folder.absolute()).encode(errors="replace").decode()
+        db.execute("INSERT INTO runtime.backups VALUES (%s, %s)", [manifest.made_at, name])
 
 
 def import_log(store: Store, folder: Path) -> Manifest:
@@ -97,9 +122,12 @@ def import_log(store: Store, folder: Path) -> Manifest:
     if not present <= set(marks):
         raise Misconfigured("This log has other events. Import into an empty one.")
     copies = Blobs(LocalStore(folder.absolute() / _BLOBS))
-    for blob in (each for each in cited if each.checksum not in manifest.lost):
-        store.blobs.put(copies.get(blob))
     with store.connect() as db:
+        check_same_store(db, store.log)
+        with store.blobs.together():
+            for blob in (each for each in cited if each.checksum not in manifest.lost):
+                store.blobs.put(copies.get(blob))
+        _note(db, manifest, folder)
         db.execute("DELETE FROM attachment")  # no service may start on half a log
     append_all(store.log, (message for message in _messages(folder) if _mark(message) not in present))
     return manifest

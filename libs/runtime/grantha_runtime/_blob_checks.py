@@ -7,6 +7,7 @@ from grantha_contracts.events.fetching import Blob
 from grantha_runtime._backup import snapshot
 from grantha_runtime._blobs import BlobDamaged, cited_in
 from grantha_runtime._errors import Misconfigured
+from grantha_runtime._loss import lost_log
 from grantha_runtime._store import Store
 
 GRACE = timedelta(days=30)
@@ -30,13 +31,10 @@ def faults(store: Store, blobs: set[Blob]) -> Iterator[str]:
 
 
 def unneeded(store: Store) -> list[Blob]:
-    """The blobs that no event cites, and that have not been stored again within the grace."""
+    """The store's own blobs that no event cites, and that have not been stored again within the grace."""
     store.check_attached()
+    if loss := lost_log(store):
+        raise Misconfigured(loss)
     needed = {blob.checksum for blob in cited(store)}
-    old = list(store.blobs.stored_before(datetime.now(UTC) - GRACE))
-    present = (blob.checksum for blob in store.blobs.stored_before(datetime.max.replace(tzinfo=UTC)))
-    if old and needed.isdisjoint(present):
-        raise Misconfigured(
-            "The log cites none of these blobs, so they may be another's. Check the settings."
-        )
+    old = store.blobs.stored_before(datetime.now(UTC) - GRACE)
     return [blob for blob in old if blob.checksum not in needed]

@@ -1,16 +1,18 @@
 """What is wrong with a store, each fault with its remedy. It mends none."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import Blob
 from grantha_contracts.events.operations import InputsHandled
 from grantha_contracts.topics import SERVICES
 from grantha_runtime._backup import snapshot, what_cites
-from grantha_runtime._blobs import BlobDamaged, cited_in
+from grantha_runtime._blobs import PROBE, BlobDamaged, cited_in
 from grantha_runtime._database import scalar
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._loop import head_of
+from grantha_runtime._loss import lost_log
 from grantha_runtime._migrate import scripts_of
 from grantha_runtime._service import AnyEvent
 from grantha_runtime._space import check_space
@@ -42,7 +44,7 @@ class Doctor:
 
     def blobs(self) -> Iterator[str]:
         try:
-            self._store.blobs.get(self._store.blobs.put(b"grantha doctor\n"))
+            self._store.blobs.get(self._store.blobs.put(PROBE))
             for blob, what in self._blobs.items():
                 try:
                     self._store.blobs.get(blob)
@@ -55,6 +57,9 @@ class Doctor:
             yield f"Can't reach {fault}."
 
     def gaps(self) -> Iterator[str]:
+        with suppress(Unavailable):  # the check of the blobs reports that
+            if loss := lost_log(self._store):
+                yield loss
         if lost := sorted(self._cited - self._ids):
             yield f"The log lacks {len(lost):,} handled events, such as {lost[0]}. {RESTORE}"
 
@@ -80,7 +85,5 @@ class Doctor:
             for name in SERVICES:
                 if scalar(db, "SELECT to_regclass(%s)", [f"{name}.schema_migrations"]):
                     applied = {each for (each,) in db.execute(f"SELECT name FROM {name}.schema_migrations")}
-                    if applied - (known := scripts_of(f"grantha_{name}").keys()):
+                    if applied - scripts_of(f"grantha_{name}").keys():
                         yield f"The {name}'s tables are from a later release. Upgrade grantha here."
-                    elif known - applied:
-                        yield f"The {name}'s tables are from an earlier release. Run `grantha migrate`."

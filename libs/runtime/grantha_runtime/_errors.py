@@ -9,6 +9,10 @@ class Misconfigured(Exception):
     """A prerequisite is missing or wrong. The message gives the remedy."""
 
 
+class LostLog(Misconfigured):
+    """The log is empty, and the blobs show that it was not always."""
+
+
 class Declined(ConnectionError):
     """An optional helper won't answer. The event becomes a dead letter, which says nothing of the service."""
 

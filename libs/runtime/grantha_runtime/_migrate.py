@@ -1,5 +1,6 @@
 """Versioned SQL migrations: `migrations/0001_name.sql` in a package, applied to one schema."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -41,8 +42,19 @@ def migrate(db: Db, schema: str, package: str) -> list[str]:
 
 
 def is_up_to_date(db: Db, schema: str, package: str) -> bool:
+    return _applied(db, schema) == scripts_of(package).keys()
+
+
+def outdated(db: Db, packages: Mapping[str, str]) -> list[str]:
+    """Those of the schemas that an earlier release left. One that doesn't exist yet is not among them."""
+    query = "SELECT schemaname FROM pg_tables WHERE tablename = 'schema_migrations' AND schemaname = ANY(%s)"
+    present = sorted(schema for (schema,) in db.execute(query, [list(packages)]))
+    return [schema for schema in present if _applied(db, schema) < scripts_of(packages[schema]).keys()]
+
+
+def _applied(db: Db, schema: str) -> set[str]:
     query = sql.SQL("SELECT name FROM {}.schema_migrations").format(sql.Identifier(schema))
-    return {name for (name,) in db.execute(query)} == scripts_of(package).keys()
+    return {name for (name,) in db.execute(query)}
 
 
 def drop_schema(db: Db, schema: str) -> None:

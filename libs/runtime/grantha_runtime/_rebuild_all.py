@@ -8,6 +8,7 @@ from grantha_runtime import _ledger as ledger
 from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, use_schema
 from grantha_runtime._history import History
+from grantha_runtime._identity import join_log
 from grantha_runtime._packing import start_packing
 from grantha_runtime._refill import start_afresh
 from grantha_runtime._service import AnyEvent, Service, in_parts
@@ -34,6 +35,7 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
     """
     services = [kind(store.settings, store.blobs) for kind in kinds]
     with store.connect() as db:
+        store.check_own_log(db)
         for name in SERVICES:  # what a surviving database has decided must not be decided again
             ledger.relay(db, store.log, name)
         receipts = _Receipts(History(store.log, ["receipts"], skip))
@@ -61,6 +63,7 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
                 ends = {place: end for place, end in history.positions.items() if place[0] in topics}
                 store.log.seek(service.name, ends | first_owed[service.name])
             note_marks(db, history.positions)
+            join_log(db, store.log)
             db.execute("INSERT INTO runtime.attachment VALUES (%s)", [store.log.name])
     return count
 

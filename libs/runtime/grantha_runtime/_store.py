@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from threading import Event as Flag
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict
 
 from grantha_contracts.envelope import new_event
 from grantha_contracts.payload import Payload
-from grantha_contracts.topics import SUBMITTER
-from grantha_runtime import _ledger as ledger
+from grantha_contracts.topics import SERVICES, SUBMITTER
+from grantha_runtime import _identity as identity, _ledger as ledger
 from grantha_runtime._agreement import check_agreement
 from grantha_runtime._blobs import Blobs
 from grantha_runtime._claims import Sight, claim
@@ -20,7 +22,8 @@ from grantha_runtime._database import Db, connect, lock, scalar, use_schema
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._log import InDatabase, Log
 from grantha_runtime._log.embedded import EmbeddedLog
-from grantha_runtime._migrate import migrate
+from grantha_runtime._loss import refuse_if_lost
+from grantha_runtime._migrate import migrate, outdated
 from grantha_runtime._postgres import Cluster
 from grantha_runtime._presence import be_alone, be_present
 from grantha_runtime._sequence import in_sequence, start_sequence
@@ -32,6 +35,10 @@ if TYPE_CHECKING:
 
 _LIFE = "SELECT (pg_postmaster_start_time(), 'runtime.inbox'::regclass::oid)::text"
 """It changes with a restart or a restore."""
+_PACKAGES = {"runtime": "grantha_runtime", "log": "grantha_runtime._log"} | {
+    name: f"grantha_{name}" for name in SERVICES
+}
+"""Each schema, with the package that holds its migrations."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +79,20 @@ class Store:
         with self.connect() as db:
             self._check_attached(db)
 
+    def check_own_log(self, db: Db) -> None:
+        """Refuse a database and a log of two different stores."""
+        if (attached_to := scalar(db, "SELECT log FROM runtime.attachment")) not in (None, self.log.name):
+            raise Misconfigured(
+                f"This database belongs to the log {attached_to}, not {self.log.name}. "
+                "Check GRANTHA_KAFKA_BOOTSTRAP and GRANTHA_TOPIC_PREFIX, "
+                "or move the log with `grantha log export`."
+            )
+        identity.check_same_store(db, self.log)
+
     def _check_attached(self, db: Db) -> None:
         with db.transaction():
             lock(db, "attachment")
+            self.check_own_log(db)
             attached_to = scalar(db, "SELECT log FROM runtime.attachment")
             if attached_to is None and not any(True for _ in self.log.read(["receipts"])):
                 db.execute("INSERT INTO runtime.attachment VALUES (%s)", [self.log.name])
@@ -83,14 +101,9 @@ class Store:
                     "The log has a history that this database lacks. "
                     "Stop the services and run `grantha rebuild --all`."
                 )
-            elif attached_to != self.log.name:
-                raise Misconfigured(
-                    f"This database belongs to the log {attached_to}, not {self.log.name}. "
-                    "Check GRANTHA_KAFKA_BOOTSTRAP and GRANTHA_TOPIC_PREFIX, "
-                    "or move the log with `grantha log export`."
-                )
         if self.settings.kafka_bootstrap:
             check_agreement(db, self.log)
+            identity.join_log(db, self.log)
         if isinstance(self.log, InDatabase):
             for service in ledger.senders(db):
                 ledger.relay(db, self.log, service)
@@ -108,6 +121,7 @@ class Store:
         """All of `submit` that needs no broker. With a sight, it may raise Overtaken."""
         from grantha_runtime._tracing import traced
 
+        self.blobs.flush()
         correlation_id = correlation_id or str(uuid4())
         events = [new_event(payload, correlation_id) for payload in payloads]
         with (
@@ -174,33 +188,89 @@ class ServiceFailed(Exception):
 
 @contextmanager
 def open_store(settings: Settings, *, blobs_beneath: Blobs | None = None) -> Iterator[Store]:
-    """Starts the private PostgreSQL if no other is named, and migrates and creates what is missing."""
+    """A store that is fit for any command. Of an empty database, it makes a new one."""
+    with reach_store(settings, blobs_beneath=blobs_beneath) as store:
+        make_ready(store)
+        refuse_if_lost(store)
+        yield store
+
+
+@contextmanager
+def reach_store(settings: Settings, *, blobs_beneath: Blobs | None = None) -> Iterator[Store]:
+    """Starts the private PostgreSQL if no other is named. `make_ready` or `migrate_everything` comes next."""
     with ExitStack() as stack:
         try:
             if not (settings.database_url and settings.blob_url):
                 settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             if settings.database_url:
-                url = settings.database_url.get_secret_value()
+                conninfo_to_dict(url := settings.database_url.get_secret_value())
             else:
                 url = stack.enter_context(Cluster(settings.home / "postgres").in_use())
-            with connect(url) as db:
-                migrate(db, "runtime", "grantha_runtime")
         except OSError as error:
             raise Misconfigured(f"Can't use {settings.home} as GRANTHA_HOME: {error.strerror}") from error
         except psycopg.ProgrammingError as error:
-            raise Misconfigured(f"Can't use GRANTHA_DATABASE_URL: {type(error).__name__}") from error
+            raise _unusable(error) from error
         log = stack.enter_context(closing(_log(settings, url)))
-        log.prepare()
-        yield Store(settings, url, log, Blobs.of(settings, beneath=blobs_beneath))
+        owner = partial(identity.owner_of, settings, url, log)
+        yield Store(settings, url, log, Blobs.of(settings, owner=owner, beneath=blobs_beneath))
 
 
 @contextmanager
 def join_store(settings: Settings) -> Iterator[Store]:
     """One that another process has opened, and keeps open. The settings name its database."""
     assert settings.database_url
-    url = settings.database_url.get_secret_value()
-    with closing(_log(settings, url)) as log:
-        yield Store(settings, url, log, Blobs.of(settings))
+    with reach_store(settings) as store:
+        yield store
+
+
+def make_ready(store: Store) -> None:
+    """Create what is missing. Only a private database is migrated, since others may be using a shared one."""
+    with _using_the_database(store) as db:
+        if not (behind := outdated(db, _PACKAGES)):
+            _prepare(store, db)
+        elif store.settings.database_url:
+            raise Misconfigured(
+                f"This database is from an earlier release: its tables of {', '.join(behind)} are not "
+                "up to date. Nothing was changed. Use that release's command, or upgrade the deployment: "
+                "back it up, stop its services and run `grantha migrate`."
+            )
+        else:
+            migrate_everything(store)
+
+
+def migrate_everything(store: Store, services: Sequence[str] = SERVICES) -> list[str]:
+    """Bring the log, the runtime's tables and the services' up to this release. Returns what was applied.
+
+    An earlier release can't start on the database afterwards.
+    """
+    with _using_the_database(store) as db:
+        applied = _prepare(store, db)
+        # A database beside Kafka may still hold the embedded log that it once had.
+        for schema in (*outdated(db, {"log": _PACKAGES["log"]}), *services):
+            applied += migrate(db, schema, _PACKAGES[schema])
+    return applied
+
+
+def _prepare(store: Store, db: Db) -> list[str]:
+    applied = migrate(db, "runtime", _PACKAGES["runtime"])
+    store.log.prepare()
+    if isinstance(store.log, InDatabase):
+        identity.name_embedded(db, store.settings, store.log)
+    return applied
+
+
+@contextmanager
+def _using_the_database(store: Store) -> Iterator[Db]:
+    try:
+        with store.connect() as db:
+            yield db
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise _unusable(error) from error
+
+
+def _unusable(error: psycopg.ProgrammingError) -> Misconfigured:
+    """The error's own text may quote the password."""
+    return Misconfigured(f"Can't use GRANTHA_DATABASE_URL: {type(error).__name__}")
 
 
 def _log(settings: Settings, database_url: str) -> Log:

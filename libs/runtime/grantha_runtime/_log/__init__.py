@@ -59,6 +59,17 @@ class Log(Protocol):
 
 
 @runtime_checkable
+class Apart(Protocol):
+    """A log that is kept apart from the database, so that it must say for itself which store it is of."""
+
+    def owner(self) -> str | None:
+        """The id of the first store that claimed it."""
+
+    def claim(self, store_id: str) -> str:
+        """Returns the owner's id, which is another if another store came first."""
+
+
+@runtime_checkable
 class InDatabase(Protocol):
     """A log that is kept in the services' own database, so that it needs no outbox."""
 

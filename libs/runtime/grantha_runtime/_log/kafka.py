@@ -18,7 +18,13 @@ from grantha_contracts.topics import SERVICES, TOPICS
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._log import Message, Positions
 from grantha_runtime._log.kafka_rights import REFUSALS, RIGHTS, missing_rights
-from grantha_runtime._log.kafka_topics import TIMEOUT, ensure_topics, frailties, while_leaders_settle
+from grantha_runtime._log.kafka_topics import (
+    IDENTITY,
+    TIMEOUT,
+    ensure_topics,
+    frailties,
+    while_leaders_settle,
+)
 from grantha_runtime._settings import Settings
 
 _HEADERS: list[tuple[str, str | bytes | None]] = [("content-type", b"application/cloudevents+json")]
@@ -45,6 +51,15 @@ class KafkaLog:
     def prepare(self) -> None:
         with self._reaching_the_broker():
             ensure_topics(self._admin, self._settings)
+
+    def owner(self) -> str | None:
+        records = list(self.read([IDENTITY]))
+        return records[0].value.decode(errors="replace") if records else None
+
+    def claim(self, store_id: str) -> str:
+        if not (owner := self.owner()):
+            self.append([Message(IDENTITY, IDENTITY, store_id.encode())])
+        return owner or self.owner() or store_id
 
     def append(self, messages: Sequence[Message]) -> None:
         reports: list[kafka.KafkaError | None] = []

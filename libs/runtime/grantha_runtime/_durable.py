@@ -1,0 +1,48 @@
+"""Local files that outlive a power cut: a file's bytes and its name are each synced to the disk."""
+
+import os
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from uuid import uuid4
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    """The name never stands for part of the data, so a file that is written again is safe meanwhile."""
+    make_folder(path.parent)
+    draft = path.with_name(f"{path.name}.{uuid4().hex}.new")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+    sync(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+    _sync_names(folder, folder.stat().st_ino)
+
+
+def sync(path: Path) -> None:
+    """Of a file, this syncs its bytes. Of a folder, it syncs the names in it."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@lru_cache(maxsize=4096)
+def _sync_names(folder: Path, _inode: int) -> None:
+    """Also of a folder that is there already, since the process that made it may not have synced it yet."""
+    parent = folder.parent
+    if parent != folder and os.access(parent, os.W_OK):
+        with suppress(PermissionError):  # a folder that can't be listed can't be opened
+            sync(parent)
+        _sync_names(parent, parent.stat().st_ino)
