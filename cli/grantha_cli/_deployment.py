@@ -13,6 +13,7 @@ import typer
 
 from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_cli._interruption import reporting_interruption
 from grantha_cli._processes import is_large, spread_over_cores
 from grantha_cli._services import all_services, service_class
 from grantha_cli._spares import Spares
@@ -39,6 +40,8 @@ class Deployment:
     store: Store
     services: Callable[[], Sequence[type[Service]]] = field(default=all_services)
     spares: Spares = field(default_factory=Spares, kw_only=True)
+    is_scratch: bool = field(default=False, kw_only=True)
+    """A dry run's copy, of which nothing is kept."""
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
@@ -46,18 +49,27 @@ class Deployment:
             yield Catalogue(db)
 
     def carry_out(
-        self, payloads: Sequence[Payload], watch: Watcher = lambda *_: None, correlation_id: str | None = None
+        self,
+        payloads: Sequence[Payload],
+        watch: Watcher = lambda *_: None,
+        correlation_id: str | None = None,
+        advice: str = "",
     ) -> str:
         """Append the events, wait until all that follows has happened, and return their correlation id.
 
         On Kafka the deployed services do the work. Embedded, they run here, and also finish
         whatever an interrupted command left, short of fetching the rest of its batch.
+        If this is interrupted, it says whether the request was recorded, and then gives the `advice`.
         """
         is_embedded = not self.store.settings.kafka_bootstrap
         correlation_id = correlation_id or str(uuid4())
         self.store.check_attached()
         is_spread = self.services is all_services and (self.spares.are_serving or is_large(payloads))
-        with self._running(is_spread) if is_embedded else nullcontext(lambda: None) as check:
+        reporting = reporting_interruption(self.store, payloads, correlation_id, advice)
+        with (
+            nullcontext() if self.is_scratch else reporting,
+            self._running(is_spread) if is_embedded else nullcontext(lambda: None) as check,
+        ):
 
             def poll(db: Db, backlog: dict[str, int]) -> None:
                 check()
@@ -104,7 +116,8 @@ def deployment(settings: Settings | None = None, *, spares: Spares | None = None
             if operations.has_stale_cards(Catalogue(db)):  # only then is the projector's code needed
                 store.service(service_class(RECORDER))
         own.serve(store)  # so that they connect while the files are taken in
-        yield Deployment(store, spares=own)
+        with store.blobs.together():
+            yield Deployment(store, spares=own)
 
 
 def sign(author: str | None = None, reason: str | None = None) -> Signature:

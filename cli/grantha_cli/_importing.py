@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated
 
-import psycopg
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -39,13 +38,8 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
             opening = []
         say(deployed.store.submit([each for each in payloads if each not in opening], batch_id))
         return True
-    try:
-        with _progress() as watch:
-            deployed.carry_out(payloads, watch, batch_id)
-    except (KeyboardInterrupt, SystemExit):
-        with suppress(psycopg.OperationalError):  # the database may be what the person gave up on
-            complain(_how_to_go_on(deployed, batch_id))
-        raise
+    with _progress() as watch:
+        deployed.carry_out(payloads, watch, batch_id, _how_to_go_on(batch_id[:8]))
     with deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
         batch, items, states = batches.get(batch_id), batches.items(batch_id), batches.krithi_states(batch_id)
@@ -64,13 +58,11 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
     return not (batch.number(FAILED) or dead)
 
 
-def _how_to_go_on(deployed: Deployment, batch_id: str) -> str:
-    try:
-        with deployed.catalogue() as catalogue:
-            Batches(catalogue).find(batch_id)
-    except NotFound:
-        return "It had not begun. Run the command again."
-    return f"Nothing is lost. Go on with `grantha batch wait {batch_id[:8]}`, or cancel it likewise."
+def _how_to_go_on(batch: str) -> str:
+    return (
+        f"`grantha batch wait {batch}` waits for the batch to end. `grantha batch cancel {batch}` drops what "
+        f"is not yet read, and `grantha retract --batch {batch}` takes back what is."
+    )
 
 
 def remarks(item: Item) -> list[str]:

@@ -76,7 +76,9 @@ def _on_a_copy(
             rebuild_all(scratch, services, skip)
             with scratch.connect() as db:
                 ledger.forgive(db, "fetcher")
-            copy = Deployment(scratch, lambda: [kind for kind in services if kind.name != "fetcher"])
+            copy = Deployment(
+                scratch, lambda: [kind for kind in services if kind.name != "fetcher"], is_scratch=True
+            )
             copy.carry_out([])  # work that was under way is no effect of the replay
             return replay(copy, request)
 
