@@ -19,6 +19,9 @@ SAVED = {
     "with a title and gaps": f"Our ragas, by name\n\n{CLEAN},,\n\n".encode(),
     "with other headings": CLEAN.replace("name,mela,aliases", " Raga ,Mela No.,Other Names").encode(),
     "with melas as decimals and names": CLEAN.replace("69", "69.0").replace(",8,", ",Hanumatodi,").encode(),
+    "with a column for each alias": (
+        "name,mela,Alias 1,Alias 2\nSumanasam,69,Sumanasi,Súmanasapriya\nTodi,8,-,Periya Todi\n"
+    ).encode(),
     "twice over": (CLEAN * 2).encode(),
 }
 

@@ -1,19 +1,20 @@
 """JSON, JSON Lines, CSV and XLSX files that hold a song in each record."""
 
-import csv
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
 from grantha_carnatic._labels import heading_of
+from grantha_catalogue._files.json_values import keeping_repeats, refusing_bad_json, values_in
 from grantha_catalogue._files.song_columns import FIELDS, field_of
-from grantha_catalogue._files.spreadsheet import SEPARATORS, NotATable, records_in
+from grantha_catalogue._files.spreadsheet import SEPARATORS, NotATable, Record, records_in, refuse_long_shared
 
 _NAMES = frozenset(FIELDS) - {"lyric", "meaning", "pallavi", "anupallavi", "charanam"}
 _SHARED = _NAMES - {"title"}
 _RANKS = {"PALLAVI": 0, "ANUPALLAVI": 1}
 _LINES_ABOVE_HEADER = 20
+_HEAD = 2**20
 _LABEL_KEYS = ("type", "section", "part", "label", "name", "kind", "title", "heading")
 
 
@@ -29,38 +30,44 @@ class SongRow(NamedTuple):
 
 def songs_in_json(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
     """Of one value, or of one on each line. Raises NotATable."""
-    try:
-        records = list(_records(list(_values(text.strip())), {}, mapped))
+    with refusing_bad_json():
+        records = _records(values_in(text), {}, mapped)
         return _songs({f"song {number}": record for number, record in enumerate(records, 1)}, mapped)
-    except json.JSONDecodeError as error:
-        raise NotATable(f"it is not valid JSON: {error}") from None
-    except RecursionError:
-        raise NotATable("it is nested too deeply") from None
 
 
 def songs_in_csv(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
     """Empty unless it has a header row with a column of lyrics. Raises NotATable."""
-    head = text[:20_000]
-    try:
-        for mark in SEPARATORS:
-            if mark in head and _header(records_in(head, mark, strict=False), mapped):
-                return songs_in_grid(list(records_in(text, mark, strict=True)), mapped)
-    except csv.Error as error:
-        raise NotATable(f"a quotation mark is not closed, or text follows one ({error})") from None
+    head = text[:_HEAD]
+    for mark in SEPARATORS:
+        if mark in head and _header(records_in(head, mark, strict=False), mapped):
+            rows = (cells for _, cells in records_in(text, mark, strict=True))
+            return songs_in_grid(list(enumerate(rows, 1)), mapped)
     return []
 
 
-def songs_in_grid(rows: Sequence[tuple[int, list[str]]], mapped: Mapping[str, str]) -> list[SongRow]:
+def songs_in_workbook(data: bytes, mapped: Mapping[str, str]) -> list[SongRow]:
+    """Of each visible sheet. Raises NotATable."""
+    from grantha_catalogue._files.workbook import grids_in  # openpyxl is slow to import
+
+    grids = grids_in(data)
+    return [
+        song._replace(place=f"sheet {sheet}, {song.place}") if len(grids) > 1 else song
+        for sheet, grid in grids.items()
+        for song in songs_in_grid(grid, mapped)
+    ]
+
+
+def songs_in_grid(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[SongRow]:
     if not (header := _header(iter(rows), mapped)):
         return []
     start, columns = header
-    below = enumerate((cells for line, cells in rows if line > start), start + 1)
     records = {}
-    for number, cells in below:
+    for number, cells in (row for row in rows if row[0] > start):
         if any(cells[len(columns) :]):
             raise NotATable(f"row {number} has more cells than the header: put its lyric in quotation marks")
         if any(cells) and cells != columns:
-            records[f"row {number}"] = dict(zip(columns, cells, strict=False))
+            named = (pair for pair in zip(columns, cells, strict=False) if pair[0])
+            records[f"row {number}"] = keeping_repeats(named)
     return _songs(records, mapped)
 
 
@@ -90,7 +97,7 @@ def _label_in(record: Mapping[str, Any]) -> str | None:
 
 def _header(rows: Iterator[tuple[int, list[str]]], mapped: Mapping[str, str]) -> tuple[int, list[str]] | None:
     for line, cells in islice(rows, _LINES_ABOVE_HEADER):
-        fields = [field_of(cell, mapped) for cell in cells if len(cell) < 60 and ":" not in cell]
+        fields = [field_of(cell, mapped) for cell in set(cells) if len(cell) < 60 and ":" not in cell]
         if any(map(_is_sung, fields)) and (_NAMES.intersection(fields) or (mapped and len(cells) > 1)):
             return line, cells
     return None
@@ -100,20 +107,17 @@ def _is_sung(field: str | None) -> bool:
     return bool(field) and field not in _NAMES and field != "meaning"
 
 
-def _values(text: str) -> Iterator[Any]:
-    decoder, at = json.JSONDecoder(strict=False, parse_constant=lambda _: None), 0
-    while at < len(text):
-        value, at = decoder.raw_decode(text, at)
-        yield value
-        while text[at : at + 1].isspace():
-            at += 1
-
-
 def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Iterator[dict[str, Any]]:
     """An object around the songs, such as a book, hands down its composer; one inside, such as `meta`, up."""
     if isinstance(node, list):
-        for child in node:
-            yield from _records(child, above, mapped)
+        found = [list(_records(child, above, mapped)) for child in node]
+        is_of_songs = any(isinstance(child, dict) and _has(child, _is_sung, mapped) for child in node)
+        for child, records in zip(node, found, strict=True):
+            # A titled record among songs is given even with no lyric, so that it is reported.
+            is_empty = is_of_songs and isinstance(child, dict) and not records
+            yield from (
+                [child] if is_empty and _has(child, lambda field: field == "title", mapped) else records
+            )
     elif isinstance(node, dict):
         fields = {key: field_of(key, mapped) for key in node}
         sung = [node[key] for key, field in fields.items() if _is_sung(field)]
@@ -129,7 +133,13 @@ def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Ite
             )
         else:
             own = {key: node[key] for key, field in fields.items() if field in _SHARED}
-            yield from _records(list(node.values()), above | own, mapped)
+            if records := list(_records(list(node.values()), above | own, mapped)):
+                refuse_long_shared(map(_name, own.values()))
+            yield from records
+
+
+def _has(node: dict[str, Any], is_wanted: Callable[[str | None], bool], mapped: Mapping[str, str]) -> bool:
+    return any(is_wanted(field_of(key, mapped)) for key in node)
 
 
 def _names_a_song(node: Any, mapped: Mapping[str, str]) -> bool:
@@ -188,7 +198,7 @@ def _text(value: Any) -> str:
             for key, each in value.items()
             if key not in _LABEL_KEYS
             and field_of(key) not in (*_NAMES, "meaning")
-            and not isinstance(each, int)
+            and not isinstance(each, bool | Decimal)
         ]
         return (f"{label}:\n" if label else "") + "\n\n".join(filter(None, parts))
     text = "" if value is None else str(value)

@@ -6,5 +6,8 @@ from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_co
 def decoded(data: bytes, content_type: str | None = None) -> str:
     """By its byte order mark, its server, its own markup, as UTF-8, or else as Windows-1252."""
     declared = http_content_type_encoding(content_type) or html_body_declared_encoding(data)
-    is_utf8 = declared or len(data.decode(errors="ignore").encode()) == len(data)
+    valid = data.decode(errors="ignore")
+    # A few broken bytes, as where a file is cut short, don't make the rest of it Windows-1252.
+    broken, beyond_ascii = len(data) - len(valid.encode()), len(valid) - len(valid.encode("ascii", "ignore"))
+    is_utf8 = declared or 10 * broken <= beyond_ascii
     return html_to_unicode(f"text/plain; charset={declared or ('utf-8' if is_utf8 else 'cp1252')}", data)[1]

@@ -1,15 +1,24 @@
 """A curator's list of documents, as CSV, TSV, XLSX or JSON."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from grantha_catalogue._files.data_sets import songs_in_csv, songs_in_grid, songs_in_json
+from grantha_catalogue._files.data_sets import songs_in_csv, songs_in_json, songs_in_workbook
 from grantha_catalogue._files.decoding import decoded
-from grantha_catalogue._files.spreadsheet import NotATable, TableRow, bare, read_csv, text_of, tidy
+from grantha_catalogue._files.json_values import refusing_bad_json, values_in
+from grantha_catalogue._files.spreadsheet import (
+    NotATable,
+    TableRow,
+    bare,
+    read_csv,
+    refuse_long_shared,
+    text_of,
+    tidy,
+)
 
 _HEADINGS = {
     "url": "hyperlink url link links hyperlinks weblink sourceurl pdf pdfurl file path",
@@ -31,6 +40,7 @@ _SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json"}
 _OTHER_WORKBOOKS = {".xls", ".ods", ".numbers"}
 _TRANSCRIPTION = re.compile(r'"grantha\.transcription\.|"lyric"\s*:')
 _LONGEST_OPENING = 150
+_MOST_ENTRIES = 100_000
 _ZIP = b"PK\x03\x04"
 
 
@@ -59,21 +69,24 @@ def is_manifest(name: str, data: bytes, mapped: Mapping[str, str] | None = None)
 
 def _is_data_set(name: str, data: bytes, mapped: Mapping[str, str]) -> bool:
     """A manifest may give each link's opening line, so beside links it takes whole lyrics."""
+    is_csv = not (data.startswith(_ZIP) or name.lower().endswith(".json"))
     try:
         if data.startswith(_ZIP):
-            from grantha_catalogue._files.workbook import grids_in
-
-            songs = [song for grid in grids_in(data) for song in songs_in_grid(grid, mapped)]
+            songs = songs_in_workbook(data, mapped)
         else:
-            songs = (songs_in_json if name.lower().endswith(".json") else songs_in_csv)(decoded(data), mapped)
-    except NotATable:
-        return False
+            songs = (songs_in_csv if is_csv else songs_in_json)(decoded(data), mapped)
+    except NotATable:  # a CSV file is refused only if it has a column of lyrics
+        return is_csv and not _lists_documents(name, data)
     lyrics = [lyric for song in songs for lyric in song.lyrics if " " in lyric]
     if not lyrics or any(lyric.count("\n") > 1 or len(lyric) > _LONGEST_OPENING for lyric in lyrics):
         return bool(lyrics)
+    return not _lists_documents(name, data)
+
+
+def _lists_documents(name: str, data: bytes) -> bool:
     with suppress(NotATable):
-        return not read_manifest(name, data)
-    return True
+        return bool(read_manifest(name, data))
+    return False
 
 
 def read_manifest(name: str, data: bytes) -> list[ManifestRow]:
@@ -88,22 +101,30 @@ def read_manifest(name: str, data: bytes) -> list[ManifestRow]:
 
         sheets = read_workbook(data, _COLUMNS, "url")
         entries = [
-            _entry(f"sheet {sheet}, " if len(sheets) > 1 else "", row)
+            entry
             for sheet, rows in sheets.items()
             for row in rows
+            for entry in _entries(f"sheet {sheet}, " if len(sheets) > 1 else "", row)
         ]
     elif suffix == ".json":
         entries = _read_json(data)
     else:
-        entries = [_entry("", row) for row in read_csv(data, _COLUMNS, "url")[1]]
+        entries = [entry for row in read_csv(data, _COLUMNS, "url")[1] for entry in _entries("", row)]
     if not entries:
         raise NotATable("it lists no document")
+    if len(entries) > _MOST_ENTRIES:
+        raise NotATable(f"it has more than {_MOST_ENTRIES:,} entries")
     return entries
 
 
-def _entry(sheet: str, row: TableRow) -> ManifestRow:
+def _entries(sheet: str, row: TableRow) -> Iterator[ManifestRow]:
+    """A row with addresses in several columns, such as `Link 1` and `Link 2`, lists each of them."""
     fault = "it has more cells than the header. Put a cell that holds the separator in quotes"
-    return ManifestRow(f"{sheet}row {row.line}", _stated(row.cells), fault if row.stray else None)
+    first = ManifestRow(f"{sheet}row {row.line}", _stated(row.cells), fault if row.stray else None)
+    others = [url for url in dict.fromkeys(row.every("url")[1:]) if "://" in url and url != row.cells["url"]]
+    if "url" in first.cells or not others:
+        yield first
+    yield from (first._replace(cells=first.cells | _stated({"url": url})) for url in others)
 
 
 def _stated(cells: dict[str, str]) -> dict[str, str]:
@@ -113,12 +134,8 @@ def _stated(cells: dict[str, str]) -> dict[str, str]:
 
 
 def _read_json(data: bytes) -> list[ManifestRow]:
-    try:
-        leaves = list(_leaves(json.loads(text_of(data)), {}))
-    except json.JSONDecodeError as error:
-        raise NotATable(f"it is not valid JSON: {error}") from None
-    except RecursionError:
-        raise NotATable("it is nested too deeply") from None
+    with refusing_bad_json():
+        leaves = list(islice(_leaves(values_in(text_of(data)), {}), _MOST_ENTRIES + 1))
     if leaves and not any("url" in cells for cells in leaves):
         raise NotATable(f"no entry has one of these keys: {_HEADINGS['url'].replace(' ', ', ')}")
     return [ManifestRow(f"entry {number}", cells) for number, cells in enumerate(leaves, 1)]
@@ -139,8 +156,10 @@ def _leaves(node: Any, above: dict[str, str]) -> Iterator[dict[str, str]]:
         cells = above | _stated({name: text for name, text in own.items() if text})
         if not nested:
             yield cells
+        shared = {name: cells[name] for name in _INHERITED if name in cells}
         for key in nested:
-            yield from _leaves(node[key], {name: cells[name] for name in _INHERITED if name in cells})
+            refuse_long_shared(shared.values())
+            yield from _leaves(node[key], shared)
     else:
         yield above | ({"url": _text(node)} if _text(node) else {})
 

@@ -59,7 +59,8 @@ class Additions:
             raise BadName(f"the kind must be one of {', '.join(get_args(NameKind))}")
         composer_id = self._known("composer", cells["composer"]).id if "composer" in cells else None
         name = checked(cells.get("name", ""))
-        aliases = [checked(a) for a in re.split("[;,|\n]", cells.get("aliases", "")) if a.strip()]
+        others_named = ";".join(cell for cell in row.every("aliases") if cell.lower() not in _BLANK)
+        aliases = [checked(a) for a in re.split("[;,|\n]", others_named) if a.strip()]
         entity = self._entity(kind, name, cells, composer_id)
         is_new = not self.reference.entity(kind, entity.id)
         for alias in aliases:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from grantha_carnatic._labels import WORD, heading_of
 from grantha_carnatic._scripts import sound
@@ -24,6 +25,7 @@ _SCRIPTS = "roman latin iast transliteration sanskrit devanagari hindi tamil tel
 _QUALIFIERS = frozenset(
     [*_SCRIPTS, *"en eng english transliterated sa ta te kn ml original native full raw plain in of".split()]
 )
+_LONGEST_NAME = 200
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -32,6 +34,11 @@ def field_of(column: str, mapped: Mapping[str, str] | None = None) -> str | None
     for name, field in (mapped or {}).items():
         if name.strip().casefold() == column.strip().casefold():
             return field
+    return _usual_field(column) if len(column) <= _LONGEST_NAME else None
+
+
+@lru_cache(maxsize=20_000)  # every record asks about the same names
+def _usual_field(column: str) -> str | None:
     spaced = _CAMEL.sub(" ", column).replace("_", " ").strip()
     if spaced.lower() in _SCRIPTS:
         return "lyric"

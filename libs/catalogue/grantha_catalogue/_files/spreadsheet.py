@@ -15,7 +15,13 @@ MOST_BYTES = 5 * 2**20
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
+_MOST_SHARED = 5000
 _INVISIBLE = dict.fromkeys([0, 0x1A, 0x200B, 0xFEFF])
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_COMMENT = re.compile(r"#(?! ?\d|[A-Z/0]+[!?]?$)")
+"""Not `#12`, nor a spreadsheet's error such as `#N/A`."""
+
+csv.field_size_limit(2**31 - 1)  # a file's size is limited, so a cell's need not be
 
 Record = tuple[int, list[str]]
 
@@ -30,6 +36,11 @@ class TableRow(NamedTuple):
     """The cells that aren't blank, by their column's proper name. Of two such columns, the first."""
     stray: list[str]
     """Cells under no heading, which an unquoted separator leaves."""
+    more: dict[str, list[str]]
+    """The cells of the later columns with one proper name, such as `Alias 2` and `Alias 3`."""
+
+    def every(self, name: str) -> list[str]:
+        return [self.cells[name], *self.more.get(name, [])] if name in self.cells else []
 
 
 class HeaderRow(NamedTuple):
@@ -55,18 +66,15 @@ def read_csv(data: bytes, columns: Mapping[str, str], needed: str) -> tuple[list
     The header is the first row with a column whose proper name is `needed`.
     """
     text = text_of(data)
-    try:
-        headers = [
-            (header[:2], mark, header)
-            for mark in SEPARATORS
-            if (header := header_in(records_in(text, mark, strict=False), columns, needed))
-        ]
-        if not headers:
-            raise no_header(columns, needed)
-        _, separator, header = min(headers)
-        return header.headings, rows_under(header, records_in(text, separator, strict=True), columns)
-    except csv.Error as error:
-        raise NotATable(f"a quotation mark is not closed, or text follows one ({error})") from None
+    headers = [
+        (header[:2], mark, header)
+        for mark in SEPARATORS
+        if (header := header_in(records_in(text, mark, strict=False), columns, needed))
+    ]
+    if not headers:
+        raise no_header(columns, needed)
+    _, separator, header = min(headers)
+    return header.headings, rows_under(header, records_in(text, separator, strict=True), columns)
 
 
 def text_of(data: bytes) -> str:
@@ -79,6 +87,12 @@ def text_of(data: bytes) -> str:
 def refuse_large(data: bytes) -> None:
     if len(data) > MOST_BYTES:
         raise NotATable(f"it is larger than {MOST_BYTES >> 20} MB")
+
+
+def refuse_long_shared(values: Iterable[str]) -> None:
+    """Refuses long values in an object around others, such as a book, since each entry gets a copy."""
+    if sum(map(len, values)) > _MOST_SHARED:
+        raise NotATable(f"the values that its entries share have more than {_MOST_SHARED:,} characters")
 
 
 def header_in(records: Iterable[Record], columns: Mapping[str, str], needed: str) -> HeaderRow | None:
@@ -99,29 +113,42 @@ def no_header(columns: Mapping[str, str], needed: str) -> NotATable:
 def rows_under(header: HeaderRow, records: Iterable[Record], columns: Mapping[str, str]) -> list[TableRow]:
     headings = header.headings
     return [
-        TableRow(line, _named(cells, headings, columns), list(filter(None, cells[len(headings) :])))
+        _row(line, cells, headings, columns)
         for line, cells in records
         if line > header.line and any(cells)
-        if not cells[0].startswith("#") and list(map(bare, cells)) != headings
+        if not _COMMENT.match(cells[0]) and list(map(bare, cells)) != headings
     ]
 
 
 def tidy(cell: str) -> str:
+    if not cell:
+        return cell
+    cell = _COLOUR_CODE.sub("", cell)
     lines = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).strip().split("\n")
     return "\n".join(" ".join(line.split()) for line in lines)
 
 
 def bare(heading: str) -> str:
-    return re.sub("[^a-z]", "", heading.lower())
+    return re.sub("[^a-z]", "", heading.lower()) if heading else ""
 
 
 def records_in(text: str, separator: str, *, strict: bool) -> Iterator[Record]:
     trimmed = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', text)
     reader = csv.reader(io.StringIO(trimmed, None), delimiter=separator, skipinitialspace=True, strict=strict)
-    for cells in reader:
-        yield reader.line_num, list(map(tidy, cells))
+    line = 0
+    try:
+        for cells in reader:
+            yield (line := reader.line_num), list(map(tidy, cells))
+    except csv.Error as error:
+        cause = "a quotation mark is not closed, or text follows one"
+        raise NotATable(f"{cause}, in the row that starts on line {line + 1} ({error})") from None
 
 
-def _named(cells: list[str], headings: list[str], columns: Mapping[str, str]) -> dict[str, str]:
-    filled = [(columns[h], cell) for h, cell in zip(headings, cells, strict=False) if cell and h in columns]
-    return dict(reversed(filled))
+def _row(line: int, cells: list[str], headings: list[str], columns: Mapping[str, str]) -> TableRow:
+    row = TableRow(line, {}, list(filter(None, cells[len(headings) :])), {})
+    for heading, cell in zip(headings, cells, strict=False):
+        if cell and (name := columns.get(heading)):
+            if name in row.cells:
+                row.more.setdefault(name, []).append(cell)
+            row.cells.setdefault(name, cell)
+    return row

@@ -11,7 +11,7 @@ from grantha_carnatic._keys import match_key
 from grantha_carnatic._naming import BadName, checked, known
 from grantha_carnatic._reference import Reference
 from grantha_carnatic._tables import listed
-from grantha_catalogue._files.spreadsheet import NotATable, read_csv, refuse_large
+from grantha_catalogue._files.spreadsheet import NotATable, TableRow, read_csv, refuse_large
 from grantha_contracts.composition import Coordinates
 from grantha_contracts.lore import Temple
 
@@ -29,7 +29,7 @@ _HEADINGS = {
 _COLUMNS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
 _PARTS = re.compile(r"\b(Description|Legends?|The Temple|Festivals?)\s*:")
 _SHRINE_OF = {"shivastalam": "shiva", "shiva sthalam": "shiva", "divya desam": "vishnu"}
-_LONGEST_NOTE = 4000
+_LONGEST_NOTES = 100_000
 
 
 class TempleFile:
@@ -49,19 +49,20 @@ class TempleFile:
             try:
                 if row.stray:
                     raise BadName("it has more cells than the header")
-                self._add(self._from_row(row.cells))
+                self._add(self._from_row(row))
             except BadName as why:
                 self.refusals.append(f"row {row.line}: {why}")
         return None
 
-    def _from_row(self, cells: dict[str, str]) -> Temple:
+    def _from_row(self, row: TableRow) -> Temple:
+        cells = row.cells
         point = {axis: cells[axis].replace(",", ".") for axis in ("latitude", "longitude") if axis in cells}
         try:
             coordinates = Coordinates.model_validate(point) if point else None
         except ValidationError:
             raise BadName("give both latitude and longitude, in decimal degrees") from None
-        lists = {name: listed(cells.get(name)) for name in ("names", "sung_as", "murtis", "groups")}
-        deities = [known(self._reference, "deity", name).id for name in listed(cells.get("deities"))]
+        lists = {name: _listed(row, name) for name in ("names", "sung_as", "murtis", "groups")}
+        deities = [known(self._reference, "deity", name).id for name in _listed(row, "deities")]
         named = {"name": checked(cells.get("name", "")), "place": cells.get("place")}
         return Temple.model_validate(
             {"id": "", "deity_ids": deities, "coordinates": coordinates} | named | lists
@@ -73,9 +74,11 @@ class TempleFile:
             " ".join(page.xpath("//body//text()[not(parent::script or parent::style)]").getall()).split()
         )
         _, *parts = _PARTS.split(text)
-        notes = {
-            name: prose.strip()[:_LONGEST_NOTE] for name, prose in zip(parts[::2], parts[1::2], strict=True)
-        }
+        if sum(map(len, parts)) > _LONGEST_NOTES:
+            raise NotATable(f"its notes on the temple have more than {_LONGEST_NOTES:,} characters")
+        notes: dict[str, str] = {}
+        for heading, prose in zip(parts[::2], parts[1::2], strict=True):
+            notes[heading] = f"{notes.get(heading, '')} {prose.strip()}".strip()
         titles = page.xpath("normalize-space((//h1 | //h2)[1])").get() or page.xpath(
             "normalize-space(//title)"
         ).get("")
@@ -128,6 +131,10 @@ class TempleFile:
             temple = temple.but(id=own, coordinates=temple.coordinates or near)
         if temple != self._temples.get(temple.id):
             self._temples[temple.id] = self.added[temple.id] = temple
+
+
+def _listed(row: TableRow, column: str) -> tuple[str, ...]:
+    return listed(";".join(row.every(column)).replace("\n", ";"))
 
 
 def _is_at(temple: Temple, place: str) -> bool:

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from w3lib.html import remove_tags, replace_entities
 
-from grantha_carnatic._scripts import sound
+from grantha_carnatic._scripts import script_of, sound
 from grantha_catalogue._files.data_sets import SongRow
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor._formats.html.page import lines_in, parse
 from grantha_extractor._formats.text import lines_of
+from grantha_extractor._parsing.known import as_ragamalika
 from grantha_extractor._parsing.lines import Line, Passage, Reader
 from grantha_extractor._parsing.segmenting import passages
 
-READER = Reader("data-set", "1", "TEXT", 0.8, "MEDIUM")
+READER = Reader("data-set", "2", "TEXT", 0.8, "MEDIUM")
+
+_MOST_NAMED = 200
 
 
 def read_songs(songs: Sequence[SongRow]) -> list[Passage]:
@@ -20,17 +23,19 @@ def read_songs(songs: Sequence[SongRow]) -> list[Passage]:
     found = [passage for each in read for passage in each if passage.is_composition]
     empty = [song.place for song, each in zip(songs, read, strict=True) if not each[0].is_composition]
     if found and empty:
-        message = f"These records have no lyric that can be read: {', '.join(empty[:200])}"
+        rest = f", and {len(empty) - _MOST_NAMED:,} more" if len(empty) > _MOST_NAMED else ""
+        message = f"These records have no lyric that can be read: {', '.join(empty[:_MOST_NAMED])}{rest}"
         found[0].warnings = [*found[0].warnings, ReadingWarning(code="empty-records", message=message)]
     return found or [passage for each in read for passage in each]
 
 
 def _lines(number: int, song: SongRow) -> list[Line]:
+    names = song.names | {"raga": as_ragamalika(song.names.get("raga", ""))}
     lines = [
         Line(f"Song {number}"),
-        *(Line(f"{field}: {_plain(name)}") for field, name in song.names.items() if name),
+        *(Line(f"{field}: {_plain(name)}") for field, name in names.items() if name),
     ]
-    distinct = {sound(lyric): lyric for lyric in reversed(song.lyrics)}
+    distinct = {(script_of(lyric), sound(lyric)): lyric for lyric in reversed(song.lyrics)}
     for at, lyric in enumerate(reversed(distinct.values())):
         lines += [Line("Lyrics")] * bool(at)
         lines += lines_in(parse(lyric)) if "<br" in lyric or "<p>" in lyric else lines_of(_plain(lyric))

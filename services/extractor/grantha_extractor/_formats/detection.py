@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import filetype
 
 from grantha_carnatic._sources import source_of, typed_source
-from grantha_catalogue._files.data_sets import SongRow, songs_in_csv, songs_in_grid, songs_in_json
+from grantha_catalogue._files.data_sets import SongRow, songs_in_csv, songs_in_json, songs_in_workbook
 from grantha_catalogue._files.spreadsheet import NotATable
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Rules, Source
@@ -34,7 +34,7 @@ _MARKUP = re.compile(
 )
 _JSON = re.compile(r'\s*(?:\[\s*)*{\s*"')
 _FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+) *[\r\n]+\w+ ?[:=]")
-_ITRANS = re.compile(r"(?m)^\s*(?:#indian|\\(?:engtitle|itxtitle|begin\{document\}))")
+_ITRANS = re.compile(r"(?m)^[ \t]*+(?:#indian|\\(?:engtitle|itxtitle|begin\{document\}))")
 _TYPESETTERS = ("guruguha.org", "shivkumar.org")
 """Sources whose books set each title apart, in a way that `pages.book` knows."""
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
@@ -120,11 +120,7 @@ def _read_binary(
 
         return read_image(document, settings, is_typeset=is_typeset)
     if data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data and b"word/" not in data:
-        from grantha_catalogue._files.workbook import grids_in
-
-        return _read_data_set(
-            lambda: [song for grid in grids_in(data) for song in songs_in_grid(grid, document.columns)]
-        )
+        return _read_data_set(lambda: songs_in_workbook(data, document.columns))
     if data.startswith(b"PK\x03\x04"):
         from grantha_extractor._formats.word import read_docx
 

@@ -1,9 +1,8 @@
 """A composition typed from a book: its fields are given, and its lyric is read like a text file's."""
 
-import json
-
 from pydantic import ValidationError
 
+from grantha_catalogue._files.json_values import values_in
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.transcription import Transcription
 from grantha_extractor._formats.document import Unreadable
@@ -19,7 +18,7 @@ _NAMES = {"composer", "raga", "tala", "language", "form", "deity", "temple"}
 def is_transcription(text: str) -> bool:
     """One object that cites a book. Any other JSON is a data set."""
     try:
-        fields = json.loads(text)
+        (fields,) = values_in(text)
     except (ValueError, RecursionError):
         return '"grantha.transcription.' in text[:200]
     is_marked = isinstance(fields, dict) and str(fields.get("format", "")).startswith("grantha.")
@@ -30,10 +29,13 @@ def is_transcription(text: str) -> bool:
 
 def transcription_in(text: str) -> Transcription:
     try:
-        return Transcription.model_validate_json(text)
+        typed = Transcription.model_validate_json(text)
     except ValidationError as error:
         faults = (": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors()[:3])
         raise Unreadable(f"it cites a book, but is no transcription ({'; '.join(faults)})") from error
+    if repeated := [key.strip() for key in values_in(text)[0] if key.endswith(" ")]:
+        raise Unreadable(f"the transcription has the field {repeated[0]} twice. Put both values in one")
+    return typed
 
 
 def read_transcription(typed: Transcription) -> Passage:

@@ -10,15 +10,17 @@ from docx.opc.exceptions import OpcError
 from lxml.etree import XMLSyntaxError
 
 from grantha_extractor._formats.document import Unreadable, refuse_past
+from grantha_extractor._formats.word_notes import Notes, share_notes
 from grantha_extractor._formats.word_numbering import Numbering
-from grantha_extractor._parsing.lines import Line, Passage, Reader, raised
+from grantha_extractor._parsing.lines import Footnote, Line, Passage, Reader, raised
 from grantha_extractor._parsing.segmenting import passages
 from grantha_extractor._settings import ExtractorSettings
 
-READER = Reader("docx", "2", "DOCX", 0.8, "MEDIUM")
+READER = Reader("docx", "3", "DOCX", 0.8, "MEDIUM")
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SHOWN_TWICE = "{*}Fallback"
+_LONGEST_WORD = 200
 _STYLE_SIZES = {"Title": 26.0, "Heading1": 16.0, "Heading2": 13.0}
 
 
@@ -33,15 +35,19 @@ def read_docx(data: bytes, settings: ExtractorSettings) -> list[Passage]:
         refuse_past(settings, "max_unzipped_bytes", size, "bytes when unzipped")
         refuse_past(settings, "max_text_bytes", markup, "bytes of markup")
         word = docx.Document(BytesIO(data))
-        numbering = Numbering(word)
+        numbering, notes = Numbering(word), Notes(word)
     except (BadZipFile, OpcError, XMLSyntaxError, KeyError, ValueError) as error:
         raise Unreadable(f"the Word document or workbook is truncated or damaged ({error})") from error
-    return passages(list(_lines(word.element.body, numbering)), READER)
+    noted = list(_lines(word.element.body, numbering, notes))
+    found = passages([line for line, _ in noted], READER)
+    share_notes(noted, found)
+    return found
 
 
-def _lines(body: Any, numbering: Numbering) -> Iterator[Line]:
+def _lines(body: Any, numbering: Numbering, notes: Notes) -> Iterator[tuple[Line, list[Footnote]]]:
     """Paragraphs in tables and text boxes too, with tracked changes accepted."""
     blanks, was_stanza = 0, False
+    waiting: list[Footnote] = []
     for paragraph in body.iter(f"{_W}p"):
         if next(paragraph.iterancestors(_SHOWN_TWICE), None) is not None:
             continue
@@ -56,11 +62,26 @@ def _lines(body: Any, numbering: Numbering) -> Iterator[Line]:
         text = "".join(texts)
         is_stanza = "\n" in text.strip()
         blanks = blanks or int(is_stanza and was_stanza)
-        for row in ((numbering.next_of(paragraph) if text.strip() else "") + text).split("\n"):
+        marked = _marked(runs, texts, notes)
+        for at, row in enumerate(((numbering.next_of(paragraph) if text.strip() else "") + text).split("\n")):
+            waiting += marked.get(at, [])
             if row := " ".join(row.split()):
-                yield Line(row, None, size, bold, blanks > 0, after_wide_gap=blanks > 1)
+                line = Line(row, None, size, bold, blanks > 0, after_wide_gap=blanks > 1)
+                yield line, [note._replace(line=line) for note in waiting]
+                waiting = []
             blanks = 0 if row else blanks + 1
         was_stanza = is_stanza
+
+
+def _marked(runs: list[Any], texts: list[str], notes: Notes) -> dict[int, list[Footnote]]:
+    """The notes of each line of a paragraph, each with the word before its mark."""
+    marked: dict[int, list[Footnote]] = {}
+    row, before = 0, ""
+    for run, text in zip(runs, texts, strict=True):
+        row, before = row + text.count("\n"), (before + text)[-_LONGEST_WORD:]
+        for note in notes.take(run):
+            marked.setdefault(row, []).append(Footnote(note, lemma=next(reversed(before.split()), None)))
+    return marked
 
 
 def _is_shown(run: Any, paragraph: Any) -> bool:

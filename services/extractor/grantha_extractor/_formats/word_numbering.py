@@ -39,7 +39,9 @@ class Numbering:
         )
         start = restart or _value(self._lists, f"{_LEVEL}/w:start", name, level)
         self._counts[name, level] += 1
-        return f"{(int(start) if start.isdecimal() else 1) + self._counts[name, level] - 1}. "
+        return (
+            f"{(int(start) if start.isdecimal() and len(start) < 6 else 1) + self._counts[name, level] - 1}. "
+        )
 
 
 def _value(element: Any, path: str, a: str = "", b: str = "") -> str:

@@ -7,7 +7,8 @@ from unicodedata import normalize
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor._parsing.lines import Line
 
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+# A terminal's colour code goes whole, or its `[32m` would stay in the text.
+_UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _MISREADINGS = (
     (re.compile(r"(?<=[\u0900-\u094c]):"), "ः"),

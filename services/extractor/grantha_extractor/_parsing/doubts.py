@@ -9,6 +9,7 @@ from grantha_carnatic._legibility import malformed_words
 from grantha_carnatic._scripts import script_of
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor._parsing import weights as sign
+from grantha_extractor._parsing.fields import LONGEST_READ
 from grantha_extractor._parsing.known import is_known
 from grantha_extractor._parsing.lines import Header, Line, Passage
 from grantha_extractor._parsing.ragamalika import names_ragamalika
@@ -126,6 +127,8 @@ def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
         for line in touching
         if line.role == "furniture" and line.shows(sign.ENGLISH) and not line.is_link
     ]
+    # A field is read only from the start of its line.
+    passed += [line for line in passage.lines if line.role == "header" and len(line.text) > LONGEST_READ]
     yield from about_unplaced("passed-over", passed)
     yield from about_unplaced("furniture", others)
     yield from about_unplaced("unplaced-text", notices)

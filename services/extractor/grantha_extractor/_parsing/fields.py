@@ -49,7 +49,7 @@ _UNNAMED = re.compile(r"n/?a|none|nil|null|unknown|not known|tbd|\W*", re.IGNORE
 _MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
 _LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
 _HYPHENS = re.compile("[‐‑−]")
-_LONGEST = 600
+LONGEST_READ = 600
 
 
 class Stated(NamedTuple):
@@ -76,7 +76,7 @@ def fields_of(text: str) -> dict[str, str]:
 @lru_cache(maxsize=256)  # finding a title, cutting a passage and reading its header all ask about one line
 def stated_in(text: str, *, loosely: bool = False) -> Stated:
     """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
-    text = _LINK.sub("", text[:_LONGEST]) if ".htm" in text or "//" in text else text[:_LONGEST]
+    text = _LINK.sub("", text[:LONGEST_READ]) if ".htm" in text or "//" in text else text[:LONGEST_READ]
     text = _HYPHENS.sub("-", text) if not text.isascii() else text
     plain = romanised(text)
     if mela := _MELA_LINE.fullmatch(plain):

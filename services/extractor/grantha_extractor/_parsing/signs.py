@@ -34,7 +34,7 @@ _OTHER_LABEL = re.compile(
 )
 _BARRED = re.compile(r"(?:[|।॥]|\s\([^()\d]{1,24}\))[\s.]*$")
 _SENTENCES = re.compile(r"[^\s.]{3}[.?] [^\s.]|[^\s.]{3}\.$")
-_SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S* ch?aranam")
+_SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S{0,20} ch?aranam")
 _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
 _LEADERS = re.compile(r"(?:\. ?){4}\s*\d+$")
 _RHYTHM = re.compile("(?:[tny]{1,2}a){5,}[tnm]?")

@@ -1,6 +1,7 @@
 """A web page as the lines that a browser would show."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from lxml import etree
@@ -59,6 +60,7 @@ class _Typesetter:
         self._has_plain = False
         self._blanks = 0
         self._links = 0
+        self._items = Counter[Any]()
         self._has_unlinked = False
 
     def lines(self, root: Any) -> list[Line]:
@@ -103,12 +105,21 @@ class _Typesetter:
             self._size = _SIZES.get(tag, 0) if step > 0 else 0
         elif tag in _ROWS:
             self._end_line()
-            if tag == "li" and step > 0 and (number := _number_of(element)):
+            if tag == "li" and step > 0 and (number := self._number_of(element)):
                 self._number = f"{number}. "
         elif tag == "a" and element.get("href"):
             self._links += step
         if tag in _BOLD:
             self._bold += step
+
+    def _number_of(self, item: Any) -> int | None:
+        """As a browser numbers an ordered list."""
+        parent = item.getparent()
+        if parent.tag != "ol":
+            return None
+        start = parent.get("start", "1")
+        self._items[parent] += 1
+        return (int(start) if start.isdecimal() and len(start) < 6 else 1) + self._items[parent] - 1
 
     def _add(self, text: str) -> None:
         self._text += text
@@ -139,12 +150,3 @@ def _is_hidden(element: Any) -> bool:
     style = element.get("style")
     is_unshown = element.get("hidden") is not None or (style and _HIDDEN.search(style))
     return bool(is_unshown) and element.find(".//br") is None and len(element.findall(".//p")) < 2
-
-
-def _number_of(item: Any) -> int | None:
-    """As a browser numbers an ordered list."""
-    parent = item.getparent()
-    if parent.tag != "ol":
-        return None
-    start = parent.get("start", "1")
-    return (int(start) if start.isdecimal() and len(start) < 6 else 1) + int(parent.index(item))

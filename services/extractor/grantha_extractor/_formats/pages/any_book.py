@@ -8,6 +8,7 @@ from statistics import median
 
 from grantha_carnatic._pages import Pages
 from grantha_carnatic._scripts import sound
+from grantha_contracts.record import ReadingWarning
 from grantha_extractor._formats.pages.book import Book, passages_in, refuse_selection
 from grantha_extractor._formats.pages.boxes import unboxed
 from grantha_extractor._formats.pages.entries import lines_of, reader_of, share_out
@@ -54,13 +55,17 @@ def _with_their_ends(book: Book, numbers: list[int]) -> list[Passage]:
     """Another page is read only while the last song fills the one before it."""
     pages = [book.page(number) for number in numbers]
     found = _passages(pages)
-    while len(pages) < len(numbers) + _LONGEST_SONG and pages[-1].number < len(book) and _is_full(pages[-1]):
+    while pages[-1].number < len(book) and _is_full(pages[-1]):
         last = found[-1]
         if (
             not last.is_composition
             or last.lines[0].page not in numbers
             or last.lines[-1].page != pages[-1].number
         ):
+            break
+        if len(pages) == len(numbers) + _LONGEST_SONG:
+            message = f"The song runs on past page {pages[-1].number}, which is the last that was read"
+            last.warnings = [*last.warnings, ReadingWarning(code="cut-short", message=message)]
             break
         pages.append(book.page(pages[-1].number + 1))
         found = _passages(pages)
