@@ -22,6 +22,9 @@ class Rendering:
     head: list[Line] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
     has_aside: bool = False
+    has_lyric: bool = False
+    is_garland: bool = False
+    """Its head names a ragamalika."""
 
     @cached_property
     def sung(self) -> list[str]:
@@ -78,20 +81,22 @@ def renderings_in(placed: Sequence[Placed]) -> Iterator[Rendering]:
             else rendering.body
         ).append(line)
         rendering.has_aside = rendering.has_aside or place == "aside"
+        if place in _OF_THE_HEAD:
+            rendering.is_garland = rendering.is_garland or names_ragamalika(line.text)
+        elif place != "outside":
+            rendering.has_lyric = rendering.has_lyric or line.role == "lyric"
     yield rendering
 
 
 def _is_first_of_garland(rendering: Rendering, line: Line) -> bool:
-    return told_in(line.text).values.keys() == {"raga"} and any(
-        names_ragamalika(each.text) for each in rendering.head
-    )
+    return rendering.is_garland and told_in(line.text).values.keys() == {"raga"}
 
 
 def _starts_another(rendering: Rendering, place: str, line: Line) -> bool:
     if place == "outside":
         return bool(rendering.head or rendering.body)
     if place == "pallavi":
-        return not rendering.has_aside and any(each.role == "lyric" for each in rendering.body)
+        return not rendering.has_aside and rendering.has_lyric
     # What stands above a song's number is the book's, unless it is plainly the song's title.
     if line.shows(sign.SERIAL) and rendering.head and not rendering.body:
         return not any(
