@@ -15,5 +15,5 @@ def document_id(url: str) -> str:
 
 
 def witness_id(document: str, first_page: int, ordinal: int) -> str:
-    """Made of the witness's place and not of its text, so that it outlives a parser fix."""
+    """Made of the place where a song is first found. The song keeps it if it is corrected or moved."""
     return derive_id("witness", document, first_page, ordinal)

@@ -38,7 +38,9 @@ def import_documents(
     names: Annotated[list[str], typer.Argument(metavar="PATH|URL|MANIFEST...")],
     source: SourceOption = None,
     pages: PagesOption = None,
-    plan: Annotated[bool, typer.Option("--plan", help="Only print the requests, as JSON Lines.")] = False,
+    plan: Annotated[
+        bool, typer.Option("--plan", help="Only print the requests, as JSON Lines. It asks no store.")
+    ] = False,
     wait: Wait = True,
     author: Author = None,
     columns: MapOption = None,

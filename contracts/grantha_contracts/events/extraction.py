@@ -36,7 +36,7 @@ class ExtractionCompleted(AboutDocument):
     witness_ids: tuple[str, ...]
     """Every witness on those pages, changed or not."""
     withdrawn_ids: tuple[str, ...] = ()
-    """Witnesses that an earlier run found on those pages and this one does not."""
+    """Witnesses that an earlier run found on those pages, and that no version in force has now."""
     model_replies: Blob | None = None
     """Recorded replies of a language model, which a replay uses instead of asking again."""
     changed_ids: tuple[str, ...] = ()
@@ -47,6 +47,10 @@ class ExtractionCompleted(AboutDocument):
     """Of each of the `witnessIds`."""
     is_retracted: bool = False
     """It was not read, and all its witnesses are withdrawn."""
+    kept_ids: tuple[str, ...] = ()
+    """Witnesses that this version lacks. They stand, as another stored version of the document has them."""
+    remarks: tuple[str, ...] = ()
+    """What the person who imported it should know, such as which songs were kept."""
 
 
 class ExtractionFailed(AboutDocument):

@@ -11,6 +11,7 @@ from grantha_contracts.payload import AboutDocument
 Format = Literal["html", "pdf", "docx", "text", "image"]
 TYPED_IN = "file:///transcriptions/"
 """How the URL of a transcription starts."""
+ERASED = "it was erased from this store, so it is neither stored nor read again"
 
 
 def authority_of(url: str) -> str:
@@ -107,6 +108,11 @@ class FetchFailed(AboutDocument):
 
 
 class FetchCancelled(AboutDocument):
-    """The request's batch was cancelled before its turn came."""
+    """The request gave no document. Unless a field says why, its batch was cancelled before its turn came."""
 
     TYPE = "grantha.fetch.cancelled.v1"
+
+    duplicate_of: str | None = None
+    """The URL of the document that has these bytes and pages already."""
+    erased_checksum: str | None = None
+    """An erasure has struck out the fetch of the bytes with this SHA-256. They are never stored again."""

@@ -1,7 +1,21 @@
 """Taking a document back, moving it to its right source, and erasing it."""
 
 from grantha_contracts.events.judgements import Signature
+from grantha_contracts.model import Model
 from grantha_contracts.payload import AboutDocument, Payload
+
+
+class RetractedPart(Model):
+    """Some versions of a document, or some of its pages."""
+
+    batch_id: str | None = None
+    """The batch that brought it, if it was chosen by that."""
+    checksums: tuple[str, ...] = ()
+    """These versions attest nothing, however often they are fetched."""
+    pages: str | None = None
+    fetch_versions: tuple[int, ...] = ()
+    """These fetches count as not having asked for the `pages`. A later import may ask for them again."""
+    signature: Signature
 
 
 class DocumentRetracted(AboutDocument):
@@ -10,7 +24,9 @@ class DocumentRetracted(AboutDocument):
     TYPE = "grantha.document.retracted.v1"
 
     is_withdrawn: bool = False
-    """Takes the retraction back."""
+    """Takes the retraction of the whole document back. Its `parts` stay retracted."""
+    parts: tuple[RetractedPart, ...] = ()
+    """Every part of the document that is now retracted on its own."""
     with_source: str | None = None
     """If its whole source is retracted, whose indexes are then harvested no more."""
     signature: Signature

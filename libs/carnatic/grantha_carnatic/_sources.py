@@ -4,7 +4,8 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
-from urllib.parse import urlsplit
+from shlex import quote
+from urllib.parse import unquote, urlsplit
 
 from grantha_contracts.rules import Rules, Source
 
@@ -32,8 +33,18 @@ def packaged_rules() -> Rules:
 
 
 def site_name(host: str) -> str:
-    """One name for the hosts that serve one site: with `www.` or not, and Blogger's country domains."""
-    return _BLOGSPOT_COUNTRY.sub(".blogspot.com", host.strip().lower().removeprefix("www."))
+    """One name for the hosts that serve one site: with `www.` or not, and Blogger's country domains.
+
+    Every source's name goes through it, so `WWW.Guruguha.org/` is `guruguha.org`.
+    """
+    return _BLOGSPOT_COUNTRY.sub(".blogspot.com", host.strip().lower().removeprefix("www.").rstrip("/"))
+
+
+def how_to_move(document: str, source: str) -> str:
+    """The command that files a document under another source."""
+    name = unquote(urlsplit(document).path) if document.startswith("file:") else document
+    name = document if name.startswith("/uploads/") else name
+    return f"`grantha retract --document {quote(name)} --move-to {quote(source)} --reason WHY`"
 
 
 def source_of(rules: Rules, url: str, requested: str | None = None, canonical: str | None = None) -> Source:

@@ -15,5 +15,7 @@ def record_retractions(db: Db, events: Sequence[AnyEvent]) -> None:
     _RETRACTIONS.put(db, [(each.key, each.signature.version, each) for each in said])
 
 
-def retracted_among(db: Db, document_ids: Iterable[str]) -> set[str]:
-    return {key for key, each in _RETRACTIONS.get(db, document_ids).items() if not each.is_withdrawn}
+def retracted_among(db: Db, document_ids: Iterable[str]) -> dict[str, DocumentRetracted]:
+    """The last word on each of them that is retracted, whole or in part."""
+    said = _RETRACTIONS.get(db, document_ids)
+    return {key: each for key, each in said.items() if each.parts or not each.is_withdrawn}

@@ -1,13 +1,17 @@
 """What is accepted may not rest on a retracted document."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from grantha_carnatic._keys import loosen, match_key
-from grantha_contracts.composition import Composition
+from grantha_carnatic._pages import Pages
+from grantha_contracts.composition import Composition, WitnessRef
+from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_contracts.standing import Standing
 from grantha_curator._judging import LatestProposal, back_in_review, is_held
 
 _NAMED = ("composer", "tala", "deity", "temple")
+Retracted = Mapping[str, DocumentRetracted]
+"""By document, what is retracted of it."""
 
 
 def cited_by(standing: Standing) -> set[str]:
@@ -15,24 +19,45 @@ def cited_by(standing: Standing) -> set[str]:
     return _documents(standing.accepted) | _documents(before.accepted if before else None)
 
 
-def on_what_remains(standing: Standing, latest: LatestProposal, retracted: Collection[str]) -> Standing:
+def on_what_remains(standing: Standing, latest: LatestProposal, retracted: Retracted) -> Standing:
     """A person's acceptance holds for the rest of the record, if that shows nothing that they didn't see."""
     proposed, before = latest.proposal.composition if latest.proposal else None, standing.before_retraction
     if proposed and standing.accepted and is_held(standing):
         standing = standing.but(accepted=_credited_as(proposed, standing.accepted))
-    if before and before.accepted and _documents(before.accepted) <= _documents(proposed) - {*retracted}:
+    if before and before.accepted and _is_back(before.accepted, proposed, retracted):
         is_untouched = not is_held(standing) or (standing.approval, standing.state) == (
             before.approval,
             before.state,
         )
         return standing.but(**dict(before) if is_untouched else {}, before_retraction=None)
-    if not standing.accepted or (_documents(standing.accepted) - _documents(proposed)).isdisjoint(retracted):
+    if not standing.accepted or not _has_lost(standing.accepted, proposed, retracted):
         return standing
     if is_held(standing):
         standing = standing.but(before_retraction=before or standing.footing)
         if proposed and standing.accepted and _statements(proposed) <= _statements(standing.accepted):
             return standing.but(accepted=proposed)
     return back_in_review(standing)
+
+
+def _has_lost(accepted: Composition, proposed: Composition | None, retracted: Retracted) -> bool:
+    """Whether a retraction has taken away a reading that was accepted."""
+    left = {(each.id, each.checksum) for each in proposed.witnesses} if proposed else set()
+    gone = (each for each in accepted.witnesses if (each.id, each.checksum) not in left)
+    return any(_covers(retracted[each.document_id], each) for each in gone if each.document_id in retracted)
+
+
+def _is_back(accepted: Composition, proposed: Composition | None, retracted: Retracted) -> bool:
+    whole = {document for document, said in retracted.items() if not said.is_withdrawn}
+    has_every_document = _documents(accepted) <= _documents(proposed) - whole
+    return has_every_document and not _has_lost(accepted, proposed, retracted)
+
+
+def _covers(said: DocumentRetracted, witness: WitnessRef) -> bool:
+    page = int((witness.page_range or "1").partition("-")[0])
+    return not said.is_withdrawn or any(
+        witness.checksum in part.checksums or (part.fetch_versions and page in Pages.parse(part.pages))
+        for part in said.parts
+    )
 
 
 def _documents(record: Composition | None) -> set[str]:

@@ -1,8 +1,8 @@
 """The krithis that one batch touches, and the events that each change to them makes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from grantha_carnatic._edits import as_accepted, edited
@@ -27,7 +27,7 @@ from grantha_curator._decisions import CannotDecide, DecisionContext, decide, un
 from grantha_curator._judging import LatestProposal, is_held, judge
 from grantha_curator._lots import with_its_enrichment, with_its_lot, without_its_lot
 from grantha_curator._merging import judge_together
-from grantha_curator._retracting import on_what_remains
+from grantha_curator._retracting import Retracted, on_what_remains
 
 _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject": ReviewRejected}
 
@@ -41,8 +41,7 @@ class Reviews:
     standings: dict[str, StandingEvent]
     canon: dict[str, CanonEvent]
     enrichments: dict[str, KrithiEnriched]
-    retracted: Collection[str] = ()
-    """The documents."""
+    retracted: Retracted = field(default_factory=dict)
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """With the krithis that it is merged with, or was."""

@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
-from grantha_carnatic._pages import Pages
-from grantha_carnatic._sources import UNKNOWN_SOURCE, packaged_rules
+from grantha_carnatic._pages import NO_PAGES, Pages
+from grantha_carnatic._sources import UNKNOWN_SOURCE, how_to_move, packaged_rules, site_name
+from grantha_carnatic._versions import in_force, versions_of
 from grantha_contracts.events.extraction import (
     ExtractionCancelled,
     ExtractionCompleted,
     ExtractionFailed,
     ExtractionRequested,
-    KrithiExtracted,
 )
-from grantha_contracts.events.fetching import Blob, SourceFetched
+from grantha_contracts.events.fetching import TYPED_IN, Blob, SourceFetched
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.payload import Payload
@@ -22,14 +22,14 @@ from grantha_extractor import _state as state
 from grantha_extractor._extractor import Extractor
 from grantha_extractor._formats.document import Document, Unreadable
 from grantha_extractor._formats.progress import listening
-from grantha_extractor._listings import contradictions, with_listings
+from grantha_extractor._listings import with_listings
+from grantha_extractor._runs import DocumentRun
 from grantha_extractor._settings import ExtractorSettings
-from grantha_extractor._witnesses import all_that_was_imported, changes, witnesses_of
+from grantha_extractor._witnesses import Works
 from grantha_pipeline._batches import is_cancelled, park_or_wake_jobs, record_batches
 from grantha_pipeline._retractions import record_retractions, retracted_among
 from grantha_pipeline._rules import current_rules, record_rules
 from grantha_runtime import _jobs as jobs
-from grantha_runtime._blobs import BlobDamaged
 from grantha_runtime._database import Db
 from grantha_runtime._service import AnyEvent, Finish, Service
 
@@ -63,24 +63,24 @@ class ExtractorService(Service):
             ]
         if not (fetches := state.fetches(db, event.subject)):
             return lambda _: []
-        # The latest bytes, even for a retried dead letter: old ones must not replace newer ones.
-        fetch = all_that_was_imported(fetches)
-        fetch = fetch if is_replay else fetch.but(pages=event.data.pages)
-        if move := state.MOVES.one(db, event.subject):
-            fetch = fetch.but(source_name=move.source_name)
         last = state.RUNS.one(db, event.subject) or state.LastRun()
-        if retracted_among(db, [event.subject]):
-            was = getattr(last.outcome, "source_name", fetch.source_name or UNKNOWN_SOURCE)
-            return partial(_all_withdrawn, fetch, move.source_name if move else was, last, is_replay)
+        latest = max(fetches, key=lambda each: each.version)
+        source = _source_of(db, latest)
+        retraction = retracted_among(db, [event.subject]).get(event.subject)
+        if retraction and not retraction.is_withdrawn:
+            return partial(_all_withdrawn, latest, source or UNKNOWN_SOURCE, last, is_replay)
+        wanted = in_force(fetches, retraction.parts if retraction else ())
+        run, versions = _planned(db, event, fetches, wanted, source)
         replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
-        result: Sequence[ExtractionRecord] | str
-        try:
-            with listening(partial(_note_progress, db, event)):
-                result = self._read(db, fetch, replies, ask_model=self.asks_model and not is_replay)
-        except (Unreadable, BlobDamaged) as failure:
-            result = str(failure)
+
+        def read(version: SourceFetched) -> list[ExtractionRecord]:
+            may_ask = self.asks_model and not is_replay and version.blob == run.asked.blob
+            return self._read(db, version.but(source_name=source), replies, ask_model=may_ask)
+
+        with listening(partial(_note_progress, db, event)):
+            run.read(versions, read)
         recorded = self.blobs.put(json.dumps(replies, sort_keys=True).encode()) if replies else None
-        return partial(_outputs, fetch, result, recorded, last if is_replay else state.LastRun())
+        return partial(_outputs, run, recorded, last if is_replay else state.LastRun())
 
     def is_brief(self, db: Db, event: AnyEvent) -> bool:
         if isinstance(event.data, SourceFetched):
@@ -123,6 +123,46 @@ def _note_progress(db: Db, event: AnyEvent, done: int, total: int) -> None:
     jobs.note_progress(db, ExtractorService.name, event, f"OCR is at page {done} of {total}")
 
 
+def _source_of(db: Db, latest: SourceFetched) -> str | None:
+    """Once a document has a source, only a move changes it."""
+    if move := state.MOVES.one(db, latest.document_id):
+        return move.source_name
+    filed = state.filed_under(db, latest.document_id)
+    return filed if filed not in (None, UNKNOWN_SOURCE) else latest.source_name
+
+
+def _planned(
+    db: Db,
+    event: AnyEvent,
+    fetches: Sequence[SourceFetched],
+    wanted: Sequence[SourceFetched],
+    source: str | None,
+) -> tuple[DocumentRun, list[SourceFetched]]:
+    """A run and the versions that it may read. `wanted` is what no retraction has struck from `fetches`."""
+    versions, own = versions_of(wanted), event.data if isinstance(event.data, SourceFetched) else None
+    latest = versions[0] if versions else max(fetches, key=lambda each: each.version)
+    is_typed = latest.url.startswith(TYPED_IN)
+    only_bytes = latest.blob.checksum if all(each.blob == latest.blob for each in fetches) else None
+    works = Works(event.subject, state.known_witnesses(db, event.subject, only_bytes), is_one_work=is_typed)
+    run = DocumentRun(works, own or latest, source or UNKNOWN_SOURCE, is_import=bool(own), scope=Pages())
+    if own and not any(each.version == own.version for each in wanted):
+        run.scope = NO_PAGES
+        run.remarks.append("this version of it is retracted: see `grantha retract --help`")
+        return run, []
+    if is_typed:  # a person's correction replaces what they typed before
+        run.asked = latest
+        return run, versions[:1]
+    named = {site_name(each.source_name or "") for each in fetches if own and each.version < own.version}
+    if own and own.source_name and source and site_name(own.source_name) not in {site_name(source), *named}:
+        run.remarks.append(
+            f"it stays a document of {source}. To move it: {how_to_move(own.url, own.source_name)}"
+        )
+    if own and only_bytes:  # the other pages of these bytes have been read already
+        run.scope = Pages.parse(own.pages)
+        return run, [latest.but(pages=own.pages)]
+    return run, versions
+
+
 def _all_withdrawn(
     fetch: SourceFetched, source: str, last: state.LastRun, is_replay: bool, db: Db
 ) -> list[Payload]:
@@ -141,47 +181,21 @@ def _all_withdrawn(
         source_name=source,
         blob=fetch.blob,
         witness_ids=(),
-        withdrawn_ids=tuple(state.known_witnesses(db, fetch.document_id)),
+        withdrawn_ids=tuple(
+            own for own, was in state.known_witnesses(db, fetch.document_id).items() if was.is_live
+        ),
         model_replies=last.model_replies,
         is_retracted=True,
     )
     return [outcome]
 
 
-def _outputs(
-    fetch: SourceFetched,
-    result: Sequence[ExtractionRecord] | str,
-    replies: Blob | None,
-    repeats: state.LastRun,
-    db: Db,
-) -> list[Payload]:
+def _outputs(run: DocumentRun, replies: Blob | None, repeats: state.LastRun, db: Db) -> list[Payload]:
     """A run that only `repeats` the last one says nothing."""
-    document_id, version = fetch.document_id, state.next_version(db, fetch.document_id)
-    outputs: list[Payload] = []
-    outcome: ExtractionCompleted | ExtractionFailed
-    if isinstance(result, str):
-        outcome = ExtractionFailed(
-            document_id=document_id, version=version, url=fetch.url, blob=fetch.blob, reason=result
-        )
-        is_repeat = isinstance(repeats.outcome, ExtractionFailed) and repeats.outcome.reason == result
+    changed, outcome = run.outputs(state.next_version(db, run.asked.document_id))
+    said = repeats.outcome
+    if isinstance(outcome, ExtractionFailed):
+        is_repeat = isinstance(said, ExtractionFailed) and said.reason == outcome.reason
     else:
-        known = state.known_witnesses(db, document_id)
-        change = changes(known, witnesses_of(document_id, result, known), Pages.parse(fetch.pages))
-        outputs += [
-            KrithiExtracted(document_id=document_id, version=version, witness=w) for w in change.changed
-        ]
-        outcome = ExtractionCompleted(
-            document_id=document_id,
-            version=version,
-            url=fetch.url,
-            source_name=result[0].source_name,
-            blob=fetch.blob,
-            pages=fetch.pages,
-            witness_ids=change.found,
-            withdrawn_ids=change.withdrawn,
-            changed_ids=tuple(witness.id for witness in change.changed),
-            contradictions=contradictions(result),
-            first_pages=tuple(record.first_page for record in result),
-        )
-        is_repeat = isinstance(repeats.outcome, ExtractionCompleted) and not (outputs or change.withdrawn)
-    return [] if is_repeat else [*outputs, outcome.but(model_replies=replies)]
+        is_repeat = isinstance(said, ExtractionCompleted) and not (changed or outcome.withdrawn_ids)
+    return [] if is_repeat else [*changed, outcome.but(model_replies=replies)]

@@ -11,7 +11,8 @@ from grantha_contracts.events.extraction import (
 from grantha_contracts.events.fetching import Blob, SourceFetched
 from grantha_contracts.events.retraction import DocumentMoved
 from grantha_contracts.model import Model
-from grantha_extractor._witnesses import Known, fingerprint, opening_of
+from grantha_extractor._sameness import SongSketch
+from grantha_extractor._witnesses import Known, fingerprint
 from grantha_runtime._database import Db, columns_of
 from grantha_runtime._latest import Latest
 from grantha_runtime._packing import packed, unpacked
@@ -52,32 +53,59 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     RUNS.put(
         db, [(run.document_id, run.version, LastRun(version=run.version, outcome=run)) for run in outcomes]
     )
-    said: list[tuple[object, ...]] = [
+    if completed:
+        db.execute(
+            """INSERT INTO filings AS kept SELECT DISTINCT ON (key) *
+               FROM unnest(%b::text[], %b::bigint[], %b::text[]) AS said (key, version, source_name)
+               ORDER BY key, version DESC
+               ON CONFLICT (key) DO UPDATE
+               SET (version, source_name) = (excluded.version, excluded.source_name)
+               WHERE excluded.version > kept.version""",
+            columns_of(
+                (run.document_id, run.version, run.source_name.replace("\0", "")) for run in completed
+            ),
+        )
+    _record_readings(db, payloads(events, KrithiExtracted))
+    if withdrawn := [(id, run.document_id, run.version) for run in completed for id in run.withdrawn_ids]:
+        db.execute(
+            """INSERT INTO witnesses AS kept (id, document_id, version, withdrawn_in)
+               SELECT id, document_id, 0, max(version)
+               FROM unnest(%b::text[], %b::text[], %b::bigint[]) AS said (id, document_id, version)
+               GROUP BY id, document_id
+               ON CONFLICT (id) DO UPDATE
+               SET withdrawn_in = greatest(kept.withdrawn_in, excluded.withdrawn_in)""",
+            columns_of(withdrawn),
+        )
+
+
+def _record_readings(db: Db, readings: Sequence[KrithiExtracted]) -> None:
+    rows = [
         (
             e.witness.id,
             e.document_id,
             e.version,
-            record.first_page,
-            fingerprint(record),
-            opening_of(record).replace("\0", ""),
+            song.first_page,
+            fingerprint(e.witness.record),
+            song.lyric,
+            song.title,
+            song.checksum,
         )
-        for e in payloads(events, KrithiExtracted)
-        for record in [e.witness.record]
+        for e in readings
+        for song in [SongSketch.of(e.witness.record)]
     ]
-    said += [
-        (id, run.document_id, run.version, None, None, None) for run in completed for id in run.withdrawn_ids
-    ]
-    if said:
+    if rows:
         db.execute(
             """INSERT INTO witnesses SELECT DISTINCT ON (id) *
-               FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::int[], %b::text[], %b::text[])
-                   AS said (id, document_id, version, first_page, fingerprint, opening)
+               FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::int[], %b::text[], %b::text[],
+                           %b::text[], %b::text[])
+                   AS said (id, document_id, version, first_page, fingerprint, opening, title, checksum)
                ORDER BY id, version DESC, fingerprint
                ON CONFLICT (id) DO UPDATE
-               SET (version, first_page, fingerprint, opening)
-                 = (excluded.version, excluded.first_page, excluded.fingerprint, excluded.opening)
+               SET (version, first_page, fingerprint, opening, title, checksum)
+                 = (excluded.version, excluded.first_page, excluded.fingerprint, excluded.opening,
+                    excluded.title, excluded.checksum)
                WHERE excluded.version > witnesses.version""",
-            columns_of(said),
+            columns_of(rows),
         )
 
 
@@ -97,16 +125,26 @@ def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
     return [document_id for (document_id,) in rows]
 
 
-def known_witnesses(db: Db, document_id: str) -> dict[str, Known]:
-    query = """SELECT document_id, id, first_page, fingerprint, opening FROM witnesses
-               WHERE document_id = ANY(%s) AND fingerprint NOTNULL ORDER BY id"""
-    return {id: Known(*said) for _, id, *said in rows_by_key(db, query, [document_id])}
+def known_witnesses(db: Db, document_id: str, only_bytes: str | None = None) -> dict[str, Known]:
+    """The withdrawn ones too. `only_bytes` is the document's checksum, if it has only ever had one."""
+    query = """SELECT document_id, id, coalesce(title, ''), coalesce(opening, ''), coalesce(first_page, 0),
+                      checksum, fingerprint, version > withdrawn_in
+               FROM witnesses WHERE document_id = ANY(%s) ORDER BY id"""
+    return {
+        id: Known(SongSketch(title, lyric, page, checksum or only_bytes), *said)
+        for _, id, title, lyric, page, checksum, *said in rows_by_key(db, query, [document_id])
+    }
+
+
+def filed_under(db: Db, document_id: str) -> str | None:
+    rows = rows_by_key(db, "SELECT key, source_name FROM filings WHERE key = ANY(%s)", [document_id])
+    return next((source_name for _, source_name in rows), None)
 
 
 def next_version(db: Db, document_id: str) -> int:
     """Past the witnesses' too: a rebuild may find part of a run in the log without its end."""
     query = """SELECT key, max(version) FROM (
                    SELECT key, version FROM runs
-                   UNION ALL SELECT document_id, version FROM witnesses) AS said
+                   UNION ALL SELECT document_id, greatest(version, withdrawn_in) FROM witnesses) AS said
                WHERE key = ANY(%s) GROUP BY key"""
     return 1 + max((version for _, version in rows_by_key(db, query, [document_id])), default=0)

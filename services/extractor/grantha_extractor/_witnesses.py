@@ -1,36 +1,33 @@
-"""From what a run read to what changed."""
+"""From the songs of a document's versions to its witnesses, each with the id that belongs to its work."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
-from grantha_carnatic._pages import Pages
-from grantha_carnatic._scripts import sound
-from grantha_contracts.events.fetching import SourceFetched
 from grantha_contracts.ids import witness_id
 from grantha_contracts.record import ExtractionRecord, Witness
+from grantha_extractor._sameness import SongSketch, pairs
 
-_OPENING, _SAME_OPENING = 120, 80
+_OPENING = 120
 # A page that is saved again with another advertisement has another checksum and the same reading.
 _NO_DIFFERENCE = {"extraction_timestamp", "reader_version", "checksum"}
 
 
 class Known(NamedTuple):
-    first_page: int
-    fingerprint: str
-    opening: str | None = None
+    """What was last said of a witness."""
+
+    song: SongSketch
+    fingerprint: str | None
+    is_live: bool
 
 
-@dataclass(frozen=True)
-class Changes:
-    found: tuple[str, ...]
-    changed: tuple[Witness, ...]
-    withdrawn: tuple[str, ...]
+class _Reading(NamedTuple):
+    record: ExtractionRecord
+    ordinal: int
+    song: SongSketch
 
 
 def fingerprint(record: ExtractionRecord) -> str:
@@ -43,83 +40,76 @@ def opening_of(record: ExtractionRecord) -> str:
     return next((text.text for variant in record.lyric_variants for text in variant.sections), "")[:_OPENING]
 
 
-def witnesses_of(
-    document_id: str, records: Sequence[ExtractionRecord], known: Mapping[str, Known] | None = None
-) -> list[Witness]:
-    """An id comes from a place on a page. But a song that is `known` keeps its id if its place shifts."""
-    started: Counter[int] = Counter()
-    ordinals = []
-    for record in records:
-        started[record.first_page] += 1
-        ordinals.append(started[record.first_page])
-    by_place = [
-        witness_id(document_id, r.first_page, ordinal) for r, ordinal in zip(records, ordinals, strict=True)
-    ]
-    ids = _kept_ids(records, by_place, known) if known else {}
-    taken = {*ids.values()}
-    for at, record in enumerate(records):
-        if at not in ids:
-            later = (
-                witness_id(document_id, record.first_page, n) for n in count(started[record.first_page] + 1)
-            )
-            ids[at] = (
-                by_place[at]
-                if by_place[at] not in taken
-                else next(n for n in later if n not in taken and n not in (known or {}))
-            )
-            taken.add(ids[at])
-    return [
-        Witness(id=ids[at], document_id=document_id, ordinal=ordinals[at], record=record)
-        for at, record in enumerate(records)
-    ]
+@dataclass
+class Works:
+    """The songs of one document. Add its versions newest first: a song's witness is its newest reading."""
 
+    document_id: str
+    known: Mapping[str, Known]
+    is_one_work: bool = False
+    """A transcription is one song, whatever its corrections change."""
+    _versions: list[dict[int, _Reading]] = field(default_factory=list)
+    """Each version's readings, by the number of their work."""
+    _newest: list[_Reading] = field(default_factory=list)
+    _ids: dict[int, str] = field(default_factory=dict)
 
-def _kept_ids(
-    records: Sequence[ExtractionRecord], by_place: Sequence[str], known: Mapping[str, Known]
-) -> dict[int, str]:
-    """By a record's index, the id of the witness on its page that opened as it does."""
-    heard = [sound(opening_of(record)) for record in records]
-    free: dict[int, dict[str, str]] = defaultdict(dict)
-    for own_id, was in known.items():
-        if was.opening:
-            free[was.first_page][own_id] = sound(was.opening)
-    kept = {at: own for at, own in enumerate(by_place) if free[records[at].first_page].get(own) == heard[at]}
-    for at, own in kept.items():
-        del free[records[at].first_page][own]
-    for at, record in enumerate(records):
-        others = free[record.first_page]
-        if at not in kept and (
-            best := process.extractOne(heard[at], others, scorer=fuzz.ratio, score_cutoff=_SAME_OPENING)
-        ):
-            kept[at] = best[2]
-            del others[best[2]]
-    return kept
+    def add(self, records: Sequence[ExtractionRecord]) -> list[int]:
+        """The number of each record's work."""
+        songs = dict(enumerate(map(SongSketch.of, records)))
+        oldest = {work: each.song for version in self._versions for work, each in version.items()}
+        work_of = pairs(songs, oldest)
+        started: Counter[int] = Counter()
+        version = {}
+        for at, record in enumerate(records):
+            started[record.first_page] += 1
+            reading = _Reading(record, started[record.first_page], songs[at])
+            if at not in work_of:
+                work_of[at] = len(self._newest)
+                self._newest.append(reading)
+            version[work_of[at]] = reading
+        self._versions.append(version)
+        self._recognise(version, is_live=True)
+        return list(version)
 
+    def missing(self) -> dict[str, SongSketch]:
+        """The live witnesses that no version so far has."""
+        return self._unclaimed(is_live=True)
 
-def changes(known: Mapping[str, Known], witnesses: Sequence[Witness], pages: Pages) -> Changes:
-    found = {witness.id: witness for witness in witnesses}
-    return Changes(
-        found=tuple(found),
-        changed=tuple(
-            witness
-            for witness in witnesses
-            if witness.id not in known or known[witness.id].fingerprint != fingerprint(witness.record)
-        ),
-        withdrawn=tuple(
-            sorted(id for id, was in known.items() if was.first_page in pages and id not in found)
-        ),
-    )
+    def witnesses(self) -> list[Witness]:
+        """By the number of their work. A new song's id is one that no song of the document has ever had."""
+        for version in self._versions:
+            self._recognise(version, is_live=False)
+        for version in self._versions:
+            self._recognise_by_place(version)
+        taken = {*self.known, *self._ids.values()}
+        for work, (record, ordinal, _) in enumerate(self._newest):
+            if work not in self._ids:
+                places = (witness_id(self.document_id, record.first_page, n) for n in count(ordinal))
+                self._ids[work] = next(each for each in places if each not in taken)
+                taken.add(self._ids[work])
+        return [
+            Witness(id=self._ids[work], document_id=self.document_id, ordinal=ordinal, record=record)
+            for work, (record, ordinal, _) in enumerate(self._newest)
+        ]
 
+    def _recognise(self, version: Mapping[int, _Reading], *, is_live: bool) -> None:
+        nameless = {work: each.song for work, each in version.items() if work not in self._ids}
+        self._ids |= pairs(nameless, self._unclaimed(is_live=is_live))
 
-def all_that_was_imported(fetches: Sequence[SourceFetched]) -> SourceFetched:
-    """The latest fetch, with every page that any fetch asked for, and the last word of each kind of list.
+    def _recognise_by_place(self, version: Mapping[int, _Reading]) -> None:
+        """The same place in the same bytes is the same song, however badly an older reader read it."""
+        free = self._unclaimed(is_live=True) | self._unclaimed(is_live=False)
+        for work, (record, ordinal, _) in version.items():
+            own = witness_id(self.document_id, record.first_page, ordinal)
+            if work not in self._ids and own in free:
+                was = free[own]
+                if self.is_one_work or (
+                    was.checksum == record.checksum and was.first_page in (0, record.first_page)
+                ):
+                    self._ids[work] = own
 
-    Listings outlive their batch, so that fetching the bare URL again changes no witness.
-    """
-    in_order = sorted(fetches, key=lambda fetch: fetch.version)
-    selections = {fetch.pages for fetch in fetches}
-    listings = {(each.by != "manifest", each.pages or ""): each for f in in_order for each in f.listings}
-    return in_order[-1].but(
-        pages=None if None in selections else ",".join(sorted(filter(None, selections))),
-        listings=tuple(listings[manifests_first] for manifests_first in sorted(listings)),
-    )
+    def _unclaimed(self, *, is_live: bool) -> dict[str, SongSketch]:
+        claimed = set(self._ids.values())
+        return {
+            own: was.song for own, was in self.known.items() if was.is_live == is_live and own not in claimed
+        }

@@ -1,12 +1,14 @@
 """Fetching one document, and saying how it differs from the last time."""
 
 from functools import partial
+from typing import Any
 
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested, SourceFetched
+from grantha_fetcher._checksums import refuse_erased
 from grantha_fetcher._error_pages import refuse_error_page
 from grantha_fetcher._failures import NotFetched
 from grantha_fetcher._visit import Visit
-from grantha_runtime._blobs import BlobDamaged, Blobs
+from grantha_runtime._blobs import BlobDamaged, Blobs, blob_of
 
 
 def fetched(
@@ -23,12 +25,15 @@ def fetched(
         columns=request.columns or (last.columns if last else {}),
     )
     if request.upload:
-        return found(blob=request.upload, changed=request.upload != last.blob if last else None)
+        refuse_erased(visit.db, request.upload)
+        if last and last.blob == request.upload:
+            return found(blob=last.blob, changed=False, **_headers_of(last))
+        return found(blob=request.upload, changed=True if last else None)
     answer = visit.get(request.url, _conditions(last, blobs) if last else {})
     moved = answer.url if answer.url != request.url else None
     if last and not answer.data and answer.status != 200:
-        kept = last.model_dump(include={"content_type", "etag", "last_modified"}, by_alias=False)
-        return found(blob=last.blob, redirected_to=moved, changed=False, **kept)
+        return found(blob=last.blob, redirected_to=moved, changed=False, **_headers_of(last))
+    refuse_erased(visit.db, blob_of(answer.data))
     refuse_error_page(answer, request)
     blob = blobs.put(answer.data)
     return found(
@@ -50,6 +55,10 @@ def failed(request: ImportRequested, why: NotFetched, version: int, *, was_fetch
         status=why.status,
         vanished=was_fetched and why.is_gone,
     )
+
+
+def _headers_of(last: SourceFetched) -> dict[str, Any]:
+    return last.model_dump(include={"content_type", "etag", "last_modified"}, by_alias=False)
 
 
 def _conditions(last: SourceFetched, blobs: Blobs) -> dict[str, dict[str, str]]:

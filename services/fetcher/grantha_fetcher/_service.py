@@ -3,10 +3,18 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from grantha_contracts.events.fetching import FetchCancelled, FetchFailed, ImportRequested, SourceFetched
+from grantha_carnatic._pages import Pages
+from grantha_carnatic._sources import site_name
+from grantha_contracts.events.fetching import (
+    FetchCancelled,
+    FetchFailed,
+    ImportRequested,
+    SourceFetched,
+    authority_of,
+)
 from grantha_contracts.events.harvesting import HarvestRequested, IndexFailed
 from grantha_contracts.payload import Payload
-from grantha_fetcher import _documents as documents
+from grantha_fetcher import _checksums as checksums, _documents as documents
 from grantha_fetcher._discovery import Discovery
 from grantha_fetcher._download import Downloader
 from grantha_fetcher._failures import NotFetched, NotNow
@@ -41,6 +49,7 @@ class Fetcher(Service):
                 columns_of((each.document_id, each.version) for each in ended),
             )
         _COPIES.put(db, [(each.document_id, each.version, each) for each in payloads(events, SourceFetched)])
+        checksums.record(db, events)
         record_batches(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Sequence[AnyEvent]:
@@ -68,8 +77,13 @@ class Fetcher(Service):
         last = _COPIES.one(db, request.document_id)
         query = "SELECT document_id, version FROM fetches WHERE document_id = ANY(%s)"
         version = 1 + max((latest for _, latest in rows_by_key(db, query, [event.subject])), default=0)
+
+        def fetch(visit: Visit) -> Sequence[Payload]:
+            fetched = documents.fetched(request, last, version, visit, self.blobs)
+            return [fetched if last or request.upload else _unless_a_copy(db, fetched)]
+
         try:
-            return self._try(db, event, lambda v: [documents.fetched(request, last, version, v, self.blobs)])
+            return self._try(db, event, fetch)
         except NotFetched as failure:
             return [documents.failed(request, failure, version, was_fetched=bool(last))]
 
@@ -110,3 +124,19 @@ class Fetcher(Service):
     @cached_property
     def _downloader(self) -> Downloader:
         return Downloader(self._own)
+
+
+def _unless_a_copy(db: Db, fetched: SourceFetched) -> Payload:
+    """A new address makes no document of bytes that its source has already."""
+    pages = checksums.holders(db, fetched.blob)
+    for holder_id, holder in sorted(_COPIES.get(db, pages).items()) if pages else ():
+        if _source_of(holder) in ("", _source_of(fetched)):
+            if Pages.parse(fetched.pages) - pages[holder_id]:
+                raise NotFetched(f"it is the same file as {holder.url}. Import these pages from there")
+            return FetchCancelled(document_id=fetched.document_id, duplicate_of=holder.url)
+    return fetched
+
+
+def _source_of(fetch: SourceFetched) -> str:
+    """Empty for a file whose import named none."""
+    return site_name(fetch.source_name or authority_of(fetch.url))

@@ -56,7 +56,7 @@ def test_the_interval_holds_across_replicas_and_redirects_and_crawl_delay_length
     ask, site, monkeypatch
 ):
     monkeypatch.setenv("GRANTHA_HOST_INTERVAL_SECONDS", "0.05")
-    pages = {f"/{n}": redirect(f"/to/{n}") for n in range(4)} | {f"/to/{n}": PAGE for n in range(4)}
+    pages = {f"/{n}": redirect(f"/to/{n}") for n in range(4)} | {f"/to/{n}": f"{PAGE}{n}" for n in range(4)}
     brisk, slow = site(pages), site(pages | {"/robots.txt": "User-agent: *\nCrawl-delay: 0.15"})
     outcomes = ask(*(f"{own.url}/{n}" for own in (brisk, slow) for n in range(4)), replicas=2)
     assert {each.redirected_to.rpartition("/")[0] for each in outcomes} == {
@@ -70,7 +70,7 @@ def test_the_interval_holds_across_replicas_and_redirects_and_crawl_delay_length
 def test_a_slow_host_holds_up_no_other(ask, site):
     other_is_done = threading.Event()
     many = range(2 * Fetcher.workers)
-    slow = site({f"/{n}": lambda: PAGE if other_is_done.wait(20) else 410 for n in many})
+    slow = site({f"/{n}": lambda n=n: f"{PAGE}{n}" if other_is_done.wait(20) else 410 for n in many})
     quick = site({"/a": lambda: other_is_done.set() or PAGE})
     outcomes = ask(*(f"{slow.url}/{n}" for n in many), f"{quick.url}/a")
     assert {type(each) for each in outcomes} == {SourceFetched}

@@ -1,7 +1,8 @@
 """The log without the text of some retracted documents.
 
 A krithi that they attested keeps its state of today and loses its past, but for the canon's revisions that
-don't cite them. Nothing else is touched.
+don't cite them. Of each erased file only the checksum stays, by which it is refused if it comes again.
+Nothing else is touched.
 """
 
 import re
@@ -14,7 +15,7 @@ from grantha_contracts.envelope import new_event, parse_event
 from grantha_contracts.events.audits import AuditCompleted
 from grantha_contracts.events.canon import CanonPublished, CanonWithdrawn
 from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
-from grantha_contracts.events.fetching import ImportRequested, SourceFetched
+from grantha_contracts.events.fetching import FetchCancelled, ImportRequested, SourceFetched
 from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.events.retraction import EventErased
@@ -30,7 +31,7 @@ from grantha_runtime._log import Message
 
 _ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SHORTEST_LINE = 12  # a shorter one may be anyone's
-_OF_A_DOCUMENT = ImportRequested, SourceFetched, KrithiExtracted, ExtractionCompleted, ExtractionFailed
+_OF_A_DOCUMENT = ImportRequested, KrithiExtracted, ExtractionCompleted, ExtractionFailed
 
 
 class Erasure:
@@ -111,6 +112,8 @@ class Erasure:
                 return data.but(changes=tuple(each.but(value=None) for each in data.changes))
             case DecisionRefused() | AdviceGiven() if is_touched:
                 return None
+            case SourceFetched() if cites:
+                return FetchCancelled(document_id=data.document_id, erased_checksum=data.blob.checksum)
             case AuditCompleted():
                 return data.but(findings=None) if data.findings else data
             case EventDeadLettered() | RetryRequested():

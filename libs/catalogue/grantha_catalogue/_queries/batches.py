@@ -57,6 +57,8 @@ class Item(Model):
     source_name: str | None
     witnesses: int
     contradictions: tuple[str, ...]
+    kept: int = 0
+    """Songs that this version of the document lacks, and that are kept from an earlier one."""
 
 
 class InReview(Model):

@@ -8,6 +8,7 @@ from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.rows import select, texts
 from grantha_contracts.events.fetching import Blob, ImportRequested, SourceFetched
 from grantha_contracts.events.harvesting import HarvestRequested
+from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_contracts.model import Model
 from grantha_runtime._database import scalar
 
@@ -68,6 +69,14 @@ class RetractedDocument(Model):
     author: str
     reason: str | None
     at: datetime
+    part: str | None = None
+    """Such as `pages 40-41`; null for the whole document."""
+
+
+class PastFetch(Model):
+    fetch: SourceFetched
+    batch_id: str
+    is_reharvest: bool
 
 
 def retracted(catalogue: Catalogue) -> list[RetractedDocument]:
@@ -76,7 +85,9 @@ def retracted(catalogue: Catalogue) -> list[RetractedDocument]:
 
 
 def witness_ids_ever(catalogue: Catalogue, document_ids: Sequence[str]) -> list[str]:
-    query = "SELECT DISTINCT jsonb_array_elements_text(body -> 'witnessIds') FROM runs WHERE key = ANY(%s)"
+    query = """SELECT DISTINCT jsonb_array_elements_text(
+                   (body -> 'witnessIds') || coalesce(body -> 'changedIds', '[]'))
+               FROM runs WHERE key = ANY(%s)"""
     return texts(catalogue.db, query, [list(document_ids)])
 
 
@@ -106,13 +117,39 @@ def ids_of_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
     return texts(catalogue.db, query, [start_of_id])
 
 
-def older_than_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
-    """Its documents that an earlier batch had brought in."""
-    query = """SELECT DISTINCT document_id FROM imports AS own
-               WHERE starts_with(correlation_id, nullif(%s, '')) AND EXISTS (
-                   SELECT FROM fetches WHERE key = document_id AND body ? 'blob'
-                   AND correlation_id <> own.correlation_id AND at < own.at)"""
-    return texts(catalogue.db, query, [start_of_id])
+def history_of(catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[PastFetch]]:
+    """By document, every fetch that gave bytes and was not cancelled, oldest first."""
+    query = """SELECT body AS fetch, correlation_id AS batch_id, EXISTS (
+                   SELECT FROM batch_history WHERE key = f.correlation_id AND body ->> 'kind' = 'reharvest'
+               ) AS is_reharvest
+               FROM fetches AS f WHERE key = ANY(%s) AND body ? 'blob'
+                 AND NOT EXISTS (SELECT FROM cancellations WHERE key = f.key AND cause_id = f.event_id)
+               ORDER BY version"""
+    found: dict[str, list[PastFetch]] = {each: [] for each in ids}
+    for row in select(catalogue.db, PastFetch, query, [list(ids)]):
+        found[row.fetch.document_id].append(row)
+    return found
+
+
+def retractions(catalogue: Catalogue) -> dict[str, DocumentRetracted]:
+    """The last word on each document that has ever been retracted, whole or in part."""
+    said = map(
+        DocumentRetracted.model_validate_json, texts(catalogue.db, "SELECT body::text FROM retractions")
+    )
+    return {each.document_id: each for each in said}
+
+
+def retracted_parts(catalogue: Catalogue) -> list[RetractedDocument]:
+    """Of the documents that are not retracted whole. The latest first."""
+    query = """SELECT key AS id, (SELECT body ->> 'url' FROM fetches WHERE key = r.key LIMIT 1) AS url,
+                      coalesce('pages ' || (part ->> 'pages'),
+                               'the version of batch ' || left(part ->> 'batchId', 8),
+                               'earlier versions') AS part,
+                      part #>> '{signature,author}' AS author, part #>> '{signature,reason}' AS reason,
+                      (part #>> '{signature,decidedAt}')::timestamptz AS at
+               FROM retractions AS r, jsonb_array_elements(body -> 'parts') AS part
+               WHERE body -> 'isWithdrawn' = 'true' ORDER BY at DESC, url"""
+    return select(catalogue.db, RetractedDocument, query)
 
 
 def retracted_sources(catalogue: Catalogue) -> list[str]:
@@ -142,22 +179,6 @@ def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
                WHERE body ->> 'sourceName' = %s AND body ? 'entries' ORDER BY key, at DESC"""
     name = source.encode(errors="replace").decode().replace("\0", "")
     return [Blob.model_validate_json(each) for each in texts(catalogue.db, query, [name])]
-
-
-def holder_of_bytes(catalogue: Catalogue, blob: Blob, source: str | None) -> str | None:
-    """The URL of a file from this source that has these bytes now."""
-    query = """SELECT body ->> 'url' FROM import_requests AS q
-               WHERE body #>> '{upload,checksum}' = %s AND body ->> 'sourceName' IS NOT DISTINCT FROM %s
-                 AND NOT EXISTS (SELECT FROM import_requests WHERE key = q.key AND at > q.at)
-               ORDER BY at LIMIT 1"""
-    return next(iter(texts(catalogue.db, query, [blob.checksum, source])), None)
-
-
-def uploaded_checksums(catalogue: Catalogue, source: str | None) -> set[str]:
-    """All for which `holder_of_bytes` may find a file."""
-    query = """SELECT body #>> '{upload,checksum}' FROM import_requests
-               WHERE body #>> '{upload,checksum}' NOTNULL AND body ->> 'sourceName' IS NOT DISTINCT FROM %s"""
-    return set(texts(catalogue.db, query, [source]))
 
 
 def uploads_under(catalogue: Catalogue, url: str = "", only: str | None = None) -> list[ImportRequested]:

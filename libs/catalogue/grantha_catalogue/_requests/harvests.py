@@ -6,8 +6,16 @@ from datetime import UTC, datetime, timedelta
 import httpx
 
 from grantha_carnatic._sources import INDEXES, site_name
+from grantha_carnatic._versions import in_force, pages_of
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
-from grantha_catalogue._queries.documents import FetchedDocument, HarvestedIndex, fetched, harvested
+from grantha_catalogue._queries.documents import (
+    FetchedDocument,
+    HarvestedIndex,
+    fetched,
+    harvested,
+    history_of,
+    retractions,
+)
 from grantha_catalogue._requests.imports import Submission, checked_source, open_batch
 from grantha_catalogue._urls import canonical_url, document_at
 from grantha_contracts.events.fetching import ImportRequested
@@ -27,7 +35,7 @@ def harvest(
     if "://" in name:
         url = canonical_url(name)
         url = INDEXES.get(site_name(httpx.URL(url).host), url) if httpx.URL(url).raw_path == b"/" else url
-    elif not (url := INDEXES.get(site_name(name).rstrip("/"), "")):
+    elif not (url := INDEXES.get(site_name(name), "")):
         raise ValueError(f"give the URL of an index or a sitemap, or one of {', '.join(INDEXES)}")
     if limit is not None and limit < 0:
         raise ValueError("the limit can't be negative")
@@ -42,7 +50,7 @@ def harvest(
 
 def reharvest(catalogue: Catalogue, names: Sequence[str], signature: Signature) -> Submission:
     """Each name is a source, or the URL of a document or an index. Raises NotFound or ValueError."""
-    documents, indexes = fetched(catalogue), harvested(catalogue)
+    documents, indexes = _wanted(catalogue), harvested(catalogue)
     asked = {document_at(canonical_url(name)) if "://" in name else site_name(name): name for name in names}
     found = set[str]()
 
@@ -59,10 +67,21 @@ def reharvest(catalogue: Catalogue, names: Sequence[str], signature: Signature) 
 def due(catalogue: Catalogue, signature: Signature, now: datetime | None = None) -> Submission | None:
     """All that was last asked for longer ago than its source's `reharvestDays`."""
     rules, moment = catalogue.rules(), now or datetime.now(UTC)
-    documents = [row for row in fetched(catalogue) if _is_due(rules, row, moment)]
+    documents = [row for row in _wanted(catalogue) if _is_due(rules, row, moment)]
     indexes = [row for row in harvested(catalogue) if _is_due(rules, row, moment)]
     name = ", ".join(sorted({*map(_source, documents), *map(_source, indexes)}))
     return _again(f"due: {name}", documents, indexes, signature) if name else None
+
+
+def _wanted(catalogue: Catalogue) -> list[FetchedDocument]:
+    """Each without the pages that are retracted."""
+    parts = {own: said.parts for own, said in retractions(catalogue).items() if said.parts}
+    left = {
+        own: pages_of(in_force((each.fetch for each in history), parts[own]))
+        for own, history in history_of(catalogue, list(parts)).items()
+    }
+    rows = (row for row in fetched(catalogue) if left.get(row.id, True))
+    return [row.but(pages=left[row.id].text) if row.id in left else row for row in rows]
 
 
 def _is_due(rules: Rules, row: FetchedDocument | HarvestedIndex, now: datetime) -> bool:

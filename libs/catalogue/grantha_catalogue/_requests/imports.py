@@ -9,10 +9,11 @@ from urllib.parse import quote, unquote
 from uuid import uuid4
 
 from grantha_carnatic._pages import Pages
+from grantha_carnatic._sources import site_name
 from grantha_catalogue._files.manifests import is_manifest, read_manifest
 from grantha_catalogue._files.spreadsheet import NotATable, bare
-from grantha_catalogue._queries import documents
 from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue._requests.admission import Admission, NothingNew
 from grantha_contracts.events.batches import BatchKind, BatchOpened, EntrySkipped
 from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Listing, RowOfPages
 from grantha_contracts.events.judgements import Signature
@@ -23,7 +24,7 @@ from grantha_runtime._blobs import blob_of
 OpenFile = Callable[[str], tuple[str, bytes]]
 """Gives the URI and the bytes of the file that a manifest's row names, or raises ValueError."""
 
-_MANY_FILES = 50  # from here on, one query for all costs less than one for each
+_UPLOADS = "file:///uploads/"
 _LONGEST_CELL = 300
 _SCHEME = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _BARE_HOST = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)*\.(com|org|net|in|edu|info)/", re.IGNORECASE)
@@ -51,9 +52,10 @@ def open_batch(kind: BatchKind, name: str, signature: Signature, batch_id: str |
 
 
 def checked_source(source: str | None) -> str | None:
+    """The source's one name, however it was typed. Raises ValueError."""
     if source and ("://" in source or len(source) > _LONGEST_CELL):
         raise ValueError("give the source's name, such as karnatik.com, and not a URL")
-    return source or None
+    return site_name(source or "") or None
 
 
 @dataclass
@@ -67,16 +69,17 @@ class Intake:
     skipped: list[EntrySkipped] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict, kw_only=True)
     catalogue: Catalogue | None = field(default=None, kw_only=True)
-    """With it, bytes that a source has given before are the document that they were then."""
-    _urls: dict[str, str] = field(default_factory=dict, kw_only=True)
-    _checksums: set[str] | None = field(default=None, kw_only=True)
+    """With it, each request is held against what the store has: see `Admission`."""
+    _admission: Admission | None = field(default=None, kw_only=True)
+    _stored: set[Blob] = field(default_factory=set, kw_only=True)
     _requests: dict[str, ImportRequested] = field(default_factory=dict)
-    _places: dict[tuple[str, str | None], str] = field(default_factory=dict)
+    _places: dict[tuple[str, Blob | None, str | None], str] = field(default_factory=dict)
     _names: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.source, self.pages = checked_source(self.source), self.pages or None
         Pages.parse(self.pages)
+        self._admission = Admission(self.catalogue) if self.catalogue else None
 
     @property
     def requests(self) -> list[ImportRequested]:
@@ -85,15 +88,18 @@ class Intake:
     def add_url(self, link: str) -> None:
         self._names.append(link)
         try:
-            self._add(self._on_the_web(link))
+            self._add(self._admitted(self._on_the_web(link)))
         except ValueError as error:
             self.skip(link, str(error))
 
     def add_file(self, uri: str, data: bytes) -> None:
-        request = self._uploaded(uri, data)
-        self._add(
-            request if request.url == uri else request.but(place=_short(unquote(uri.rpartition("/")[2])))
-        )
+        name = _short(unquote(uri.rpartition("/")[2]))
+        try:
+            request = self._admitted(self._uploaded(uri, data), data)
+        except ValueError as error:
+            place = name if uri.startswith(_UPLOADS) else unquote(uri.removeprefix("file://"))
+            return self.skip(place, str(error), failed=not isinstance(error, NothingNew))
+        return self._add(request if request.url == uri else request.but(place=name))
 
     def add_upload(self, name: str, data: bytes) -> None:
         """A file from a browser: a document, or a manifest that may name no file."""
@@ -102,7 +108,7 @@ class Intake:
         if is_manifest(name, data, self.columns):
             self.add_manifest(name, data)
         else:
-            self.add_file(f"file:///uploads/{blob_of(data).checksum[:12]}/{quote(name)}", data)
+            self.add_file(_upload_uri(blob_of(data), name), data)
 
     def add_manifest(self, name: str, data: bytes, open_file: OpenFile | None = None) -> None:
         try:
@@ -111,20 +117,23 @@ class Intake:
             return self.skip(name, str(error))
         files: dict[str, ImportRequested] = {}
         for entry in entries:
-            place, cells = f"{name}, {entry.place}", entry.cells
+            place, cells, content = f"{name}, {entry.place}", entry.cells, None
             try:
                 if fault := entry.fault or _fault(cells):
                     raise ValueError(fault)
                 link = cells["url"].strip("<>")
                 if _SCHEME.match(link) or _BARE_HOST.match(link):
                     request = self._on_the_web(link if _SCHEME.match(link) else f"https://{link}")
+                elif link in files and files[link].upload in self._stored:
+                    request = files[link]
                 elif open_file:
-                    request = files[link] = files.get(link) or self._uploaded(*open_file(link))
+                    uri, content = open_file(link)
+                    request = files[link] = self._uploaded(uri, content)
                 else:
                     raise ValueError(f"{link!r} is not an http or https URL")
-                self._add(_as_listed(request, cells).but(place=_short(place)), cells)
+                self._add(self._admitted(_as_listed(request, cells), content).but(place=_short(place)), cells)
             except ValueError as error:
-                self.skip(place, str(error), cells)
+                self.skip(place, str(error), cells, failed=not isinstance(error, NothingNew))
         return None
 
     def skip(self, place: str, reason: str, cells: Mapping[str, str] = {}, *, failed: bool = True) -> None:
@@ -152,44 +161,60 @@ class Intake:
         )
 
     def _uploaded(self, uri: str, data: bytes) -> ImportRequested:
-        blob = self.keep(data)
-        if self.catalogue:
-            was = self._urls.get(blob.checksum) or self._holder_of(self.catalogue, blob)
-            if was and was != uri and not documents.ids_among(self.catalogue, [document_id(uri)]):
-                uri = was
-        self._urls.setdefault(blob.checksum, uri)
         return ImportRequested(
             document_id=document_id(uri),
             url=uri,
             source_name=self.source,
             pages=self.pages,
-            upload=blob,
+            upload=blob_of(data),
             columns=self.columns,
         )
 
-    def _holder_of(self, catalogue: Catalogue, blob: Blob) -> str | None:
-        if len(self._urls) >= _MANY_FILES:
-            if self._checksums is None:
-                self._checksums = documents.uploaded_checksums(catalogue, self.source)
-            if blob.checksum not in self._checksums:
-                return None
-        return documents.holder_of_bytes(catalogue, blob, self.source)
+    def _admitted(self, request: ImportRequested, data: bytes | None = None) -> ImportRequested:
+        """A file's bytes are stored only once its request is let in. Raises ValueError."""
+        blob = request.upload
+        if self._admission:
+            name = unquote(request.url.rpartition("/")[2])
+            try:
+                request = self._admission.admitted(request, _upload_uri(blob, name) if blob else None)
+            except NothingNew:
+                self._store(blob, data)  # it may be offered to mend a damaged blob
+                raise
+        first = self._requests.get(request.document_id)
+        if first and len({first.source_name, request.source_name} - {None}) > 1:
+            raise ValueError(
+                f"{first.place or first.url} gives it to {first.source_name}, and a document has one source"
+            )
+        self._store(blob, data)
+        return request
+
+    def _store(self, blob: Blob | None, data: bytes | None) -> None:
+        if data is not None and blob not in self._stored:
+            self._stored.add(self.keep(data))
 
     def _add(self, request: ImportRequested, cells: Mapping[str, str] = {}) -> None:
         """Rows that name different pages of one document become one request, so it is fetched once."""
-        key, place = (request.document_id, request.pages), request.place or request.url
+        key, place = (request.document_id, request.upload, request.pages), request.place or request.url
         if key in self._places:
             return self.skip(place, f"a duplicate of {self._places[key]}", cells, failed=False)
         self._places[key] = place
         if first := self._requests.get(request.document_id):
+            if len({first.upload, request.upload} - {None}) > 1:
+                other = first.place or first.url
+                return self.skip(place, f"it is another version of {other}. Import it on its own", cells)
             pages = first.pages and request.pages and f"{first.pages},{request.pages}"
             request = first.but(
                 pages=pages,
+                source_name=first.source_name or request.source_name,
                 listings=first.listings + request.listings,
                 rows=(*(first.rows or [_row(first)]), _row(request)),
             )
         self._requests[request.document_id] = request
         return None
+
+
+def _upload_uri(blob: Blob, name: str) -> str:
+    return f"{_UPLOADS}{blob.checksum[:12]}/{quote(name)}"
 
 
 def _row(request: ImportRequested) -> RowOfPages:
@@ -216,7 +241,8 @@ def _as_listed(request: ImportRequested, cells: Mapping[str, str]) -> ImportRequ
         pages=pages or request.pages,
         listings=(Listing(by="manifest", pages=pages, **said),) if said else (),
         format=_FORMATS.get(bare(cells.get("format", ""))),
-        source_name=request.source_name or (source if re.fullmatch(r"[\w.-]+\.\w+", source) else None),
+        source_name=request.source_name
+        or (site_name(source) if re.fullmatch(r"[\w.-]+\.\w+", source) else None),
     )
 
 

@@ -5,16 +5,16 @@ from uuid import uuid4
 from rapidfuzz import fuzz
 
 from grantha_carnatic._keys import match_key
-from grantha_catalogue._queries import documents
+from grantha_catalogue._queries import documents, holdings
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
 from grantha_catalogue._requests.imports import Intake, Submission
-from grantha_contracts.events.fetching import TYPED_IN
+from grantha_contracts.events.fetching import ERASED, TYPED_IN
 from grantha_contracts.events.judgements import Signature
-from grantha_contracts.ids import derive_id
+from grantha_contracts.ids import derive_id, document_id
 from grantha_contracts.transcription import Transcription
-from grantha_runtime._blobs import Blobs
+from grantha_runtime._blobs import Blobs, blob_of
 
-_SAME_LYRIC = 85
+_SAME_LYRIC, _SAME_SONG = 85, 75
 
 
 def typed_at(catalogue: Catalogue, blobs: Blobs, document_id: str) -> tuple[str, Transcription]:
@@ -39,12 +39,22 @@ def transcribe(
         if _place_of(other) == _place_of(typed)
         and fuzz.ratio(match_key(other.lyric), match_key(typed.lyric)) >= _SAME_LYRIC
     )
+    if url and _is_another_song(typed, typed_at(catalogue, blobs, document_id(url))[1]):
+        raise ValueError(
+            "with another title and another lyric it is another song, and no correction. "
+            "Type it in as a new one, and retract this one if it is wrong"
+        )
+    data = typed.but(typed_by=signature.author).model_dump_json().encode()
+    if blob_of(data).checksum in holdings.erased(catalogue):
+        raise ValueError(ERASED)
     intake = Intake(blobs.put, typed.source)
-    intake.add_file(
-        url or next(same, f"{start}-{uuid4().hex[:8]}.json"),
-        typed.but(typed_by=signature.author).model_dump_json().encode(),
-    )
+    intake.add_file(url or next(same, f"{start}-{uuid4().hex[:8]}.json"), data)
     return intake.submission(signature, typed.title)
+
+
+def _is_another_song(typed: Transcription, was: Transcription) -> bool:
+    titles, lyrics = map(match_key, (typed.title, was.title)), map(match_key, (typed.lyric, was.lyric))
+    return max(fuzz.partial_ratio(*titles), fuzz.partial_ratio(*lyrics)) < _SAME_SONG
 
 
 def _place_of(typed: Transcription) -> str:

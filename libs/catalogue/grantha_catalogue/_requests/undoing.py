@@ -13,6 +13,7 @@ from grantha_contracts.events.judgements import (
     VoteOverridden,
     WitnessesJudged,
 )
+from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.payload import Payload
 
@@ -58,4 +59,6 @@ def _unsaid(said: Payload) -> Payload:
             return said.but(means=None)
         case RulesChanged():
             return said.but(rules=packaged_rules())
+        case DocumentRetracted():
+            return said.but(is_withdrawn=True, parts=())
     return said.but(is_withdrawn=True)

@@ -79,9 +79,10 @@ class BatchReceipt(BulkReceipt):
 @router.post("/imports")
 def import_urls(user: AsCurator, desk: TheDesk, body: Links, response: Response) -> Receipt:
     def batch() -> Submission:
-        intake = Intake(desk.store.blobs.put, body.source, body.pages)
-        for url in dict.fromkeys(body.urls):
-            intake.add_url(url)
+        with desk.catalogue() as catalogue:
+            intake = Intake(desk.store.blobs.put, body.source, body.pages, catalogue=catalogue)
+            for url in dict.fromkeys(body.urls):
+                intake.add_url(url)
         return intake.submission(user.signs())
 
     return _open(desk, batch, response)

@@ -26,6 +26,8 @@ class Retraction(Signed):
     batch: Id | None = None
     documents: Annotated[list[Url], Field(max_length=1000)] = Field(default_factory=list)
     move_to: Line = ""
+    earlier_versions: bool = False
+    """Only the songs that each document's latest version lacks."""
     undo: bool = False
     dry_run: bool = False
 
@@ -34,7 +36,7 @@ class Retraction(Signed):
 def list_retractions(
     catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50
 ) -> Page[documents.RetractedDocument]:
-    return page_of(documents.retracted(catalogue), offset, limit)
+    return page_of([*documents.retracted(catalogue), *documents.retracted_parts(catalogue)], offset, limit)
 
 
 @router.post("/retractions")
@@ -45,8 +47,17 @@ def retract(
         raise wrong_field("reason", "Say why, for the record.")
     if "://" in body.move_to or (body.move_to and body.undo):
         raise wrong_field("moveTo", "Give a source's name, such as karnatik.com, and don't undo with it.")
+    if body.move_to and body.earlier_versions:
+        raise wrong_field("earlierVersions", "A document moves with all its versions.")
     chosen = body.source, body.batch, body.documents
-    said = retraction(catalogue, *chosen, user.signs(body.reason), undo=body.undo, move_to=body.move_to)
+    said = retraction(
+        catalogue,
+        *chosen,
+        user.signs(body.reason),
+        undo=body.undo,
+        move_to=body.move_to,
+        earlier_versions=body.earlier_versions,
+    )
     if body.dry_run:
         return ReplayResult(impact=desk.dry_run(said), receipt=None)
     return ReplayResult(impact=None, receipt=desk.submit(said, response))
