@@ -6,8 +6,10 @@ from pydantic import ValidationError
 from grantha_carnatic._naming import BadName
 from grantha_catalogue._queries.batches import WrongBatchState
 from grantha_catalogue._queries.catalogue import NotFound
+from grantha_catalogue._requests.rules import WrongRules
 from grantha_catalogue._requests.sampling import WrongSampleState
 from grantha_runtime._blobs import BlobDamaged
+from grantha_runtime._claims import Overtaken
 from grantha_runtime._errors import Misconfigured, Unavailable
 from grantha_runtime._history import UnreadableEvent
 from grantha_runtime._ledger import EventTooLarge
@@ -28,6 +30,8 @@ def explained(error: Exception) -> tuple[int, str] | None:
             | BadName()
             | WrongBatchState()
             | WrongSampleState()
+            | WrongRules()
+            | Overtaken()
             | EventTooLarge()
         ):
             return 2, str(error)

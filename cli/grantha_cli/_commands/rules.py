@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
+from grantha_catalogue._requests.rules import as_file, from_file
 from grantha_cli._deployment import Author, deployment, sign
 from grantha_cli._terminal import complain, say
 from grantha_contracts.events.judgements import RulesChanged
-from grantha_contracts.rules import Rules
+from grantha_runtime._claims import Sight, moment_seen
 
 app = typer.Typer()
 rules = typer.Typer(no_args_is_help=True, help="Show or change sources, tiers, authority and thresholds.")
@@ -22,7 +23,7 @@ def show() -> None:
     with deployment() as deployed, deployed.catalogue() as catalogue:
         current = catalogue.rules()
     complain(f"Rules version {current.version}")
-    print(current.model_dump_json(indent=2, exclude_defaults=True))
+    print(as_file(current))
 
 
 @rules.command("set")
@@ -33,13 +34,16 @@ def set_rules(
     reason: Annotated[str, typer.Option(help="Why, for the record.")],
     author: Author = None,
 ) -> None:
-    """Replace the rules. Every krithi is voted on and judged again."""
+    """Replace the rules. Every krithi is voted on and judged again. A file that is out of date is refused."""
     try:
         written = json.loads(file.read_bytes())
     except ValueError as error:
         raise typer.BadParameter(f"{file} is not JSON: {error}") from None
-    changed = Rules.model_validate(written, extra="forbid")  # a misspelt key must not pass for no rule
     with deployment() as deployed:
-        correlation_id = deployed.carry_out([RulesChanged(rules=changed, signature=sign(author, reason))])
+        with deployed.catalogue() as catalogue:
+            sight = Sight(moment_seen(catalogue.db))
+            changed = from_file(written, catalogue.rules())
+        change = RulesChanged(rules=changed, signature=sign(author, reason))
+        correlation_id = deployed.carry_out([change], sight=sight)
         deployed.exit_on_dead_letters(correlation_id)
     say(f"Rules version {changed.version} is in force.")

@@ -39,7 +39,7 @@ def claim(db: Db, payloads: Sequence[Payload], correlation_id: str, sight: Sight
     lock(db, "claims")
     later = "SELECT author FROM runtime.claims WHERE matter = ANY(%s) AND moment > %s AND author <> %s"
     if sight and (other := scalar(db, later, [list(matters), sight.moment, sight.own_author or ""])):
-        raise Overtaken(f"{other} has decided this since you saw it. Load the page again to see how.")
+        raise Overtaken(f"{other} has decided this since you saw it. Look again to see how.")
     authors = (signature.author for each in payloads if (signature := getattr(each, "signature", None)))
     db.execute(
         f"""INSERT INTO runtime.claims SELECT unnest(%s::text[]), {_NOW}, %s, %s ON CONFLICT (matter)

@@ -39,12 +39,16 @@ class RulesChange(Body):
 
 
 class SourceChange(RulesChange):
+    """A field that is left out stays as it is."""
+
     name: Name
     tier: int = Field(ge=1, le=5)
+    is_new: bool = False
+    """Refuse if the source is listed already."""
     composer: Line | None = None
     reharvest_days: Annotated[int, Field(ge=1, le=3650)] | None = None
     credit: Line | None = None
-    """The line that names it in public. Left out, it stays as it is, and so does `public`."""
+    """The line that names it in public."""
     public: tuple[Part, ...] | None = None
     """What of it may be shown in public."""
 
@@ -76,6 +80,9 @@ def set_source(
         )
     composer = body.composer and naming.known(desk.reference(catalogue), "composer", body.composer).name
     was = rules.source(site_name(body.name))
+    if body.is_new and was in rules.sources:
+        raise wrong_field("name", f"{was.name} is listed already. Change it in its own row.")
+    given = body.model_fields_set
     source = Source(
         name=was.name,
         credit=was.credit if body.credit is None else body.credit or None,
@@ -83,8 +90,8 @@ def set_source(
         if body.public is None
         else tuple(each for each in get_args(Part) if each in body.public),
         tier=body.tier,
-        composer=composer or None,
-        reharvest_days=body.reharvest_days,
+        composer=composer or None if "composer" in given else was.composer,
+        reharvest_days=body.reharvest_days if "reharvest_days" in given else was.reharvest_days,
     )
     sources = {each.name: each for each in (*rules.sources, source)}
     changed = RulesChanged(

@@ -17,6 +17,7 @@ function bodyOf(form, submitter) {
     const kind = field.dataset.as ?? field.type;
     if (kind === "item") (body[field.name] ??= []).push(...(field.checked ? [field.value] : []));
     else if (kind === "checkbox") body[field.name] = field.checked;
+    else if (kind === "clearable" && field.type === "number") body[field.name] = field.value ? Number(field.value) : null;
     else if (field.value.trim() || kind === "clearable") body[field.name] = (READERS[kind] ?? String)(field.value);
   }
   if ("rows" in form.dataset) {
