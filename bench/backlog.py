@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from grantha_carnatic import _naming as naming
 from grantha_carnatic._keys import match_key
 from grantha_carnatic._likeness import same_name, same_title
-from grantha_catalogue._queries import samples
+from grantha_catalogue._queries import canon, samples
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_catalogue._queries.listing import listed, tally
 from grantha_catalogue._queries.names import waiting_names
@@ -155,7 +155,9 @@ def main() -> int:
             curator.settle_common_composers()
             curator.sample_lots(int(os.environ.get("SEED", "1")))
             curator.go_one_by_one()
-            faults = [curator.keys.fault_of(each.composition) for each, _ in catalogue.canon()]
+            faults = [
+                curator.keys.fault_of(each.published.composition) for each in canon.everything(catalogue)
+            ]
             right = faults.count(None) / len(faults)
             print(f"{right:.2%} of the {len(faults)} published are right by the keys (at least 98%)")
             print(*(f"  {fault}\n" for fault in faults if fault), sep="", end="")

@@ -9,6 +9,7 @@ from grantha_carnatic import _transliteration as scripts
 from grantha_carnatic._pages import Pages
 from grantha_carnatic._sources import packaged_rules
 from grantha_carnatic._transliteration import InexactSpelling
+from grantha_catalogue._queries.canon import everything
 from grantha_cli._deployment import deployment
 from grantha_cli._inputs import uri_of
 from grantha_contracts.events.canon import CanonPublished
@@ -36,6 +37,6 @@ def transliterate(text: str, to: Script, *, scheme: str | None = None) -> str:
 
 
 def canon(*, as_of: datetime | None = None) -> Iterator[CanonPublished]:
-    """Each published krithi's latest revision, in id order, from the deployment that the settings name."""
+    """Each published krithi as the public may see it, in id order, from the deployment in the settings."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        yield from (published for published, _ in catalogue.canon(as_of))
+        yield from (entry.published for entry in everything(catalogue, as_of))

@@ -15,18 +15,20 @@ from grantha_catalogue._queries import operations
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_cli._interruption import reporting_interruption
 from grantha_cli._processes import is_large, spread_over_cores
-from grantha_cli._services import all_services, service_class
+from grantha_cli._services import all_services
 from grantha_cli._spares import Spares
 from grantha_cli._terminal import complain
+from grantha_cli._upgrading import opened
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import RECORDER
+from grantha_runtime._claims import Sight
 from grantha_runtime._database import Db
 from grantha_runtime._migrate import migrate
 from grantha_runtime._service import Service
 from grantha_runtime._settings import Settings
 from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import Store, open_store
+from grantha_runtime._store import Store
 
 Watcher = Callable[[Catalogue, str, dict[str, int]], None]
 """Called while waiting, with the correlation id and each service's backlog."""
@@ -54,6 +56,7 @@ class Deployment:
         watch: Watcher = lambda *_: None,
         correlation_id: str | None = None,
         advice: str = "",
+        sight: Sight | None = None,
     ) -> str:
         """Append the events, wait until all that follows has happened, and return their correlation id.
 
@@ -75,7 +78,8 @@ class Deployment:
                 check()
                 watch(Catalogue(db), correlation_id, backlog)
 
-            self.store.submit(payloads, correlation_id)
+            self.store.stage(payloads, correlation_id, sight)
+            self.store.send_staged()
             try:
                 wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
             except KeyboardInterrupt:
@@ -110,11 +114,9 @@ class Deployment:
 
 @contextmanager
 def deployment(settings: Settings | None = None, *, spares: Spares | None = None) -> Iterator[Deployment]:
-    with open_store(settings or Settings()) as store, closing(spares or Spares()) as own:
+    with opened(settings or Settings()) as store, closing(spares or Spares()) as own:
         with store.connect(RECORDER) as db:
             migrate(db, RECORDER, "grantha_projector")
-            if operations.has_stale_cards(Catalogue(db)):  # only then is the projector's code needed
-                store.service(service_class(RECORDER))
         own.serve(store)  # so that they connect while the files are taken in
         with store.blobs.together():
             yield Deployment(store, spares=own)

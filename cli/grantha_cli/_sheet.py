@@ -198,7 +198,7 @@ def approved(approval: Approval | None) -> str:
     if not approval:
         return ""
     return (
-        f", accepted by {approval.signature.author}"
+        f", accepted {'in bulk ' * approval.is_bulk}by {approval.signature.author}"
         if approval.signature
         else f", by the rule {approval.rule}"
     )

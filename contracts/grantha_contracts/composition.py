@@ -63,6 +63,8 @@ class AttestedVariant(LyricVariant):
 
 class AttestedMeaning(Meaning):
     attribution: Attribution
+    other_witness_ids: tuple[str, ...] = ()
+    """If a curator made it from several witnesses' meanings, those besides the one in `attribution`."""
 
 
 class AttestedNotation(Notation):

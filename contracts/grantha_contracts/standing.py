@@ -13,7 +13,7 @@ from grantha_contracts.proposal import Flaw
 from grantha_contracts.record import Script
 
 State = Literal["in_review", "accepted", "published", "rejected", "withdrawn", "merged"]
-Assurance = Literal["rule", "sampled", "read"]
+Assurance = Literal["rule", "bulk", "sampled", "read"]
 EditableField = Literal[
     "title",
     "alternateTitle",
@@ -67,6 +67,8 @@ class Edit(Change):
     """For a meaning or a boundary: the lyric that it is about, by which it is found again."""
     inherited_from: str | None = None
     """The merged krithi on which it was made. It goes back if the merge is undone."""
+    source_ids: tuple[str, ...] | None = None
+    """For a meaning: the witnesses whose words it keeps. Null until they are known."""
     signature: Signature
 
 
@@ -80,11 +82,15 @@ class Approval(Model):
     """The audited sample with whose lot it was accepted."""
     is_unread: bool = False
     """Whether no person has read it: it was not drawn, or only a rule has approved what a person edited."""
+    is_bulk: bool = False
+    """Whether it was accepted together with others, and with no sample."""
     is_corroborated: bool = False
     """Whether an independent source has the same sections, with the same lines in them."""
 
     @property
     def assurance(self) -> Assurance:
+        if self.is_bulk:
+            return "bulk"
         if not self.signature or (self.is_unread and not self.sample_id):
             return "rule"
         return "sampled" if self.is_unread else "read"

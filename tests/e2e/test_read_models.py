@@ -25,16 +25,9 @@ def test_the_views_give_a_whole_summary_and_every_witness_from_the_short_one_tha
         assert raga == next((each["name"] for each in record["ragas"]), None)
         assert summary == {name: value for name, value in record.items() if name not in TEXTS}
         assert witnesses == record["witnesses"]
-    pairs = "SELECT krithi_id, witness_id FROM {} ORDER BY 1, 2"
-    assert pipeline.rows(pairs.format("attestations")) == pipeline.rows(pairs.format("evidence"))
-    [(stored, shown)] = pipeline.rows(
-        """SELECT sum(length(p.summary::text)), sum(length(k.summary::text))
-           FROM proposals AS p JOIN krithis AS k ON id = key"""
-    )
-    assert stored < shown / 3
 
 
-def test_every_view_and_export_is_the_same_whether_or_not_the_bodies_are_bundled_and_packed(store):
+def test_every_view_and_export_is_the_same_after_a_rebuild(store):
     pipeline = Pipeline(store)
     for source in sorted(path.name for path in SAMPLES.iterdir() if path.is_dir()):
         pipeline.import_samples(source)  # one by one, so that proposals are superseded
@@ -42,20 +35,12 @@ def test_every_view_and_export_is_the_same_whether_or_not_the_bodies_are_bundled
 
     def shown():
         rows = {name: pipeline.rows(f"SELECT v::text FROM {name} AS v ORDER BY 1") for (name,) in views}
-        del rows["every_vote"], rows["every_proposal"]  # which have more of a body than is read
+        del rows["public_latest"]  # a rebuild numbers the changes anew
         with pipeline.deployed.catalogue() as catalogue:
             return rows, pipeline.export(), list(catalogue.krithis())
 
-    def bundled():
-        tables = ("readings", "proposals", "canon_history", "vote_history", "proposal_history")
-        return [bool(pipeline.rows(f"SELECT FROM {each} WHERE body ? 'bundle'")) for each in tables]
-
     before = shown()
-    assert all(bundled()) and pipeline.rows("SELECT FROM enrichments WHERE packed NOTNULL")
-    with store.connect() as db:
-        db.execute("UPDATE packing SET is_on = false")
     rebuild(store, Projector)
-    assert not any(bundled()) and not pipeline.rows("SELECT FROM enrichments WHERE packed NOTNULL")
     assert shown() == before
 
 
@@ -69,7 +54,7 @@ def test_a_card_that_cannot_be_made_is_an_error_and_frees_the_connection(store):
         assert scalar(db, "SELECT count(*) FROM cards") == len(ids)
 
 
-def test_a_role_that_may_read_only_a_view_gets_its_bundled_records(store):
+def test_a_role_that_may_read_only_a_view_gets_its_records(store):
     Pipeline(store).import_samples()
     with store.connect("projector") as db, db.transaction(force_rollback=True):
         db.execute("CREATE ROLE scholar; GRANT USAGE ON SCHEMA projector TO scholar")

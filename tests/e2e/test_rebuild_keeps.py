@@ -60,12 +60,12 @@ def shown(db):
 def test_a_users_views_functions_tables_and_grants_outlive_a_rebuild(db, rebuilt):
     role = f"scholar_{uuid4().hex}"
     db.execute(OWN.format(role=role))
-    before, epoch = shown(db), scalar(db, "SELECT name FROM epoch")
+    before, token = shown(db), scalar(db, "SELECT min(token) FROM public_cursors")
     krithis = scalar(db, "SELECT count(*) FROM krithis")
     rebuilt()
     rebuilt()
     assert shown(db) == before
-    assert scalar(db, "SELECT name FROM epoch") not in (epoch, None)
+    assert scalar(db, "SELECT min(token) FROM public_cursors") not in (token, None)
     assert scalar(db, "SELECT nextval('changes_position_seq') > coalesce(max(position), 0) FROM changes")
     db.execute("REFRESH MATERIALIZED VIEW mine.kept")
     for own in ("mine.titles", "my_titles", "mine.kept", "my_notes"):
@@ -83,7 +83,7 @@ def test_a_rebuild_mends_damaged_rows_tables_views_indexes_and_triggers(db, rebu
     db.execute(
         """CREATE VIEW public.my_cards AS SELECT id FROM cards;
            UPDATE cards SET title = 'wrong'; DELETE FROM standings; DROP INDEX cards_title_key_id_idx;
-           DROP TABLE bundles, proposals, epoch CASCADE; ALTER TABLE changes DROP version;
+           DROP TABLE gated, proposals, public_cursors CASCADE; ALTER TABLE changes DROP version;
            ALTER TABLE readings DISABLE TRIGGER daily;
            CREATE OR REPLACE FUNCTION without_texts(composition jsonb) RETURNS jsonb RETURN '{}'::jsonb"""
     )
@@ -102,7 +102,7 @@ def test_a_table_that_cannot_be_mended_without_dropping_a_users_view_is_refused(
 def test_a_reader_in_a_long_transaction_keeps_the_old_rows_and_holds_up_nothing(db, store):
     with db.transaction():
         db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        before, epoch = shown(db), scalar(db, "SELECT name FROM epoch")
+        before, token = shown(db), scalar(db, "SELECT min(token) FROM public_cursors")
         rebuild(store, Projector)
-        assert (shown(db), scalar(db, "SELECT name FROM epoch")) == (before, epoch)
-    assert scalar(db, "SELECT name FROM epoch") != epoch
+        assert (shown(db), scalar(db, "SELECT min(token) FROM public_cursors")) == (before, token)
+    assert scalar(db, "SELECT min(token) FROM public_cursors") != token

@@ -36,6 +36,7 @@ def opened_in_place(name, settings):
         db.execute(gzip.decompress((RELEASED / f"{name}.sql.gz").read_bytes()))
     shutil.copytree(RELEASED / name / "blobs", settings.home / "blobs")
     grantha = Grantha(settings)
+    assert "run `grantha migrate`" in " ".join(grantha("status", code=2).stderr.split())
     grantha("migrate")
     return grantha
 

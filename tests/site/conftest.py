@@ -26,6 +26,13 @@ def publish_samples(desk):
     return desk
 
 
+def set_rights(site, name, **rights):
+    seen = site.read("sources")["version"]
+    site.do(
+        "sources", name=name, tier=1 if "guruguha" in name else 5, seenVersion=seen, reason="asked", **rights
+    )
+
+
 @pytest.fixture
 def site(desk):
     return publish_samples(desk)

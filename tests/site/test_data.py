@@ -1,86 +1,19 @@
 """What the public can take away, and what it can't."""
 
-import json
 import re
-from html import unescape
 
 import pytest
 from lxml import etree
 
-from grantha_catalogue._queries.search import Finder
 from grantha_cli._services import service_class
 from grantha_runtime._rebuild import rebuild
-from grantha_web import _browsing as browsing
+from tests.site.conftest import set_rights
 from tests.support.command import SAMPLES, Grantha
 from tests.support.open_data import TEI, assert_same_data, faults_of_tei
 
 
 def download(site, ending):
     return site.public.get(f"/downloads/canon.{ending}").raise_for_status().content
-
-
-def set_rights(site, name, **rights):
-    seen = site.read("sources")["version"]
-    site.do(
-        "sources", name=name, tier=1 if "guruguha" in name else 5, seenVersion=seen, reason="asked", **rights
-    )
-
-
-def everything_public(site):
-    """Every answer, by address: the links from the home page on, and each route of the API."""
-    ids = [each["id"] for each in site.read("krithis")["items"]]
-    routes = [path for path in site.public.get("/v1/openapi.json").json()["paths"] if "/admin" not in path]
-    waiting = [
-        "/",
-        "/sitemap.xml",
-        "/feed.xml",
-        "/robots.txt",
-        "/songbook?" + "&".join(f"k={i}" for i in ids),
-    ]
-    waiting += [re.sub(r"{\w+_id}", each, path).replace("{revision}", "1") for path in routes for each in ids]
-    waiting += [f"/songs/{each}{rest}" for each in ids for rest in ("", "/sheet", "/revisions/1")]
-    for words in ("bantu riti", "tunta vinti", "bhutadi samsevita", "mahakavya natakadi"):
-        waiting += [f"{path}?q={words}" for path in ("/songs", "/v1/krithis", "/v1/suggestions")]
-    answers = {}
-    for address in waiting:
-        if address not in answers:
-            answer = site.public.get(address, follow_redirects=True)
-            assert answer.status_code < 500, address
-            answers[address] = answer.content.decode(errors="replace")
-            links = map(unescape, re.findall(r'href="(/[^"]*)"', answers[address]))
-            waiting += [
-                each
-                for each in links
-                if not re.search(
-                    "k=|beside=|/assets/|assurance=|corroborated=|(?<!sheet)[?&]script=(?!tamil)", each
-                )
-            ]
-    return answers
-
-
-def having(answers, *words):
-    return sorted(address for address, text in answers.items() if any(each in text for each in words))
-
-
-def test_nothing_public_is_unpublished_restricted_or_a_path(site):
-    before, secret = everything_public(site), ("bhūtādi", "भूतादि", "பூ⁴தாதி", "ಭೂತಾದಿ", "reservoir of mercy")
-    assert len(before) > 60 and {"/downloads/canon.sqlite", "/v1/changes"} <= {*having(before, *secret)}
-    assert having(before, "file:", str(SAMPLES), str(site.store.settings.home), "baNTu", "tuNTa") == []
-    assert "two-krithis.pdf" in before["/downloads/canon.jsonl"]
-
-    (meaning,) = site.krithi("gananatha")["composition"]["meanings"]
-    mended = {"value": f"{meaning['text']}!", "sectionOrder": meaning["sectionOrder"]}
-    site.decide("gananatha", "edits", field="meaning", **mended)
-    set_rights(site, "guruguha.org", public=["meaning"])
-    set_rights(site, "teacher.example", credit="By leave of the teacher")
-    set_rights(site, "teacher.example", public=["lyric"])
-    site.decide("maha ganapatim", action="withdraw", reason="wrong")
-    after = everything_public(site)
-    assert having(after, *secret, "smarāmi", "mahākāvya") == []
-    assert json.loads(after["/v1/suggestions?q=bhutadi samsevita"]) == []
-    credited = {address.rpartition(".")[2] for address in having(after, "By leave of the teacher")}
-    assert {"jsonl", "xml", "csv", "sqlite", "/data", "/v1/krithis"} <= credited
-    assert Grantha(site.store.settings)("export").stdout == after["/downloads/canon.jsonl"]
 
 
 def test_the_list_gives_each_record_as_it_is_now(site):
@@ -119,7 +52,9 @@ def test_a_client_of_the_changes_ends_with_what_export_has(site):
     site.decide("vatapi", action="withdraw", reason="wrong")
     assert catch_up() == 2
     set_rights(site, "teacher.example", public=["lyric"])
-    assert catch_up() == 4
+    assert catch_up() == 1
+    set_rights(site, "teacher.example", credit="By leave of the teacher")
+    assert catch_up() == 1
     rebuild(site.store, service_class("projector"))
     assert catch_up() == 4
     assert site.public.get("/v1/changes?since=yesterday").status_code == 422
@@ -175,19 +110,6 @@ def test_other_sites_may_read_and_caches_may_ask(shared_site):
 )
 def test_a_subject_has_its_facts_and_counts_only_the_canon(shared_site, address, wanted):
     assert wanted.items() <= shared_site.public.get(address).json().items()
-
-
-def test_a_search_is_answered_from_memory_until_something_is_written(site, monkeypatch):
-    searches = []
-    monkeypatch.setattr(browsing, "Finder", lambda *a, **k: searches.append(a) or Finder(*a, **k))
-
-    def total():
-        return site.public.get("/v1/krithis?q=vatapi").json()["total"]
-
-    assert [total() for _ in range(40)] == [1] * 40
-    assert 0 < len(searches) < 40  # other tests write to this server too
-    site.decide("vatapi", action="withdraw")
-    assert total() == 0
 
 
 def test_no_documented_parameter_is_called_unknown(shared_site):

@@ -1,5 +1,3 @@
-from contextlib import closing
-
 import pytest
 from hypothesis import given, strategies as st
 
@@ -10,7 +8,6 @@ from grantha_cli._deployment import deployment
 from grantha_cli._services import service_class
 from grantha_contracts.envelope import new_event
 from grantha_runtime._settings import Settings
-from grantha_web._models import ReadModels
 from tests.support.builders import variant, voted
 
 
@@ -78,15 +75,6 @@ def test_pages_past_those_that_are_ranked_closely_give_each_krithi_once(catalogu
 def test_a_search_leaves_the_planner_as_it_was(catalogue):
     search(catalogue, "kamalambam bhajara")
     assert catalogue.db.execute("SHOW enable_seqscan").fetchone() == ("on",)
-
-
-def test_connections_kept_for_searches_find_the_same_and_the_others_plan_freely(catalogue, database_url):
-    with closing(ReadModels(database_url)) as models:
-        with models.search_catalogue() as kept:
-            assert search(kept, "kamalambam bhajara") == search(catalogue, "kamalambam bhajara")
-            assert kept.db.execute("SHOW enable_seqscan").fetchone() == ("off",)
-        with models.catalogue() as other:
-            assert other.db.execute("SHOW enable_seqscan").fetchone() == ("on",)
 
 
 PHRASES = st.lists(

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from grantha_cli._terminal import complain, counted, say
+from grantha_cli._upgrading import opened
 from grantha_runtime import _blob_checks as blob_checks
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
 
 app = typer.Typer()
 blobs = typer.Typer(no_args_is_help=True, help="Check and prune the stored documents.")
@@ -17,7 +17,7 @@ app.add_typer(blobs, name="blobs")
 @blobs.command()
 def verify() -> None:
     """Check that every blob which an event cites is there, and whole."""
-    with open_store(Settings()) as store:
+    with opened(Settings()) as store:
         cited = blob_checks.cited(store)
         faults = list(blob_checks.faults(store, cited))
     for fault in faults:
@@ -29,7 +29,7 @@ def verify() -> None:
 @blobs.command()
 def prune(dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False) -> None:
     """Remove this store's own blobs that no event cites, once they are 30 days old."""
-    with open_store(Settings()) as store:
+    with opened(Settings()) as store:
         unneeded = blob_checks.unneeded(store)
         for blob in () if dry_run else unneeded:
             store.blobs.delete(blob)

@@ -108,7 +108,7 @@ def export(
     format_name: Annotated[FormatName, typer.Option("--format", help="Of the published canon.")] = "jsonl",
     output: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: standard output.")] = None,
     assurance: Annotated[
-        list[str] | None, typer.Option(help="Only `rule`, `sampled` or `read`. May be repeated.")
+        list[str] | None, typer.Option(help="Only `rule`, `bulk`, `sampled` or `read`. May be repeated.")
     ] = None,
     corroborated: Annotated[
         bool, typer.Option("--corroborated", help="Only what independent sources agree on.")
@@ -120,7 +120,7 @@ def export(
             "--as-of, --format and the filters give the published canon, so leave out --all"
         )
     if not {*get_args(Assurance)}.issuperset(assurance or ()):
-        raise typer.BadParameter("give rule, sampled or read", param_hint="--assurance")
+        raise typer.BadParameter("give rule, bulk, sampled or read", param_hint="--assurance")
     if format_name == "sqlite" and not output and sys.stdout.isatty():
         raise typer.BadParameter("a database needs a file", param_hint="--output")
     with (

@@ -18,6 +18,7 @@ from grantha_cli._deployment import Deployment
 from grantha_cli._inputs import document_names, shown
 from grantha_cli._services import all_services
 from grantha_cli._terminal import complain, counted, say
+from grantha_cli._upgrading import opened
 from grantha_contracts.topics import TOPICS
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._backup import Manifest, export_log, import_log
@@ -25,7 +26,7 @@ from grantha_runtime._errors import Misconfigured
 from grantha_runtime._log import Message
 from grantha_runtime._rebuild_all import rebuild_all
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import Store, open_store
+from grantha_runtime._store import Store
 
 app = typer.Typer()
 log = typer.Typer(no_args_is_help=True, help="Read, back up and move the log.")
@@ -45,7 +46,7 @@ def tail(
     if unknown := set(topics or ()) - set(_NAMES):
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(_NAMES)}")
     positions: dict[tuple[str, int], int] = {}
-    with open_store(Settings()) as store:
+    with opened(Settings()) as store:
 
         def unread() -> Iterator[Message]:
             for message in store.log.read(
@@ -76,7 +77,7 @@ def export(
     ] = None,
 ) -> None:
     """Copy every event and the blobs that they cite. The services may be running."""
-    with open_store(Settings()) as store:
+    with opened(Settings()) as store:
         if erase_source or erase_document:
             manifest = export_log(
                 store, folder, _erasure(store, erase_source, document_names(erase_document))

@@ -13,16 +13,18 @@ from grantha_cli._deployment import Author, sign
 from grantha_cli._hosting import address_of, desk_beside, until_signalled
 from grantha_cli._services import all_services, service_class
 from grantha_cli._terminal import complain, counted, say
+from grantha_cli._upgrading import opened, upgrade_if_due
 from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_desk._settings import DeskSettings
 from grantha_runtime import _rebuild as rebuilding
 from grantha_runtime._errors import LostLog, is_outage
+from grantha_runtime._format import UpgradeDue, refuse_if_upgrade_due
 from grantha_runtime._logging import configure_logging, logger
 from grantha_runtime._loss import lost_log, refuse_if_lost
 from grantha_runtime._probes import probing
 from grantha_runtime._rebuild_all import rebuild_all
 from grantha_runtime._settings import Settings
-from grantha_runtime._store import Store, migrate_everything, open_store, reach_store
+from grantha_runtime._store import Store, migrate_everything, reach_store
 
 app = typer.Typer()
 
@@ -44,7 +46,7 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
         while not stop.is_set():
             try:
                 with (
-                    _migrated(settings) as store,
+                    _migrated(settings, service) as store,
                     _desk_if_asked(store, stop) if service == "curator" else nullcontext(),
                     store.running(kinds, stop, probes) as check,
                 ):
@@ -53,6 +55,9 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
                         log.warning("the log is frail", cause=weakness)
                     stop.wait()
                 check()
+            except UpgradeDue as due:
+                log.warning("waiting for the upgrade", cause=str(due))
+                stop.wait(2)
             except Exception as error:
                 if not is_outage(error):
                     raise
@@ -65,10 +70,14 @@ def run(service: Annotated[ServiceName, typer.Argument()]) -> None:
 def migrate_schemas(
     services: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
 ) -> None:
-    """Create the topics and bring the tables up to date. `run` does so too, when it starts."""
+    """Create the topics and bring the tables up to date. `run` does so too, when it starts.
+
+    If a release changes the tables' format, they are rebuilt from the log, and all services must be stopped.
+    """
     if unknown := set(services or ()) - set(SERVICES):
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(SERVICES)}")
     with reach_store(Settings()) as store:
+        upgrade_if_due(store)
         applied = migrate_everything(store, services or SERVICES)
         refuse_if_lost(store)
         for weakness in store.log.weaknesses():
@@ -77,8 +86,13 @@ def migrate_schemas(
 
 
 @contextmanager
-def _migrated(settings: Settings) -> Iterator[Store]:
+def _migrated(settings: Settings, service: str) -> Iterator[Store]:
+    """Only the curator's image has the code of every service, which a rebuild needs."""
     with reach_store(settings) as store:
+        if service == "curator" or not settings.database_url:
+            upgrade_if_due(store)
+        with store.connect() as db:
+            refuse_if_upgrade_due(db)
         migrate_everything(store)
         refuse_if_lost(store)
         yield store
@@ -122,7 +136,7 @@ def serve(
     )
     with (
         probing(settings, all_services()) as probes,
-        open_store(settings) as store,
+        opened(settings) as store,
         store.running(all_services(), stop, probes) as check,
         desk_beside(store, desk, users, stop) as bound,
     ):
@@ -141,14 +155,14 @@ def rebuild(
     ] = False,
     skip: Skip = None,
 ) -> None:
-    """Build the read models again from the log, beside the live ones, and swap them."""
+    """Build the read models again from the log. Your own views and grants stay."""
     if everything:
         with stopped_store() as store:
             _check_the_log(store)
             count = rebuild_all(store, all_services(), skip or ())
         say(f"Rebuilt every service from {counted(count, 'event')}.")
     else:
-        with open_store(Settings()) as store:
+        with opened(Settings()) as store:
             _check_the_log(store)
             count = rebuilding.rebuild(store, service_class("projector"), skip or ())
         say(f"Rebuilt the read models from {counted(count, 'event')}.")

@@ -8,7 +8,7 @@ import typer
 from grantha_carnatic._naming import BadName
 from grantha_catalogue._queries import reviews
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
-from grantha_catalogue._requests.decisions import decision_on, overriding, with_entity
+from grantha_catalogue._requests.decisions import decision_on, in_bulk, overriding, with_entity
 from grantha_cli._commands.inspect import KrithiName
 from grantha_cli._deployment import Author, Deployment, Reason, deployment, sign
 from grantha_cli._terminal import complain, say, table
@@ -53,7 +53,7 @@ def accept(
     reason: Reason = None,
     author: Author = None,
 ) -> None:
-    """Accept what waits for review, and publish it."""
+    """Accept what waits for review, and publish it. Several at once are published as accepted in bulk."""
     if bool(names) == everything or (everything and not generated):
         raise typer.BadParameter("name krithis, or give --generated --all. For a batch, see `batch approve`")
     _decide(
@@ -174,10 +174,14 @@ def _decide(
                 )
                 for krithi in map(catalogue.krithi, ids)
             ]
-        _report(deployed, deployed.carry_out(decisions), ids)
+            decisions, left = (decisions, {}) if names and len(ids) == 1 else in_bulk(catalogue, decisions)
+        for krithi_id, why in left.items():
+            complain(f"{krithi_id}: left in review: {why}, so it is decided on its own")
+        decided = [each.krithi_id for each in decisions]
+        _report(deployed, deployed.carry_out(decisions), decided, is_whole=not (names and left))
 
 
-def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str]) -> None:
+def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str], *, is_whole: bool = True) -> None:
     with deployed.catalogue() as catalogue:
         refusals = reviews.refusals(catalogue, correlation_id)
         done = reviews.decided(catalogue, set(ids) - {row.krithi_id for row in refusals})
@@ -187,4 +191,4 @@ def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str]) -> No
         say(*table(done))
     for failure in failures:
         complain(failure)
-    raise typer.Exit(1 if failures else 0)
+    raise typer.Exit(0 if is_whole and not failures else 1)

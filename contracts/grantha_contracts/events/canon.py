@@ -26,7 +26,7 @@ class CanonPublished(CanonEvent):
     assurance: Assurance = Field(
         default_factory=lambda known: known["approval"].assurance if "approval" in known else "rule"
     )
-    """How it was examined: by a `rule`, as one of a lot that was `sampled`, or `read` by a person."""
+    """How it was examined: by a `rule`, unread in `bulk`, with a `sampled` lot, or `read` by a person."""
     corroborated: bool = False
     """Whether independent sources agree on it."""
 

@@ -22,6 +22,8 @@ class DecisionSubmitted(AboutKrithi):
     """The version of the enrichment that the curator saw, for a decision on it."""
     publish: bool = True
     """Whether accepting also publishes."""
+    is_bulk: bool = False
+    """Whether it is one of many that were decided together, so that no one need have read the record."""
     changes: tuple[Change, ...] = ()
     signature: Signature
 

@@ -1,40 +1,49 @@
-"""A record as the public may see it."""
+"""The gate: what the public may see of a record. The topic, the site and the exports all go through it."""
 
-from grantha_contracts.composition import AttestedVariant, Attribution, Composition
-from grantha_contracts.rules import Part, Rules
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import get_args
 
+from grantha_contracts.composition import (
+    AttestedNotation,
+    AttestedVariant,
+    Attribution,
+    Composition,
+    WitnessRef,
+)
+from grantha_contracts.events.canon import CanonPublished
+from grantha_contracts.rules import Part, Rules, Source
 
-def without_paths(composition: Composition) -> Composition:
-    """A document that is not on the web goes by its file's name, and not by where it lay."""
-    witnesses = tuple(
-        each
-        if each.source_url.startswith(("http://", "https://"))
-        else each.but(source_url=each.source_url.rpartition("/")[2])
-        for each in composition.witnesses
-    )
-    return composition.but(witnesses=witnesses)
-
-
-def in_public(composition: Composition, rules: Rules) -> Composition:
-    """Less what its sources' rights keep back. A script generated from a lyric goes with that lyric."""
-    sources = {each.id: rules.source(each.source_name) for each in composition.witnesses}
-
-    def may_show(part: Part, by: Attribution) -> bool:
-        return by.witness_id not in sources or part in sources[by.witness_id].public
-
-    variants = [
-        each for each in composition.lyric_variants if each.fits and may_show("lyric", each.attribution)
-    ]
-    return without_paths(composition).but(
-        lyric_variants=with_primaries(variants),
-        meanings=tuple(each for each in composition.meanings if may_show("meaning", each.attribution)),
-        notation=tuple(each for each in composition.notation if may_show("notation", each.attribution)),
-    )
+_EVERY_PART = frozenset(get_args(Part))
 
 
-def credits_of(composition: Composition, rules: Rules) -> dict[str, str]:
+@dataclass(frozen=True)
+class Rights:
+    """What holds today, which may not be what held when a record was accepted."""
+
+    rules: Rules
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """By document id, the source that a document is filed under now."""
+    retracted: Collection[WitnessRef] = ()
+
+    def source_of(self, witness: WitnessRef) -> Source:
+        return self.rules.source(self.sources.get(witness.document_id, witness.source_name))
+
+    def parts_of(self, witness: WitnessRef) -> frozenset[Part]:
+        return frozenset(() if witness in self.retracted else self.source_of(witness).public)
+
+
+def in_public(published: CanonPublished, rights: Rights) -> CanonPublished:
+    """Without what the rights keep back, the paths of files, and the reason that a curator typed."""
+    approval = published.approval
+    if approval.signature:
+        approval = approval.but(signature=approval.signature.but(reason=None, sequence=None))
+    return published.but(composition=_shown(published.composition, rights), approval=approval)
+
+
+def credits_of(composition: Composition, rights: Rights) -> dict[str, str]:
     """By source, for those that have a credit line."""
-    sources = (rules.source(each.source_name) for each in composition.witnesses)
+    sources = map(rights.source_of, composition.witnesses)
     return {source.name: source.credit for source in sources if source.credit}
 
 
@@ -45,3 +54,50 @@ def with_primaries(variants: list[AttestedVariant]) -> tuple[AttestedVariant, ..
         if not variant.generated:
             first.setdefault(variant.script, variant)
     return tuple(variant.but(primary=first.get(variant.script) is variant) for variant in variants)
+
+
+def _shown(record: Composition, rights: Rights) -> Composition:
+    """A generated script names the witness that it was made from, and so goes with that one's lyric."""
+    allowed = {witness.id: rights.parts_of(witness) for witness in record.witnesses}
+
+    def may_show(part: Part, by: Attribution, others: Collection[str] = ()) -> bool:
+        return all(part in allowed.get(each, ()) for each in (by.witness_id, *others) if each)
+
+    variants = [each for each in record.lyric_variants if each.fits and may_show("lyric", each.attribution)]
+    meanings = [
+        each for each in record.meanings if may_show("meaning", each.attribution, each.other_witness_ids)
+    ]
+    notation = [
+        each if may_show("lyric", each.attribution) else _without_syllables(each)
+        for each in record.notation
+        if may_show("notation", each.attribution)
+    ]
+    shown = record.but(
+        lyric_variants=with_primaries(variants),
+        meanings=tuple(meanings),
+        notation=tuple(notation),
+        witnesses=tuple(_as_cited(each, rights) for each in record.witnesses),
+    )
+    return shown if all(parts == _EVERY_PART for parts in allowed.values()) else _without_quotations(shown)
+
+
+def _as_cited(witness: WitnessRef, rights: Rights) -> WitnessRef:
+    """Under today's source. A document that is not on the web goes by its file's name, not by its path."""
+    if (source := rights.source_of(witness)).name != witness.source_name:
+        witness = witness.but(source_name=source.name, source_tier=source.tier)
+    if witness.source_url.startswith(("http://", "https://")):
+        return witness
+    return witness.but(source_url=witness.source_url.rpartition("/")[2])
+
+
+def _without_syllables(notation: AttestedNotation) -> AttestedNotation:
+    """The syllables under the swaras are the lyric."""
+    return notation.but(rows=tuple(row.but(syllables=("",) * len(row.swaras)) for row in notation.rows))
+
+
+def _without_quotations(record: Composition) -> Composition:
+    """The words that decided a deity, a temple or a tag are quoted from a lyric or a meaning."""
+    return record.but(
+        provenance={name: by.but(evidence=()) for name, by in record.provenance.items()},
+        tags=tuple(tag.but(attribution=tag.attribution.but(evidence=())) for tag in record.tags),
+    )

@@ -174,8 +174,11 @@ class Reference:
 
 
 @lru_cache(maxsize=2)
-def reference_with(*defined: "NameDefined") -> Reference:
+def reference_of(*definitions: Definition) -> Reference:
     """Shared, since one takes a tenth of a second to make. With nothing, the packaged tables alone."""
-    return Reference(
-        Definition(each.name, each.entity, each.composer_id) for each in defined if not each.is_withdrawn
-    )
+    return Reference(definitions)
+
+
+def reference_with(*defined: "NameDefined") -> Reference:
+    standing = (each for each in defined if not each.is_withdrawn)
+    return reference_of(*(Definition(each.name, each.entity, each.composer_id) for each in standing))

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_carnatic._pages import NO_PAGES, Pages
+from grantha_contracts.composition import WitnessRef
 from grantha_contracts.events.fetching import Listing, SourceFetched
-from grantha_contracts.events.retraction import RetractedPart
+from grantha_contracts.events.retraction import DocumentRetracted, RetractedPart
 
 
 def in_force(fetches: Iterable[SourceFetched], parts: Sequence[RetractedPart]) -> list[SourceFetched]:
@@ -20,6 +21,15 @@ def in_force(fetches: Iterable[SourceFetched], parts: Sequence[RetractedPart]) -
         if pages:
             left.append(fetch if pages == asked else fetch.but(pages=pages.text))
     return left
+
+
+def covers(said: DocumentRetracted, witness: WitnessRef) -> bool:
+    """Whether the witness was read from what is retracted. Its pages may have been imported again since."""
+    page = int((witness.page_range or "1").partition("-")[0])
+    return not said.is_withdrawn or any(
+        witness.checksum in part.checksums or (part.fetch_versions and page in Pages.parse(part.pages))
+        for part in said.parts
+    )
 
 
 def pages_of(fetches: Iterable[SourceFetched]) -> Pages:

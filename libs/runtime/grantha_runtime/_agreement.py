@@ -27,8 +27,8 @@ def note_marks(db: Db, positions: Positions) -> None:
     )
 
 
-def check_agreement(db: Db, log: Log) -> None:
-    """An input is in the inbox before its receipt is in the log, and in the log before it is marked."""
+def check_log_is_whole(db: Db, log: Log) -> Positions:
+    """An event is in the log before it is marked. Gives the log's ends."""
     marks = db.execute("SELECT topic, partition, next FROM runtime.marks").fetchall()
     ends = log.ends([topic.name for topic in TOPICS])
     if lost := sum(max(0, mark - ends.get((topic, partition), 0)) for topic, partition, mark in marks):
@@ -37,6 +37,12 @@ def check_agreement(db: Db, log: Log) -> None:
             "Check GRANTHA_KAFKA_BOOTSTRAP, or restore a later log. To go on without those events, save "
             "`grantha export --all`, stop the services and run `grantha rebuild --all`."
         )
+    return ends
+
+
+def check_agreement(db: Db, log: Log) -> None:
+    """Also, an input is in the inbox before its receipt is in the log."""
+    ends = check_log_is_whole(db, log)
     tails = {place: max(0, end - _LAST_RECEIPTS) for place, end in ends.items()}
     handled = list(_handled(log, tails))
     query = f"""SELECT true FROM unnest(%s::text[], %s::text[]) AS receipt (service, event_id)

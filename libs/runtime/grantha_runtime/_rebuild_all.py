@@ -7,6 +7,7 @@ from grantha_contracts.topics import PRODUCER_OF, READERS, SERVICES, TOPICS, is_
 from grantha_runtime import _ledger as ledger
 from grantha_runtime._agreement import note_marks
 from grantha_runtime._database import Db, use_schema
+from grantha_runtime._format import attach
 from grantha_runtime._history import History
 from grantha_runtime._identity import join_log
 from grantha_runtime._packing import start_packing
@@ -39,7 +40,8 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
         for name in SERVICES:  # what a surviving database has decided must not be decided again
             ledger.relay(db, store.log, name)
         receipts = _Receipts(History(store.log, ["receipts"], skip))
-        history = History(store.log, [topic.name for topic in TOPICS if topic.name != "receipts"], skip)
+        set_aside = set(skip).union(*receipts.dead.values())  # a dead letter may be no event at all
+        history = History(store.log, [topic.name for topic in TOPICS if topic.name != "receipts"], set_aside)
         first_owed: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
         count = 0
         with db.transaction():
@@ -64,7 +66,7 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
                 store.log.seek(service.name, ends | first_owed[service.name])
             note_marks(db, history.positions)
             join_log(db, store.log)
-            db.execute("INSERT INTO runtime.attachment VALUES (%s)", [store.log.name])
+            attach(db, store.log.name)
     return count
 
 

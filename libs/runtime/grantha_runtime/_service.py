@@ -71,9 +71,6 @@ class Service:
     def __post_init__(self) -> None:
         """Read the service's own settings here, so that a wrong one stops it at the start."""
 
-    def prepare(self, db: Db) -> None:
-        """Once its migrations are applied: whatever they leave for code to do."""
-
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         """Fold facts into the service's tables: its inputs, and its own outputs.
 

@@ -18,8 +18,9 @@ from grantha_runtime import _identity as identity, _ledger as ledger
 from grantha_runtime._agreement import check_agreement
 from grantha_runtime._blobs import Blobs
 from grantha_runtime._claims import Sight, claim
-from grantha_runtime._database import Db, connect, lock, scalar, use_schema
+from grantha_runtime._database import Db, connect, lock, scalar
 from grantha_runtime._errors import Misconfigured, Unavailable
+from grantha_runtime._format import attach, refuse_if_upgrade_due
 from grantha_runtime._log import InDatabase, Log
 from grantha_runtime._log.embedded import EmbeddedLog
 from grantha_runtime._loss import refuse_if_lost
@@ -59,9 +60,6 @@ class Store:
     def _service(self, db: Db, kind: type[Service]) -> Service:
         service = kind(self.settings, self.blobs)
         migrate(db, service.name, service.package)
-        with db.transaction():
-            use_schema(db, service.name)
-            service.prepare(db)
         return service
 
     @contextmanager
@@ -93,9 +91,10 @@ class Store:
         with db.transaction():
             lock(db, "attachment")
             self.check_own_log(db)
+            refuse_if_upgrade_due(db)
             attached_to = scalar(db, "SELECT log FROM runtime.attachment")
             if attached_to is None and not any(True for _ in self.log.read(["receipts"])):
-                db.execute("INSERT INTO runtime.attachment VALUES (%s)", [self.log.name])
+                attach(db, self.log.name)
             elif attached_to is None:
                 raise Misconfigured(
                     "The log has a history that this database lacks. "
@@ -226,6 +225,7 @@ def join_store(settings: Settings) -> Iterator[Store]:
 def make_ready(store: Store) -> None:
     """Create what is missing. Only a private database is migrated, since others may be using a shared one."""
     with _using_the_database(store) as db:
+        refuse_if_upgrade_due(db)
         if not (behind := outdated(db, _PACKAGES)):
             _prepare(store, db)
         elif store.settings.database_url:

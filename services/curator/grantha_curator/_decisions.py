@@ -30,10 +30,13 @@ class DecisionContext:
 
     @property
     def approval(self) -> Approval:
-        """Of a person who has read the proposal."""
+        """Of a person who has read the proposal, or has accepted it in bulk."""
         agreed = bool(self.latest.proposal and is_corroborated(self.latest.proposal))
         return Approval(
-            signature=self.decision.signature, rules_version=self.rules_version, is_corroborated=agreed
+            signature=self.decision.signature,
+            rules_version=self.rules_version,
+            is_bulk=self.decision.is_bulk,
+            is_corroborated=agreed,
         )
 
     @property

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from grantha_carnatic._keys import loosen, match_key
-from grantha_carnatic._pages import Pages
-from grantha_contracts.composition import Composition, WitnessRef
+from grantha_carnatic._versions import covers
+from grantha_contracts.composition import Composition
 from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_contracts.standing import Standing
 from grantha_curator._judging import LatestProposal, back_in_review, is_held
@@ -43,21 +43,13 @@ def _has_lost(accepted: Composition, proposed: Composition | None, retracted: Re
     """Whether a retraction has taken away a reading that was accepted."""
     left = {(each.id, each.checksum) for each in proposed.witnesses} if proposed else set()
     gone = (each for each in accepted.witnesses if (each.id, each.checksum) not in left)
-    return any(_covers(retracted[each.document_id], each) for each in gone if each.document_id in retracted)
+    return any(covers(retracted[each.document_id], each) for each in gone if each.document_id in retracted)
 
 
 def _is_back(accepted: Composition, proposed: Composition | None, retracted: Retracted) -> bool:
     whole = {document for document, said in retracted.items() if not said.is_withdrawn}
     has_every_document = _documents(accepted) <= _documents(proposed) - whole
     return has_every_document and not _has_lost(accepted, proposed, retracted)
-
-
-def _covers(said: DocumentRetracted, witness: WitnessRef) -> bool:
-    page = int((witness.page_range or "1").partition("-")[0])
-    return not said.is_withdrawn or any(
-        witness.checksum in part.checksums or (part.fetch_versions and page in Pages.parse(part.pages))
-        for part in said.parts
-    )
 
 
 def _documents(record: Composition | None) -> set[str]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grantha_carnatic._edits import as_accepted, edited
+from grantha_carnatic._edits import as_accepted, edited, with_sources
 from grantha_carnatic._generating import fingerprint, regenerated
+from grantha_carnatic._public import Rights
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.review import (
     DecisionRefused,
@@ -42,6 +43,8 @@ class Reviews:
     canon: dict[str, CanonEvent]
     enrichments: dict[str, KrithiEnriched]
     retracted: Retracted = field(default_factory=dict)
+    corrections: dict[str, Approval] = field(default_factory=dict)
+    """Approvals that were stored as read, where the log shows that they were given in bulk."""
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """With the krithis that it is merged with, or was."""
@@ -92,12 +95,16 @@ class Reviews:
         krithi_id = decision.krithi_id
         if not (last := self.standings.get(krithi_id)) or krithi_id not in self.proposals:
             raise CannotDecide("no such krithi has reached review")
-        standing, latest = last.standing, self.proposals[krithi_id]
+        standing, latest = self._corrected(krithi_id), self.proposals[krithi_id]
         if decision.seen_version != last.version or _awaits_judging(standing, latest):
             raise CannotDecide("it has changed since you saw it", stale=True)
         return DecisionContext(
             decision, standing, latest, self.enrichments.get(krithi_id), self.rules.version, last.decision
         )
+
+    def _corrected(self, krithi_id: str) -> Standing:
+        standing = self.standings[krithi_id].standing
+        return standing.but(approval=self.corrections.get(krithi_id, standing.approval))
 
     def _family(self, krithi_id: str) -> list[str]:
         """Heirs first, so that no redirect leads to a record that the canon has yet to get."""
@@ -121,23 +128,29 @@ class Reviews:
         before = {each: self.standings[each].standing for each in family if each in self.standings}
         proposals = {each: self.proposals[each] for each in family}
         remaining = {
-            key: on_what_remains(each, proposals[key], self.retracted) for key, each in before.items()
+            key: on_what_remains(self._corrected(key), proposals[key], self.retracted) for key in before
         }
         after = judge_together(proposals, remaining, self.rules, approvals)
         for krithi_id in family:
             if (standing := self._shown(krithi_id, after[krithi_id])) != before.get(krithi_id):
                 yield self._stand(_kind_of(before.get(krithi_id), standing), krithi_id, standing)
-            if event := next_revision(
-                krithi_id, self.standings[krithi_id].standing, self.canon.get(krithi_id)
-            ):
+            standing, last = self.standings[krithi_id].standing, self.canon.get(krithi_id)
+            if event := next_revision(krithi_id, standing, last, self._rights(krithi_id)):
                 self.canon[krithi_id] = event
                 yield event
+
+    def _rights(self, krithi_id: str) -> Rights:
+        """A document that has moved is under its new source's rights, even while that change waits."""
+        proposal = self.proposals[krithi_id].proposal
+        witnesses = proposal.composition.witnesses if proposal else ()
+        return Rights(self.rules, {each.document_id: each.source_name for each in witnesses})
 
     def _stand(self, kind: type[StandingEvent], krithi_id: str, standing: Standing) -> StandingEvent:
         last = self.standings.get(krithi_id)
         version = last.version + 1 if last else 1
         event = kind(krithi_id=krithi_id, version=version, standing=self._shown(krithi_id, standing))
         self.standings[krithi_id] = event
+        self.corrections.pop(krithi_id, None)
         return event
 
     def _shown(self, krithi_id: str, standing: Standing) -> Standing:
@@ -146,6 +159,9 @@ class Reviews:
         basis = standing.accepted or (proposal.composition if proposal else None)
         if not (basis and (standing.edits or standing.enrichment)):
             return standing if standing.review and standing.edits else standing.but(edited=None)
+        standing = standing.but(
+            edits=with_sources(standing.edits, basis, proposal.composition if proposal else None)
+        )
         if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
             record = edited(basis, standing.edits)
             if (made_from := fingerprint(record)) != enrichment.made_from:

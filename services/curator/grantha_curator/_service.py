@@ -16,6 +16,7 @@ from grantha_curator._canon import LastRevision
 from grantha_curator._judging import LatestProposal
 from grantha_curator._retracting import cited_by
 from grantha_curator._reviews import Reviews, relatives
+from grantha_pipeline._acceptances import in_bulk, record_acceptances
 from grantha_pipeline._retractions import record_retractions, retracted_among
 from grantha_pipeline._rules import current_rules, record_rules
 from grantha_pipeline._settling import Settling
@@ -56,6 +57,7 @@ class Curator(Service):
         ]
         _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in said])
         record_rules(db, events)
+        record_acceptances(db, events)
         record_retractions(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent | None]:
@@ -141,5 +143,6 @@ def _load(db: Db, krithi_ids: Collection[str], *, is_for_decisions: bool = False
         standings=standings,
         canon={krithi_id: said.event for krithi_id, said in _CANON.get(db, proposals).items()},
         enrichments=_ENRICHMENTS.get(db, krithi_ids) if is_for_decisions else {},
+        corrections=in_bulk(db, {key: (key, each.standing.approval) for key, each in standings.items()}),
         retracted=retracted_among(db, {d for each in standings.values() for d in cited_by(each.standing)}),
     )

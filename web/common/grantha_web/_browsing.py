@@ -8,8 +8,8 @@ from pydantic import Field
 from grantha_carnatic import _naming as naming
 from grantha_catalogue._queries.cards import facet
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.listing import Page, count, listed, listed_ids, tally
-from grantha_catalogue._queries.search import Finder, Hit, search
+from grantha_catalogue._queries.listing import Page, listed, tally
+from grantha_catalogue._queries.search import Hit, search
 from grantha_contracts.identity import NameKind
 from grantha_contracts.model import Model
 from grantha_contracts.standing import Assurance
@@ -43,35 +43,20 @@ class Counted(Model):
     krithis: int
 
 
-def found(
-    models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str, *, in_canon: bool = False
-) -> Page[Hit]:
-    """The canon is not searched by what waits for review, or by a lyric that it leaves out."""
-    facets = _facets(models, catalogue, browsing, state, in_canon)
+def found(models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str = "") -> Page[Hit]:
+    facets = _facets(models, catalogue, browsing, state)
     if browsing.q:
-        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit, misfits=not in_canon)
+        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit)
     page = listed(catalogue, facets, "title", browsing.offset, browsing.limit)
     return Page[Hit](**vars(page) | {"items": [Hit(**vars(each)) for each in page.items]})
 
 
-def ids_in_canon(models: ReadModels, catalogue: Catalogue, browsing: Browsing) -> tuple[list[str], int]:
-    """Of the page that `found` gives there, and its total."""
-    facets = _facets(models, catalogue, browsing, "published", in_canon=True)
-    if not browsing.q:
-        return listed_ids(catalogue, facets, browsing.offset, browsing.limit), count(catalogue, facets)
-    krithi_ids = Finder(catalogue, browsing.q, facets, misfits=False).krithi_ids()
-    return krithi_ids[browsing.offset :][: browsing.limit], len(krithi_ids)
-
-
-def _facets(
-    models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str, in_canon: bool
-) -> list[str]:
+def _facets(models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str) -> list[str]:
     chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
     for kind in filter(chosen.get, get_args(NameKind)):
         with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
             chosen[kind] = naming.known(models.reference(catalogue), kind, chosen[kind]).id
-    own = get_args(Subject) if in_canon else ()
-    return [facet(f"canon/{name}" if name in own else name, value) for name, value in chosen.items() if value]
+    return [facet(name, value) for name, value in chosen.items() if value]
 
 
 def counted(models: ReadModels, catalogue: Catalogue, subject: str) -> list[Counted]:

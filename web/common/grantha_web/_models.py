@@ -7,8 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from grantha_carnatic._reference import Reference
-from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.search_candidates import SearchCatalogue
+from grantha_catalogue._queries.catalogue import Catalogue, PublicCatalogue
 from grantha_contracts.topics import RECORDER
 from grantha_runtime._database import open_pool
 
@@ -16,23 +15,15 @@ from grantha_runtime._database import open_pool
 class ReadModels:
     def __init__(self, database_url: str) -> None:
         self.read_models = open_pool(database_url, RECORDER, size=12)
-        self._searches = open_pool(database_url, RECORDER, size=8, admit=SearchCatalogue.set_up)
         self._references: dict[object, Reference] = {}
 
     def close(self) -> None:
         self.read_models.close()
-        self._searches.close()
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
         with self.read_models.connection() as db:
             yield Catalogue(db)
-
-    @contextmanager
-    def search_catalogue(self) -> Iterator[Catalogue]:
-        """Only for a search, and for reading by key what it finds."""
-        with self._searches.connection() as db:
-            yield SearchCatalogue(db)
 
     def reference(self, catalogue: Catalogue) -> Reference:
         if not (reference := self._references.get(edition := catalogue.reference_edition())):
@@ -55,3 +46,11 @@ def _catalogue(models: TheModels) -> Iterator[Catalogue]:
 
 
 TheCatalogue = Annotated[Catalogue, Depends(_catalogue, scope="function")]
+
+
+def _canon(models: TheModels) -> Iterator[PublicCatalogue]:
+    with models.read_models.connection() as db:
+        yield PublicCatalogue(db)
+
+
+TheCanon = Annotated[PublicCatalogue, Depends(_canon, scope="function")]

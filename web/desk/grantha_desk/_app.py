@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.base import BaseHTTPMiddleware
 
 from grantha_desk._access import User
 from grantha_desk._api import (
@@ -22,7 +23,6 @@ from grantha_desk._api import (
 from grantha_desk._desk import Desk
 from grantha_desk._gate import MOST_JSON_BYTES, Gate, explain_at_the_desk
 from grantha_desk._pages import browsing, lots, operating, retracting, reviewing, signing_in
-from grantha_site._answers import RememberingMiddleware
 from grantha_site._app import HeadAsGet, with_the_site
 from grantha_web._problems import EXPECTED
 
@@ -49,6 +49,6 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
     gate = Gate(users, desk.store.settings.max_document_bytes + MOST_JSON_BYTES)
-    app.add_middleware(RememberingMiddleware, gate, desk)
+    app.add_middleware(BaseHTTPMiddleware, gate)
     app.add_middleware(HeadAsGet)
     return app

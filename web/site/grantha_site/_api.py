@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Query
 from fastapi.responses import RedirectResponse
 
 from grantha_carnatic._facts import ComposerFacts, RagaFacts, composer_facts, raga_facts
@@ -19,15 +19,16 @@ from grantha_contracts.events.canon import CanonRedirected
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
 from grantha_site._records import current, past_revisions, revision_of
-from grantha_web._browsing import Browsing, found, ids_in_canon
+from grantha_web._browsing import Browsing, found
 from grantha_web._inputs import PROBLEMS, Limit, Line, Offset, PathId
-from grantha_web._models import ReadModels, TheCatalogue, TheModels
+from grantha_web._models import ReadModels, TheCanon, TheModels
 from grantha_web._problems import Problem
 
 router = APIRouter(prefix="/v1", tags=["canon"], responses=PROBLEMS)
 
 RevisionNumber = Annotated[int, Path(ge=1, le=10**9)]
-_CURSOR = re.compile(r"([0-9a-f]{16})-(\d{1,18})")
+_CURSOR = re.compile(r"[0-9a-f]{16}-(\d{1,18})")
+_AT_THE_START = f"{0:016}-0"
 _SUGGESTIONS = 8
 
 
@@ -85,43 +86,26 @@ class PublicTemple(Model):
 _Row = TypeVar("_Row", NamedSubject, PublicTemple)
 
 
-@router.get("/krithis", name="list_canon", response_model=Page[PublishedKrithi])
-def list_written(request: Request, models: TheModels, browsing: Annotated[Browsing, Query()]) -> Response:
+@router.get("/krithis")
+def list_canon(
+    models: TheModels, catalogue: TheCanon, browsing: Annotated[Browsing, Query()]
+) -> Page[PublishedKrithi]:
     """By title, or by how well they answer `q`."""
-    opened = models.search_catalogue if browsing.q else models.catalogue
-    with opened() as catalogue:  # as a dependency it would cost two more changes of thread
-        krithi_ids, total = ids_in_canon(models, catalogue, browsing)
-        items = b",".join(request.app.state.written.of(catalogue, krithi_ids))
-    body = b'{"items":[%b],"total":%d,"offset":%d,"limit":%d}' % (
-        items,
-        total,
-        browsing.offset,
-        browsing.limit,
-    )
-    return Response(body, media_type="application/json")
-
-
-def list_canon(models: TheModels, catalogue: TheCatalogue, browsing: Browsing) -> Page[PublishedKrithi]:
-    """The route's answer as objects, for programs written against release 1."""
-    page = found(models, catalogue, browsing, "published", in_canon=True)
+    page = found(models, catalogue, browsing)
     entries = canon.latest(catalogue, [hit.id for hit in page.items])
     items = [krithi for hit in page.items if hit.id in entries and (krithi := as_published(entries[hit.id]))]
     return Page(items=items, total=page.total, offset=page.offset, limit=page.limit)
 
 
 @router.get("/suggestions")
-def suggest(models: TheModels, catalogue: TheCatalogue, q: Line = "") -> list[Suggestion]:
+def suggest(models: TheModels, catalogue: TheCanon, q: Line = "") -> list[Suggestion]:
     """The first few that `q` finds, without their records."""
-    hits = (
-        found(models, catalogue, Browsing(q=q, limit=_SUGGESTIONS), "published", in_canon=True).items
-        if q
-        else []
-    )
+    hits = found(models, catalogue, Browsing(q=q, limit=_SUGGESTIONS)).items if q else []
     return [Suggestion.model_validate(dict(hit)) for hit in hits]
 
 
 @router.get("/krithis/{krithi_id}", response_model=PublishedKrithi)
-def get_published(catalogue: TheCatalogue, krithi_id: PathId) -> PublishedKrithi | RedirectResponse:
+def get_published(catalogue: TheCanon, krithi_id: PathId) -> PublishedKrithi | RedirectResponse:
     """A merged id redirects with 308, and a withdrawn one answers 410."""
     krithi = current(catalogue, krithi_id)
     return (
@@ -130,7 +114,7 @@ def get_published(catalogue: TheCatalogue, krithi_id: PathId) -> PublishedKrithi
 
 
 @router.get("/krithis/{krithi_id}/revisions")
-def list_public_revisions(catalogue: TheCatalogue, krithi_id: PathId) -> list[PublicRevision]:
+def list_public_revisions(catalogue: TheCanon, krithi_id: PathId) -> list[PublicRevision]:
     """The latest first."""
     return [
         PublicRevision(revision=entry.event.revision, kind=entry.kind, at=entry.at, differences=changed)
@@ -139,19 +123,22 @@ def list_public_revisions(catalogue: TheCatalogue, krithi_id: PathId) -> list[Pu
 
 
 @router.get("/krithis/{krithi_id}/revisions/{revision}")
-def get_revision(catalogue: TheCatalogue, krithi_id: PathId, revision: RevisionNumber) -> PublishedKrithi:
+def get_revision(catalogue: TheCanon, krithi_id: PathId, revision: RevisionNumber) -> PublishedKrithi:
     return revision_of(past_revisions(catalogue, krithi_id), revision)[0]
 
 
 @router.get("/changes")
-def list_changes(catalogue: TheCatalogue, since: Line = "", limit: Limit = 100) -> ChangePage:
+def list_changes(catalogue: TheCanon, since: Line = "", limit: Limit = 100) -> ChangePage:
     """Each krithi that has changed since the cursor, once, as it is now. Without a cursor, all."""
-    edition, cursor = canon.edition(catalogue), _CURSOR.fullmatch(since)
-    if since and not cursor:
+    with catalogue.db.transaction():  # one snapshot, so that no rebuild comes between a change and its cursor
+        catalogue.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        return _changes(catalogue, since, limit)
+
+
+def _changes(catalogue: Catalogue, since: str, limit: int) -> ChangePage:
+    if not (cursor := _CURSOR.fullmatch(since or _AT_THE_START)):
         raise Problem(422, "`since` is not a cursor that this route gave.")
-    after = (
-        int(cursor[2]) if cursor and cursor[1] == edition.epoch and int(cursor[2]) <= edition.position else 0
-    )
+    after = int(cursor[1]) if canon.cursor_at(catalogue, int(cursor[1])) == since else 0
     entries = canon.changes(catalogue, after, limit + 1)
     items = [
         CanonChange(
@@ -167,14 +154,14 @@ def list_changes(catalogue: TheCatalogue, since: Line = "", limit: Limit = 100) 
     position = entries[:limit][-1].position if entries else after
     return ChangePage(
         items=items,
-        cursor=f"{edition.epoch}-{position}",
+        cursor=canon.cursor_at(catalogue, position) or _AT_THE_START,
         has_more=len(entries) > limit,
         starts_over=not after,
     )
 
 
 def subjects(models: ReadModels, catalogue: Catalogue, kind: NameKind) -> list[NamedSubject]:
-    counts = tally(catalogue, f"canon/{kind}")
+    counts = tally(catalogue, kind)
     facts: dict[str, Any] = raga_facts() if kind == "raga" else composer_facts() if kind == "composer" else {}
     return [
         NamedSubject(**dict(each), krithis=counts.get(each.id, 0), facts=facts.get(each.id))
@@ -185,12 +172,12 @@ def subjects(models: ReadModels, catalogue: Catalogue, kind: NameKind) -> list[N
 def _add_routes(plural: str, kind: NameKind) -> None:
     @router.get(f"/{plural}", name=f"list_{plural}")
     def listed(
-        models: TheModels, catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 200
+        models: TheModels, catalogue: TheCanon, offset: Offset = 0, limit: Limit = 200
     ) -> Page[NamedSubject]:
         return page_of(subjects(models, catalogue, kind), offset, limit)
 
     @router.get(f"/{plural}/{{entity_id}}", name=f"get_public_{kind}")
-    def one(models: TheModels, catalogue: TheCatalogue, entity_id: PathId) -> NamedSubject:
+    def one(models: TheModels, catalogue: TheCanon, entity_id: PathId) -> NamedSubject:
         return _with_id(subjects(models, catalogue, kind), kind, entity_id)
 
 
@@ -201,17 +188,17 @@ _add_routes("deities", "deity")
 
 
 @router.get("/temples")
-def list_temples(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 200) -> Page[PublicTemple]:
+def list_temples(catalogue: TheCanon, offset: Offset = 0, limit: Limit = 200) -> Page[PublicTemple]:
     return page_of(_temples(catalogue), offset, limit)
 
 
 @router.get("/temples/{temple_id}")
-def get_temple(catalogue: TheCatalogue, temple_id: PathId) -> PublicTemple:
+def get_temple(catalogue: TheCanon, temple_id: PathId) -> PublicTemple:
     return _with_id(_temples(catalogue), "temple", temple_id)
 
 
 def _temples(catalogue: Catalogue) -> list[PublicTemple]:
-    counts = tally(catalogue, "canon/temple-id")
+    counts = tally(catalogue, "temple-id")
     return [PublicTemple(**dict(each), krithis=counts.get(each.id, 0)) for each in catalogue.temples()]
 
 

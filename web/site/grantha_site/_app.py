@@ -8,18 +8,17 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.middleware.base import RequestResponseEndpoint
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from grantha_catalogue._queries import canon
 from grantha_site import _api as api
-from grantha_site._answers import RememberingMiddleware
+from grantha_site._downloads import Downloads
 from grantha_site._pages import data, finding, reading
 from grantha_site._pages.rendering import render
 from grantha_site._settings import SiteSettings
-from grantha_site._written import WrittenRecords
 from grantha_web._headers import guarded
-from grantha_web._models import ReadModels, TheCatalogue
+from grantha_web._models import ReadModels, TheCanon
 from grantha_web._problems import EXPECTED, problem_of
 
 _PUBLIC = re.compile(
@@ -45,8 +44,7 @@ def with_the_site(models: ReadModels) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(EXPECTED, explain),
     )
-    app.state.models, app.state.site, app.state.downloads = models, SiteSettings(), data.Downloads()
-    app.state.written = WrittenRecords()
+    app.state.models, app.state.site, app.state.downloads = models, SiteSettings(), Downloads(models)
     app.include_router(api.router)
     for pages in (finding, reading, data):
         app.include_router(pages.router, include_in_schema=False)
@@ -59,7 +57,7 @@ def create_site(models: ReadModels) -> FastAPI:
     app.get("/", include_in_schema=False)(finding.home)
     app.get("/livez", include_in_schema=False)(lambda: PlainTextResponse("ok"))
     app.get("/readyz", include_in_schema=False)(_ready)
-    app.add_middleware(RememberingMiddleware, answer_the_public, models)
+    app.add_middleware(BaseHTTPMiddleware, answer_the_public)
     app.add_middleware(HeadAsGet)
     return app
 
@@ -105,5 +103,6 @@ class HeadAsGet:
         await self._app({**scope, "method": "GET"} if scope.get("method") == "HEAD" else scope, receive, send)
 
 
-def _ready(catalogue: TheCatalogue) -> Response:
-    return PlainTextResponse(canon.edition(catalogue).epoch)
+def _ready(catalogue: TheCanon) -> Response:
+    canon.cursor_at(catalogue)
+    return PlainTextResponse("ok")

@@ -23,8 +23,10 @@ def past_revisions(catalogue: Catalogue, krithi_id: str) -> Past:
     """The earliest first, each with its differences from the publication before it."""
     if isinstance(now := current(catalogue, krithi_id), CanonRedirected):
         current(catalogue, now.into)
+    if not (history := canon.history(catalogue, krithi_id)):
+        raise Problem(410, "It had left the canon before it was merged into another.")
     past, last = Past(), None
-    for entry in canon.history(catalogue, krithi_id):
+    for entry in history:
         krithi = as_published(entry)
         past.append((entry, differences(last.composition, krithi.composition) if last and krithi else ()))
         last = krithi or last

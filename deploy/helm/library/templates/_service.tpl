@@ -12,12 +12,18 @@ spec:
 
 {{- define "grantha.service" -}}
 {{- $name := include "grantha.name" . }}
+{{- $format := "3" }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ $name }}
   labels: {{- include "grantha.labels" . | nindent 4 }}
+  annotations: { grantha/format: {{ quote $format }} }
 spec:
+  {{- /* Tables of another format are rebuilt by the new curator, once the old pods are gone. New pods wait for that. */}}
+  {{- $installed := dig "metadata" "annotations" "grantha/format" "" (lookup "apps/v1" "Deployment" .Release.Namespace $name) }}
+  strategy:
+    rollingUpdate: {{ eq $installed $format | ternary "{ maxSurge: 25%, maxUnavailable: 25% }" "{ maxSurge: 0, maxUnavailable: 100% }" }}
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicas }}
   {{- end }}
@@ -52,7 +58,7 @@ metadata:
   name: {{ $name }}-migrate
   labels: {{- include "grantha.labels" . | nindent 4 }}
   annotations:
-    helm.sh/hook: pre-install,pre-upgrade
+    helm.sh/hook: pre-install
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 spec:
   backoffLimit: 3

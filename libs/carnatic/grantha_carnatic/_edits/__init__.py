@@ -1,6 +1,7 @@
 """A curator's edits lie over the sources' record, which stays as it was."""
 
 from grantha_carnatic._edits.applying import Landing, applies_to, edited, landings, stranded
+from grantha_carnatic._edits.borrowing import with_sources
 from grantha_carnatic._edits.changing import remade, with_changes
 from grantha_carnatic._edits.enriching import as_accepted, with_suggestions
 from grantha_carnatic._edits.places import EditError
@@ -15,5 +16,6 @@ __all__ = [
     "remade",
     "stranded",
     "with_changes",
+    "with_sources",
     "with_suggestions",
 ]

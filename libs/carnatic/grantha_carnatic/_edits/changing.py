@@ -52,7 +52,7 @@ def remade(record: Composition, edits: Iterable[Edit]) -> tuple[Edit, ...]:
                 for each in places
             ]
         elif edit.section_order is None:
-            made.append(edit.but(before=None))
+            made += [edit.but(before=None)] if places or edit.field != "meaning" else []
         elif places:
             moved = edit.but(section_order=places[0].section_order)
             made.append(moved.but(before=_value_at(before, moved), anchor=anchor_of(before, moved)))

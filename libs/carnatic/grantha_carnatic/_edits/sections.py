@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from rapidfuzz import fuzz
 
+from grantha_carnatic._edits.borrowing import sources_of
 from grantha_carnatic._edits.places import (
     Applied,
     EditError,
@@ -43,15 +44,19 @@ def meaning_at(composition: Composition, order: int | None) -> str | None:
 
 
 def with_meaning(composition: Composition, edit: Edit) -> Applied:
-    """It stands for all that the sources give there, and keeps the first one's credit and rights."""
+    """It stands for all that the sources give there, and keeps the credit and rights of those it is from."""
     order = _found(composition, edit)
     meanings = [each for each in composition.meanings if each.section_order != order]
     if edit.value:
-        replaced = (
-            each.attribution.witness_id for each in composition.meanings if each.section_order == order
+        sources = sources_of(edit, composition)
+        if sources is None or not {each.id for each in composition.witnesses}.issuperset(sources):
+            raise EditError("it keeps the words of a source that no longer attests this krithi")
+        by = Attribution(witness_id=next(iter(sources), None), curator=edit.signature.author)
+        meanings.append(
+            AttestedMeaning(
+                text=edit.value, section_order=order, attribution=by, other_witness_ids=sources[1:]
+            )
         )
-        by = Attribution(witness_id=next(replaced, None), curator=edit.signature.author)
-        meanings.append(AttestedMeaning(text=edit.value, section_order=order, attribution=by))
     return composition.but(meanings=tuple(meanings)), (Place("meaning", order),)
 
 

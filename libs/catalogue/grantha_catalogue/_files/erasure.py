@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from grantha_carnatic._edits import edited, remade, stranded
+from grantha_carnatic._edits.borrowing import keeps_words_of
 from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.envelope import new_event, parse_event
 from grantha_contracts.events.audits import AuditCompleted
@@ -41,6 +42,8 @@ class Erasure:
         self._krithis: set[str] = set()
         self._theirs: dict[str, set[str]] = defaultdict(set)
         self._others: dict[str, set[str]] = defaultdict(set)
+        self._meanings: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
+        """By krithi, and by whether they are to be erased."""
         self._last_standing: dict[str, int] = {}
         for message in log:
             data = parse_event(message.value).data
@@ -77,6 +80,8 @@ class Erasure:
         return True
 
     def _sort_lines(self, krithi_id: str, record: Composition) -> None:
+        for meaning in record.meanings:
+            self._meanings[krithi_id][self._is_citing(meaning.attribution)].add(meaning.text)
         for variant in record.lyric_variants:
             is_theirs = (variant.attribution.witness_id or "").encode() in self._ids
             if is_theirs:
@@ -87,7 +92,12 @@ class Erasure:
                 self._others[krithi_id].add(" ".join(_lines(variant)))
 
     def _repeats_them(self, krithi_id: str, record: Composition | None) -> bool:
-        """Whether a curator's edit has put a line there that only they gave."""
+        """Whether a curator's edit has put a line or a meaning there that only they gave."""
+        meanings = self._meanings[krithi_id]
+        theirs = meanings[True] - meanings[False]
+        corrected = (each.text for each in record.meanings if each.attribution.curator) if record else ()
+        if any(keeps_words_of(text, original) for text in corrected for original in theirs):
+            return True
         if not (record and krithi_id in self._theirs):
             return False
         shown = " ".join(line for variant in record.lyric_variants for line in _lines(variant))
@@ -130,7 +140,7 @@ class Erasure:
         record: Composition | None = standing.accepted or standing.edited
         if self._repeats_them(krithi_id, standing.edited):
             raise Misconfigured(
-                f"An edit of krithi {krithi_id} repeats a line that is to be erased. Revert that edit first."
+                f"An edit of krithi {krithi_id} repeats text that is to be erased. Revert that edit first."
             )
         edits = remade(record, standing.edits) if record else ()
         if record and edited(record, edits) != edited(record, standing.edits):

@@ -27,7 +27,7 @@ UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
 _WITNESSES = "SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s"
 # IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
 KRITHIS_OF_BATCH = f"""SELECT unnest(ARRAY(
-    SELECT krithi_id FROM attestations WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE))"""
+    SELECT krithi_id FROM evidence WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE))"""
 
 _ACTIONS: dict[State, tuple[str, ...]] = {
     "running": ("pause", "cancel", "retry"),
@@ -66,7 +66,6 @@ class InReview(Model):
     version: int
     state: str
     review_kind: str
-    fails_a_check: bool = False
     vote_confidence: str | None
     witnesses: tuple[WitnessRef, ...] | None
 
@@ -193,8 +192,7 @@ class Batches:
         return counts(self.catalogue.db, query, {"batch": batch_id})
 
     def in_review(self, batch_id: str) -> list[InReview]:
-        query = f"""SELECT k.id, s.version, k.state, k.review_kind, k.vote_confidence, k.witnesses,
-                           coalesce(s.body #> '{{standing,review,flaws}}' <> '[]', false) AS fails_a_check
+        query = f"""SELECT k.id, s.version, k.state, k.review_kind, k.vote_confidence, k.witnesses
                     FROM krithis AS k JOIN standings AS s ON s.key = k.id
                     WHERE k.review_kind IS NOT NULL AND k.id IN ({KRITHIS_OF_BATCH}) ORDER BY k.id"""
         return select(self.catalogue.db, InReview, query, {"batch": batch_id})

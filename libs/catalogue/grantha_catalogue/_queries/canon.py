@@ -1,25 +1,31 @@
-"""The canon as the public may see it: its records, their revisions, and what has changed."""
+"""The canon as the public may see it: its records, their revisions, and what has changed.
 
-import hashlib
+The projector has passed every row here through the gate, so no query has to remember to.
+"""
+
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from grantha_carnatic._public import credits_of, in_public
-from grantha_catalogue._queries.catalogue import Catalogue, rules_in_force
+from grantha_carnatic._sources import packaged_rules
+from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.rows import select
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
-from grantha_contracts.rules import Part, Rules
-from grantha_runtime._database import Db, lock
+from grantha_contracts.rules import Rules, Source
+from grantha_runtime._database import scalar
 
-_KINDS: dict[str, type[CanonPublished | CanonWithdrawn | CanonRedirected]] = {
+KINDS: dict[str, type[CanonPublished | CanonWithdrawn | CanonRedirected]] = {
     "published": CanonPublished,
     "withdrawn": CanonWithdrawn,
     "redirected": CanonRedirected,
 }
-_EVENTS = "SELECT split_part(type, '.', 3), whole(body)::text, at, {position} FROM canon_history"
-_LATEST = f"{_EVENTS.format(position='position')} JOIN changes USING (key, version)"
+_COLUMNS = "kind, body::text, at, credits"
+_LATEST = f"SELECT {_COLUMNS}, position FROM public_latest"
+_AS_OF = f"""
+    SELECT {_COLUMNS} FROM gated_revisions AS r
+    WHERE kind = 'published' AND key = coalesce(%(id)s, key)
+      AND version = (SELECT max(version) FROM canon_history WHERE key = r.key AND at <= %(at)s)
+    ORDER BY key"""
 
 
 class CanonEntry(NamedTuple):
@@ -38,51 +44,17 @@ class CanonEntry(NamedTuple):
         return self.event
 
 
-class Edition(NamedTuple):
-    """Changes whenever anything public does."""
-
-    epoch: str
-    """Of the tables and the rights. Under another, every record must be read again."""
-    position: int
-
-
 class Address(NamedTuple):
     id: str
     at: datetime
 
 
-def note_changes(db: Db, revisions: Sequence[tuple[str, int]]) -> None:
-    """Last in its transaction. Under the lock, the order of positions is that of commits."""
-    latest = dict(sorted(revisions, key=lambda each: each[1]))
-    lock(db, "projector/changes")
-    db.execute(
-        """INSERT INTO changes AS kept SELECT * FROM unnest(%s::text[], %s::bigint[])
-           ON CONFLICT (key) DO UPDATE SET version = excluded.version, position = excluded.position
-           WHERE excluded.version > kept.version""",
-        [list(latest), list(latest.values())],
-    )
-
-
-def edition(catalogue: Catalogue) -> Edition:
-    return edition_with_revisions(catalogue, ())[0]
-
-
-def edition_with_revisions(
-    catalogue: Catalogue, krithi_ids: Collection[str]
-) -> tuple[Edition, dict[str, int]]:
-    """Each one's latest revision in that very edition."""
-    query = """SELECT name, (SELECT body ->> 'rules' FROM rules), (SELECT max(position) FROM changes),
-                      (SELECT json_object_agg(key, version) FROM changes WHERE key = ANY(%b::text[]))
-               FROM epoch"""
-    ((epoch, rules, position, revisions),) = catalogue.db.execute(query, [list(krithi_ids)])
-    return Edition(epoch + _print_of_rights(rules), position or 0), revisions or {}
-
-
-@lru_cache(1)
-def _print_of_rights(changed_rules: str | None) -> str:
-    sources = rules_in_force(changed_rules).sources
-    rights = [(s.name, s.credit, s.public) for s in sources if s.credit or s.public != get_args(Part)]
-    return hashlib.sha256(repr(rights).encode()).hexdigest()[:8]
+def cursor_at(catalogue: Catalogue, position: int | None = None) -> str | None:
+    """Names a change, by default the latest, in this copy of the read models. None if there is none."""
+    where, values = ("", []) if position is None else ("WHERE position = %s", [position])
+    query = f"SELECT token || '-' || position FROM public_cursors {where} ORDER BY position DESC LIMIT 1"
+    cursor: str | None = scalar(catalogue.db, query, values)
+    return cursor
 
 
 def latest(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, CanonEntry]:
@@ -91,8 +63,9 @@ def latest(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, Canon
 
 
 def history(catalogue: Catalogue, krithi_id: str) -> list[CanonEntry]:
-    """The earliest first."""
-    return _entries(catalogue, f"{_EVENTS.format(position=0)} WHERE key = %s ORDER BY version", [krithi_id])
+    """The earliest first. It is empty for a krithi that has been withdrawn."""
+    query = f"SELECT {_COLUMNS} FROM public_revisions WHERE key = %s ORDER BY version"
+    return _entries(catalogue, query, [krithi_id])
 
 
 def changes(catalogue: Catalogue, after: int, limit: int) -> list[CanonEntry]:
@@ -104,32 +77,28 @@ def recent(catalogue: Catalogue, limit: int) -> list[CanonEntry]:
 
 
 def addresses(catalogue: Catalogue, offset: int, limit: int) -> list[Address]:
-    query = """SELECT key AS id, at FROM canon_history JOIN changes USING (key, version)
-               WHERE type LIKE 'grantha.canon.published.%%' ORDER BY key OFFSET %s LIMIT %s"""
+    query = "SELECT key AS id, at FROM public_latest WHERE kind = 'published' ORDER BY key OFFSET %s LIMIT %s"
     return select(catalogue.db, Address, query, [offset, limit])
 
 
 def everything(
     catalogue: Catalogue, as_of: datetime | None = None, only: str | None = None
 ) -> Iterator[CanonEntry]:
-    """What is published, in id order."""
-    rules = catalogue.rules()
-    return (_entry(published, at, rules) for published, at in catalogue.canon(as_of, only))
+    """What is published, or was at a past time, in id order and from one snapshot."""
+    now = f"{_LATEST} WHERE kind = 'published' AND key = coalesce(%(id)s, key) ORDER BY key"
+    return (_entry(*row) for row in catalogue.stream(_AS_OF if as_of else now, {"at": as_of, "id": only}))
+
+
+def rules_of_sources(catalogue: Catalogue) -> Rules:
+    """Enough of the rules to give the tier, credit and rights of each source that the canon cites."""
+    if (sources := scalar(catalogue.db, "SELECT sources FROM public_sources")) is None:
+        return packaged_rules()
+    return packaged_rules().but(sources=tuple(map(Source.model_validate, sources)))
 
 
 def _entries(catalogue: Catalogue, query: str, values: Sequence[object]) -> list[CanonEntry]:
-    rules = catalogue.rules()
-    return [
-        _entry(_KINDS[kind].model_validate_json(body), at, rules)._replace(position=position)
-        for kind, body, at, position in catalogue.db.execute(query, values)
-    ]
+    return [_entry(*row) for row in catalogue.db.execute(query, values)]
 
 
-def _entry(
-    event: CanonPublished | CanonWithdrawn | CanonRedirected, at: datetime, rules: Rules
-) -> CanonEntry:
-    if not isinstance(event, CanonPublished):
-        return CanonEntry(event, at, {})
-    return CanonEntry(
-        event.but(composition=in_public(event.composition, rules)), at, credits_of(event.composition, rules)
-    )
+def _entry(kind: str, body: str, at: datetime, credits: dict[str, str], position: int = 0) -> CanonEntry:
+    return CanonEntry(KINDS[kind].model_validate_json(body), at, credits, position)

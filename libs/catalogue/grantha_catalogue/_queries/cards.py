@@ -7,6 +7,7 @@ from grantha_carnatic._edits import with_suggestions
 from grantha_carnatic._enrichment_parts import waiting_parts
 from grantha_carnatic._keys import match_key
 from grantha_contracts.composition import AttestedVariant, Composition, WitnessRef
+from grantha_contracts.events.canon import CanonPublished
 from grantha_contracts.lore import Lore
 from grantha_contracts.model import Level, Model
 from grantha_contracts.standing import Approval, EnrichmentReview, OpenReview
@@ -20,15 +21,14 @@ _SURENESS = {None: 0, "LOW": 1000, "MEDIUM": 2000, "HIGH": 3000}
 
 class Facts(Model):
     id: str
-    version: int
     state: str
     composition: Composition | None
     witnesses: tuple[WitnessRef, ...]
-    score: float | None
-    grade: str | None
-    confidence: Level | None
-    review: OpenReview | None
-    has_generated: bool = False
+    version: int = 0
+    score: float | None = None
+    grade: str | None = None
+    confidence: Level | None = None
+    review: OpenReview | None = None
     lore: Lore | None = None
     """This and the generated scripts are those that wait for review."""
     generated: tuple[AttestedVariant, ...] = ()
@@ -37,7 +37,7 @@ class Facts(Model):
 
     @property
     def has_enrichment(self) -> bool:
-        return self.has_generated or bool(self.lore)
+        return bool(self.generated or self.lore)
 
 
 class Card(NamedTuple):
@@ -90,6 +90,19 @@ def card_of(facts: Facts) -> Card:
     )
 
 
+def public_card_of(published: CanonPublished) -> Card:
+    """It says nothing of reviews, votes or scores, nor of anything that is only proposed."""
+    record = published.composition
+    facts = Facts(id=published.krithi_id, state="published", composition=record, witnesses=record.witnesses)
+    named = [
+        *_subjects(record, record.witnesses),
+        ("state", facts.state),
+        ("assurance", published.assurance),
+        ("corroborated", str(published.corroborated).lower()),
+    ]
+    return card_of(facts)._replace(facets=sorted({facet(name, value) for name, value in named if value}))
+
+
 def _worth(facts: Facts) -> int:
     """Mending the canon comes first, then adding to it, and last what its lot would settle anyway."""
     if not facts.review or facts.review.lot:
@@ -114,12 +127,8 @@ def _subjects(composition: Composition, witnesses: Sequence[WitnessRef]) -> list
 
 
 def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
-    """Curators browse by what is proposed too. The canon's own facets have only what is accepted."""
+    """Curators browse by what is proposed too."""
     composition = with_suggestions(reviewed, facts.lore)
-    if facts.state == "published":
-        yield from (
-            facet(f"canon/{name}", value) for name, value in _subjects(reviewed, reviewed.witnesses) if value
-        )
     if facts.state == "published" and facts.approval:
         yield facet("assurance", facts.approval.assurance)
         yield facet("corroborated", str(facts.approval.is_corroborated).lower())

@@ -2,48 +2,38 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 from uuid import uuid4
 
-from psycopg.rows import namedtuple_row
-
 from grantha_carnatic._keys import match_key
-from grantha_carnatic._reference import Reference, reference_with
+from grantha_carnatic._reference import Reference, reference_of
 from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic._tables import Definition
 from grantha_carnatic._temples import temples_with
 from grantha_catalogue._queries.rows import select, texts
 from grantha_contracts.composition import Composition
-from grantha_contracts.events.canon import CanonPublished
-from grantha_contracts.events.judgements import NameDefined, Signature
+from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.voting import KrithiEnriched
-from grantha_contracts.identity import Match
+from grantha_contracts.identity import Entity, Match
 from grantha_contracts.lore import Temple
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Standing
+from grantha_pipeline._acceptances import in_bulk
 from grantha_runtime._database import Db, scalar
-from grantha_runtime._packing import unpacked
 
 _SHORTEST_PREFIX = 4
-ENRICHMENT = "coalesce(e.packed, convert_to(e.body::text, 'UTF8'))"
-"""What `enrichment_in` reads, of the row `e`."""
-_KRITHIS = f"""
+_KRITHIS = """
     SELECT jsonb_build_object(
-        'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', whole(p.body) -> 'proposal',
+        'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', p.body -> 'proposal',
         'standing', s.body -> 'standing', 'standingVersion', coalesce(s.version, 0),
-        'matches', coalesce(m.body -> 'matches', '[]'),
-        'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text, {ENRICHMENT}
+        'enrichment', e.body, 'matches', coalesce(m.body -> 'matches', '[]'),
+        'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text
     FROM krithis AS k JOIN proposals AS p ON p.key = k.id LEFT JOIN standings AS s ON s.key = k.id
     LEFT JOIN enrichments AS e ON e.key = k.id LEFT JOIN memberships AS m ON m.key = k.id"""
-_CANON = """
-    SELECT whole(body)::text, at FROM canon_history AS c
-    WHERE type LIKE 'grantha.canon.published.%%' AND key = coalesce(%(id)s, key) AND version = (
-        SELECT max(version) FROM canon_history WHERE key = c.key AND at <= coalesce(%(at)s, at))
-    ORDER BY key"""
 
 
 class NotFound(LookupError):
@@ -94,10 +84,8 @@ class Krithi(Model):
 @dataclass(frozen=True)
 class Catalogue:
     db: Db
-
-    def rows(self, query: str, values: Any = None) -> list[Any]:
-        """Untyped, for programs written against release 1. Nothing here calls it."""
-        return self.db.cursor(row_factory=namedtuple_row).execute(query, values).fetchall()
+    prefix: ClassVar[str] = ""
+    """Of the tables that the desk and the public each have their own of, such as `cards`."""
 
     def stream(self, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
         """Rows from one snapshot, a part at a time. The server holds them, so a slow reader blocks no one."""
@@ -133,7 +121,7 @@ class Catalogue:
 
     def krithi(self, krithi_id: str) -> Krithi:
         if row := self.db.execute(f"{_KRITHIS} WHERE k.id = %s", [krithi_id]).fetchone():
-            return _krithi_in(*row)
+            return self._krithi_in(*row)
         if scalar(self.db, "SELECT true FROM proposals WHERE key = %s", [krithi_id]):
             raise NotFound(f"Krithi {krithi_id} is merged into another, or no witness attests it any more.")
         raise NotFound(f"There is no krithi {krithi_id}.")
@@ -142,14 +130,7 @@ class Catalogue:
         """In id order, from one snapshot."""
         where, values = ("", None) if among is None else ("WHERE k.id = ANY(%s)", [list(among)])
         for row in self.stream(f"{_KRITHIS} {where} ORDER BY k.id", values):
-            yield _krithi_in(*row)
-
-    def canon(
-        self, as_of: datetime | None = None, krithi_id: str | None = None
-    ) -> Iterator[tuple[CanonPublished, datetime]]:
-        """What is published, or was at a past time, in id order and each with its time."""
-        for body, at in self.stream(_CANON, {"at": as_of, "id": krithi_id}):
-            yield CanonPublished.model_validate_json(body), at
+            yield self._krithi_in(*row)
 
     def record(self, witness_id: str) -> ExtractionRecord:
         """A witness's latest reading."""
@@ -159,7 +140,8 @@ class Catalogue:
         raise NotFound(f"There is no witness {witness_id}.")
 
     def rules(self) -> Rules:
-        return rules_in_force(scalar(self.db, "SELECT body ->> 'rules' FROM rules"))
+        changed = scalar(self.db, "SELECT body ->> 'rules' FROM rules")
+        return Rules.model_validate_json(changed) if changed else packaged_rules()
 
     def rules_signature(self) -> Signature | None:
         """None for the packaged rules."""
@@ -168,16 +150,28 @@ class Catalogue:
 
     def reference_edition(self) -> tuple[int, ...]:
         """Changes whenever `reference` would."""
-        return tuple(scalar(self.db, "SELECT ARRAY[count(*), sum(version)] FROM name_definitions"))
+        query = f"SELECT ARRAY[count(*), sum(version)] FROM {self.prefix}name_definitions"
+        return tuple(scalar(self.db, query))
 
     def reference(self) -> Reference:
         """The packaged tables, with the names that curators have defined."""
-        rows = self.db.execute("SELECT body::text FROM name_definitions ORDER BY version, key")
-        return reference_with(*(NameDefined.model_validate_json(body) for (body,) in rows))
+        rows = self.db.execute(
+            f"""SELECT body ->> 'name', body -> 'entity', body ->> 'composerId'
+                FROM {self.prefix}name_definitions
+                WHERE body -> 'isWithdrawn' = 'false' ORDER BY version, key"""
+        )
+        return reference_of(*(Definition(name, Entity.model_validate(it), who) for name, it, who in rows))
 
     def temples(self) -> tuple[Temple, ...]:
-        rows = self.db.execute("SELECT body -> 'temple' FROM temple_definitions ORDER BY key")
+        rows = self.db.execute(f"SELECT body -> 'temple' FROM {self.prefix}temple_definitions ORDER BY key")
         return temples_with(Temple.model_validate(temple) for (temple,) in rows)
+
+    def _krithi_in(self, body: str) -> Krithi:
+        krithi = Krithi.model_validate_json(body)
+        standing = krithi.standing
+        if standing and (corrected := in_bulk(self.db, {krithi.id: (krithi.id, standing.approval)})):
+            return krithi.but(standing=standing.but(approval=corrected[krithi.id]))
+        return krithi
 
     def _not_one(self, name: str, ids: list[str]) -> str:
         if not ids:
@@ -192,17 +186,10 @@ class Catalogue:
         return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"
 
 
-def rules_in_force(changed: str | None) -> Rules:
-    """Given the JSON of the last change, if there has been one."""
-    return Rules.model_validate_json(changed) if changed else packaged_rules()
+class PublicCatalogue(Catalogue):
+    """Lists, searches and names as the public has them. The site's role can read nothing else."""
 
-
-def enrichment_in(cell: bytes | None) -> KrithiEnriched | None:
-    return KrithiEnriched.model_validate_json(*unpacked([cell])) if cell else None
-
-
-def _krithi_in(body: str, enrichment: bytes | None) -> Krithi:
-    return Krithi.model_validate_json(body).but(enrichment=enrichment_in(enrichment))
+    prefix = "public_"
 
 
 def _attested_texts(record: Composition | None) -> list[str]:

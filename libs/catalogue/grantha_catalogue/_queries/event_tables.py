@@ -1,13 +1,12 @@
 """Which table keeps what of each event, and the fold that writes it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from grantha_catalogue._queries.bodies import body_of, bundle
-from grantha_catalogue._queries.rows import texts
 from grantha_contracts.events import (
     audits,
     batches,
@@ -25,15 +24,14 @@ from grantha_contracts.events import (
 )
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
-from grantha_runtime._arrays import ByteaArray, TextArray
-from grantha_runtime._database import Db
-from grantha_runtime._packing import compressed
+from grantha_runtime._database import Db, columns_of
 from grantha_runtime._service import AnyEvent
 
-_HEAD = "event_id, key, version, type, at, correlation_id"
+_ENVELOPE = "event_id, key, version, type, at, correlation_id, cause_id"
+_ESCAPE = re.compile(r"\\(u0000|\\)")
 
 
-def _own_version(data: Any) -> int:
+def _version_of(data: Any) -> int:
     fields = vars(data)
     if signature := fields.get("signature"):
         return int(signature.version)
@@ -48,14 +46,7 @@ class Table:
     include: Any = None
     exclude: Any = None
     key: Callable[[Any], str] = lambda data: str(data.key)
-    version: Callable[[Any], int] = _own_version
-    unless_in: str = ""
-    """An earlier table of the latest, which hands a row on to this one when it is replaced."""
     trim: Callable[[Any], Payload] = lambda data: data
-    outline: Any = None
-    """What scans and generated columns read. In a database that packs its rows, the rest is in a bundle."""
-    is_packed: bool = False
-    """No view reads the rest, so it is in the column `packed` instead, which SQL can't open."""
 
 
 def _with_names_in_doubt(data: Payload) -> Payload:
@@ -97,12 +88,6 @@ TABLES = (
         "readings",
         (extraction.KrithiExtracted,),
         key=lambda data: str(data.witness.id),
-        outline={
-            "document_id": True,
-            "witness": {
-                "record": {"source_name": True, "confidence": True, "warnings": {"__all__": {"code"}}}
-            },
-        },
     ),
     Table(
         "memberships",
@@ -116,40 +101,21 @@ TABLES = (
         "proposals",
         (voting.StructureVoted, voting.ProposalWithdrawn),
         latest_only=True,
-        outline={
-            "version": True,
-            "proposal": {
-                "quality": {"score", "grade"},
-                "vote": {"confidence"},
-                "composition": {
-                    **dict.fromkeys(("title", "composer", "tala"), True),
-                    "ragas": {0: {"name"}},
-                    "witnesses": {"__all__": {"id", "source_name"}},
-                },
-            },
-        },
     ),
     Table(
         "vote_history",
         (voting.StructureVoted,),
-        unless_in="proposals",
         include={"proposal": {"vote", "rules_version"}},
     ),
     Table(
         "proposal_history",
         (voting.StructureVoted,),
-        unless_in="proposals",
         include={"proposal": {"composition"}},
     ),
     Table(
         "enrichments",
         (voting.KrithiEnriched,),
         latest_only=True,
-        is_packed=True,
-        outline={
-            "lyric_variants": {"__all__": {"script"}},
-            "lore": {"deity": {"name"}, "temple": {"id", "name", "place"}, "tags": {"__all__": set()}},
-        },
     ),
     Table("standings", (review.StandingEvent,), latest_only=True),
     Table(
@@ -163,7 +129,7 @@ TABLES = (
             }
         },
     ),
-    Table("canon_history", (canon.CanonEvent,), outline={"revision"}),
+    Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
     Table("sayings", SAYINGS),
     Table("retractions", (retraction.DocumentRetracted,), latest_only=True),
@@ -180,13 +146,21 @@ TABLES = (
 )
 
 
-def write_all(db: Db, events: Iterable[AnyEvent], *, is_packing: bool) -> None:
+def write_all(db: Db, events: Iterable[AnyEvent]) -> None:
     kept: dict[str, list[AnyEvent]] = defaultdict(list)
     for event in events:
         for name in _tables_of(event.type):
             kept[name].append(event)
     for table in (each for each in TABLES if each.name in kept):
-        write(db, table, kept[table.name], is_packing=is_packing)
+        _write(db, table, kept[table.name])
+
+
+def body_of(data: Payload, include: Any = None, exclude: Any = None) -> str:
+    """PostgreSQL can't hold NUL. The log keeps it; the read models show U+FFFD in its place."""
+    json = data.model_dump_json(include=include, exclude=exclude)
+    if "\\u0000" not in json:
+        return json
+    return _ESCAPE.sub(lambda escape: escape[0].replace("u0000", "ufffd"), json)
 
 
 @cache
@@ -194,49 +168,30 @@ def _tables_of(event_type: str) -> list[str]:
     return [table.name for table in TABLES if issubclass(PAYLOADS[event_type], table.events)]
 
 
-def write(db: Db, table: Table, events: list[AnyEvent], *, is_packing: bool = False) -> None:
-    """The large tables keep no cause or correlation id that no query asks them for."""
+def _write(db: Db, table: Table, events: list[AnyEvent]) -> None:
     if table.latest_only:
-        by_version = sorted(events, key=lambda event: table.version(event.data))
+        by_version = sorted(events, key=lambda event: _version_of(event.data))
         events = list({table.key(event.data): event for event in by_version}.values())
-    if table.unless_in and is_packing:
-        query = f"SELECT event_id FROM {table.unless_in} WHERE key = ANY(%s)"
-        held = set(texts(db, query, [[table.key(event.data) for event in events]]))
-        if not (events := [event for event in events if event.id not in held]):
-            return
-    bodies, packs = _bodies(db, table, [event.data for event in events], is_packing)
-    has_causes = not (table.latest_only or table.outline)
-    packed = ", packed" if table.is_packed else ""
-    columns = f"{_HEAD}, cause_id, body{packed}"
-    newer = ", ".join(f"{name} = excluded.{name}" for name in columns.split(", "))
+    rows = (
+        (
+            event.id,
+            table.key(event.data).replace("\0", "\ufffd"),
+            _version_of(event.data),
+            event.type,
+            event.time,
+            event.correlationid,
+            event.causationid,
+            body_of(table.trim(event.data), table.include, table.exclude),
+        )
+        for event in events
+    )
+    newer = ", ".join(f"{name} = excluded.{name}" for name in f"{_ENVELOPE}, body".split(", "))
     replace = f"(key) DO UPDATE SET {newer} WHERE excluded.version > kept.version"
     db.execute(
-        f"""INSERT INTO {table.name} AS kept ({columns})
-            SELECT {_HEAD}, nullif(cause_id, ''), body::jsonb{packed}
+        f"""INSERT INTO {table.name} AS kept ({_ENVELOPE}, body)
+            SELECT {_ENVELOPE}, body::jsonb
             FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::text[], %b::timestamptz[], %b::text[],
-                        %b::text[], %b::text[], %b::bytea[]) AS event ({_HEAD}, cause_id, body, packed)
+                        %b::text[], %b::text[]) AS event ({_ENVELOPE}, body)
             ON CONFLICT {replace if table.latest_only else "DO NOTHING"}""",
-        [
-            TextArray(event.id for event in events),
-            TextArray(table.key(event.data).replace("\0", "\ufffd") for event in events),
-            [table.version(event.data) for event in events],
-            TextArray(event.type for event in events),
-            [event.time for event in events],
-            TextArray("" if table.outline else event.correlationid for event in events),
-            TextArray(event.causationid or "" if has_causes else "" for event in events),
-            TextArray(bodies),
-            ByteaArray(packs),
-        ],
+        columns_of(rows),
     )
-
-
-def _bodies(
-    db: Db, table: Table, payloads: list[Payload], is_packing: bool
-) -> tuple[list[bytes], list[bytes]]:
-    """The columns `body` and `packed`."""
-    if not (table.outline and is_packing):
-        return [body_of(table.trim(each), table.include, table.exclude) for each in payloads], []
-    if table.is_packed:
-        packs = compressed(map(body_of, payloads))
-        return [body_of(each, table.outline) for each in payloads], packs
-    return bundle(db, payloads, table.outline), []

@@ -21,7 +21,7 @@ from grantha_runtime._database import scalar
 
 _VOTES = """
     SELECT version, at, body #>> '{proposal,rulesVersion}' AS rules_version, body #> '{proposal,vote}' AS vote
-    FROM every_vote WHERE key = %s ORDER BY version DESC"""
+    FROM vote_history WHERE key = %s ORDER BY version DESC"""
 _DECISIONS = """
     SELECT coalesce(d.body ->> 'action', 'override') AS action, d.body -> 'signature' AS signature,
            coalesce(d.body -> 'changes', '[]') AS changes, d.body -> 'sections' AS sections,
@@ -30,7 +30,7 @@ _DECISIONS = """
     WHERE d.key = %s AND d.body ? 'signature' ORDER BY d.version DESC"""
 _STANDING = """
     SELECT h.body -> 'standing' AS standing, (
-        SELECT body #> '{proposal,composition}' FROM every_proposal
+        SELECT body #> '{proposal,composition}' FROM proposal_history
         WHERE key = h.key AND version = (h.body #>> '{standing,proposalVersion}')::int LIMIT 1) AS proposed
     FROM review_history AS h WHERE key = %s AND version = %s"""
 

@@ -9,7 +9,7 @@ from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
 
 _LAST_RECORD = """
-    SELECT body #> '{proposal,composition}' FROM every_proposal WHERE key = %s
+    SELECT body #> '{proposal,composition}' FROM proposal_history WHERE key = %s
     ORDER BY version DESC LIMIT 1"""
 _LINEAGE = f"""
     WITH links AS (

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
 
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.facets import HAVING, hashes_of
 from grantha_catalogue._queries.rows import counts, select
 from grantha_contracts.model import Model
 from grantha_runtime._database import scalar
 
+HAVING = "facets @> %s::text[]"
 T = TypeVar("T")
 Order = Literal["title", "confidence", "impact"]
 
@@ -52,25 +52,15 @@ def listed(
     catalogue: Catalogue, facets: Sequence[str], order: Order = "title", offset: int = 0, limit: int = 50
 ) -> Page[Listed]:
     """The krithis that have every one of the facets. Only a queue has an order other than by title."""
-    query = f"SELECT {COLUMNS} FROM cards WHERE {_having(order)} ORDER BY {_SORT_KEY[order]}, id"
-    items = select(
-        catalogue.db, Listed, f"{query} OFFSET %s LIMIT %s", [hashes_of(facets), offset, limit], prepare=False
-    )
+    query = f"SELECT {COLUMNS} FROM {catalogue.prefix}cards WHERE {_having(order)}"
+    query += f" ORDER BY {_SORT_KEY[order]}, id OFFSET %s LIMIT %s"
+    items = select(catalogue.db, Listed, query, [list(facets), offset, limit], prepare=False)
     return Page(items=items, total=count(catalogue, facets), offset=offset, limit=limit)
-
-
-def listed_ids(catalogue: Catalogue, facets: Sequence[str], offset: int, limit: int) -> list[str]:
-    """Of that page, by title."""
-    query = f"SELECT ARRAY(SELECT id FROM cards WHERE {HAVING} ORDER BY title_key, id OFFSET %s LIMIT %s)"
-    ((krithi_ids,),) = catalogue.db.execute(
-        query, [hashes_of(facets), offset, limit], prepare=False, binary=True
-    )
-    return list(krithi_ids)
 
 
 def cards(catalogue: Catalogue, krithi_ids: Sequence[str]) -> dict[str, Listed]:
     """In id order. One that is no longer live is left out."""
-    query = f"SELECT {COLUMNS} FROM cards WHERE id = ANY(%s) ORDER BY id"
+    query = f"SELECT {COLUMNS} FROM {catalogue.prefix}cards WHERE id = ANY(%s) ORDER BY id"
     return {card.id: card for card in select(catalogue.db, Listed, query, [list(krithi_ids)])}
 
 
@@ -79,9 +69,9 @@ def following(
 ) -> str | None:
     """The next krithi of a queue, and after its last the first."""
     key = _SORT_KEY[order]
-    among = f"SELECT id FROM cards WHERE {_having(order)} AND id <> ALL(%s)"
-    later = f"({key}, id) > (SELECT {key}, id FROM cards WHERE id = %s)"
-    values = [hashes_of(facets), [krithi_id, *skipped]]
+    among = f"SELECT id FROM {catalogue.prefix}cards WHERE {_having(order)} AND id <> ALL(%s)"
+    later = f"({key}, id) > (SELECT {key}, id FROM {catalogue.prefix}cards WHERE id = %s)"
+    values = [list(facets), [krithi_id, *skipped]]
     found: str | None = scalar(
         catalogue.db, f"{among} AND {later} ORDER BY {key}, id LIMIT 1", [*values, krithi_id]
     ) or scalar(catalogue.db, f"{among} ORDER BY {key}, id LIMIT 1", values)
@@ -90,18 +80,20 @@ def following(
 
 def count(catalogue: Catalogue, facets: Sequence[str]) -> int:
     if len(facets) > 1:
-        query = f"SELECT count(*) FROM cards WHERE {HAVING}"
-        return sum(found for (found,) in catalogue.db.execute(query, [hashes_of(facets)], prepare=False))
+        query = f"SELECT count(*) FROM {catalogue.prefix}cards WHERE {HAVING}"
+        return sum(found for (found,) in catalogue.db.execute(query, [list(facets)], prepare=False))
     if not facets:
         return sum(tally(catalogue, "state").values())
-    return scalar(catalogue.db, "SELECT krithis FROM tallies WHERE facet = %s", facets) or 0
+    return (
+        scalar(catalogue.db, f"SELECT krithis FROM {catalogue.prefix}tallies WHERE facet = %s", facets) or 0
+    )
 
 
 def tally(catalogue: Catalogue, name: str) -> dict[str, int]:
     """How many krithis have each value of a facet, the commonest first."""
     return counts(
         catalogue.db,
-        """SELECT substr(facet, length(%(name)s) + 2), krithis FROM tallies
+        f"""SELECT substr(facet, length(%(name)s) + 2), krithis FROM {catalogue.prefix}tallies
            WHERE facet >= %(name)s || ':' AND facet < %(name)s || ';'
            ORDER BY krithis DESC, facet""",
         {"name": name},

@@ -12,7 +12,7 @@ from grantha_runtime._database import scalar
 
 _COUNTS = {
     "documents": "source_documents",
-    "witnesses": "attestations",
+    "witnesses": "evidence",
     "krithis": "krithis",
     "published": "canon",
     "waiting for review": "krithis WHERE review_kind IS NOT NULL",
@@ -89,8 +89,3 @@ def results(catalogue: Catalogue, audit: str | None = None, *, latest: bool = Fa
 def last_audit_by(catalogue: Catalogue, author: str) -> datetime | None:
     last: datetime | None = scalar(catalogue.db, _LAST_AUDIT, [author])
     return last
-
-
-def has_stale_cards(catalogue: Catalogue) -> bool:
-    """A migration leaves them for the projector to make again."""
-    return bool(scalar(catalogue.db, "SELECT true FROM stale_cards LIMIT 1"))

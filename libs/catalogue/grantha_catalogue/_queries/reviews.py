@@ -69,3 +69,11 @@ def decided(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[Decided]:
 def failing_checks(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:
     query = "SELECT key FROM standings WHERE key = ANY(%s) AND body #> '{standing,review,flaws}' <> '[]'"
     return texts(catalogue.db, query, [list(krithi_ids)])
+
+
+def open_duplicates(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:
+    """Those that are not in the canon yet, and may be the same work as another krithi."""
+    query = """SELECT key FROM memberships JOIN standings AS s USING (key)
+               WHERE key = ANY(%s) AND memberships.body -> 'possibleDuplicates' <> '[]'
+                 AND state <> 'published'"""
+    return texts(catalogue.db, query, [list(krithi_ids)])

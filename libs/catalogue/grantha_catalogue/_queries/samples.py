@@ -1,12 +1,12 @@
 """Lots, the samples drawn from them, and standing rulings."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from pydantic import computed_field
 
 from grantha_catalogue._queries.catalogue import Catalogue, NotFound
-from grantha_catalogue._queries.facets import HAVING, hashes_of
-from grantha_catalogue._queries.listing import tally
+from grantha_catalogue._queries.listing import HAVING, tally
 from grantha_catalogue._queries.rows import counts, select, texts
 from grantha_contracts.events.judgements import RulingMade, Signature
 from grantha_contracts.events.sampling import Draw, SampleVerdict
@@ -24,6 +24,17 @@ _SAMPLES = """
            (SELECT split_part(type, '.', 3) FROM sample_history
             WHERE key = d.key AND type LIKE 'grantha.lot.%%' ORDER BY version DESC LIMIT 1) AS decision
     FROM sample_history AS d WHERE type LIKE 'grantha.sample.drawn.%%'"""
+_FOUND_WRONG = """
+    SELECT id FROM (
+        SELECT DISTINCT ON (id) v.body ->> 'krithiId' AS id, v.body -> 'isRight' AS is_right, v.version
+        FROM sample_history AS v
+        JOIN sample_history AS d ON d.key = v.key AND d.type LIKE 'grantha.sample.drawn.%%'
+        WHERE v.body ->> 'krithiId' = ANY(%(ids)s) AND d.body #>> '{draw,queue}' = %(queue)s
+        ORDER BY id, v.version DESC) AS last
+    WHERE is_right = 'false' AND NOT EXISTS (
+        SELECT FROM decisions AS own
+        WHERE key = id AND own.version > last.version AND body ->> 'action' = %(action)s
+          AND NOT EXISTS (SELECT FROM decisions WHERE cause_id = own.event_id))"""
 _MEMBERS: dict[QueueName, str] = {
     "review": "SELECT id, (body #>> '{standing,proposalVersion}')::int FROM cards JOIN standings ON key = id",
     "generated": "SELECT id, e.version FROM cards JOIN enrichments AS e ON key = id",
@@ -78,7 +89,7 @@ def lots(catalogue: Catalogue) -> list[Lot]:
 
 def members(catalogue: Catalogue, lot: Lot) -> dict[str, int]:
     query = f"{_MEMBERS[lot.queue]} WHERE {HAVING} ORDER BY id"
-    return counts(catalogue.db, query, [hashes_of([f"{lot.queue}/lot:{lot.name}"])])
+    return counts(catalogue.db, query, [[f"{lot.queue}/lot:{lot.name}"]])
 
 
 def samples(catalogue: Catalogue, lot: str | None = None) -> list[Sample]:
@@ -100,6 +111,12 @@ def sample(catalogue: Catalogue, sample_id: str) -> Sample:
             f"{'Several samples have' if found else 'No sample has'} an id that starts with {sample_id!r}."
         )
     return found[0]
+
+
+def found_wrong(catalogue: Catalogue, queue: QueueName, krithi_ids: Collection[str]) -> list[str]:
+    """Those whose last verdict in any sample is "wrong", unless a person has accepted them alone since."""
+    action = "accept" if queue == "review" else "accept-enrichment"
+    return texts(catalogue.db, _FOUND_WRONG, {"queue": queue, "ids": list(krithi_ids), "action": action})
 
 
 def rulings(catalogue: Catalogue) -> list[RulingMade]:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from grantha_carnatic._public import in_public
 from grantha_catalogue._queries.catalogue import Catalogue
 from grantha_catalogue._queries.listing import Listed, Page, cards
 from grantha_catalogue._queries.search_candidates import RANKED, Candidates, Findable
-from grantha_catalogue._queries.search_keys import SearchKeys, keys_of, sound_of, texts_of
+from grantha_catalogue._queries.search_keys import SearchKeys, sound_of
 from grantha_catalogue._queries.search_ranking import (
     Remembered,
     Score,
@@ -27,19 +26,10 @@ class Hit(Listed):
 
 
 def search(
-    catalogue: Catalogue,
-    words: str,
-    facets: Sequence[str] = (),
-    offset: int = 0,
-    limit: int = 50,
-    *,
-    misfits: bool = True,
+    catalogue: Catalogue, words: str, facets: Sequence[str] = (), offset: int = 0, limit: int = 50
 ) -> Page[Hit]:
-    """A title ranks over a pallavi, and that over a later line.
-
-    Without `misfits` it searches as the public does: only lyrics that the canon has and may show.
-    """
-    finder = Finder(catalogue, words, facets, misfits=misfits)
+    """A title ranks over a pallavi, and that over a later line."""
+    finder = Finder(catalogue, words, facets)
     found = finder.krithi_ids()
     return Page(
         items=finder.hits(found[offset : offset + limit]), total=len(found), offset=offset, limit=limit
@@ -47,11 +37,9 @@ def search(
 
 
 class Finder:
-    def __init__(self, catalogue: Catalogue, words: str, facets: Sequence[str], *, misfits: bool) -> None:
+    def __init__(self, catalogue: Catalogue, words: str, facets: Sequence[str]) -> None:
         self._catalogue, self._asked = catalogue, Remembered.of(words.encode(errors="replace").decode())
-        self._candidates = Candidates(catalogue, self._asked, facets, misfits)
-        self._rules = None if misfits else catalogue.rules()
-        self._is_restricted = bool(self._rules and any("lyric" not in s.public for s in self._rules.sources))
+        self._candidates = Candidates(catalogue, self._asked, facets)
         self._scored: dict[str, tuple[Findable, Score]] = {}
         self._least = least_points(0)
         """The points that one needs to be shown, beside the best so far."""
@@ -61,7 +49,7 @@ class Finder:
         if not self._asked.words:
             return []
         exact = self._candidates.exact()
-        self._score(exact if self._is_restricted else exact[:RANKED])
+        self._score(exact[:RANKED])
         in_lines = not only_exact_lines(self._least)
         self._score(self._candidates.alike(in_lines=in_lines), in_lines=in_lines)
         good = [(each, points) for each, (points, _) in self._scored.values() if points >= self._least]
@@ -79,15 +67,10 @@ class Finder:
         ]
 
     def _score(self, candidates: Sequence[Findable], *, in_lines: bool = True) -> None:
-        new = [each for each in candidates if each.id not in self._scored]
-        shown = self._records([each.id for each in new] if self._is_restricted else [])
-        for each in new:
-            if each.id in shown:
-                keys = keys_of(texts_of(shown[each.id]))
-            elif each.sounds and not self._is_restricted:
-                keys = SearchKeys(*each.sounds)
-            else:
+        for each in candidates:
+            if each.id in self._scored or not each.sounds:
                 continue
+            keys = SearchKeys(*each.sounds)
             if not (in_lines or self._asked.sound in keys.lyrics + keys.misfits):
                 keys = SearchKeys(keys.titles, "", "", keys.openings, keys.hints)
             its = score(self._asked, keys, each.title_key, self._least)
@@ -96,13 +79,10 @@ class Finder:
                 self._least = max(self._least, least_points(its.points))
 
     def _records(self, krithi_ids: Sequence[str]) -> dict[str, Composition]:
-        query = """SELECT id, (composition - 'notation' - 'meanings')::text FROM krithis
-                   WHERE id = ANY(%s) AND composition NOTNULL"""
+        query = f"""SELECT id, (composition - 'notation' - 'meanings')::text
+                    FROM {self._catalogue.prefix}krithis WHERE id = ANY(%s) AND composition NOTNULL"""
         rows = self._catalogue.db.execute(query, [list(krithi_ids)], prepare=False) if krithi_ids else ()
-        records = {krithi_id: Composition.model_validate_json(body) for krithi_id, body in rows}
-        return (
-            {key: in_public(each, self._rules) for key, each in records.items()} if self._rules else records
-        )
+        return {krithi_id: Composition.model_validate_json(body) for krithi_id, body in rows}
 
     def _line(self, composition: Composition) -> str | None:
         """One line if it has nearly all that two have."""

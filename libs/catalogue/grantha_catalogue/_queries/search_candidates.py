@@ -6,24 +6,22 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.facets import hashes_of
 from grantha_catalogue._queries.search_keys import grams_of, head_grams
 from grantha_catalogue._queries.search_ranking import Remembered
 from grantha_runtime._arrays import array_of
-from grantha_runtime._database import Db
 
 RANKED, _ALIKE = 60, 30
 _SHORTEST_LINE = 4  # fewer sounds are in nearly every lyric, so only titles are searched for them
 _STRETCH, _STEP, _MOST_STRETCHES = 7, 2, 24
 _COMMON = 200
 """A stretch that so many krithis have tells nothing."""
-_SOUNDS = "ARRAY[titles, lyrics, CASE WHEN %(misfits)s THEN misfits ELSE '' END, openings, hints]"
+_SOUNDS = "ARRAY[titles, lyrics, misfits, openings, hints]"
 # The LIMIT keeps the planner from starting at the facets, which nearly every card may have.
-_CARD = "LATERAL (SELECT * FROM cards WHERE id = found.id LIMIT 1) AS card"
+_CARD = "LATERAL (SELECT * FROM {prefix}cards WHERE id = found.id LIMIT 1) AS card"
 _EXACT = f"""
     SELECT found.id, title_key, cardinality(sources),
            CASE WHEN row_number() OVER best_first <= {RANKED} THEN {_SOUNDS} END
-    FROM sound_keys AS found, {_CARD} WHERE {{found}} AND hashes @> %(facets)s::text::bigint[]
+    FROM {{prefix}}sound_keys AS found, {_CARD} WHERE {{found}} AND facets @> %(facets)s::text[]
     WINDOW best_first AS (ORDER BY CASE
         WHEN title_key = %(key)s THEN 0
         WHEN starts_with(title_key, %(key)s) THEN 1
@@ -35,32 +33,26 @@ _EXACT = f"""
 # Each stretch comes as its grams in heads and, if lines are searched, in lines. What is common in heads is
 # nearly always commoner in lines, where finding that out would cost most, so there it is not looked for.
 _SHARING = f"""
-    SELECT found.id, title_key, cardinality(sources), (SELECT {_SOUNDS} FROM sound_keys WHERE id = found.id)
+    SELECT found.id, title_key, cardinality(sources),
+           (SELECT {_SOUNDS} FROM {{prefix}}sound_keys WHERE id = found.id)
     FROM (
         SELECT id, sum(1 / sqrt(krithis)) AS weight
         FROM unnest(%(heads)s::text[], %(lines)s::text[]) AS stretch (head, line), LATERAL (
-            WITH in_heads AS (SELECT id FROM sound_keys WHERE grams @> head::smallint[] LIMIT {_COMMON})
+            WITH in_heads AS (
+                SELECT id FROM {{prefix}}sound_keys WHERE grams @> head::smallint[] LIMIT {_COMMON})
             SELECT id, count(*) OVER () AS krithis FROM in_heads UNION ALL
             SELECT id, count(*) OVER () FROM (
-                SELECT id FROM sound_keys WHERE grams @> line::smallint[]
+                SELECT id FROM {{prefix}}sound_keys WHERE grams @> line::smallint[]
                 AND line NOTNULL AND (SELECT count(*) FROM in_heads) < {_COMMON} LIMIT {_COMMON}) AS in_lines
             ) AS shared
         WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
-    WHERE hashes @> %(facets)s::text::bigint[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
+    WHERE facets @> %(facets)s::text[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
 _NAMED = f"""
     SELECT found.id, title_key, cardinality(sources), {_SOUNDS}
-    FROM sound_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
+    FROM {{prefix}}sound_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
 # The planner overrates the index's list of new entries, and would read every lyric instead.
-_BY_INDEX = """SELECT set_config('enable_seqscan', 'off', {local}),
-                      set_config('plan_cache_mode', 'force_generic_plan', {local})"""
-
-
-class SearchCatalogue(Catalogue):
-    """On a connection that is kept for searches, so that none has to set the planner."""
-
-    @staticmethod
-    def set_up(db: Db) -> None:
-        db.execute(_BY_INDEX.format(local=False))
+_BY_INDEX = """SELECT set_config('enable_seqscan', 'off', true),
+                      set_config('plan_cache_mode', 'force_generic_plan', true)"""
 
 
 class Findable(NamedTuple):
@@ -76,16 +68,15 @@ class Candidates:
     catalogue: Catalogue
     asked: Remembered
     facets: Sequence[str]
-    misfits: bool
 
     def exact(self) -> list[Findable]:
         """All of them, the likeliest first."""
-        found = f"strpos(titles || lyrics {'|| misfits' * self.misfits}, %(sound)s) > 0"
+        found = "strpos(titles || lyrics || misfits, %(sound)s) > 0"
         if grams := grams_of(self.asked.sound):
             found += " AND grams @> %(grams)s::text::smallint[]"
         elif len(self.asked.sound) < _SHORTEST_LINE:
             found = "strpos(titles, ' ' || %(sound)s) > 0"
-        query = _EXACT.format(found=found)
+        query = _EXACT.replace("{found}", found)
         return self._found(query, key=self.asked.key, sound=self.asked.sound, grams=array_of(grams))
 
     def alike(self, *, in_lines: bool) -> list[Findable]:
@@ -104,12 +95,9 @@ class Candidates:
         return self._found(_NAMED, ids=list(krithi_ids)) if krithi_ids else []
 
     def _found(self, query: str, **values: object) -> list[Findable]:
-        values |= {"facets": hashes_of(self.facets), "misfits": self.misfits}
         db = self.catalogue.db
-        if isinstance(self.catalogue, SearchCatalogue):
-            rows = db.execute(query, values, binary=True)
-        else:
-            with db.pipeline():  # one exchange, and one transaction for the settings to last
-                db.execute(_BY_INDEX.format(local=True))
-                rows = db.execute(query, values, binary=True)
+        with db.pipeline():  # one exchange, and one transaction for the settings to last
+            db.execute(_BY_INDEX)
+            query = query.replace("{prefix}", self.catalogue.prefix)
+            rows = db.execute(query, values | {"facets": list(self.facets)}, binary=True)
         return [*map(Findable._make, rows.fetchall())]

@@ -17,7 +17,7 @@ _PAIRS = """
     WHERE m.body -> 'possibleDuplicates' <> '[]' AND krithi_id < other_id ORDER BY similarity DESC, 1, 2"""
 _LEFT_OUT = """
     SELECT key AS witness_id, w ->> 'text' AS text
-    FROM readings AS r, jsonb_array_elements(whole(body) #> '{witness,record,warnings}') AS w
+    FROM readings AS r, jsonb_array_elements(body #> '{witness,record,warnings}') AS w
     WHERE body #> '{witness,record,warnings}' @> '[{"code": "unplaced-text"}]'
       AND w ->> 'code' = 'unplaced-text' AND w ->> 'text' IS NOT NULL
       AND version = (SELECT max(version) FROM readings WHERE key = r.key)"""
@@ -68,7 +68,7 @@ def attested(catalogue: Catalogue, krithi_ids: Sequence[str] | None = None) -> l
 
 def krithis_of(catalogue: Catalogue, witness_ids: Sequence[str]) -> list[str]:
     return texts(
-        catalogue.db, "SELECT krithi_id FROM attestations WHERE witness_id = ANY(%s)", [list(witness_ids)]
+        catalogue.db, "SELECT krithi_id FROM evidence WHERE witness_id = ANY(%s)", [list(witness_ids)]
     )
 
 
@@ -94,7 +94,7 @@ def proposals_as_json(catalogue: Catalogue) -> Iterator[Iterator[str]]:
     with catalogue.db.transaction():
         catalogue.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         catalogue.db.execute("LOCK TABLE schema_migrations IN ACCESS SHARE MODE")
-        rows = catalogue.stream("SELECT whole(body) ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
+        rows = catalogue.stream("SELECT body ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
         yield (proposal for (proposal,) in rows)
 
 
@@ -107,6 +107,6 @@ def changed_after(catalogue: Catalogue, krithi_ids: Collection[str], moment: dat
 def totals(catalogue: Catalogue) -> tuple[int, dict[str, int]]:
     """How many krithis have a proposal, and how many of their witnesses each source gives."""
     query = """SELECT w ->> 'sourceName', count(*)
-               FROM proposals, jsonb_array_elements(summary_in(summary, body) -> 'witnesses') AS w
+               FROM proposals, jsonb_array_elements(summary -> 'witnesses') AS w
                GROUP BY 1"""
     return scalar(catalogue.db, "SELECT count(summary) FROM proposals"), counts(catalogue.db, query)

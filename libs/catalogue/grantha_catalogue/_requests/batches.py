@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from grantha_catalogue._queries.batches import FAILED, Batches, WrongBatchState
+from grantha_catalogue._requests.decisions import in_bulk
 from grantha_contracts.events.batches import BatchCancelled, BatchFinalized, BatchPaused, BatchResumed
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import DecisionSubmitted
@@ -66,8 +67,6 @@ def decide_all(
     for row in batches.in_review(batch_id):
         if row.review_kind not in ("proposal", "change"):
             left[f"a {row.review_kind} is decided on its own"] += 1
-        elif action == "accept" and row.fails_a_check:
-            left["it fails a check"] += 1
         elif action == "accept" and row.vote_confidence == "LOW" and not include_low:
             left["the vote is LOW"] += 1
         elif (action, row.review_kind) == ("reject", "proposal") and not documents.issuperset(
@@ -84,7 +83,8 @@ def decide_all(
                     signature=signature,
                 )
             )
-    return Verdicts(decisions, dict(left))
+    bulk = in_bulk(batches.catalogue, decisions)
+    return Verdicts(bulk.decisions, dict(left + Counter(bulk.left.values())))
 
 
 def _allow(batches: Batches, batch_id: str, action: str) -> None:

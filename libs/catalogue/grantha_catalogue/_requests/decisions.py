@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import combinations, product
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from grantha_carnatic._naming import known
 from grantha_carnatic._reference import Reference
-from grantha_catalogue._queries import lineage, witnesses
+from grantha_catalogue._queries import lineage, reviews, samples, witnesses
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi, NotFound
 from grantha_contracts.events.judgements import Signature, VoteOverridden, WitnessesJudged
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.identity import NameKind
 from grantha_contracts.record import SectionType
 from grantha_contracts.standing import Change
+
+
+class Bulk(NamedTuple):
+    decisions: list[DecisionSubmitted]
+    left: dict[str, str]
+    """By krithi, why it must be decided on its own."""
 
 
 def decision_on(
@@ -34,6 +40,21 @@ def decision_on(
         changes=tuple(changes),
         signature=signature,
     )
+
+
+def in_bulk(catalogue: Catalogue, decisions: Sequence[DecisionSubmitted]) -> Bulk:
+    """Decisions that are made together. A krithi with a known doubt is left for a person to accept."""
+    records = [each.krithi_id for each in decisions if each.action == "accept"]
+    enriched = [each.krithi_id for each in decisions if each.action == "accept-enrichment"]
+    wrong = samples.found_wrong(catalogue, "review", records) + samples.found_wrong(
+        catalogue, "generated", enriched
+    )
+    left = {
+        **dict.fromkeys(reviews.open_duplicates(catalogue, records), "it has a possible duplicate"),
+        **dict.fromkeys(wrong, "a sample found it wrong"),
+        **dict.fromkeys(reviews.failing_checks(catalogue, records), "it fails a check"),
+    }
+    return Bulk([each.but(is_bulk=True) for each in decisions if each.krithi_id not in left], left)
 
 
 def overriding(

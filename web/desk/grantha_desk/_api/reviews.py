@@ -13,7 +13,7 @@ from grantha_catalogue._queries.cards import facet
 from grantha_catalogue._queries.catalogue import Catalogue, Krithi
 from grantha_catalogue._queries.history import changed_since
 from grantha_catalogue._queries.listing import Listed, Page, cards, listed
-from grantha_catalogue._requests.decisions import decision_on, overriding, with_entity
+from grantha_catalogue._requests.decisions import decision_on, in_bulk, overriding, with_entity
 from grantha_contracts.composition import Difference
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.record import Script, SectionType
@@ -120,7 +120,6 @@ def decide_in_bulk(
         raise Problem(409, f"The vote is LOW on {low} of these {len(seen)}.", confirm="confirmLow")
     enrichments = reviews.enrichment_versions(catalogue, seen)
     kept_out = {row.id for row in rows if row.state == "accepted"}  # by a curator, who may publish it again
-    flawed = reviews.failing_checks(catalogue, seen) if body.action == "accept" and len(seen) > 1 else []
     decisions = [
         DecisionSubmitted(
             krithi_id=krithi_id,
@@ -131,11 +130,11 @@ def decide_in_bulk(
             signature=user.signs(body.reason),
         )
         for krithi_id, version in seen.items()
-        if krithi_id not in flawed
     ]
+    decisions, left = in_bulk(catalogue, decisions)
     receipt, refusals = put(desk, catalogue, decisions, response)
     refused = {each.krithi_id: each.reasons for each in refusals}
-    refused |= dict.fromkeys(flawed, ("it fails a check, so it is decided on its own",))
+    refused |= {krithi_id: (f"{why}, so it is decided on its own",) for krithi_id, why in left.items()}
     return BulkReceipt(**dict(receipt), decided=len(seen) - len(refused), refused=refused)
 
 

@@ -1,65 +1,39 @@
 """For machines and for taking away: downloads, the sitemap and the feed."""
 
-from collections import defaultdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 
-from grantha_catalogue._files.formats import FORMATS, Format
+from grantha_catalogue._files.formats import FORMATS
 from grantha_catalogue._queries import canon
-from grantha_catalogue._queries.catalogue import Catalogue, NotFound
+from grantha_catalogue._queries.catalogue import NotFound
 from grantha_catalogue._queries.history import as_published
 from grantha_catalogue._queries.listing import tally
 from grantha_site._pages.rendering import TEMPLATES, origin_of, render
-from grantha_web._models import TheCatalogue
+from grantha_web._models import TheCanon
 
 router = APIRouter()
 
 _IN_A_SITEMAP, _IN_THE_FEED = 40_000, 50
 
 
-class Downloads:
-    """Each file is made once for each state of the canon."""
-
-    def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="grantha-downloads-")
-        self._locks: dict[Format, Lock] = defaultdict(Lock)
-
-    def file(self, catalogue: Catalogue, kind: Format, edition: str) -> Path:
-        folder = Path(self._folder.name)
-        path = folder / f"{edition}-{kind.file_name}"
-        with self._locks[kind]:
-            if not path.exists():
-                earlier = sorted(folder.glob(f"*-{kind.file_name}"), key=lambda each: each.stat().st_mtime)
-                for stale in earlier[:-1]:  # the last may be about to be sent
-                    stale.unlink()
-                with (unfinished := path.with_suffix(".part")).open("wb") as file:
-                    kind.write(canon.everything(catalogue), file)
-                unfinished.rename(path)
-        return path
-
-
 @router.get("/data")
-def data(request: Request, catalogue: TheCatalogue) -> Response:
-    rules = catalogue.rules()
-    sources = [(rules.source(name), krithis) for name, krithis in tally(catalogue, "canon/source").items()]
+def data(request: Request, catalogue: TheCanon) -> Response:
+    rules = canon.rules_of_sources(catalogue)
+    sources = [(rules.source(name), krithis) for name, krithis in tally(catalogue, "source").items()]
     return render(request, "data.html", formats=FORMATS.values(), sources=sources)
 
 
 @router.get("/downloads/{name}")
-def download(request: Request, catalogue: TheCatalogue, name: str) -> Response:
+async def download(request: Request, name: str) -> Response:
     if not (kind := next((each for each in FORMATS.values() if each.file_name == name), None)):
         raise NotFound("There is no such download.")
-    edition = "-".join(map(str, canon.edition(catalogue)))
-    headers = {"ETag": f'W/"{edition}"'}
+    made = await request.app.state.downloads.file(kind)
+    headers = {"ETag": f'W/"{made.cursor}"'}
     if headers["ETag"] in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
-    path = request.app.state.downloads.file(catalogue, kind, edition)
-    return FileResponse(path, headers=headers, media_type=kind.media_type, filename=name)
+    return FileResponse(made.path, headers=headers, media_type=kind.media_type, filename=name)
 
 
 @router.get("/robots.txt")
@@ -71,7 +45,7 @@ def robots(request: Request) -> Response:
 
 @router.get("/sitemap.xml")
 def sitemap(
-    request: Request, catalogue: TheCatalogue, part: Annotated[int | None, Query(ge=0, le=10**4)] = None
+    request: Request, catalogue: TheCanon, part: Annotated[int | None, Query(ge=0, le=10**4)] = None
 ) -> Response:
     """Past the protocol's limit for one file, it is an index of parts."""
     parts = range(-(-tally(catalogue, "state").get("published", 0) // _IN_A_SITEMAP))
@@ -83,7 +57,7 @@ def sitemap(
 
 
 @router.get("/feed.xml")
-def feed(request: Request, catalogue: TheCatalogue) -> Response:
+def feed(request: Request, catalogue: TheCanon) -> Response:
     entries = [(entry, as_published(entry)) for entry in canon.recent(catalogue, _IN_THE_FEED)]
     return _xml(request, "feed.xml", "application/atom+xml", entries=entries)
 

@@ -12,7 +12,7 @@ from grantha_catalogue._queries.listing import tally
 from grantha_contracts.identity import NameKind
 from grantha_site._pages.rendering import render
 from grantha_web._browsing import Browsing, counted, found
-from grantha_web._models import TheCatalogue, TheModels
+from grantha_web._models import TheCanon, TheModels
 
 router = APIRouter()
 
@@ -21,8 +21,8 @@ _ON_THE_HOME_PAGE = 8
 
 
 @router.get("/home")
-def home(request: Request, models: TheModels, catalogue: TheCatalogue) -> Response:
-    shelves = {name: counted(models, catalogue, f"canon/{name}") for name in get_args(Shelf)}
+def home(request: Request, models: TheModels, catalogue: TheCanon) -> Response:
+    shelves = {name: counted(models, catalogue, name) for name in get_args(Shelf)}
     recent = [
         krithi for entry in canon.recent(catalogue, _ON_THE_HOME_PAGE) if (krithi := as_published(entry))
     ]
@@ -32,7 +32,7 @@ def home(request: Request, models: TheModels, catalogue: TheCatalogue) -> Respon
 
 @router.get("/songs")
 def songs(
-    request: Request, models: TheModels, catalogue: TheCatalogue, asked: Annotated[Browsing, Query()]
+    request: Request, models: TheModels, catalogue: TheCanon, asked: Annotated[Browsing, Query()]
 ) -> Response:
     reference = models.reference(catalogue)
     chosen: dict[str, Any] = asked.model_dump(exclude={"q", "offset", "limit"}, exclude_defaults=True)
@@ -52,13 +52,13 @@ def songs(
         scale=raga_facts().get(asked.raga),
         melakarta=melakartas()[raga.mela - 1] if raga and raga.mela else None,
         composer=composer_facts().get(asked.composer),
-        page=found(models, catalogue, asked, "published", in_canon=True),
+        page=found(models, catalogue, asked),
     )
 
 
 @router.get("/by/{shelf}")
-def shelves(request: Request, models: TheModels, catalogue: TheCatalogue, shelf: Shelf) -> Response:
-    values = sorted(counted(models, catalogue, f"canon/{shelf}"), key=lambda each: each.name.casefold())
+def shelves(request: Request, models: TheModels, catalogue: TheCanon, shelf: Shelf) -> Response:
+    values = sorted(counted(models, catalogue, shelf), key=lambda each: each.name.casefold())
     return render(
         request, "shelf.html", shelf=shelf, values=values, scales=raga_facts() if shelf == "raga" else {}
     )

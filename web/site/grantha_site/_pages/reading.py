@@ -16,7 +16,7 @@ from grantha_site._api import RevisionNumber
 from grantha_site._pages.rendering import MOST_IN_A_BOOK, book_of, origin_of, render
 from grantha_site._records import Past, current, past_revisions, revision_of
 from grantha_web._inputs import PathId
-from grantha_web._models import TheCatalogue
+from grantha_web._models import TheCanon
 from grantha_web._problems import Problem
 
 router = APIRouter()
@@ -32,7 +32,7 @@ class InScript(NamedTuple):
 
 @router.get("/songs/{krithi_id}")
 def song(
-    request: Request, catalogue: TheCatalogue, krithi_id: PathId, script: str = "", beside: str = ""
+    request: Request, catalogue: TheCanon, krithi_id: PathId, script: str = "", beside: str = ""
 ) -> Response:
     if isinstance(krithi := current(catalogue, krithi_id), CanonRedirected):
         return RedirectResponse(
@@ -44,7 +44,7 @@ def song(
 @router.get("/songs/{krithi_id}/revisions/{revision}")
 def revision_page(
     request: Request,
-    catalogue: TheCatalogue,
+    catalogue: TheCanon,
     krithi_id: PathId,
     revision: RevisionNumber,
     script: str = "",
@@ -56,7 +56,7 @@ def revision_page(
 
 
 @router.get("/songs/{krithi_id}/sheet")
-def sheet(request: Request, catalogue: TheCatalogue, krithi_id: PathId, script: str = "") -> Response:
+def sheet(request: Request, catalogue: TheCanon, krithi_id: PathId, script: str = "") -> Response:
     if isinstance(krithi := current(catalogue, krithi_id), CanonRedirected):
         return RedirectResponse(f"/songs/{krithi.into}/sheet?{request.url.query}".rstrip("?"), 307)
     return render(
@@ -71,7 +71,7 @@ def sheet(request: Request, catalogue: TheCatalogue, krithi_id: PathId, script: 
 
 
 @router.get("/songbook")
-def songbook(request: Request, catalogue: TheCatalogue, script: str = "", title: str = "") -> Response:
+def songbook(request: Request, catalogue: TheCanon, script: str = "", title: str = "") -> Response:
     if len(ids := book_of(request)) > MOST_IN_A_BOOK:
         raise Problem(422, f"A songbook holds at most {MOST_IN_A_BOOK} krithis.")
     entries = canon.latest(catalogue, ids)

@@ -1,0 +1,52 @@
+"""Whose words an edited meaning keeps. A meaning is a living person's work, and a corrected one still is."""
+
+import re
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz
+
+from grantha_contracts.composition import Composition
+from grantha_contracts.standing import Edit
+
+_RUN = 4
+"""Words in a row. Two people who translate one stanza share few such runs."""
+_SHARE, _MANY_RUNS = 0.25, 8
+_RETOUCHED = 70
+_WORD = re.compile(r"[^\s.,;:!?()“”\"]+")
+
+
+def with_sources(edits: Iterable[Edit], *records: Composition | None) -> tuple[Edit, ...]:
+    """Notes in each edit of a meaning whose words it keeps, while the records still have those words."""
+    return tuple(
+        edit.but(source_ids=sources_of(edit, *records)) if edit.field == "meaning" else edit for edit in edits
+    )
+
+
+def sources_of(edit: Edit, *records: Composition | None) -> tuple[str, ...] | None:
+    """The witnesses' ids. None if it was made from a meaning that none of the records has any more."""
+    if edit.source_ids is not None:
+        return edit.source_ids
+    text = edit.value or ""
+    found = dict.fromkeys(
+        witness_id
+        for record in filter(None, records)
+        for meaning in record.meanings
+        if keeps_words_of(text, meaning.text)
+        for witness_id in (meaning.attribution.witness_id, *meaning.other_witness_ids)
+        if witness_id
+    )
+    return None if not found and keeps_words_of(text, edit.before or "") else tuple(found)
+
+
+def keeps_words_of(text: str, original: str) -> bool:
+    """Whether `text` is `original` corrected, cut down or added to, and not another's own wording."""
+    ours, theirs = _runs(text), _runs(original)
+    shared = len(ours & theirs)
+    if shared and shared >= min(_MANY_RUNS, _SHARE * min(len(ours), len(theirs))):
+        return True
+    return bool(text and original) and fuzz.ratio(text.casefold(), original.casefold()) >= _RETOUCHED
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = _WORD.findall(text.casefold())
+    return {tuple(words[at : at + _RUN]) for at in range(len(words) - _RUN + 1)}
