@@ -1,6 +1,7 @@
 """A document that changes, grows, is copied or is erased. An id stays with its work through all of it."""
 
 import shutil
+from contextlib import nullcontext
 from itertools import islice
 
 import pytest
@@ -107,6 +108,12 @@ def library(store, monkeypatch):
 
 
 @pytest.fixture
+def library_on_either_log(either_store):
+    with either_store.running(all_services()) if either_store.settings.kafka_bootstrap else nullcontext():
+        yield Library(either_store)
+
+
+@pytest.fixture
 def scan(tmp_path):
     return tmp_path / "scan.pdf"
 
@@ -128,8 +135,8 @@ def restore(new_database, tmp_path, request):
     return restored
 
 
-def test_songs_that_a_new_version_lacks_are_kept_and_reported(either_store, scan):
-    library = Library(either_store)
+def test_songs_that_a_new_version_lacks_are_kept_and_reported(library_on_either_log, scan):
+    library = library_on_either_log
     library.take(write_book(scan, [A, B, C]))
     before = library.songs()
     _, item = library.take(write_book(scan, [D]))
@@ -307,9 +314,17 @@ def test_a_request_that_no_front_has_checked_moves_no_document(library):
 
 
 def test_a_file_of_no_known_source_takes_the_first_that_is_named(library, scan):
-    library.take(write_book(scan, [A]), None)
-    library.take(scan)
-    assert library.rows("SELECT source_name FROM evidence") == [(SOURCE,)]
+    library.take(write_book(scan, [A, B]), None, "1")
+    library.take(scan, pages="2")
+    assert library.rows("SELECT source_name FROM evidence") == [(SOURCE,)] * 2
+
+
+def test_pages_of_a_new_version_on_which_no_song_begins_fail(library, scan):
+    library.take(write_book(scan, [A]))
+    library.take(write_book(scan, [B]), pages="1")
+    assert library.take(scan, pages="9")[1].outcome == "failed"
+    library.replay()
+    assert library.songs().keys() == titles(A, B)
 
 
 def test_the_same_bytes_are_one_witness_however_they_come(library, scan, tmp_path):

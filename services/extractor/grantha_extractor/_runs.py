@@ -47,9 +47,12 @@ class DocumentRun:
                 if is_asked and self.is_import:
                     return
                 continue
+            pages = Pages() if version.pages == self.asked.pages else Pages.parse(self.asked.pages)
+            if is_asked and not any(each.first_page in pages for each in records):
+                self._failures[version.blob.checksum] = f"no composition begins on page {self.asked.pages}"
+                return
             numbered = dict(zip(self.works.add(records), records, strict=True))
             if is_asked:
-                pages = Pages() if version.pages == self.asked.pages else Pages.parse(self.asked.pages)
                 self._found = {work: each for work, each in numbered.items() if each.first_page in pages}
             if not self._has_read:
                 self.source_name, self._has_read = records[0].source_name, True

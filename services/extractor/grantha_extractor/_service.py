@@ -157,7 +157,8 @@ def _planned(
         run.remarks.append(
             f"it stays a document of {source}. To move it: {how_to_move(own.url, own.source_name)}"
         )
-    if own and only_bytes:  # the other pages of these bytes have been read already
+    gains_a_source = source and state.filed_under(db, event.subject) == UNKNOWN_SOURCE
+    if own and only_bytes and not gains_a_source:  # the other pages of these bytes have been read already
         run.scope = Pages.parse(own.pages)
         return run, [latest.but(pages=own.pages)]
     return run, versions

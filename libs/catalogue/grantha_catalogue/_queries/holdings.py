@@ -60,5 +60,6 @@ def everything_held(catalogue: Catalogue) -> set[str]:
 def erased(catalogue: Catalogue) -> set[str]:
     """The checksums of erased files, and the ids of erased documents. A log may have only the ids."""
     query = """SELECT body ->> 'erasedChecksum' FROM cancellations WHERE body ->> 'erasedChecksum' NOTNULL
-               UNION SELECT id FROM retracted_documents WHERE url IS NULL"""
+               UNION SELECT id FROM retracted_documents AS r
+               WHERE NOT EXISTS (SELECT FROM import_requests WHERE key = r.id)"""
     return set(texts(catalogue.db, query))
