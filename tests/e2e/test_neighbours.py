@@ -73,8 +73,10 @@ def test_librdkafkas_debug_contexts_stop_nothing(kafka_settings):
 
 class Forbidding(BaseHTTPRequestHandler):
     def do_PUT(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
+        self.rfile.read(int(self.headers["Content-Length"] or 0))
         self.send_error(403)
+
+    do_GET = do_PUT
 
     def log_message(self, *arguments):
         pass

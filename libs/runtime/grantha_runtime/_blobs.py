@@ -35,6 +35,10 @@ PROBE = b"grantha doctor\n"
 _CITATION = re.compile(rb'"checksum": ?"([0-9a-f]{64})", ?"size": ?([0-9]+)')
 _STORED = re.compile(r"(?:(?P<store>[0-9a-f]{32})/)?([0-9a-f]{2})/(?P<checksum>\2[0-9a-f]{62})")
 _STORE_ID = re.compile(r"[0-9a-f]{32}")
+_REFUSED = (
+    "the blob store: it refuses these credentials. They need to get, put and list objects: "
+    "without the right to list, S3 answers 403 for an object that is missing"
+)
 _WRITERS, _MOST_UNWRITTEN, _SMALL_BYTES = 16, 64, 2**20
 
 
@@ -199,9 +203,8 @@ def _reaching_the_store() -> Iterator[None]:
     try:
         yield
     except (PermissionDeniedError, UnauthenticatedError, PermissionError) as error:
-        raise Unavailable(
-            "the blob store: it refuses these credentials. They need to get, put and list objects: "
-            "without the right to list, S3 answers 403 for an object that is missing"
-        ) from error
+        raise Unavailable(_REFUSED) from error
     except GenericError as error:
-        raise Unavailable("the blob store: " + str(error).partition("\n")[0]) from error
+        cause = str(error).partition("\n")[0]
+        # obstore gives a refused listing no type of its own.
+        raise Unavailable(_REFUSED if "403 Forbidden" in cause else f"the blob store: {cause}") from error
