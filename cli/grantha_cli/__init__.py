@@ -1,3 +1,2 @@
 """The `grantha` command, and the only package that imports several services."""
 
-import grantha_compat

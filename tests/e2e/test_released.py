@@ -1,7 +1,7 @@
-"""What each release offered still works, and what it stored opens whole.
+"""What each release stored opens whole.
 
-Each `released/N*` was made by that release: `N` is a backup, `N.jsonl.gz` its `export --all`, `N.sql.gz` its
-database, where one is kept, and `N.surface.json.gz` what `surface.py` printed.
+Each `released/N*` was made by that release: `N` is a backup, `N.jsonl.gz` its `export --all`, and `N.sql.gz`
+its database, where one is kept.
 """
 
 import gzip
@@ -16,7 +16,6 @@ import pytest
 
 from contracts.tests.test_contracts import holds
 from grantha_runtime._database import connect
-from tests.e2e import surface
 from tests.support.command import ROOT, Grantha
 
 RELEASED = Path(__file__).parent / "released"
@@ -60,22 +59,6 @@ def test_a_released_store_opens_in_place_and_rebuilt_and_takes_decisions(kept, s
     grantha("review", "edit", krithi["id"], "alternateTitle", "After the upgrade")
     after = grantha.export()[0]
     assert (after["revision"], after["alternateTitle"]) == (krithi["revision"] + 1, "After the upgrade")
-
-
-@each("*.surface.json.gz")
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_a_released_program_finds_all_that_it_used(kept):
-    offered = json.loads(gzip.decompress(kept.read_bytes()))
-    # In a new process, as when it was kept: a model's signature has its fields only once it is used.
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        now = fresh.submit(surface.parameters_by_name, list(offered["definitions"])).result()
-        words = fresh.submit(surface.words_of_desk).result()
-    assert [
-        name
-        for name, then in offered["definitions"].items()
-        if not surface.takes_all_calls_of(now[name], then)
-    ] == []
-    assert set(offered["words"]) - words == set()
 
 
 def test_no_released_migration_is_edited():

@@ -1,3 +1,2 @@
 """Carnatic music as far as the catalogue needs it: scripts, spellings, names and rules."""
 
-import grantha_compat

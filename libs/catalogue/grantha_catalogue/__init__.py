@@ -1,3 +1,2 @@
 """What the command and the pages share: the read models, people's requests, and their files."""
 
-import grantha_compat

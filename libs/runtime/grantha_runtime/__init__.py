@@ -1,3 +1,2 @@
 """Runs a service: at-least-once delivery with one effect, on Kafka or the embedded log."""
 
-import grantha_compat

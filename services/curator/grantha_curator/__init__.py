@@ -1,3 +1,2 @@
 """Reviews proposals and publishes the canon."""
 
-import grantha_compat

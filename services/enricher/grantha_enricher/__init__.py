@@ -1,3 +1,2 @@
 """Proposes what no witness supplies."""
 
-import grantha_compat

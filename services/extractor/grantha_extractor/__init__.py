@@ -1,3 +1,2 @@
 """Reads documents into witnesses."""
 
-import grantha_compat

@@ -1,3 +1,2 @@
 """Turns import requests into immutable blobs."""
 
-import grantha_compat

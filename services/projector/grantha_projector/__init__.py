@@ -1,3 +1,2 @@
 """Folds the log into the read models."""
 
-import grantha_compat

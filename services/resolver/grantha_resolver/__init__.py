@@ -1,3 +1,2 @@
 """Recognises one krithi across its witnesses."""
 
-import grantha_compat

@@ -1,3 +1,2 @@
 """Builds a krithi's proposal from its witnesses."""
 
-import grantha_compat
