@@ -9,7 +9,7 @@ test: setup-test  ## every test, on real Kafka and PostgreSQL
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: setup-test  ## the domain, the contracts and the readers of text, in about a minute
-	$(BIN)/pytest -q -n 2 contracts libs/carnatic libs/catalogue services/extractor/tests/reading $(ARGS)
+	$(BIN)/pytest -q -n 2 contracts libs/carnatic libs/tables libs/application services/extractor/tests/reading $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -6,11 +6,11 @@ from uuid import uuid4
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from grantha_runtime._database import connect
-from grantha_runtime._logging import configure_logging
-from grantha_runtime._postgres import Cluster
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.database import connect
+from grantha_runtime.storage.postgres import Cluster
+from grantha_runtime.store.opening import open_store
+from grantha_runtime.telemetry.logs import configure_logging
 from tests.support.broker import NoBroker, any_broker, memory_if_roomy, no_broker
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")

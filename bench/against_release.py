@@ -19,8 +19,8 @@ from urllib.parse import quote, urlsplit
 from uuid import uuid4
 
 from bench.deployments import embedded, stopwatch, verdict
-from grantha_runtime._database import connect, scalar
-from grantha_runtime._postgres import Cluster
+from grantha_runtime.storage.database import connect, scalar
+from grantha_runtime.storage.postgres import Cluster
 from tests.support.released import released_path
 
 CLIENTS, SECONDS = 8, 5

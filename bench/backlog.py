@@ -13,21 +13,21 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from grantha_carnatic import _naming as naming
-from grantha_carnatic._keys import match_key
-from grantha_carnatic._likeness import same_name, same_title
-from grantha_catalogue._queries import canon, samples
-from grantha_catalogue._queries.catalogue import Catalogue, Krithi
-from grantha_catalogue._queries.listing import listed, tally
-from grantha_catalogue._queries.names import waiting_names
-from grantha_catalogue._requests import sampling
-from grantha_catalogue._requests.decisions import decision_on
-from grantha_cli._deployment import Deployment, deployment, sign
+from grantha_application.deployment import Deployment, deployment, sign
+from grantha_application.requests import sampling
+from grantha_application.requests.decisions import decision_on
+from grantha_carnatic.names import naming
+from grantha_carnatic.names.likeness import same_name, same_title
+from grantha_carnatic.text.keys import match_key
+from grantha_catalogue.queries import canon, samples
+from grantha_catalogue.queries.catalogue import Catalogue, Krithi
+from grantha_catalogue.queries.listing import listed, tally
+from grantha_catalogue.queries.names import waiting_names
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.payload import Payload
-from grantha_runtime._logging import configure_logging
-from grantha_runtime._settings import Settings
+from grantha_runtime.settings import Settings
+from grantha_runtime.telemetry.logs import configure_logging
 
 SOURCES = {
     "anthology": "guruguha.org",

@@ -13,8 +13,8 @@ from uuid import uuid4
 import psutil
 from pydantic import SecretStr
 
-from grantha_runtime._postgres import Cluster
-from grantha_runtime._settings import Settings
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.postgres import Cluster
 from tests.support.broker import any_broker
 from tests.support.command import SAMPLES, Grantha
 

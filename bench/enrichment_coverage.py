@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from bench.records import compositions
-from grantha_carnatic._temples import packaged_temples
+from grantha_carnatic.names.temples import packaged_temples
 from grantha_contracts.composition import Composition
 from grantha_contracts.lore import Lore
-from grantha_enricher._suggestions import suggestions_for
-from grantha_enricher._temple import Temples
+from grantha_enricher.suggestions import suggestions_for
+from grantha_enricher.temple import Temples
 
 
 def main() -> int:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from parsel import Selector
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document
 
 LIMIT, GROWTH_LIMIT = 3.0, 15.0
 TURNS = 60

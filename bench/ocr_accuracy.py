@@ -16,10 +16,10 @@ import pymupdf
 from rapidfuzz.distance import Levenshtein
 
 from bench.pdf_reading import EDITIONS
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.record import ExtractionRecord
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document, Unreadable
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document, Unreadable
 from tests.support.books import as_html, krithis, poor_scan, saved, shaped_page
 
 PAGES, LEAST_SHARE, MOST_ERROR = 20, 0.8, 0.15

@@ -14,14 +14,14 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from bench.backlog import KeyedCurator, Keys, fill
-from grantha_catalogue._files.formats import FORMATS
-from grantha_catalogue._queries import canon
-from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_cli._deployment import deployment
-from grantha_cli._replay import dry_run
-from grantha_desk._serving import serving
-from grantha_runtime._logging import configure_logging
-from grantha_runtime._settings import Settings
+from grantha_application.deployment import deployment
+from grantha_application.replay import dry_run
+from grantha_catalogue.exports.formats import FORMATS
+from grantha_catalogue.queries import canon
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_desk.serving import serving
+from grantha_runtime.settings import Settings
+from grantha_runtime.telemetry.logs import configure_logging
 from tests.support.desk import USERS, bearer
 from tests.support.open_data import assert_same_data, faults_of_tei, print_out, swaras_lost
 

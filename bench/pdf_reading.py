@@ -13,9 +13,9 @@ from statistics import median
 
 import pymupdf
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document
 from tests.support.books import anthology, krithis
 
 LIMIT, GROWTH_LIMIT = 1.15, 12.0

@@ -13,12 +13,12 @@ from pathlib import Path
 import pymupdf
 
 from bench.deployments import embedded, on_kafka, stopwatch, verdict
-from grantha_carnatic._keys import _remembered_key
+from grantha_carnatic.text.keys import _remembered_key
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import topics_read_by
-from grantha_projector._service import Projector
-from grantha_runtime._rebuild import rebuild
-from grantha_runtime._store import Store, open_store
+from grantha_projector.service import Projector
+from grantha_runtime.operations.rebuild import rebuild
+from grantha_runtime.store.opening import Store, open_store
 from tests.support import invented
 
 ROUNDS = int(os.environ.get("ROUNDS", "2"))

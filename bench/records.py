@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grantha_carnatic._reference import Reference
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.names.reference import Reference
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.identity import ResolvedWitness
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
-from grantha_voter._proposal import propose
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document
+from grantha_voter.proposal import propose
 
 
 def compositions(paths: Iterable[Path], source: str) -> Iterator[Composition]:

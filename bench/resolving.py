@@ -17,15 +17,15 @@ from pathlib import Path
 
 import psutil
 
-from grantha_carnatic._reference import Reference
+from grantha_carnatic.names.reference import Reference
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.extraction import KrithiExtracted
-from grantha_resolver._service import Resolver
-from grantha_runtime._database import scalar
-from grantha_runtime._effects import Effects
-from grantha_runtime._service import in_parts
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_resolver.service import Resolver
+from grantha_runtime.delivery.effects import Effects
+from grantha_runtime.service import in_parts
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.database import scalar
+from grantha_runtime.store.opening import open_store
 from services.resolver.tests.makers import extracted
 
 SMALL, LARGE, LIMIT = 2_500, 25_000, 1.5

@@ -17,13 +17,13 @@ from typing import NamedTuple
 from aksharamukha import transliterate
 
 from bench.backlog import fill
-from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.search import search
-from grantha_catalogue._queries.search_keys import sound_of
-from grantha_cli._deployment import deployment
+from grantha_application.deployment import deployment
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.search.finding import search
+from grantha_catalogue.search.keys import sound_of
 from grantha_contracts.composition import Composition
-from grantha_runtime._logging import configure_logging
-from grantha_runtime._settings import Settings
+from grantha_runtime.settings import Settings
+from grantha_runtime.telemetry.logs import configure_logging
 
 EACH, FIRST, IN_FIVE = 60, 0.95, 0.98
 _AS_SOUTHERNERS_SPELL = {

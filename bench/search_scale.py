@@ -12,12 +12,12 @@ from statistics import median
 
 from bench.deployments import stopwatch, verdict
 from bench.search_recall import slipped
-from grantha_catalogue._queries.search import search
-from grantha_cli._deployment import deployment
-from grantha_cli._services import service_class
+from grantha_application.deployment import deployment
+from grantha_application.services import service_class
+from grantha_catalogue.search.finding import search
 from grantha_contracts.envelope import new_event
-from grantha_runtime._service import in_parts
-from grantha_runtime._settings import Settings
+from grantha_runtime.service import in_parts
+from grantha_runtime.settings import Settings
 from tests.support.builders import variant, voted
 from tests.support.invented import works
 

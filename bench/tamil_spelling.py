@@ -11,7 +11,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from bench.records import compositions
-from grantha_carnatic._generating import regenerated
+from grantha_carnatic.text.generating import regenerated
 
 _WORD = re.compile("[அ-்]{4,}")
 

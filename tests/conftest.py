@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime.settings import Settings
+from grantha_runtime.store.opening import open_store
 from tests.support.desk import open_desk
 
 

@@ -3,7 +3,10 @@
 import ast
 import re
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
+
+import grimp
 
 from grantha_contracts.topics import SERVICES
 from tests.support.command import ROOT
@@ -27,7 +30,8 @@ def nodes(kind, under=""):
 
 
 def test_only_the_queries_run_sql_on_the_read_models():
-    readers = r"(cli|web|api|services/projector|libs/catalogue)/(?!.*/_queries/|.*/_files/tables)"  # SQLite
+    readers = r"(cli|web|api|services/projector|libs/catalogue|libs/application)/"
+    readers += r"(?!.*/(queries|search|folds)/|.*/exports/tables)"  # the last writes SQLite
     sql = re.compile(r"\b(SELECT|INSERT INTO|DELETE FROM|UPDATE)\s")
     assert [path for path, node in nodes(ast.Constant, readers) if sql.search(str(node.value))] == []
     assert [
@@ -48,6 +52,14 @@ def test_no_two_classes_share_a_name():
     assert {name: paths for name, paths in homes.items() if len(paths) > 1 and name[0] != "_"} == {}
 
 
-def test_every_module_is_private_unless_it_is_declared():
-    public = [path for path in TREES if "/_" not in path and not path.startswith("contracts/")]
-    assert sorted(public) == ["api/grantha/sites.py", "cli/grantha_cli/main.py"]
+def test_no_folder_has_more_than_twenty_modules():
+    folders = Counter(path.rpartition("/")[0] for path in TREES if not path.endswith("__init__.py"))
+    assert {folder: count for folder, count in folders.items() if count > 20} == {}
+
+
+def test_no_import_runs_in_a_circle():
+    """Imports inside functions and for type checking count too."""
+    graph = grimp.build_graph(*(path.rpartition("/")[2] for path in PACKAGES["packages"]), cache_dir=None)
+    TopologicalSorter(
+        {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+    ).prepare()

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from grantha_carnatic._melas import scale_of
-from grantha_carnatic._names import blurred, name_key, skeleton
+from grantha_carnatic.music.melas import scale_of
+from grantha_carnatic.names.keys import blurred, name_key, skeleton
 
 DATA = Path(__file__).parents[1] / "libs/carnatic/grantha_carnatic/data"
 RAGA_COLUMNS = ("id", "name", "mela", "aliases", "arohanam", "avarohanam", "source", "is_rare")

@@ -5,17 +5,17 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
-from grantha_carnatic import _transliteration as scripts
-from grantha_carnatic._pages import Pages
-from grantha_carnatic._sources import packaged_rules
-from grantha_carnatic._transliteration import InexactSpelling
-from grantha_catalogue._queries.canon import everything
-from grantha_cli._deployment import deployment
-from grantha_cli._inputs import uri_of
+from grantha_application.deployment import deployment
+from grantha_application.files import uri_of
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.text import transliteration as scripts
+from grantha_carnatic.text.transliteration import InexactSpelling
+from grantha_catalogue.queries.canon import everything
 from grantha_contracts.events.canon import CanonPublished
 from grantha_contracts.record import ExtractionRecord, Script
-from grantha_extractor._extractor import Extractor
-from grantha_extractor._formats.document import Document, Unreadable
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.formats.document import Document, Unreadable
 
 __all__ = ["InexactSpelling", "Unreadable", "canon", "extract", "transliterate"]
 

@@ -1,2 +1,1 @@
 """The `grantha` command, and the only package that imports several services."""
-

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from grantha_cli._menu import Menu
-from grantha_cli._signals import on_termination
-from grantha_cli._spares import spares_of_the_command
-from grantha_runtime._collecting import collect_seldom
+from grantha_application.spares import spares_of_the_command
+from grantha_cli.menu import Menu
+from grantha_cli.signals import on_termination
+from grantha_runtime.collecting import collect_seldom
 
 app = typer.Typer(cls=Menu, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -31,8 +31,8 @@ def grantha(
     ] = False,
 ) -> None:
     """The system of record for Carnatic compositions."""
-    from grantha_runtime._logging import configure_logging
-    from grantha_runtime._settings import Settings
+    from grantha_runtime.settings import Settings
+    from grantha_runtime.telemetry.logs import configure_logging
 
     configure_logging(Settings().log_level or "error")
 
@@ -47,8 +47,8 @@ def main() -> None:
         spares_of_the_command().start_if_foreseen(sys.argv[1:])
         app(prog_name="grantha")
     except Exception as error:
-        from grantha_cli._failures import explained
-        from grantha_cli._terminal import complain
+        from grantha_cli.failures import explained
+        from grantha_cli.terminal import complain
 
         if not (failure := explained(error)):
             raise

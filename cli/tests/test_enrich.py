@@ -1,9 +1,9 @@
 import pytest
 
-from grantha_carnatic._reference import Reference
-from grantha_carnatic._temples import packaged_temples
-from grantha_catalogue._files.spreadsheet import NotATable
-from grantha_catalogue._files.temples import TempleFile
+from grantha_application.requests.temple_files import TempleFile
+from grantha_carnatic.names.reference import Reference
+from grantha_carnatic.names.temples import packaged_temples
+from grantha_tables.spreadsheet import NotATable
 from services.extractor.tests.test_notation import SHEET, as_pdf
 from tests.support.command import Grantha
 

@@ -3,7 +3,7 @@ import re
 import typer
 
 from grantha_cli.main import app
-from grantha_runtime._settings import Settings
+from grantha_runtime.settings import Settings
 from tests.support.command import ROOT, Grantha
 
 

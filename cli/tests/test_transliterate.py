@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from grantha_cli._commands.transliterate import app
+from grantha_cli.commands.looking.transliterate import app
 
 
 def run(*arguments, stdin=None):

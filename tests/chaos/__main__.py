@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from grantha_runtime._logging import configure_logging
+from grantha_runtime.telemetry.logs import configure_logging
 from tests.chaos import trials
 from tests.support.invented import write_repertoire
 

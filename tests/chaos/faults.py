@@ -10,7 +10,7 @@ import psycopg
 from confluent_kafka.admin import AdminClient
 
 from grantha_contracts.topics import SERVICES, TOPICS
-from grantha_runtime._errors import Unavailable
+from grantha_runtime.errors import Unavailable
 from tests.support.disk import filled
 
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 
-from grantha_catalogue._reports.digest import _ID, _hash
+from grantha_catalogue.reports.digest import _ID, _hash
 from grantha_contracts.composition import Composition
 
 _EDITED = "alternateTitle"

@@ -2,10 +2,10 @@
 
 import random
 
-from grantha_carnatic._reference import Reference
-from grantha_catalogue._queries.catalogue import Catalogue
-from grantha_catalogue._queries.listing import listed
-from grantha_cli._deployment import sign
+from grantha_application.deployment import sign
+from grantha_carnatic.names.reference import Reference
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.listing import listed
 from grantha_contracts.events.judgements import NameDefined
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.retraction import DocumentRetracted

@@ -8,17 +8,17 @@ from contextlib import ExitStack
 
 from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
 
-from grantha_cli._deployment import deployment
-from grantha_cli._services import service_class
+from grantha_application.deployment import deployment
+from grantha_application.services import service_class
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.ids import document_id
-from grantha_runtime import _ledger as ledger
-from grantha_runtime._errors import is_outage
-from grantha_runtime._postgres import Cluster
-from grantha_runtime._settings import Settings
-from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import open_store
+from grantha_runtime.delivery import ledger
+from grantha_runtime.errors import is_outage
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.postgres import Cluster
+from grantha_runtime.store.opening import open_store
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.chaos import people
 from tests.chaos.faults import Faults
 from tests.chaos.outcome import Outcome

@@ -6,13 +6,13 @@ import httpx
 from psycopg.conninfo import conninfo_to_dict
 from tenacity import retry, stop_after_delay, wait_fixed
 
-from grantha_catalogue._urls import document_at
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.events.operations import ReplayRequested
-from grantha_runtime._database import connect, scalar
-from grantha_runtime._probes import Probes
-from grantha_runtime._store import open_store
-from grantha_voter._service import Voter
+from grantha_pipeline.urls import document_at
+from grantha_runtime.operations.probes import Probes
+from grantha_runtime.storage.database import connect, scalar
+from grantha_runtime.store.opening import open_store
+from grantha_voter.service import Voter
 from tests.support.broker import free_port
 from tests.support.builders import signature
 from tests.support.command import Grantha

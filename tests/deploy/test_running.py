@@ -23,7 +23,7 @@ from psycopg.conninfo import make_conninfo
 from tenacity import retry, stop_after_delay, wait_fixed
 
 from grantha_contracts.topics import SERVICES
-from grantha_runtime._database import connect
+from grantha_runtime.storage.database import connect
 from tests.deploy.images import entry_point
 from tests.support.broker import NoBroker, free_port, local_broker, no_broker
 from tests.support.command import ROOT, SAMPLES

@@ -4,8 +4,8 @@ import subprocess
 import httpx
 import pytest
 
-from grantha_desk._access import users_in
-from grantha_runtime._errors import Misconfigured
+from grantha_desk.access import users_in
+from grantha_runtime.errors import Misconfigured
 from tests.support.command import Grantha
 from tests.support.desk import TOKENS, bearer
 

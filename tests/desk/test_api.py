@@ -3,9 +3,9 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import pytest
 
-from grantha_desk._nightly import run_if_due
-from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import open_store
+from grantha_desk.nightly import run_if_due
+from grantha_runtime.store.opening import open_store
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.support.broker import NoBroker, local_broker, no_broker
 from tests.support.command import SAMPLES
 from tests.support.desk import bearer, open_desk

@@ -6,14 +6,14 @@ from uuid import uuid4
 
 import pytest
 
-from grantha_cli._services import all_services, service_class
+from grantha_application.services import all_services, service_class
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.topics import SUBMITTER
-from grantha_runtime import _ledger as ledger
-from grantha_runtime._rebuild import rebuild
-from grantha_runtime._rebuild_all import rebuild_all
+from grantha_runtime.delivery import ledger
+from grantha_runtime.operations.rebuild import rebuild
+from grantha_runtime.operations.rebuild_all import rebuild_all
 from tests.support.builders import signature
 from tests.support.command import Grantha
 from tests.support.desk import open_desk

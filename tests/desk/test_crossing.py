@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from grantha_desk._serving import serving
-from grantha_runtime._store import open_store
+from grantha_desk.serving import serving
+from grantha_runtime.store.opening import open_store
 from tests.support.browsing import press, sign_in
 from tests.support.desk import LYRIC, OTHER_LYRIC, USERS, Client, bearer, open_desk
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 from playwright.sync_api import expect
 
-from grantha_cli._services import service_class
-from grantha_runtime._rebuild import rebuild
+from grantha_application.services import service_class
+from grantha_runtime.operations.rebuild import rebuild
 from tests.support.browsing import press, sign_in
 from tests.support.command import Grantha
 from tests.support.desk import LYRIC

@@ -14,11 +14,11 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_catalogue._files.export import all_lines, canon_lines
-from grantha_catalogue._queries.catalogue import NotFound
-from grantha_catalogue._requests.decisions import decision_on, judgements, unmerging
-from grantha_cli._services import all_services
+from grantha_application.requests.decisions import decision_on, judgements, unmerging
+from grantha_application.services import all_services
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_catalogue.exports.lines import all_lines, canon_lines
+from grantha_catalogue.queries.catalogue import NotFound
 from grantha_contracts.events.canon import CanonEvent, CanonPublished, CanonRedirected
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.events.judgements import RulesChanged, VoteOverridden
@@ -26,10 +26,10 @@ from grantha_contracts.events.operations import EventDeadLettered, ReplayRequest
 from grantha_contracts.events.review import DecisionRefused, StandingEvent
 from grantha_contracts.ids import document_id
 from grantha_contracts.standing import Change
-from grantha_extractor._service import ExtractorService
-from grantha_runtime._rebuild_all import rebuild_all
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_extractor.service import ExtractorService
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.settings import Settings
+from grantha_runtime.store.opening import open_store
 from tests.support.builders import signature
 from tests.support.invented import works
 from tests.support.stepper import Stepper

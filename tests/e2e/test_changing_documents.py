@@ -6,27 +6,27 @@ from itertools import islice
 
 import pytest
 
-from grantha_catalogue._files.erasure import Erasure
-from grantha_catalogue._queries import documents
-from grantha_catalogue._queries.batches import Batches
-from grantha_catalogue._queries.catalogue import NotFound
-from grantha_catalogue._requests import harvests
-from grantha_catalogue._requests.imports import Intake
-from grantha_catalogue._requests.retracting import retraction
-from grantha_catalogue._requests.undoing import undoing
-from grantha_cli._services import all_services
+from grantha_application.erasure import Erasure
+from grantha_application.requests import harvests
+from grantha_application.requests.imports import Intake
+from grantha_application.requests.retracting import retraction
+from grantha_application.requests.undoing import undoing
+from grantha_application.services import all_services
+from grantha_catalogue.queries import documents
+from grantha_catalogue.queries.batches import Batches
+from grantha_catalogue.queries.catalogue import NotFound
 from grantha_contracts.envelope import new_event, parse_event
 from grantha_contracts.events.fetching import FetchCancelled, ImportRequested
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.retraction import EventErased
 from grantha_contracts.ids import document_id
-from grantha_extractor._service import ExtractorService
-from grantha_runtime._backup import export_log, import_log
-from grantha_runtime._blobs import BlobDamaged, blob_of
-from grantha_runtime._log import Message
-from grantha_runtime._rebuild_all import rebuild_all
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_extractor.service import ExtractorService
+from grantha_runtime.log import Message
+from grantha_runtime.operations.backup import export_log, import_log
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.blobs import BlobDamaged, blob_of
+from grantha_runtime.store.opening import open_store
 from tests.support.builders import signature
 from tests.support.command import Grantha
 from tests.support.invented import Work, works, write_book

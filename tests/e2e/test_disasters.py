@@ -10,16 +10,16 @@ import docx
 import pytest
 from tenacity import retry, stop_after_delay, wait_fixed
 
-from grantha_cli._services import all_services, service_class
+from grantha_application.services import all_services, service_class
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.batches import BatchFinalized
-from grantha_runtime import _ledger as ledger
-from grantha_runtime._backup import snapshot
-from grantha_runtime._database import connect
-from grantha_runtime._log import Message
-from grantha_runtime._settings import Settings
-from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import ServiceFailed, open_store
+from grantha_runtime.delivery import ledger
+from grantha_runtime.log import Message
+from grantha_runtime.operations.backup import snapshot
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.database import connect
+from grantha_runtime.store.opening import ServiceFailed, open_store
+from grantha_runtime.store.waiting import wait_until_settled
 from libs.runtime.tests.tally import eventually
 from tests.support.builders import signature
 from tests.support.command import SAMPLES, Grantha

@@ -2,8 +2,8 @@
 
 import pytest
 
-from grantha_carnatic._keys import match_key
-from grantha_catalogue._requests.decisions import judgements, unmerging
+from grantha_application.requests.decisions import judgements, unmerging
+from grantha_carnatic.text.keys import match_key
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.ids import document_id
 from grantha_contracts.standing import Change

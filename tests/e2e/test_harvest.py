@@ -11,8 +11,8 @@ from itertools import islice
 
 import pytest
 
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime.settings import Settings
+from grantha_runtime.store.opening import open_store
 from tests.support import invented
 from tests.support.command import Grantha
 from tests.support.site import STALL, Reply, redirect, serving

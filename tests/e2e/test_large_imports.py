@@ -11,20 +11,20 @@ from itertools import islice
 import psutil
 import pytest
 
-from grantha_catalogue._requests.imports import Intake, open_batch
-from grantha_cli._deployment import Deployment
-from grantha_cli._importing import run_batch
-from grantha_cli._processes import spread_over_cores
-from grantha_cli._spares import LARGE_BYTES, Spares
+from grantha_application.deployment import Deployment
+from grantha_application.processes import spread_over_cores
+from grantha_application.requests.imports import Intake, open_batch
+from grantha_application.spares import LARGE_BYTES, Spares
+from grantha_cli.importing import run_batch
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.voting import StructureVoted
-from grantha_curator._service import Curator
-from grantha_extractor._service import ExtractorService
-from grantha_projector._service import Projector
-from grantha_runtime._effects import lock_service
-from grantha_runtime._service import payloads
-from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import ServiceFailed
+from grantha_curator.service import Curator
+from grantha_extractor.service import ExtractorService
+from grantha_projector.service import Projector
+from grantha_runtime.delivery.effects import lock_service
+from grantha_runtime.service import payloads
+from grantha_runtime.store.opening import ServiceFailed
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.chaos.trials import stage
 from tests.support.builders import signature
 from tests.support.command import Grantha
@@ -56,7 +56,7 @@ def apart(process):
     return [
         each
         for each in process.children(recursive=True)
-        if is_alive(each) and "grantha_cli._spares" in each.cmdline()
+        if is_alive(each) and "grantha_application.spares" in each.cmdline()
     ]
 
 

@@ -8,10 +8,10 @@ import typer
 
 from grantha_cli.main import app
 from grantha_contracts.topics import PAYLOADS
-from grantha_desk._settings import DeskSettings
-from grantha_extractor._settings import ExtractorSettings
-from grantha_fetcher._settings import FetcherSettings
-from grantha_runtime._settings import Settings
+from grantha_desk.settings import DeskSettings
+from grantha_extractor.settings import ExtractorSettings
+from grantha_fetcher.settings import FetcherSettings
+from grantha_runtime.settings import Settings
 from tests.support.command import ROOT, Grantha
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

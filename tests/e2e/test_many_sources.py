@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pymupdf
 import pytest
 
-from grantha_carnatic._transliteration import SCHEMES, transliterate_all
+from grantha_carnatic.text.transliteration import SCHEMES, transliterate_all
 
 WORDS = """kamala nayana śaṅkara bhakta vatsala gaurī ramaṇa nīla kaṇṭha karuṇā sāgara sundara vadana deva
     mahita pāda yugala candra śekhara maṅgala dāyaka vīṇā gāna lola tripura bhairava nāda rūpa sakala loka

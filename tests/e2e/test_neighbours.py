@@ -15,9 +15,9 @@ from confluent_kafka.admin import (
     ResourceType,
 )
 
-from grantha_cli._services import all_services
+from grantha_application.services import all_services
 from grantha_contracts.envelope import parse_event
-from grantha_runtime._store import open_store
+from grantha_runtime.store.opening import open_store
 from tests.e2e.test_disasters import soon
 from tests.support.broker import NoBroker, local_broker, no_broker
 from tests.support.command import SAMPLES, Grantha

@@ -6,7 +6,7 @@ from contextlib import closing
 import jsonschema
 from confluent_kafka import Consumer
 
-from grantha_runtime._settings import Settings
+from grantha_runtime.settings import Settings
 from tests.support.command import ROOT, SAMPLES, Grantha
 
 FIRST, LATER = (

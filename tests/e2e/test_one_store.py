@@ -13,20 +13,20 @@ from uuid import uuid4
 import pytest
 from pydantic import SecretStr
 
-from grantha_catalogue._requests.imports import open_batch
-from grantha_cli._deployment import Deployment
-from grantha_cli._importing import run_batch
-from grantha_cli._services import all_services
+from grantha_application.deployment import Deployment
+from grantha_application.requests.imports import open_batch
+from grantha_application.services import all_services
+from grantha_cli.importing import run_batch
 from grantha_contracts.events.batches import BatchCancelled
 from grantha_contracts.events.fetching import ImportRequested
-from grantha_runtime import _blob_checks as blob_checks
-from grantha_runtime._backup import export_log, import_log
-from grantha_runtime._database import connect, scalar
-from grantha_runtime._errors import LostLog, Misconfigured
-from grantha_runtime._postgres import Cluster
-from grantha_runtime._rebuild_all import rebuild_all
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import Store, open_store
+from grantha_runtime.errors import LostLog, Misconfigured
+from grantha_runtime.operations import blob_checks
+from grantha_runtime.operations.backup import export_log, import_log
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.database import connect, scalar
+from grantha_runtime.storage.postgres import Cluster
+from grantha_runtime.store.opening import Store, open_store
 from libs.runtime.tests.tally import eventually
 from tests.e2e.test_released import RELEASED, holds_its_export
 from tests.support.builders import signature

@@ -6,15 +6,15 @@ from uuid import uuid4
 
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_catalogue._requests.rules import WrongRules, as_file, from_file
-from grantha_cli._services import all_services
+from grantha_application.requests.rules import WrongRules, as_file, from_file
+from grantha_application.services import all_services
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.rules import Source
-from grantha_runtime._log import Message
-from grantha_runtime._rebuild_all import rebuild_all
-from grantha_runtime._settle import wait_until_settled
+from grantha_runtime.log import Message
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.support.builders import signature
 from tests.support.command import Grantha
 from tests.support.desk import open_desk

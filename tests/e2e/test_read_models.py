@@ -2,11 +2,11 @@
 
 import pytest
 
-from grantha_catalogue._queries.batches import KRITHIS_OF_BATCH
-from grantha_catalogue._queries.card_folding import refresh
-from grantha_projector._service import Projector
-from grantha_runtime._database import scalar
-from grantha_runtime._rebuild import rebuild
+from grantha_catalogue.queries.batches import KRITHIS_OF_BATCH
+from grantha_projector.folds.filing import refresh
+from grantha_projector.service import Projector
+from grantha_runtime.operations.rebuild import rebuild
+from grantha_runtime.storage.database import scalar
 from tests.support.command import SAMPLES
 from tests.support.pipeline import Pipeline
 

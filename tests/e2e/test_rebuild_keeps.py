@@ -4,12 +4,12 @@ from uuid import uuid4
 
 import pytest
 
-from grantha_cli._services import all_services
-from grantha_projector._service import Projector
-from grantha_runtime._database import scalar
-from grantha_runtime._errors import Misconfigured
-from grantha_runtime._rebuild import rebuild
-from grantha_runtime._rebuild_all import rebuild_all
+from grantha_application.services import all_services
+from grantha_projector.service import Projector
+from grantha_runtime.errors import Misconfigured
+from grantha_runtime.operations.rebuild import rebuild
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.storage.database import scalar
 from tests.support.pipeline import Pipeline
 
 OWN = """

@@ -8,20 +8,20 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grantha_cli._services import all_services
+from grantha_application.services import all_services
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import TOPICS, topics_read_by
-from grantha_projector._service import Projector
-from grantha_runtime._backup import append_all, export_log, import_log
-from grantha_runtime._errors import Misconfigured
-from grantha_runtime._history import UnreadableEvent
-from grantha_runtime._log import Message
-from grantha_runtime._migrate import drop_schema
-from grantha_runtime._rebuild import rebuild
-from grantha_runtime._rebuild_all import rebuild_all
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
-from grantha_voter._service import Voter
+from grantha_projector.service import Projector
+from grantha_runtime.errors import Misconfigured
+from grantha_runtime.log import Message
+from grantha_runtime.operations.backup import append_all, export_log, import_log
+from grantha_runtime.operations.history import UnreadableEvent
+from grantha_runtime.operations.rebuild import rebuild
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.migrate import drop_schema
+from grantha_runtime.store.opening import open_store
+from grantha_voter.service import Voter
 from tests.support.command import Grantha
 from tests.support.pipeline import Pipeline
 

@@ -8,14 +8,12 @@ import gzip
 import hashlib
 import json
 import shutil
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
 
 from contracts.tests.test_contracts import holds
-from grantha_runtime._database import connect
+from grantha_runtime.storage.database import connect
 from tests.support.command import ROOT, Grantha
 
 RELEASED = Path(__file__).parent / "released"

@@ -7,14 +7,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from grantha_cli._replay import dry_run, replay
+from grantha_application.replay import dry_run, replay
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.standing import Change
 from grantha_contracts.topics import TOPICS
-from grantha_extractor._service import ExtractorService
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_extractor.service import ExtractorService
+from grantha_runtime.settings import Settings
+from grantha_runtime.store.opening import open_store
 from tests.support.builders import signature
 from tests.support.command import SAMPLES, Grantha
 from tests.support.pipeline import Pipeline
@@ -161,7 +161,7 @@ def test_a_small_dry_run_needs_no_copy_of_the_log_and_is_exact(store, monkeypatc
     faulty, fixed = Pipeline(store, Faulty), Pipeline(store)
     faulty.import_samples()
     faulty.decide("bantu riti", "accept")
-    monkeypatch.setattr("grantha_cli._replay._on_a_copy", None)
+    monkeypatch.setattr("grantha_application.replay._on_a_copy", None)
     for (document,) in fixed.rows("SELECT id FROM source_documents ORDER BY url DESC"):
         request = {
             "replay": asking(documents=[document]),

@@ -9,10 +9,10 @@ from itertools import islice
 import pytest
 from playwright.sync_api import expect
 
-from grantha_runtime._backup import snapshot
-from grantha_runtime._packing import unpacked
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime.operations.backup import snapshot
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.packing import unpacked
+from grantha_runtime.store.opening import open_store
 from tests.support.browsing import press, sign_in
 from tests.support.command import Grantha
 from tests.support.desk import open_desk

@@ -4,11 +4,11 @@ import time
 from itertools import count
 from threading import Event as Flag
 
-from grantha_cli._services import all_services
-from grantha_extractor._service import ExtractorService
-from grantha_resolver import _service as resolver
-from grantha_runtime._settle import wait_until_settled
-from grantha_runtime._store import open_store
+from grantha_application.services import all_services
+from grantha_extractor.service import ExtractorService
+from grantha_resolver import service as resolver
+from grantha_runtime.store.opening import open_store
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.support.pipeline import Pipeline
 
 

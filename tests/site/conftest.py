@@ -3,8 +3,8 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime.settings import Settings
+from grantha_runtime.store.opening import open_store
 from tests.support.desk import open_desk
 from tests.support.pipeline import Pipeline
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from lxml import etree
 
-from grantha_cli._services import service_class
-from grantha_runtime._rebuild import rebuild
+from grantha_application.services import service_class
+from grantha_runtime.operations.rebuild import rebuild
 from tests.site.conftest import set_rights
 from tests.support.command import SAMPLES, Grantha
 from tests.support.open_data import TEI, assert_same_data, faults_of_tei

@@ -11,10 +11,10 @@ import pytest
 from psycopg.errors import InsufficientPrivilege
 
 import grantha
-from grantha_catalogue._files import formats
-from grantha_catalogue._files.formats import FORMATS
-from grantha_catalogue._queries.search_keys import sound_of
-from grantha_runtime._database import connect
+from grantha_catalogue.exports import formats
+from grantha_catalogue.exports.formats import FORMATS
+from grantha_catalogue.search.keys import sound_of
+from grantha_runtime.storage.database import connect
 from tests.site.conftest import publish_samples, set_rights
 from tests.support.command import SAMPLES, Grantha
 from tests.support.desk import LYRIC, OTHER_LYRIC, open_desk

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from grantha_contracts.composition import Composition
 from grantha_contracts.notation import Notation, NotationRow
-from grantha_web._templates import templates_of
+from grantha_web.templates import templates_of
 from tests.support.browsing import press
 from tests.support.open_data import print_out, swaras_lost
 

@@ -1,13 +1,13 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from grantha_catalogue._queries.search import search
-from grantha_catalogue._queries.search_keys import keys_of
-from grantha_catalogue._queries.search_ranking import Remembered, score
-from grantha_cli._deployment import deployment
-from grantha_cli._services import service_class
+from grantha_application.deployment import deployment
+from grantha_application.services import service_class
+from grantha_catalogue.search.finding import search
+from grantha_catalogue.search.keys import keys_of
+from grantha_catalogue.search.ranking import Remembered, score
 from grantha_contracts.envelope import new_event
-from grantha_runtime._settings import Settings
+from grantha_runtime.settings import Settings
 from tests.support.builders import variant, voted
 
 

@@ -5,13 +5,13 @@ from functools import partial
 
 import httpx
 
-from grantha_catalogue._reports.impact import Impact
-from grantha_cli._deployment import Deployment
-from grantha_cli._replay import dry_run
-from grantha_cli._services import all_services
-from grantha_desk._access import ROLES, User
-from grantha_desk._serving import serving
-from grantha_runtime._settle import wait_until_settled
+from grantha_application.deployment import Deployment
+from grantha_application.replay import dry_run
+from grantha_application.services import all_services
+from grantha_catalogue.reports.impact import Impact
+from grantha_desk.access import ROLES, User
+from grantha_desk.serving import serving
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.support.command import SAMPLES
 
 TOKENS = {role: f"{role}-token-0123456789" for role in ROLES}

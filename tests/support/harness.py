@@ -4,9 +4,9 @@ from contextlib import closing
 from uuid import uuid4
 
 from grantha_contracts.envelope import Event, new_event, parse_event
-from grantha_runtime import _jobs as jobs, _ledger as ledger
-from grantha_runtime._effects import Effects
-from grantha_runtime._migrate import drop_schema
+from grantha_runtime.delivery import jobs, ledger
+from grantha_runtime.delivery.effects import Effects
+from grantha_runtime.storage.migrate import drop_schema
 
 
 class Outputs(list):

@@ -10,7 +10,7 @@ from contextlib import closing
 import pymupdf
 from lxml import etree
 
-from grantha_carnatic._solfa import sign_of
+from grantha_carnatic.text.solfa import sign_of
 from grantha_contracts.notation import ANGA, AVARTANAM
 
 TEI = {"t": "http://www.tei-c.org/ns/1.0"}

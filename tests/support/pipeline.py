@@ -1,9 +1,9 @@
 """The embedded pipeline inside the test's process, where a service can be swapped for a faulty one."""
 
-from grantha_catalogue._files.export import all_lines
-from grantha_catalogue._reports.digest import digest
-from grantha_cli._deployment import Deployment
-from grantha_cli._services import all_services, service_class
+from grantha_application.deployment import Deployment
+from grantha_application.services import all_services, service_class
+from grantha_catalogue.exports.lines import all_lines
+from grantha_catalogue.reports.digest import digest
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.ids import document_id

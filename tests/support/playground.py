@@ -6,7 +6,7 @@ import signal
 import tempfile
 from pathlib import Path
 
-from grantha_runtime._postgres import Cluster
+from grantha_runtime.storage.postgres import Cluster
 from tests.support.broker import NoBroker, any_broker
 
 

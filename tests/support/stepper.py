@@ -4,12 +4,12 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import groupby
 
-from grantha_catalogue._queries.catalogue import Catalogue
+from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.topics import READERS, SUBMITTER
-from grantha_runtime import _jobs as jobs, _ledger as ledger
-from grantha_runtime._effects import Effects
-from grantha_runtime._service import NotYet
+from grantha_runtime.delivery import jobs, ledger
+from grantha_runtime.delivery.effects import Effects
+from grantha_runtime.service import NotYet
 
 
 class Stepper(ExitStack):

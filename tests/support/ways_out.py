@@ -10,11 +10,11 @@ from typing import get_args
 from fastapi.testclient import TestClient
 from psycopg.conninfo import make_conninfo
 
-from grantha_catalogue._files.formats import FORMATS
-from grantha_runtime._database import connect
-from grantha_site._app import create_site
-from grantha_site._pages.finding import Shelf
-from grantha_web._models import ReadModels
+from grantha_catalogue.exports.formats import FORMATS
+from grantha_runtime.storage.database import connect
+from grantha_site.app import create_site
+from grantha_site.pages.finding import Shelf
+from grantha_web.models import ReadModels
 
 _NOT_FOLLOWED = re.compile("k=|beside=|/assets/|assurance=|corroborated=|[?&]script=(?!tamil)")
 _READABLE = """

@@ -2,4 +2,4 @@ apiVersion: v2
 name: library
 description: The templates and defaults that every service's chart shares
 type: library
-version: 0.1.0
+version: 0.3.0

@@ -1,6 +1,6 @@
 import pytest
 
-from grantha_carnatic._checks import described, flaws_of
+from grantha_carnatic.records.checks import described, flaws_of
 from tests.support.builders import LINES, composition, variant
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from grantha_carnatic._edits import EditError, edited, stranded, with_changes
-from grantha_carnatic._reference import Reference
+from grantha_carnatic.editing import EditError, edited, stranded, with_changes
+from grantha_carnatic.names.reference import Reference
 from grantha_contracts.composition import NamedRaga
 from grantha_contracts.record import Section
 from grantha_contracts.standing import Change

@@ -1,6 +1,6 @@
 import pytest
 
-from grantha_carnatic._generating import generate_scripts
+from grantha_carnatic.text.generating import generate_scripts
 from grantha_contracts.record import SectionText
 from services.voter.tests.witnesses import BLOG, PAC, TIER_1, TIER_3, TIER_4, C, P, lyric, proposed, witness
 

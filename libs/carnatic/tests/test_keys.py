@@ -2,7 +2,7 @@ import pytest
 from aksharamukha import transliterate
 from hypothesis import given, settings, strategies as st
 
-from grantha_carnatic._keys import loosen, match_key, without_cues, word_keys
+from grantha_carnatic.text.keys import loosen, match_key, without_cues, word_keys
 
 ONE_KEY = [
     (

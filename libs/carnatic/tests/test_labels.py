@@ -1,6 +1,6 @@
 import pytest
 
-from grantha_carnatic._labels import heading_of, short_heading_of
+from grantha_carnatic.music.labels import heading_of, short_heading_of
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from grantha_carnatic._language import is_english, language_named, language_of
-from grantha_carnatic._scripts import script_of, sound
+from grantha_carnatic.text.language import is_english, language_named, language_of
+from grantha_carnatic.text.scripts import script_of, sound
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from collections import defaultdict
 
 import pytest
 
-from grantha_carnatic._facts import composer_facts, raga_facts
-from grantha_carnatic._names import name_key
-from grantha_carnatic._reference import Reference
-from grantha_carnatic._tables import Definition, packaged_definitions
-from grantha_carnatic._temples import packaged_temples
+from grantha_carnatic.names.facts import composer_facts, raga_facts
+from grantha_carnatic.names.keys import name_key
+from grantha_carnatic.names.reference import Reference
+from grantha_carnatic.names.tables import Definition, packaged_definitions
+from grantha_carnatic.names.temples import packaged_temples
 from grantha_contracts.identity import Entity
 
 DIKSHITAR = "muthuswami-dikshitar"

@@ -1,7 +1,7 @@
 import pytest
 
-from grantha_carnatic._pages import Pages
-from grantha_carnatic._sources import packaged_rules, source_of
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.documents.sources import packaged_rules, source_of
 
 BLOG = "https://guru-guha.blogspot.in/a.html"
 

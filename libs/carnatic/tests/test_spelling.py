@@ -3,9 +3,9 @@ import unicodedata
 
 import pytest
 
-from grantha_carnatic._keys import match_key
-from grantha_carnatic._letters import in_latin
-from grantha_carnatic._transliteration import SCHEMES, transliterate
+from grantha_carnatic.text.keys import match_key
+from grantha_carnatic.text.letters import in_latin
+from grantha_carnatic.text.transliteration import SCHEMES, transliterate
 
 
 @pytest.mark.parametrize(

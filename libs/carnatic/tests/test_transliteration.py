@@ -4,15 +4,15 @@ from itertools import permutations
 
 import pytest
 
-from grantha_carnatic._transliteration import (
+from grantha_carnatic.text.transliteration import (
     SCHEMES,
     InexactSpelling,
     detect_scheme,
     transliterate,
     transliterate_all,
 )
-from grantha_carnatic._transliteration.aksharamukha import converted, whole
-from grantha_carnatic._transliteration.convert import Group, transliterate_groups
+from grantha_carnatic.text.transliteration.aksharamukha import converted, whole
+from grantha_carnatic.text.transliteration.convert import Group, transliterate_groups
 
 INDIC = ["devanagari", "tamil", "telugu", "kannada", "malayalam"]
 SPELLINGS = {

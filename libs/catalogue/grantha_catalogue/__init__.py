@@ -1,2 +1,1 @@
-"""What the command and the pages share: the read models, people's requests, and their files."""
-
+"""What people read: queries on the read models, search, reports and exports."""

@@ -2,8 +2,8 @@ import random
 
 import zstandard
 
-from grantha_carnatic._transliteration import SCHEMES, transliterate
-from grantha_runtime._alignment import aligned, unaligned
+from grantha_carnatic.text.transliteration import SCHEMES, transliterate
+from grantha_runtime.storage.alignment import aligned, unaligned
 
 LYRIC = (
     "vātāpi gaṇapatiṃ bhaje'haṃ vāraṇāsyaṃ varapradaṃ śrī\n"

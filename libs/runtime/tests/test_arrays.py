@@ -1,7 +1,7 @@
 import pytest
 
-from grantha_runtime._arrays import ByteaArray, TextArray
-from grantha_runtime._database import connect
+from grantha_runtime.storage.arrays import ByteaArray, TextArray
+from grantha_runtime.storage.database import connect
 
 
 @pytest.mark.parametrize("texts", [[], [""], ["NULL", 'a,"b"}\\', "రామ\n"]])

@@ -1,6 +1,6 @@
 import gc
 
-from grantha_runtime._collecting import seldom_collecting
+from grantha_runtime.collecting import seldom_collecting
 
 
 def test_two_threads_whose_work_overlaps_leave_the_collector_as_it_was():

@@ -8,10 +8,10 @@ from confluent_kafka import Producer
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from grantha_contracts.events.fetching import ImportRequested
-from grantha_runtime._backup import export_log
-from grantha_runtime._errors import Unavailable
-from grantha_runtime._log.kafka_topics import _configs
-from grantha_runtime._store import open_store
+from grantha_runtime.errors import Unavailable
+from grantha_runtime.log.kafka_topics import _configs
+from grantha_runtime.operations.backup import export_log
+from grantha_runtime.store.opening import open_store
 from libs.runtime.tests.tally import eventually
 from libs.runtime.tests.test_log_contract import reading
 

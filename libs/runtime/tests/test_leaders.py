@@ -1,7 +1,7 @@
 import pytest
 from confluent_kafka import KafkaError, KafkaException
 
-from grantha_runtime._log.kafka_topics import while_leaders_settle
+from grantha_runtime.log.kafka_topics import while_leaders_settle
 
 
 def failing_once(name):

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from grantha_runtime._database import scalar
-from grantha_runtime._log import Message
-from grantha_runtime._log.notices import notices
-from grantha_runtime._store import open_store
+from grantha_runtime.log import Message
+from grantha_runtime.log.notices import notices
+from grantha_runtime.storage.database import scalar
+from grantha_runtime.store.opening import open_store
 from libs.runtime.tests.tally import eventually
 
 
@@ -64,7 +64,7 @@ def test_each_reader_gets_history_and_news_and_then_neither_again(log):
 
 
 def test_an_append_by_another_process_wakes_a_reader_of_the_embedded_log(store, monkeypatch):
-    monkeypatch.setattr("grantha_runtime._log.embedded._LOOK_SECONDS", 10**5)
+    monkeypatch.setattr("grantha_runtime.log.embedded._LOOK_SECONDS", 10**5)
     with open_store(store.settings) as other, reading(store.log, "reader") as got:
         for sent in (1, 2, 3):
             other.log.append(messages(1))

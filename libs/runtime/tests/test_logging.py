@@ -3,7 +3,7 @@ import sys
 
 PROGRAM = """
 import logging, psycopg
-from grantha_runtime._logging import configure_logging
+from grantha_runtime.telemetry.logs import configure_logging
 configure_logging("error")
 logging.getLogger("psycopg.pool").warning("quiet")
 logging.getLogger("psycopg.pool").error("loud")

@@ -5,13 +5,13 @@ from threading import Event as Flag
 
 import pytest
 
-from grantha_cli._services import service_class
+from grantha_application.services import service_class
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.canon import CanonWithdrawn
-from grantha_runtime import _jobs as jobs, _ledger as ledger
-from grantha_runtime._database import scalar
-from grantha_runtime._job_choice import LEASE
-from grantha_runtime._loop import Loop
+from grantha_runtime.delivery import jobs, ledger
+from grantha_runtime.delivery.job_choice import LEASE
+from grantha_runtime.delivery.loop import Loop
+from grantha_runtime.storage.database import scalar
 
 MESSAGE = new_event(CanonWithdrawn(krithi_id="k1", revision=1, reason="why"), "c").to_json()
 

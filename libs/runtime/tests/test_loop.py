@@ -9,12 +9,13 @@ from grantha_contracts.envelope import new_event
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested
 from grantha_contracts.events.operations import EventDeadLettered, InputsHandled, RetryRequested
 from grantha_contracts.topics import SUBMITTER
-from grantha_runtime import _ledger as ledger, _settle
-from grantha_runtime._errors import Misconfigured, Unavailable
-from grantha_runtime._log import Message
-from grantha_runtime._service import NotYet
-from grantha_runtime._settle import Stalled, wait_until_settled
-from grantha_runtime._store import ServiceFailed, open_store
+from grantha_runtime.delivery import ledger
+from grantha_runtime.errors import Misconfigured, Unavailable
+from grantha_runtime.log import Message
+from grantha_runtime.service import NotYet
+from grantha_runtime.store import waiting as _settle
+from grantha_runtime.store.opening import ServiceFailed, open_store
+from grantha_runtime.store.waiting import Stalled, wait_until_settled
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 from tests.support.builders import signature
 

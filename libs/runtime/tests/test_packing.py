@@ -5,14 +5,14 @@ import pytest
 import zstandard
 
 from grantha_contracts.model import Model
-from grantha_runtime import _ledger as ledger
-from grantha_runtime._database import connect, scalar
-from grantha_runtime._latest import Latest
-from grantha_runtime._log import Message
-from grantha_runtime._log.packs import Pack, packs_of
-from grantha_runtime._migrate import migrate, scripts_of
-from grantha_runtime._packing import start_packing
-from grantha_runtime._tidying import tidy
+from grantha_runtime.delivery import ledger
+from grantha_runtime.delivery.latest import Latest
+from grantha_runtime.log import Message
+from grantha_runtime.log.packs import Pack, packs_of
+from grantha_runtime.operations.tidying import tidy
+from grantha_runtime.storage.database import connect, scalar
+from grantha_runtime.storage.migrate import migrate, scripts_of
+from grantha_runtime.storage.packing import start_packing
 from libs.runtime.tests.tally import eventually
 
 
@@ -102,7 +102,7 @@ def test_a_pack_gives_back_any_keys_and_bytes_and_an_earlier_pack_is_read_too():
 
 def test_tidying_gives_back_the_space_of_a_services_replaced_rows_and_leaves_other_tables_alone(db):
     migrate(db, "runtime", "grantha_runtime")
-    migrate(db, "log", "grantha_runtime._log")
+    migrate(db, "log", "grantha_runtime.log")
     rows = "SELECT generate_series(1, 9000) AS n"
     with connect(db.info.dsn) as writer:
         for schema in ("voter", "theirs"):

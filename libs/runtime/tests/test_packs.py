@@ -1,7 +1,7 @@
 import random
 
-from grantha_runtime._log import Message
-from grantha_runtime._log.embedded import EmbeddedLog
+from grantha_runtime.log import Message
+from grantha_runtime.log.embedded import EmbeddedLog
 
 
 def test_packs_and_the_released_rows_read_alike_from_any_position(store):

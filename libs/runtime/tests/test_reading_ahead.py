@@ -1,5 +1,5 @@
-from grantha_runtime._database import connect
-from grantha_runtime._reading_ahead import reading_ahead, rows_by_key
+from grantha_runtime.delivery.reading_ahead import reading_ahead, rows_by_key
+from grantha_runtime.storage.database import connect
 
 
 def test_the_first_job_reads_for_all_and_a_fresh_answer_can_still_be_had(new_database):

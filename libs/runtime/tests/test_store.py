@@ -8,14 +8,14 @@ import pytest
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from grantha_contracts.events.fetching import Blob
-from grantha_runtime import _postgres as postgres
-from grantha_runtime._blobs import BlobDamaged, Blobs
-from grantha_runtime._database import connect, scalar
-from grantha_runtime._errors import Misconfigured
-from grantha_runtime._log import Message
-from grantha_runtime._migrate import migrate
-from grantha_runtime._settings import Settings
-from grantha_runtime._store import open_store
+from grantha_runtime.errors import Misconfigured
+from grantha_runtime.log import Message
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage import postgres
+from grantha_runtime.storage.blobs import BlobDamaged, Blobs
+from grantha_runtime.storage.database import connect, scalar
+from grantha_runtime.storage.migrate import migrate
+from grantha_runtime.store.opening import open_store
 
 
 def test_many_processes_migrate_once_between_them(new_database):

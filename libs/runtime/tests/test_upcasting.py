@@ -8,11 +8,11 @@ from grantha_contracts import envelope, topics
 from grantha_contracts.envelope import new_event, parse_event
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.events.operations import EventDeadLettered
-from grantha_runtime._backup import export_log, import_log
-from grantha_runtime._log import Message
-from grantha_runtime._rebuild import rebuild
-from grantha_runtime._rebuild_all import rebuild_all
-from grantha_runtime._store import open_store
+from grantha_runtime.log import Message
+from grantha_runtime.operations.backup import export_log, import_log
+from grantha_runtime.operations.rebuild import rebuild
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.store.opening import open_store
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 
 V1 = ImportRequested.TYPE

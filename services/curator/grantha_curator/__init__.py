@@ -1,2 +1,1 @@
 """Reviews proposals and publishes the canon."""
-

@@ -2,7 +2,7 @@ import pytest
 
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
-from grantha_curator._service import Curator
+from grantha_curator.service import Curator
 from tests.support.builders import signature
 from tests.support.harness import Harness
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.composition import Attribution, NamedRaga
 from grantha_contracts.identity import Match, PossibleDuplicate
 from grantha_contracts.proposal import Dissent
-from grantha_curator._judging import LatestProposal, judge
+from grantha_curator.judging import LatestProposal, judge
 from tests.support.builders import proposal, variant, witness_ref
 
 TIER_1, TIER_2 = "tier 1 above 85", "tier 2 above 90"

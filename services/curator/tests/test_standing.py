@@ -2,7 +2,7 @@
 
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.composition import AttestedMeaning, Attribution
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn

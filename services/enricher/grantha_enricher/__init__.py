@@ -1,2 +1,1 @@
 """Proposes what no witness supplies."""
-

@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 
 import pytest
 
-from grantha_carnatic._generating import generate_scripts
-from grantha_carnatic._keys import without_cues
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.text.generating import generate_scripts
+from grantha_carnatic.text.keys import without_cues
 from grantha_contracts.identity import ResolvedWitness
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document
 from services.voter.tests.witnesses import proposed
 
 

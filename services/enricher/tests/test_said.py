@@ -1,5 +1,5 @@
 from grantha_contracts.events.voting import KrithiEnriched
-from grantha_enricher._said import LastEnrichment
+from grantha_enricher.said import LastEnrichment
 
 
 def test_a_whole_enrichment_as_release_1_kept_it_reads_as_its_digest():

@@ -1,10 +1,10 @@
 import pytest
 
-from grantha_carnatic._generating import Generated
+from grantha_carnatic.text.generating import Generated
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
-from grantha_enricher import _service as service
-from grantha_enricher._service import Enricher
+from grantha_enricher import service
+from grantha_enricher.service import Enricher
 from services.voter.tests.witnesses import PA, TIER_1, TIER_4, proposed, signed, witness
 from tests.support.harness import Harness
 

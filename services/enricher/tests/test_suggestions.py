@@ -2,19 +2,19 @@ import json
 
 import pytest
 
-from grantha_carnatic._edits import with_suggestions
-from grantha_carnatic._temples import packaged_temples
-from grantha_carnatic._transliteration import detect_scheme, transliterate_all
+from grantha_carnatic.editing import with_suggestions
+from grantha_carnatic.names.temples import packaged_temples
+from grantha_carnatic.text.transliteration import detect_scheme, transliterate_all
 from grantha_contracts.composition import Attribution
 from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched
 from grantha_contracts.lore import Lore, Temple
-from grantha_enricher._deity import deity_of
-from grantha_enricher._passages import passages_of
-from grantha_enricher._service import Enricher
-from grantha_enricher._suggestions import suggestions_for
-from grantha_enricher._temple import Temples
+from grantha_enricher.deity import deity_of
+from grantha_enricher.passages import passages_of
+from grantha_enricher.service import Enricher
+from grantha_enricher.suggestions import suggestions_for
+from grantha_enricher.temple import Temples
 from tests.support.builders import composition, signature, variant, voted
 from tests.support.gemini import serving_gemini
 from tests.support.harness import Harness

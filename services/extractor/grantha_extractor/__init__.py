@@ -1,2 +1,1 @@
 """Reads documents into witnesses."""
-

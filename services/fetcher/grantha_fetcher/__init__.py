@@ -1,2 +1,1 @@
 """Turns import requests into immutable blobs."""
-

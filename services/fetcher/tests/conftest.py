@@ -2,11 +2,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from grantha_catalogue._urls import document_at
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import ImportRequested
-from grantha_fetcher._service import Fetcher
-from grantha_runtime._settle import wait_until_settled
+from grantha_fetcher.service import Fetcher
+from grantha_pipeline.urls import document_at
+from grantha_runtime.store.waiting import wait_until_settled
 from tests.support.site import serving
 
 OTHERS = ("extractor", "projector")

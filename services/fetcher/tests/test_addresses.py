@@ -4,7 +4,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from grantha_fetcher._addresses import is_allowed, is_public
+from grantha_fetcher.addresses import is_allowed, is_public
 from tests.support.site import redirect
 
 

@@ -4,7 +4,7 @@ import pytest
 from parsel import Selector
 
 from grantha_contracts.events.harvesting import HarvestRequested, IndexFailed
-from grantha_fetcher import _indexes as indexes
+from grantha_fetcher import indexes
 
 
 @pytest.fixture

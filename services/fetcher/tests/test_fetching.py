@@ -6,8 +6,8 @@ from email.utils import format_datetime
 import pytest
 
 from grantha_contracts.events.fetching import FetchFailed, SourceFetched
-from grantha_fetcher._download import seconds_to_wait
-from grantha_fetcher._service import Fetcher
+from grantha_fetcher.download import seconds_to_wait
+from grantha_fetcher.service import Fetcher
 from tests.support.broker import free_port
 from tests.support.site import CUT, STALL, Reply, redirect
 

@@ -1,2 +1,1 @@
 """Folds the log into the read models."""
-

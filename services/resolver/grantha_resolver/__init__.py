@@ -1,2 +1,1 @@
 """Recognises one krithi across its witnesses."""
-

@@ -1,7 +1,7 @@
 """A consumer of the resolver's events, which checks the promises made to consumers as it folds them."""
 
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
-from grantha_resolver._service import Resolver
+from grantha_resolver.service import Resolver
 from tests.support.harness import Harness
 
 

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from grantha_carnatic._reference import Reference
+from grantha_carnatic.names.reference import Reference
 from grantha_contracts.record import Section
-from grantha_resolver._evidence import weigh
-from grantha_resolver._index import terms
-from grantha_resolver._matching import compare
-from grantha_resolver._profile import Profile, ResolvedProfile
+from grantha_resolver.evidence import weigh
+from grantha_resolver.index import terms
+from grantha_resolver.matching import compare
+from grantha_resolver.profile import Profile, ResolvedProfile
 from services.resolver.tests.makers import (
     NAGUMOMU,
     SAMAJA,

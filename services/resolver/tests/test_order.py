@@ -8,8 +8,8 @@ import pytest
 
 from grantha_contracts.envelope import new_event
 from grantha_contracts.identity import Entity
-from grantha_runtime._effects import Effects
-from grantha_runtime._migrate import drop_schema
+from grantha_runtime.delivery.effects import Effects
+from grantha_runtime.storage.migrate import drop_schema
 from services.resolver.tests.catalogue import Catalogue
 from services.resolver.tests.makers import (
     NAGUMOMU,

@@ -1,9 +1,9 @@
 import pytest
 
-from grantha_carnatic._reference import Reference
+from grantha_carnatic.names.reference import Reference
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged, KrithiSplit
 from grantha_contracts.identity import Entity
-from grantha_resolver import _matching as matching, _profile as profile
+from grantha_resolver import matching, profile
 from services.resolver.tests.makers import (
     NAGUMOMU,
     SAMAJA,

@@ -1,2 +1,1 @@
 """Builds a krithi's proposal from its witnesses."""
-

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from grantha_carnatic._transliteration import SCHEMES, transliterate
+from grantha_carnatic.text.transliteration import SCHEMES, transliterate
 from grantha_contracts.record import Meaning, Raga, SectionText, VariantReading
 from services.voter.tests.witnesses import (
     ANUPALLAVI,

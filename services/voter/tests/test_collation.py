@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from grantha_carnatic._transliteration import SCHEMES, transliterate
+from grantha_carnatic.text.transliteration import SCHEMES, transliterate
 from services.voter.tests.witnesses import (
     BLOG,
     PA,

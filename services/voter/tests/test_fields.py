@@ -1,6 +1,6 @@
 import random
 
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.record import Raga
 from grantha_contracts.rules import Authority
 from services.voter.tests.witnesses import BLOG, PA, PACC, TIER_1, TIER_2, TIER_3, TIER_4, proposed, witness

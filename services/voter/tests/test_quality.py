@@ -1,10 +1,10 @@
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.identity import Match, PossibleDuplicate
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Weights
-from grantha_voter._proposal import propose
+from grantha_voter.proposal import propose
 from services.voter.tests.witnesses import (
     BLOG,
     PA,

@@ -8,8 +8,8 @@ from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn
-from grantha_voter import _service as service
-from grantha_voter._service import Voter
+from grantha_voter import service
+from grantha_voter.service import Voter
 from services.voter.tests.witnesses import (
     NOON,
     PA,

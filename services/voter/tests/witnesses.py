@@ -3,13 +3,13 @@
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from grantha_carnatic._reference import Reference
-from grantha_carnatic._sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.names.reference import Reference
 from grantha_contracts.events.judgements import Signature, VoteOverridden
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.identity import ResolvedWitness
 from grantha_contracts.record import ExtractionRecord, LyricVariant, Raga, Section, SectionText
-from grantha_voter._proposal import propose
+from grantha_voter.proposal import propose
 
 P, A, C, S = "PALLAVI", "ANUPALLAVI", "CHARANAM", "SAMASHTI_CHARANAM"
 TIER_1, TIER_2, TIER_3, TIER_4 = "guruguha.org", "swathithirunalfestival.org", "shivkumar.org", "karnatik.com"

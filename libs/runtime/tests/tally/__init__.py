@@ -6,7 +6,7 @@ from typing import ClassVar
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested
 from grantha_contracts.topics import TOPIC_OF
-from grantha_runtime._service import Service
+from grantha_runtime.service import Service
 
 
 def tally(act=lambda url: None, **attributes):

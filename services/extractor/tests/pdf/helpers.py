@@ -2,13 +2,13 @@
 
 import pymupdf
 
-from grantha_carnatic._pages import Pages
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extraction import read
-from grantha_extractor._formats.document import Document
-from grantha_extractor._formats.pdf.fonts import Fonts
-from grantha_extractor._formats.pdf.text_layer import printed_page
-from grantha_extractor._settings import ExtractorSettings
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extraction import read
+from grantha_extractor.formats.document import Document
+from grantha_extractor.formats.pdf.fonts import Fonts
+from grantha_extractor.formats.pdf.text_layer import printed_page
+from grantha_extractor.settings import ExtractorSettings
 from tests.support.books import Krithi
 
 VATAPI = Krithi(

@@ -6,7 +6,7 @@ import pymupdf
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from grantha_extractor._formats.document import Unreadable
+from grantha_extractor.formats.document import Unreadable
 from services.extractor.tests.pdf.helpers import VATAPI, krithis_in, records, with_krithi
 from services.extractor.tests.reading.helpers import read_all
 from tests.support.books import anthology, krithis

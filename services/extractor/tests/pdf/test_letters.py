@@ -1,9 +1,9 @@
 import pymupdf
 import pytest
 
-from grantha_extractor._formats.pdf import spans
-from grantha_extractor._formats.pdf.fonts import Fonts
-from grantha_extractor._formats.pdf.text_layer import printed_page
+from grantha_extractor.formats.pdf import spans
+from grantha_extractor.formats.pdf.fonts import Fonts
+from grantha_extractor.formats.pdf.text_layer import printed_page
 from services.extractor.tests.pdf.helpers import (
     AKHILANDESVARI,
     VATAPI,

@@ -4,8 +4,8 @@ import pymupdf
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from grantha_extractor._formats.document import Unreadable
-from grantha_extractor._formats.scans import tesseract
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.formats.scans import tesseract
 from services.extractor.tests.pdf.helpers import AKHILANDESVARI, records, with_krithi
 from services.extractor.tests.reading.helpers import IN_SCRIPTS, kinds, texts
 from tests.support.books import photograph, poor_scan, saved, shaped_page

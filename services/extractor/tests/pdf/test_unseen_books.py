@@ -4,8 +4,8 @@ import pymupdf
 import pytest
 from PIL import Image, ImageOps
 
-from grantha_extractor._formats.progress import listening
-from grantha_extractor._formats.scans.scanner import Scanner
+from grantha_extractor.formats.progress import listening
+from grantha_extractor.formats.scans.scanner import Scanner
 from services.extractor.tests.pdf.helpers import AKHILANDESVARI, VATAPI, krithis_in, records
 from services.extractor.tests.pdf.test_ocr import WHOLE, latin_page, scanned
 from services.extractor.tests.reading.helpers import IN_SCRIPTS, kinds, texts

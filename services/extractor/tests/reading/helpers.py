@@ -1,8 +1,8 @@
 """Public-domain lyrics, and short ways to read them."""
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document
 
 PALLAVI = "vAtApi gaNapatiM bhajEhaM\nvAraNAsyaM vara pradaM SrI"
 ANUPALLAVI = "bhUtAdi saMsEvita caraNaM\nbhUta bhautika prapanca bharaNam"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import docx
 
-from grantha_carnatic._transliteration import SCHEMES, transliterate_all
+from grantha_carnatic.text.transliteration import SCHEMES, transliterate_all
 
 
 class Song(NamedTuple):

@@ -11,7 +11,7 @@ from docx.opc.part import Part
 from docx.oxml.ns import nsdecls
 from docx.oxml.parser import parse_xml
 
-from grantha_extractor._formats.document import Unreadable
+from grantha_extractor.formats.document import Unreadable
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,

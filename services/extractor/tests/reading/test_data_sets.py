@@ -5,10 +5,10 @@ import json
 import openpyxl
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_catalogue._files.song_columns import parse_map
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document, Unreadable
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document, Unreadable
+from grantha_tables.song_columns import parse_map
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,

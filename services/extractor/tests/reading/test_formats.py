@@ -6,10 +6,10 @@ import zipfile
 import docx
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extraction import read as read_with
-from grantha_extractor._formats.document import Unreadable
-from grantha_extractor._settings import ExtractorSettings
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extraction import read as read_with
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,

@@ -1,6 +1,6 @@
 import pytest
 
-from grantha_extractor._formats.document import Unreadable
+from grantha_extractor.formats.document import Unreadable
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extractor import read_document
-from grantha_extractor._formats.document import Document
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document
 from services.extractor.tests.reading.helpers import kinds
 from services.extractor.tests.reading.layouts import Song, printed
 

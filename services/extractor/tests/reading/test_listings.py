@@ -1,5 +1,5 @@
 from grantha_contracts.events.fetching import Listing
-from grantha_extractor._listings import contradictions, with_listings
+from grantha_extractor.listings import contradictions, with_listings
 from services.extractor.tests.reading.helpers import KRITHI, LYRIC, read
 
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extraction import read
-from grantha_extractor._extractor import Extractor
-from grantha_extractor._formats.document import Unreadable
-from grantha_extractor._model.prompts import prompt_for
-from grantha_extractor._model.refinement import Refiner
-from grantha_extractor._settings import ExtractorSettings
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extraction import read
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.model.prompts import prompt_for
+from grantha_extractor.model.refinement import Refiner
+from grantha_extractor.settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,

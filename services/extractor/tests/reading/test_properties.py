@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import given, settings, strategies as st
 
 from grantha_contracts.record import ExtractionRecord
-from grantha_extractor._formats.document import Unreadable
+from grantha_extractor.formats.document import Unreadable
 from services.extractor.tests.reading.helpers import HEADER, IN_SCRIPTS, broken, read, read_all, texts
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)

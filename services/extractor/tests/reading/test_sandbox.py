@@ -8,11 +8,11 @@ import time
 import psutil
 import pytest
 
-from grantha_carnatic._sources import packaged_rules
-from grantha_extractor._extractor import Extractor
-from grantha_extractor._formats.document import Unreadable
-from grantha_extractor._sandbox import Sandbox
-from grantha_extractor._settings import ExtractorSettings
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.sandbox import Sandbox
+from grantha_extractor.settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import KRITHI, THREE, document, kinds
 
 
@@ -67,7 +67,7 @@ def test_a_hang_fails_one_call_and_its_process_is_ended(sandbox):
 def test_a_child_that_was_forked_ahead_is_silent_and_fails_one_call_likewise(call, said):
     program = f"""if True:
         import os, signal
-        from grantha_extractor._sandbox import Sandbox, Unreadable, fork_ahead
+        from grantha_extractor.sandbox import Sandbox, Unreadable, fork_ahead
         os.environ["SEEN"] = "by a fork"
         fork_ahead()
         del os.environ["SEEN"]

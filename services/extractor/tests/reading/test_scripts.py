@@ -3,9 +3,9 @@ import unicodedata
 import pytest
 
 from grantha_contracts.rules import Source
-from grantha_extractor._parsing.assembly import assemble
-from grantha_extractor._parsing.lines import Footnote, Line, Passage, Reader
-from grantha_extractor._parsing.records import Origin
+from grantha_extractor.songs.assembly import assemble
+from grantha_extractor.songs.records import Origin
+from grantha_extractor.text.lines import Footnote, Line, Passage, Reader
 from services.extractor.tests.reading.helpers import (
     HEADER,
     IN_SCRIPTS,

@@ -1,0 +1,195 @@
+"""`grantha review`: the queue, and a curator's decisions."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, get_args
+
+import typer
+
+from grantha_application.deployment import Deployment, deployment, sign
+from grantha_application.requests.decisions import decision_on, in_bulk, overriding, with_entity
+from grantha_carnatic.names.naming import BadName
+from grantha_catalogue.queries import reviews
+from grantha_catalogue.queries.catalogue import Catalogue, Krithi
+from grantha_cli.commands.looking.inspect import KrithiName
+from grantha_cli.deciding import Author, Reason
+from grantha_cli.terminal import complain, say, table
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.events.review import Action
+from grantha_contracts.record import Script, SectionType
+from grantha_contracts.standing import Change, EditableField
+
+app = typer.Typer()
+review = typer.Typer(no_args_is_help=True, help="List what waits for a curator, and decide.")
+app.add_typer(review, name="review")
+
+Krithis = Annotated[list[str], typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")]
+Generated = Annotated[bool, typer.Option("--generated", help="The enrichment, not the sources' text.")]
+Seen = Annotated[
+    int | None,
+    typer.Option("--seen", help="The VERSION that `review list` gave. Refuse if it has changed since."),
+]
+
+
+@review.command("list")
+def list_reviews(generated: Generated = False) -> None:
+    """List the krithis that wait for review, those on which a decision is worth most first."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        rows = reviews.generated_queue(catalogue) if generated else reviews.review_queue(catalogue)
+    if not rows:
+        return complain("Nothing waits for review.")
+    return say(*table([(row.id[:8], *row[1:]) for row in rows], [name.upper() for name in rows[0]._fields]))
+
+
+@review.command()
+def accept(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="With --generated: every enrichment that waits.")
+    ] = False,
+    publish: Annotated[bool, typer.Option(help="Whether to publish it too.")] = True,
+    generated: Generated = False,
+    seen: Seen = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Accept what waits for review, and publish it. Several at once are published as accepted in bulk."""
+    if bool(names) == everything or (everything and not generated):
+        raise typer.BadParameter("name krithis, or give --generated --all. For a batch, see `batch approve`")
+    _decide(
+        names, "accept-enrichment" if generated else "accept", sign(author, reason), seen, publish=publish
+    )
+
+
+@review.command()
+def reject(
+    names: Krithis,
+    generated: Generated = False,
+    seen: Seen = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Reject a krithi, or a change to one that a person accepted."""
+    _decide(names, "reject-enrichment" if generated else "reject", sign(author, reason), seen)
+
+
+@review.command()
+def publish(names: Krithis, reason: Reason = None, author: Author = None) -> None:
+    """Publish an accepted krithi."""
+    _decide(names, "publish", sign(author, reason))
+
+
+@review.command()
+def withdraw(names: Krithis, reason: Reason = None, author: Author = None) -> None:
+    """Take a krithi out of the canon. It stays accepted."""
+    _decide(names, "withdraw", sign(author, reason))
+
+
+@review.command()
+def undo(names: Krithis, reason: Reason = None, author: Author = None) -> None:
+    """Take back the last decision on a krithi, if nothing has changed it since."""
+    _decide(names, "undo", sign(author, reason))
+
+
+@review.command()
+def edit(
+    name: KrithiName,
+    field: Annotated[EditableField, typer.Argument()],
+    value: Annotated[str | None, typer.Argument(help="An empty value clears the field.")] = None,
+    section: Annotated[
+        int | None, typer.Option(help="For `text`, `meaning` or `boundary`: its number.")
+    ] = None,
+    script: Annotated[Script, typer.Option(help="For `text`.")] = "latin",
+    witness: Annotated[str | None, typer.Option(help="For `school`: the witness's id.")] = None,
+    revert: Annotated[bool, typer.Option("--revert", help="Take back the edit of this field.")] = False,
+    seen: Seen = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Set a field, or a section's text, meaning or boundary (the words that it begins with)."""
+    if (value is None) != revert:
+        raise typer.BadParameter("give a value or --revert, but not both")
+    if field != "meaning" and (field in ("text", "boundary")) != (section is not None):
+        why = "it goes with `text` and `boundary`, which need it, and with `meaning`"
+        raise typer.BadParameter(why, param_hint="--section")
+    if (field == "school") != (witness is not None):
+        raise typer.BadParameter("it goes with the field `school`, which needs it", param_hint="--witness")
+    change = Change(
+        field=field,
+        value=value,
+        section_order=section,
+        script=script if field == "text" else None,
+        witness_id=witness,
+        revert=revert,
+    )
+
+    def named(catalogue: Catalogue, krithi: Krithi) -> Sequence[Change]:
+        try:
+            return [with_entity(catalogue.reference(), krithi, change)]
+        except BadName as why:
+            raise typer.BadParameter(f"{why}. See `grantha names`.") from None
+
+    _decide([name], "edit", sign(author, reason), seen, changes=named)
+
+
+@review.command()
+def override(
+    name: KrithiName,
+    sections: Annotated[list[str] | None, typer.Argument(help="Such as pallavi anupallavi charanam.")] = None,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Let the sources' vote stand again.")] = False,
+    reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+    author: Author = None,
+) -> None:
+    """Set a krithi's structure, whatever the vote says."""
+    types: Any = tuple(section.upper().replace("-", "_") for section in sections or ())
+    if bool(types) == withdraw:
+        raise typer.BadParameter("give the sections or --withdraw, but not both")
+    if unknown := set(types) - set(get_args(SectionType)):
+        raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(get_args(SectionType))}")
+    if not (reason.strip() or withdraw):
+        raise typer.BadParameter("an override needs one", param_hint="--reason")
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            krithi_id = catalogue.krithi(catalogue.find(name)).id
+            overridden = overriding(catalogue, krithi_id, types, sign(author, reason or None))
+        _report(deployed, deployed.carry_out([overridden]), [krithi_id])
+
+
+def _decide(
+    names: Sequence[str] | None,
+    action: Action,
+    signature: Signature,
+    seen: int | None = None,
+    *,
+    publish: bool = True,
+    changes: Callable[[Catalogue, Krithi], Sequence[Change]] = lambda *_: (),
+) -> None:
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            ids = list(dict.fromkeys(map(catalogue.find, names or ())))
+            ids = ids or [row.id for row in reviews.generated_queue(catalogue)]
+            decisions = [
+                decision_on(
+                    krithi, action, signature, seen=seen, publish=publish, changes=changes(catalogue, krithi)
+                )
+                for krithi in map(catalogue.krithi, ids)
+            ]
+            decisions, left = (decisions, {}) if names and len(ids) == 1 else in_bulk(catalogue, decisions)
+        for krithi_id, why in left.items():
+            complain(f"{krithi_id}: left in review: {why}, so it is decided on its own")
+        decided = [each.krithi_id for each in decisions]
+        _report(deployed, deployed.carry_out(decisions), decided, is_whole=not (names and left))
+
+
+def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str], *, is_whole: bool = True) -> None:
+    with deployed.catalogue() as catalogue:
+        refusals = reviews.refusals(catalogue, correlation_id)
+        done = reviews.decided(catalogue, set(ids) - {row.krithi_id for row in refusals})
+    failures = [f"{row.krithi_id}: refused: {'; '.join(row.reasons)}" for row in refusals]
+    failures += deployed.dead_letters(correlation_id)
+    if done:
+        say(*table(done))
+    for failure in failures:
+        complain(failure)
+    raise typer.Exit(0 if is_whole and not failures else 1)

@@ -1,0 +1,77 @@
+"""`grantha rulings`: what a source means by a heading, decided once."""
+
+from typing import Annotated, Any, get_args
+
+import typer
+
+from grantha_application.deployment import deployment, sign
+from grantha_application.requests.rulings import ruling
+from grantha_catalogue.queries import samples
+from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.terminal import complain, say, table
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.record import SectionType
+
+app = typer.Typer()
+rulings = typer.Typer(no_args_is_help=True, help="Rule once what a source means by a heading.")
+app.add_typer(rulings, name="rulings")
+
+Heading = Annotated[str, typer.Argument(help="A section's type, such as anupallavi or samashti-charanam.")]
+Composer = Annotated[str | None, typer.Option(help="Only in this composer's works.")]
+
+
+@rulings.command("list")
+def list_rulings() -> None:
+    """List the rulings that stand."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        rows = [
+            (
+                each.source_name,
+                each.composer_id,
+                each.heading,
+                each.means,
+                each.signature.author,
+                each.signature.reason,
+            )
+            for each in samples.rulings(catalogue)
+        ]
+    say(*table(rows, ("SOURCE", "COMPOSER", "HEADING", "MEANS", "BY", "WHY"))) if rows else complain(
+        "No ruling stands."
+    )
+
+
+@rulings.command()
+def add(
+    source: str,
+    heading: Heading,
+    means: Heading,
+    composer: Composer = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Rule that a source's heading means another. It holds for later imports too."""
+    _rule(source, heading, means, composer, sign(author, reason))
+
+
+@rulings.command()
+def withdraw(
+    source: str, heading: Heading, composer: Composer = None, reason: Reason = None, author: Author = None
+) -> None:
+    """Let the source's heading stand again."""
+    _rule(source, heading, None, composer, sign(author, reason))
+
+
+def _rule(source: str, heading: str, means: str | None, composer: str | None, signature: Signature) -> None:
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            made = ruling(
+                catalogue, source, _type(heading), _type(means) if means else None, composer, signature
+            )
+        exit_on_dead_letters(deployed, deployed.carry_out([made]))
+    list_rulings()
+
+
+def _type(name: str) -> Any:
+    if (kind := name.strip().upper().replace("-", "_").replace(" ", "_")) in get_args(SectionType):
+        return kind
+    raise typer.BadParameter(f"{name} is not one of {', '.join(get_args(SectionType)).lower()}")

@@ -1,0 +1,1 @@
+"""Commands that read documents, bring them in and take them back."""

@@ -1,0 +1,151 @@
+"""`grantha batch`: follow and control an import or a harvest."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from grantha_application.deployment import deployment, sign
+from grantha_application.requests import batches as orders
+from grantha_application.requests.imports import Submission
+from grantha_catalogue.exports import batch_report
+from grantha_catalogue.queries import reviews
+from grantha_catalogue.queries.batches import FAILED, READ, Batches
+from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.importing import Wait, remarks, run_batch, summary
+from grantha_cli.terminal import complain, counted, say, table
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.payload import Payload
+
+app = typer.Typer()
+batch = typer.Typer(no_args_is_help=True, help="Follow and control imports and harvests.")
+app.add_typer(batch, name="batch")
+
+_Id = Annotated[str, typer.Argument(metavar="BATCH", help="Its id, or the start.")]
+_Order = Callable[[Batches, str, Signature], list[Payload]]
+
+
+@batch.command("list")
+def list_batches(limit: Annotated[int, typer.Option(min=1, max=10**6)] = 20) -> None:
+    """List the latest batches."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        recent = Batches(catalogue).recent(limit)
+    rows = [
+        (
+            b.id[:8],
+            f"{b.opened_at:%F %R}",
+            b.kind,
+            b.state,
+            b.total,
+            b.number(READ),
+            b.number(FAILED),
+            b.name[:60],
+        )
+        for b in recent
+    ]
+    say(*table(rows, ("ID", "OPENED (UTC)", "KIND", "STATE", "TOTAL", "READ", "FAILED", "NAME")))
+
+
+@batch.command()
+def show(name: _Id) -> None:
+    """Show a batch's progress by stage, and what failed."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        batches = Batches(catalogue)
+        found = batches.get(batches.find(name))
+        say(summary(found, batches.krithi_states(found.id)), "")
+        stages = [(f"waiting for the {service}", count) for service, count in found.backlog.items()]
+        say(*table([*found.counts.items(), ("total", found.total), *stages], indent="  "), *found.progress)
+        say("", *(line for item in batches.items(found.id) for line in remarks(item)))
+
+
+@batch.command()
+def report(name: _Id, format: Annotated[Literal["csv", "json"], typer.Option()] = "csv") -> None:
+    """Print a line for each document and each skipped entry."""
+    write = batch_report.report_csv if format == "csv" else batch_report.report_json
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        print(write(Batches(catalogue), Batches(catalogue).find(name)), end="")
+
+
+@batch.command("wait")
+def wait_for(name: _Id) -> None:
+    """Wait for a batch to end. Embedded, this does the work."""
+    _give(name, lambda *_: [], sign())
+
+
+@batch.command()
+def pause(name: _Id, reason: Reason = None, author: Author = None) -> None:
+    """Fetch and read no more of a batch, until it is resumed."""
+    _give(name, orders.pause, sign(author, reason), judged=False)
+
+
+@batch.command()
+def resume(name: _Id, wait: Wait = True, reason: Reason = None, author: Author = None) -> None:
+    """Go on with a paused batch."""
+    _give(name, orders.resume, sign(author, reason), wait=wait)
+
+
+@batch.command()
+def cancel(name: _Id, reason: Reason = None, author: Author = None) -> None:
+    """Drop what is not yet read. What has been read stays."""
+    _give(name, orders.cancel, sign(author, reason), judged=False)
+
+
+@batch.command()
+def retry(name: _Id, wait: Wait = True, reason: Reason = None, author: Author = None) -> None:
+    """Ask again for each document that failed."""
+    _give(name, orders.retry, sign(author, reason), wait=wait)
+
+
+@batch.command()
+def finalize(
+    name: _Id,
+    force: Annotated[bool, typer.Option("--force", help="Though krithis still wait for review.")] = False,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Sign a batch off. It takes no more retries or decisions."""
+    _give(name, partial(orders.finalize, force=force), sign(author, reason), judged=False)
+
+
+@batch.command()
+def approve(
+    name: _Id,
+    include_low: Annotated[bool, typer.Option("--include-low", help="Those with a LOW vote too.")] = False,
+    publish: Annotated[bool, typer.Option(help="Whether to publish them too.")] = True,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Accept all of a batch's krithis that wait for review."""
+    _decide_all(name, "accept", sign(author, reason), include_low, publish)
+
+
+@batch.command()
+def reject(name: _Id, reason: Reason = None, author: Author = None) -> None:
+    """Reject all of a batch's krithis that wait for review."""
+    _decide_all(name, "reject", sign(author, reason))
+
+
+def _give(name: str, order: _Order, signature: Signature, *, wait: bool = True, judged: bool = True) -> None:
+    """Unless it is `judged`, documents that failed earlier are no failure of this command."""
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            batch_id = Batches(catalogue).find(name)
+            payloads = order(Batches(catalogue), batch_id, signature)
+        is_whole = run_batch(deployed, Submission(batch_id, payloads), wait=wait)
+    raise typer.Exit(int(judged and not is_whole))
+
+
+def _decide_all(name: str, action: Literal["accept", "reject"], signature: Signature, *how: bool) -> None:
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        batches = Batches(catalogue)
+        decisions, left = orders.decide_all(batches, batches.find(name), action, signature, *how)
+        correlation_id = deployed.carry_out(decisions)
+        refusals = reviews.refusals(catalogue, correlation_id)
+        for row in refusals:
+            complain(f"{row.krithi_id}: refused: {'; '.join(row.reasons)}")
+        for why, count in left.items():
+            complain(f"Left {counted(count, 'krithi')} in review: {why}.")
+        say(f"{action.title()}ed {counted(len(decisions) - len(refusals), 'krithi')}.")
+        exit_on_dead_letters(deployed, correlation_id)
+    raise typer.Exit(int(bool(refusals)))

@@ -1,0 +1,89 @@
+"""`grantha extract`: read documents, with no database."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic_core import to_json
+
+from grantha_application.files import uri_of
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_cli.inputs import (
+    Failure,
+    MapOption,
+    PagesOption,
+    SourceOption,
+    files_in,
+    mapped_columns,
+    read_file,
+)
+from grantha_cli.reading import explanation, ocr_progress
+from grantha_cli.terminal import complain, printable
+from grantha_contracts.record import ExtractionRecord
+from grantha_extractor.formats.document import Document, Unreadable
+from grantha_runtime.settings import Settings
+
+app = typer.Typer()
+
+
+@app.command()
+def extract(
+    files: Annotated[list[Path], typer.Argument(help="Files, or folders of them.", readable=False)],
+    source: SourceOption = None,
+    pages: PagesOption = None,
+    output: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Write here instead of to stdout.")
+    ] = None,
+    columns: MapOption = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each line with its role and why, instead.")
+    ] = False,
+) -> None:
+    """Print what documents say, as a JSON array of extraction records."""
+    from grantha_extractor.extractor import Extractor
+
+    paths = list(files_in(files))
+    if (
+        output
+        and output.exists()
+        and any(isinstance(p, Path) and p.exists() and output.samefile(p) for p in paths)
+    ):
+        raise typer.BadParameter("it is one of the documents", param_hint="--output")
+    if output and not output.parent.is_dir():
+        raise typer.BadParameter(f"there is no folder {output.parent}", param_hint="--output")
+    limit = Settings().max_document_bytes
+    mapped = mapped_columns(columns)
+    records: list[ExtractionRecord] = []
+    explained: list[str] = []
+    failures = 0
+    with Extractor() as extractor:
+
+        def read(path: Path) -> Failure | None:
+            if isinstance(data := read_file(path, limit), Failure):
+                return data
+            document = Document(data, uri_of(path), source, Pages.parse(pages), columns=mapped)
+            try:
+                with ocr_progress(path.name):
+                    if explain:
+                        explained.extend(
+                            explanation(str(path), extractor.explain(document, packaged_rules()))
+                        )
+                    else:
+                        records.extend(extractor.extract(document, packaged_rules()))
+            except Unreadable as error:
+                return Failure(str(path), str(error))
+            return None
+
+        for path in paths:
+            if failure := read(path) if isinstance(path, Path) else path:
+                complain(str(failure))
+                failures += 1
+    text = "\n".join(map(printable, explained)) if explain else to_json(records, indent=2).decode()
+    if not output:
+        print(text)
+    elif (
+        records or explained or not output.exists()
+    ):  # a run that read nothing doesn't replace an earlier result
+        output.write_text(text + "\n", encoding="utf-8")
+    raise typer.Exit(1 if failures else 0)

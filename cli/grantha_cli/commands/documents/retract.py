@@ -1,0 +1,85 @@
+"""`grantha retract`."""
+
+from typing import Annotated
+
+import typer
+
+from grantha_application import replay as replaying
+from grantha_application.deployment import deployment, sign
+from grantha_application.requests.retracting import retraction
+from grantha_catalogue.queries import documents
+from grantha_cli.deciding import Author, Reason
+from grantha_cli.impact import impact_lines
+from grantha_cli.inputs import checked_source_name, document_names, shown
+from grantha_cli.terminal import complain, counted, say, table
+from grantha_contracts.events.retraction import DocumentRetracted
+
+app = typer.Typer()
+
+
+@app.command()
+def retract(
+    document: Annotated[list[str] | None, typer.Option(help="A URL, path or id. May be repeated.")] = None,
+    batch: Annotated[
+        str | None,
+        typer.Option(help="The documents, versions or pages that an import brought: its id, or the start."),
+    ] = None,
+    source: Annotated[str | None, typer.Option(help="A source's documents.")] = None,
+    move_to: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", callback=checked_source_name, help="Keep them, as this source's."),
+    ] = None,
+    earlier_versions: Annotated[
+        bool, typer.Option("--earlier-versions", help="Only the songs that their latest version lacks.")
+    ] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Reverse their retraction.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Change nothing; show what would change.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the impact as JSON.")] = False,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Take documents back, or move them to their right source. Alone, list what is retracted."""
+    is_listing = not (document or batch or source or move_to or earlier_versions or undo or dry_run or reason)
+    if undo and move_to:
+        raise typer.BadParameter("to undo a move, move them back", param_hint="--undo")
+    if earlier_versions and move_to:
+        raise typer.BadParameter("a document moves with all its versions", param_hint="--earlier-versions")
+    if not (is_listing or dry_run or (reason or "").strip()):
+        raise typer.BadParameter("say why, for the record", param_hint="--reason")
+    with deployment() as deployed:
+        with deployed.catalogue() as catalogue:
+            if is_listing:
+                rows = [
+                    (
+                        e.id,
+                        shown(e.url or "(erased)") + (f" ({e.part})" if e.part else ""),
+                        e.author,
+                        e.reason,
+                    )
+                    for e in (*documents.retracted(catalogue), *documents.retracted_parts(catalogue))
+                ]
+                return say(*table(rows, ("ID", "DOCUMENT", "BY", "WHY")))
+            names, signature = document_names(document), sign(author, reason)
+            said = retraction(
+                catalogue,
+                source,
+                batch,
+                names,
+                signature,
+                undo=undo,
+                move_to=move_to,
+                earlier_versions=earlier_versions,
+            )
+        impact = (replaying.dry_run if dry_run else replaying.replay)(deployed, said)
+    print(impact.model_dump_json(indent=2)) if as_json else say(*impact_lines(impact))
+    done = "moved" if move_to else "restored" if undo else "retracted"
+    if not undo and (
+        partly := sum(isinstance(each, DocumentRetracted) and each.is_withdrawn for each in said)
+    ):
+        done += " in part" if partly == len(said) else f", {partly} of them in part"
+    complain(
+        "\n".join([*impact.failures, f"{counted(len(said), 'document')}{' would be' * dry_run} {done}."])
+    )
+    raise typer.Exit(int(bool(impact.failures)))

@@ -1,0 +1,32 @@
+"""What a replay or a retraction changes, in lines."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from grantha_catalogue.reports.impact import Impact
+from grantha_cli.sheet import difference_lines
+
+
+def impact_lines(impact: Impact) -> Iterator[str]:
+    for krithi in impact.krithis:
+        marks = {
+            "published": krithi.published,
+            "edited": krithi.edited,
+            "accepted by a person": krithi.accepted_by_person,
+        }
+        notes = ", ".join(mark for mark, holds in marks.items() if holds)
+        yield f"{krithi.change}  {krithi.id}  {krithi.title}" + (f"  ({notes})" if notes else "")
+        yield from difference_lines(krithi.differences)
+    for source in impact.sources:
+        yield f"{source.source_name} loses {source.withdrawn} of its {source.witnesses} witnesses"
+    for each in impact.canon:
+        yield f"canon  {each.id}  revision {each.revision}: {each.kind}  {each.title or ''}".rstrip()
+    kinds = Counter(each.kind for each in impact.canon)
+    yield "The canon gets " + (", ".join(f"{n} {kind}" for kind, n in kinds.items()) or "no event") + "."
+    altered = [krithi for krithi in impact.krithis if krithi.change != "added"]
+    yield (
+        f"{impact.added} added, {impact.changed} changed, {impact.withdrawn} withdrawn, "
+        f"{impact.untouched} untouched. "
+        f"Of the changed and withdrawn, {sum(k.published for k in altered)} published "
+        f"and {sum(k.edited for k in altered)} edited."
+    )

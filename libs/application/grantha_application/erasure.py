@@ -1,0 +1,180 @@
+"""The log without the text of some retracted documents.
+
+A krithi that they attested keeps its state of today and loses its past, but for the canon's revisions that
+don't cite them. Of each erased file only the checksum stays, by which it is refused if it comes again.
+Nothing else is touched.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from grantha_carnatic.editing import edited, remade, stranded
+from grantha_carnatic.editing.borrowing import keeps_words_of
+from grantha_contracts.composition import AttestedVariant, Composition
+from grantha_contracts.envelope import new_event, parse_event
+from grantha_contracts.events.audits import AuditCompleted
+from grantha_contracts.events.canon import CanonPublished, CanonWithdrawn
+from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
+from grantha_contracts.events.fetching import FetchCancelled, ImportRequested, SourceFetched
+from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
+from grantha_contracts.events.resolution import KrithiResolved
+from grantha_contracts.events.retraction import EventErased
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
+from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched, StructureVoted
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+from grantha_contracts.standing import Footing, Standing
+from grantha_contracts.topics import TOPIC_OF
+from grantha_runtime.errors import Misconfigured
+from grantha_runtime.log import Message
+from grantha_runtime.storage.blobs import BlobDamaged, Blobs
+
+_ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SHORTEST_LINE = 12  # a shorter one may be anyone's
+_OF_A_DOCUMENT = ImportRequested, KrithiExtracted, ExtractionCompleted, ExtractionFailed
+
+
+class Erasure:
+    def __init__(self, ids: Collection[str], log: Iterable[Message], blobs: Blobs) -> None:
+        """`ids` are the documents' and their witnesses'. `log` has the votes and the reviews."""
+        self._ids, self._blobs = {each.encode() for each in ids}, blobs
+        self._krithis: set[str] = set()
+        self._theirs: dict[str, set[str]] = defaultdict(set)
+        self._others: dict[str, set[str]] = defaultdict(set)
+        self._meanings: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
+        """By krithi, and by whether they are to be erased."""
+        self._last_standing: dict[str, int] = {}
+        for message in log:
+            data = parse_event(message.value).data
+            if self._rests_on_them(data, message.value):
+                self._krithis.add(data.key)
+            if isinstance(data, StructureVoted):
+                self._sort_lines(data.key, data.proposal.composition)
+            if isinstance(data, StandingEvent):
+                self._last_standing[data.key] = max(data.version, self._last_standing.get(data.key, 0))
+
+    def __call__(self, message: Message) -> Message:
+        if message.topic == "receipts":
+            return message
+        event = parse_event(message.value)
+        if (data := self._kept(event.data, self._rests_on_them(event.data, message.value))) is event.data:
+            return message
+        data = data or EventErased(event_type=event.type, subject=event.subject)
+        same = {name: getattr(event, name) for name in ("id", "time", "causationid", "traceparent")}
+        return Message(
+            TOPIC_OF[data.TYPE], message.key, new_event(data, event.correlationid).but(**same).to_json()
+        )
+
+    def _rests_on_them(self, data: Payload, message: bytes) -> bool:
+        """To name one as a possible duplicate is not to."""
+        match data:
+            case _ if not self._cites(message):
+                return False
+            case KrithiResolved():
+                return any(each.id.encode() in self._ids for each in data.witnesses)
+            case StructureVoted():
+                return self._is_citing(data.proposal.composition)
+            case StandingEvent():
+                return self._is_citing(data.standing.but(review=None))
+        return True
+
+    def _sort_lines(self, krithi_id: str, record: Composition) -> None:
+        for meaning in record.meanings:
+            self._meanings[krithi_id][self._is_citing(meaning.attribution)].add(meaning.text)
+        for variant in record.lyric_variants:
+            is_theirs = (variant.attribution.witness_id or "").encode() in self._ids
+            if is_theirs:
+                self._theirs[krithi_id].update(
+                    line for line in _lines(variant) if len(line) >= _SHORTEST_LINE
+                )
+            else:
+                self._others[krithi_id].add(" ".join(_lines(variant)))
+
+    def _repeats_them(self, krithi_id: str, record: Composition | None) -> bool:
+        """Whether a curator's edit has put a line or a meaning there that only they gave."""
+        meanings = self._meanings[krithi_id]
+        theirs = meanings[True] - meanings[False]
+        corrected = (each.text for each in record.meanings if each.attribution.curator) if record else ()
+        if any(keeps_words_of(text, original) for text in corrected for original in theirs):
+            return True
+        if not (record and krithi_id in self._theirs):
+            return False
+        shown = " ".join(line for variant in record.lyric_variants for line in _lines(variant))
+        others = "\n".join(self._others[krithi_id])
+        return any(line in shown and line not in others for line in self._theirs[krithi_id])
+
+    def _kept(self, data: Payload, cites: bool) -> Payload | None:
+        is_touched = data.key in self._krithis
+        match data:
+            case CanonPublished() if cites or self._repeats_them(data.key, data.composition):
+                return CanonWithdrawn(
+                    krithi_id=data.krithi_id, revision=data.revision, reason="it was erased"
+                )
+            case StandingEvent() if is_touched:
+                is_last = data.version == self._last_standing[data.key]
+                return (
+                    data.but(standing=self._cleared(data.key, data.standing), decision=None)
+                    if is_last
+                    else None
+                )
+            case DecisionSubmitted() if is_touched:
+                return data.but(changes=tuple(each.but(value=None) for each in data.changes))
+            case DecisionRefused() | AdviceGiven() if is_touched:
+                return None
+            case SourceFetched() if cites:
+                return FetchCancelled(document_id=data.document_id, erased_checksum=data.blob.checksum)
+            case AuditCompleted():
+                return data.but(findings=None) if data.findings else data
+            case EventDeadLettered() | RetryRequested():
+                return None if self._holds_text(data) else data
+        has_text = isinstance(data, (*_OF_A_DOCUMENT, KrithiResolved, StructureVoted, KrithiEnriched))
+        return None if cites and has_text else data
+
+    def _cleared(self, krithi_id: str, standing: Standing) -> Standing:
+        """Edits of words that are gone go with them, and so does what was kept for an undoing."""
+        if self._is_citing(standing.accepted):
+            raise Misconfigured(
+                f"Krithi {krithi_id} still rests on what is to be erased. Decide its review first."
+            )
+        record: Composition | None = standing.accepted or standing.edited
+        if self._repeats_them(krithi_id, standing.edited):
+            raise Misconfigured(
+                f"An edit of krithi {krithi_id} repeats text that is to be erased. Revert that edit first."
+            )
+        edits = remade(record, standing.edits) if record else ()
+        if record and edited(record, edits) != edited(record, standing.edits):
+            raise Misconfigured(
+                f"The edits of krithi {krithi_id} rest on what is to be erased. Revert them first."
+            )
+        review = standing.review
+        if review and standing.edits and (not record or stranded(record, standing.edits)):
+            review = review.but(reasons=("its edits lost their text",))
+        return standing.but(
+            edits=edits,
+            review=review,
+            enrichment=None if self._is_citing(standing.enrichment) else standing.enrichment,
+            before_retraction=None,
+            before_merge=standing.before_merge and self._footing(standing.before_merge),
+            absorptions=tuple(each.but(before=self._footing(each.before)) for each in standing.absorptions),
+        )
+
+    def _footing(self, footing: Footing) -> Footing:
+        return Footing(state="in_review") if self._is_citing(footing) else footing
+
+    def _holds_text(self, letter: EventDeadLettered | RetryRequested) -> bool:
+        try:
+            return self._cites(self._blobs.get(letter.message))
+        except BlobDamaged:
+            return False
+
+    def _is_citing(self, part: Model | None) -> bool:
+        return bool(part and self._cites(part.model_dump_json().encode()))
+
+    def _cites(self, text: bytes) -> bool:
+        return not self._ids.isdisjoint(_ID.findall(text))
+
+
+def _lines(variant: AttestedVariant) -> list[str]:
+    texts = (*(each.text for each in variant.sections), *variant.unplaced)
+    return [" ".join(line.split()) for text in texts for line in text.split("\n")]

@@ -1,0 +1,87 @@
+"""A replay or a retraction, for real or as a dry run."""
+
+import tempfile
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from obstore.store import MemoryStore
+
+from grantha_application.deployment import Deployment
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.reports.impact import Impact, Picture
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.payload import AboutKrithi, Payload
+from grantha_contracts.topics import RECORDER
+from grantha_runtime.delivery import ledger
+from grantha_runtime.delivery.rehearsal import rehearsal
+from grantha_runtime.operations.backup import append_all, snapshot
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.service import Service, payloads as of_kind
+from grantha_runtime.storage.blobs import Blobs
+from grantha_runtime.storage.database import use_schema
+from grantha_runtime.store.opening import Store, open_store
+from grantha_runtime.telemetry.logs import logger
+
+_MOST_REHEARSED = 50
+"""Documents. More would keep too many of the live rows locked for too long."""
+
+
+def replay(deployed: Deployment, request: Payload | Sequence[Payload]) -> Impact:
+    with deployed.catalogue() as catalogue:
+        before = Picture.of(catalogue)
+    correlation_id = deployed.carry_out([request] if isinstance(request, Payload) else request)
+    with deployed.catalogue() as catalogue:
+        impact = before.against(Picture.of(catalogue)).but(canon=before.canon_since(catalogue))
+    return impact.but(failures=(*impact.failures, *deployed.dead_letters(correlation_id)))
+
+
+def dry_run(deployed: Deployment, request: Payload | Sequence[Payload], skip: Sequence[str] = ()) -> Impact:
+    """What `replay` would do with this process's code. It changes nothing here and calls nothing outside."""
+    services = [_offline(kind) for kind in deployed.services()]
+    payloads = [request] if isinstance(request, Payload) else request
+    if _is_small(payloads):
+        try:
+            return _rehearsed(deployed.store, services, payloads)
+        except Exception as error:  # the copy meets a fault as the services would, and reports it
+            logger().info("the dry run needs a copy of the log", cause=repr(error))
+    return _on_a_copy(deployed, services, payloads, skip)
+
+
+def _is_small(payloads: Sequence[Payload]) -> bool:
+    named = [each.document_ids if isinstance(each, ReplayRequested) else [each.key] for each in payloads]
+    return None not in named and sum(len(each or ()) for each in named) <= _MOST_REHEARSED
+
+
+def _rehearsed(store: Store, kinds: Sequence[type[Service]], payloads: Sequence[Payload]) -> Impact:
+    blobs = Blobs(MemoryStore(), beneath=store.blobs)
+    with ExitStack() as stack:
+        *services, projector = (stack.enter_context(closing(kind(store.settings, blobs))) for kind in kinds)
+        db = stack.enter_context(store.connect())
+        events = stack.enter_context(rehearsal(db, services, payloads))
+        use_schema(db, RECORDER)
+        catalogue, touched = Catalogue(db), {each.krithi_id for each in of_kind(events, AboutKrithi)}
+        before = Picture.of(catalogue, touched)
+        projector.record(db, events)
+        return before.against(Picture.of(catalogue, touched)).but(canon=before.canon_since(catalogue))
+
+
+def _on_a_copy(
+    deployed: Deployment, services: Sequence[type[Service]], request: Sequence[Payload], skip: Sequence[str]
+) -> Impact:
+    with tempfile.TemporaryDirectory(prefix="grantha-dry-run-") as folder:
+        settings = deployed.store.settings.embedded_in(Path(folder))
+        with open_store(settings, blobs_beneath=deployed.store.blobs) as scratch:
+            append_all(scratch.log, snapshot(deployed.store.log))
+            rebuild_all(scratch, services, skip)
+            with scratch.connect() as db:
+                ledger.forgive(db, "fetcher")
+            copy = Deployment(
+                scratch, lambda: [kind for kind in services if kind.name != "fetcher"], is_scratch=True
+            )
+            copy.carry_out([])  # work that was under way is no effect of the replay
+            return replay(copy, request)
+
+
+def _offline(kind: type[Service]) -> type[Service]:
+    return type(kind.__name__, (kind,), {"asks_model": False})

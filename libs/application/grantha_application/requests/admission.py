@@ -1,0 +1,100 @@
+"""What an import may not do: bring erased bytes back, copy a document, or change a document's source."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, how_to_move, site_name
+from grantha_carnatic.documents.versions import pages_of
+from grantha_catalogue.queries import documents, holdings
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_contracts.events.fetching import ERASED, ImportRequested
+from grantha_contracts.ids import document_id
+
+_MANY_QUESTIONS = 50  # from here on, one query for all costs less than one for each
+
+
+class NothingNew(ValueError):
+    """The request would add nothing, and nothing is lost by leaving it out."""
+
+
+class Admission:
+    """Holds the requests of one batch against what the store has."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._admitted_with: dict[str, list[ImportRequested]] = defaultdict(list)
+        self._questions = 0
+
+    def admitted(self, request: ImportRequested, upload_uri: str | None = None) -> ImportRequested:
+        """The request, for the document that has its bytes already if one does. Raises ValueError.
+
+        `upload_uri` is what the file would be called if a browser had sent it.
+        """
+        checksum = request.upload.checksum if request.upload else None
+        if self._erased & {request.document_id, checksum, upload_uri and document_id(upload_uri)}:
+            raise ValueError(ERASED)
+        if checksum:
+            request = self._for_the_holder(request, checksum)
+        if filed := self._other_source(request.document_id, request.source_name):
+            raise ValueError(
+                f"it is already a document of {filed}, and a document has one source. "
+                f"To move all of it: {how_to_move(request.url, request.source_name or '')}"
+            )
+        if checksum:
+            self._admitted_with[checksum].append(request)
+        return request
+
+    def _for_the_holder(self, request: ImportRequested, checksum: str) -> ImportRequested:
+        """Another source's copy of a file is that source's own document, under its own rights."""
+        source = request.source_name
+        found = holdings.holders(self._catalogue, checksum) if self._may_hold(checksum) else []
+        if any(each.id == request.document_id for each in found):
+            return request
+        if not (found := [each for each in found if self._may_be_of(each, source)]):
+            earlier = self._admitted_with[checksum]
+            first = next((e for e in earlier if not source or e.source_name in (None, source)), request)
+            return request.but(document_id=first.document_id, url=first.url)
+        holder = max(found, key=lambda each: each.has_them_now)
+        request = request.but(document_id=holder.id, url=holder.url)
+        if not holder.has_them_now:  # an old copy must not undo the corrections of a newer version
+            history = documents.history_of(self._catalogue, [holder.id])[holder.id]
+            read = pages_of(each.fetch for each in history if each.fetch.blob == request.upload)
+            if not Pages.parse(request.pages) - read:
+                raise NothingNew(f"a duplicate of an earlier version of {holder.url}")
+        return request
+
+    def _may_be_of(self, holder: holdings.Holder, source: str | None) -> bool:
+        if source and not holdings.filing(self._catalogue, holder.id):
+            return not holder.asked_as or source in map(site_name, holder.asked_as)
+        return not self._other_source(holder.id, source)
+
+    def _other_source(self, document: str, source: str | None) -> str | None:
+        """The document's source, if to name `source` for it would be to move it.
+
+        A source that an earlier import named is no move: the same command works again after one.
+        """
+        if not (
+            source and self._may_hold(document) and (filing := holdings.filing(self._catalogue, document))
+        ):
+            return None
+        filed, asked = filing.source_name, set(map(site_name, filing.asked_as))
+        # A page that shows itself to be of a listed site is that site's, whatever source an import names.
+        shows_itself = filed == filing.first_source_name and filed not in asked and filed in self._listed
+        return None if filed in (source, UNKNOWN_SOURCE) or source in asked or shows_itself else filed
+
+    def _may_hold(self, key: str) -> bool:
+        self._questions += 1
+        return self._questions < _MANY_QUESTIONS or key in self._held
+
+    @cached_property
+    def _held(self) -> set[str]:
+        return holdings.everything_held(self._catalogue)
+
+    @cached_property
+    def _erased(self) -> set[str]:
+        return holdings.erased(self._catalogue)
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return {source.name for source in self._catalogue.rules().sources}

@@ -1,0 +1,95 @@
+"""What a curator does with a batch. Each function gives the events to submit, or raises WrongBatchState."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from grantha_application.requests.decisions import in_bulk
+from grantha_catalogue.queries.batches import FAILED, Batches, WrongBatchState
+from grantha_contracts.events.batches import BatchCancelled, BatchFinalized, BatchPaused, BatchResumed
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.events.review import DecisionSubmitted
+from grantha_contracts.payload import Payload
+
+
+class Verdicts(NamedTuple):
+    decisions: list[DecisionSubmitted]
+    """To be submitted under a correlation id of their own."""
+    left: dict[str, int]
+    """How many krithis stay in review, by the reason."""
+
+
+def pause(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
+    _allow(batches, batch_id, "pause")
+    return [BatchPaused(batch_id=batch_id, signature=signature)]
+
+
+def resume(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
+    _allow(batches, batch_id, "resume")
+    return [BatchResumed(batch_id=batch_id, signature=signature)]
+
+
+def cancel(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
+    _allow(batches, batch_id, "cancel")
+    return [BatchCancelled(batch_id=batch_id, signature=signature)]
+
+
+def retry(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
+    """Ask again for each document and index that failed."""
+    _allow(batches, batch_id, "retry")
+    if not (requests := batches.failed_requests(batch_id)):
+        raise WrongBatchState(
+            "Nothing that failed can be asked for again. Mend those entries, and import them anew."
+        )
+    return [BatchResumed(batch_id=batch_id, signature=signature), *requests]
+
+
+def finalize(batches: Batches, batch_id: str, signature: Signature, force: bool = False) -> list[Payload]:
+    _allow(batches, batch_id, "finalize")
+    if not force and (waiting := len(batches.in_review(batch_id))):
+        raise WrongBatchState(
+            f"{waiting} of its krithis still wait for review. Decide on them first, or force it."
+        )
+    return [BatchFinalized(batch_id=batch_id, signature=signature)]
+
+
+def decide_all(
+    batches: Batches,
+    batch_id: str,
+    action: Literal["accept", "reject"],
+    signature: Signature,
+    include_low: bool = False,
+    publish: bool = True,
+) -> Verdicts:
+    """One decision for each of the batch's krithis in review, but for those that need a look of their own."""
+    _allow(batches, batch_id, "approve" if action == "accept" else "reject")
+    documents = set(batches.document_ids(batch_id))
+    decisions, left = [], Counter[str]()
+    for row in batches.in_review(batch_id):
+        if row.review_kind not in ("proposal", "change"):
+            left[f"a {row.review_kind} is decided on its own"] += 1
+        elif action == "accept" and row.vote_confidence == "LOW" and not include_low:
+            left["the vote is LOW"] += 1
+        elif (action, row.review_kind) == ("reject", "proposal") and not documents.issuperset(
+            witness.document_id for witness in row.witnesses or ()
+        ):
+            left["documents of other batches attest it too"] += 1
+        else:
+            decisions.append(
+                DecisionSubmitted(
+                    krithi_id=row.id,
+                    action=action,
+                    seen_version=row.version,
+                    publish=publish and row.state != "accepted",  # a curator kept it out of the canon
+                    signature=signature,
+                )
+            )
+    bulk = in_bulk(batches.catalogue, decisions)
+    return Verdicts(bulk.decisions, dict(left + Counter(bulk.left.values())))
+
+
+def _allow(batches: Batches, batch_id: str, action: str) -> None:
+    batch = batches.get(batch_id)
+    if action == "retry" and not batch.number(FAILED):
+        raise WrongBatchState(f"Nothing has failed in batch {batch_id[:8]}.")
+    if action not in batch.actions:
+        raise WrongBatchState(f"Can't {action} batch {batch_id[:8]}: it is {batch.state}.")

@@ -1,0 +1,103 @@
+"""The events that a curator's words become, on the command line and at the desk alike."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from typing import Any, Literal, NamedTuple, get_args
+
+from grantha_carnatic.names.naming import known
+from grantha_carnatic.names.reference import Reference
+from grantha_catalogue.queries import lineage, reviews, samples, witnesses
+from grantha_catalogue.queries.catalogue import Catalogue, Krithi, NotFound
+from grantha_contracts.events.judgements import Signature, VoteOverridden, WitnessesJudged
+from grantha_contracts.events.review import Action, DecisionSubmitted
+from grantha_contracts.identity import NameKind
+from grantha_contracts.record import SectionType
+from grantha_contracts.standing import Change
+
+
+class Bulk(NamedTuple):
+    decisions: list[DecisionSubmitted]
+    left: dict[str, str]
+    """By krithi, why it must be decided on its own."""
+
+
+def decision_on(
+    krithi: Krithi,
+    action: Action,
+    signature: Signature,
+    *,
+    seen: int | None = None,
+    publish: bool = True,
+    changes: Sequence[Change] = (),
+) -> DecisionSubmitted:
+    """Without `seen`, it is a decision on the krithi as it is given here."""
+    return DecisionSubmitted(
+        krithi_id=krithi.id,
+        action=action,
+        seen_version=krithi.standing_version if seen is None else seen,
+        seen_enrichment=krithi.enrichment.version if krithi.enrichment else None,
+        publish=publish,
+        changes=tuple(changes),
+        signature=signature,
+    )
+
+
+def in_bulk(catalogue: Catalogue, decisions: Sequence[DecisionSubmitted]) -> Bulk:
+    """Decisions that are made together. A krithi with a known doubt is left for a person to accept."""
+    records = [each.krithi_id for each in decisions if each.action == "accept"]
+    enriched = [each.krithi_id for each in decisions if each.action == "accept-enrichment"]
+    wrong = samples.found_wrong(catalogue, "review", records) + samples.found_wrong(
+        catalogue, "generated", enriched
+    )
+    left = {
+        **dict.fromkeys(reviews.open_duplicates(catalogue, records), "it has a possible duplicate"),
+        **dict.fromkeys(wrong, "a sample found it wrong"),
+        **dict.fromkeys(reviews.failing_checks(catalogue, records), "it fails a check"),
+    }
+    return Bulk([each.but(is_bulk=True) for each in decisions if each.krithi_id not in left], left)
+
+
+def overriding(
+    catalogue: Catalogue, krithi_id: str, sections: Sequence[SectionType] | None, signature: Signature
+) -> VoteOverridden:
+    """With no sections it withdraws the override, and those that merged krithis have brought."""
+    merged_ids = None if sections else tuple(lineage.merged_into(catalogue, krithi_id))
+    return VoteOverridden(
+        krithi_id=krithi_id,
+        sections=tuple(sections or ()) or None,
+        merged_ids=merged_ids,
+        signature=signature,
+    )
+
+
+def with_entity(reference: Reference, krithi: Krithi, change: Change) -> Change:
+    """A composer, raga, tala or deity must be one that is known. Raises BadName for any other."""
+    kind: Any = "raga" if change.field == "ragas" else change.field
+    if change.revert or not (change.value and change.value.strip() and kind in get_args(NameKind)):
+        return change
+    composer_id = krithi.composition.composer_id if krithi.composition else None
+    names = change.value.split(",") if kind == "raga" else [change.value]
+    entities = [known(reference, kind, name.strip(), composer_id) for name in names if name.strip()]
+    if change.field == "ragas" or len(entities) != 1:
+        listed = ", ".join(entity.name for entity in entities)
+        return change.but(field="ragas", value=listed, entities=tuple(entities))
+    return change.but(value=entities[0].name, entity=entities[0])
+
+
+def judgements(
+    sides: Sequence[Sequence[str]], judgement: Literal["same", "different"], signature: Signature
+) -> list[WitnessesJudged]:
+    """Every pair of witnesses across the sides, so that the judgement outlives any one of them."""
+    pairs = (pair for two in combinations(sides, 2) for pair in product(*two))
+    return [WitnessesJudged(witness_ids=(a, b), judgement=judgement, signature=signature) for a, b in pairs]
+
+
+def unmerging(catalogue: Catalogue, merged_id: str, signature: Signature) -> list[WitnessesJudged]:
+    """A witness that has come since the merge is left to join the side that it matches."""
+    merge = lineage.merge_of(catalogue, merged_id)
+    members = {each.witness_id for each in witnesses.evidence(catalogue, merge.into_id)}
+    leaving = members.intersection(merge.witness_ids or ())
+    staying = (members - leaving).intersection(merge.target_had) or members - leaving
+    if not (leaving and staying):
+        raise NotFound(f"No witness is left of one side of the merge of {merged_id}, so it can't be undone.")
+    return judgements([sorted(leaving), sorted(staying)], "different", signature)

@@ -1,0 +1,48 @@
+"""Opening a store that an earlier release may have left."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from grantha_application.notices import tell
+from grantha_application.services import all_services
+from grantha_runtime.errors import Misconfigured
+from grantha_runtime.operations.rebuild_all import rebuild_all
+from grantha_runtime.settings import Settings
+from grantha_runtime.storage.database import lock
+from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due
+from grantha_runtime.storage.presence import be_alone
+from grantha_runtime.store.agreement import check_log_is_whole
+from grantha_runtime.store.loss import refuse_if_lost
+from grantha_runtime.store.opening import Store, make_ready, migrate_everything, reach_store
+
+
+@contextmanager
+def opened(settings: Settings) -> Iterator[Store]:
+    """For any command. A private database is upgraded if need be, and a shared one is refused."""
+    with reach_store(settings) as store:
+        if not settings.database_url:
+            upgrade_if_due(store)
+        make_ready(store)
+        refuse_if_lost(store)
+        yield store
+
+
+def upgrade_if_due(store: Store) -> None:
+    """Rebuild the tables in today's format. While a service runs, it only raises UpgradeDue."""
+    with store.connect() as db:
+        if not is_upgrade_due(db):
+            return
+    with store.connect() as db, db.transaction():
+        lock(db, "upgrade")  # a second process waits here, and then finds nothing left to do
+        with store.connect() as own:
+            if not is_upgrade_due(own):
+                return
+            try:
+                be_alone(own)
+            except Misconfigured:
+                raise UpgradeDue from None
+            migrate_everything(store, services=())
+            store.check_own_log(own)
+            check_log_is_whole(own, store.log)  # or the rebuild would drop what only the tables still have
+            tell("Upgrading: the tables are rebuilt from the log, once.")
+            rebuild_all(store, all_services())

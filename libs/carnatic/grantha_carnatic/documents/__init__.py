@@ -1,0 +1,1 @@
+"""A document's source, its pages and its versions."""

@@ -1,0 +1,40 @@
+"""Lays accepted enrichments over a record."""
+
+from grantha_carnatic.editing.applying import edited
+from grantha_contracts.composition import Composition
+from grantha_contracts.lore import Lore
+from grantha_contracts.standing import Standing
+
+
+def as_accepted(basis: Composition, standing: Standing) -> Composition:
+    """With the edits, and with the accepted enrichments that still fit and are still needed."""
+    composition = with_suggestions(
+        edited(basis, standing.edits), standing.enrichment.lore if standing.enrichment else None
+    )
+    orders = [section.order for section in composition.sections]
+    attested = {variant.script for variant in composition.lyric_variants if variant.fits}
+    generated = tuple(
+        variant
+        for variant in (standing.enrichment.lyric_variants if standing.enrichment else ())
+        if variant.script not in attested and [text.section_order for text in variant.sections] == orders
+    )
+    return composition.but(lyric_variants=composition.lyric_variants + generated)
+
+
+def with_suggestions(composition: Composition, lore: Lore | None) -> Composition:
+    """It fills blanks only. What a source or a curator said, even that there is none, stands."""
+    if not lore:
+        return composition
+    provenance, values = dict(composition.provenance), dict[str, object](tags=lore.tags)
+    if (deity := lore.deity) and ("deity" not in provenance or composition.deity_id == deity.id):
+        values |= {"deity": deity.name, "deity_id": deity.id, "deity_parent_id": deity.parent_id}
+        provenance.setdefault("deity", deity.attribution)
+    if (temple := lore.temple) and (
+        "temple" not in provenance or composition.temple in temple.attribution.evidence
+    ):
+        values |= {"temple": composition.temple or temple.name, "temple_id": temple.id}
+        values["temple_coordinates"] = temple.coordinates
+        provenance.setdefault("temple", temple.attribution)
+        if temple.place and "templeLocation" not in provenance:
+            values["temple_location"], provenance["templeLocation"] = temple.place, temple.attribution
+    return composition.but(**values, provenance=provenance)

@@ -1,0 +1,1 @@
+"""Scales, talas, swaras, musical forms and the headings of sections."""

@@ -1,0 +1,77 @@
+"""The key of a name: its match key, less the endings, titles and remarks that don't change who is meant."""
+
+import re
+from functools import lru_cache
+
+from grantha_carnatic.text.keys import match_key
+from grantha_contracts.identity import NameKind
+
+_ENDING = re.compile("(?<=a)mu?$")
+_WORD_BREAK = re.compile(r"[\s.,:;()\[\]-]+")
+_IYER = re.compile("(?:ai?|i)y?[ae](?=r$|ngar$)")  # Iyer, Aiyar, Ayyar; Iyengar, Aiyangar
+_BLURRED = str.maketrans("gdbc", "ktps", "hy")
+_REMARK = re.compile(r"[()\[\]/]| - | or ")
+_JATI = re.compile("(?<=a)(?:jati|lagu|tala$)")
+_RENDERING = re.compile(r"\b(?:\d|one|two|irandu|rendu)[ -]*kal\w+|\b\w+[ -]+(?:ga+th?i|nad[ae]i?)\b", re.I)
+
+
+@lru_cache(maxsize=8192)
+def _stem(text: str) -> str:
+    return _ENDING.sub("", match_key(re.sub(r"(?<=[^\Waeiou])y\b", "i", text)))
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(_stem, words.split()))
+
+
+# Sri is an honorific of a person or a deity, but a part of a raga's name.
+_TITLES: dict[NameKind, frozenset[str]] = {
+    "composer": _stems("sri srimati smt saint sadguru maharaja dr"),
+    "deity": _stems("sri lord goddess"),
+    "raga": frozenset(),
+    "tala": _stems("tala"),
+}
+_EPITHETS: dict[NameKind, frozenset[str]] = {
+    "composer": _stems("swami swamigal maharaja"),
+    "deity": _stems("swami amman"),
+    "raga": _stems("raga"),
+    "tala": _stems("tala tal"),
+}
+
+
+@lru_cache(maxsize=8192)
+def name_key(kind: NameKind, printed: str) -> str:
+    """Mohana, Mohanam and Mohana ragam have one key. It is empty only if the name is blank."""
+    words = [word for word in _WORD_BREAK.split(printed) if _stem(word)]
+    words = [word for word in words if _stem(word) not in _TITLES[kind]] or words
+    if len(words) > 1 and _stem(words[-1]) in _EPITHETS[kind]:
+        words.pop()
+    key = _stem(" ".join(words))
+    if kind == "tala":
+        key = match_key(_JATI.sub("", key))
+    elif kind == "composer":
+        key = _IYER.sub("aya", key)
+    return key or printed.strip().casefold()
+
+
+def blurred(key: str) -> str:
+    """A name's key as Tamil script and Tamil habits of spelling leave it: Dhodi, Thodi and Toti are one."""
+    return re.sub("ai$", "a", key).translate(_BLURRED)
+
+
+def readings(kind: NameKind, printed: str) -> list[str]:
+    """The names within a printed one, such as `Devakriya (Suddha Saveri)` or `Adi, 2 kalai`."""
+    text = _RENDERING.sub(" ", printed) if kind == "tala" else printed
+    return [part for part in _REMARK.split(text) if match_key(part)]
+
+
+def skeleton(key: str) -> str:
+    """A key's consonants. Tamil script parts them with vowels of its own: piruntāvana for brindāvana."""
+    return re.sub(
+        "[mnr]$", "", re.sub(r"[aeiou]|(.)(?=\1)", "", blurred(key).replace("m", "n").replace("j", "s"))
+    )
+
+
+def undeclined(key: str) -> str:
+    """A key less the ending that Telugu, Tamil or Malayalam gives a name: tyāgarāju, tiyākarājar, rāman."""
+    return re.sub("(?:u[dl]u|a[mrn]u?|[aeu])$", "", key)

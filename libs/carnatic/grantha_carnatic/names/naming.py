@@ -1,0 +1,86 @@
+"""What a curator may say that a name means."""
+
+import re
+from typing import Literal
+
+from grantha_carnatic.names.keys import name_key
+from grantha_carnatic.names.reference import Reference, reference_with
+from grantha_carnatic.names.tables import Definition
+from grantha_carnatic.text.keys import match_key
+from grantha_contracts.identity import Entity, NameKind, Resolution
+
+Verdict = Literal["alias", "new", "choose"]
+
+_LONGEST_NAME = 120
+
+
+class BadName(ValueError):
+    """A name can't be defined as asked. The message says what to do instead."""
+
+
+def define(
+    reference: Reference,
+    verdict: Verdict,
+    kind: NameKind,
+    name: str,
+    *,
+    meaning: str | None = None,
+    mela: int | None = None,
+    parent: str | None = None,
+    composer: str | None = None,
+) -> Definition:
+    """`alias` and `choose` take a `meaning`; `new` takes a raga's `mela` or a deity's `parent`."""
+    if kind == "composer" and composer:
+        raise BadName("a composer's name can't depend on the composer")
+    name, composer_id = checked(name), known(reference, "composer", composer).id if composer else None
+    if verdict == "new":
+        return Definition(name, _new(reference, kind, name, mela, parent, composer_id), composer_id)
+    if not meaning:
+        raise BadName(f"say which {kind} {name!r} means")
+    meant, now = known(reference, kind, meaning), reference.resolve(kind, name)
+    if verdict == "choose" and now.status != "ambiguous":
+        raise BadName(f"{name!r} is not ambiguous but {now.status}. Make it an alias")
+    if verdict == "choose" and meant not in [each.entity for each in now.candidates]:
+        raise BadName(f"{name!r} means one of {candidates(now)}")
+    own = reference_with().resolve(kind, name).entity
+    if own and own != meant and not composer_id and name_key(kind, name) == name_key(kind, own.name):
+        raise BadName(f"{name!r} is {own.id}'s own name. To give it another meaning, name a composer")
+    return Definition(name, meant, composer_id)
+
+
+def known(reference: Reference, kind: NameKind, name: str, composer_id: str | None = None) -> Entity:
+    """The entity that a curator means by an id or a name."""
+    resolution = reference.resolve(kind, name, composer_id=composer_id)
+    if entity := reference.entity(kind, name) or resolution.entity:
+        return entity
+    nearest = candidates(resolution)
+    raise BadName(f"the {kind} {name!r} is {resolution.status}" + (f" (try {nearest})" if nearest else ""))
+
+
+def checked(name: str) -> str:
+    name = " ".join(name.split())
+    if len(name) > _LONGEST_NAME or re.search("[\0-\x1f\ud800-\udfff\ufffd]", name) or not match_key(name):
+        raise BadName(f"{name[:40]!r} is no name: a name is up to {_LONGEST_NAME} characters, with letters")
+    return name
+
+
+def candidates(resolution: Resolution) -> str:
+    return ", ".join(candidate.entity.id for candidate in resolution.candidates)
+
+
+def _new(
+    reference: Reference,
+    kind: NameKind,
+    name: str,
+    mela: int | None,
+    parent: str | None,
+    composer_id: str | None,
+) -> Entity:
+    if (mela and kind != "raga") or (parent and kind != "deity"):
+        raise BadName("only a raga has a mela, and only a deity has a parent")
+    now = reference.resolve(kind, name, composer_id=composer_id, mela=mela)
+    is_homonym = composer_id and now.entity and mela not in (None, now.entity.mela)
+    if now.entity and now.confidence == "HIGH" and not is_homonym:
+        raise BadName(f"{name!r} already means {now.entity.id}. A namesake needs a composer and a mela")
+    parent_id = known(reference, kind, parent).id if parent else None
+    return reference.new_entity(kind, name, mela=mela, parent_id=parent_id)

@@ -1,0 +1,1 @@
+"""What is done with a whole record: checking it, comparing it, sampling it and showing it in public."""

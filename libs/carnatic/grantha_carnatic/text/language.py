@@ -1,0 +1,108 @@
+"""The language of a lyric, which its script doesn't tell: romanised Telugu is Telugu."""
+
+import re
+from collections import Counter
+from functools import cache
+from importlib.resources import files
+from itertools import islice
+
+from grantha_carnatic.text.scripts import romanised, sound
+
+_NAMES = {
+    "sa": "Sanskrit Samskritam Samskrtam Samskrutam Samskrit",
+    "te": "Telugu Telegu Tenugu",
+    "ta": "Tamil Tamizh",
+    "kn": "Kannada",
+    "ml": "Malayalam",
+    "hi": "Hindi Hindustani Braj Vraj",
+    "mr": "Marathi",
+    "bn": "Bengali",
+    "gu": "Gujarati",
+    "en": "English",
+}
+_CODES = {sound(name): code for code, names in _NAMES.items() for name in names.split()}
+
+# Words, and endings after a hyphen, that mark one spoken language. Spelt as `romanised` spells them,
+# with no vowel doubled.
+_MARKS = {
+    "te": """ninu nanu nannu ninnu niku naku nive nivu nidu nadu leka ledu leda gada gani brova brovu brovave
+        brocu napai nito rara ani yani vani emi ela enta inta nammiti -amu -amuna -ulu -ulaku -amula -mulo
+        -ucu -uchu -udu -udai -incu -inci -ince -inchi -impa -muga -amuto -muto -ulanu -anuku -aina -ucunu""",
+    "ta": """un en unnai ennai undan endan enakku unakku enna illai endru enru nan arul vendum inda enum
+        um unadu enadu enai unai -yum -vum -lum -rum -dum -kum -aiye -galai -gal -attil -attai -inil -udan
+        -ndru -anai -adai -ukku -kkul -vai -ttu -llai -arul -ndu -nden -mal""",
+    "kn": """ninna nanna enage ninage nine beku beda illa vittala vitthala vithala baro baramma
+        -alli -avanu -annu -ige -ege -galu -olu -yinda -dinda -linda -uva -isuva -ayitu -enna -isau""",
+    "ml": "ente ninte njan -unnu -ukil -unnen -nnal",
+    "hi": "hai hain mein ki ke ko se aur nahin mero tum aj sab mori more ram gav",
+}
+# Every language here borrows Sanskrit's words, so they tell only where no other leaves a mark.
+_SANSKRIT = re.compile(
+    r"mam\b|mamava|namas|pahi|pala[yk]|bhaj[ae]|'ham|[eo]ham\b|ami\b|aya\b|asya\b|yai\b|ena\b|[ai]h\b"
+    r"|[iu]t[ae]m?\b|ini\b|[aiu]m\b"
+)
+_WORDS = {mark: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] != "-"}
+_ENDINGS = {mark[1:]: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] == "-"}
+_TAILS = frozenset(mark[-2:] for mark in (*_WORDS, *_ENDINGS))
+_ENGLISH = frozenset(
+    """the of and is are was you your who whom with this that by for from to in on at as it his her has
+    have be been not which please here all one will can my our their these or an if""".split()
+)
+_SMALL_WORDS = frozenset("the of to in on at as it an or be by is are we us my me he no so do if".split())
+_ALSO_SUNG = frozenset("to in on at as it an or be her are his is".split())
+_ENGLISH_SPELLING = re.compile(
+    r"\w{2}(?:[ts]ion|ing|[^e]ed|[^aeiou]ly|ness|ment|ous|ful|less|ity|[ai]ble)s?$|ght|^wh|ck"
+)
+_ASCII_WORD = re.compile(r"(?<![^\s(\[“\"/-])[A-Za-z][a-z]+(?![^\s.,;:!?)\]”\"'’/-])")
+_PLAIN_WORD = re.compile("[a-z]+")
+_PRONUNCIATION = re.compile("[1-4¹²³⁴]")
+
+
+def language_named(name: str) -> str | None:
+    """The ISO 639-1 code of a language, from its name or from that code."""
+    return name if name in _NAMES else _CODES.get(sound(name))
+
+
+def language_of(lyric: str) -> str | None:
+    """Null unless the words and endings of one language clearly lead."""
+    plain = romanised(lyric).replace("(", "").replace(")", "")
+    plain = plain.replace("aa", "a").replace("ee", "i").replace("oo", "u")
+    words = {*_PLAIN_WORD.findall(_PRONUNCIATION.sub("", plain))}
+    marked = Counter([code for word in words if word[-2:] in _TAILS and (code := _language_marked(word))])
+    (leader, lead), (_, second) = [*marked.most_common(2), (None, 0), (None, 0)][:2]
+    if lead >= max(2, 1.5 * second, len(words) / 25):
+        return leader
+    return "sa" if next(islice(_SANSKRIT.finditer(plain), 1 + 5 * marked.total(), None), None) else None
+
+
+def is_english(text: str) -> bool:
+    """Whether a line is English prose, as a meaning or a notice is, and not a romanised lyric."""
+    words = _ENGLISH.intersection(text.lower().split())
+    return len(words) >= 3 or (len(words) == 2 and not words <= _ALSO_SUNG)
+
+
+def english_share(text: str) -> float:
+    """Of a line's words. Unlike `is_english` it tells a short notice too, such as `Browse related songs`."""
+    words = _ASCII_WORD.findall(text.title() if text.isupper() else text)
+    if not (english := sum(map(_looks_english, map(str.lower, words)))):
+        return 0.0
+    small = sum(word in _SMALL_WORDS for word in words)
+    return (english + small) / max(1, sum(any(map(str.isalpha, word[:2])) for word in text.split()))
+
+
+def _looks_english(word: str) -> bool:
+    known = _english_words()
+    return word in known or word.removesuffix("s") in known or bool(_ENGLISH_SPELLING.search(word))
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    """Common words, and those of web sites, less any that a lyric is likely to have."""
+    return frozenset(files("grantha_carnatic").joinpath("data/english.txt").read_text("utf-8").split())
+
+
+def _language_marked(word: str) -> str | None:
+    ending = _ENDINGS.get
+    return (
+        _WORDS.get(word) or ending(word[-5:]) or ending(word[-4:]) or ending(word[-3:]) or ending(word[-2:])
+    )

@@ -1,0 +1,148 @@
+"""A lyric's exact sounds, whatever its script: all that the match key keeps, and all that it drops."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from grantha_carnatic.text.keys import match_key, without_cues
+from grantha_carnatic.text.old_signs import usual_signs
+from grantha_carnatic.text.scripts import script_of
+from grantha_carnatic.text.translating import translation
+from grantha_carnatic.text.transliteration import SCHEMES, InexactSpelling, Scheme, detect_scheme
+from grantha_carnatic.text.transliteration.schemes import rewrite
+from grantha_contracts.record import LyricVariant
+
+_NO_A = "\b"
+_CONSONANTS = "k kh g gh ṅ c ch j jh ñ ṭ ṭh ḍ ḍh ṇ t th d dh n n p ph b bh m y r ṟ l ḷ ḻ v ś ṣ s h"
+_BY_OFFSET = {
+    0x01: ["ṁ", "ṁ", "ḥ"],
+    0x05: "a ā i ī u ū ṛ ḹ e e ē ai o o ō au".split(),
+    0x15: [f"{consonant}a" for consonant in _CONSONANTS.split()],
+    0x3E: [_NO_A + sign for sign in "ā i ī u ū ṛ ṝ e e ē ai o o ō au".split()],
+    0x4D: [_NO_A],
+    0x50: ["ōṁ"],
+}
+_TO_LATIN = translation(
+    {
+        chr(block + offset + n): sound
+        for block in range(0x0900, 0x0D80, 0x80)
+        for offset, sounds in _BY_OFFSET.items()
+        for n, sound in enumerate(sounds)
+    }
+    | dict(zip("ൺൻർൽൾൿ꞉", "ṇnrlḷkḥ", strict=True))
+    | {"ൗ": f"{_NO_A}au", "ఁ": ""}
+)
+_TAMIL_DIGIT = re.compile("([கசஜடதப])([ா-்]?)([²³⁴])")
+_SYLLABIC = (("r̥̄", "ṝ"), ("r̥", "ṛ"), ("l̥̄?", "ḹ"), ("ruʼ", "ṛ"), (r"\(a\)", ""))
+_ALPHABET = "a-zāīūēōṛṝḹṁḥṅñṭḍṇśṣḷḻṟṉ"
+_LETTER = re.compile(f"[kgcjṭḍtdpb]h|a[iu]|[{_ALPHABET}]")
+_NO_LETTERS = re.compile(f"[^{_ALPHABET}]")
+_NASALS, _AFTER_ANUSVARA = "ṁmnṅñṇṉ", "kgcjṭḍtdpbśṣs"
+_FOR_AN_ANUSVARA = re.compile(f"[{_NASALS}](?=[{_AFTER_ANUSVARA}])")
+_COARSE = str.maketrans("āīūēōṝṭḍṇñṅśṣḷḻṟ", "aiueoṛtdnnnssllr")
+_TYPED_PLAINLY = re.compile(r"[a-z][A-Z]|aa|ee|ii|oo|uu")
+_ALL_LONG = ("iast", "devanagari")
+
+
+@dataclass(frozen=True)
+class Orthography:
+    """How one text is written, if that shows its sounds exactly."""
+
+    scheme: Scheme
+    has_short_e: bool
+
+    @classmethod
+    def of(cls, variant: LyricVariant) -> Self | None:
+        scheme = _scheme_of("\n".join(section.text for section in variant.sections))
+        return cls(scheme, scheme.name not in _ALL_LONG and variant.language != "sa") if scheme else None
+
+    def holds_for(self, passage: str) -> bool:
+        """A lyric in IAST may have a passage that was typed in another way."""
+        return self.scheme.name not in ("iso", "iast") or not _TYPED_PLAINLY.search(passage)
+
+    def letters(self, word: str, other: "Orthography") -> list[str]:
+        """Less the distinctions that the other can't make."""
+        return _LETTER.findall(self._levelled(_word_letters(word, self.scheme), other))
+
+    def spelt(self, text: str, other: "Orthography") -> str:
+        """The letters of all its words in one run, each as `as_sung` gives it."""
+        letters = _NO_LETTERS.sub("", self._levelled(_letters(text, self.scheme), other))
+        return _FOR_AN_ANUSVARA.sub("m", letters).replace("ṁ", "m").replace("ṉ", "n").replace("cch", "ch")
+
+    def _levelled(self, latin: str, other: "Orthography") -> str:
+        return latin if self.has_short_e and other.has_short_e else latin.replace("ē", "e").replace("ō", "o")
+
+
+def coarse(letter: str) -> str:
+    """Without length, aspiration or retroflexion."""
+    return letter if letter in ("ai", "au") else letter[0].translate(_COARSE)
+
+
+def as_sung(letters: list[str]) -> Iterator[str]:
+    """Each letter, with one sign for an anusvara and the nasal that it may stand for."""
+    for letter, following in zip(letters, [*letters[1:], " "], strict=False):
+        is_anusvara = letter == "ṁ" or (letter in _NASALS and following[0] in _AFTER_ANUSVARA)
+        yield "m" if is_anusvara else "n" if letter == "ṉ" else letter
+
+
+def same_letters(first: LyricVariant, second: LyricVariant) -> bool:
+    """Section by section. A casual spelling doesn't show its letters, so it agrees only with itself."""
+    orders = {section.section_order for each in (first, second) for section in each.sections}
+    return all(same_letters_at(first, second, order) for order in sorted(orders))
+
+
+def same_letters_at(
+    first: LyricVariant, second: LyricVariant, order: int, *, or_casual: bool = False
+) -> bool:
+    """With `or_casual`, a casual spelling agrees wherever it can't be seen to differ."""
+    mine, its = (without_cues(text_at(each, order) or "") for each in (first, second))
+    if mine.split() == its.split():
+        return True
+    own, other = Orthography.of(first), Orthography.of(second)
+    if not (own and other):
+        return or_casual and match_key(mine) == match_key(its)
+    return own.spelt(mine, other) == other.spelt(its, own)
+
+
+def in_latin(title: str | None) -> str | None:
+    """In ISO 15919, letter for letter. None if it is in Latin already."""
+    if not title or (script := script_of(title)) in (None, "latin"):
+        return None
+    latin = _letters(title, SCHEMES[script or "iso"]).replace("ṛ", "r̥").replace("ḹ", "l̥")
+    return "".join(
+        sign for sign in latin if not "\u0900" <= sign <= "\u0d7f" and sign not in "\b\u200c\u200d"
+    )
+
+
+def text_at(variant: LyricVariant, order: int) -> str | None:
+    return next((section.text for section in variant.sections if section.section_order == order), None)
+
+
+@lru_cache(maxsize=64)
+def _scheme_of(lyric: str) -> Scheme | None:
+    with suppress(InexactSpelling):
+        return detect_scheme(lyric)
+    return None
+
+
+def _letters(text: str, scheme: Scheme) -> str:
+    text = usual_signs(text)
+    text = rewrite(text.lower() if scheme.name in ("iso", "iast") else text, scheme.rewrites)
+    if scheme.script == "tamil":
+        text = _TAMIL_DIGIT.sub(_pronounced, text)
+    text = text.translate(_TO_LATIN).replace(f"a{_NO_A}", "")
+    return rewrite(unicodedata.normalize("NFC", text).lower(), _SYLLABIC)
+
+
+_word_letters = lru_cache(maxsize=1 << 14)(_letters)
+
+
+def _pronounced(found: re.Match[str]) -> str:
+    """The Tamil block leaves gaps where other scripts have the aspirated and voiced stops."""
+    letter, sign, digit = found.groups()
+    step = unicodedata.digit(digit) - 1
+    return chr(ord(letter) + (step % 2 if letter == "ஜ" else step)) + sign

@@ -1,0 +1,1 @@
+"""The files that people take away: the canon in each format, and a batch's report."""

@@ -1,0 +1,223 @@
+"""Batches, and how far each has come."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple, get_args
+
+from grantha_catalogue.queries.catalogue import Catalogue, Conflict, NotFound
+from grantha_catalogue.queries.listing import COLUMNS, Listed, Page
+from grantha_catalogue.queries.rows import counts, select, texts
+from grantha_contracts.composition import WitnessRef
+from grantha_contracts.events.batches import BatchKind
+from grantha_contracts.events.fetching import ImportRequested
+from grantha_contracts.events.harvesting import HarvestRequested
+from grantha_contracts.model import Model
+from grantha_runtime.delivery import jobs, ledger
+from grantha_runtime.storage.database import hashed, scalar
+
+Outcome = Literal[
+    "fetching", "reading", "read", "changed", "unchanged", "vanished", "failed", "skipped", "cancelled"
+]
+State = Literal["running", "paused", "cancelling", "finished", "cancelled", "finalized"]
+
+READ: tuple[Outcome, ...] = ("read", "changed", "unchanged")
+FAILED: tuple[Outcome, ...] = ("failed", "vanished")
+UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
+_WITNESSES = "SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s"
+# IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
+KRITHIS_OF_BATCH = f"""SELECT unnest(ARRAY(
+    SELECT krithi_id FROM evidence WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE))"""
+
+_ACTIONS: dict[State, tuple[str, ...]] = {
+    "running": ("pause", "cancel", "retry"),
+    "paused": ("resume", "cancel", "approve", "reject"),
+    "cancelling": (),
+    "finished": ("retry", "approve", "reject", "finalize"),
+    "cancelled": ("approve", "reject", "finalize"),
+    "finalized": (),
+}
+
+
+class WrongBatchState(Conflict):
+    """The batch is in no state for what was asked. The message says why."""
+
+
+class Item(Model):
+    """A line of a batch's report: a document, or an entry that gave none."""
+
+    outcome: Outcome
+    url: str | None
+    place: str | None
+    title: str | None
+    raga: str | None
+    reason: str | None
+    status: int | None
+    document_id: str | None
+    source_name: str | None
+    witnesses: int
+    contradictions: tuple[str, ...]
+    kept: int = 0
+    """Songs that this version of the document lacks, and that are kept from an earlier one."""
+
+
+class InReview(Model):
+    id: str
+    version: int
+    state: str
+    review_kind: str
+    vote_confidence: str | None
+    witnesses: tuple[WitnessRef, ...] | None
+
+
+class _Tally(NamedTuple):
+    outcome: Outcome
+    items: int
+    witnesses: int
+    contradictions: int
+
+
+class _Heading(Model):
+    id: str
+    kind: BatchKind
+    name: str
+    author: str
+    opened_at: datetime
+
+
+class _Opened(_Heading):
+    decision: str
+
+
+class Batch(_Heading):
+    state: State
+    total: int
+    counts: dict[Outcome, int]
+    """Every outcome, with its items. They add up to `total`."""
+    witnesses: int
+    contradictions: int
+    backlog: dict[str, int]
+    """The batch's events that each service has yet to handle."""
+    progress: tuple[str, ...] = ()
+    """Of each long document that is being read."""
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("finished", "cancelled", "finalized")
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return tuple(action for action in _ACTIONS[self.state] if action != "retry" or self.number(FAILED))
+
+    def number(self, outcomes: Collection[Outcome]) -> int:
+        return sum(self.counts[outcome] for outcome in outcomes)
+
+
+@dataclass(frozen=True)
+class Batches:
+    catalogue: Catalogue
+
+    def find(self, name: str) -> str:
+        """The id of the batch with this id, or this start of one."""
+        start = name.strip().lower().encode(errors="replace").decode().replace("\0", "?")
+        found = texts(
+            self.catalogue.db, "SELECT id FROM batches WHERE starts_with(id, nullif(%s, ''))", [start]
+        )
+        if len(found) != 1:
+            raise NotFound(f"{len(found) or 'No'} batches have an id that starts {name!r}.")
+        return found[0]
+
+    def count(self) -> int:
+        return int(scalar(self.catalogue.db, "SELECT count(*) FROM batches"))
+
+    def recent(self, limit: int = 50, offset: int = 0) -> list[Batch]:
+        query = "SELECT id FROM batches ORDER BY opened_at DESC, id LIMIT %s OFFSET %s"
+        return [self.get(batch_id) for batch_id in texts(self.catalogue.db, query, [limit, offset])]
+
+    def get(self, batch_id: str) -> Batch:
+        if "\0" in batch_id:
+            raise NotFound("There is no such batch.")
+        # First: once nothing is owed, the read models below are complete.
+        backlog = ledger.backlog(self.catalogue.db, batch_id)
+        if not (
+            rows := select(self.catalogue.db, _Opened, "SELECT * FROM batches WHERE id = %s", [batch_id])
+        ):
+            raise NotFound(f"There is no batch {batch_id}.")
+        tallies = select(
+            self.catalogue.db,
+            _Tally,
+            """SELECT outcome, count(*) AS items, sum(witnesses) AS witnesses,
+                      sum(jsonb_array_length(contradictions)) AS contradictions
+               FROM batch_items WHERE batch_id = %s GROUP BY outcome""",
+            [batch_id],
+        )
+        items: dict[Outcome, int] = dict.fromkeys(get_args(Outcome), 0) | {
+            t.outcome: t.items for t in tallies
+        }
+        return Batch(
+            **rows[0].model_dump(by_alias=False, exclude={"decision"}),
+            state=_state(rows[0].decision, bool(backlog) or any(items[each] for each in UNDER_WAY)),
+            total=sum(items.values()),
+            counts=items,
+            witnesses=sum(tally.witnesses for tally in tallies),
+            contradictions=sum(tally.contradictions for tally in tallies),
+            backlog=backlog,
+            progress=jobs.progress(self.catalogue.db, batch_id) if backlog else (),
+        )
+
+    def items(
+        self, batch_id: str, outcomes: Collection[str] = (), limit: int | None = None, offset: int = 0
+    ) -> list[Item]:
+        """Those that need attention first."""
+        return select(
+            self.catalogue.db,
+            Item,
+            """SELECT * FROM batch_items WHERE batch_id = %s AND outcome = ANY(%s)
+               ORDER BY outcome <> ALL(%s), contradictions = '[]', length(place), place, url
+               LIMIT %s OFFSET %s""",
+            [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
+        )
+
+    def krithis(self, batch_id: str, limit: int = 20, offset: int = 0) -> Page[Listed]:
+        """Those that wait for review first."""
+        query = f"""SELECT {COLUMNS} FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
+                    ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s OFFSET %(offset)s"""
+        items = select(
+            self.catalogue.db, Listed, query, {"batch": batch_id, "limit": limit, "offset": offset}
+        )
+        return Page(items=items, total=sum(self.krithi_states(batch_id).values()), offset=offset, limit=limit)
+
+    def krithi_states(self, batch_id: str) -> dict[str, int]:
+        query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"
+        return counts(self.catalogue.db, query, {"batch": batch_id})
+
+    def in_review(self, batch_id: str) -> list[InReview]:
+        query = f"""SELECT k.id, s.version, k.state, k.review_kind, k.vote_confidence, k.witnesses
+                    FROM krithis AS k JOIN standings AS s ON s.key = k.id
+                    WHERE k.review_kind IS NOT NULL AND k.id IN ({KRITHIS_OF_BATCH}) ORDER BY k.id"""
+        return select(self.catalogue.db, InReview, query, {"batch": batch_id})
+
+    def document_ids(self, batch_id: str) -> list[str]:
+        query = "SELECT document_id FROM batch_documents WHERE batch_id = %s ORDER BY 1"
+        return texts(self.catalogue.db, query, [batch_id])
+
+    def failed_requests(self, batch_id: str) -> list[HarvestRequested | ImportRequested]:
+        db = self.catalogue.db
+        indexes = "SELECT request::text FROM batch_indexes WHERE batch_id = %s AND reason NOTNULL"
+        documents = (
+            "SELECT request::text FROM batch_documents WHERE batch_id = %s AND outcome = ANY(%s) ORDER BY url"
+        )
+        return [
+            *map(HarvestRequested.model_validate_json, texts(db, indexes, [batch_id])),
+            *map(ImportRequested.model_validate_json, texts(db, documents, [batch_id, list(FAILED)])),
+        ]
+
+
+def _state(decision: str, is_under_way: bool) -> State:
+    if decision == "finalized":
+        return "finalized"
+    if decision == "cancelled":
+        return "cancelling" if is_under_way else "cancelled"
+    if not is_under_way:
+        return "finished"
+    return "paused" if decision == "paused" else "running"

@@ -1,0 +1,104 @@
+"""The canon as the public may see it: its records, their revisions, and what has changed.
+
+The projector has passed every row here through the gate, so no query has to remember to.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.rows import select
+from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
+from grantha_contracts.rules import Rules, Source
+from grantha_runtime.storage.database import scalar
+
+KINDS: dict[str, type[CanonPublished | CanonWithdrawn | CanonRedirected]] = {
+    "published": CanonPublished,
+    "withdrawn": CanonWithdrawn,
+    "redirected": CanonRedirected,
+}
+_COLUMNS = "kind, body::text, at, credits"
+_LATEST = f"SELECT {_COLUMNS}, position FROM public_latest"
+_AS_OF = f"""
+    SELECT {_COLUMNS} FROM gated_revisions AS r
+    WHERE kind = 'published' AND key = coalesce(%(id)s, key)
+      AND version = (SELECT max(version) FROM canon_history WHERE key = r.key AND at <= %(at)s)
+    ORDER BY key"""
+
+
+class CanonEntry(NamedTuple):
+    event: CanonPublished | CanonWithdrawn | CanonRedirected
+    at: datetime
+    credits: dict[str, str]
+    position: int = 0
+
+    @property
+    def kind(self) -> str:
+        return self.event.TYPE.split(".")[2]
+
+    @property
+    def published(self) -> CanonPublished:
+        assert isinstance(self.event, CanonPublished)
+        return self.event
+
+
+class Address(NamedTuple):
+    id: str
+    at: datetime
+
+
+def cursor_at(catalogue: Catalogue, position: int | None = None) -> str | None:
+    """Names a change, by default the latest, in this copy of the read models. None if there is none."""
+    where, values = ("", []) if position is None else ("WHERE position = %s", [position])
+    query = f"SELECT token || '-' || position FROM public_cursors {where} ORDER BY position DESC LIMIT 1"
+    cursor: str | None = scalar(catalogue.db, query, values)
+    return cursor
+
+
+def latest(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, CanonEntry]:
+    found = _entries(catalogue, f"{_LATEST} WHERE key = ANY(%s)", [list(krithi_ids)])
+    return {each.event.krithi_id: each for each in found}
+
+
+def history(catalogue: Catalogue, krithi_id: str) -> list[CanonEntry]:
+    """The earliest first. It is empty for a krithi that has been withdrawn."""
+    query = f"SELECT {_COLUMNS} FROM public_revisions WHERE key = %s ORDER BY version"
+    return _entries(catalogue, query, [krithi_id])
+
+
+def changes(catalogue: Catalogue, after: int, limit: int) -> list[CanonEntry]:
+    return _entries(catalogue, f"{_LATEST} WHERE position > %s ORDER BY position LIMIT %s", [after, limit])
+
+
+def recent(catalogue: Catalogue, limit: int) -> list[CanonEntry]:
+    return _entries(catalogue, f"{_LATEST} ORDER BY position DESC LIMIT %s", [limit])
+
+
+def addresses(catalogue: Catalogue, offset: int, limit: int) -> list[Address]:
+    query = "SELECT key AS id, at FROM public_latest WHERE kind = 'published' ORDER BY key OFFSET %s LIMIT %s"
+    return select(catalogue.db, Address, query, [offset, limit])
+
+
+def everything(
+    catalogue: Catalogue, as_of: datetime | None = None, only: str | None = None
+) -> Iterator[CanonEntry]:
+    """What is published, or was at a past time, in id order and from one snapshot."""
+    now = f"{_LATEST} WHERE kind = 'published' AND key = coalesce(%(id)s, key) ORDER BY key"
+    return (_entry(*row) for row in catalogue.stream(_AS_OF if as_of else now, {"at": as_of, "id": only}))
+
+
+def rules_of_sources(catalogue: Catalogue) -> Rules:
+    """Enough of the rules to give the tier, credit and rights of each source that the canon cites."""
+    if (sources := scalar(catalogue.db, "SELECT sources FROM public_sources")) is None:
+        return packaged_rules()
+    return packaged_rules().but(sources=tuple(map(Source.model_validate, sources)))
+
+
+def _entries(catalogue: Catalogue, query: str, values: Sequence[object]) -> list[CanonEntry]:
+    return [_entry(*row) for row in catalogue.db.execute(query, values)]
+
+
+def _entry(kind: str, body: str, at: datetime, credits: dict[str, str], position: int = 0) -> CanonEntry:
+    return CanonEntry(KINDS[kind].model_validate_json(body), at, credits, position)

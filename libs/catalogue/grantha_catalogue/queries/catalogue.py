@@ -1,0 +1,201 @@
+"""Questions that people ask of the read models. `db` has the projector's schema on its path."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+from uuid import uuid4
+
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.names.reference import Reference, reference_of
+from grantha_carnatic.names.tables import Definition
+from grantha_carnatic.names.temples import temples_with
+from grantha_carnatic.text.keys import match_key
+from grantha_catalogue.queries.rows import select, texts
+from grantha_contracts.composition import Composition
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.events.voting import KrithiEnriched
+from grantha_contracts.identity import Entity, Match
+from grantha_contracts.lore import Temple
+from grantha_contracts.model import Model
+from grantha_contracts.proposal import Proposal
+from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.rules import Rules
+from grantha_contracts.standing import Standing
+from grantha_pipeline.acceptances import in_bulk
+from grantha_runtime.storage.database import Db, scalar
+
+_SHORTEST_PREFIX = 4
+_KRITHIS = """
+    SELECT jsonb_build_object(
+        'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', p.body -> 'proposal',
+        'standing', s.body -> 'standing', 'standingVersion', coalesce(s.version, 0),
+        'enrichment', e.body, 'matches', coalesce(m.body -> 'matches', '[]'),
+        'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text
+    FROM krithis AS k JOIN proposals AS p ON p.key = k.id LEFT JOIN standings AS s ON s.key = k.id
+    LEFT JOIN enrichments AS e ON e.key = k.id LEFT JOIN memberships AS m ON m.key = k.id"""
+
+
+class NotFound(LookupError):
+    pass
+
+
+class Conflict(Exception):
+    """What was asked can't be done as things stand. The message says why."""
+
+
+class _Titled(NamedTuple):
+    id: str
+    title: str
+    raga: str | None
+
+
+class Krithi(Model):
+    """All that is known of a live krithi."""
+
+    id: str
+    state: str
+    composition: Composition | None
+    """Null only while a krithi that was never accepted waits for its merge to be confirmed."""
+    proposal: Proposal | None
+    standing: Standing | None
+    standing_version: int
+    enrichment: KrithiEnriched | None = None
+    matches: tuple[Match, ...]
+    revision: int | None
+
+    @cached_property
+    def unreviewed_enrichment(self) -> KrithiEnriched | None:
+        from grantha_carnatic.text.generating import regenerated  # here and below: a search needn't load it
+
+        judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
+        if not (self.enrichment and self.enrichment.version > judged):
+            return None
+        record, proposed = self.composition, self.proposal.composition if self.proposal else None
+        if record and self.enrichment.lyric_variants and _attested_texts(record) != _attested_texts(proposed):
+            return self.enrichment.but(lyric_variants=regenerated(record))  # as accepting would make them
+        return self.enrichment
+
+    @property
+    def as_proposed(self) -> Composition | None:
+        """With the deity, temple and tags that wait for review."""
+        from grantha_carnatic.editing import with_suggestions
+
+        waiting = self.unreviewed_enrichment
+        return self.composition and with_suggestions(self.composition, waiting.lore if waiting else None)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    db: Db
+    prefix: ClassVar[str] = ""
+    """Of the tables that the desk and the public each have their own of, such as `cards`."""
+
+    def stream(self, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
+        """Rows from one snapshot, a part at a time. The server holds them, so a slow reader blocks no one."""
+        with self.db.cursor(f"rows_{uuid4().hex}", withhold=True) as cursor:
+            yield from cursor.execute(query, values)
+
+    def find(self, name: str, *, follow: bool = True) -> str:
+        """The id of the krithi with this id, this start of an id, or this title in any spelling.
+
+        A merged krithi's id gives the krithi that it is now, unless `follow` is false.
+        """
+        name = name.strip().encode(errors="replace").decode().replace("\0", "")
+        found: list[str] = []
+        if len(name) >= _SHORTEST_PREFIX:
+            found = texts(self.db, "SELECT key FROM proposals WHERE starts_with(key, %s)", [name.lower()])
+        if not found and (key := match_key(name)):
+            titles = select(self.db, _Titled, "SELECT id, title, raga FROM krithis WHERE title IS NOT NULL")
+            keyed = [(match_key(row.title), row.id) for row in titles]
+            found = [krithi_id for title, krithi_id in keyed if title == key]
+            found = found or [krithi_id for title, krithi_id in keyed if title.startswith(key)]
+        if len(found) != 1:
+            raise NotFound(self._not_one(name, found))
+        return self.current(found[0]) if follow else found[0]
+
+    def current(self, krithi_id: str) -> str:
+        """The id itself, unless its krithi has been merged into another."""
+        if scalar(self.db, "SELECT true FROM krithis WHERE id = %s", [krithi_id]):
+            return krithi_id
+        return (
+            scalar(self.db, "SELECT redirects_to FROM redirects WHERE krithi_id = %s", [krithi_id])
+            or krithi_id
+        )
+
+    def krithi(self, krithi_id: str) -> Krithi:
+        if row := self.db.execute(f"{_KRITHIS} WHERE k.id = %s", [krithi_id]).fetchone():
+            return self._krithi_in(*row)
+        if scalar(self.db, "SELECT true FROM proposals WHERE key = %s", [krithi_id]):
+            raise NotFound(f"Krithi {krithi_id} is merged into another, or no witness attests it any more.")
+        raise NotFound(f"There is no krithi {krithi_id}.")
+
+    def krithis(self, among: Collection[str] | None = None) -> Iterator[Krithi]:
+        """In id order, from one snapshot."""
+        where, values = ("", None) if among is None else ("WHERE k.id = ANY(%s)", [list(among)])
+        for row in self.stream(f"{_KRITHIS} {where} ORDER BY k.id", values):
+            yield self._krithi_in(*row)
+
+    def record(self, witness_id: str) -> ExtractionRecord:
+        """A witness's latest reading."""
+        query = "SELECT record::text FROM witness_readings WHERE witness_id = %s ORDER BY run DESC LIMIT 1"
+        if body := scalar(self.db, query, [witness_id]):
+            return ExtractionRecord.model_validate_json(body)
+        raise NotFound(f"There is no witness {witness_id}.")
+
+    def rules(self) -> Rules:
+        changed = scalar(self.db, "SELECT body ->> 'rules' FROM rules")
+        return Rules.model_validate_json(changed) if changed else packaged_rules()
+
+    def rules_signature(self) -> Signature | None:
+        """None for the packaged rules."""
+        signed = scalar(self.db, "SELECT body -> 'signature' FROM rules")
+        return Signature.model_validate(signed) if signed else None
+
+    def reference_edition(self) -> tuple[int, ...]:
+        """Changes whenever `reference` would."""
+        query = f"SELECT ARRAY[count(*), sum(version)] FROM {self.prefix}name_definitions"
+        return tuple(scalar(self.db, query))
+
+    def reference(self) -> Reference:
+        """The packaged tables, with the names that curators have defined."""
+        rows = self.db.execute(
+            f"""SELECT body ->> 'name', body -> 'entity', body ->> 'composerId'
+                FROM {self.prefix}name_definitions
+                WHERE body -> 'isWithdrawn' = 'false' ORDER BY version, key"""
+        )
+        return reference_of(*(Definition(name, Entity.model_validate(it), who) for name, it, who in rows))
+
+    def temples(self) -> tuple[Temple, ...]:
+        rows = self.db.execute(f"SELECT body -> 'temple' FROM {self.prefix}temple_definitions ORDER BY key")
+        return temples_with(Temple.model_validate(temple) for (temple,) in rows)
+
+    def _krithi_in(self, body: str) -> Krithi:
+        krithi = Krithi.model_validate_json(body)
+        standing = krithi.standing
+        if standing and (corrected := in_bulk(self.db, {krithi.id: (krithi.id, standing.approval)})):
+            return krithi.but(standing=standing.but(approval=corrected[krithi.id]))
+        return krithi
+
+    def _not_one(self, name: str, ids: list[str]) -> str:
+        if not ids:
+            return f"No krithi has the id or title {name!r}."
+        rows = select(
+            self.db,
+            _Titled,
+            "SELECT id, title, raga FROM krithis WHERE id = ANY(%s) ORDER BY 2, 1 LIMIT 10",
+            [ids],
+        )
+        choices = "".join(f"\n  {row.id}  {row.title} ({row.raga})" for row in rows)
+        return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"
+
+
+class PublicCatalogue(Catalogue):
+    """Lists, searches and names as the public has them. The site's role can read nothing else."""
+
+    prefix = "public_"
+
+
+def _attested_texts(record: Composition | None) -> list[str]:
+    variants = record.lyric_variants if record else ()
+    return [part.text for each in variants if not each.generated for part in each.sections]

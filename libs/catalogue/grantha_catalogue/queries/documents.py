@@ -1,0 +1,197 @@
+"""Documents and indexes: what was fetched, what failed, and what a re-harvest asks for again."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.rows import select, texts
+from grantha_contracts.events.fetching import Blob, ImportRequested, SourceFetched
+from grantha_contracts.events.harvesting import HarvestRequested
+from grantha_contracts.events.retraction import DocumentRetracted
+from grantha_contracts.model import Model
+from grantha_runtime.storage.database import scalar
+
+# `at` is the last time that it was asked for, so that a slow batch isn't asked for again while it runs.
+_DOCUMENTS = """
+    SELECT key AS id, (array_agg(body ORDER BY version DESC))[1] AS last,
+           CASE WHEN bool_and(body ->> 'pages' NOTNULL)
+                THEN string_agg(DISTINCT body ->> 'pages', ',') END AS pages,
+           (SELECT source_name FROM extraction_runs WHERE document_id = f.key AND outcome = 'completed'
+            ORDER BY run DESC LIMIT 1) AS source_name,
+           (SELECT max(at) FROM import_requests AS q WHERE key = f.key
+              AND NOT EXISTS (SELECT FROM cancellations WHERE cause_id = q.event_id)) AS at
+    FROM fetches AS f WHERE body ? 'blob' AND body ->> 'url' LIKE 'http%'
+      AND key NOT IN (SELECT id FROM retracted_documents) GROUP BY key ORDER BY key"""
+# Only an index that has been harvested in full: a trial of ten pages must not grow into the whole site.
+_INDEXES = """
+    SELECT DISTINCT ON (key, body -> 'match') body AS last, body ->> 'sourceName' AS source_name, at
+    FROM harvest_requests AS q
+    WHERE body ->> 'limit' IS NULL
+      AND EXISTS (SELECT FROM index_readings WHERE key = q.key AND body ? 'entries')
+      AND NOT EXISTS (SELECT FROM batch_history WHERE key = q.correlation_id AND type LIKE '%.cancelled.%')
+      AND NOT EXISTS (SELECT FROM retracted_documents WHERE with_source = q.body ->> 'sourceName')
+    ORDER BY key, body -> 'match', at DESC"""
+_FAILED = """
+    SELECT id, url, source_name, failure FROM source_documents WHERE failure IS NOT NULL AND id = ANY(ARRAY(
+        SELECT key FROM fetches WHERE body ? 'reason' UNION SELECT key FROM runs WHERE body ? 'reason'))
+    ORDER BY url"""
+_FETCH = """
+    SELECT body::text FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
+        SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
+
+
+class FailedDocument(NamedTuple):
+    id: str
+    url: str
+    source_name: str | None
+    failure: str
+
+
+class FetchedDocument(Model):
+    id: str
+    last: SourceFetched
+    pages: str | None
+    source_name: str | None
+    at: datetime | None
+
+
+class HarvestedIndex(Model):
+    last: HarvestRequested
+    source_name: str
+    at: datetime
+
+
+class RetractedDocument(Model):
+    id: str
+    url: str | None
+    """Null once it is erased."""
+    author: str
+    reason: str | None
+    at: datetime
+    part: str | None = None
+    """Such as `pages 40-41`; null for the whole document."""
+
+
+class PastFetch(Model):
+    fetch: SourceFetched
+    batch_id: str
+    is_reharvest: bool
+
+
+def retracted(catalogue: Catalogue) -> list[RetractedDocument]:
+    """The latest first."""
+    return select(catalogue.db, RetractedDocument, "SELECT * FROM retracted_documents ORDER BY at DESC, url")
+
+
+def witness_ids_ever(catalogue: Catalogue, document_ids: Sequence[str]) -> list[str]:
+    query = """SELECT DISTINCT jsonb_array_elements_text(
+                   (body -> 'witnessIds') || coalesce(body -> 'changedIds', '[]'))
+               FROM runs WHERE key = ANY(%s)"""
+    return texts(catalogue.db, query, [list(document_ids)])
+
+
+def failed(catalogue: Catalogue) -> list[FailedDocument]:
+    """Those whose latest fetch or reading failed."""
+    return select(catalogue.db, FailedDocument, _FAILED)
+
+
+def fetched(catalogue: Catalogue) -> list[FetchedDocument]:
+    return select(catalogue.db, FetchedDocument, _DOCUMENTS)
+
+
+def harvested(catalogue: Catalogue) -> list[HarvestedIndex]:
+    return select(catalogue.db, HarvestedIndex, _INDEXES)
+
+
+def ids_among(catalogue: Catalogue, ids: Sequence[str]) -> list[str]:
+    return texts(catalogue.db, "SELECT DISTINCT key FROM fetches WHERE key = ANY(%s)", [list(ids)])
+
+
+def ids_of_source(catalogue: Catalogue, source: str) -> list[str]:
+    return texts(catalogue.db, "SELECT id FROM source_documents WHERE source_name = %s", [source])
+
+
+def ids_of_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
+    query = "SELECT DISTINCT document_id FROM imports WHERE starts_with(correlation_id, nullif(%s, ''))"
+    return texts(catalogue.db, query, [start_of_id])
+
+
+def history_of(catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[PastFetch]]:
+    """By document, every fetch that gave bytes and was not cancelled, oldest first."""
+    query = """SELECT body AS fetch, correlation_id AS batch_id, EXISTS (
+                   SELECT FROM batch_history WHERE key = f.correlation_id AND body ->> 'kind' = 'reharvest'
+               ) AS is_reharvest
+               FROM fetches AS f WHERE key = ANY(%s) AND body ? 'blob'
+                 AND NOT EXISTS (SELECT FROM cancellations WHERE key = f.key AND cause_id = f.event_id)
+               ORDER BY version"""
+    found: dict[str, list[PastFetch]] = {each: [] for each in ids}
+    for row in select(catalogue.db, PastFetch, query, [list(ids)]):
+        found[row.fetch.document_id].append(row)
+    return found
+
+
+def retractions(catalogue: Catalogue) -> dict[str, DocumentRetracted]:
+    """The last word on each document that has ever been retracted, whole or in part."""
+    said = map(
+        DocumentRetracted.model_validate_json, texts(catalogue.db, "SELECT body::text FROM retractions")
+    )
+    return {each.document_id: each for each in said}
+
+
+def retracted_parts(catalogue: Catalogue) -> list[RetractedDocument]:
+    """Of the documents that are not retracted whole. The latest first."""
+    query = """SELECT key AS id, (SELECT body ->> 'url' FROM fetches WHERE key = r.key LIMIT 1) AS url,
+                      coalesce('pages ' || (part ->> 'pages'),
+                               'the version of batch ' || left(part ->> 'batchId', 8),
+                               'earlier versions') AS part,
+                      part #>> '{signature,author}' AS author, part #>> '{signature,reason}' AS reason,
+                      (part #>> '{signature,decidedAt}')::timestamptz AS at
+               FROM retractions AS r, jsonb_array_elements(body -> 'parts') AS part
+               WHERE body -> 'isWithdrawn' = 'true' ORDER BY at DESC, url"""
+    return select(catalogue.db, RetractedDocument, query)
+
+
+def retracted_sources(catalogue: Catalogue) -> list[str]:
+    return texts(
+        catalogue.db, "SELECT DISTINCT with_source FROM retracted_documents WHERE with_source NOTNULL"
+    )
+
+
+def are_all_under(catalogue: Catalogue, url: str) -> bool:
+    return not scalar(catalogue.db, "SELECT true FROM imports WHERE NOT starts_with(url, %s) LIMIT 1", [url])
+
+
+def fetch_of(catalogue: Catalogue, checksum: str, witness_id: str) -> SourceFetched | None:
+    bodies = texts(catalogue.db, f"{_FETCH} ORDER BY version DESC LIMIT 1", [checksum, witness_id])
+    return SourceFetched.model_validate_json(bodies[0]) if bodies else None
+
+
+def indexed_sources(catalogue: Catalogue, batch_id: str | None = None) -> list[str]:
+    query = """SELECT DISTINCT body ->> 'sourceName' FROM index_readings
+               WHERE body ? 'entries' AND correlation_id = coalesce(%s, correlation_id) ORDER BY 1"""
+    return texts(catalogue.db, query, [batch_id])
+
+
+def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
+    """Of the latest reading of each of the source's indexes."""
+    query = """SELECT DISTINCT ON (key) body ->> 'entries' FROM index_readings
+               WHERE body ->> 'sourceName' = %s AND body ? 'entries' ORDER BY key, at DESC"""
+    name = source.encode(errors="replace").decode().replace("\0", "")
+    return [Blob.model_validate_json(each) for each in texts(catalogue.db, query, [name])]
+
+
+def uploads_under(catalogue: Catalogue, url: str = "", only: str | None = None) -> list[ImportRequested]:
+    """The latest of each document, or of the one with this id."""
+    query = """SELECT DISTINCT ON (key) body::text FROM import_requests
+               WHERE starts_with(body ->> 'url', %s) AND key = coalesce(%s, key) ORDER BY key, at DESC"""
+    return [*map(ImportRequested.model_validate_json, texts(catalogue.db, query, [url, only]))]
+
+
+def sources_on_the_web(catalogue: Catalogue) -> set[str]:
+    query = """SELECT DISTINCT body ->> 'sourceName' FROM runs WHERE body ->> 'url' LIKE 'http%'
+                   AND key NOT IN (SELECT id FROM retracted_documents)
+               UNION SELECT body ->> 'sourceName' FROM harvest_requests WHERE body ->> 'limit' IS NULL
+                   AND key IN (SELECT key FROM index_readings WHERE body ? 'entries')
+               EXCEPT SELECT with_source FROM retracted_documents"""
+    return set(texts(catalogue.db, query))

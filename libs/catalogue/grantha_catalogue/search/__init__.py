@@ -1,0 +1,1 @@
+"""Finding a krithi by the sound of its words."""

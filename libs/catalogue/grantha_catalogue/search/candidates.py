@@ -1,0 +1,103 @@
+"""What PostgreSQL finds for a search: the krithis with its very sounds, or with rare stretches of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.search.keys import grams_of, head_grams
+from grantha_catalogue.search.ranking import Remembered
+from grantha_runtime.storage.arrays import array_of
+
+RANKED, _ALIKE = 60, 30
+_SHORTEST_LINE = 4  # fewer sounds are in nearly every lyric, so only titles are searched for them
+_STRETCH, _STEP, _MOST_STRETCHES = 7, 2, 24
+_COMMON = 200
+"""A stretch that so many krithis have tells nothing."""
+_SOUNDS = "ARRAY[titles, lyrics, misfits, openings, hints]"
+# The LIMIT keeps the planner from starting at the facets, which nearly every card may have.
+_CARD = "LATERAL (SELECT * FROM {prefix}cards WHERE id = found.id LIMIT 1) AS card"
+_EXACT = f"""
+    SELECT found.id, title_key, cardinality(sources),
+           CASE WHEN row_number() OVER best_first <= {RANKED} THEN {_SOUNDS} END
+    FROM {{prefix}}sound_keys AS found, {_CARD} WHERE {{found}} AND facets @> %(facets)s::text[]
+    WINDOW best_first AS (ORDER BY CASE
+        WHEN title_key = %(key)s THEN 0
+        WHEN starts_with(title_key, %(key)s) THEN 1
+        WHEN strpos(titles, ' ' || %(sound)s) > 0 THEN 2
+        WHEN strpos(titles, %(sound)s) > 0 THEN 3
+        WHEN strpos(lyrics, ' ' || %(sound)s) > 0 THEN 4
+        ELSE 5 END, title_key, found.id)
+    ORDER BY row_number() OVER best_first"""
+# Each stretch comes as its grams in heads and, if lines are searched, in lines. What is common in heads is
+# nearly always commoner in lines, where finding that out would cost most, so there it is not looked for.
+_SHARING = f"""
+    SELECT found.id, title_key, cardinality(sources),
+           (SELECT {_SOUNDS} FROM {{prefix}}sound_keys WHERE id = found.id)
+    FROM (
+        SELECT id, sum(1 / sqrt(krithis)) AS weight
+        FROM unnest(%(heads)s::text[], %(lines)s::text[]) AS stretch (head, line), LATERAL (
+            WITH in_heads AS (
+                SELECT id FROM {{prefix}}sound_keys WHERE grams @> head::smallint[] LIMIT {_COMMON})
+            SELECT id, count(*) OVER () AS krithis FROM in_heads UNION ALL
+            SELECT id, count(*) OVER () FROM (
+                SELECT id FROM {{prefix}}sound_keys WHERE grams @> line::smallint[]
+                AND line NOTNULL AND (SELECT count(*) FROM in_heads) < {_COMMON} LIMIT {_COMMON}) AS in_lines
+            ) AS shared
+        WHERE krithis < {_COMMON} GROUP BY id ORDER BY 2 DESC, id) AS found, {_CARD}
+    WHERE facets @> %(facets)s::text[] ORDER BY weight DESC, found.id LIMIT {_ALIKE}"""
+_NAMED = f"""
+    SELECT found.id, title_key, cardinality(sources), {_SOUNDS}
+    FROM {{prefix}}sound_keys AS found, {_CARD} WHERE found.id = ANY(%(ids)s)"""
+# The planner overrates the index's list of new entries, and would read every lyric instead.
+_BY_INDEX = """SELECT set_config('enable_seqscan', 'off', true),
+                      set_config('plan_cache_mode', 'force_generic_plan', true)"""
+
+
+class Findable(NamedTuple):
+    id: str
+    title_key: str
+    sources: int
+    sounds: list[str] | None
+    """Its search keys, unless it comes too late to be ranked."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    catalogue: Catalogue
+    asked: Remembered
+    facets: Sequence[str]
+
+    def exact(self) -> list[Findable]:
+        """All of them, the likeliest first."""
+        found = "strpos(titles || lyrics || misfits, %(sound)s) > 0"
+        if grams := grams_of(self.asked.sound):
+            found += " AND grams @> %(grams)s::text::smallint[]"
+        elif len(self.asked.sound) < _SHORTEST_LINE:
+            found = "strpos(titles, ' ' || %(sound)s) > 0"
+        query = _EXACT.replace("{found}", found)
+        return self._found(query, key=self.asked.key, sound=self.asked.sound, grams=array_of(grams))
+
+    def alike(self, *, in_lines: bool) -> list[Findable]:
+        """A slip spoils the stretches that cover it, and leaves the others."""
+        _, sound, words = self.asked
+        starts = range(0, max(len(sound) - _STRETCH, 0) + _STEP, _STEP)
+        windows = [sound[at : at + _STRETCH] for at in starts]
+        pairs = [joined for one, other in pairwise(words) for joined in (one + other, other + one)]
+        pieces = [*words, *pairs][:_MOST_STRETCHES] + windows[:_MOST_STRETCHES]
+        short = [sound[at : at + 4] for at in range(len(sound))] if len(sound) <= 2 * _STRETCH else []
+        lines = {array_of(head_grams(each)): array_of(grams_of(each)) for each in pieces if in_lines}
+        heads = sorted({array_of(grams) for each in pieces + short if (grams := head_grams(each))})
+        return self._found(_SHARING, heads=heads, lines=[*map(lines.get, heads)]) if heads else []
+
+    def named(self, krithi_ids: Sequence[str]) -> list[Findable]:
+        return self._found(_NAMED, ids=list(krithi_ids)) if krithi_ids else []
+
+    def _found(self, query: str, **values: object) -> list[Findable]:
+        db = self.catalogue.db
+        with db.pipeline():  # one exchange, and one transaction for the settings to last
+            db.execute(_BY_INDEX)
+            query = query.replace("{prefix}", self.catalogue.prefix)
+            rows = db.execute(query, values | {"facets": list(self.facets)}, binary=True)
+        return [*map(Findable._make, rows.fetchall())]

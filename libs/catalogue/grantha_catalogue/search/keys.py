@@ -1,0 +1,111 @@
+"""What a krithi is found by: the sounds of its titles and texts, and of the names that go with it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache, reduce
+from typing import NamedTuple
+from zlib import crc32
+
+from grantha_carnatic.names.tables import packaged_definitions
+from grantha_carnatic.text.keys import loosen, match_key, without_cues
+from grantha_contracts.composition import Composition
+
+_GRAM = re.compile(r"(?=([^aeiou ]\S{3}))")  # from each consonant, which halves the index
+_OPENING = 70
+"""In sounds: about a pallavi."""
+_DIGITS = {letter: digit for digit, letter in enumerate("klnprstvaeiou")}
+"""All that `sound_of` leaves of Latin and Brahmic text, the consonants first."""
+_SPELT = 8 * len(_DIGITS) ** 3
+
+
+class SearchKeys(NamedTuple):
+    """Each is sounds, with a space before each text."""
+
+    titles: str
+    lyrics: str
+    misfits: str
+    """Lyrics that don't fit the structure, which are never published."""
+    openings: str
+    hints: str
+
+    @property
+    def grams(self) -> list[int]:
+        return [*grams_of(self.titles + self.lyrics + self.misfits), *head_grams(self.titles + self.openings)]
+
+
+def sound_of(text: str) -> str:
+    """Tamil's ன்ற is onrum to some and ondrum to others, and `ru` may be ṛ wherever a word starts."""
+    return loosen(match_key(text)).replace("ntr", "nr").replace("ru", "ri")
+
+
+def grams_of(sounds: str) -> list[int]:
+    return sorted(set(map(_number_of, _GRAM.findall(sounds))))
+
+
+def head_grams(sounds: str) -> list[int]:
+    """The same, kept apart for titles and openings, where each is far rarer."""
+    return [~gram for gram in grams_of(sounds)]
+
+
+@lru_cache(2**15)
+def _number_of(gram: str) -> int:
+    """In 15 bits. Only grams of other alphabets share one."""
+    if all(letter in _DIGITS for letter in gram):
+        return reduce(lambda number, letter: number * len(_DIGITS) + _DIGITS[letter], gram, 0)
+    return _SPELT + crc32(gram.encode()) % (2**15 - _SPELT)
+
+
+def texts_of(composition: Composition) -> tuple[list[str], ...]:
+    """In the order of the keys. They are cheap to tell a change by, where the sounds are not."""
+    attested = [
+        variant for variant in composition.lyric_variants if not variant.generated and variant.sections
+    ]
+    fitting = [each for each in attested if each.fits]
+    named = [
+        ("composer", composition.composer_id, composition.composer),
+        *(("raga", each.id, each.name) for each in composition.ragas[:3]),
+    ]
+    return (
+        [title for title in (composition.title, composition.alternate_title) if title],
+        [part.text for each in fitting for part in each.sections],
+        [
+            text
+            for each in attested
+            if not each.fits
+            for text in (*(p.text for p in each.sections), *each.unplaced)
+        ],
+        [without_cues(each.sections[0].text) for each in fitting or attested],
+        [
+            spelling
+            for kind, entity_id, name in named
+            if name
+            for spelling in _spellings(kind, entity_id, name)
+        ],
+    )
+
+
+def keys_of(texts: tuple[list[str], ...]) -> SearchKeys:
+    titles, lyrics, misfits, openings = ([*map(sound_of, each)] for each in texts[:-1])
+    hints = map(_sound_of_a_name, texts[-1])
+    return SearchKeys(*map(_joined, (titles, lyrics, misfits, (each[:_OPENING] for each in openings), hints)))
+
+
+_sound_of_a_name = lru_cache(2**12)(sound_of)
+
+
+def _joined(sounds: Iterable[str]) -> str:
+    return f" {' '.join(dict.fromkeys(sounds))}"
+
+
+def _spellings(kind: str, entity_id: str | None, name: str) -> list[str]:
+    names = [name.partition(" (")[0], *_aliases().get((kind, entity_id or ""), ())]
+    return [*names, *(word for word in name.split() if kind == "composer" and len(word) > 3)]
+
+
+@cache
+def _aliases() -> dict[tuple[str, str], list[str]]:
+    aliases = defaultdict(list)
+    for name, entity, _ in packaged_definitions():
+        aliases[str(entity.kind), entity.id].append(name)
+    return aliases

@@ -1,0 +1,65 @@
+"""What a request would lead to, worked out on the live tables in a transaction that is rolled back.
+
+It costs what the request touches. Each service gets all its inputs at once, as settling arranges for real.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from uuid import uuid4
+
+from grantha_contracts.envelope import new_event
+from grantha_contracts.payload import Payload
+from grantha_contracts.topics import READERS
+from grantha_runtime.delivery import ledger
+from grantha_runtime.delivery.effects import Effects, concerns
+from grantha_runtime.service import AnyEvent, Service
+from grantha_runtime.storage.database import Db, use_schema
+from grantha_runtime.storage.migrate import is_up_to_date
+
+
+class NotRehearsable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _Unsent(Effects):
+    events: list[AnyEvent] = field(default_factory=list)
+
+    def take(self, db: Db, inputs: Sequence[AnyEvent]) -> None:
+        service = self.service
+        use_schema(db, service.name)
+        service.record(db, inputs)
+        if quick := [each for each in inputs if not isinstance(each.data, service.slow)]:
+            self._emit(db, service.decide(db, quick))
+        for event in (each for each in inputs if isinstance(each.data, service.slow)):
+            self._emit(db, map(event.causes, service.work(db, event)(db)))
+
+    def _send(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        if any(len(each.to_json()) > self.service.settings.max_event_bytes for each in events):
+            raise NotRehearsable("an event would be too large")
+        self.events.extend(events)
+
+
+@contextmanager
+def rehearsal(db: Db, services: Sequence[Service], payloads: Sequence[Payload]) -> Iterator[list[AnyEvent]]:
+    """Gives the request's events and all that follow. `services` are upstream first.
+
+    Raises if work is under way, if a service gets in its way, or if a handler fails.
+    """
+    with db.transaction(force_rollback=True):
+        db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        db.execute("SET LOCAL lock_timeout = '500ms'")  # it gives way before PostgreSQL would end a deadlock
+        if ledger.backlog(db) or not all(is_up_to_date(db, each.name, each.package) for each in services):
+            raise NotRehearsable("the tables are not what the request would meet")
+        request = str(uuid4())
+        events = [new_event(each, request) for each in payloads]
+        for service in services:
+            taken = 0
+            while taken < len(events):
+                new, taken = events[taken:], len(events)
+                if inputs := [
+                    e for e in new if service.name in READERS[e.type] and concerns(service.name, e)
+                ]:
+                    _Unsent(service, events).take(db, inputs)
+        yield events

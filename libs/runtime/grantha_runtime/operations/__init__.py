@@ -1,0 +1,1 @@
+"""What operators do to a store: rebuild it, back it up, check it and probe it."""

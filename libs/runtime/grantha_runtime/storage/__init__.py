@@ -1,0 +1,1 @@
+"""PostgreSQL, its migrations, and the blobs."""

@@ -1,0 +1,116 @@
+"""Connections and locks. Each service has a schema of its own, and its SQL names no other."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import psycopg
+from psycopg import sql
+from psycopg_pool import ConnectionPool
+
+from grantha_runtime.storage.arrays import TextArray, teach_arrays
+
+Db = psycopg.Connection[tuple[Any, ...]]
+Pool = ConnectionPool[Db]
+
+_CONNECT = {"autocommit": True, "connect_timeout": 10, "client_encoding": "UTF8"}
+# Each end gives up a silent peer after a minute, which frees that peer's locks.
+_CONNECT |= {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+
+
+def connect(url: str, schema: str = "runtime") -> Db:
+    """An autocommit connection: transactions are explicit."""
+    db: Db = psycopg.connect(url, **_CONNECT)  # type: ignore[arg-type]
+    _configure(db, schema)
+    return db
+
+
+def open_pool(url: str, schema: str, size: int, admit: Callable[[Db], None] = lambda db: None) -> Pool:
+    def configure(db: Db) -> None:
+        _configure(db, schema)
+        admit(db)
+
+    return ConnectionPool(
+        url,
+        kwargs=_CONNECT,
+        configure=configure,
+        min_size=0,
+        max_size=size,
+        num_workers=1,
+        timeout=5,
+        # The pool doubles its pause between attempts; giving up early keeps recovery prompt.
+        reconnect_timeout=3,
+        open=True,
+    )
+
+
+def use_schema(db: Db, schema: str) -> None:
+    """For the rest of the transaction."""
+    db.execute(sql.SQL("SET LOCAL search_path TO {}").format(sql.Identifier(schema)))
+
+
+def lock(db: Db, name: str, *, shared: bool = False) -> None:
+    """Wait for a named lock, and hold it until the transaction ends."""
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    db.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+
+
+def lock_all(db: Db, names: Iterable[str]) -> None:
+    """Taken in one order by everyone, so that two batches can't deadlock."""
+    db.execute(
+        "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%b::text[]) name",
+        [TextArray(sorted(set(names)))],
+    )
+
+
+def try_session_lock(db: Db, name: str) -> bool:
+    """Held until it is released or the connection ends, however the process dies."""
+    return bool(scalar(db, "SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", [name]))
+
+
+def release_session_lock(db: Db, name: str, *others: str) -> None:
+    if not db.closed:
+        query = "SELECT pg_advisory_unlock(hashtextextended(name, 0)) FROM unnest(%s::text[]) name"
+        db.execute(query, [[name, *others]])
+
+
+def columns_of(rows: Iterable[Iterable[object]]) -> list[list[object]]:
+    """For `unnest`, which takes many rows in one statement."""
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def hashed(query: str) -> str:
+    """A subquery of one column, for `NOT IN` or `IN ... IS TRUE`, whose size is hidden from the planner.
+
+    If it guessed that the rows pass `work_mem`, it would scan them all for each row that it tests.
+    """
+    return f"(SELECT unnest(ARRAY({query})))"
+
+
+def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
+    """The first column of the first row, or None."""
+    row = db.execute(query, list(values)).fetchone()
+    return row[0] if row else None
+
+
+def state_of(db: Db) -> str:
+    """It changes with every transaction that writes, and with a restart or a restore."""
+    # On a standby, a commit may leave the snapshot as it was.
+    query = "SELECT (pg_postmaster_start_time(), pg_current_snapshot(), pg_last_wal_replay_lsn())::text"
+    return str(scalar(db, query))
+
+
+def _configure(db: Db, schema: str) -> None:
+    teach_arrays(db)
+    # lz4 packs event bodies several times faster than the default. Our queries never repay a JIT.
+    db.execute(
+        """SELECT set_config('search_path', quote_ident(%s), false),
+                  set_config('timezone', 'UTC', false),
+                  set_config('jit', 'off', false),
+                  set_config('tcp_keepalives_idle', '30', false),
+                  set_config('tcp_keepalives_interval', '10', false),
+                  set_config('tcp_keepalives_count', '3', false),
+                  set_config('tcp_user_timeout', '60000', false),
+                  (SELECT set_config(name, 'lz4', false) FROM pg_settings
+                   WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals))""",
+        [schema],
+    )

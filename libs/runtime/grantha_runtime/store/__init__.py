@@ -1,0 +1,1 @@
+"""A store is one log, one database and one blob store, which belong together."""

@@ -1,0 +1,1 @@
+"""CSV, XLSX and JSON as rows, for manifests and data sets alike."""

@@ -1,0 +1,50 @@
+"""What the canon should say of a krithi, given its standing."""
+
+from grantha_carnatic.records.gate import Rights, in_public
+from grantha_contracts.events.canon import CanonEvent, CanonPublished, CanonRedirected, CanonWithdrawn
+from grantha_contracts.model import Model
+from grantha_contracts.standing import Standing
+
+_WHY_WITHDRAWN = {
+    "in_review": "it waits for review again",
+    "accepted": "a curator withdrew it",
+    "rejected": "a curator rejected it",
+    "withdrawn": "no witness attests it",
+}
+
+
+class LastRevision(Model):
+    """The canon's latest event for a krithi."""
+
+    event: CanonPublished | CanonRedirected | CanonWithdrawn
+
+
+def next_revision(
+    krithi_id: str, standing: Standing, last: CanonEvent | None, rights: Rights
+) -> CanonEvent | None:
+    """None if the canon already says so. It says nothing of a krithi that it has never held."""
+    revision = last.revision + 1 if last else 1
+    if standing.state == "published":
+        assert standing.accepted and standing.approval
+        whole = CanonPublished(
+            krithi_id=krithi_id,
+            revision=revision,
+            composition=standing.edited or standing.accepted,
+            approval=standing.approval,
+            corroborated=standing.approval.is_corroborated,
+        )
+        published = in_public(whole, rights)
+        return None if isinstance(last, CanonPublished) and _says(last) == _says(published) else published
+    if standing.merged_into:
+        if last is None or (isinstance(last, CanonRedirected) and last.into == standing.merged_into):
+            return None
+        return CanonRedirected(krithi_id=krithi_id, revision=revision, into=standing.merged_into)
+    if isinstance(last, CanonPublished | CanonRedirected):
+        why = "its merge is undone" if isinstance(last, CanonRedirected) else _WHY_WITHDRAWN[standing.state]
+        return CanonWithdrawn(krithi_id=krithi_id, revision=revision, reason=why)
+    return None
+
+
+def _says(published: CanonPublished) -> tuple[object, ...]:
+    """Another approval of the same record is no new revision."""
+    return published.composition, published.assurance, published.corroborated

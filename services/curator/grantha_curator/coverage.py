@@ -1,0 +1,65 @@
+"""What a rule's approval covers: the text that earned it, and whatever says the same letter for letter."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pydantic.alias_generators import to_snake
+
+from grantha_carnatic.records.gate import with_primaries
+from grantha_carnatic.text.letters import same_letters
+from grantha_contracts.composition import Attribution, Composition
+from grantha_contracts.proposal import Proposal
+from grantha_curator.approval import tier_of
+
+_OPTIONAL = ("alternateTitle", "musicalForm", "tala", "deity", "temple", "templeLocation")
+
+
+class Covered(NamedTuple):
+    composition: Composition
+    left_out: tuple[str, ...]
+    """Each in a few words."""
+    lacks: tuple[str, ...]
+    """The fields that a record can't do without, and that only a weaker source gives."""
+
+
+def coverage(proposal: Proposal) -> Covered:
+    whole, tier = proposal.composition, tier_of(proposal.composition)
+    weaker = {witness.id: witness.source_name for witness in whole.witnesses if witness.source_tier > tier}
+    if not weaker:
+        return Covered(whole, (), ())
+
+    def is_weak(attribution: Attribution) -> bool:
+        return attribution.witness_id in weaker
+
+    vouched = {each.field for each in proposal.assertions if each.agrees and each.witness_id not in weaker}
+    unvouched = [name for name, by in whole.provenance.items() if is_weak(by) and name not in vouched]
+    blank = [name for name in unvouched if name in _OPTIONAL]
+    sound = [each for each in whole.lyric_variants if each.fits and not is_weak(each.attribution)]
+    doubtful = [
+        variant
+        for variant in whole.lyric_variants
+        if variant.fits
+        and is_weak(variant.attribution)
+        and not any(same_letters(variant, each) for each in sound)
+    ]
+    covered = whole.but(
+        **dict(_defaults(blank)),
+        lyric_variants=with_primaries([each for each in whole.lyric_variants if each not in doubtful]),
+        meanings=tuple(each for each in whole.meanings if not is_weak(each.attribution)),
+        notation=tuple(each for each in whole.notation if not is_weak(each.attribution)),
+        provenance={name: by for name, by in whole.provenance.items() if name not in blank},
+    )
+    parts = [
+        *((f"{each.script.title()} text", each.attribution) for each in doubtful),
+        *(("meaning", each.attribution) for each in whole.meanings),
+        *(("notation", each.attribution) for each in whole.notation),
+        *((to_snake(name).replace("_", " "), whole.provenance[name]) for name in blank),
+    ]
+    left_out = (f"the {what} of {weaker[by.witness_id or '']}" for what, by in parts if is_weak(by))
+    return Covered(covered, tuple(dict.fromkeys(left_out)), tuple(n for n in unvouched if n not in blank))
+
+
+def _defaults(json_names: list[str]) -> Iterator[tuple[str, object]]:
+    for name in map(to_snake, json_names):
+        for field in {name, f"{name}_id"} & Composition.model_fields.keys():
+            yield field, Composition.model_fields[field].default

@@ -1,0 +1,161 @@
+"""The enricher: what can be added to a proposal without a further source."""
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from grantha_carnatic.names.temples import temples_with
+from grantha_carnatic.text.generating import Generated, generate_scripts
+from grantha_contracts.composition import Composition
+from grantha_contracts.events.judgements import TempleDefined
+from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.voting import (
+    AdviceGiven,
+    AdviceRequested,
+    KrithiEnriched,
+    ProposalWithdrawn,
+    StructureVoted,
+)
+from grantha_contracts.lore import Temple
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+from grantha_enricher import advice
+from grantha_enricher.said import LastEnrichment
+from grantha_enricher.suggestions import has_blanks, suggestions_for
+from grantha_enricher.temple import Temples
+from grantha_pipeline import gemini
+from grantha_runtime.delivery.latest import Latest
+from grantha_runtime.service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
+from grantha_runtime.storage.database import Db
+from grantha_runtime.storage.packing import unpacked
+
+
+class _Proposed(Model):
+    composition: Composition | None
+    """Null once the proposal is withdrawn."""
+
+
+_LONGEST = 50_000
+_KRITHIS = Latest("krithis", _Proposed, is_read_back=True)
+_ENRICHMENTS = Latest("enrichments", LastEnrichment)
+_TEMPLES = Latest("temples", Temple)
+_ADVICE = Latest("advice", AdviceGiven)
+
+
+class Enricher(Service):
+    name = "enricher"
+    slow = (AdviceRequested,)
+    exclusive = (TempleDefined,)
+    asks_model = True
+
+    def __post_init__(self) -> None:
+        self._model = gemini.GeminiSettings()
+        self._quiet_until = 0.0
+
+    def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
+        votes = [event.data for event in events if isinstance(event.data, StructureVoted | ProposalWithdrawn)]
+        _KRITHIS.put(db, [(vote.key, vote.version, _proposed(vote)) for vote in votes])
+        said = map(LastEnrichment.of, payloads(events, KrithiEnriched))
+        _ENRICHMENTS.put(db, [(each.krithi_id, each.version, each) for each in said])
+        _ADVICE.put(db, [(each.question, 1, each) for each in payloads(events, AdviceGiven)])
+        defined = payloads(events, TempleDefined)
+        _TEMPLES.put(db, [(each.temple.id, each.signature.version, each.temple) for each in defined])
+
+    def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
+        causes: dict[str, AnyEvent] = {}
+        if defined := [event for event in events if isinstance(event.data, TempleDefined)]:
+            causes = dict.fromkeys(_KRITHIS.keys(db), defined[-1])
+        for event in (event for event in events if not isinstance(event.data, TempleDefined)):
+            is_replay = isinstance(event.data, ReplayRequested)
+            causes |= dict.fromkeys(_replayed(db, event.data) if is_replay else [event.subject], event)
+        for krithi_ids in in_parts(causes, self.settings.batch_size):
+            for output in self._news(db, krithi_ids):
+                cause = causes[output.key]
+                # Only a new proposal asks, so that a replay calls nothing and its dry run is exact.
+                if isinstance(cause.data, StructureVoted) or not isinstance(output, AdviceRequested):
+                    yield cause.causes(output)
+
+    def work(self, db: Db, event: AnyEvent) -> Finish:
+        """A failure is tried again, and then becomes a dead letter. No import waits for a quota."""
+        asked: AdviceRequested = event.data
+        krithi = _KRITHIS.one(db, asked.krithi_id)
+        composition = krithi and krithi.composition
+        if not (composition and self._may_ask and advice.fingerprint(composition) == asked.question):
+            return lambda _: []
+        if known := _ADVICE.one(db, asked.question):
+            return lambda _: [known.but(krithi_id=asked.krithi_id)]
+        if (quiet := self._quiet_until - time.monotonic()) > 0:
+            raise NotYet(quiet, parked=True)
+        try:
+            asking = advice.prompt(_temples(db)), advice.question(composition), advice.Advice
+            reply = gemini.consult(self._model, *asking, patience=self._model.gemini_retry_seconds)
+        except gemini.RateLimited as limit:
+            self._quiet_until = time.monotonic() + limit.seconds
+            raise NotYet(limit.seconds, parked=True) from limit
+        model = {"model": self._model.gemini_model, "model_version": reply.model_version}
+        return lambda _: [AdviceGiven(**dict(asked) | model, reply=reply.text[:20_000])]
+
+    @property
+    def _may_ask(self) -> bool:
+        return self.asks_model and bool(self._model.gemini_api_key)
+
+    def _news(self, db: Db, krithi_ids: Sequence[str]) -> Iterator[Payload]:
+        said, temples = _ENRICHMENTS.get(db, krithi_ids), _temples(db)
+        live = {key: it.composition for key, it in _KRITHIS.get(db, krithi_ids).items() if it.composition}
+        questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
+        replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
+        generated = generate_scripts({key: each for key, each in live.items() if _is_of_a_size(each)})
+        for key in krithi_ids:
+            last = said.get(key)
+            variants, notes = generated.get(key, Generated())
+            lore = suggestions_for(live[key], temples, replies.get(questions[key])) if key in live else None
+            version = last.version + 1 if last else 1
+            enrichment = KrithiEnriched(
+                krithi_id=key, version=version, lyric_variants=variants, notes=notes, lore=lore
+            )
+            if _is_news(enrichment, last):
+                yield enrichment
+            if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
+                yield AdviceRequested(krithi_id=key, question=questions[key])
+
+
+def _is_news(enrichment: KrithiEnriched, last: LastEnrichment | None) -> bool:
+    if last:
+        return LastEnrichment.of(enrichment).digest != last.digest
+    return enrichment != KrithiEnriched(krithi_id=enrichment.krithi_id, version=enrichment.version)
+
+
+def _is_of_a_size(composition: Composition) -> bool:
+    """A log from before the extractor had its limit may hold a lyric that would take minutes."""
+    return all(
+        sum(len(part.text) for part in each.sections) <= _LONGEST for each in composition.lyric_variants
+    )
+
+
+def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:
+    composition = (
+        vote.proposal.composition.but(notation=(), meanings=vote.proposal.composition.meanings[:1])
+        if isinstance(vote, StructureVoted)
+        else None
+    )
+    return _Proposed(composition=composition)
+
+
+def _replayed(db: Db, replay: ReplayRequested) -> list[str]:
+    if replay.document_ids is None:
+        return _KRITHIS.keys(db)
+    documents = set(replay.document_ids)
+    return [
+        key
+        for key, krithi in _KRITHIS.mentioning(db, documents)
+        if krithi.composition and any(each.document_id in documents for each in krithi.composition.witnesses)
+    ]
+
+
+def _temples(db: Db) -> Temples:
+    return _table(tuple(body for (body,) in db.execute("SELECT body FROM temples ORDER BY key")))
+
+
+@lru_cache(1)
+def _table(defined: tuple[bytes, ...]) -> Temples:
+    return Temples(temples_with(map(Temple.model_validate_json, unpacked(defined))))

@@ -1,0 +1,76 @@
+"""Tags, each with the words or the trait that shows it."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from grantha_carnatic.names.keys import name_key
+from grantha_carnatic.names.tables import listed, rows_of
+from grantha_carnatic.text.mentions import Lexicon, stem_of
+from grantha_contracts.composition import Attribution, Composition, Tag, TagCategory
+from grantha_contracts.lore import ProposedTemple, Temple
+from grantha_contracts.model import Level
+from grantha_enricher.passages import Passages
+
+_SHORTEST_RAGA = 7  # shorter names, such as Sri or Gauri, are common words
+
+
+def tags_of(composition: Composition, passages: Passages) -> Iterator[Tag]:
+    def tag(category: TagCategory, name: str, method: str, evidence: str, confidence: Level = "HIGH") -> Tag:
+        grounds = Attribution(
+            witness_id=passages.witness_id, method=method, evidence=(evidence,), confidence=confidence
+        )
+        return Tag(category=category, name=name, attribution=grounds)
+
+    for name, incipit, stems in _cycles().get(composition.composer_id or "", ()):
+        if passages.title.startswith(stems) or passages.pallavi.startswith(stems):
+            yield tag("cycle", name, "incipit", incipit)
+    for part, key in passages.parts():
+        for cue, row, _, _ in _cues().mentions(key):
+            if part != "lyric" or row["where"] == "lyric":
+                yield tag(row["category"], row["name"], "words", f"{cue} ({part})", "MEDIUM")
+    if len({raga.name for raga in composition.ragas}) > 1:
+        yield tag("style", "Ragamalika", "structure", f"{len(composition.ragas)} ragas")
+    elif (
+        composition.ragas
+        and len(key := stem_of(name_key("raga", composition.ragas[0].name))) >= _SHORTEST_RAGA
+    ):
+        for part in (part for part, text in passages.parts() if key in text):
+            yield tag("style", "Raga mudra", "words", f"{composition.ragas[0].name} ({part})")
+    if any(section.type == "SAMASHTI_CHARANAM" for section in composition.sections):
+        yield tag("style", "Samashti charanam", "structure", "its sections")
+    if any(
+        part.madhyamakala_line is not None for each in composition.lyric_variants for part in each.sections
+    ):
+        yield tag("style", "Madhyamakala", "structure", "a passage at double speed")
+
+
+def kshetra_tags(proposal: ProposedTemple, temple: Temple) -> Iterator[Tag]:
+    """Not from the weakest inference: a tag is shown without its doubts."""
+    if proposal.attribution.confidence != "LOW":
+        grounds = proposal.attribution.but(method="temple")
+        yield from (
+            Tag(category="kshetra", name=name, attribution=grounds)
+            for name in (temple.place, *temple.groups)
+            if name
+        )
+
+
+def vocabulary() -> dict[str, Any]:
+    """The category of each tag that words can show."""
+    return {row["name"]: row["category"] for row in rows_of("tags")}
+
+
+@cache
+def _cues() -> Lexicon[dict[str, Any]]:
+    return Lexicon((cue, row) for row in rows_of("tags") for cue in listed(row["cues"]))
+
+
+@cache
+def _cycles() -> dict[str, list[tuple[str, str, tuple[str, str]]]]:
+    cycles: dict[str, list[tuple[str, str, tuple[str, str]]]] = {}
+    for row in rows_of("cycles"):
+        cycles.setdefault(row["composer_id"], []).extend(
+            (row["name"], each, (stem_of(each), f"sri{stem_of(each)}")) for each in listed(row["incipits"])
+        )
+    return cycles

@@ -1,1 +1,0 @@
-"""From styled lines to compositions. It knows no format."""

@@ -1,0 +1,1 @@
+"""What may be wrong with a reading, and how far it can be trusted."""

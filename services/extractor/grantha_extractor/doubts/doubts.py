@@ -1,0 +1,201 @@
+"""What may be wrong with a reading. Each doubt is a warning that points at its line."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from grantha_carnatic.music.labels import heading_of
+from grantha_carnatic.text.legibility import malformed_words
+from grantha_carnatic.text.scripts import script_of
+from grantha_contracts.record import ReadingWarning
+from grantha_extractor.headers.fields import LONGEST_READ
+from grantha_extractor.headers.statements import told_in
+from grantha_extractor.roles import weights as sign
+from grantha_extractor.sections.stanzas import Stanza
+from grantha_extractor.text.known import is_known
+from grantha_extractor.text.lines import Header, Line, Passage
+from grantha_extractor.text.ragamalika import names_ragamalika
+
+SERIOUS = 0.3
+"""A cost that makes a reading LOW by itself."""
+
+DOUBTS: dict[str, tuple[float, str]] = {
+    "rival-reading": (SERIOUS, "This line could as well be lyric as not"),
+    "passed-over": (SERIOUS, "Lines like verse were taken for no part of the song"),
+    "furniture": (0, "Lines around the song were taken for the page's or the book's own"),
+    "stanza-break": (SERIOUS, "Nothing shows whether a new section starts here, or which"),
+    "no-headings": (0.25, "Several stanzas without headings were read as one"),
+    "by-gaps": (0.1, "The sections are told by their gaps alone"),
+    "no-labels": (SERIOUS, "No heading, raga or title shows that these lines are one whole song"),
+    "odd-order": (SERIOUS, "The sections are not in a usual order"),
+    "long-section": (SERIOUS, "This section is long enough to be several"),
+    "not-lyric": (SERIOUS, "This line of the lyric has a label, a number or words that are not sung"),
+    "malformed-text": (SERIOUS, "The lyric has syllables that its script can't have"),
+    "misspelt": (0.05, "A word of the lyric has a syllable that its script can't have"),
+    "legacy-font": (SERIOUS, "Lines in a font's own code were left out"),
+    "unknown-name": (0.05, "This name is not in the tables"),
+    "odd-name": (SERIOUS, "This is not in the tables, and doesn't look like a name"),
+    "missed-field": (SERIOUS, "This line may state a raga or a tala that was not read"),
+    "syllables": (0.15, "The lyric is made from the syllables under swaras, so its words are not parted"),
+    "unplaced-header": (0, "Lines above the lyric that state no field"),
+    "unplaced-text": (0, "Lines that are neither lyric nor heading"),
+}
+NOTATION_SKIPPED = ReadingWarning.model_construct(
+    code="notation-skipped", message="The lyric is printed again with its swaras"
+)
+_MOST_QUOTED = 200
+_SHORTEST_SONG, _LONGEST_SECTION = 40, 900
+_UNSUNG = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}]|\S ?: \S|https?:")
+_EXCUSED = (
+    sign.LINK,
+    sign.RECURS,
+    sign.LISTED,
+    sign.ENGLISH,
+    sign.NOTICE,
+    sign.SOME_ENGLISH,
+    sign.WORDLESS,
+)
+_OF_A_SONG = (
+    sign.PALLAVI,
+    sign.MAYBE_PALLAVI,
+    sign.CLOSING_LABEL,
+    sign.SERIAL,
+    sign.ECHOED,
+    sign.FIELD,
+    sign.KNOWN_NAME,
+    sign.TITLE_AND_FIELD,
+)
+_RANK = {"PALLAVI": 0, "ANUPALLAVI": 1}
+
+
+def doubt(code: str, *lines: Line) -> ReadingWarning:
+    text = "\n".join(line.text for line in lines[:_MOST_QUOTED])
+    return ReadingWarning(code=code, message=DOUBTS[code][1], text=text or None)
+
+
+def about_unplaced(code: str, lines: Iterable[Line]) -> list[ReadingWarning]:
+    worded = [line for line in lines if any(map(str.isalnum, line.text))]
+    return [doubt(code, *worded)] if worded else []
+
+
+def about_text(structure: Sequence[Stanza], lyric: str) -> Iterator[ReadingWarning]:
+    """What is asked of every reading, whichever reader made it."""
+    if words := malformed_words(lyric):
+        lines = [line for stanza in structure for line in stanza.lines if malformed_words(line.text)]
+        yield doubt("malformed-text" if len(words) > max(1, 0.03 * lyric.count(" ")) else "misspelt", *lines)
+
+
+def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
+    lines = passage.lines
+    if rivals := [line for line in lines if _has_rival(line)]:
+        yield doubt("rival-reading", *rivals)
+    yield from _about_furniture(passage)
+    if coded := [line for line in (*lines, *passage.after) if line.shows(sign.FONT_CODE)][1:]:
+        yield doubt("legacy-font", *coded)
+    stating = [line for line in passage.before[-20:] if line.shows(sign.FIELD, sign.KNOWN_NAME)]
+    missed = [line for line in stating if told_in(line.text).values.keys() & {"raga", "tala"}]
+    if missed and not (passage.header and passage.header.ragas):
+        yield doubt("missed-field", *missed)
+    if not any(line.shows(*_OF_A_SONG) for line in lines):
+        yield doubt("no-labels", lines[0])
+
+
+def _has_rival(line: Line) -> bool:
+    """A remark that is nothing like verse is only reported as unplaced."""
+    is_in_doubt = line.role in ("lyric", "title") or (line.role == "remark" and line.shows(sign.VERSE))
+    return is_in_doubt and bool(line.verdict and line.verdict.rival)
+
+
+def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
+    """A line is passed over in silence only if it shows that it is the site's or the book's."""
+    start = next((at for at, line in enumerate(passage.lines) if line.role == "lyric"), 0)
+    below = [*passage.lines[start:], *passage.after]
+    above = [
+        line for line in (*passage.before, *passage.lines[:start]) if not line.shows(sign.LARGER, sign.FIRST)
+    ]
+    passed = [line for line in below if _is_unexplained(line) and line.shows(sign.VERSE)]
+    others = [
+        line for line in (*above, *below) if _is_unexplained(line) and line not in passed[:_MOST_QUOTED]
+    ]
+    touching = (
+        line
+        for last, line in pairwise(below)
+        if last.role == "lyric" and not (line.after_gap or line.after_rule)
+    )
+    notices = [
+        line
+        for line in touching
+        if line.role == "furniture" and line.shows(sign.ENGLISH) and not line.is_link
+    ]
+    # A field is read only from the start of its line.
+    passed += [line for line in passage.lines if line.role == "header" and len(line.text) > LONGEST_READ]
+    yield from about_unplaced("passed-over", passed)
+    yield from about_unplaced("furniture", others)
+    yield from about_unplaced("unplaced-text", notices)
+
+
+def _is_unexplained(line: Line) -> bool:
+    return line.role == "furniture" and not line.shows(*_EXCUSED)
+
+
+def about_reading(
+    header: Header, structure: Sequence[Stanza], lines: Sequence[Line]
+) -> Iterator[ReadingWarning]:
+    """What is asked of the general reader, which knows nothing of the source's habits."""
+    yield from _about_order(structure)
+    sung = [line for stanza in structure if "SWARA" not in stanza.kind for line in stanza.lines]
+    if odd := [line for line in sung if _is_not_lyric(line)]:
+        yield doubt("not-lyric", *odd)
+    if (
+        sung
+        and not (header.ragas or structure[0].heading)
+        and sum(len(line.text) for line in sung) < _SHORTEST_SONG
+    ):
+        yield doubt("no-labels", sung[0])
+    yield from _about_names(header, lines)
+
+
+def _about_order(structure: Sequence[Stanza]) -> Iterator[ReadingWarning]:
+    first = structure[0]
+    if first.kind != "PALLAVI" and first.number != 1:
+        yield doubt("odd-order", first.lines[0])
+    for last, stanza in pairwise(structure):
+        is_early = stanza.kind in _RANK and _RANK[stanza.kind] <= _RANK.get(last.kind, 2)
+        skips = (
+            stanza.kind == last.kind and stanza.number and last.number and stanza.number != last.number + 1
+        )
+        if is_early or skips:
+            yield doubt("odd-order", stanza.lines[0])
+    is_headed = len(structure) > 1 or first.heading
+    for stanza in structure if is_headed else ():
+        if len(stanza.text) > _LONGEST_SECTION or (stanza.kind == "PALLAVI" and len(stanza.lines) > 8):
+            yield doubt("long-section", stanza.lines[0])
+
+
+def _is_not_lyric(line: Line) -> bool:
+    heading = heading_of(line.text)
+    if heading and heading.kind in _RANK:
+        return True
+    text = line.text if script_of(line.text) != "tamil" else re.sub("[1-4]", "", line.text)
+    return line.shows(sign.SOME_ENGLISH, sign.PROSE, sign.LINK, sign.OTHER_LABEL) or bool(
+        _UNSUNG.search(text)
+    )
+
+
+def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarning]:
+    raga = header.ragas[0].name if header.ragas else None
+    for kind, name in (("raga", raga), ("tala", header.tala), ("composer", header.composer)):
+        if name and not is_known(kind, name) and not names_ragamalika(name):  # type: ignore[arg-type]
+            stating = next((line for line in lines if name in line.text), Line(name))
+            is_odd = name.count(" ") > (4 if kind == "composer" else 2) or not stating.shows(
+                sign.WEAK_FIELD, sign.FIELD, sign.TITLE_AND_FIELD, sign.KNOWN_NAME
+            )
+            yield doubt("odd-name" if is_odd and stating.verdict else "unknown-name", stating)
+    if not (raga and header.tala):
+        unread = [
+            line
+            for line in lines
+            if line.role in ("remark", "lyric")
+            and line.shows(sign.KNOWN_NAME, sign.WEAK_FIELD, sign.TITLE_AND_FIELD)
+        ]
+        yield from [doubt("missed-field", *unread)] if unread else []

@@ -1,0 +1,87 @@
+"""Reads a document in this process, with no model."""
+
+import hashlib
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.text.legibility import likely_font
+from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.rules import Rules
+from grantha_extractor.formats.detection import passages_of
+from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.roles.weights import FONT_CODE
+from grantha_extractor.settings import ExtractorSettings
+from grantha_extractor.songs.assembly import assemble
+from grantha_extractor.songs.records import Origin
+from grantha_extractor.text.lines import Passage
+from grantha_extractor.text.swaras import closes_a_cycle
+from grantha_runtime.collecting import seldom_collecting
+
+
+class Extraction(NamedTuple):
+    origin: Origin
+    records: list[ExtractionRecord]
+    doubtful: dict[int, Passage]
+    """The passages of the low-confidence records, by their place in `records`. No model redoes typed work."""
+    unread: list[Passage]
+    """The document's text, if it gave no record."""
+
+
+@seldom_collecting()
+def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extraction:
+    source, passages = passages_of(document, rules, settings)
+    origin = Origin(document.url, source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
+    reading = Extraction(origin, [], {}, [])
+    notated, coded = [], []
+    for passage in passages:
+        if _is_in_font_code(passage):
+            coded.append(passage)
+            continue
+        record = assemble(passage, origin) if passage.is_composition else None
+        if record is None:
+            reading.unread.append(passage)
+            continue
+        refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
+        if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
+            reading.doubtful[len(reading.records)] = passage
+        if passage.has_swara_rows or any("||" in n.text and closes_a_cycle(n.text) for n in passage.lines):
+            notated.append(len(reading.records))
+        reading.records.append(record)
+    if coded and not reading.records:
+        font = likely_font(" ".join(line.text for line in coded[0].lines if line.shows(FONT_CODE)))
+        raise Unreadable(
+            f"its lyric is not text but the code of a legacy font (it looks like {font}). Convert it to "
+            "Unicode, or print it to PDF with that font installed, which is then read by OCR"
+        )
+    for at in notated:
+        if _has_its_own_pages(at, reading.records):
+            from grantha_extractor.notation.reader import with_notation  # it brings PyMuPDF
+
+            reading.records[at] = with_notation(reading.records[at], document)
+    if reading.records:
+        reading.unread.clear()
+    return reading
+
+
+def _longest_text(record: ExtractionRecord) -> int:
+    return max((sum(len(part.text) for part in each.sections) for each in record.lyric_variants), default=0)
+
+
+def _is_in_font_code(passage: Passage) -> bool:
+    if not (passage.lines and passage.lines[0].verdict):
+        return False
+    coded = sum(line.shows(FONT_CODE) for line in passage.lines)
+    return coded > max(1, sum(line.role == "lyric" for line in passage.lines))
+
+
+def _has_its_own_pages(at: int, records: list[ExtractionRecord]) -> bool:
+    """Notation is read from whole pages, so it must be clear whose it is."""
+    if records[at].extraction_method in ("OCR", "MANUAL"):
+        return False
+    own = Pages.parse(records[at].page_range)
+    neighbours = [*records[max(0, at - 1) : at], *records[at + 1 : at + 2]]
+    return not any(
+        each.first_page in own or records[at].first_page in Pages.parse(each.page_range)
+        for each in neighbours
+    )

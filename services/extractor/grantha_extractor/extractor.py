@@ -1,0 +1,74 @@
+"""The way in: a document's bytes become extraction records, or an `Unreadable` that says why not."""
+
+from functools import cache
+from typing import Self
+
+from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.rules import Rules
+from grantha_extractor.explanation import Explained, explain
+from grantha_extractor.extraction import read
+from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.model.refinement import Refiner
+from grantha_extractor.sandbox import Sandbox
+from grantha_extractor.settings import ExtractorSettings
+
+_NO_COMPOSITION = "no composition was found: no lines of it are like the verse of a song"
+
+
+class Extractor:
+    """Reads documents in a child process, which it keeps until it is closed. Use one for each thread."""
+
+    def __init__(self, settings: ExtractorSettings | None = None) -> None:
+        self._settings = settings or ExtractorSettings()
+        self._sandbox = Sandbox()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._sandbox.close()
+
+    def extract(
+        self,
+        document: Document,
+        rules: Rules,
+        replies: dict[str, str] | None = None,
+        *,
+        ask_model: bool = True,
+    ) -> list[ExtractionRecord]:
+        """At least one record, in the document's order. Raises only `Unreadable`.
+
+        `replies` holds the model's replies by a key of their request. One that is there is used, and a
+        new one is added, even if the document then fails. Without `ask_model`, no call is made.
+        """
+        settings = self._settings
+        refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
+        reading = self._sandbox.call(read, document, rules, settings, seconds=settings.max_document_seconds)
+        refiner = Refiner(settings, {} if replies is None else replies, ask_model=ask_model)
+        records = refiner.refined(reading)
+        if not records:
+            raise Unreadable("; ".join([_NO_COMPOSITION, *refiner.failures[:1]]))
+        return records
+
+    def explain(self, document: Document, rules: Rules) -> list[Explained]:
+        """Every line of the document, with its role. No model is asked. Raises only `Unreadable`."""
+        settings = self._settings
+        refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
+        return self._sandbox.call(explain, document, rules, settings, seconds=settings.max_document_seconds)
+
+
+def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:
+    """The readers alone, in this process and without a model: for tests and benchmarks."""
+    refuse_past(_settings(), "max_document_bytes", len(document.data), "bytes")
+    records = read(document, rules, _settings()).records
+    if not records:
+        raise Unreadable(_NO_COMPOSITION)
+    return records
+
+
+@cache
+def _settings() -> ExtractorSettings:
+    return ExtractorSettings()

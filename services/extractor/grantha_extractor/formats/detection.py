@@ -1,0 +1,128 @@
+"""Tells a document's format from its content, and hands it to that format's reader."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
+
+import filetype
+
+from grantha_carnatic.documents.sources import source_of, typed_source
+from grantha_contracts.record import ReadingWarning
+from grantha_contracts.rules import Rules, Source
+from grantha_extractor.formats.data_sets import read_songs
+from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.formats.html.page import parse
+from grantha_extractor.formats.html.sites import canonical_link, read_page
+from grantha_extractor.formats.itrans import read_itrans
+from grantha_extractor.formats.text import read_text, text_of
+from grantha_extractor.formats.transcription import is_transcription, read_transcription, transcription_in
+from grantha_extractor.settings import ExtractorSettings
+from grantha_extractor.text.lines import Passage
+from grantha_tables.data_sets import SongRow, songs_in_csv, songs_in_json, songs_in_workbook
+from grantha_tables.spreadsheet import NotATable
+
+_CONVERT = "save it as .docx, or run `soffice --convert-to docx FILE`"
+_REFUSED = {
+    b"\xd0\xcf\x11\xe0": f"it is an old Word .doc, or has a password; without one, {_CONVERT}",
+    b"{\\rtf": f"it is an RTF file; {_CONVERT}",
+}
+_IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+_MARKUP = re.compile(
+    r"<(?:!doctype html|html|head|body|title|p|div|br|h[1-6]|table|pre)[\s>/]", re.IGNORECASE
+)
+_JSON = re.compile(r'\s*(?:\[\s*)*{\s*"')
+_FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+) *[\r\n]+\w+ ?[:=]")
+_ITRANS = re.compile(r"(?m)^[ \t]*+(?:#indian|\\(?:engtitle|itxtitle|begin\{document\}))")
+_TYPESETTERS = ("guruguha.org", "shivkumar.org")
+"""Sources whose books set each title apart, in a way that `pages.book` knows."""
+_WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
+_PAGE_END = re.compile("</(?:html|body)", re.IGNORECASE)
+_HEAD = 8192
+
+
+def passages_of(
+    document: Document, rules: Rules, settings: ExtractorSettings
+) -> tuple[Source, Iterable[Passage]]:
+    source = source_of(rules, document.url, document.requested_source)
+    if (found := _read_binary(document, settings, is_typeset=source.name in _TYPESETTERS)) is not None:
+        return source, found
+    refuse_past(settings, "max_text_bytes", len(document.data), "bytes of text")
+    text = text_of(document)
+    head = text[:_HEAD]
+    if not text.strip():
+        raise Unreadable("the file is empty")
+    if head.count("\0") + head.count("\ufffd") > len(head) / 8 or head.count("\x01") > 8:
+        kind = filetype.guess_mime(document.data) or "of no known format"
+        raise Unreadable(
+            f"it is {kind}; the formats read are PDF, HTML, DOCX, XLSX, text, PNG, JPEG and TIFF"
+        )
+    if _JSON.match(head) and is_transcription(text):
+        typed = transcription_in(text)
+        return typed_source(rules, document.url, typed.source), [read_transcription(typed)]
+    if (found := _read_text(document, text)) is not None:
+        return source, found
+    page = parse(text)
+    source = source_of(rules, document.url, document.requested_source, canonical_link(page))
+    passages = read_page(page, source.name)
+    if _WHOLE_PAGE.search(head) and not _PAGE_END.search(text[-_HEAD:]):
+        message = "The page has no closing tag, so its end may be missing"
+        passages[-1].warnings = [*passages[-1].warnings, ReadingWarning(code="cut-short", message=message)]
+    return source, passages
+
+
+def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
+    """None for a web page."""
+    head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
+    if _JSON.match(head) or (suffix in (".json", ".jsonl") and not _WHOLE_PAGE.search(head)):
+        return _read_data_set(lambda: songs_in_json(text, document.columns))
+    if suffix in (".md", ".markdown") or (_FRONT_MATTER.match(head) and not _WHOLE_PAGE.search(head)):
+        from grantha_extractor.formats.markdown import read_markdown
+
+        return read_markdown(text)
+    is_table = suffix in (".csv", ".tsv")
+    if _MARKUP.search(head) and not is_table:
+        return None
+    if suffix == ".itx" or _ITRANS.search(head):
+        return read_itrans(text)
+    with suppress(NotATable):
+        is_table = is_table or bool(songs_in_csv(text, document.columns))
+    return _read_data_set(lambda: songs_in_csv(text, document.columns)) if is_table else read_text(text)
+
+
+def _read_data_set(songs_in: Callable[[], list[SongRow]]) -> list[Passage]:
+    try:
+        if songs := songs_in():
+            return read_songs(songs)
+    except NotATable as why:
+        raise Unreadable(str(why)) from why
+    raise Unreadable(
+        "no composition was found: no record has a column or key such as lyrics or pallavi. Name it with "
+        "--map lyric=COLUMN, or give a list of links to `grantha import`"
+    )
+
+
+def _read_binary(
+    document: Document, settings: ExtractorSettings, *, is_typeset: bool
+) -> Iterable[Passage] | None:
+    """Each reader's libraries are imported only for a document of its format."""
+    data = document.data
+    for magic, refusal in _REFUSED.items():
+        if data.startswith(magic):
+            raise Unreadable(refusal)
+    if b"%PDF-" in data[:1024]:
+        from grantha_extractor.formats.pdf import read_pdf
+
+        return read_pdf(document, settings, is_typeset=is_typeset)
+    if data.startswith(_IMAGES):
+        from grantha_extractor.formats.scans import read_image
+
+        return read_image(document, settings, is_typeset=is_typeset)
+    if data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data and b"word/" not in data:
+        return _read_data_set(lambda: songs_in_workbook(data, document.columns))
+    if data.startswith(b"PK\x03\x04"):
+        from grantha_extractor.formats.word import read_docx
+
+        return read_docx(data, settings)
+    return None

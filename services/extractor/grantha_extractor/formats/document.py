@@ -1,0 +1,29 @@
+"""What the readers are given, and how they refuse it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_extractor.settings import ExtractorSettings
+
+
+@dataclass(frozen=True)
+class Document:
+    data: bytes
+    url: str
+    """Where it came from: a `file:` URI for a local file."""
+    requested_source: str | None = None
+    pages: Pages = field(default_factory=Pages)
+    content_type: str | None = None
+    """The Content-Type header that it was served with."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a data set: the field that each oddly named column holds."""
+
+
+class Unreadable(Exception):
+    """The document fails, alone. The message gives the cause, and the remedy if there is one."""
+
+
+def refuse_past(settings: ExtractorSettings, limit: str, amount: int, unit: str) -> None:
+    if amount > (most := getattr(settings, limit)):
+        raise Unreadable(f"it has {amount:,} {unit}, past the limit of {most:,} (GRANTHA_{limit.upper()})")

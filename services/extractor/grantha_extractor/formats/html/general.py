@@ -1,0 +1,113 @@
+"""Any page: its main content, without what sites put around it."""
+
+import re
+from collections.abc import Sequence
+
+from parsel import Selector
+
+from grantha_carnatic.music.labels import heading_of
+from grantha_carnatic.text.scripts import romanised
+from grantha_extractor.formats.html.page import lines_in, remove, text_at
+from grantha_extractor.formats.html.tables import join_short_cells
+from grantha_extractor.headers.fields import stated_in
+from grantha_extractor.roles.signs import serial_in
+from grantha_extractor.songs.segmenting import passages
+from grantha_extractor.text.lines import Line, Passage, Reader
+
+READER = Reader("html", "2", "HTML", 0.8, "MEDIUM")
+
+_FURNITURE = (
+    "//nav | //aside | //footer | //dialog | //*[@role='navigation' or @role='contentinfo']"
+    " | //header[not(ancestor::article or ancestor::main)][.//a or .//nav][not(.//h1[not(a)])]"
+)
+_FURNITURE_NAME = re.compile(
+    r"(?:\w+[_-])?(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|comments?|cookies?|share|sharing"
+    r"|social|related|pager|pagination|ads?|advert\w*)(?:[_-]\w+)?",
+    re.IGNORECASE,
+)
+_COMMENTS = {"comments", "comments-area", "comment-list"}
+_CONTENT = ("div.post-body", "div.entry-content", "main", "[role=main]", "article")
+_TITLE_TAIL = re.compile(r"\s+[|–—-]\s.*|\s+lyrics\b.*", re.IGNORECASE)
+
+
+def read(page: Selector) -> list[Passage]:
+    join_short_cells(page)
+    found = passages(_main_content(page), READER)
+    if len(found) == 1 and not found[0].header.title:
+        found[0].fallback = {"title": name} if (name := _name_of(page)) and not serial_in(name) else {}
+    return found
+
+
+def content_of(page: Selector) -> list[Line]:
+    """For a site's reader, which takes all that is left for one song."""
+    lines = _main_content(page)
+    return _from_title([line for line in lines if not _is_navigation(line)])
+
+
+def _main_content(page: Selector) -> list[Line]:
+    remove(page, f"//script | //style | {_FURNITURE}")
+    size = len(text_at(page, "//body"))
+    for element in page.xpath("//body//*[@class or @id]"):
+        names = f"{element.root.get('class', '')} {element.root.get('id', '')}".lower()
+        # A wrapper of the content may have such a name too: `has-sidebar`.
+        is_furniture = any(map(_FURNITURE_NAME.fullmatch, names.split()))
+        if is_furniture and (_COMMENTS & {*names.split()} or not _holds_lyric(element, size)):
+            element.root.clear(keep_tail=True)
+    regions = ([line for part in page.css(css) for line in lines_in(part)] for css in _CONTENT)
+    return next(filter(_is_whole, regions), None) or lines_in(page)
+
+
+def titled(found: list[Passage], page: Selector) -> list[Passage]:
+    """A page of one composition may give its name only in a heading outside the content, or in its title."""
+    if len(found) == 1 and found[0].lines and not _opens_with_title(found[0].lines[0]):
+        name = _name_of(page)
+        found[0].lines = [Line(name), *found[0].lines] if name else found[0].lines
+    return found
+
+
+def _name_of(page: Selector) -> str:
+    heading = text_at(page, "(//*[contains(@class, 'entry-title') or contains(@class, 'post-title')])")
+    return _TITLE_TAIL.sub("", heading or text_at(page, "//h1") or text_at(page, "//title"))
+
+
+def _holds_lyric(element: Selector, page_size: int) -> bool:
+    text = element.root.xpath("normalize-space()")
+    return len(text) > page_size / 2 or ("allavi" in text and "raga" in romanised(text).replace("aa", "a"))
+
+
+def _has_pallavi(lines: Sequence[Line]) -> bool:
+    return any(
+        (heading := heading_of(line.text)) and heading.kind == "PALLAVI" and heading.style != "run-on"
+        for line in lines
+    )
+
+
+def _is_whole(lines: Sequence[Line]) -> bool:
+    return _has_pallavi(lines) and any("raga" in stated_in(line.text, loosely=True).values for line in lines)
+
+
+def _is_navigation(line: Line) -> bool:
+    """A line of nothing but links."""
+    if line.size or not line.is_link:
+        return False
+    return not heading_of(line.text) and not stated_in(line.text).values
+
+
+def _from_title(lines: list[Line]) -> list[Line]:
+    """Drops the site's banner: all above the last large heading before the first field or section."""
+    title = 0
+    for at, line in enumerate(lines):
+        lead, values = stated_in(line.text)
+        if heading_of(line.text) or (values and not lead):
+            break
+        title = at if line.size >= 14 and line.size >= lines[title].size - 6 and _names_work(line) else title
+    return lines[title:]
+
+
+def _names_work(line: Line) -> bool:
+    return not re.fullmatch(r"(?i)(?:\w+ )?(?:lyrics|details|information|composition)\W*", line.text)
+
+
+def _opens_with_title(line: Line) -> bool:
+    lead, values = stated_in(line.text)
+    return bool(lead or "title" in values) and not heading_of(line.text)

@@ -1,0 +1,152 @@
+"""A web page as the lines that a browser would show."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from lxml import etree
+from parsel import Selector
+
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.text.lines import Line, raised
+
+MAX_NESTING = 2048
+"""The parser's own limit."""
+
+# Pages put together by server-side includes close the document before their lyric.
+_EARLY_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
+_UNSEEN = frozenset(
+    "head title script style template select button svg iframe noscript textarea object rt rp".split()
+)
+_PARAGRAPHS = frozenset("p hr pre blockquote table ul ol dl section article h1 h2 h3 h4 h5 h6".split())
+_ROWS = frozenset("div li tr td th dt dd center caption address header footer main summary".split())
+_SIZES = {"h1": 24, "h2": 18, "h3": 14, "h4": 12, "h5": 11, "h6": 10}
+_BOLD = frozenset({"b", "strong", "th", *_SIZES})
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SEPARATORS = " |•·»«<>,/-–—[]()←→"
+
+
+def parse(markup: str) -> Selector:
+    # The parser is ours because only its log tells that it gave up on a page.
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(_EARLY_END.sub(b"", markup.encode(errors="replace")), parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise Unreadable(f"its elements are nested more than {MAX_NESTING} deep, which is past the limit")
+    if root is None:
+        raise Unreadable("the page is empty")
+    return Selector(root=root, type="html")
+
+
+def remove(page: Selector, xpath: str) -> None:
+    for unwanted in page.xpath(xpath):
+        unwanted.root.clear(keep_tail=True)
+
+
+def text_at(page: Selector, xpath: str) -> str:
+    return page.xpath(f"normalize-space({xpath})").get("")
+
+
+def lines_in(element: Selector) -> list[Line]:
+    return _Typesetter().lines(element.root)
+
+
+class _Typesetter:
+    def __init__(self) -> None:
+        self._lines: list[Line] = []
+        self._text = self._number = ""
+        self._after_gap = self._after_rule = False
+        self._size = 0
+        self._bold = 0
+        self._has_plain = False
+        self._blanks = 0
+        self._links = 0
+        self._items = Counter[Any]()
+        self._has_unlinked = False
+
+    def lines(self, root: Any) -> list[Line]:
+        walk: Any = etree.iterwalk(root, events=("start", "end"))
+        preformatted, skipped = 0, None
+        for event, element in walk:
+            tag = element.tag
+            if tag == "br":  # most of a lyric page's elements
+                if event == "start":
+                    self._end_line(blank_is_gap=True)
+                    continue
+                text = element.tail
+            elif event == "end":
+                if element is not skipped:
+                    self._edge(element, -1)
+                    preformatted -= tag == "pre"
+                text = element.tail if element is not root else None
+            elif tag in _UNSEEN or _is_hidden(element):
+                walk.skip_subtree()
+                skipped = element
+                continue
+            else:
+                self._edge(element, 1)
+                preformatted += tag == "pre"
+                text = raised(element.text) if tag == "sup" and element.text else element.text
+            if text and preformatted:
+                self._add_preformatted(text)
+            elif text:
+                self._add(text)
+        self._end_line()
+        return self._lines
+
+    def _edge(self, element: Any, step: int) -> None:
+        tag = element.tag
+        if tag in _PARAGRAPHS:
+            self._blanks += 2 * (
+                step < 0 and self._after_gap and tag == "p" and not self._text.strip() and not len(element)
+            )
+            self._end_line()
+            self._after_gap = True
+            self._after_rule = self._after_rule or tag == "hr"
+            self._size = _SIZES.get(tag, 0) if step > 0 else 0
+        elif tag in _ROWS:
+            self._end_line()
+            if tag == "li" and step > 0 and (number := self._number_of(element)):
+                self._number = f"{number}. "
+        elif tag == "a" and element.get("href"):
+            self._links += step
+        if tag in _BOLD:
+            self._bold += step
+
+    def _number_of(self, item: Any) -> int | None:
+        """As a browser numbers an ordered list."""
+        parent = item.getparent()
+        if parent.tag != "ol":
+            return None
+        start = parent.get("start", "1")
+        self._items[parent] += 1
+        return (int(start) if start.isdecimal() and len(start) < 6 else 1) + self._items[parent] - 1
+
+    def _add(self, text: str) -> None:
+        self._text += text
+        self._has_plain = self._has_plain or not (self._bold or text.isspace())
+        self._has_unlinked = self._has_unlinked or (not self._links and bool(text.strip().strip(_SEPARATORS)))
+
+    def _add_preformatted(self, text: str) -> None:
+        first, *others = text.split("\n")
+        self._add(first)
+        for row in others:
+            self._end_line(blank_is_gap=True)
+            self._add(row)
+
+    def _end_line(self, *, blank_is_gap: bool = False) -> None:
+        if text := " ".join(self._text.split()):
+            style = self._size, not self._has_plain, self._after_gap, self._after_rule, self._blanks > 1
+            self._lines.append(Line(self._number + text, None, *style, is_link=not self._has_unlinked))
+            self._after_gap = self._after_rule = False
+            self._number, self._blanks = "", 0
+        elif blank_is_gap:
+            self._after_gap = True
+            self._blanks += 1
+        self._text, self._has_plain, self._has_unlinked = "", False, False
+
+
+def _is_hidden(element: Any) -> bool:
+    """A tab that a script opens is hidden too, and may hold the lyric. So only a line is left out."""
+    style = element.get("style")
+    is_unshown = element.get("hidden") is not None or (style and _HIDDEN.search(style))
+    return bool(is_unshown) and element.find(".//br") is None and len(element.findall(".//p")) < 2

@@ -1,0 +1,154 @@
+"""Cuts a run of pages, printed or scanned, into one passage for each composition."""
+
+import re
+from collections.abc import Iterator
+from typing import Protocol
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.music.labels import heading_of
+from grantha_extractor.formats.document import Unreadable, refuse_past
+from grantha_extractor.formats.pages.entries import BookEntry, lines_of, reader_of
+from grantha_extractor.formats.pages.furniture import PageBody, body_of, is_listing
+from grantha_extractor.formats.pages.numbered import with_plain_headers
+from grantha_extractor.formats.pages.page import PrintedPage, Row
+from grantha_extractor.formats.pages.titles import is_ornament, names_in, titles_in
+from grantha_extractor.settings import ExtractorSettings
+from grantha_extractor.text.lines import Footnote, Line, Passage
+
+_BACK_MATTER = re.compile(
+    r"(?:\w+ )?(?:index|appendix|glossary|bibliography|contents|preface|foreword|errata)\b[\w ]{0,30}",
+    re.IGNORECASE,
+)
+_LOOK_BACK = 12
+"""Pages before a selection that are read to learn whether a composition runs on into it."""
+
+
+class Book(Protocol):
+    def __len__(self) -> int: ...
+
+    def page(self, number: int) -> PrintedPage:
+        """Counted from 1, and read by OCR if it must be."""
+
+    def printed_page(self, number: int) -> PrintedPage | None:
+        """The page, if it can be had without OCR."""
+
+
+def passages_in(book: Book, selection: Pages, settings: ExtractorSettings) -> Iterator[Passage]:
+    """The compositions that start on the selected pages, each to its end."""
+    refuse_selection(book, selection, settings)
+    unread: list[Row] | None = []
+    for entry, passages in _with_passages(_entries(book, selection)):
+        for passage in passages:
+            if passage.lines[0].page in selection:  # type: ignore[operator]
+                unread = None
+                yield passage
+        if unread is not None and not passages:
+            unread += [row for row in entry.rows if row.page in selection]
+    if unread:
+        yield Passage(reader_of(unread), lines_of(unread), is_composition=False)
+
+
+def refuse_selection(book: Book, selection: Pages, settings: ExtractorSettings) -> None:
+    refuse_past(settings, "max_pages", len(book), "pages")
+    if min(pages.start for pages in selection.ranges) > len(book):
+        raise Unreadable(f"it ends at page {len(book)}, before the pages that were asked for")
+
+
+def _with_passages(entries: Iterator[BookEntry]) -> Iterator[tuple[BookEntry, list[Passage]]]:
+    """An entry is held back until the next is known to be a composition, or only its afterword."""
+    held: tuple[BookEntry, list[Passage]] | None = None
+    for entry in entries:
+        passages = entry.passages()
+        if held and held[1] and not entry.title:
+            start = passages[0].lines[0].page if passages else None
+            page = held[0].rows[-1].page
+            held[0].afterword = [row for row in entry.rows if row.page == page != start]
+            held = (held[0], held[0].passages()) if held[0].afterword else held
+        if held:
+            yield held
+        held = entry, passages
+    if held:
+        yield held
+
+
+def _entries(book: Book, selection: Pages) -> Iterator[BookEntry]:
+    cutter = _Cutter()
+    for number in range(1, len(book) + 1):
+        if number in selection or cutter.is_owed_more(selection):
+            page: PrintedPage | None = book.page(number)
+        elif any(0 < pages.start - number <= _LOOK_BACK for pages in selection.ranges):
+            page = book.printed_page(number)
+        else:
+            page = None
+        yield from cutter.read(_body(book, page, selection)) if page else cutter.close()
+    yield from cutter.close()
+
+
+def _body(book: Book, page: PrintedPage, selection: Pages) -> PageBody:
+    def neighbours() -> Iterator[PrintedPage]:
+        for number in (page.number + step for step in (-1, -2, 1, 2)):
+            if 1 <= number <= len(book):
+                is_scan = page.rows[0].misread and abs(number - page.number) == 1 and number in selection
+                if near := book.page(number) if is_scan else book.printed_page(number):
+                    yield near
+
+    return body_of(page, neighbours)
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self._entry = BookEntry()
+        self._has_ended = False
+
+    def read(self, body: PageBody) -> Iterator[BookEntry]:
+        """Takes the next page, and gives the entries that it completes."""
+        rows, notes = body.rows, dict(body.footnotes)
+        if rows and ((listing := is_listing(rows)) or _BACK_MATTER.fullmatch(rows[0].text)):
+            yield from self.close()
+            if listing:
+                return
+        rows = with_plain_headers(rows)
+        titles = {title.at: title for title in titles_in(rows)}
+        for at, row in enumerate(rows):
+            if at in titles:
+                yield from self.close()
+                self._entry.title = titles[at]
+            elif is_ornament(row):
+                self._has_ended = len(self._entry.rows) > 2
+                continue
+            elif self._has_ended and not _goes_on(row):
+                yield from self.close()
+            self._has_ended = False
+            self._entry.rows.append(row)
+            for sign, lemma in row.marks:
+                if sign in body.footnotes:
+                    notes.pop(sign, None)
+                    self._entry.footnotes.append((row, Footnote(body.footnotes[sign], Line(row.text), lemma)))
+        if self._entry.rows:
+            self._entry.footnotes += [(self._entry.rows[-1], Footnote(text)) for text in notes.values()]
+
+    def close(self) -> Iterator[BookEntry]:
+        entry, self._entry, self._has_ended = self._entry, BookEntry(), False
+        if entry.rows:
+            yield entry
+
+    def is_owed_more(self, selection: Pages) -> bool:
+        """Whether a composition that starts on a selected page may go on."""
+        rows = self._entry.rows
+        if not rows or (self._has_ended and rows[-1].misread):
+            return False
+        last = rows[-1].page
+        if not any(page in selection for page in range(rows[0].page, last + 1)):
+            return False
+        if (
+            last not in selection
+            and self._entry.title
+            and not any(names_in(r) for r in rows if r.page == last)
+        ):
+            return True
+        return any(passage.lines[0].page in selection for passage in self._entry.passages()[-1:])  # type: ignore[operator]
+
+
+def _goes_on(row: Row) -> bool:
+    """An ornament above a heading only parts two sections."""
+    return bool(heading_of(row.text, misread=row.misread))

@@ -1,0 +1,106 @@
+"""Parts a page's body from its page number, running heads and footnotes."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+from statistics import median_low
+from typing import NamedTuple
+
+from grantha_carnatic.music.labels import heading_of
+from grantha_extractor.formats.pages.page import PrintedPage, Row
+from grantha_extractor.headers.fields import fields_of
+from grantha_extractor.roles.signs import serial_in
+
+_FOLIO = re.compile(r"\W*(?:page\s*)?(?:\d{1,5}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)?[^\w.)]*", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
+_NOTE_SIGN = re.compile(r"(\d{1,3}|[*∗†‡§¶∥‖]+)[.)]?\s*(?=\D)")
+_ENTRY = re.compile(r"(?:\. ?\. ?\.|[^\W\d_]\S{0,2},?\s)\s*\d{1,4}(?:[,–-] ?\d{1,4})*$")
+_ENDS = (0, 1, slice(1, None)), (-1, -2, slice(-1))
+"""For the head and the foot: the outermost row, the one next to it, and the rows without the outermost."""
+_MARGIN = 0.12
+"""Of the page's height, at the top and at the foot."""
+
+
+class PageBody(NamedTuple):
+    rows: list[Row]
+    footnotes: dict[str, str]
+    """By sign."""
+
+
+def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) -> PageBody:
+    """`neighbours` gives the pages nearby, and is called only if a row might be a running head."""
+    rows = page.rows
+    settled = set()
+    for outer, inner, rest in _ENDS * 2:
+        if not rows or (outer in settled and len(rows) > 1):
+            continue
+        if _is_furniture(rows[outer], rows[inner] if len(rows) > 1 else None, page, neighbours):
+            rows = rows[rest]
+        else:
+            settled.add(outer)
+    return _without_footnotes(rows)
+
+
+def is_listing(rows: list[Row]) -> bool:
+    """Contents or an index: most rows end in a page number."""
+    numbered = [row for row in rows if row.text[-1].isdigit()]
+    if len(numbered) <= max(2, half := len(rows) // 2):
+        return False
+    entries = (row for row in numbered if _ENTRY.search(row.text[-80:]) and not heading_of(row.text))
+    return any(islice(entries, half, None))
+
+
+def _is_furniture(
+    row: Row, inner: Row | None, page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]
+) -> bool:
+    is_at_head = row.baseline < _MARGIN * page.height
+    if not (is_at_head or row.baseline > (1 - _MARGIN) * page.height):
+        is_centred = abs(row.left + row.right - page.width) < 0.1 * page.width
+        return is_centred and row is page.rows[-1] and row.text.isdigit()
+    is_apart = not inner or abs(row.baseline - inner.baseline) > 1.5 * row.size
+    if _FOLIO.fullmatch(row.text):
+        return is_apart or row.left > page.width / 3
+    if not is_apart or row.marks or (inner and row.size > 1.1 * inner.size):
+        return False
+    if (
+        row.size > median_low([each.size for each in page.rows])
+        or heading_of(row.text)
+        or serial_in(row.text)
+    ):
+        return False
+    if is_at_head and inner and (fields_of(inner.text) or _words(inner) == _words(row)):
+        return False  # a title, which the next composition may share
+    return any(
+        abs(other.baseline - row.baseline) < row.size / 2 and _words(other) == _words(row)
+        for near in neighbours()
+        for other in near.rows[:2] + near.rows[-2:]
+    ) or (len(row.cells) > 1 and row.cells[-1].text.isdigit() and not fields_of(row.text))
+
+
+def _words(row: Row) -> str:
+    return _DIGITS.sub("", row.text).strip()
+
+
+def _without_footnotes(rows: list[Row]) -> PageBody:
+    """The notes are the rows in smaller type, at the foot, from the first that opens with a mark's sign."""
+    if not (marked := [row for row in rows if row.marks]):
+        return PageBody(rows, {})
+    called = {mark.sign: row.size for row in marked for mark in row.marks if mark.lemma}
+    usual = max(called.values(), default=0) or median_low([row.size for row in rows])
+    small = len(rows)
+    while small and rows[small - 1].size < 0.95 * usual:
+        small -= 1
+    notes: dict[str, str] = {}
+    sign = None
+    kept = rows[:small]
+    for row in rows[small:]:
+        text = row.text
+        if row.marks and not row.marks[0].lemma:
+            sign = row.marks[0].sign
+        elif (found := _NOTE_SIGN.match(text)) and (found[1] in called or not found[1].isdigit()):
+            sign, text = found[1], text[found.end() :]
+        if sign:
+            notes[sign] = f"{notes.get(sign, '')} {text}".strip()
+        else:
+            kept.append(row)
+    return PageBody(kept, notes)

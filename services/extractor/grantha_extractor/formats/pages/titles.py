@@ -1,0 +1,118 @@
+"""Finds the titles on a page: rows that stand out, just above a raga and tala or an opening."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grantha_carnatic.music.labels import heading_of
+from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.scripts import script_of
+from grantha_extractor.formats.pages.page import Row
+from grantha_extractor.formats.pages.swara_tables import is_swara_row
+from grantha_extractor.headers.fields import stated_in
+from grantha_extractor.sections.copies import echoes
+
+SERIAL = re.compile(r"\(?\d{1,4}(?:\.\d{1,3})*(?:[.)]\s*|\s+)(?=\D)")
+_ORNAMENT = re.compile(r"(?:[*∗•◆◇★☆\u2600-\u27bf\ufffd] ?){3,}|[\u2700-\u27bf]")
+_LARGER = 1.1
+_HEADER_ROWS = 8
+_TITLE_ROWS = 4
+
+
+class Title(NamedTuple):
+    at: int
+    is_repeated: bool
+    """It is printed twice: as a numbered heading, then displayed."""
+
+
+def is_ornament(row: Row) -> bool:
+    return bool(_ORNAMENT.fullmatch(row.text))
+
+
+def names_in(row: Row) -> set[str]:
+    """Which of raga and tala the row gives as a header does, and not in the course of a sentence."""
+    lead, values = stated_in(row.text)
+    return values.keys() & {"raga", "tala"} if lead.count(" ") < 2 else set()
+
+
+def titles_in(rows: list[Row]) -> Iterator[Title]:
+    """Looks at this page alone, so that a selection of pages finds what a whole read does."""
+    resume = 0
+    for at, row in enumerate(rows):
+        if at >= resume and (not at or _is_set_apart(row, rows[at - 1])) and _could_be_title(row):
+            below = rows[at + 1 : at + 1 + _HEADER_ROWS]
+            is_repeated = bool(below) and _repeats(below[0], row)
+            if size := _header_size(row, below, is_repeated):
+                yield Title(at, is_repeated)
+                resume = at + size + 1
+
+
+def _is_set_apart(row: Row, above: Row) -> bool:
+    step = row.baseline - above.baseline
+    return (
+        row.size > _LARGER * above.size
+        or (row.bold and not above.bold)
+        or not 0 < step < 2.1 * row.size
+        or (row.text[0].isdigit() and bool(SERIAL.match(row.text)))
+    )
+
+
+def _could_be_title(row: Row) -> bool:
+    text = row.text
+    if len(text) > 100 or heading_of(text, misread=row.misread):
+        return False
+    return bool(script_of(text)) and not is_swara_row(text) and not names_in(row)
+
+
+def _repeats(display: Row, heading: Row) -> bool:
+    serial = SERIAL.match(heading.text)
+    title = heading.text[serial.end() :] if serial else heading.text
+    if title == display.text:
+        return True
+    is_displayed = display.left > heading.left + heading.size
+    return heading.misread and is_displayed and not names_in(display) and echoes(title, display.text, 60)
+
+
+def _header_size(title: Row, below: list[Row], is_repeated: bool) -> int:
+    """How many rows of header follow the title; none if it is no title."""
+    is_numbered = bool(SERIAL.match(title.text))
+    named: set[str] = set()
+    plain = None
+    opens = False
+    size = 0
+    for size, row in enumerate(below, 1):
+        if size == 1 and is_repeated:
+            continue
+        if names := names_in(row):
+            plain = plain or row
+            named |= names
+            if len(named) == 2:
+                break
+        elif heading := heading_of(row.text, misread=row.misread):
+            opens = heading.kind == "PALLAVI"
+            plain = plain or min(below[size - 1 :], key=lambda each: (each.size, each.bold))
+            break
+        elif is_swara_row(row.text):
+            opens, plain = True, plain or row
+            break
+        elif not named and (size >= _TITLE_ROWS or _is_nearer_title(row, title)):
+            return 0
+        elif is_numbered and SERIAL.match(row.text) and (row.size, row.bold) == (title.size, title.bold):
+            size -= 1  # the next composition's title
+            break
+    if not plain:
+        return 0
+    stands_out = title.size > _LARGER * plain.size or (title.bold and not plain.bold)
+    if len(named) == 2 or (named and (opens or is_numbered)):
+        is_title = stands_out or is_repeated or (is_numbered and (opens or size <= 2))
+    else:
+        is_first = title.size > _LARGER * plain.size or (size == 1 and not is_english(title.text))
+        is_title = opens and ((is_numbered and stands_out and is_first) or is_repeated)
+    return size if is_title else 0
+
+
+def _is_nearer_title(row: Row, title: Row) -> bool:
+    """What stands above it is then the name of the book, or the end of the composition before."""
+    if SERIAL.match(row.text):
+        return row.size >= title.size or not SERIAL.match(title.text)
+    return row.size > _LARGER * title.size and not SERIAL.match(title.text)

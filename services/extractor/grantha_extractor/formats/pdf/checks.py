@@ -1,0 +1,88 @@
+"""Whether a page's text layer is what the page shows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
+
+from rapidfuzz import fuzz
+
+from grantha_carnatic.text.legibility import is_font_code, malformed_words
+from grantha_carnatic.text.scripts import script_of
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.formats.pages.numbered import with_plain_headers
+from grantha_extractor.formats.pages.page import PrintedPage, Row
+from grantha_extractor.formats.pages.swara_tables import is_swara_row
+from grantha_extractor.formats.pages.titles import titles_in
+
+_MOST_MALFORMED = 0.06
+"""Of a page's words. Typists slip too, but less than this."""
+_SAMPLE_ROWS = _TABLE_ROWS = 8
+_AGREEMENT = 82
+_LEAST_OCR = 0.5
+
+
+def is_indic(page: PrintedPage) -> bool:
+    return sum(map(_is_indic, page.rows)) > len(page.rows) / 4
+
+
+def is_illegible(page: PrintedPage) -> bool:
+    """It has many syllables that no script has, or is in a legacy font's code."""
+    if _malformed(page) > max(2, _MOST_MALFORMED * sum(len(row.text.split()) for row in page.rows)):
+        return True
+    coded = sum(is_font_code(row.text) for row in page.rows if script_of(row.text) == "latin")
+    return coded > max(1, len(page.rows) / 4)
+
+
+def sample_of(pages: Sequence[PrintedPage]) -> list[Row]:
+    rows = [
+        row
+        for page in pages
+        for row in page.rows
+        if _is_indic(row) and len(row.text) > 20 and "|" not in row.text
+    ]
+    return rows[:: max(1, len(rows) // _SAMPLE_ROWS)][:_SAMPLE_ROWS]
+
+
+def disagree(rows: Sequence[Row], seen: Sequence[str]) -> bool:
+    pairs = [
+        (row.text.replace(" ", ""), text.replace(" ", ""))
+        for row, text in zip(rows, seen, strict=True)
+        if text
+    ]
+    return len(pairs) > 1 and fmean(fuzz.ratio(*pair) for pair in pairs) < _AGREEMENT
+
+
+def better_of(layer: PrintedPage | None, scan: Callable[[int], PrintedPage], number: int) -> PrintedPage:
+    """A poor layer is kept if OCR is worse or is not installed. Its faults are then the record's warnings."""
+    try:
+        scanned = scan(number)
+    except Unreadable:
+        if layer:
+            return layer
+        raise
+    sureness = fmean([row.ocr_confidence or 0 for row in scanned.rows] or [0])
+    is_worse = layer and 0 < _malformed(layer) <= _malformed(scanned)
+    return layer if layer and (sureness < _LEAST_OCR or is_worse) else scanned
+
+
+def _malformed(page: PrintedPage) -> int:
+    return sum(len(malformed_words(row.text)) for row in page.rows if script_of(row.text))
+
+
+def _is_indic(row: Row) -> bool:
+    return script_of(row.text) not in (None, "latin")
+
+
+def is_notated(pages: Iterable[PrintedPage | None]) -> bool:
+    """Whether it is a romanised book of notation, whose tables and titles `pages.book` can read."""
+    plain = [with_plain_headers(page.rows) for page in pages if page and not is_indic(page)]
+    swara_rows = sum(is_swara_row(row.text) for rows in plain for row in rows)
+    return swara_rows >= _TABLE_ROWS or (
+        swara_rows > 1 and any(next(titles_in(rows), None) for rows in plain)
+    )
+
+
+def has_titles_twice(pages: Sequence[PrintedPage | None]) -> bool:
+    """Whether it is an anthology set by TeX, with each title as a numbered heading and then displayed."""
+    printed = [page for page in pages if page]
+    titled = sum(any(title.is_repeated for title in titles_in(page.rows)) for page in printed)
+    return titled >= max(1, len(pages) / 2) and not any(map(is_illegible, printed))

@@ -1,0 +1,163 @@
+"""Opens a PDF, and reads each page from its text layer or else by OCR."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice, takewhile
+from typing import TYPE_CHECKING
+
+import pymupdf
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.formats.pages.any_book import songs_in_book
+from grantha_extractor.formats.pages.book import passages_in
+from grantha_extractor.formats.pages.page import LONG_SIDE, PrintedPage, Row
+from grantha_extractor.formats.pdf import checks, text_layer
+from grantha_extractor.formats.pdf.fonts import Fonts
+from grantha_extractor.formats.pdf.lost_glyphs import LostGlyphs
+from grantha_extractor.settings import ExtractorSettings
+from grantha_extractor.text.lines import Passage
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from grantha_extractor.formats.scans.queue import ScanQueue
+
+_BATCH = 48
+"""Pages, or passages, that each step takes at a time. One by one they cost a third more, in cache misses."""
+_DPI = 300
+_FIRST_PAGES, _SPREAD_PAGES = 10, 4
+
+
+def read_pdf(
+    document: Document, settings: ExtractorSettings, *, is_typeset: bool = False
+) -> Iterator[Passage]:
+    """If it `is_typeset` in a known way, its layout shows its titles, and its text layer is trusted."""
+    pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
+    try:
+        with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
+            if pdf.needs_pass:
+                raise Unreadable("the PDF needs a password: save a copy without one")
+            if not len(pdf) or (pdf.is_repaired and b"%%EOF" not in document.data[-4096:]):
+                raise Unreadable("the PDF is cut short or has no pages: download or save it again")
+            book = _PdfBook(pdf, document.pages, settings)
+            if not (is_typeset := is_typeset or book.looks_typeset()):
+                book = _CheckedBook(pdf, document.pages, settings)
+            passages = (passages_in if is_typeset else songs_in_book)(book, document.pages, settings)
+            while batch := list(islice(passages, _BATCH)):
+                yield from batch
+    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:  # PyMuPDF raises the bare class too
+        raise Unreadable(f"the PDF is damaged ({error}): download or save it again") from error
+
+
+class _PdfBook:
+    def __init__(self, pdf: pymupdf.Document, selection: Pages, settings: ExtractorSettings) -> None:
+        self._pdf, self._selection, self._settings = pdf, selection, settings
+        self._fonts = Fonts(pdf)
+        self._count = len(pdf)
+        self._printed: dict[int, PrintedPage | None] = {}
+
+    def __len__(self) -> int:
+        return self._count
+
+    def page(self, number: int) -> PrintedPage:
+        return self.printed_page(number) or self._scanned(number)
+
+    def printed_page(self, number: int) -> PrintedPage | None:
+        if number not in self._printed:
+            self._printed = {near: page for near, page in self._printed.items() if abs(near - number) < 8}
+            ahead = range(number + 1, min(number + _BATCH, self._count + 1))
+            batch = [number, *takewhile(self._selection.__contains__, ahead)]
+            pages = [self._pdf.load_page(each - 1) for each in batch]
+            self._printed.update(zip(batch, text_layer.printed_pages(pages, self._fonts), strict=True))
+        return self._printed[number]
+
+    def looks_typeset(self) -> bool:
+        step = max(1, len(self._selected) // _SPREAD_PAGES)
+        spread = [*map(self._text_layer, self._selected[step // 2 :: step])]
+        first = map(self._text_layer, self._selected[:_FIRST_PAGES] if step > 1 else [])
+        return checks.has_titles_twice(spread) or checks.is_notated(chain(spread, first))
+
+    def _text_layer(self, number: int) -> PrintedPage | None:
+        return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)
+
+    def _scanned(self, number: int) -> PrintedPage:
+        bounds = self._pdf.load_page(number - 1).rect
+        return self._scans.page(number) or PrintedPage(number, bounds.width, bounds.height, [])
+
+    def _needs_ocr(self, number: int) -> bool:
+        return not self.printed_page(number)
+
+    def _image(self, number: int) -> "Image.Image | None":
+        page = self._pdf.load_page(number - 1)
+        if not (self._needs_ocr(number) and page.get_bboxlog()):
+            return None
+        images = page.get_image_info()
+        scale = min(_dpi(images, page.rect) / 72, LONG_SIDE / max(page.rect.width, page.rect.height))
+        for pixels in (abs(page.rect) * scale**2, *(image["width"] * image["height"] for image in images)):
+            refuse_past(self._settings, "max_pixels", round(pixels), "pixels")
+        grey = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
+        image: Image.Image = grey.pil_image()
+        return image
+
+    @cached_property
+    def _selected(self) -> list[int]:
+        return [number for number in range(1, self._count + 1) if number in self._selection]
+
+    @cached_property
+    def _scans(self) -> "ScanQueue":
+        from grantha_extractor.formats.scans.queue import ScanQueue  # numpy is slow to import
+
+        return ScanQueue(self._image, self._selected)
+
+
+class _CheckedBook(_PdfBook):
+    """An Indic text layer is mended where it has lost glyphs, and gives way where OCR reads better."""
+
+    def page(self, number: int) -> PrintedPage:
+        layer = self._layer(number)
+        if layer and not self._needs_ocr(number):
+            return layer
+        return checks.better_of(layer, self._scanned, number)
+
+    def _needs_ocr(self, number: int) -> bool:
+        layer = self._layer(number)
+        return not layer or checks.is_illegible(layer) or (self._misleads and checks.is_indic(layer))
+
+    def _layer(self, number: int) -> PrintedPage | None:
+        layers, lost = self._layers
+        page = layers[number] if number in layers else self._text_layer(number)
+        return page and lost.mended(page)
+
+    @cached_property
+    def _layers(self) -> tuple[dict[int, PrintedPage | None], LostGlyphs]:
+        lost = self._fonts.lost = LostGlyphs()
+        for _ in range(2):  # a glyph may be met before the place that shows it to be lost
+            layers = {n: self._text_layer(n) for n in self._selected}
+            if not len(lost):
+                break
+        lost.learn([row for page in layers.values() if page for row in page.rows], self._seen)
+        return layers, lost
+
+    @cached_property
+    def _misleads(self) -> bool:
+        """A font's map may be wrong and still give syllables, which only a look at the print can tell."""
+        pages = [page for n in self._selected if (page := self._layer(n)) and checks.is_indic(page)]
+        sample = checks.sample_of(pages)
+        return bool(sample) and checks.disagree(sample, self._seen(sample))
+
+    def _seen(self, rows: Sequence[Row]) -> list[str]:
+        from grantha_extractor.formats.pdf.clippings import as_seen
+
+        return as_seen(self._pdf, rows)
+
+
+def _dpi(images: list[dict[str, float]], page: pymupdf.Rect) -> float:
+    """A scan's own resolution, since resampling would smear its specks into blots."""
+    for image in images:
+        area = abs(pymupdf.Rect(image["bbox"]))
+        if area > abs(page) / 2:
+            own = 72 * math.sqrt(image["width"] * image["height"] / area)
+            return own if image["width"] * image["height"] > 1e6 else 2 * own
+    return _DPI

@@ -1,0 +1,82 @@
+"""A line that Tesseract saw, as a row, with the slips undone that can only be slips."""
+
+import re
+from itertools import pairwise
+from unicodedata import normalize
+
+from grantha_extractor.formats.pages.page import Cell, Row
+from grantha_extractor.formats.scans.tesseract import SeenLine, Word
+
+_VIRAMAS = "\u094d\u0bcd\u0c4d\u0ccd\u0d4d"
+_CHILLUS = {"ണ": "ൺ", "ന": "ൻ", "ര": "ർ", "ല": "ൽ", "ള": "ൾ"}
+_PRINTED_FOR_SEEN = {
+    # Its Sanskrit model seldom saw ळ, and writes clusters that the language doesn't have.
+    "[वकचद]्[टठ]|[वकद]्छ": "ळ",
+    # So the label after a raga's can only be the tala's.
+    r"^(रागं?[:ः].*\s)ता\S{1,5}?[:ः]": r"\1ताळं:",
+    # An anusvara looks like a zero in Telugu and in Kannada.
+    "(?<=[అ-ౌ])[౦0]": "ం",
+    "(?<=[ಅ-ೌ])[೦0]": "ಂ",
+    # An m with a dot over it looks like "rh", and at a label's end like any strokes.
+    r"(?<=[aiu])rh(?=[sv]|\b)": "m",
+    r"\b(raga|ta[l|]a)[hmnr]{1,3}(?=:)": r"\1m",
+    # It ends a word's last consonant with a non-joiner, and spells a chillu the old way.
+    rf"(?<=[{_VIRAMAS}])\u200c(?!\w)": "",
+    **{f"{letter}്\u200d": chillu for letter, chillu in _CHILLUS.items()},
+}
+_SLIPS = [(re.compile(seen), printed) for seen, printed in _PRINTED_FOR_SEEN.items()]
+_CELL_GAP = 1.0
+"""In line heights."""
+_SPECK = re.compile(r"[^\w()\[\]:।॥\u0900-\u0d7f–—-]{1,2}")
+_ORNAMENT = "* * *"
+
+
+def row_of(line: SeenLine, page: int, scale: float, page_width: int) -> Row:
+    """`scale` is in points a pixel."""
+    words = _without_specks(line)
+    cells = tuple(
+        Cell(_text(each), each[0].left * scale, each[-1].right * scale) for each in _cells(words, line)
+    )
+    return Row(
+        _ORNAMENT if is_ornament(line, page_width) else _text(words),
+        page,
+        cells[0].left,
+        cells[-1].right,
+        line.baseline * scale,
+        line.size * scale,
+        cells=cells if len(cells) > 1 else (),
+        ocr_confidence=line.confidence,
+    )
+
+
+def is_ornament(line: SeenLine, page_width: int) -> bool:
+    """A centred row of small marks that read as nothing."""
+    left, right = line.words[0].left, line.words[-1].right
+    is_centred = abs(left + right - page_width) < 0.15 * page_width and left > 0.25 * page_width
+    are_marks = len(line.words) > 2 and all(len(word.text) <= 5 for word in line.words)
+    return is_centred and are_marks and line.confidence < 0.65 and line.width < 0.8 * (right - left)
+
+
+def _cells(words: list[Word], line: SeenLine) -> list[list[Word]]:
+    groups = [[words[0]]]
+    for before, word in pairwise(words):
+        if word.left - before.right > _CELL_GAP * line.size:
+            groups.append([])
+        groups[-1].append(word)
+    return groups
+
+
+def _without_specks(line: SeenLine) -> list[Word]:
+    """Dirt beside a line reads as a stop or a stroke."""
+    words = list(line.words)
+    for end in (0, -1):
+        while len(words) > 1 and _SPECK.fullmatch(words[end].text):
+            del words[end]
+    return words
+
+
+def _text(words: list[Word]) -> str:
+    text = normalize("NFC", " ".join(word.text for word in words))
+    for slip, printed in _SLIPS:
+        text = slip.sub(printed, text)
+    return text

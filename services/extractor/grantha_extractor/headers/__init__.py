@@ -1,0 +1,1 @@
+"""Reading a song's title, raga, tala and composer."""

@@ -1,0 +1,62 @@
+"""A song's title, among the lines that could be one and the words that sites and books add to it."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz
+
+from grantha_carnatic.text.language import english_share
+from grantha_carnatic.text.scripts import script_of, sound
+
+_PARTING = re.compile(r"\s+[|:‐–—-]+\s+|:\s+|\s+\(\s*|\s*\)")
+_DASH = re.compile(r"(?:\s+[|:‐–—-]+|:)\s+(?![^()]*\))")
+_SITE_WORDS = re.compile(r"(?i)\s+(?:song )?(?:lyrics?|notations?|with meanings?)\b.*")
+_SERIAL = re.compile(r"^\W*\d{1,4}[.)]?\s+")
+_BREAK = re.compile(r"\s*(?:[|।॥,;!?(]|\.\.|\s[‐–-]|[‐–-]{2})")
+_SHORTEST, _ALIKE = 4, 80
+_OPENING_WORDS, _OPENING_SOUNDS = 3, 10
+
+
+def opens_with(lyric: str, title: str, *, anywhere: bool = False) -> str | None:
+    """The title, or the part of it, that has the lyric's first words. It may start `anywhere` in the line."""
+    opening = sound(lyric[:120])
+    for part in _parts(title, anywhere):
+        heard = sound(part)
+        is_whole = len(heard) <= 1.3 * len(opening) + 4 and len(heard) >= _SHORTEST
+        if is_whole and fuzz.ratio(heard, opening[: len(heard)], score_cutoff=_ALIKE):
+            return part
+    return None
+
+
+def title_within(text: str, opening: str) -> str:
+    """`Bantu Reethi` of `Carnatic Songs - Bantu Reethi Lyrics`, and `परिचरणम्` of `परिचरणम् Service`."""
+    text = _SITE_WORDS.sub("", text) or text
+    parts = [part for part in _DASH.split(text) if part] or [text]
+    if len(parts) > 1:
+        echoed = (part for part in parts if opens_with(opening, part))
+        text = next(echoed, None) or min(parts, key=english_share)
+    words = text.split()
+    while (
+        "(" not in text
+        and len(words) > 1
+        and script_of(words[-1]) == "latin" != script_of(words[0])
+        and script_of(words[0])
+    ):
+        words.pop()
+    return " ".join(words)
+
+
+def opening_words(lyric: str) -> str:
+    """What a song goes by if it has no title."""
+    words = (_BREAK.split(lyric.lstrip(" (|।॥"))[0] or lyric).split()
+    count = _OPENING_WORDS
+    while count < len(words) and len(sound(" ".join(words[:count]))) < _OPENING_SOUNDS:
+        count += 1
+    return " ".join(words[:count]).strip(" .-‐")
+
+
+def _parts(title: str, anywhere: bool) -> Iterator[str]:
+    for part in _PARTING.split(_SITE_WORDS.sub("", _SERIAL.sub("", title))):
+        yield part
+        words = part.split() if anywhere else []
+        yield from (" ".join(words[start:]) for start in range(1, min(5, len(words) - 1)))

@@ -1,0 +1,194 @@
+"""What a line's style, place and neighbours show of its role."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from grantha_carnatic.text.prosody import rhyme_of
+from grantha_carnatic.text.scripts import script_of
+from grantha_extractor.headers.naming import opens_with
+from grantha_extractor.headers.statements import told_in
+from grantha_extractor.roles import weights as sign
+from grantha_extractor.roles.signs import label_of, signs_in
+from grantha_extractor.sections.outline import DIRECTION
+from grantha_extractor.text.lines import Line
+
+_HEADER_LINES = 16
+_FULL_LINE = 40
+_SENTENCE_END = re.compile(r"[^\s.]{3}[.?] [^\s.]")
+_LEADING_NUMBER = re.compile(r"\d{1,4}(?=[.)]? \S)")
+_OF_A_HEADER = {sign.FIELD, sign.KNOWN_NAME, sign.BARE_NAME, sign.WEAK_FIELD, sign.CAPTION, sign.SERIAL}
+_OPENS_A_SONG = {sign.ECHOED, sign.TITLE_AND_FIELD, sign.SERIAL}
+_UNSUNG = {
+    sign.ENGLISH,
+    sign.NOTICE,
+    sign.OTHER_LABEL,
+    sign.WORDLESS,
+    sign.BRACKETED,
+    sign.SWARAS,
+    sign.RHYTHM,
+    sign.PROSE,
+}
+_NO_TITLE = _OF_A_HEADER - {sign.BARE_NAME, sign.WEAK_FIELD} | {
+    sign.PALLAVI,
+    sign.SECTION,
+    sign.LONG,
+    sign.CLOSING_LABEL,
+    sign.SWARAS,
+    sign.WORDLESS,
+}
+
+
+def signs_of(lines: Sequence[Line]) -> list[set[str]]:
+    own = [signs_in(line.text) for line in lines]
+    sizes = Counter[float]()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    usual_size = sizes.most_common(1)[0][0]
+    signs = [
+        {*own[at], *_style(lines, at, usual_size), *_neighbours(lines, own, at)} for at in range(len(lines))
+    ]
+    for at, each in enumerate(signs):
+        if sign.WEAK_FIELD in each and _is_stated_nearby(lines, own, at):
+            each.remove(sign.WEAK_FIELD)
+        if at and sign.ECHOED in each and lines[at - 1].text.endswith(lines[at].text):
+            signs[at - 1].add(sign.ECHOED)  # a heading, and then the same title displayed
+        if (
+            at
+            and sign.PROSE in signs[at - 1]
+            and _runs_on(lines[at - 1], lines[at])
+            and each.isdisjoint(_NO_TITLE - {sign.LONG})
+        ):
+            each -= {sign.VERSE, sign.RHYME}
+            each.add(sign.PROSE)
+        if sign.LISTED in each:
+            each -= {sign.VERSE, sign.RHYME}
+        if sign.BRACKETED in each and at and _is_cue(lines[at].text, own[at], own[at - 1]):
+            signs[at] = each - {sign.BRACKETED, sign.BARE_NAME, sign.UNDER_SWARAS} | {sign.BARRED}
+    _spread_font_code(lines, signs)
+    _mark_ends(lines, signs)
+    signs[0].add(sign.FIRST)
+    return signs
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    """Wrapped prose, where one line is too short to show that it is so."""
+    if line.after_gap:
+        return len(line.text) > _FULL_LINE and bool(_SENTENCE_END.search(line.text))
+    is_full = len(above.text) > _FULL_LINE and not above.text.endswith(("|", "।", "॥", ")"))
+    return is_full or line.text.endswith(".")
+
+
+def _is_cue(text: str, own: frozenset[str], above: frozenset[str]) -> bool:
+    return (
+        text.count(" ") < 4
+        and own.isdisjoint({sign.ENGLISH, DIRECTION})
+        and bool(above & {sign.VERSE, sign.BARRED, sign.SWARAS})
+    )
+
+
+def _mark_ends(lines: Sequence[Line], signs: list[set[str]]) -> None:
+    """What stands between two songs: a signature, a blessing, or the raga of the next."""
+    for at, (line, own) in enumerate(zip(lines, signs, strict=True)):
+        below = signs[at + 1] if at + 1 < len(lines) else None
+        opens_another = below is not None and bool(below & _OPENS_A_SONG) and lines[at + 1].after_gap
+        if not (below is None or opens_another or below & {sign.NOTICE, sign.LINK}) or sign.ECHOED in own:
+            continue
+        named = told_in(line.text).values.keys()
+        is_signature = line.text[0] in "-–—" or (line.text[0] == "(" and " " in line.text)
+        if (named == {"composer"} and is_signature) or (
+            named == {"raga"} and opens_another and sign.BARE_NAME in own
+        ):
+            signs[at] = own - {sign.BARRED, sign.VERSE, sign.BARE_NAME} | {sign.KNOWN_NAME}
+        elif at > 1 and line.text.count(" ") < 3 and sign.VERSE in own:
+            is_below_stanza = line.after_gap and sign.VERSE in signs[at - 1] and not lines[at - 1].after_gap
+            if (is_below_stanza or sign.NOTICE in signs[at - 1]) and own.isdisjoint(
+                {sign.BARRED, sign.CLOSING_LABEL, sign.LARGER, sign.BOLD}
+            ):
+                own.add(sign.SIGN_OFF)
+
+
+def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:
+    """A short line of code can pass for words, but not beside a longer one."""
+    coded = {at for at, each in enumerate(signs) if sign.FONT_CODE in each}
+    beside = {each + step for each in coded for step in (-1, 1)} & {*range(len(lines))}
+    for at in beside if len(coded) > 1 else ():
+        if script_of(lines[at].text) == "latin" and signs[at].isdisjoint(_NO_TITLE | {sign.ENGLISH}):
+            signs[at] = signs[at] - {sign.VERSE, sign.RHYME} | {sign.FONT_CODE}
+
+
+def _style(lines: Sequence[Line], at: int, usual_size: float) -> Iterator[str]:
+    line, below = lines[at], lines[at + 1 : at + 4]
+    is_spaced_out = len(below) == 3 and all(each.after_gap for each in below)
+    if line.after_wide_gap or (line.after_gap and not (is_spaced_out and lines[at - 1].after_gap)):
+        yield sign.AFTER_GAP
+    if (
+        (line.after_gap or not at)
+        and below
+        and below[0].after_gap
+        and (below[0].after_wide_gap or not is_spaced_out)
+    ):
+        yield sign.ALONE
+    if line.after_rule:
+        yield sign.UNDER_RULE
+    if line.size > 1.12 * usual_size and any(line.size > each.size for each in below):
+        yield sign.LARGER
+    elif line.bold and not any(each.bold for each in below[1:2]):
+        yield sign.BOLD
+    if line.is_link and not line.size:
+        yield sign.LINK
+
+
+def _neighbours(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> Iterator[str]:
+    near = [other for other in (at - 1, at + 1) if 0 <= other < len(lines)]
+    if at and sign.SWARAS in own[at - 1] and sign.SWARAS not in own[at] and not lines[at].after_gap:
+        yield sign.UNDER_SWARAS
+    if _is_listed(lines, own, at):
+        yield sign.LISTED
+    if sign.VERSE in own[at] and (rhyme := rhyme_of(lines[at].text)):
+        in_stanza = (other for other in near if not lines[max(at, other)].after_gap)
+        if any(sign.VERSE in own[other] and rhyme_of(lines[other].text) == rhyme for other in in_stanza):
+            yield sign.RHYME
+    if own[at].isdisjoint(_NO_TITLE) and (opening := _opening_below(lines, own, at)):
+        is_displayed = bool(lines[at].size or lines[at].bold or lines[at].after_gap or not at)
+        if opens_with(opening, told_in(lines[at].text).lead or lines[at].text, anywhere=is_displayed):
+            yield sign.ECHOED
+
+
+def _is_listed(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> bool:
+    """An index names a raga on every line, or has numbers that don't run in order."""
+    near = range(max(0, at - 1), min(len(lines), at + 2))
+    if len(near) < 3 or all(sign.MENTION in own[other] for other in near):
+        return len(near) == 3
+    numbers = [int(found[0]) for other in near if (found := _LEADING_NUMBER.match(lines[other].text))]
+    return len(numbers) == 3 and numbers[2] - numbers[0] != 2
+
+
+def _opening_below(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> str | None:
+    """The first sung line below, if its type, a header, a heading or a gap parts it from this."""
+    is_parted = not at or any(
+        lines[at].size > each.size or lines[at].bold > each.bold for each in lines[at + 1 : at + 2]
+    )
+    for other in range(at + 1, min(len(lines), at + _HEADER_LINES)):
+        signs, line = own[other], lines[other]
+        if sign.SECTION in signs or sign.ASIDE in signs:
+            return None
+        if signs & {sign.PALLAVI, sign.MAYBE_PALLAVI} and (label := label_of(line.text)):
+            if label.rest:
+                return label.rest
+            is_parted = True
+        elif signs & _OF_A_HEADER or signs & _UNSUNG or sign.TITLE_AND_FIELD in signs:
+            is_parted = is_parted or bool(signs & _OF_A_HEADER)
+        else:
+            return line.text if is_parted or (line.after_gap and lines[at].after_gap) else None
+    return None
+
+
+def _is_stated_nearby(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> bool:
+    """Beside `Raga: Todi`, the line `rAga ratna mAlikacE` is a title or a lyric."""
+    fields = told_in(lines[at].text).values.keys()
+    near = range(max(0, at - 6), min(len(lines), at + 7))
+    return any(
+        own[other] & {sign.FIELD, sign.KNOWN_NAME} and fields & told_in(lines[other].text).values.keys()
+        for other in near
+    )

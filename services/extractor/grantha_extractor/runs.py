@@ -1,0 +1,113 @@
+"""One run over a document: reading its versions, and saying what changed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
+from grantha_contracts.events.fetching import SourceFetched
+from grantha_contracts.record import ExtractionRecord
+from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.listings import contradictions
+from grantha_extractor.witnesses import Works, fingerprint
+from grantha_runtime.storage.blobs import BlobDamaged
+
+_TITLES_NAMED = 5
+
+
+@dataclass
+class DocumentRun:
+    works: Works
+    asked: SourceFetched
+    """The version and pages that the outcome reports on."""
+    source_name: str
+    is_import: bool
+    scope: Pages
+    """A witness that starts on another page is left as it is."""
+    remarks: list[str] = field(default_factory=list)
+    _found: dict[int, ExtractionRecord] = field(default_factory=dict)
+    """The asked version's records on the asked pages, by the number of their work."""
+    _failures: dict[str | None, str] = field(default_factory=dict)
+    _has_read: bool = False
+
+    def read(
+        self, versions: Sequence[SourceFetched], reader: Callable[[SourceFetched], list[ExtractionRecord]]
+    ) -> None:
+        """Newest first. An import goes back only as far as a song is missing, and a replay reads them all."""
+        is_past_the_asked = False
+        for version in versions:
+            if self.is_import and is_past_the_asked and not self.works.missing():
+                return
+            is_asked = version.blob == self.asked.blob
+            is_past_the_asked |= is_asked
+            try:
+                records = reader(version)
+            except (Unreadable, BlobDamaged) as failure:
+                self._failures[version.blob.checksum] = str(failure)
+                if is_asked and self.is_import:
+                    return
+                continue
+            pages = Pages() if version.pages == self.asked.pages else Pages.parse(self.asked.pages)
+            if is_asked and not any(each.first_page in pages for each in records):
+                self._failures[version.blob.checksum] = f"no composition begins on page {self.asked.pages}"
+                return
+            numbered = dict(zip(self.works.add(records), records, strict=True))
+            if is_asked:
+                self._found = {work: each for work, each in numbered.items() if each.first_page in pages}
+            if not self._has_read:
+                self.source_name, self._has_read = records[0].source_name, True
+
+    def outputs(self, version: int) -> tuple[list[KrithiExtracted], ExtractionCompleted | ExtractionFailed]:
+        asked, known = self.asked, self.works.known
+        witnesses = self.works.witnesses()
+        missing = {own: song for own, song in self.works.missing().items() if song.first_page in self.scope}
+        # A version that can't be read now is no evidence that its songs are gone.
+        withdrawn = sorted(own for own, song in missing.items() if song.checksum not in self._failures)
+        changed = [
+            KrithiExtracted(document_id=asked.document_id, version=version, witness=each)
+            for each in witnesses
+            if not (
+                (was := known.get(each.id)) and was.is_live and was.fingerprint == fingerprint(each.record)
+            )
+        ]
+        reason = self._failures.get(asked.blob.checksum)
+        if reason is not None and (self.is_import or not (changed or withdrawn)):
+            return [], ExtractionFailed(
+                document_id=asked.document_id, version=version, url=asked.url, blob=asked.blob, reason=reason
+            )
+        kept = {
+            each.id: each.record.title or ""
+            for each in witnesses
+            if self._found and each.record.checksum != asked.blob.checksum
+        } | {own: song.title for own, song in missing.items() if own not in withdrawn}
+        for work in self._found:
+            kept.pop(witnesses[work].id, None)
+        return changed, ExtractionCompleted(
+            document_id=asked.document_id,
+            version=version,
+            url=asked.url,
+            source_name=self.source_name,
+            blob=asked.blob,
+            pages=asked.pages,
+            witness_ids=tuple(witnesses[work].id for work in self._found),
+            withdrawn_ids=tuple(withdrawn),
+            changed_ids=tuple(each.witness.id for each in changed),
+            contradictions=contradictions(list(self._found.values())),
+            first_pages=tuple(each.first_page for each in self._found.values()),
+            kept_ids=tuple(kept),
+            remarks=(*self.remarks, *([_on_what_is_kept(list(kept.values()))] if kept else ())),
+        )
+
+
+def _on_what_is_kept(titles: Sequence[str]) -> str:
+    named = ", ".join(title[:60] or "one without a title" for title in titles[:_TITLES_NAMED])
+    more = f" and {len(titles) - _TITLES_NAMED} more" if len(titles) > _TITLES_NAMED else ""
+    songs = (
+        "1 song that this version lacks is"
+        if len(titles) == 1
+        else f"{len(titles)} songs that this version lacks are"
+    )
+    return (
+        f"{songs} kept from an earlier version: {named}{more}. "
+        "`grantha retract --earlier-versions` withdraws what is kept"
+    )

@@ -1,0 +1,1 @@
+"""Cutting a lyric into its sections, in every script."""

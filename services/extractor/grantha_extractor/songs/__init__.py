@@ -1,0 +1,1 @@
+"""Cutting a document into songs, and writing each as a record."""

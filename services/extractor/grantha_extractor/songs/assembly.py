@@ -1,0 +1,102 @@
+"""Builds the record of one passage, with the header reader and the section reader."""
+
+from dataclasses import replace
+
+from grantha_carnatic.text.scripts import script_of
+from grantha_contracts.record import ExtractionRecord
+from grantha_extractor.doubts.doubts import NOTATION_SKIPPED, about_reading, about_unplaced
+from grantha_extractor.headers.fields import stated_in, states_field, with_values
+from grantha_extractor.headers.header import note_fields, read_header
+from grantha_extractor.headers.naming import opening_words
+from grantha_extractor.sections.alignment import Aligned, align
+from grantha_extractor.sections.apparatus import meaning_of, readings_in
+from grantha_extractor.sections.copies import echoes, sort_copies
+from grantha_extractor.sections.sections import Layout, lay_out
+from grantha_extractor.sections.stanzas import Stanza, StanzaReader
+from grantha_extractor.songs.bodies import lay_out_bodies
+from grantha_extractor.songs.records import Origin, record_of
+from grantha_extractor.text.cleaning import CLEANED, as_printed, clean_lines
+from grantha_extractor.text.lines import Header, Line, Passage
+
+
+def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
+    """Null if the passage has no lyric."""
+    misread = passage.reader.method == "OCR"
+    lines, removed = clean_lines(passage.lines)
+    header = replace(passage.header)
+    if passage.bodies:
+        layout = lay_out_bodies(passage.bodies, misread=misread)
+        layout.unplaced += layout.header
+        above = _read_later_fields(layout, header)
+    else:
+        layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
+        above = read_header(layout.header, header) + _read_later_fields(layout, header)
+    is_vouched_for = passage.bodies or passage.citation or passage.is_notated or header.ragas or header.tala
+    if not (is_vouched_for or any(block.heading for block in layout.lyric)):
+        return None
+    note_fields(passage.fallback, header)
+    header.title = header.title or passage.fallback.get("title")
+    read = StanzaReader(header, layout.lyric)
+    for stanza in read.stanzas if misread else ():
+        stanza.lines = [line._replace(text=as_printed(line.text)) for line in stanza.lines]
+    copies = sort_copies(read.stanzas)
+    if not copies.lyrics:
+        return None
+    aligned = align(copies.lyrics)
+    others = aligned.left_over + copies.strangers
+    translations = [stanza for stanza in others if _is_translation(stanza, aligned)]
+    strays = [line for stanza in others if not _is_translation(stanza, aligned) for line in stanza.lines]
+    meanings = [
+        *(
+            meaning_of(block.lines, block.heading, aligned)
+            for block in layout.asides
+            if block.role == "meaning"
+        ),
+        *(meaning_of(stanza.lines, stanza.heading, aligned) for stanza in translations),
+    ]
+    readings = [note for block in layout.asides if block.role == "readings" for note in readings_in(block)]
+    warnings = [
+        *about_unplaced("unplaced-header", above),
+        *about_unplaced("unplaced-text", layout.unplaced + read.unplaced + strays),
+        *layout.doubts,
+        *(about_reading(header, aligned.structure, lines) if passage.bodies else ()),
+        *([NOTATION_SKIPPED] if copies.has_notation or layout.has_notation else []),
+        *([CLEANED] if removed else []),
+    ]
+    inferred = passage.inferred
+    if passage.bodies and not header.title:
+        header.title, inferred = (
+            opening_words(aligned.structure[0].lines[0].text),
+            inferred | {"title": "lyric"},
+        )
+    found = replace(
+        passage,
+        lines=lines,
+        header=header,
+        inferred=inferred,
+        footnotes=[*passage.footnotes, *readings],
+        meanings=[*passage.meanings, *filter(None, meanings)],
+        warnings=[*passage.warnings, *warnings],
+    )
+    return record_of(found, aligned, origin)
+
+
+def _read_later_fields(layout: Layout, header: Header) -> list[Line]:
+    """Takes fields from below the first lyric, and returns the lines of later headers that state none."""
+    notes = (line for block in layout.asides if block.role in ("notes", "readings") for line in block.lines)
+    for line in notes:
+        if states_field(line.text):
+            note_fields(stated_in(line.text).values, header)
+    unplaced = []
+    for line in layout.later_headers:
+        lead, values = stated_in(line.text)
+        if script_of(line.text) == "latin" or not header.ragas:
+            note_fields(values, header)
+        if lead and not echoes(lead, header.title or "", 66):
+            unplaced.append(line)
+    return unplaced
+
+
+def _is_translation(stanza: Stanza, aligned: Aligned) -> bool:
+    """Sources that give a lyric in several scripts put its Tamil meaning right after the Tamil text."""
+    return stanza.script == "tamil" and aligned.structure[0].script != "tamil" and "tamil" in aligned.scripts

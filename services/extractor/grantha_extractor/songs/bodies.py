@@ -1,0 +1,93 @@
+"""The layout of a song whose lines have roles: what is sung, without its notation and what is said of it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rapidfuzz import fuzz
+
+from grantha_carnatic.text.scripts import sound
+from grantha_extractor.doubts.doubts import doubt
+from grantha_extractor.roles import weights as sign
+from grantha_extractor.sections.outline import Block
+from grantha_extractor.sections.sections import Layout, lay_out
+from grantha_extractor.songs.breaks import with_breaks
+from grantha_extractor.text.lines import Line
+
+_OF_SWARAS = ("CHITTASWARAM", "SOLKATTU_SWARA", "MUKTAYI_SWARA", "ETTUGADA_SWARA", "SWARA_SAHITYA")
+_HOLDS = re.compile(r"[|।॥_;,]+|\.{2,}|(?<!\S)[.‐–-]+(?!\S)")
+_NOT_NOTICED = (sign.WORDLESS, sign.OTHER_LABEL, sign.NOTICE)
+
+
+def lay_out_bodies(bodies: Sequence[Sequence[Line]], *, misread: bool) -> Layout:
+    whole = Layout()
+    for body in bodies:
+        layout = lay_out(list(_shown(body)), misread=misread, is_body=True)
+        whole.header += layout.header
+        whole.asides += layout.asides
+        is_notated = any(line.role == "swaras" for block in layout.lyric for line in block.lines)
+        for block in layout.lyric:
+            _take_out_unsung(block, whole, is_notated=is_notated)
+        sung = _without_notation(layout.lyric, whole) if is_notated else layout.lyric
+        whole.lyric += with_breaks(sung, whole.doubts)
+    return whole
+
+
+def _shown(body: Sequence[Line]) -> Iterator[Line]:
+    """Furniture goes, unless a rule sets it off: what follows it is then no lyric either."""
+    for line in body:
+        if line.role != "furniture":
+            yield line
+        elif line.after_rule and line.verdict and not line.shows(sign.LINK, sign.RECURS):
+            yield line._replace(verdict=line.verdict._replace(role="remark"))
+
+
+def _take_out_unsung(block: Block, layout: Layout, *, is_notated: bool) -> None:
+    kept: list[Line] = []
+    is_ruled_off = False
+    for role, run in groupby(block.lines, key=lambda line: line.role):
+        lines = list(run)
+        if role == "meaning" and (len(lines) > 1 or not lines[0].shows(sign.NOTICE)):
+            layout.asides.append(Block("meaning", block.heading, lines))
+        elif role in ("meaning", "remark"):
+            layout.unplaced += [line for line in lines if not (is_notated and line.shows(*_NOT_NOTICED))]
+        else:
+            kept += [lines[0]._replace(after_rule=True), *lines[1:]] if is_ruled_off else lines
+        is_ruled_off = role == "remark" and any(line.after_rule for line in lines)
+    block.lines = kept
+
+
+def _without_notation(blocks: list[Block], layout: Layout) -> list[Block]:
+    """The syllables under swaras are the lyric only where it is not printed apart from them."""
+    plain = sound(" ".join(line.text for block in blocks for line in _plain(block)))
+    kept = []
+    for block in blocks:
+        under = [line for line in block.lines if line.shows(sign.UNDER_SWARAS) and line.role == "lyric"]
+        repeated = sum(fuzz.partial_ratio(sound(line.text), plain) > 80 for line in under) if plain else 0
+        is_swara_section = block.heading and block.heading.kind in _OF_SWARAS
+        if not any(line.role == "swaras" for line in block.lines) or (is_swara_section and not under):
+            kept.append(block)
+        elif repeated > len(under) / 2 or (not under and not _plain(block)):
+            layout.has_notation = True
+            kept += [Block("lyric", block.heading, _plain(block))] if _plain(block) else []
+        else:
+            kept.append(Block("lyric", block.heading, _from_under_swaras(block.lines, layout)))
+    return kept
+
+
+def _plain(block: Block) -> list[Line]:
+    return [line for line in block.lines if line.role != "swaras" and not line.shows(sign.UNDER_SWARAS)]
+
+
+def _from_under_swaras(lines: Sequence[Line], layout: Layout) -> list[Line]:
+    """Each line once, however many sangatis it has."""
+    sung: dict[str, Line] = {}
+    for line in lines:
+        if line.role != "swaras" and (text := " ".join(_HOLDS.sub(" ", line.text).split())):
+            sung.setdefault(sound(text), line._replace(text=text, after_gap=False))
+    words = [word for line in sung.values() for word in line.text.split()]
+    if sum(len(sound(word)) <= 3 for word in words) > 0.8 * len(words) and not any(
+        w.code == "syllables" for w in layout.doubts
+    ):
+        layout.doubts.append(doubt("syllables", next(iter(sung.values()))))
+    return list(sung.values())

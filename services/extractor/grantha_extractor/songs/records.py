@@ -1,0 +1,147 @@
+"""Writes down what the readers found as an extraction record."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from grantha_carnatic.text.language import language_of
+from grantha_contracts.record import (
+    ExtractionRecord,
+    LyricVariant,
+    Raga,
+    ReadingWarning,
+    Section,
+    SectionText,
+    SectionType,
+)
+from grantha_contracts.rules import Source
+from grantha_extractor.doubts.confidence import judged
+from grantha_extractor.doubts.doubts import about_text, doubt
+from grantha_extractor.sections.alignment import Aligned
+from grantha_extractor.sections.apparatus import placed
+from grantha_extractor.sections.stanzas import Stanza
+from grantha_extractor.text.cleaning import UNDECODED, clean
+from grantha_extractor.text.lines import Footnote, Header, Line, Passage
+from grantha_extractor.text.ragamalika import garland
+
+_KRITHI_PARTS = {"PALLAVI", "ANUPALLAVI", "CHARANAM", "SAMASHTI_CHARANAM", "CHITTASWARAM", "SWARA_SAHITYA"}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What all the records of one document share."""
+
+    url: str
+    source: Source
+    checksum: str
+    read_at: datetime
+
+
+def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionRecord:
+    """The record of a passage whose header is complete and whose lyric is `aligned`."""
+    header, reader, structure = passage.header, passage.reader, aligned.structure
+    lyric = "\n".join([stanza.text for stanza in structure])
+    language = header.language or language_of(lyric)
+    found = (*map(_storable, passage.warnings), *aligned.warnings, *_doubts(structure, lyric))
+    warnings = tuple(_pointed(warning, passage.lines) for warning in found)
+    confidence, level = judged(reader, warnings, len(lyric))
+    source = origin.source
+    footnotes = [Footnote(clean(note.text), note.line, _name(note.lemma)) for note in passage.footnotes]
+    return ExtractionRecord(
+        title=_name(header.title),
+        alternate_title=_name(header.alternate_title),
+        composer=_name(header.composer) or source.composer,
+        musical_form=header.form or _form_shown(structure),
+        ragas=tuple(_ragas(header, structure)),
+        tala=_name(header.tala),
+        sections=tuple(
+            _section(stanza.kind, order, stanza.heading.label if stanza.heading else "")
+            for order, stanza in enumerate(structure, 1)
+        ),
+        lyric_variants=tuple(
+            LyricVariant(language=language, script=script, sections=_texts(stanzas))
+            for script, stanzas in aligned.scripts.items()
+            if stanzas
+        ),
+        variant_readings=tuple(placed(footnotes, aligned)),
+        meanings=tuple(passage.meanings),
+        deity=_name(header.deity),
+        temple=_name(header.temple),
+        temple_location=_name(header.temple_location),
+        school=_name(header.school),
+        inferred=passage.inferred
+        | ({"composer": "source"} if source.composer and not _name(header.composer) else {}),
+        source_url=origin.url,
+        source_name=source.name,
+        source_tier=source.tier,
+        extraction_method=reader.method,
+        extraction_timestamp=origin.read_at,
+        page_range=_page_range(passage.lines[0], passage.lines[-1]),
+        citation=_name(passage.citation),
+        checksum=origin.checksum,
+        reader=reader.name,
+        reader_version=reader.version,
+        confidence=confidence,
+        confidence_level=level,
+        warnings=warnings,
+    )
+
+
+@lru_cache(maxsize=64)  # a book's songs have the same few
+def _section(kind: SectionType, order: int, label: str) -> Section:
+    return Section(type=kind, order=order, label=label or None)
+
+
+def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
+    only = structure[0]
+    if len(structure) == 1 and not only.heading:
+        gapped = [line for line in only.lines[1:] if line.after_gap]
+        if 0 < len(gapped) < len(only.lines) - 1:  # a gap after every line parts nothing
+            yield doubt("no-headings", gapped[0])
+    if "\ufffd" in lyric:
+        yield UNDECODED
+    yield from about_text(structure, lyric)
+
+
+def _pointed(warning: ReadingWarning, lines: Sequence[Line]) -> ReadingWarning:
+    quoted = (warning.text or "").partition("\n")[0]
+    at = next((at for at, line in enumerate(lines) if quoted in line.text), None) if quoted else None
+    return warning if at is None else warning.but(line=at + 1, page=lines[at].page)
+
+
+def _name(text: str | None) -> str | None:
+    return (clean(text) or None) if text else None
+
+
+def _storable(warning: ReadingWarning) -> ReadingWarning:
+    text = warning.text and "\n".join(map(clean, warning.text.split("\n")))
+    return warning if text == warning.text else warning.but(text=text)
+
+
+def _texts(stanzas: dict[int, Stanza]) -> tuple[SectionText, ...]:
+    return tuple(
+        SectionText(section_order=order, text=stanza.text, madhyamakala_line=stanza.madhyamakala)
+        for order, stanza in stanzas.items()
+    )
+
+
+def _ragas(header: Header, structure: list[Stanza]) -> list[Raga]:
+    stated = [raga if raga.name.isprintable() else raga.but(name=clean(raga.name)) for raga in header.ragas]
+    return garland(stated, [raga.but(section=at) for at, s in enumerate(structure, 1) for raga in s.ragas])
+
+
+def _form_shown(structure: list[Stanza]) -> str:
+    kinds = {stanza.kind for stanza in structure}
+    if kinds & {"ETTUGADA_SWARA", "ETTUGADA_SAHITYA"} or {"MUKTAYI_SWARA", "CHARANAM"} <= kinds:
+        return "VARNAM"
+    if kinds == {"PALLAVI", "SWARA_SAHITYA"} and len(structure) > 3:
+        return "SWARAJATHI"
+    is_whole = {"PALLAVI", "SAMASHTI_CHARANAM"} <= kinds or {"PALLAVI", "ANUPALLAVI", "CHARANAM"} <= kinds
+    return "KRITHI" if is_whole and kinds <= _KRITHI_PARTS else "UNESTABLISHED"
+
+
+def _page_range(first: Line, last: Line) -> str | None:
+    if not first.page:
+        return None
+    return f"{first.page}-{last.page}" if last.page and last.page > first.page else str(first.page)

@@ -1,0 +1,150 @@
+"""The extractor's tables."""
+
+from collections.abc import Sequence
+
+from grantha_contracts.events.extraction import (
+    ExtractionCancelled,
+    ExtractionCompleted,
+    ExtractionFailed,
+    KrithiExtracted,
+)
+from grantha_contracts.events.fetching import Blob, SourceFetched
+from grantha_contracts.events.retraction import DocumentMoved
+from grantha_contracts.model import Model
+from grantha_extractor.sameness import SongSketch
+from grantha_extractor.witnesses import Known, fingerprint
+from grantha_runtime.delivery.latest import Latest
+from grantha_runtime.delivery.reading_ahead import rows_by_key
+from grantha_runtime.service import AnyEvent, payloads
+from grantha_runtime.storage.database import Db, columns_of
+from grantha_runtime.storage.packing import packed, unpacked
+
+
+class LastRun(Model):
+    version: int = 0
+    outcome: ExtractionCompleted | ExtractionFailed | None = None
+
+    @property
+    def model_replies(self) -> Blob | None:
+        return self.outcome.model_replies if self.outcome else None
+
+
+RUNS = Latest("runs", LastRun)
+MOVES = Latest("moves", DocumentMoved)
+
+
+def record(db: Db, events: Sequence[AnyEvent]) -> None:
+    if fetched := payloads(events, SourceFetched):
+        bodies = packed(db, (each.model_dump_json().encode() for each in fetched))
+        db.execute(
+            """INSERT INTO fetches SELECT * FROM unnest(%b::text[], %b::bigint[], %b::bytea[])
+               ON CONFLICT DO NOTHING""",
+            [*columns_of((each.document_id, each.version) for each in fetched), bodies],
+        )
+    if cancelled := payloads(events, ExtractionCancelled):
+        db.execute(
+            """INSERT INTO cancelled_fetches SELECT * FROM unnest(%b::text[], %b::bigint[])
+               ON CONFLICT DO NOTHING""",
+            columns_of((each.document_id, each.fetch_version) for each in cancelled),
+        )
+    MOVES.put(db, [(e.key, e.signature.version, e) for e in payloads(events, DocumentMoved)])
+    completed = payloads(events, ExtractionCompleted)
+    outcomes = [e.data for e in events if isinstance(e.data, ExtractionCompleted | ExtractionFailed)]
+    RUNS.put(
+        db, [(run.document_id, run.version, LastRun(version=run.version, outcome=run)) for run in outcomes]
+    )
+    if completed:
+        db.execute(
+            """INSERT INTO filings AS kept SELECT DISTINCT ON (key) *
+               FROM unnest(%b::text[], %b::bigint[], %b::text[]) AS said (key, version, source_name)
+               ORDER BY key, version DESC
+               ON CONFLICT (key) DO UPDATE
+               SET (version, source_name) = (excluded.version, excluded.source_name)
+               WHERE excluded.version > kept.version""",
+            columns_of(
+                (run.document_id, run.version, run.source_name.replace("\0", "")) for run in completed
+            ),
+        )
+    _record_readings(db, payloads(events, KrithiExtracted))
+    if withdrawn := [(id, run.document_id, run.version) for run in completed for id in run.withdrawn_ids]:
+        db.execute(
+            """INSERT INTO witnesses AS kept (id, document_id, version, withdrawn_in)
+               SELECT id, document_id, 0, max(version)
+               FROM unnest(%b::text[], %b::text[], %b::bigint[]) AS said (id, document_id, version)
+               GROUP BY id, document_id
+               ON CONFLICT (id) DO UPDATE
+               SET withdrawn_in = greatest(kept.withdrawn_in, excluded.withdrawn_in)""",
+            columns_of(withdrawn),
+        )
+
+
+def _record_readings(db: Db, readings: Sequence[KrithiExtracted]) -> None:
+    rows = [
+        (
+            e.witness.id,
+            e.document_id,
+            e.version,
+            song.first_page,
+            fingerprint(e.witness.record),
+            song.lyric,
+            song.title,
+            song.checksum,
+        )
+        for e in readings
+        for song in [SongSketch.of(e.witness.record)]
+    ]
+    if rows:
+        db.execute(
+            """INSERT INTO witnesses SELECT DISTINCT ON (id) *
+               FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::int[], %b::text[], %b::text[],
+                           %b::text[], %b::text[])
+                   AS said (id, document_id, version, first_page, fingerprint, opening, title, checksum)
+               ORDER BY id, version DESC, fingerprint
+               ON CONFLICT (id) DO UPDATE
+               SET (version, first_page, fingerprint, opening, title, checksum)
+                 = (excluded.version, excluded.first_page, excluded.fingerprint, excluded.opening,
+                    excluded.title, excluded.checksum)
+               WHERE excluded.version > witnesses.version""",
+            columns_of(rows),
+        )
+
+
+def fetches(db: Db, document_id: str) -> list[SourceFetched]:
+    rows = rows_by_key(
+        db, "SELECT document_id, body FROM wanted_fetches WHERE document_id = ANY(%s)", [document_id]
+    )
+    return [SourceFetched.model_validate_json(body) for body in unpacked(body for _, body in rows)]
+
+
+def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
+    rows = db.execute(
+        """SELECT DISTINCT document_id FROM wanted_fetches
+           WHERE %(among)s::text[] IS NULL OR document_id = ANY(%(among)s) ORDER BY 1""",
+        {"among": None if among is None else list(among)},
+    )
+    return [document_id for (document_id,) in rows]
+
+
+def known_witnesses(db: Db, document_id: str, only_bytes: str | None = None) -> dict[str, Known]:
+    """The withdrawn ones too. `only_bytes` is the document's checksum, if it has only ever had one."""
+    query = """SELECT document_id, id, coalesce(title, ''), coalesce(opening, ''), coalesce(first_page, 0),
+                      checksum, fingerprint, version > withdrawn_in
+               FROM witnesses WHERE document_id = ANY(%s) ORDER BY id"""
+    return {
+        id: Known(SongSketch(title, lyric, page, checksum or only_bytes), *said)
+        for _, id, title, lyric, page, checksum, *said in rows_by_key(db, query, [document_id])
+    }
+
+
+def filed_under(db: Db, document_id: str) -> str | None:
+    rows = rows_by_key(db, "SELECT key, source_name FROM filings WHERE key = ANY(%s)", [document_id])
+    return next((source_name for _, source_name in rows), None)
+
+
+def next_version(db: Db, document_id: str) -> int:
+    """Past the witnesses' too: a rebuild may find part of a run in the log without its end."""
+    query = """SELECT key, max(version) FROM (
+                   SELECT key, version FROM runs
+                   UNION ALL SELECT document_id, greatest(version, withdrawn_in) FROM witnesses) AS said
+               WHERE key = ANY(%s) GROUP BY key"""
+    return 1 + max((version for _, version in rows_by_key(db, query, [document_id])), default=0)

@@ -1,0 +1,1 @@
+"""Styled lines, and what can be told from one line alone."""

@@ -1,0 +1,31 @@
+"""Tells a bare name from a line of lyric, where a source gives it no label."""
+
+from functools import lru_cache
+
+from grantha_carnatic.names.reference import reference_with
+from grantha_contracts.identity import NameKind
+
+
+def id_of(kind: NameKind, name: str) -> str | None:
+    entity = reference_with().resolve(kind, name).entity
+    return entity.id if entity else None
+
+
+def is_known(kind: NameKind, name: str) -> bool:
+    return reference_with().resolve(kind, name).status != "unknown"
+
+
+def as_ragamalika(value: str) -> str:
+    """`Todi, Kalyani` lists two ragas, and so is a ragamalika. `Todi, Hanumatodi` names one twice."""
+    ids = {id_of("raga", name) for name in map(str.strip, value.split(",")) if knows("raga", name)}
+    return f"Ragamalika ({value})" if len(ids - {None}) > 1 and "(" not in value else value
+
+
+def knows(kind: NameKind, name: str) -> bool:
+    """Stricter and quicker than `is_known`: the name has no remark, and no other beside it."""
+    return 1 < len(name) < 50 and _knows(kind, name)
+
+
+@lru_cache(maxsize=4096)
+def _knows(kind: NameKind, name: str) -> bool:
+    return reference_with().knows(kind, name)

@@ -1,0 +1,51 @@
+"""Tells a line of swaras from any other."""
+
+import re
+from unicodedata import normalize
+
+from grantha_carnatic.text.scripts import romanised
+
+NUMBER = re.compile(r"\s*(?:\(?(\d{1,2})[.):]?|\(?([a-h])\))(?=\s|[A-Z;,])")
+REMARK = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?|<[^<>]*>|\{[^{}]*\}?|(?<=\|)[^|]*[aeiou][^|]*$")
+SIGN = re.compile(r"\|\s?\||\||[;,]|[srgmpdnṡṙġṁṗḋṅṣṛṃḍṇ][\u0307\u0323]?", re.IGNORECASE)
+_FOREIGN = re.compile(r"[^\W\d_]")
+_VOWEL = re.compile("[aeiou]", re.IGNORECASE)
+_OCTAVES = re.compile(r"[\u0300-\u036f\u0951\u0952\d₁-₃¹²³]")
+_SUNG_SWARAS = re.compile(r"(?:[sgkmp]a{0,2}|[dt]h?a{0,2}|[rn](?:ee|i{0,2}))++")
+_WORD = re.compile("[a-z]+")
+
+
+def bare(text: str) -> str:
+    """With its number and its remarks blanked, so that every letter keeps its place."""
+    start = found.end() if (found := NUMBER.match(text)) else 0
+    return " " * start + REMARK.sub(lambda remark: " " * len(remark[0]), text[start:])
+
+
+def is_swaras(text: str) -> bool:
+    """One stray letter in a long row is a slip of typing."""
+    text = bare(text)
+    notes = sum("|" not in sign for sign in SIGN.findall(text))
+    strays = _FOREIGN.findall(normalize("NFKD", SIGN.sub("", text)))
+    if strays:
+        return len(strays) == 1 and notes >= 12 and not (_VOWEL.match(strays[0]) and strays[0].islower())
+    return notes >= 4 or (notes > 0 and "|" in text)
+
+
+def closes_a_cycle(text: str) -> bool:
+    return "||" in text and is_swaras(text)
+
+
+def is_solfa(text: str) -> bool:
+    """Whether its words are only the swaras' names, in any script: `ஸரிகமபதநிஸ்`, `sa ri ga ma`."""
+    words = _WORD.findall(romanised(_OCTAVES.sub("", text)))
+    return sum(map(len, words)) >= 8 and all(len(w) < 40 and _SUNG_SWARAS.fullmatch(w) for w in words)
+
+
+def is_notation_row(text: str) -> bool:
+    """In letters or in syllables. A lyric may have those syllables too, but not alone and in bars."""
+    if is_swaras(text):
+        return True
+    if not is_solfa(text):
+        return False
+    words = text.split()
+    return any(sign in text for sign in "|;।॥") or (len(words) > 5 and max(map(len, words)) < 5)

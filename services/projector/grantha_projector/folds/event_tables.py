@@ -1,0 +1,187 @@
+"""Which table keeps what of each event, and the fold that writes it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from grantha_catalogue.queries.statements import STATEMENTS
+from grantha_contracts.events import (
+    audits,
+    batches,
+    canon,
+    extraction,
+    fetching,
+    harvesting,
+    judgements,
+    operations,
+    resolution,
+    retraction,
+    review,
+    sampling,
+    voting,
+)
+from grantha_contracts.payload import Payload
+from grantha_contracts.topics import PAYLOADS
+from grantha_runtime.service import AnyEvent
+from grantha_runtime.storage.database import Db, columns_of
+
+_ENVELOPE = "event_id, key, version, type, at, correlation_id, cause_id"
+_ESCAPE = re.compile(r"\\(u0000|\\)")
+
+
+def _version_of(data: Any) -> int:
+    fields = vars(data)
+    if signature := fields.get("signature"):
+        return int(signature.version)
+    return int(fields.get("version", fields.get("revision", 0)))
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    events: tuple[type[Payload], ...]
+    latest_only: bool = False
+    include: Any = None
+    exclude: Any = None
+    key: Callable[[Any], str] = lambda data: str(data.key)
+    trim: Callable[[Any], Payload] = lambda data: data
+
+
+def _with_names_in_doubt(data: Payload) -> Payload:
+    """A membership's witnesses are read for nothing else."""
+    if not isinstance(data, resolution.KrithiResolved):
+        return data
+    in_doubt = (
+        each
+        for each in data.witnesses
+        if any(
+            name and (name.status, name.confidence) != ("resolved", "HIGH")
+            for name in (each.composer, each.tala, each.deity, *each.ragas)
+        )
+    )
+    return data.but(witnesses=tuple(in_doubt))
+
+
+TABLES = (
+    Table("batch_history", (batches.BatchEvent,)),
+    Table("skipped_entries", (batches.EntrySkipped,)),
+    Table("harvest_requests", (harvesting.HarvestRequested,)),
+    Table("index_readings", (harvesting.IndexRead, harvesting.IndexFailed)),
+    Table("cancellations", (fetching.FetchCancelled, extraction.ExtractionCancelled)),
+    Table("import_requests", (fetching.ImportRequested,)),
+    Table("fetches", (fetching.SourceFetched, fetching.FetchFailed)),
+    Table("runs", (extraction.ExtractionCompleted, extraction.ExtractionFailed)),
+    Table(
+        "readings",
+        (extraction.KrithiExtracted,),
+        key=lambda data: str(data.witness.id),
+    ),
+    Table(
+        "memberships",
+        (resolution.KrithiResolved, resolution.KrithisMerged),
+        latest_only=True,
+        exclude={"witnesses": {"__all__": {"record"}}},
+        trim=_with_names_in_doubt,
+    ),
+    Table("lineage", (resolution.KrithisMerged, resolution.KrithiSplit)),
+    Table(
+        "proposals",
+        (voting.StructureVoted, voting.ProposalWithdrawn),
+        latest_only=True,
+    ),
+    Table(
+        "vote_history",
+        (voting.StructureVoted,),
+        include={"proposal": {"vote", "rules_version"}},
+    ),
+    Table(
+        "proposal_history",
+        (voting.StructureVoted,),
+        include={"proposal": {"composition"}},
+    ),
+    Table(
+        "enrichments",
+        (voting.KrithiEnriched,),
+        latest_only=True,
+    ),
+    Table("standings", (review.StandingEvent,), latest_only=True),
+    Table(
+        "review_history",
+        (review.StandingEvent,),
+        include={  # what `history.changed_since` compares
+            "standing": {
+                **dict.fromkeys(("state", "proposal_version", "edits"), True),
+                "review": {"kind", "reasons"},
+                "enrichment": {"version", "signature"},
+            }
+        },
+    ),
+    Table("canon_history", (canon.CanonEvent,)),
+    Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
+    Table("sayings", STATEMENTS),
+    Table("retractions", (retraction.DocumentRetracted,), latest_only=True),
+    Table("sample_history", (sampling.AboutSample,)),
+    Table("rulings", (judgements.RulingMade,), latest_only=True),
+    Table("audit_history", (audits.AuditCompleted,)),
+    Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
+    Table("name_definitions", (judgements.NameDefined,), latest_only=True),
+    Table("temple_definitions", (judgements.TempleDefined,), latest_only=True),
+    Table("rules", (judgements.RulesChanged,), latest_only=True),
+    Table(
+        "operations", (operations.ReplayRequested, operations.RetryRequested, operations.EventDeadLettered)
+    ),
+)
+
+
+def write_all(db: Db, events: Iterable[AnyEvent]) -> None:
+    kept: dict[str, list[AnyEvent]] = defaultdict(list)
+    for event in events:
+        for name in _tables_of(event.type):
+            kept[name].append(event)
+    for table in (each for each in TABLES if each.name in kept):
+        _write(db, table, kept[table.name])
+
+
+def body_of(data: Payload, include: Any = None, exclude: Any = None) -> str:
+    """PostgreSQL can't hold NUL. The log keeps it; the read models show U+FFFD in its place."""
+    json = data.model_dump_json(include=include, exclude=exclude)
+    if "\\u0000" not in json:
+        return json
+    return _ESCAPE.sub(lambda escape: escape[0].replace("u0000", "ufffd"), json)
+
+
+@cache
+def _tables_of(event_type: str) -> list[str]:
+    return [table.name for table in TABLES if issubclass(PAYLOADS[event_type], table.events)]
+
+
+def _write(db: Db, table: Table, events: list[AnyEvent]) -> None:
+    if table.latest_only:
+        by_version = sorted(events, key=lambda event: _version_of(event.data))
+        events = list({table.key(event.data): event for event in by_version}.values())
+    rows = (
+        (
+            event.id,
+            table.key(event.data).replace("\0", "\ufffd"),
+            _version_of(event.data),
+            event.type,
+            event.time,
+            event.correlationid,
+            event.causationid,
+            body_of(table.trim(event.data), table.include, table.exclude),
+        )
+        for event in events
+    )
+    newer = ", ".join(f"{name} = excluded.{name}" for name in f"{_ENVELOPE}, body".split(", "))
+    replace = f"(key) DO UPDATE SET {newer} WHERE excluded.version > kept.version"
+    db.execute(
+        f"""INSERT INTO {table.name} AS kept ({_ENVELOPE}, body)
+            SELECT {_ENVELOPE}, body::jsonb
+            FROM unnest(%b::text[], %b::text[], %b::bigint[], %b::text[], %b::timestamptz[], %b::text[],
+                        %b::text[], %b::text[]) AS event ({_ENVELOPE}, body)
+            ON CONFLICT {replace if table.latest_only else "DO NOTHING"}""",
+        columns_of(rows),
+    )

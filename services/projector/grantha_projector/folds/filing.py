@@ -1,0 +1,96 @@
+"""Keeps the cards, their tallies and the search keys in step with the krithis, for desk and public."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from grantha_catalogue.queries.catalogue import Catalogue, PublicCatalogue
+from grantha_catalogue.queries.rows import counts, texts
+from grantha_catalogue.search.keys import SearchKeys, keys_of, texts_of
+from grantha_contracts.composition import Composition
+from grantha_contracts.events.canon import CanonPublished
+from grantha_pipeline.acceptances import in_bulk
+from grantha_projector.folds.cards import Card, Facts, card_of, public_card_of
+from grantha_runtime.storage.arrays import array_of
+from grantha_runtime.storage.database import Db
+
+_BULK = 50
+_FACTS = """
+    SELECT jsonb_build_object(
+        'id', k.id, 'state', k.state, 'composition', k.composition - 'meanings' - 'provenance',
+        'witnesses', coalesce(k.witnesses, '[]'),
+        'score', k.score, 'grade', k.grade, 'confidence', k.vote_confidence,
+        'version', coalesce(s.version, 0),
+        'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
+        'approval', s.body #> '{standing,approval}', 'judged', s.body #> '{standing,enrichment}',
+        'generated', coalesce(e.body -> 'lyricVariants', '[]'), 'lore', e.body -> 'lore')::text
+    FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e
+      ON e.key = k.id AND e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
+    WHERE k.id = ANY(%s)"""
+
+
+def refresh(db: Db, krithi_ids: Collection[str]) -> None:
+    """From what the tables hold now, so the order in which events came doesn't matter."""
+    ids = list(krithi_ids)
+    live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
+    corrected = in_bulk(db, {facts.id: (facts.id, facts.approval) for facts in live})
+    cards = [card_of(facts.but(approval=corrected.get(facts.id, facts.approval))) for facts in live]
+    _index(Catalogue(db), ids, {facts.id: facts.composition for facts in live if facts.composition})
+    _file(Catalogue(db), ids, cards)
+
+
+def refresh_public(db: Db, krithi_ids: list[str], published: Sequence[CanonPublished]) -> None:
+    """`published` has those of the krithis that are in the canon, as the gate lets them through."""
+    _index(PublicCatalogue(db), krithi_ids, {each.krithi_id: each.composition for each in published})
+    _file(PublicCatalogue(db), krithi_ids, [*map(public_card_of, published)])
+
+
+def unjudged(db: Db, krithi_ids: Collection[str]) -> list[str]:
+    """The krithis that the curator service has yet to judge for the first time.
+
+    While that service has a dead letter, none is given: the letter may be the very judgement that is awaited.
+    """
+    query = """SELECT id FROM unnest(%s::text[]) AS id
+               WHERE (SELECT true FROM standings WHERE key = id) IS NULL
+                 AND NOT EXISTS (SELECT FROM dead_letters WHERE service = 'curator')"""
+    return texts(db, query, [list(krithi_ids)])
+
+
+def without_cards(db: Db) -> list[str]:
+    return texts(db, "SELECT id FROM krithis EXCEPT SELECT id FROM cards")
+
+
+def _file(catalogue: Catalogue, ids: list[str], cards: Sequence[Card]) -> None:
+    db, prefix = catalogue.db, catalogue.prefix
+    tallies = Counter(facet for card in cards for facet in card.facets)
+    query = f"""WITH gone AS (DELETE FROM {prefix}cards WHERE id = ANY(%s) RETURNING facets)
+                SELECT facet, count(*) FROM gone, unnest(facets) AS facet GROUP BY facet"""
+    tallies.subtract(counts(db, query, [ids], prepare=False))
+    with db.cursor().copy(f"COPY {prefix}cards ({', '.join(Card._fields)}) FROM STDIN") as copy:
+        for card in cards:
+            copy.write_row(card)
+    changed = sorted(facet for facet, change in tallies.items() if change)  # replicas lock in one order
+    db.execute(
+        f"""INSERT INTO {prefix}tallies AS kept SELECT * FROM unnest(%s::text[], %s::int[])
+            ON CONFLICT (facet) DO UPDATE SET krithis = kept.krithis + excluded.krithis""",
+        [changed, [tallies[facet] for facet in changed]],
+    )
+    db.execute(f"DELETE FROM {prefix}tallies WHERE facet = ANY(%s) AND krithis = 0", [changed])
+
+
+def _index(catalogue: Catalogue, ids: list[str], compositions: dict[str, Composition]) -> None:
+    db, table = catalogue.db, f"{catalogue.prefix}sound_keys"
+    found = {krithi_id: texts_of(composition) for krithi_id, composition in compositions.items()}
+    prints = {key: hashlib.sha256(repr(each).encode()).hexdigest()[:16] for key, each in found.items()}
+    query = f"SELECT id, fingerprint FROM {table} WHERE id = ANY(%s)"
+    kept: dict[str, str] = dict(db.execute(query, [ids], prepare=False).fetchall())
+    if not (stale := [key for key in ids if kept.get(key) != prints.get(key)]):
+        return
+    db.execute(f"DELETE FROM {table} WHERE id = ANY(%s)", [stale], prepare=False)
+    columns = ", ".join(SearchKeys._fields)
+    with db.cursor().copy(f"COPY {table} (id, fingerprint, {columns}, grams) FROM STDIN") as copy:
+        for key in filter(found.__contains__, stale):
+            keys = keys_of(found[key])
+            copy.write_row((key, prints[key], *keys, array_of(keys.grams)))
+    if len(stale) >= _BULK:  # or every search reads these entries one by one, until a vacuum
+        db.execute(f"SELECT gin_clean_pending_list('{table}_grams_idx')")

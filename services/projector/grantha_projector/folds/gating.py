@@ -1,0 +1,126 @@
+"""Keeps the public's tables in step with the canon, and with all that decides what of it may be shown."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from grantha_carnatic.documents.versions import covers
+from grantha_carnatic.records.gate import Rights, credits_of, in_public
+from grantha_catalogue.queries import canon
+from grantha_catalogue.queries.catalogue import Catalogue, PublicCatalogue
+from grantha_catalogue.queries.rows import texts
+from grantha_contracts.composition import WitnessRef
+from grantha_contracts.events.canon import CanonEvent, CanonPublished
+from grantha_contracts.events.extraction import ExtractionCompleted
+from grantha_contracts.events.judgements import RulesChanged
+from grantha_contracts.events.retraction import DocumentRetracted
+from grantha_pipeline.acceptances import in_bulk, reinterpreted
+from grantha_projector.folds import filing
+from grantha_projector.folds.event_tables import body_of
+from grantha_runtime.service import AnyEvent, in_parts, payloads
+from grantha_runtime.storage.database import Db, columns_of, lock
+
+_KRITHIS_AT_ONCE = 200
+_SOURCES = """
+    SELECT DISTINCT ON (key) key, body ->> 'sourceName' FROM runs
+    WHERE key = ANY(%s) AND body ? 'witnessIds' ORDER BY key, version DESC"""
+_RETRACTIONS = "SELECT key, body::text FROM retractions WHERE key = ANY(%s)"
+# A document's readings that stand: the last of each witness, unless a later run has withdrawn that.
+_STANDING = """
+    SELECT r.key, r.body #>> '{witness,record,checksum}' FROM readings AS r
+    WHERE r.key = ANY(%s) AND version = (SELECT max(version) FROM readings WHERE key = r.key) AND NOT EXISTS (
+        SELECT FROM runs WHERE key = r.body ->> 'documentId' AND version > r.version
+                           AND body -> 'withdrawnIds' ? r.key)"""
+_PUT = """
+    INSERT INTO gated AS kept
+    SELECT key, version, ARRAY(SELECT jsonb_array_elements_text(documents::jsonb)),
+           credits::jsonb, body::jsonb
+    FROM unnest(%s::text[], %s::bigint[], %s::text[], %s::text[], %s::text[])
+        AS given (key, version, documents, credits, body)
+    ON CONFLICT (key, version) DO UPDATE SET (credits, body) = (excluded.credits, excluded.body)
+    WHERE (kept.credits, kept.body) IS DISTINCT FROM (excluded.credits, excluded.body)
+    RETURNING key, version"""
+_NOTE_CHANGES = """
+    WITH changed AS (
+        INSERT INTO changes AS kept SELECT * FROM unnest(%s::text[], %s::bigint[])
+        ON CONFLICT (key) DO UPDATE SET version = excluded.version, position = excluded.position
+        WHERE excluded.version >= kept.version RETURNING key, position),
+    noted AS (INSERT INTO public_cursors SELECT position, left(md5(gen_random_uuid()::text), 16) FROM changed)
+    SELECT key FROM changed"""
+
+
+class _Row(NamedTuple):
+    key: str
+    version: int
+    documents: str
+    credits: str
+    body: str | None
+
+
+def follow(db: Db, events: Sequence[AnyEvent]) -> None:
+    """Last in a transaction that has written the events to their tables.
+
+    Under the lock, no replica gates a new revision by rights that another is changing, and the changes are
+    numbered in the order in which they are committed.
+    """
+    new, bulk = payloads(events, CanonEvent), reinterpreted(db, events)
+    reread = [each.document_id for each in payloads(events, ExtractionCompleted) if each.version > 1]
+    reread += [each.document_id for each in payloads(events, DocumentRetracted)]
+    has_rules = bool(payloads(events, RulesChanged))
+    if not (new or bulk or reread or has_rules):
+        return None
+    lock(db, "projector/gate")
+    if has_rules:
+        return gate_everything(db)
+    _gate(db, new)
+    citing = texts(db, "SELECT key FROM gated WHERE documents && %s::text[]", [reread]) if reread else []
+    return _gate_again(db, bulk.union(citing))
+
+
+def gate_everything(db: Db) -> None:
+    _gate_again(db, texts(db, "SELECT DISTINCT key FROM canon_history"))
+
+
+def _gate_again(db: Db, krithi_ids: Collection[str]) -> None:
+    """Each of their revisions."""
+    query = "SELECT split_part(type, '.', 3), body::text FROM canon_history WHERE key = ANY(%s)"
+    for part in in_parts(sorted(krithi_ids), _KRITHIS_AT_ONCE):
+        _gate(db, [canon.KINDS[kind].model_validate_json(body) for kind, body in db.execute(query, [part])])
+
+
+def _gate(db: Db, events: Iterable[CanonEvent]) -> None:
+    if not (sent := {(each.krithi_id, each.revision): each for each in events}):
+        return
+    published = {key: each for key, each in sent.items() if isinstance(each, CanonPublished)}
+    rights = _rights(db, {witness for each in published.values() for witness in each.composition.witnesses})
+    corrected = in_bulk(db, {key: (each.krithi_id, each.approval) for key, each in published.items()})
+    rows = {key: _Row(*key, "[]", "{}", None) for key in sent}
+    for key, event in published.items():
+        shown = in_public(event, rights)
+        if key in corrected:
+            shown = shown.but(approval=shown.approval.but(is_bulk=True), assurance="bulk")
+        credits = json.dumps(credits_of(event.composition, rights)).replace("\\u0000", "")
+        body = None if shown == event else body_of(shown)
+        rows[key] = _Row(*key, json.dumps(_documents(event)), credits, body)
+    changed: dict[str, int] = dict(sorted(db.execute(_PUT, columns_of(rows.values())).fetchall()))
+    if changed:
+        krithi_ids = texts(db, _NOTE_CHANGES, [list(changed), list(changed.values())])
+        entries = canon.latest(PublicCatalogue(db), krithi_ids).values()
+        filing.refresh_public(db, krithi_ids, [e.published for e in entries if e.kind == "published"])
+
+
+def _rights(db: Db, cited: set[WitnessRef]) -> Rights:
+    document_ids = list({each.document_id for each in cited})
+    sources: dict[str, str] = dict(db.execute(_SOURCES, [document_ids]).fetchall())
+    said = {
+        key: DocumentRetracted.model_validate_json(it) for key, it in db.execute(_RETRACTIONS, [document_ids])
+    }
+    covered = [each for each in cited if each.document_id in said and covers(said[each.document_id], each)]
+    standing = set(db.execute(_STANDING, [[each.id for each in covered]])) if covered else set()
+    return Rights(
+        Catalogue(db).rules(), sources, {each for each in covered if (each.id, each.checksum) not in standing}
+    )
+
+
+def _documents(published: CanonPublished) -> list[str]:
+    return sorted({each.document_id for each in published.composition.witnesses})

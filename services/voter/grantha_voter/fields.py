@@ -1,0 +1,141 @@
+"""Each field goes to the most authoritative witness that has it. The losing assertions are kept."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pydantic import JsonValue
+
+from grantha_carnatic.text.keys import match_key
+from grantha_contracts.composition import Attribution
+from grantha_contracts.identity import Resolution, ResolvedWitness
+from grantha_contracts.proposal import Assertion
+from grantha_voter.authority import SURENESS, Precedence
+
+
+class Name(NamedTuple):
+    """A value as printed, with what the resolver made of it."""
+
+    printed: str
+    resolution: Resolution | None = None
+
+    @property
+    def id(self) -> str | None:
+        entity = self.resolution and self.resolution.entity
+        return entity.id if entity else None
+
+    @property
+    def preferred(self) -> str:
+        entity = self.resolution and self.resolution.entity
+        return entity.name if entity else self.printed
+
+    def means(self, other: "Name") -> bool:
+        if self.id and other.id:
+            return self.id == other.id
+        return self.printed == other.printed or match_key(self.printed) == match_key(other.printed)
+
+
+class Claim(NamedTuple):
+    """What one witness says of one field. Only a ragamalika's ragas are more than one name."""
+
+    field: str
+    witness: ResolvedWitness
+    names: tuple[Name, ...]
+
+    @property
+    def attribution(self) -> Attribution:
+        supplier = self.witness.record.inferred.get(self.field)
+        return Attribution(witness_id=self.witness.id, method=supplier and f"inferred from the {supplier}")
+
+    def agrees_with(self, other: "Claim") -> bool:
+        return len(self.names) == len(other.names) and all(map(Name.means, self.names, other.names))
+
+
+def _one(printed: str | None, resolution: Resolution | None = None) -> tuple[Name, ...]:
+    return (Name(printed, resolution),) if printed and printed != "UNESTABLISHED" else ()
+
+
+def _ragas(witness: ResolvedWitness) -> tuple[Name, ...]:
+    looked_up = iter(witness.ragas)
+    return tuple(Name(raga.name, next(looked_up, None)) for raga in witness.record.ragas)
+
+
+_FIELDS: dict[str, Callable[[ResolvedWitness], tuple[Name, ...]]] = {
+    "title": lambda witness: _one(witness.record.title),
+    "alternateTitle": lambda witness: _one(witness.record.alternate_title),
+    "composer": lambda witness: _one(witness.record.composer, witness.composer),
+    "musicalForm": lambda witness: _one(witness.record.musical_form),
+    "ragas": _ragas,
+    "tala": lambda witness: _one(witness.record.tala, witness.tala),
+    "deity": lambda witness: _one(witness.record.deity, witness.deity),
+    "temple": lambda witness: _one(witness.record.temple),
+    "templeLocation": lambda witness: _one(witness.record.temple_location),
+}
+
+
+class Fields:
+    """The claims on every field of one krithi, the prevailing one first."""
+
+    def __init__(self, witnesses: Sequence[ResolvedWitness], precedence: Precedence) -> None:
+        self._claims = {field: claims(field, witnesses, precedence) for field in _FIELDS}
+        self.chosen = {field: ranked[0] for field, ranked in self._claims.items() if ranked}
+        self._keep_location_with_its_temple()
+
+    def names(self, field: str) -> tuple[Name, ...]:
+        return self.chosen[field].names if field in self.chosen else ()
+
+    def value(self, field: str) -> str | None:
+        return self.chosen[field].names[0].preferred if field in self.chosen else None
+
+    def id(self, field: str) -> str | None:
+        return self.chosen[field].names[0].id if field in self.chosen else None
+
+    def rivals(self, field: str) -> list[Claim]:
+        """Those that name something else that is known."""
+        known = [claim for claim in self._claims[field] if all(name.id for name in claim.names)]
+        return [claim for claim in known if not claim.agrees_with(self.chosen[field])]
+
+    def assertions(self) -> tuple[Assertion, ...]:
+        return tuple(self._assertion(claim) for ranked in self._claims.values() for claim in ranked)
+
+    def _assertion(self, claim: Claim) -> Assertion:
+        printed: list[JsonValue] = [name.printed for name in claim.names]
+        chosen = self.chosen.get(claim.field)
+        return Assertion(
+            field=claim.field,
+            value=printed if claim.field == "ragas" else printed[0],
+            witness_id=claim.witness.id,
+            chosen=claim is chosen,
+            agrees=claim is chosen or (chosen is not None and claim.agrees_with(chosen)),
+        )
+
+    def _keep_location_with_its_temple(self) -> None:
+        temples = self._claims["temple"]
+        elsewhere = {claim.witness.id for claim in temples if not claim.agrees_with(temples[0])}
+        self.chosen.pop("templeLocation", None)
+        for claim in self._claims["templeLocation"]:
+            if claim.witness.id not in elsewhere:
+                self.chosen.setdefault("templeLocation", claim)
+
+
+def claims(field: str, witnesses: Sequence[ResolvedWitness], precedence: Precedence) -> list[Claim]:
+    """Best first: a name that is known, then stated before inferred, then by authority."""
+
+    def rank(claim: Claim) -> tuple[object, ...]:
+        witness = claim.witness
+        return (
+            all(name.id is None for name in claim.names),
+            field in witness.record.inferred,
+            precedence.standing(witness, field),
+            sum(name.id is None for name in claim.names),
+            not _is_latin(claim.names[0].printed),
+            SURENESS[witness.record.confidence_level],
+            -witness.record.confidence,
+            witness.place,
+        )
+
+    made = [Claim(field, witness, names) for witness in witnesses if (names := _FIELDS[field](witness))]
+    return sorted(made, key=rank) if len(made) > 1 else made
+
+
+def _is_latin(text: str) -> bool:
+    return not any("\u0900" <= letter <= "\u0d7f" for letter in text)

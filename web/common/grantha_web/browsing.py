@@ -1,0 +1,68 @@
+"""Searching and browsing, alike for the public and the desk."""
+
+from contextlib import suppress
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from grantha_carnatic.names import naming
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.facets import facet
+from grantha_catalogue.queries.listing import Page, listed, tally
+from grantha_catalogue.search.finding import Hit, search
+from grantha_contracts.identity import NameKind
+from grantha_contracts.model import Model
+from grantha_contracts.standing import Assurance
+from grantha_web.inputs import Filters, Line
+from grantha_web.models import ReadModels
+
+Subject = Literal["raga", "tala", "composer", "deity", "temple", "tag", "source"]
+
+
+class Browsing(Filters):
+    q: Line = ""
+    """Part of a title or a line, in any script or spelling."""
+    raga: Line = ""
+    """By id or by name, as are tala, composer and deity. The rest take a value of /v1/admin/subjects."""
+    tala: Line = ""
+    composer: Line = ""
+    deity: Line = ""
+    temple: Line = ""
+    tag: Line = ""
+    source: Line = ""
+    assurance: Assurance | Literal[""] = ""
+    corroborated: Literal["true", "false", ""] = ""
+    """Whether independent sources agree on it."""
+    offset: int = Field(default=0, ge=0, le=10**7)
+    limit: int = Field(default=50, ge=1, le=200)
+
+
+class Counted(Model):
+    value: str
+    name: str
+    krithis: int
+
+
+def found(models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str = "") -> Page[Hit]:
+    facets = _facets(models, catalogue, browsing, state)
+    if browsing.q:
+        return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit)
+    page = listed(catalogue, facets, "title", browsing.offset, browsing.limit)
+    return Page[Hit](**vars(page) | {"items": [Hit(**vars(each)) for each in page.items]})
+
+
+def _facets(models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str) -> list[str]:
+    chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
+    for kind in filter(chosen.get, get_args(NameKind)):
+        with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
+            chosen[kind] = naming.known(models.reference(catalogue), kind, chosen[kind]).id
+    return [facet(name, value) for name, value in chosen.items() if value]
+
+
+def counted(models: ReadModels, catalogue: Catalogue, subject: str) -> list[Counted]:
+    reference, kind = models.reference(catalogue), subject.rpartition("/")[2]
+    names = {entity.id: entity.name for entity in reference.entities(kind)}  # type: ignore[arg-type]
+    return [
+        Counted(value=value, name=names.get(value, value), krithis=krithis)
+        for value, krithis in tally(catalogue, subject).items()
+    ]

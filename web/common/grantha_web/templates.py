@@ -1,0 +1,62 @@
+"""Templates, and the little that they need from Python."""
+
+import json
+from collections.abc import Iterable
+from typing import get_args
+from urllib.parse import unquote
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.text.scripts import language_tag
+from grantha_contracts.composition import WitnessRef
+from grantha_contracts.record import Script, SectionType
+from grantha_web.grid import lines_of
+
+
+def _words(name: object) -> str:
+    """`SAMASHTI_CHARANAM`, `in_review` and `alternateTitle`, as a person would write them."""
+    text = str(name)
+    text = (
+        text if text.isupper() else "".join(f" {letter}" if letter.isupper() else letter for letter in text)
+    )
+    return text.replace("_", " ").replace("-", " ").strip().lower()
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+        return ", ".join(value)
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _place(witness: WitnessRef) -> str:
+    name = unquote(witness.source_url.rstrip("/").rpartition("/")[2])
+    return witness.citation or name + (f", p. {witness.page_range}" if witness.page_range else "")
+
+
+def _sigla(ids: Iterable[str]) -> dict[str, str]:
+    return {each: chr(65 + n % 26) + str(n // 26 or "") for n, each in enumerate(dict.fromkeys(ids))}
+
+
+_FILTERS = {
+    "words": _words,
+    "shown": _shown,
+    "place": _place,
+    "sigla": _sigla,
+    "grid": lines_of,
+    "pages": lambda text: Pages.parse(text).ranges[0],
+    "lang": language_tag,
+    "moment": lambda at: f"{at:%Y-%m-%d %H:%M} UTC",
+    "number": lambda count: f"{count:,}",
+}
+
+
+def templates_of(package: str) -> Environment:
+    """The package's own, and those under `shared/`."""
+    loader = ChoiceLoader([PackageLoader(package), PackageLoader("grantha_web")])
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters.update(_FILTERS)
+    templates.globals.update(SCRIPTS=get_args(Script), SECTION_TYPES=get_args(SectionType))
+    return templates

@@ -1,0 +1,128 @@
+"""Witnesses, and the documents themselves."""
+
+from threading import Lock
+from typing import Annotated
+
+from fastapi import Path, Response
+from rapidfuzz import fuzz
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_catalogue.queries import documents
+from grantha_contracts.composition import Attribution, WitnessRef
+from grantha_contracts.events.fetching import Blob
+from grantha_contracts.identity import Match
+from grantha_contracts.model import Model
+from grantha_contracts.proposal import Assertion
+from grantha_contracts.record import ExtractionRecord
+from grantha_desk import facsimiles
+from grantha_desk.api.krithis import get_krithi
+from grantha_desk.api.routing import admin_router
+from grantha_desk.desk import TheDesk
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.formats.document import Document, Unreadable
+from grantha_extractor.witnesses import opening_of
+from grantha_web.inputs import PathId
+from grantha_web.models import TheCatalogue
+from grantha_web.problems import Problem
+
+router = admin_router("evidence")
+
+_READING = Lock()
+_INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
+
+
+class Attestation(Model):
+    witness: WitnessRef
+    record: ExtractionRecord
+    assertions: tuple[Assertion, ...]
+
+
+class SourceEvidence(Model):
+    krithi_id: str
+    provenance: dict[str, Attribution]
+    witnesses: tuple[Attestation, ...]
+    """Today's, then any that only the accepted record still has."""
+    matches: tuple[Match, ...]
+
+
+class LineRole(Model):
+    number: int | None
+    """In the composition; null for the furniture around it."""
+    page: int | None
+    text: str
+    role: str
+    why: str
+    doubts: tuple[str, ...]
+
+
+@router.get("/krithis/{krithi_id}/source-evidence")
+def get_source_evidence(catalogue: TheCatalogue, krithi_id: PathId) -> SourceEvidence:
+    krithi = get_krithi(catalogue, krithi_id)
+    proposed = krithi.proposal.composition.witnesses if krithi.proposal else ()
+    witnesses = {each.id: each for each in proposed}
+    witnesses |= {
+        each.id: each
+        for each in (krithi.composition.witnesses if krithi.composition else ())
+        if each.id not in witnesses
+    }
+    assertions = krithi.proposal.assertions if krithi.proposal else ()
+    return SourceEvidence(
+        krithi_id=krithi.id,
+        provenance=krithi.composition.provenance if krithi.composition else {},
+        witnesses=tuple(
+            Attestation(
+                witness=witness,
+                record=catalogue.record(witness.id),
+                assertions=tuple(each for each in assertions if each.witness_id == witness.id),
+            )
+            for witness in witnesses.values()
+        ),
+        matches=krithi.matches,
+    )
+
+
+@router.get("/witnesses/{witness_id}/pages/{page}", response_class=Response)
+def get_page_image(
+    desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId, page: Annotated[int, Path(ge=1, le=10**6)]
+) -> Response:
+    """A page of the witness's PDF or scan, as PNG."""
+    data = desk.store.blobs.get(Blob(checksum=catalogue.record(witness_id).checksum, size=0))
+    return Response(facsimiles.page_image(data, page), media_type="image/png")
+
+
+@router.get("/witnesses/{witness_id}/snapshot", response_class=Response)
+def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> Response:
+    """The stored page or text. It can run nothing and load nothing. Any other file is a download."""
+    checksum = catalogue.record(witness_id).checksum
+    data = desk.store.blobs.get(Blob(checksum=checksum, size=0))
+    fetch = documents.fetch_of(catalogue, checksum, witness_id)
+    content, media_type, suffix = facsimiles.snapshot(data, fetch.content_type if fetch else None)
+    saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
+    return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})
+
+
+@router.get("/witnesses/{witness_id}/explanation")
+def get_explanation(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> list[LineRole]:
+    """Each line of the composition with its role and why, as today's readers read the stored document."""
+    record = catalogue.record(witness_id)
+    fetch = documents.fetch_of(catalogue, record.checksum, witness_id)
+    document = Document(
+        desk.store.blobs.get(Blob(checksum=record.checksum, size=0)),
+        record.source_url,
+        record.source_name,
+        Pages.parse(record.page_range),
+        fetch.content_type if fetch else None,
+        fetch.columns if fetch else {},
+    )
+    try:
+        with _READING, Extractor() as extractor:
+            readings = extractor.explain(document, catalogue.rules())
+    except Unreadable as why:
+        raise Problem(422, f"The document can't be read here: {why}.") from why
+    opening = opening_of(record)
+    best = max(
+        readings,
+        key=lambda each: fuzz.ratio(opening, opening_of(each.record)) if each.record else 0,
+        default=None,
+    )
+    return [LineRole(**line._asdict()) for line in best.lines] if best else []

@@ -1,0 +1,178 @@
+"""Which witnesses are one work, and what names mean."""
+
+from typing import Annotated, Literal
+
+from fastapi import Response
+from pydantic import Field
+
+from grantha_application.requests.decisions import judgements, unmerging
+from grantha_carnatic.names import naming
+from grantha_catalogue.queries import lineage, listing, names, statements
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.listing import Listed, Page, page_of
+from grantha_catalogue.queries.witnesses import possible_duplicates
+from grantha_contracts.events.judgements import NameDefined
+from grantha_contracts.identity import Entity, NameKind
+from grantha_contracts.model import Model
+from grantha_desk.access import AsCurator
+from grantha_desk.api.reviews import as_seen
+from grantha_desk.api.routing import admin_router
+from grantha_desk.desk import Receipt, TheDesk
+from grantha_web.inputs import Id, Limit, Name, Number, Offset, PathId, Signed
+from grantha_web.models import TheCatalogue
+from grantha_web.problems import Problem, wrong_field
+
+router = admin_router("identity")
+
+
+class Duplicate(Model):
+    krithis: tuple[Listed, ...]
+    similarity: float
+    reasons: tuple[str, ...]
+
+
+class Judgement(Signed):
+    other_id: Id
+    judgement: Literal["same", "different"]
+    """`same` merges them, which is also how a krithi is mapped to an existing one."""
+    seen_version: Number | None = None
+    other_seen_version: Number | None = None
+
+
+class Split(Signed):
+    witness_ids: Annotated[list[Id], Field(min_length=1, max_length=1000)]
+    """Those that leave."""
+    seen_version: Number | None = None
+
+
+class NameRequest(Signed):
+    verdict: naming.Verdict
+    kind: NameKind
+    name: Name
+    meaning: Name | None = None
+    """For `alias` and `choose`: an id or a known name."""
+    mela: Annotated[int, Field(ge=1, le=72)] | None = None
+    parent: Name | None = None
+    composer: Name | None = None
+    """Only in this composer's works."""
+
+
+class NameWithdrawal(Signed):
+    kind: NameKind
+    name: Name
+    composer_id: Name | None = None
+
+
+@router.get("/duplicates")
+def list_duplicates(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[Duplicate]:
+    pairs = possible_duplicates(catalogue)
+    shown = pairs[offset : offset + limit]
+    cards = listing.cards(catalogue, [krithi_id for pair in shown for krithi_id in pair[:2]])
+    items = [
+        Duplicate(krithis=(cards[first], cards[second]), similarity=similarity, reasons=tuple(reasons))
+        for first, second, similarity, reasons in shown
+        if first in cards and second in cards
+    ]
+    return Page(items=items, total=len(pairs), offset=offset, limit=limit)
+
+
+@router.post("/krithis/{krithi_id}/judgements")
+def judge(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Judgement,
+    response: Response,
+) -> Receipt:
+    """Merge two krithis, or keep them apart for good."""
+    other_id = catalogue.current(body.other_id) if body.other_seen_version is None else body.other_id
+    other = as_seen(catalogue, other_id, body.other_seen_version)
+    ids = {as_seen(catalogue, krithi_id, body.seen_version).id, other.id}
+    if len(ids) < 2:
+        raise Problem(422, "These are one krithi already. To part its witnesses, split it.")
+    sides = [_witnesses(catalogue, each) for each in sorted(ids)]
+    return desk.submit(judgements(sides, body.judgement, user.signs(body.reason)), response)
+
+
+@router.post("/krithis/{krithi_id}/split")
+def split(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Split,
+    response: Response,
+) -> Receipt:
+    members, leaving = (
+        set(_witnesses(catalogue, as_seen(catalogue, krithi_id, body.seen_version).id)),
+        set(body.witness_ids),
+    )
+    if not leaving < members:
+        raise wrong_field("witnessIds", "Choose some of the krithi's witnesses, and leave at least one.")
+    sides = [sorted(leaving), sorted(members - leaving)]
+    return desk.submit(judgements(sides, "different", user.signs(body.reason)), response)
+
+
+@router.post("/krithis/{krithi_id}/unmerge")
+def unmerge(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Signed,
+    response: Response,
+) -> Receipt:
+    """Of the id that was merged away. Both krithis get back their ids, edits, approvals and states."""
+    return desk.submit(unmerging(catalogue, krithi_id, user.signs(body.reason)), response)
+
+
+@router.get("/krithis/{krithi_id}/lineage")
+def list_lineage(catalogue: TheCatalogue, krithi_id: PathId) -> list[lineage.MergeOrSplit]:
+    """Its merges and splits, the latest first."""
+    return lineage.links(catalogue, krithi_id)
+
+
+@router.get("/names")
+def list_names(
+    catalogue: TheCatalogue, kind: NameKind | None = None, offset: Offset = 0, limit: Limit = 50
+) -> Page[names.WaitingName]:
+    return page_of(names.waiting_names(catalogue, kind), offset, limit)
+
+
+@router.post("/names")
+def define_name(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameRequest, response: Response
+) -> Receipt:
+    meant = naming.define(desk.reference(catalogue), **body.model_dump(exclude={"reason"}))
+    return desk.submit([NameDefined(**meant._asdict(), signature=user.signs(body.reason))], response)
+
+
+@router.get("/names/settled")
+def list_settled_names(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[NameDefined]:
+    """The latest first. To change one, define it again."""
+    return page_of(statements.settled_names(catalogue), offset, limit)
+
+
+@router.post("/names/withdrawals")
+def withdraw_name(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameWithdrawal, response: Response
+) -> Receipt:
+    asked = body.kind, body.name, body.composer_id
+    for each in statements.settled_names(catalogue):
+        if (each.entity.kind, each.name, each.composer_id) == asked:
+            return desk.submit([each.but(is_withdrawn=True, signature=user.signs(body.reason))], response)
+    raise Problem(409, f"No curator's word on {body.name!r} stands. Load the page again.")
+
+
+@router.get("/reference/{kind}")
+def list_reference(
+    desk: TheDesk, catalogue: TheCatalogue, kind: NameKind, offset: Offset = 0, limit: Limit = 200
+) -> Page[Entity]:
+    return page_of(desk.reference(catalogue).entities(kind), offset, limit)
+
+
+def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[str]:
+    if not (proposal := catalogue.krithi(krithi_id).proposal):
+        raise Problem(409, f"No witness attests {krithi_id} any more.")
+    return [witness.id for witness in proposal.composition.witnesses]

@@ -1,0 +1,63 @@
+"""Taking documents back, and moving them to their right source."""
+
+from typing import Annotated
+
+from fastapi import Response
+from pydantic import Field
+
+from grantha_application.requests.retracting import retraction
+from grantha_catalogue.queries import documents
+from grantha_catalogue.queries.listing import Page, page_of
+from grantha_desk.access import AsCurator
+from grantha_desk.api.replays import ReplayResult
+from grantha_desk.api.routing import admin_router
+from grantha_desk.desk import TheDesk
+from grantha_web.inputs import Id, Limit, Line, Name, Offset, Signed, Url
+from grantha_web.models import TheCatalogue
+from grantha_web.problems import wrong_field
+
+router = admin_router("imports")
+
+
+class Retraction(Signed):
+    """Of the documents that all of `source`, `batch` and `documents` allow."""
+
+    source: Name | None = None
+    batch: Id | None = None
+    documents: Annotated[list[Url], Field(max_length=1000)] = Field(default_factory=list)
+    move_to: Line = ""
+    earlier_versions: bool = False
+    """Only the songs that each document's latest version lacks."""
+    undo: bool = False
+    dry_run: bool = False
+
+
+@router.get("/retractions")
+def list_retractions(
+    catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50
+) -> Page[documents.RetractedDocument]:
+    return page_of([*documents.retracted(catalogue), *documents.retracted_parts(catalogue)], offset, limit)
+
+
+@router.post("/retractions")
+def retract(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Retraction, response: Response
+) -> ReplayResult:
+    if not (body.reason or body.dry_run or body.undo):
+        raise wrong_field("reason", "Say why, for the record.")
+    if "://" in body.move_to or (body.move_to and body.undo):
+        raise wrong_field("moveTo", "Give a source's name, such as karnatik.com, and don't undo with it.")
+    if body.move_to and body.earlier_versions:
+        raise wrong_field("earlierVersions", "A document moves with all its versions.")
+    chosen = body.source, body.batch, body.documents
+    said = retraction(
+        catalogue,
+        *chosen,
+        user.signs(body.reason),
+        undo=body.undo,
+        move_to=body.move_to,
+        earlier_versions=body.earlier_versions,
+    )
+    if body.dry_run:
+        return ReplayResult(impact=desk.dry_run(said), receipt=None)
+    return ReplayResult(impact=None, receipt=desk.submit(said, response))

@@ -1,0 +1,242 @@
+"""The queue, and a curator's decisions."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from fastapi import Query, Response
+from pydantic import Field
+
+from grantha_application.requests.decisions import decision_on, in_bulk, overriding, with_entity
+from grantha_carnatic.editing import edited, with_changes
+from grantha_carnatic.records.differences import differences
+from grantha_catalogue.queries import reviews
+from grantha_catalogue.queries.catalogue import Catalogue, Krithi
+from grantha_catalogue.queries.facets import facet
+from grantha_catalogue.queries.history import changed_since
+from grantha_catalogue.queries.listing import Listed, Page, cards, listed
+from grantha_contracts.composition import Difference
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
+from grantha_contracts.record import Script, SectionType
+from grantha_contracts.standing import Change, EditableField
+from grantha_curator.service import refusal_of
+from grantha_desk.access import AsCurator, AsViewer
+from grantha_desk.api.routing import admin_router
+from grantha_desk.desk import Desk, Receipt, TheDesk
+from grantha_web.inputs import Body, Filters, Id, Line, Number, PathId, Prose, Signed
+from grantha_web.models import TheCatalogue
+from grantha_web.problems import Problem, wrong_field
+
+router = admin_router("review")
+
+FILTERS = ("source", "tier", "format", "composer", "confidence", "reason", "lot")
+_STALE = "It has changed since you saw it."
+_Verdict = Literal["accept", "reject", "accept-enrichment", "reject-enrichment"]
+
+
+class Queue(Filters):
+    queue: Literal["review", "generated"] = "review"
+    """`generated` has the enrichments, which are reviewed apart from the sources' text."""
+    source: Line = ""
+    tier: Line = ""
+    format: Line = ""
+    composer: Line = ""
+    confidence: Line = ""
+    reason: Line = ""
+    lot: Line = ""
+    order: Literal["confidence", "impact"] = "confidence"
+    offset: int = Field(default=0, ge=0, le=10**7)
+    limit: int = Field(default=50, ge=1, le=200)
+
+    def facets(self) -> list[str]:
+        chosen = [(f"{self.queue}/{name}", getattr(self, name)) for name in FILTERS]
+        return [facet(name, value) for name, value in (("queue", self.queue), *chosen) if value]
+
+
+class Seen(Signed):
+    seen_version: Number
+    """The `standingVersion` that you decided on. If it is no longer the latest, the answer is 409."""
+
+
+class Decision(Seen):
+    action: _Verdict | Literal["publish", "withdraw", "undo"]
+    publish: bool = True
+    """Whether accepting also publishes."""
+    seen_enrichment: Number | None = None
+    """For a decision on an enrichment: its version. Default: the latest."""
+
+
+class EditRequest(Body):
+    field: EditableField
+    value: Prose | None = None
+    section_order: Number | None = None
+    script: Script | None = None
+    witness_id: Id | None = None
+    revert: bool = False
+
+
+class EditDecision(EditRequest, Seen):
+    pass
+
+
+class Override(Seen):
+    sections: Annotated[list[SectionType], Field(min_length=1, max_length=200)] | None = None
+    """Null takes the override back."""
+
+
+class Chosen(Body):
+    id: Id
+    seen_version: Number
+
+
+class BulkDecision(Signed):
+    action: _Verdict
+    krithis: Annotated[list[Chosen], Field(min_length=1, max_length=1000)]
+    confirm_low: bool = False
+
+
+class BulkReceipt(Receipt):
+    decided: int
+    refused: dict[str, tuple[str, ...]]
+    """The reasons, by krithi."""
+
+
+@router.get("/reviews")
+def list_reviews(catalogue: TheCatalogue, queue: Annotated[Queue, Query()]) -> Page[Listed]:
+    return listed(catalogue, queue.facets(), queue.order, queue.offset, queue.limit)
+
+
+@router.post("/reviews/bulk")
+def decide_in_bulk(
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: BulkDecision, response: Response
+) -> BulkReceipt:
+    """Each is decided or refused on its own. Accepting any with a LOW vote needs `confirmLow`."""
+    seen = {each.id: each.seen_version for each in body.krithis}
+    rows = cards(catalogue, list(seen)).values()
+    if (
+        (low := sum(row.confidence == "LOW" for row in rows))
+        and body.action == "accept"
+        and not body.confirm_low
+    ):
+        raise Problem(409, f"The vote is LOW on {low} of these {len(seen)}.", confirm="confirmLow")
+    enrichments = reviews.enrichment_versions(catalogue, seen)
+    kept_out = {row.id for row in rows if row.state == "accepted"}  # by a curator, who may publish it again
+    decisions = [
+        DecisionSubmitted(
+            krithi_id=krithi_id,
+            action=body.action,
+            seen_version=version,
+            seen_enrichment=enrichments.get(krithi_id),
+            publish=krithi_id not in kept_out,
+            signature=user.signs(body.reason),
+        )
+        for krithi_id, version in seen.items()
+    ]
+    decisions, left = in_bulk(catalogue, decisions)
+    receipt, refusals = put(desk, catalogue, decisions, response)
+    refused = {each.krithi_id: each.reasons for each in refusals}
+    refused |= {krithi_id: (f"{why}, so it is decided on its own",) for krithi_id, why in left.items()}
+    return BulkReceipt(**dict(receipt), decided=len(seen) - len(refused), refused=refused)
+
+
+@router.post("/krithis/{krithi_id}/decisions")
+def decide(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Decision,
+    response: Response,
+) -> Receipt:
+    krithi = as_seen(catalogue, krithi_id, body.seen_version)
+    decision = decision_on(krithi, body.action, user.signs(body.reason), publish=body.publish)
+    if body.seen_enrichment is not None:
+        decision = decision.but(seen_enrichment=body.seen_enrichment)
+    return _put_one(desk, catalogue, decision, response)
+
+
+@router.post("/krithis/{krithi_id}/edits")
+def edit(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: EditDecision,
+    response: Response,
+) -> Receipt:
+    krithi = as_seen(catalogue, krithi_id, body.seen_version)
+    changes = [_change(desk, catalogue, krithi, body)]
+    return _put_one(
+        desk, catalogue, decision_on(krithi, "edit", user.signs(body.reason), changes=changes), response
+    )
+
+
+@router.post("/krithis/{krithi_id}/edit-preview")
+def preview_edit(
+    user: AsViewer, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: EditRequest
+) -> list[Difference]:
+    """What the edit would change. Nothing is changed."""
+    krithi = catalogue.krithi(krithi_id)
+    standing, change = krithi.standing, _change(desk, catalogue, krithi, body)
+    basis = (standing and standing.accepted) or (krithi.proposal and krithi.proposal.composition)
+    if not (standing and basis):
+        raise Problem(409, "It has no record to edit.")
+    after = with_changes(basis, standing.edits, [change], user.signs())
+    return list(differences(edited(basis, standing.edits), edited(basis, after)))
+
+
+@router.post("/krithis/{krithi_id}/override")
+def override_vote(
+    user: AsCurator,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    body: Override,
+    response: Response,
+) -> Receipt:
+    as_seen(catalogue, krithi_id, body.seen_version)
+    if body.sections and not body.reason:
+        raise wrong_field("reason", "An override needs a reason.")
+    return desk.submit([overriding(catalogue, krithi_id, body.sections, user.signs(body.reason))], response)
+
+
+def as_seen(catalogue: Catalogue, krithi_id: str, version: int | None) -> Krithi:
+    if (now := catalogue.current(krithi_id)) != krithi_id:
+        raise Problem(409, _STALE, differences=[Difference(field="merged into", before=None, after=now)])
+    krithi = catalogue.krithi(krithi_id)
+    if version not in (None, krithi.standing_version):
+        raise Problem(409, _STALE, differences=changed_since(catalogue, krithi_id, version or 0))
+    return krithi
+
+
+def _change(desk: Desk, catalogue: Catalogue, krithi: Krithi, body: EditRequest) -> Change:
+    is_text = body.field == "text"
+    change = Change(
+        field=body.field,
+        value=body.value,
+        section_order=body.section_order if body.field in ("text", "meaning", "boundary") else None,
+        script=(body.script or "latin") if is_text else None,
+        witness_id=body.witness_id if body.field == "school" else None,
+        revert=body.revert,
+    )
+    return with_entity(desk.reference(catalogue), krithi, change)
+
+
+def _put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted, response: Response) -> Receipt:
+    receipt, refusals = put(desk, catalogue, [decision], response)
+    for refusal in refusals:
+        if refusal.stale:
+            changed = changed_since(catalogue, decision.krithi_id, decision.seen_version)
+            raise Problem(409, _STALE, refusal.reasons, changed)
+        raise Problem(422, "The decision is refused.", refusal.reasons)
+    return receipt
+
+
+def put(
+    desk: Desk, catalogue: Catalogue, decisions: Sequence[DecisionSubmitted], response: Response
+) -> tuple[Receipt, list[DecisionRefused]]:
+    """A refusal that can be foreseen comes at once. The service has the last word."""
+    with desk.standings.connection() as db:
+        refusals = [refusal for each in decisions if (refusal := refusal_of(db, each))]
+    refused = {refusal.krithi_id for refusal in refusals}
+    receipt = desk.submit([each for each in decisions if each.krithi_id not in refused], response)
+    return receipt, refusals + reviews.refusals(catalogue, receipt.correlation_id)

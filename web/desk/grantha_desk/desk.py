@@ -1,0 +1,99 @@
+"""What the routes share: the read models, and the way into the log."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from copy import copy
+from threading import Lock
+from typing import Annotated, Any, Literal
+
+from fastapi import Depends, Header, Request, Response
+
+from grantha_application.requests.undoing import is_undoable
+from grantha_catalogue.reports.impact import Impact
+from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
+from grantha_runtime.delivery import ledger
+from grantha_runtime.delivery.claims import Sight
+from grantha_runtime.storage.database import open_pool
+from grantha_runtime.store.opening import Store
+from grantha_web.models import ReadModels
+from grantha_web.problems import Problem
+
+DryRun = Callable[[Any], Impact]
+"""Of a request, or of several."""
+_LOG_SECONDS, _EFFECT_SECONDS = 4, 8
+
+
+class Receipt(Model):
+    correlation_id: str
+    """For an import or a harvest, the batch's id."""
+    status: Literal["done", "logged", "queued"]
+    """`done`: its effects can be read. `logged`: the services are at work. `queued`, with 202: it is
+    safe in the database, and goes to the log when the broker is back."""
+    can_be_undone: bool = False
+    """By a POST to `/v1/admin/decisions/{correlationId}/undo`, once it is done."""
+
+
+class Desk(ReadModels):
+    def __init__(self, store: Store, dry_run: DryRun) -> None:
+        super().__init__(store.database_url)
+        self.store = store
+        self.standings = open_pool(store.database_url, "curator", size=4)
+        self._dry_run, self._in_dry_run = dry_run, Lock()
+        self._courier = ThreadPoolExecutor(1)
+        self.sight: Sight | None = None
+
+    def close(self) -> None:
+        self._courier.shutdown(cancel_futures=True)
+        super().close()
+        self.standings.close()
+
+    def submit(
+        self,
+        payloads: Sequence[Payload],
+        response: Response,
+        batch_id: str | None = None,
+        *,
+        is_slow: bool = False,
+    ) -> Receipt:
+        """Answers once the events are in the log, and if it is soon, once they have had their effects."""
+        correlation_id = self.store.stage(payloads, batch_id, self.sight)
+        sending = self._courier.submit(self.store.send_staged)
+        if wait([sending], _LOG_SECONDS).not_done or sending.exception():
+            sending.cancel()  # the curator's own relay goes on trying
+            response.status_code = 202
+            return Receipt(correlation_id=correlation_id, status="queued")
+        deadline = time.monotonic() + (1 if is_slow else _EFFECT_SECONDS)
+        with self.standings.connection() as db:
+            while (backlog := ledger.backlog(db, correlation_id)) and time.monotonic() < deadline:
+                time.sleep(0.04)
+        return Receipt(
+            correlation_id=correlation_id,
+            status="logged" if backlog else "done",
+            can_be_undone=is_undoable(payloads),
+        )
+
+    def dry_run(self, request: Payload | Sequence[Payload]) -> Impact:
+        if not self._in_dry_run.acquire(blocking=False):
+            raise Problem(409, "Another dry run is under way. Try again when it has ended.")
+        try:
+            return self._dry_run(request)
+        finally:
+            self._in_dry_run.release()
+
+
+def _desk(
+    request: Request,
+    grantha_seen: Annotated[
+        int | None, Header(ge=0, lt=2**63, description="From the answer on which you decide.")
+    ] = None,
+) -> Desk:
+    """For one request: it refuses to overturn a decision that the request's author has not seen."""
+    desk: Desk = copy(request.app.state.desk)
+    user = request.state.user
+    desk.sight = Sight(request.state.seen, user.name) if grantha_seen is None else Sight(grantha_seen)
+    return desk
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]

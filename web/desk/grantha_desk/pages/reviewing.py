@@ -1,0 +1,174 @@
+"""The queue, a review, duplicates and names."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import ConfigDict, Field
+
+from grantha_carnatic.editing import Landing, edited, landings
+from grantha_carnatic.names.keys import name_key
+from grantha_catalogue.queries import lineage, samples, statements
+from grantha_catalogue.queries.catalogue import NotFound
+from grantha_catalogue.queries.listing import cards, following, listed, page_of, tally
+from grantha_catalogue.queries.names import waiting_names
+from grantha_catalogue.reports.causes import causes
+from grantha_catalogue.search.finding import search
+from grantha_contracts.identity import NameKind
+from grantha_curator.approval import obstacles_to_publishing
+from grantha_desk.access import AsViewer
+from grantha_desk.api import evidence, identity, krithis, reviews
+from grantha_desk.desk import TheDesk
+from grantha_desk.pages.rendering import render
+from grantha_desk.pages.side_by_side import columns_of
+from grantha_web.browsing import counted
+from grantha_web.inputs import Line, Number, Offset, PathId
+from grantha_web.models import TheCatalogue
+
+router = APIRouter()
+
+_MOST_SKIPPED = 60
+
+
+class Pass(reviews.Queue):
+    """A way through the queue: its filters, and what has been skipped so far."""
+
+    skipped: Annotated[str, Field(max_length=37 * _MOST_SKIPPED, pattern=r"^[0-9a-f .-]*$")] = ""
+    order: Literal["confidence", "impact"] = "impact"
+    sample: Annotated[str, Field(pattern=r"^[0-9a-f-]{0,36}$")] = ""
+    """The sample that is being read, in place of the queue."""
+
+
+class _Draft(reviews.EditRequest):
+    model_config = ConfigDict(extra="ignore")
+
+    seen_version: Number | None = None
+    has_button: bool = False
+    """Whether the preview comes with its own button, where no form stands around it."""
+
+
+@router.get("/queue")
+def queue(
+    request: Request, desk: TheDesk, catalogue: TheCatalogue, asked: Annotated[Pass, Query()]
+) -> Response:
+    choices = {name: counted(desk, catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
+    page = reviews.list_reviews(catalogue, asked)
+    return render(
+        request,
+        "queue.html",
+        asked=asked,
+        page=page,
+        choices=choices,
+        queues=tally(catalogue, "queue"),
+        causes=causes(catalogue) if asked.facets() == ["queue:review"] else [],
+    )
+
+
+@router.get("/review/{krithi_id}/next")
+def next_review(
+    request: Request, catalogue: TheCatalogue, krithi_id: PathId, asked: Annotated[Pass, Query()]
+) -> Response:
+    found = following(catalogue, krithi_id, asked.facets(), asked.order, asked.skipped.split())
+    return RedirectResponse(
+        f"{f'/review/{found}' if found else '/queue'}?{request.url.query}".rstrip("?"), 303
+    )
+
+
+@router.get("/review/{krithi_id}")
+def review(
+    request: Request, catalogue: TheCatalogue, krithi_id: PathId, asked: Annotated[Pass, Query()]
+) -> Response:
+    krithi = krithis.get_krithi(catalogue, krithi_id)
+    standing, proposal = krithi.standing, krithi.proposal
+    edits = standing.edits if standing else ()
+    record = edited(proposal.composition, edits) if proposal else krithi.composition
+    others = [each.krithi_id for each in proposal.possible_duplicates] if proposal else []
+    return render(
+        request,
+        "review.html",
+        krithi=krithi,
+        record=record,
+        asked=asked,
+        skipped=" ".join([*asked.skipped.split(), krithi.id][-_MOST_SKIPPED:]),
+        waiting=listed(catalogue, asked.facets(), limit=0).total,
+        evidence=evidence.get_source_evidence(catalogue, krithi.id),
+        columns=columns_of(proposal) if proposal else [],
+        obstacles=list(obstacles_to_publishing(record)) if record else [],
+        others=cards(catalogue, others),
+        edits=landings(proposal.composition, edits) if proposal else [Landing(edit, ()) for edit in edits],
+        sample=samples.sample(catalogue, asked.sample) if asked.sample else None,
+        sampled_id=krithi_id,
+        lineage=lineage.links(catalogue, krithi.id),
+        last_decision=statements.last_decision(catalogue, krithi.id),
+    )
+
+
+@router.get("/review/{krithi_id}/others")
+def others(request: Request, catalogue: TheCatalogue, krithi_id: PathId, words: Line = "") -> Response:
+    hits = [hit for hit in search(catalogue, words, limit=8).items if hit.id != krithi_id]
+    return render(request, "parts/others.html", hits=hits, words=words, krithi=catalogue.krithi(krithi_id))
+
+
+@router.post("/review/{krithi_id}/preview")
+def preview(
+    request: Request,
+    user: AsViewer,
+    desk: TheDesk,
+    catalogue: TheCatalogue,
+    krithi_id: PathId,
+    edit: Annotated[_Draft, Form()],
+) -> Response:
+    changed = reviews.preview_edit(user, desk, catalogue, krithi_id, edit)
+    return render(
+        request,
+        "parts/preview.html",
+        changed=changed,
+        edit=edit,
+        has_button=edit.has_button,
+        krithi=catalogue.krithi(krithi_id),
+    )
+
+
+@router.get("/witnesses/{witness_id}/explanation")
+def explanation(request: Request, desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> Response:
+    return render(
+        request, "parts/explanation.html", lines=evidence.get_explanation(desk, catalogue, witness_id)
+    )
+
+
+@router.get("/duplicates")
+def duplicates(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    page = identity.list_duplicates(catalogue, offset, 20)
+    records = {card.id: catalogue.krithi(card.id).composition for pair in page.items for card in pair.krithis}
+    return render(request, "duplicates.html", page=page, records=records)
+
+
+@router.get("/duplicates/{first}/{second}")
+def compare(request: Request, catalogue: TheCatalogue, first: PathId, second: PathId) -> Response:
+    rows = list(cards(catalogue, [first, second]).values())
+    if len(rows) < 2:
+        raise NotFound("These are no longer two krithis.")
+    pair = {"krithis": rows, "reasons": ()}
+    records = {row.id: catalogue.krithi(row.id).composition for row in rows}
+    return render(request, "duplicates.html", page=page_of([pair], 0, 1), records=records)
+
+
+@router.get("/names")
+def names(request: Request, catalogue: TheCatalogue, name: Line = "", offset: Offset = 0) -> Response:
+    waiting = [
+        each
+        for each in waiting_names(catalogue)
+        if not name or name_key(each.kind, name) == name_key(each.kind, each.name)
+    ]
+    held = tally(catalogue, "review/reason").get("names", 0)
+    return render(request, "names.html", page=page_of(waiting, offset, 25), name=name, held=held)
+
+
+@router.get("/names/settled")
+def settled_names(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    return render(request, "settled_names.html", page=identity.list_settled_names(catalogue, offset))
+
+
+@router.get("/names/{kind}/options")
+def options(request: Request, desk: TheDesk, catalogue: TheCatalogue, kind: NameKind) -> Response:
+    return render(request, "parts/options.html", entities=desk.reference(catalogue).entities(kind))

@@ -1,0 +1,208 @@
+"""The public API. It needs no token."""
+
+import json
+import re
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Path, Query
+from fastapi.responses import RedirectResponse
+
+from grantha_carnatic.names.facts import ComposerFacts, RagaFacts, composer_facts, raga_facts
+from grantha_catalogue.exports.lines import entry_line
+from grantha_catalogue.queries import canon
+from grantha_catalogue.queries.catalogue import Catalogue, NotFound
+from grantha_catalogue.queries.history import PublishedKrithi, as_published
+from grantha_catalogue.queries.listing import Page, page_of, tally
+from grantha_contracts.composition import Coordinates, Difference
+from grantha_contracts.events.canon import CanonRedirected
+from grantha_contracts.identity import Entity, NameKind
+from grantha_contracts.model import Model
+from grantha_site.records import current, past_revisions, revision_of
+from grantha_web.browsing import Browsing, found
+from grantha_web.inputs import PROBLEMS, Limit, Line, Offset, PathId
+from grantha_web.models import ReadModels, TheCanon, TheModels
+from grantha_web.problems import Problem
+
+router = APIRouter(prefix="/v1", tags=["canon"], responses=PROBLEMS)
+
+RevisionNumber = Annotated[int, Path(ge=1, le=10**9)]
+_CURSOR = re.compile(r"[0-9a-f]{16}-(\d{1,18})")
+_AT_THE_START = f"{0:016}-0"
+_SUGGESTIONS = 8
+
+
+class Suggestion(Model):
+    id: str
+    title: str | None
+    composer: str | None
+    raga: str | None
+    line: str | None
+
+
+class PublicRevision(Model):
+    revision: int
+    kind: str
+    at: datetime
+    differences: tuple[Difference, ...]
+    """From the publication before it."""
+
+
+class CanonChange(Model):
+    id: str
+    revision: int
+    kind: str
+    """`published`, `withdrawn` or `redirected`."""
+    at: datetime
+    record: dict[str, Any] | None
+    """If it is published, its line of `grantha export`."""
+    into: str | None
+
+
+class ChangePage(Model):
+    items: list[CanonChange]
+    cursor: str
+    """Send it as `since` for what follows."""
+    has_more: bool
+    starts_over: bool
+    """These are from the beginning. Drop your copy first."""
+
+
+class NamedSubject(Entity):
+    krithis: int
+    """In the canon."""
+    facts: RagaFacts | ComposerFacts | None
+
+
+class PublicTemple(Model):
+    id: str
+    name: str
+    place: str | None
+    deity_ids: tuple[str, ...]
+    coordinates: Coordinates | None
+    krithis: int
+
+
+_Row = TypeVar("_Row", NamedSubject, PublicTemple)
+
+
+@router.get("/krithis")
+def list_canon(
+    models: TheModels, catalogue: TheCanon, browsing: Annotated[Browsing, Query()]
+) -> Page[PublishedKrithi]:
+    """By title, or by how well they answer `q`."""
+    page = found(models, catalogue, browsing)
+    entries = canon.latest(catalogue, [hit.id for hit in page.items])
+    items = [krithi for hit in page.items if hit.id in entries and (krithi := as_published(entries[hit.id]))]
+    return Page(items=items, total=page.total, offset=page.offset, limit=page.limit)
+
+
+@router.get("/suggestions")
+def suggest(models: TheModels, catalogue: TheCanon, q: Line = "") -> list[Suggestion]:
+    """The first few that `q` finds, without their records."""
+    hits = found(models, catalogue, Browsing(q=q, limit=_SUGGESTIONS)).items if q else []
+    return [Suggestion.model_validate(dict(hit)) for hit in hits]
+
+
+@router.get("/krithis/{krithi_id}", response_model=PublishedKrithi)
+def get_published(catalogue: TheCanon, krithi_id: PathId) -> PublishedKrithi | RedirectResponse:
+    """A merged id redirects with 308, and a withdrawn one answers 410."""
+    krithi = current(catalogue, krithi_id)
+    return (
+        RedirectResponse(f"/v1/krithis/{krithi.into}", 308) if isinstance(krithi, CanonRedirected) else krithi
+    )
+
+
+@router.get("/krithis/{krithi_id}/revisions")
+def list_public_revisions(catalogue: TheCanon, krithi_id: PathId) -> list[PublicRevision]:
+    """The latest first."""
+    return [
+        PublicRevision(revision=entry.event.revision, kind=entry.kind, at=entry.at, differences=changed)
+        for entry, changed in reversed(past_revisions(catalogue, krithi_id))
+    ]
+
+
+@router.get("/krithis/{krithi_id}/revisions/{revision}")
+def get_revision(catalogue: TheCanon, krithi_id: PathId, revision: RevisionNumber) -> PublishedKrithi:
+    return revision_of(past_revisions(catalogue, krithi_id), revision)[0]
+
+
+@router.get("/changes")
+def list_changes(catalogue: TheCanon, since: Line = "", limit: Limit = 100) -> ChangePage:
+    """Each krithi that has changed since the cursor, once, as it is now. Without a cursor, all."""
+    with catalogue.db.transaction():  # one snapshot, so that no rebuild comes between a change and its cursor
+        catalogue.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        return _changes(catalogue, since, limit)
+
+
+def _changes(catalogue: Catalogue, since: str, limit: int) -> ChangePage:
+    if not (cursor := _CURSOR.fullmatch(since or _AT_THE_START)):
+        raise Problem(422, "`since` is not a cursor that this route gave.")
+    after = int(cursor[1]) if canon.cursor_at(catalogue, int(cursor[1])) == since else 0
+    entries = canon.changes(catalogue, after, limit + 1)
+    items = [
+        CanonChange(
+            id=each.event.krithi_id,
+            revision=each.event.revision,
+            kind=each.kind,
+            at=each.at,
+            record=json.loads(entry_line(each)) if each.kind == "published" else None,
+            into=each.event.into if isinstance(each.event, CanonRedirected) else None,
+        )
+        for each in entries[:limit]
+    ]
+    position = entries[:limit][-1].position if entries else after
+    return ChangePage(
+        items=items,
+        cursor=canon.cursor_at(catalogue, position) or _AT_THE_START,
+        has_more=len(entries) > limit,
+        starts_over=not after,
+    )
+
+
+def subjects(models: ReadModels, catalogue: Catalogue, kind: NameKind) -> list[NamedSubject]:
+    counts = tally(catalogue, kind)
+    facts: dict[str, Any] = raga_facts() if kind == "raga" else composer_facts() if kind == "composer" else {}
+    return [
+        NamedSubject(**dict(each), krithis=counts.get(each.id, 0), facts=facts.get(each.id))
+        for each in models.reference(catalogue).entities(kind)
+    ]
+
+
+def _add_routes(plural: str, kind: NameKind) -> None:
+    @router.get(f"/{plural}", name=f"list_{plural}")
+    def listed(
+        models: TheModels, catalogue: TheCanon, offset: Offset = 0, limit: Limit = 200
+    ) -> Page[NamedSubject]:
+        return page_of(subjects(models, catalogue, kind), offset, limit)
+
+    @router.get(f"/{plural}/{{entity_id}}", name=f"get_public_{kind}")
+    def one(models: TheModels, catalogue: TheCanon, entity_id: PathId) -> NamedSubject:
+        return _with_id(subjects(models, catalogue, kind), kind, entity_id)
+
+
+_add_routes("ragas", "raga")
+_add_routes("talas", "tala")
+_add_routes("composers", "composer")
+_add_routes("deities", "deity")
+
+
+@router.get("/temples")
+def list_temples(catalogue: TheCanon, offset: Offset = 0, limit: Limit = 200) -> Page[PublicTemple]:
+    return page_of(_temples(catalogue), offset, limit)
+
+
+@router.get("/temples/{temple_id}")
+def get_temple(catalogue: TheCanon, temple_id: PathId) -> PublicTemple:
+    return _with_id(_temples(catalogue), "temple", temple_id)
+
+
+def _temples(catalogue: Catalogue) -> list[PublicTemple]:
+    counts = tally(catalogue, "temple-id")
+    return [PublicTemple(**dict(each), krithis=counts.get(each.id, 0)) for each in catalogue.temples()]
+
+
+def _with_id(among: list[_Row], kind: str, wanted: str) -> _Row:
+    if row := next((each for each in among if each.id == wanted), None):
+        return row
+    raise NotFound(f"No {kind} has the id {wanted}.")

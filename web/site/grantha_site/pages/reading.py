@@ -1,0 +1,160 @@
+"""A krithi, one of its revisions, and sheets to print."""
+
+from typing import Any, NamedTuple, get_args
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from grantha_carnatic.collation.apparatus import apparatus_of
+from grantha_carnatic.text.scripts import language_tag
+from grantha_catalogue.queries import canon
+from grantha_catalogue.queries.history import PublishedKrithi, as_published
+from grantha_contracts.composition import AttestedVariant
+from grantha_contracts.events.canon import CanonRedirected
+from grantha_contracts.record import Script
+from grantha_site.api import RevisionNumber
+from grantha_site.pages.rendering import MOST_IN_A_BOOK, book_of, origin_of, render
+from grantha_site.records import Past, current, past_revisions, revision_of
+from grantha_web.inputs import PathId
+from grantha_web.models import TheCanon
+from grantha_web.problems import Problem
+
+router = APIRouter()
+
+
+class InScript(NamedTuple):
+    krithi: PublishedKrithi
+    scripts: list[Script]
+    """All that it has."""
+    texts: list[AttestedVariant]
+    """In the script that was asked for if it has that, with each school's beside it."""
+
+
+@router.get("/songs/{krithi_id}")
+def song(
+    request: Request, catalogue: TheCanon, krithi_id: PathId, script: str = "", beside: str = ""
+) -> Response:
+    if isinstance(krithi := current(catalogue, krithi_id), CanonRedirected):
+        return RedirectResponse(
+            f"/songs/{krithi.into}?{request.url.query}".rstrip("?"), 307
+        )  # a merge can be undone
+    return _page(request, krithi, past_revisions(catalogue, krithi_id), script, beside, changed=None)
+
+
+@router.get("/songs/{krithi_id}/revisions/{revision}")
+def revision_page(
+    request: Request,
+    catalogue: TheCanon,
+    krithi_id: PathId,
+    revision: RevisionNumber,
+    script: str = "",
+    beside: str = "",
+) -> Response:
+    past = past_revisions(catalogue, krithi_id)
+    krithi, changed = revision_of(past, revision)
+    return _page(request, krithi, past, script, beside, changed=changed)
+
+
+@router.get("/songs/{krithi_id}/sheet")
+def sheet(request: Request, catalogue: TheCanon, krithi_id: PathId, script: str = "") -> Response:
+    if isinstance(krithi := current(catalogue, krithi_id), CanonRedirected):
+        return RedirectResponse(f"/songs/{krithi.into}/sheet?{request.url.query}".rstrip("?"), 307)
+    return render(
+        request,
+        "songbook.html",
+        songs=[_in_script(krithi, script)],
+        is_book=False,
+        missing=0,
+        title="",
+        parts=_PARTS,
+    )
+
+
+@router.get("/songbook")
+def songbook(request: Request, catalogue: TheCanon, script: str = "", title: str = "") -> Response:
+    if len(ids := book_of(request)) > MOST_IN_A_BOOK:
+        raise Problem(422, f"A songbook holds at most {MOST_IN_A_BOOK} krithis.")
+    entries = canon.latest(catalogue, ids)
+    heirs = {key: each.event.into for key, each in entries.items() if isinstance(each.event, CanonRedirected)}
+    entries |= canon.latest(catalogue, [*heirs.values()]) if heirs else {}
+    found = (
+        as_published(entries[key])
+        for key in dict.fromkeys(heirs.get(each, each) for each in ids)
+        if key in entries
+    )
+    songs = [_in_script(krithi, script) for krithi in found if krithi]
+    parts = set(request.query_params.getlist("with")) if "title" in request.query_params else _PARTS
+    return render(
+        request,
+        "songbook.html",
+        songs=songs,
+        is_book=True,
+        missing=len(ids) - len(songs),
+        title=title[:200],
+        parts=parts,
+    )
+
+
+_PARTS = {"meaning", "notation"}
+
+
+def _in_script(krithi: PublishedKrithi, script: str) -> InScript:
+    ranked = sorted(krithi.composition.lyric_variants, key=lambda each: not each.primary)
+    scripts = [each for each in get_args(Script) if each in {variant.script for variant in ranked}]
+    chosen = script if script in scripts else next((each.script for each in ranked), None)
+    by_school: dict[str | None, AttestedVariant] = {}
+    for variant in (each for each in ranked if each.script == chosen):
+        if variant.school or not by_school:
+            by_school.setdefault(variant.school, variant)
+    return InScript(krithi, scripts, list(by_school.values()))
+
+
+def _page(
+    request: Request, krithi: PublishedKrithi, past: Past, script: str, beside: str, **more: Any
+) -> Response:
+    shown = _in_script(krithi, script)
+    second = [
+        each
+        for each in _in_script(krithi, beside).texts[:1]
+        if each.script == beside and each not in shown.texts
+    ]
+    return render(
+        request,
+        "song.html",
+        krithi=krithi,
+        record=krithi.composition,
+        scripts=shown.scripts,
+        texts=shown.texts + second,
+        beside=second[0].script if second else None,
+        apparatus=apparatus_of(krithi.composition),
+        past=[entry for entry, _ in reversed(past)],
+        described=_described(krithi, origin_of(request)),
+        **more,
+    )
+
+
+def _described(krithi: PublishedKrithi, origin: str) -> dict[str, Any]:
+    """In schema.org's words."""
+    record = krithi.composition
+    lyrics = [
+        {
+            "@type": "CreativeWork",
+            "inLanguage": language_tag(each),
+            "text": "\n\n".join(part.text for part in each.sections),
+        }
+        for each in record.lyric_variants[:1]
+    ]
+    said = {
+        "@context": "https://schema.org",
+        "@type": "MusicComposition",
+        "@id": f"{origin}/songs/{krithi.id}",
+        "name": record.title,
+        "alternateName": record.latin_title or record.alternate_title,
+        "composer": record.composer and {"@type": "Person", "name": record.composer},
+        "musicalKey": ", ".join(raga.name for raga in record.ragas),
+        "genre": "Carnatic music",
+        "lyrics": lyrics,
+        "version": krithi.revision,
+        "dateModified": krithi.published_at.isoformat(),
+    }
+    return {name: value for name, value in said.items() if value}
