@@ -44,8 +44,8 @@ class Payload(Model):
         return f"{self.key}@{getattr(self, 'version', '')}"
 
     @property
-    def matter(self) -> str | None:
-        """What a person settles with it, if a second person could overturn that without having seen it."""
+    def decided_subject(self) -> str | None:
+        """What a person decides with it, such as `name/raga/todi`, if two people's decisions could cross."""
         return None
 
     def halves(self) -> tuple["Payload", ...]:

@@ -18,7 +18,7 @@ from grantha_runtime.errors import is_outage
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.postgres import Cluster
 from grantha_runtime.store.opening import open_store
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.chaos import people
 from tests.chaos.faults import Faults
 from tests.chaos.outcome import Outcome
@@ -106,7 +106,7 @@ def under_faults(sources, home, seed, count, report=lambda line: None):
                 edits[patiently(store.stage)([edit])] = edit.changes[0].value
             report(f"{number + 1:3} {name} ({await_movement(store, chance)} events in flight)")
             strike()
-        wait_until_settled(store)
+        wait_until_done(store)
         faults.assert_none_has_died()
         assert grantha("dead-letters", "list").stdout == ""
         report(

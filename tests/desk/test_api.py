@@ -5,7 +5,7 @@ import pytest
 
 from grantha_desk.nightly import run_if_due
 from grantha_runtime.store.opening import open_store
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.support.broker import NoBroker, local_broker, no_broker
 from tests.support.command import SAMPLES
 from tests.support.desk import bearer, open_desk
@@ -101,7 +101,7 @@ def test_the_audits_run_once_a_night(desk):
     ran = []
     for hours in (13, 14.1, 15, 37, 60):
         ran.append(run_if_due(desk.store, 2, started, started + timedelta(hours=hours)))
-        wait_until_settled(desk.store)
+        wait_until_done(desk.store)
     assert ran == [False, True, False, False, True]
     assert desk.read("quality/audits", audit="boilerplate")["total"] == 2
 
@@ -118,7 +118,7 @@ def test_a_decision_gets_202_while_the_broker_is_down_and_takes_effect_when_it_i
                 desk.do("names", 202, **alias)
                 assert desk.post("names", json=alias, headers=bearer("curator")).status_code == 409
                 broker.start()
-                wait_until_settled(store)
+                wait_until_done(store)
                 assert (desk.krithi("bantu")["state"], desk.krithi("bantu")["revision"]) == ("published", 1)
                 assert desk.read("names/settled")["total"] == 1
     except NoBroker as why:

@@ -19,7 +19,7 @@ from grantha_runtime.operations.backup import snapshot
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.database import connect
 from grantha_runtime.store.opening import ServiceFailed, open_store
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from libs.runtime.tests.tally import eventually
 from tests.support.builders import signature
 from tests.support.command import SAMPLES, Grantha
@@ -170,6 +170,6 @@ def test_what_a_later_release_says_is_owed_is_set_aside_and_the_rest_passed_over
         ledger.owe(db, [(name, event.id, "request") for name in ["projector", *["fetcher"] * is_owed]])
     store.log.append([Message("batches", "b", value)])
     with store.running([service_class("fetcher"), service_class("projector")]):
-        wait_until_settled(store)
+        wait_until_done(store)
     letters = [each.value for each in snapshot(store.log) if each.topic == "dead-letters"]
     assert any(b"upgrade the fetcher" in each for each in letters) == is_owed

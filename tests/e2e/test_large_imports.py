@@ -24,7 +24,7 @@ from grantha_projector.service import Projector
 from grantha_runtime.delivery.effects import lock_service
 from grantha_runtime.service import payloads
 from grantha_runtime.store.opening import ServiceFailed
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.chaos.trials import stage
 from tests.support.builders import signature
 from tests.support.command import Grantha
@@ -89,7 +89,7 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
         pytest.raises(ServiceFailed, match="was killed by signal 9"),
         spread_over_cores(store, Spares(2)) as check,
     ):
-        wait_until_settled(store, on_poll=lambda *_: check())
+        wait_until_done(store, on_poll=lambda *_: check())
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
         others = apart(psutil.Process())
         (first,) = (each for each in others if each.parent() not in others)
@@ -149,7 +149,7 @@ def test_a_forked_reader_that_is_lost_costs_no_document(store, pages):
         await_end(readers)
         stage(store, [("guruguha.org", each) for each in pages])
         store.send_staged()
-        wait_until_settled(store, on_poll=lambda *_: check())
+        wait_until_done(store, on_poll=lambda *_: check())
     assert Pipeline(store).rows("SELECT count(*) FROM krithis") == [(len(pages),)]
 
 

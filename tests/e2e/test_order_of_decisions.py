@@ -14,7 +14,7 @@ from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.rules import Source
 from grantha_runtime.log import Message
 from grantha_runtime.operations.rebuild_all import rebuild_all
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.support.builders import signature
 from tests.support.command import Grantha
 from tests.support.desk import open_desk
@@ -60,7 +60,7 @@ def test_a_decision_outranks_a_stored_one_that_has_only_its_time(store):
     with store.services_stopped():
         rebuild_all(store, all_services())
     with open_desk(store) as desk:
-        wait_until_settled(store)
+        wait_until_done(store)
         assert "other.example" in [each["name"] for each in desk.read("sources")["rules"]["sources"]]
         take_down(desk)
         assert desk.read("sources")["signature"]["reason"] == "They asked"

@@ -13,7 +13,7 @@ from tests.support.pipeline import Pipeline
 TEXTS = {"lyricVariants", "meanings", "notation", "provenance", "sections", "tags"}
 
 
-def test_the_views_give_a_whole_summary_and_every_witness_from_the_short_one_that_is_stored(store):
+def test_the_views_give_a_whole_summary_and_every_witness(store):
     pipeline = Pipeline(store)
     pipeline.import_samples()
     krithis = pipeline.rows(

@@ -8,7 +8,7 @@ from grantha_application.services import all_services
 from grantha_extractor.service import ExtractorService
 from grantha_resolver import service as resolver
 from grantha_runtime.store.opening import open_store
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.support.pipeline import Pipeline
 
 
@@ -39,7 +39,7 @@ def test_a_krithi_is_published_once_however_late_its_second_witness_is_read(stor
         store.submit(requests)
         until(pipeline, "SELECT FROM runtime.jobs WHERE service = 'resolver' AND not_before > now()")
         release.set()
-        wait_until_settled(store)
+        wait_until_done(store)
     assert pipeline.rows(
         "SELECT max(revision), max(jsonb_array_length(composition -> 'witnesses')) FROM canon"
     ) == [(1, 2)]
@@ -53,7 +53,7 @@ def test_a_stuck_document_holds_back_the_rest_only_until_the_bound(settings):
             store.submit(requests)
             until(pipeline, "SELECT FROM canon")
             release.set()
-            wait_until_settled(store)
+            wait_until_done(store)
         assert pipeline.rows("SELECT max(revision) FROM canon") == [(2,)]
 
 
@@ -66,6 +66,6 @@ def test_a_witness_that_fails_after_the_wait_takes_no_other_with_it(store, monke
             yield statement
 
     monkeypatch.setattr(resolver, "_regrouped", faulty)
-    monkeypatch.setattr(resolver.Settling, "is_more_to_come", lambda *_: True)
+    monkeypatch.setattr(resolver.Deferring, "is_more_to_come", lambda *_: True)
     pipeline.import_samples()
     assert pipeline.rows("SELECT (SELECT count(*) FROM canon), count(*) FROM dead_letters") == [(2, 1)]

@@ -11,7 +11,7 @@ from grantha_application.services import all_services
 from grantha_catalogue.reports.impact import Impact
 from grantha_desk.access import ROLES, User
 from grantha_desk.serving import serving
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.support.command import SAMPLES
 
 TOKENS = {role: f"{role}-token-0123456789" for role in ROLES}
@@ -40,17 +40,17 @@ class Client(httpx.Client):
         response = self.post(path, json=body)
         assert response.status_code == status, response.text
         if status == 200:
-            wait_until_settled(self.store)
+            wait_until_done(self.store)
         return response.json()
 
     def settle(self):
-        wait_until_settled(self.store)
+        wait_until_done(self.store)
 
     def upload(self, source, **files):
         """The batch's id."""
         parts = [("files", (name.replace("_", "."), content)) for name, content in files.items()]
         receipt = self.post("imports/files", files=parts, data={"source": source}).raise_for_status().json()
-        wait_until_settled(self.store)
+        wait_until_done(self.store)
         return receipt["correlationId"]
 
     def upload_samples(self):

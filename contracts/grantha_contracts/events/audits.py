@@ -70,5 +70,5 @@ class FindingDismissed(Payload):
         return f"{self.audit}/{self.fingerprint}"
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"finding/{self.key}"

@@ -66,7 +66,7 @@ class ImportRequested(AboutDocument):
     """If several name this document, each with its pages, so that each is accounted for."""
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return self.url if self.url.startswith(TYPED_IN) else None
 
     @property

@@ -40,7 +40,7 @@ class WitnessesJudged(Payload):
         return "+".join(sorted(self.witness_ids))
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"pair/{self.key}"
 
 
@@ -61,7 +61,7 @@ class NameDefined(Payload):
         return f"{self.entity.kind}/{self.name}/{self.composer_id or ''}"
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"name/{self.entity.kind}/{self.name.casefold()}"
 
 
@@ -89,7 +89,7 @@ class VoteOverridden(AboutKrithi):
     signature: Signature
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"vote/{self.key}"
 
 
@@ -111,7 +111,7 @@ class RulingMade(Payload):
         return f"ruling/{self.source_name}/{self.composer_id or ''}/{self.heading}"
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return self.key
 
 
@@ -128,5 +128,5 @@ class RulesChanged(Payload):
         return "rules"
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return self.key

@@ -32,7 +32,7 @@ class DocumentRetracted(AboutDocument):
     signature: Signature
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"retraction/{self.key}"
 
 
@@ -45,7 +45,7 @@ class DocumentMoved(AboutDocument):
     signature: Signature
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"move/{self.key}"
 
 

@@ -52,7 +52,7 @@ class SampleRead(AboutSample):
     is_right: bool
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"sample/{self.key}/{self.krithi_id}"
 
 
@@ -67,7 +67,7 @@ class LotAccepted(AboutSample):
     """In words."""
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"sample/{self.key}"
 
 
@@ -79,5 +79,5 @@ class LotUndone(AboutSample):
     krithi_ids: tuple[str, ...]
 
     @property
-    def matter(self) -> str | None:
+    def decided_subject(self) -> str | None:
         return f"sample/{self.key}"

@@ -19,13 +19,13 @@ from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import RECORDER
-from grantha_runtime.delivery.claims import Sight
+from grantha_runtime.delivery.claims import LastSeen
 from grantha_runtime.service import Service
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.database import Db
 from grantha_runtime.storage.migrate import migrate
 from grantha_runtime.store.opening import Store
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 
 Watcher = Callable[[Catalogue, str, dict[str, int]], None]
 """Called while waiting, with the correlation id and each service's backlog."""
@@ -50,7 +50,7 @@ class Deployment:
         watch: Watcher = lambda *_: None,
         correlation_id: str | None = None,
         advice: str = "",
-        sight: Sight | None = None,
+        last_seen: LastSeen | None = None,
     ) -> str:
         """Append the events, wait until all that follows has happened, and return their correlation id.
 
@@ -72,16 +72,16 @@ class Deployment:
                 check()
                 watch(Catalogue(db), correlation_id, backlog)
 
-            self.store.stage(payloads, correlation_id, sight)
+            self.store.stage(payloads, correlation_id, last_seen)
             self.store.send_staged()
             try:
-                wait_until_settled(self.store, correlation_id, poll, schema=RECORDER)
+                wait_until_done(self.store, correlation_id, poll, schema=RECORDER)
             except KeyboardInterrupt:
                 if is_embedded and not (is_spread and self.spares.services):  # those are stopped at once
                     tell("Finishing the document in hand. Another Ctrl-C stops at once.")
                 raise
             if is_embedded:
-                wait_until_settled(
+                wait_until_done(
                     self.store, None, lambda *_: check(), unless_owed_by="fetcher" if payloads else ""
                 )
         return correlation_id

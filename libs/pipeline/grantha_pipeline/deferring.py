@@ -19,7 +19,7 @@ _EVENT_SECONDS = 0.0005
 
 
 @dataclass
-class Settling:
+class Deferring:
     service: str
     upstream: Sequence[str]
     kind: type[Deferred]

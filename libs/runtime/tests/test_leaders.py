@@ -1,13 +1,13 @@
 import pytest
 from confluent_kafka import KafkaError, KafkaException
 
-from grantha_runtime.log.kafka_topics import while_leaders_settle
+from grantha_runtime.log.kafka_topics import while_leaders_are_elected
 
 
 def failing_once(name):
     errors = [KafkaException(KafkaError(getattr(KafkaError, name)))]
 
-    @while_leaders_settle
+    @while_leaders_are_elected
     def ask():
         if errors:
             raise errors.pop()

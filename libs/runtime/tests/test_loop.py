@@ -15,7 +15,7 @@ from grantha_runtime.log import Message
 from grantha_runtime.service import NotYet
 from grantha_runtime.store import waiting as _settle
 from grantha_runtime.store.opening import ServiceFailed, open_store
-from grantha_runtime.store.waiting import Stalled, wait_until_settled
+from grantha_runtime.store.waiting import Stalled, wait_until_done
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 from tests.support.builders import signature
 
@@ -250,9 +250,9 @@ def test_the_outbox_of_a_database_that_belongs_to_kafka_is_not_emptied_into_an_e
 def test_a_wait_that_stalls_names_the_service(settings):
     with open_store(settings.model_copy(update={"stall_seconds": 0.3})) as store:
         correlation_id = store.submit(requests("a"))
-        wait_until_settled(store, "another import")
+        wait_until_done(store, "another import")
         with pytest.raises(Stalled, match=r"the fetcher \(1 events\)"):
-            wait_until_settled(store, correlation_id)
+            wait_until_done(store, correlation_id)
 
 
 def test_a_wait_rests_longer_after_slow_looks_but_not_after_one(store, monkeypatch):
@@ -264,5 +264,5 @@ def test_a_wait_rests_longer_after_slow_looks_but_not_after_one(store, monkeypat
             backlog.clear()
 
     monkeypatch.setattr(_settle, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=rests.append))
-    wait_until_settled(store, store.submit(requests("a")), look)
+    wait_until_done(store, store.submit(requests("a")), look)
     assert rests == pytest.approx([0.04, 0.04, 0.04, 0.04, 0.5])

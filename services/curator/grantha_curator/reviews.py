@@ -48,7 +48,7 @@ class Reviews:
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """With the krithis that it is merged with, or was."""
-        return self._settle(self._family(krithi_id), {})
+        return self._judge_family(self._family(krithi_id), {})
 
     def decide(self, decision: DecisionSubmitted) -> Iterator[Payload]:
         krithi_id = decision.krithi_id
@@ -66,7 +66,7 @@ class Reviews:
             return
         outcomes = [
             self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing),
-            *self._settle(self._family(krithi_id), {krithi_id: context.approval}),
+            *self._judge_family(self._family(krithi_id), {krithi_id: context.approval}),
         ]
         last = self.standings[krithi_id]
         if all(each.key == krithi_id for each in outcomes) and not context.latest.merged_into:
@@ -124,7 +124,7 @@ class Reviews:
                 kin[other].add(krithi_id)
         return kin
 
-    def _settle(self, family: list[str], approvals: dict[str, Approval]) -> Iterator[Payload]:
+    def _judge_family(self, family: list[str], approvals: dict[str, Approval]) -> Iterator[Payload]:
         before = {each: self.standings[each].standing for each in family if each in self.standings}
         proposals = {each: self.proposals[each] for each in family}
         remaining = {

@@ -17,7 +17,7 @@ from grantha_curator.judging import LatestProposal
 from grantha_curator.retracting import cited_by
 from grantha_curator.reviews import Reviews, relatives
 from grantha_pipeline.acceptances import in_bulk, record_acceptances
-from grantha_pipeline.deferring import Settling
+from grantha_pipeline.deferring import Deferring
 from grantha_pipeline.retractions import record_retractions, retracted_among
 from grantha_pipeline.rules import current_rules, record_rules
 from grantha_runtime.delivery.latest import Latest
@@ -36,7 +36,7 @@ class Curator(Service):
     slow = (JudgingDeferred,)
 
     def __post_init__(self) -> None:
-        self._settling = Settling(self.name, ("voter",), JudgingDeferred, self.settings)
+        self._deferring = Deferring(self.name, ("voter",), JudgingDeferred, self.settings)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         proposals = [
@@ -62,8 +62,8 @@ class Curator(Service):
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent | None]:
         causes = {krithi_id: event for event in events for krithi_id in _to_judge(db, event.data)}
-        if causes and self._settling.is_more_to_come(db, events[-1]):
-            yield from self._settling.defer(events[-1], causes)
+        if causes and self._deferring.is_more_to_come(db, events[-1]):
+            yield from self._deferring.defer(events[-1], causes)
             causes = {}
         for part in in_parts(causes, self.settings.batch_size):
             reviews = _load(db, part)
@@ -81,7 +81,7 @@ class Curator(Service):
             yield from (event.causes(each) for event in decisions for each in reviews.decide(event.data))
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
-        self._settling.wait(db, event)
+        self._deferring.wait(db, event)
         return lambda db: chain.from_iterable(map(_load(db, event.data.ids).reconsider, event.data.ids))
 
 

@@ -6,7 +6,7 @@ from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_fetcher.service import Fetcher
 from grantha_pipeline.urls import document_at
-from grantha_runtime.store.waiting import wait_until_settled
+from grantha_runtime.store.waiting import wait_until_done
 from tests.support.site import serving
 
 OTHERS = ("extractor", "projector")
@@ -37,7 +37,7 @@ def ask(store):
         ]
         with store.running([Fetcher] * replicas) as check:
             batch = store.submit(requests)
-            wait_until_settled(store, batch, lambda *_: check(), ignoring=OTHERS)
+            wait_until_done(store, batch, lambda *_: check(), ignoring=OTHERS)
         events = [parse_event(message.value) for message in store.log.read(topics)]
         return [event.data for event in events if event.correlationid == batch]
 

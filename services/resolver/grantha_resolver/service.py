@@ -9,7 +9,7 @@ from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.payload import Payload
-from grantha_pipeline.deferring import Settling
+from grantha_pipeline.deferring import Deferring
 from grantha_resolver import curation, krithis, witnesses
 from grantha_resolver.region import Region
 from grantha_resolver.succession import Statement
@@ -23,7 +23,7 @@ class Resolver(Service):
     slow = (GroupingDeferred,)
 
     def __post_init__(self) -> None:
-        self._settling = Settling(self.name, ("fetcher", "extractor"), GroupingDeferred, self.settings)
+        self._deferring = Deferring(self.name, ("fetcher", "extractor"), GroupingDeferred, self.settings)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         _prefer_indexes(db)
@@ -40,8 +40,8 @@ class Resolver(Service):
         cause_of = {witness: event for event in events for witness in _touched(db, event.data)}
         if definitions := [event for event in events if isinstance(event.data, NameDefined)]:
             cause_of = dict.fromkeys(_renamed(db, curation.reference(db)), definitions[-1]) | cause_of
-        if cause_of and self._settling.is_more_to_come(db, events[-1]):
-            yield from self._settling.defer(events[-1], cause_of)
+        if cause_of and self._deferring.is_more_to_come(db, events[-1]):
+            yield from self._deferring.defer(events[-1], cause_of)
             return
         for statement in _regrouped(db, cause_of):
             members = statement.witnesses if isinstance(statement, KrithiResolved) else ()
@@ -49,7 +49,7 @@ class Resolver(Service):
             yield next(causes, events[-1]).causes(statement)
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
-        self._settling.wait(db, event)
+        self._deferring.wait(db, event)
         return lambda db: _regrouped(db, event.data.ids)
 
 

@@ -14,7 +14,7 @@ from grantha_catalogue.reports.impact import Impact
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_runtime.delivery import ledger
-from grantha_runtime.delivery.claims import Sight
+from grantha_runtime.delivery.claims import LastSeen
 from grantha_runtime.storage.database import open_pool
 from grantha_runtime.store.opening import Store
 from grantha_web.models import ReadModels
@@ -42,7 +42,7 @@ class Desk(ReadModels):
         self.standings = open_pool(store.database_url, "curator", size=4)
         self._dry_run, self._in_dry_run = dry_run, Lock()
         self._courier = ThreadPoolExecutor(1)
-        self.sight: Sight | None = None
+        self.last_seen: LastSeen | None = None
 
     def close(self) -> None:
         self._courier.shutdown(cancel_futures=True)
@@ -58,7 +58,7 @@ class Desk(ReadModels):
         is_slow: bool = False,
     ) -> Receipt:
         """Answers once the events are in the log, and if it is soon, once they have had their effects."""
-        correlation_id = self.store.stage(payloads, batch_id, self.sight)
+        correlation_id = self.store.stage(payloads, batch_id, self.last_seen)
         sending = self._courier.submit(self.store.send_staged)
         if wait([sending], _LOG_SECONDS).not_done or sending.exception():
             sending.cancel()  # the curator's own relay goes on trying
@@ -92,7 +92,9 @@ def _desk(
     """For one request: it refuses to overturn a decision that the request's author has not seen."""
     desk: Desk = copy(request.app.state.desk)
     user = request.state.user
-    desk.sight = Sight(request.state.seen, user.name) if grantha_seen is None else Sight(grantha_seen)
+    desk.last_seen = (
+        LastSeen(request.state.seen, user.name) if grantha_seen is None else LastSeen(grantha_seen)
+    )
     return desk
 
 

@@ -11,7 +11,7 @@ from grantha_application.requests.rules import as_file, from_file
 from grantha_cli.deciding import Author, exit_on_dead_letters
 from grantha_cli.terminal import complain, say
 from grantha_contracts.events.judgements import RulesChanged
-from grantha_runtime.delivery.claims import Sight, moment_seen
+from grantha_runtime.delivery.claims import LastSeen, moment_seen
 
 app = typer.Typer()
 rules = typer.Typer(no_args_is_help=True, help="Show or change sources, tiers, authority and thresholds.")
@@ -42,9 +42,9 @@ def set_rules(
         raise typer.BadParameter(f"{file} is not JSON: {error}") from None
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
-            sight = Sight(moment_seen(catalogue.db))
+            last_seen = LastSeen(moment_seen(catalogue.db))
             changed = from_file(written, catalogue.rules())
         change = RulesChanged(rules=changed, signature=sign(author, reason))
-        correlation_id = deployed.carry_out([change], sight=sight)
+        correlation_id = deployed.carry_out([change], last_seen=last_seen)
         exit_on_dead_letters(deployed, correlation_id)
     say(f"Rules version {changed.version} is in force.")

@@ -29,10 +29,12 @@ STATEMENTS = (
 """Decisions of which only the last on each key counts, such as what a name means."""
 _OF_A_REQUEST = """
     SELECT type, body::text,
-           (SELECT body::text FROM sayings WHERE (key, type) = (own.key, own.type) AND version < own.version
+           (SELECT body::text FROM statements
+            WHERE (key, type) = (own.key, own.type) AND version < own.version
             ORDER BY version DESC LIMIT 1),
-           NOT EXISTS (SELECT FROM sayings WHERE (key, type) = (own.key, own.type) AND version > own.version)
-    FROM sayings AS own WHERE correlation_id = %s ORDER BY key"""
+           NOT EXISTS (SELECT FROM statements
+                       WHERE (key, type) = (own.key, own.type) AND version > own.version)
+    FROM statements AS own WHERE correlation_id = %s ORDER BY key"""
 _DECIDED = """
     SELECT d.key, s.version, s.correlation_id = d.correlation_id AND s.body -> 'decision' <> 'null'
     FROM decisions AS d JOIN standings AS s USING (key)
@@ -80,7 +82,7 @@ def settled_names(catalogue: Catalogue) -> list[NameDefined]:
 
 def dismissals(catalogue: Catalogue, audit: str) -> dict[str, FindingDismissed]:
     """By fingerprint."""
-    query = """SELECT DISTINCT ON (key) body::text FROM sayings WHERE type = %s AND body ->> 'audit' = %s
+    query = """SELECT DISTINCT ON (key) body::text FROM statements WHERE type = %s AND body ->> 'audit' = %s
                ORDER BY key, version DESC"""
     said = map(
         FindingDismissed.model_validate_json, texts(catalogue.db, query, [FindingDismissed.TYPE, audit])

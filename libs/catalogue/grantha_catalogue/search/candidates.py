@@ -15,7 +15,7 @@ _SHORTEST_LINE = 4  # fewer sounds are in nearly every lyric, so only titles are
 _STRETCH, _STEP, _MOST_STRETCHES = 7, 2, 24
 _COMMON = 200
 """A stretch that so many krithis have tells nothing."""
-_SOUNDS = "ARRAY[titles, lyrics, misfits, openings, hints]"
+_SOUNDS = "ARRAY[titles, lyrics, unfitted, openings, hints]"
 # The LIMIT keeps the planner from starting at the facets, which nearly every card may have.
 _CARD = "LATERAL (SELECT * FROM {prefix}cards WHERE id = found.id LIMIT 1) AS card"
 _EXACT = f"""
@@ -71,7 +71,7 @@ class Candidates:
 
     def exact(self) -> list[Findable]:
         """All of them, the likeliest first."""
-        found = "strpos(titles || lyrics || misfits, %(sound)s) > 0"
+        found = "strpos(titles || lyrics || unfitted, %(sound)s) > 0"
         if grams := grams_of(self.asked.sound):
             found += " AND grams @> %(grams)s::text::smallint[]"
         elif len(self.asked.sound) < _SHORTEST_LINE:

@@ -71,7 +71,7 @@ class Finder:
             if each.id in self._scored or not each.sounds:
                 continue
             keys = SearchKeys(*each.sounds)
-            if not (in_lines or self._asked.sound in keys.lyrics + keys.misfits):
+            if not (in_lines or self._asked.sound in keys.lyrics + keys.unfitted):
                 keys = SearchKeys(keys.titles, "", "", keys.openings, keys.hints)
             its = score(self._asked, keys, each.title_key, self._least)
             self._scored[each.id] = each, its

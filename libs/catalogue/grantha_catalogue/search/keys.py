@@ -24,14 +24,17 @@ class SearchKeys(NamedTuple):
 
     titles: str
     lyrics: str
-    misfits: str
+    unfitted: str
     """Lyrics that don't fit the structure, which are never published."""
     openings: str
     hints: str
 
     @property
     def grams(self) -> list[int]:
-        return [*grams_of(self.titles + self.lyrics + self.misfits), *head_grams(self.titles + self.openings)]
+        return [
+            *grams_of(self.titles + self.lyrics + self.unfitted),
+            *head_grams(self.titles + self.openings),
+        ]
 
 
 def sound_of(text: str) -> str:
@@ -86,9 +89,11 @@ def texts_of(composition: Composition) -> tuple[list[str], ...]:
 
 
 def keys_of(texts: tuple[list[str], ...]) -> SearchKeys:
-    titles, lyrics, misfits, openings = ([*map(sound_of, each)] for each in texts[:-1])
+    titles, lyrics, unfitted, openings = ([*map(sound_of, each)] for each in texts[:-1])
     hints = map(_sound_of_a_name, texts[-1])
-    return SearchKeys(*map(_joined, (titles, lyrics, misfits, (each[:_OPENING] for each in openings), hints)))
+    return SearchKeys(
+        *map(_joined, (titles, lyrics, unfitted, (each[:_OPENING] for each in openings), hints))
+    )
 
 
 _sound_of_a_name = lru_cache(2**12)(sound_of)

@@ -94,7 +94,7 @@ def _best_place(sound: str, words: Words, keys: SearchKeys, least: float) -> tup
             points = weight * _sharpened(_in_a_head(sound, words, text, _needed(max(best, least) / weight)))
             if points > best:
                 best, is_in_title = points, weight == _TITLE
-    if best < 100 * _LINE and (lines := keys.lyrics + keys.misfits):
+    if best < 100 * _LINE and (lines := keys.lyrics + keys.unfitted):
         points = _LINE * _sharpened(_in_lines(sound, words, lines, _needed(max(best, least) / _LINE)))
         if points > best:
             return points, False

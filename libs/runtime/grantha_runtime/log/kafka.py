@@ -23,7 +23,7 @@ from grantha_runtime.log.kafka_topics import (
     TIMEOUT,
     ensure_topics,
     frailties,
-    while_leaders_settle,
+    while_leaders_are_elected,
 )
 from grantha_runtime.settings import Settings
 
@@ -189,7 +189,7 @@ class KafkaLog:
         }
         return kafka.Producer(self._config | config, logger=_logger)
 
-    @while_leaders_settle
+    @while_leaders_are_elected
     def _partitions(self, topics: Sequence[str]) -> list[tuple[str, int]]:
         known = self._admin.list_topics(timeout=TIMEOUT).topics
         found = {topic: getattr(known.get(self._prefix + topic), "partitions", ()) for topic in topics}
@@ -197,7 +197,7 @@ class KafkaLog:
             raise _no_leader()
         return [(topic, partition) for topic, partitions in found.items() for partition in partitions]
 
-    @while_leaders_settle
+    @while_leaders_are_elected
     def _ends(self, places: Sequence[tuple[str, int]]) -> dict[tuple[str, int], int]:
         wanted = {self._partition(place): OffsetSpec.latest() for place in places}
         ends = {

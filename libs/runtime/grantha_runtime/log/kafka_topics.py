@@ -28,7 +28,7 @@ _FLUSH = "flush.messages"
 _KEPT_FOR_EVER = {"retention.ms": "-1", "retention.bytes": "-1", "cleanup.policy": "delete"}
 
 # A broker learns of a new topic or leader a moment after the controller confirms it.
-while_leaders_settle = retry(
+while_leaders_are_elected = retry(
     retry=retry_if_exception(
         lambda error: _has_code(
             error,
@@ -132,7 +132,7 @@ def _has_code(error: BaseException, *codes: int) -> bool:
     return isinstance(error, KafkaException) and error.args[0].code() in codes
 
 
-@while_leaders_settle
+@while_leaders_are_elected
 def _configs(admin: AdminClient, names: list[str]) -> dict[str, dict[str, str]]:
     resources = [ConfigResource(ResourceType.TOPIC, name) for name in names]
     return {

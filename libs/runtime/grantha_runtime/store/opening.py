@@ -15,7 +15,7 @@ from grantha_contracts.envelope import new_event
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_runtime.delivery import ledger
-from grantha_runtime.delivery.claims import Sight, claim
+from grantha_runtime.delivery.claims import LastSeen, claim
 from grantha_runtime.delivery.sequence import in_sequence, start_sequence
 from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.log import InDatabase, Log
@@ -116,9 +116,12 @@ class Store:
         return correlation_id
 
     def stage(
-        self, payloads: Sequence[Payload], correlation_id: str | None = None, sight: Sight | None = None
+        self,
+        payloads: Sequence[Payload],
+        correlation_id: str | None = None,
+        last_seen: LastSeen | None = None,
     ) -> str:
-        """All of `submit` that needs no broker. With a sight, it may raise Overtaken."""
+        """All of `submit` that needs no broker. It raises Overtaken as `claim` does."""
         from grantha_runtime.telemetry.tracing import traced
 
         self.blobs.flush()
@@ -131,7 +134,7 @@ class Store:
         ):
             ordered = in_sequence(db, self.log, roots)
             ledger.send(db, SUBMITTER, ordered, self.settings.max_event_bytes, self.log)
-            claim(db, payloads, correlation_id, sight)
+            claim(db, payloads, correlation_id, last_seen)
         return correlation_id
 
     def send_staged(self) -> None:

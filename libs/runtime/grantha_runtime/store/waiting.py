@@ -18,7 +18,7 @@ class Stalled(Exception):
     pass
 
 
-def wait_until_settled(
+def wait_until_done(
     store: Store,
     correlation_id: str | None = None,
     on_poll: Callable[[Db, dict[str, int]], None] = lambda db, backlog: None,

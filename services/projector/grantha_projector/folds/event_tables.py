@@ -121,7 +121,7 @@ TABLES = (
     ),
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
-    Table("sayings", STATEMENTS),
+    Table("statements", STATEMENTS),
     Table("retractions", (retraction.DocumentRetracted,), latest_only=True),
     Table("sample_history", (sampling.AboutSample,)),
     Table("rulings", (judgements.RulingMade,), latest_only=True),

@@ -51,3 +51,6 @@ ALTER TABLE tallies DROP hash;
 ALTER TABLE enrichments DROP packed;
 DROP FUNCTION whole, summary_in, without_texts, keep_superseded, complete_card, hash_of;
 DROP TABLE bundles, search_keys, stale_cards;
+
+ALTER TABLE sayings RENAME TO statements;
+ALTER TABLE sound_keys RENAME misfits TO unfitted;
