@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
+from grantha_carnatic.records.fields import FIELDS
 from grantha_catalogue.queries.catalogue import Krithi
 from grantha_catalogue.queries.lineage import MergeOrSplit
 from grantha_cli.inputs import shown
@@ -103,7 +104,7 @@ class Sheet:
         )
 
     def _fields(self) -> list[str]:
-        fields = self._composition.model_dump(include=_FIELDS)
+        fields = self._composition.model_dump(include={each.name for each in FIELDS})
         fields["ragas"] = ", ".join(
             r.name + (f" ({r.mela})" if r.mela else "") for r in self._composition.ragas
         )
@@ -145,21 +146,6 @@ class Sheet:
             ("" if entry.lemma.text else "adds ") + reading(each) for each in entry.variants
         )
         return f"{entry.section_order}  {lemma} {self._named(entry.lemma.witness_ids)} ] {variants}"
-
-
-_FIELDS = {
-    "title",
-    "alternate_title",
-    "composer",
-    "composer_doubt",
-    "musical_form",
-    "ragas",
-    "tala",
-    "deity",
-    "temple",
-    "temple_location",
-    "sections",
-}
 
 
 def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:

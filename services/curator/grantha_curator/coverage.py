@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from pydantic.alias_generators import to_snake
 
+from grantha_carnatic.records.fields import ESSENTIAL, FIELDS
 from grantha_carnatic.records.gate import with_primaries
 from grantha_carnatic.text.letters import same_letters
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.proposal import Proposal
 from grantha_curator.approval import tier_of
 
-_OPTIONAL = ("alternateTitle", "musicalForm", "tala", "deity", "temple", "templeLocation")
+_OPTIONAL = [each.json_name for each in FIELDS if each.name not in ESSENTIAL]
 
 
 class Covered(NamedTuple):

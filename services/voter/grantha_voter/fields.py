@@ -1,10 +1,11 @@
 """Each field goes to the most authoritative witness that has it. The losing assertions are kept."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
+from grantha_carnatic.records.fields import FIELDS, RecordField
 from grantha_carnatic.text.keys import match_key
 from grantha_contracts.composition import Attribution
 from grantha_contracts.identity import Resolution, ResolvedWitness
@@ -50,26 +51,16 @@ class Claim(NamedTuple):
         return len(self.names) == len(other.names) and all(map(Name.means, self.names, other.names))
 
 
-def _one(printed: str | None, resolution: Resolution | None = None) -> tuple[Name, ...]:
-    return (Name(printed, resolution),) if printed and printed != "UNESTABLISHED" else ()
+def _stated(field: RecordField, witness: ResolvedWitness) -> tuple[Name, ...]:
+    """With what the resolver made of each, for the fields that it looks up."""
+    if field.name == "ragas":
+        looked_up = iter(witness.ragas)
+        return tuple(Name(raga.name, next(looked_up, None)) for raga in witness.record.ragas)
+    printed = field.text_in(witness.record)
+    return (Name(printed, getattr(witness, field.name, None)),) if printed else ()
 
 
-def _ragas(witness: ResolvedWitness) -> tuple[Name, ...]:
-    looked_up = iter(witness.ragas)
-    return tuple(Name(raga.name, next(looked_up, None)) for raga in witness.record.ragas)
-
-
-_FIELDS: dict[str, Callable[[ResolvedWitness], tuple[Name, ...]]] = {
-    "title": lambda witness: _one(witness.record.title),
-    "alternateTitle": lambda witness: _one(witness.record.alternate_title),
-    "composer": lambda witness: _one(witness.record.composer, witness.composer),
-    "musicalForm": lambda witness: _one(witness.record.musical_form),
-    "ragas": _ragas,
-    "tala": lambda witness: _one(witness.record.tala, witness.tala),
-    "deity": lambda witness: _one(witness.record.deity, witness.deity),
-    "temple": lambda witness: _one(witness.record.temple),
-    "templeLocation": lambda witness: _one(witness.record.temple_location),
-}
+_FIELDS = {field.json_name: field for field in FIELDS if field.is_printed}
 
 
 class Fields:
@@ -88,6 +79,12 @@ class Fields:
 
     def id(self, field: str) -> str | None:
         return self.chosen[field].names[0].id if field in self.chosen else None
+
+    def values(self) -> dict[str, Any]:
+        """The record's fields that have one value, and the ids of those that are resolved."""
+        single = [_FIELDS[field] for field in self.chosen if field != "ragas"]
+        ids = {f"{each.name}_id": self.id(each.json_name) for each in single if self.id(each.json_name)}
+        return {"title": None} | {each.name: self.value(each.json_name) for each in single} | ids
 
     def rivals(self, field: str) -> list[Claim]:
         """Those that name something else that is known."""
@@ -133,7 +130,9 @@ def claims(field: str, witnesses: Sequence[ResolvedWitness], precedence: Precede
             witness.place,
         )
 
-    made = [Claim(field, witness, names) for witness in witnesses if (names := _FIELDS[field](witness))]
+    made = [
+        Claim(field, witness, names) for witness in witnesses if (names := _stated(_FIELDS[field], witness))
+    ]
     return sorted(made, key=rank) if len(made) > 1 else made
 
 

@@ -52,19 +52,9 @@ def propose(
     elif frame.sections:
         provenance["sections"] = Attribution(witness_id=frame.exemplar.id)
     composition = Composition(
-        title=fields.value("title"),
+        **fields.values(),
         latin_title=in_latin(fields.value("title")),
-        alternate_title=fields.value("alternateTitle"),
-        composer=fields.value("composer"),
-        composer_id=fields.id("composer"),
-        musical_form=fields.value("musicalForm") or "UNESTABLISHED",
         ragas=tuple(_ragas(fields, placements)),
-        tala=fields.value("tala"),
-        tala_id=fields.id("tala"),
-        deity=fields.value("deity"),
-        deity_id=fields.id("deity"),
-        temple=fields.value("temple"),
-        temple_location=fields.value("templeLocation"),
         sections=frame.sections,
         lyric_variants=_variants(placements),
         meanings=tuple(meaning for placement in placements for meaning in placement.meanings()),

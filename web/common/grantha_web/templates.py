@@ -8,8 +8,9 @@ from urllib.parse import unquote
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.records.fields import FIELDS
 from grantha_carnatic.text.scripts import language_tag
-from grantha_contracts.composition import WitnessRef
+from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.record import Script, SectionType
 from grantha_web.grid import lines_of
 
@@ -34,6 +35,10 @@ def _place(witness: WitnessRef) -> str:
     return witness.citation or name + (f", p. {witness.page_range}" if witness.page_range else "")
 
 
+def _fields(record: Composition) -> dict[str, str | None]:
+    return {each.json_name: each.text_in(record) for each in FIELDS}
+
+
 def _sigla(ids: Iterable[str]) -> dict[str, str]:
     return {each: chr(65 + n % 26) + str(n // 26 or "") for n, each in enumerate(dict.fromkeys(ids))}
 
@@ -42,6 +47,7 @@ _FILTERS = {
     "words": _words,
     "shown": _shown,
     "place": _place,
+    "fields": _fields,
     "sigla": _sigla,
     "grid": lines_of,
     "pages": lambda text: Pages.parse(text).ranges[0],

@@ -7,13 +7,13 @@ import typer
 
 from grantha_application import replay
 from grantha_application.deployment import deployment, sign
+from grantha_application.requests.advice import advice_on_blanks
 from grantha_catalogue.queries.names import proposed_temples
 from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
 from grantha_cli.inputs import Failure, files_in, read_file
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
-from grantha_contracts.events.voting import AdviceRequested
 from grantha_tables.spreadsheet import MOST_BYTES, NotATable
 
 app = typer.Typer()
@@ -27,18 +27,11 @@ def enrich(
     author: Author = None,
 ) -> None:
     """Propose scripts, deities, temples and tags for every krithi, the published ones too."""
-    from grantha_enricher.advice import fingerprint
-    from grantha_enricher.suggestions import has_blanks
-
     with deployment() as deployed, deployed.catalogue() as catalogue:
         impact = replay.replay(deployed, ReplayRequested(service="enricher", signature=sign(author)))
         say(f"The rules propose something new for {counted(impact.changed, 'krithi')}.")
         if ask:
-            blanks = [
-                AdviceRequested(krithi_id=krithi.id, question=fingerprint(krithi.proposal.composition))
-                for krithi in catalogue.krithis()
-                if krithi.proposal and has_blanks(krithi.enrichment.lore if krithi.enrichment else None)
-            ]
+            blanks = advice_on_blanks(catalogue)
             exit_on_dead_letters(deployed, deployed.carry_out(blanks))
             say(f"{counted(len(blanks), 'krithi')} went to the model, if the enricher has a key.")
     complain("\n".join([*impact.failures, "See what waits with `grantha review list --generated`."]))

@@ -17,6 +17,7 @@ from grantha_contracts.events.fetching import Blob, Format, ImportRequested, Lis
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.ids import document_id
 from grantha_contracts.payload import Payload
+from grantha_pipeline.urls import canonical_url, document_at
 from grantha_runtime.storage.blobs import blob_of
 from grantha_tables.manifests import is_manifest, read_manifest
 from grantha_tables.spreadsheet import NotATable, bare
@@ -149,8 +150,6 @@ class Intake:
         return Submission(self.batch_id, [*opened.payloads, *self.skipped, *self.requests])
 
     def _on_the_web(self, link: str) -> ImportRequested:
-        from grantha_pipeline.urls import canonical_url, document_at  # files alone need no httpx
-
         url = canonical_url(link)
         return ImportRequested(
             document_id=document_at(url),

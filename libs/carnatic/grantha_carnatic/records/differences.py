@@ -2,20 +2,8 @@
 
 from pydantic import JsonValue
 
+from grantha_carnatic.records.fields import FIELDS
 from grantha_contracts.composition import Composition, Difference
-
-_PLAIN = (
-    "title",
-    "alternate_title",
-    "composer",
-    "composer_doubt",
-    "musical_form",
-    "tala",
-    "deity",
-    "temple",
-    "temple_location",
-)
-_JSON_NAME = {name: field.alias or name for name, field in Composition.model_fields.items()}
 
 
 def differences(before: Composition, after: Composition) -> tuple[Difference, ...]:
@@ -37,7 +25,9 @@ def between(old: dict[str, JsonValue], new: dict[str, JsonValue]) -> tuple[Diffe
 
 def fields_of(composition: Composition) -> dict[str, JsonValue]:
     """What a reader compares, flat: `title`, `ragas`, `lyric/tamil/karnatik.com/2` and so on."""
-    fields: dict[str, JsonValue] = {_JSON_NAME[name]: getattr(composition, name) for name in _PLAIN}
+    fields: dict[str, JsonValue] = {
+        each.json_name: getattr(composition, each.name) for each in FIELDS if each.name != "ragas"
+    }
     fields["ragas"] = [raga.name for raga in composition.ragas]
     fields["sections"] = [section.type for section in composition.sections]
     fields["tags"] = [tag.name for tag in composition.tags]

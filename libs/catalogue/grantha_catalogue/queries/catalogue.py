@@ -7,9 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 from uuid import uuid4
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.names.reference import Reference, reference_of
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.names.temples import temples_with
+from grantha_carnatic.text.generating import regenerated
 from grantha_carnatic.text.keys import match_key
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.composition import Composition
@@ -66,8 +68,6 @@ class Krithi(Model):
 
     @cached_property
     def unreviewed_enrichment(self) -> KrithiEnriched | None:
-        from grantha_carnatic.text.generating import regenerated  # here and below: a search needn't load it
-
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
         if not (self.enrichment and self.enrichment.version > judged):
             return None
@@ -79,8 +79,6 @@ class Krithi(Model):
     @property
     def as_proposed(self) -> Composition | None:
         """With the deity, temple and tags that wait for review."""
-        from grantha_carnatic.editing import with_suggestions
-
         waiting = self.unreviewed_enrichment
         return self.composition and with_suggestions(self.composition, waiting.lore if waiting else None)
 

@@ -1,12 +1,10 @@
 """Witnesses, and the documents themselves."""
 
-from threading import Lock
 from typing import Annotated
 
 from fastapi import Path, Response
-from rapidfuzz import fuzz
 
-from grantha_carnatic.documents.pages import Pages
+from grantha_application.explaining import Unreadable, explained
 from grantha_catalogue.queries import documents
 from grantha_contracts.composition import Attribution, WitnessRef
 from grantha_contracts.events.fetching import Blob
@@ -18,16 +16,12 @@ from grantha_desk import facsimiles
 from grantha_desk.api.krithis import get_krithi
 from grantha_desk.api.routing import admin_router
 from grantha_desk.desk import TheDesk
-from grantha_extractor.extractor import Extractor
-from grantha_extractor.formats.document import Document, Unreadable
-from grantha_extractor.witnesses import opening_of
 from grantha_web.inputs import PathId
 from grantha_web.models import TheCatalogue
 from grantha_web.problems import Problem
 
 router = admin_router("evidence")
 
-_READING = Lock()
 _INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
 
 
@@ -104,25 +98,8 @@ def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> 
 @router.get("/witnesses/{witness_id}/explanation")
 def get_explanation(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> list[LineRole]:
     """Each line of the composition with its role and why, as today's readers read the stored document."""
-    record = catalogue.record(witness_id)
-    fetch = documents.fetch_of(catalogue, record.checksum, witness_id)
-    document = Document(
-        desk.store.blobs.get(Blob(checksum=record.checksum, size=0)),
-        record.source_url,
-        record.source_name,
-        Pages.parse(record.page_range),
-        fetch.content_type if fetch else None,
-        fetch.columns if fetch else {},
-    )
     try:
-        with _READING, Extractor() as extractor:
-            readings = extractor.explain(document, catalogue.rules())
+        lines = explained(catalogue, desk.store.blobs, witness_id)
     except Unreadable as why:
         raise Problem(422, f"The document can't be read here: {why}.") from why
-    opening = opening_of(record)
-    best = max(
-        readings,
-        key=lambda each: fuzz.ratio(opening, opening_of(each.record)) if each.record else 0,
-        default=None,
-    )
-    return [LineRole(**line._asdict()) for line in best.lines] if best else []
+    return [LineRole(**line._asdict()) for line in lines]

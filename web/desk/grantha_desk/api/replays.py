@@ -34,7 +34,7 @@ class ReplayResult(Model):
 
 
 @router.post("/imports/{batch_id}/replay")
-@router.post("/imports/{batch_id}/reingest", name="reingest_batch", deprecated=True)
+@router.post("/imports/{batch_id}/reingest", name="reingest_batch")
 def replay_batch(
     user: AsCurator,
     desk: TheDesk,
@@ -47,7 +47,7 @@ def replay_batch(
 
 
 @router.post("/documents/{document_id}/replay")
-@router.post("/documents/{document_id}/reingest", name="reingest_document", deprecated=True)
+@router.post("/documents/{document_id}/reingest", name="reingest_document")
 def replay_document(
     user: AsCurator,
     desk: TheDesk,

@@ -7,6 +7,7 @@ from fastapi import Query, Response
 from pydantic import Field
 
 from grantha_application.requests.decisions import decision_on, in_bulk, overriding, with_entity
+from grantha_application.reviewing import refusal_of
 from grantha_carnatic.editing import edited, with_changes
 from grantha_carnatic.records.differences import differences
 from grantha_catalogue.queries import reviews
@@ -18,7 +19,6 @@ from grantha_contracts.composition import Difference
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
-from grantha_curator.service import refusal_of
 from grantha_desk.access import AsCurator, AsViewer
 from grantha_desk.api.routing import admin_router
 from grantha_desk.desk import Desk, Receipt, TheDesk

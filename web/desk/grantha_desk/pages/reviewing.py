@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import ConfigDict, Field
 
+from grantha_application.reviewing import obstacles_to_publishing
 from grantha_carnatic.editing import Landing, edited, landings
 from grantha_carnatic.names.keys import name_key
 from grantha_catalogue.queries import lineage, samples, statements
@@ -15,7 +16,6 @@ from grantha_catalogue.queries.names import waiting_names
 from grantha_catalogue.reports.causes import causes
 from grantha_catalogue.search.finding import search
 from grantha_contracts.identity import NameKind
-from grantha_curator.approval import obstacles_to_publishing
 from grantha_desk.access import AsViewer
 from grantha_desk.api import evidence, identity, krithis, reviews
 from grantha_desk.desk import TheDesk

@@ -1,0 +1,41 @@
+"""Why a stored witness reads as it does."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+from rapidfuzz import fuzz
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_catalogue.queries import documents
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_contracts.events.fetching import Blob
+from grantha_extractor.explanation import ExplainedLine
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.formats.document import Document, Unreadable as Unreadable
+from grantha_extractor.witnesses import opening_of
+from grantha_runtime.storage.blobs import Blobs
+
+_ONE_AT_A_TIME = Lock()
+
+
+def explained(catalogue: Catalogue, blobs: Blobs, witness_id: str) -> Sequence[ExplainedLine]:
+    """Each of its lines with its role, as today's readers read the stored document. Raises Unreadable."""
+    record = catalogue.record(witness_id)
+    fetch = documents.fetch_of(catalogue, record.checksum, witness_id)
+    document = Document(
+        blobs.get(Blob(checksum=record.checksum, size=0)),
+        record.source_url,
+        record.source_name,
+        Pages.parse(record.page_range),
+        fetch.content_type if fetch else None,
+        fetch.columns if fetch else {},
+    )
+    with _ONE_AT_A_TIME, Extractor() as extractor:
+        readings = extractor.explain(document, catalogue.rules())
+    opening = opening_of(record)
+    best = max(
+        readings,
+        key=lambda each: fuzz.ratio(opening, opening_of(each.record)) if each.record else 0,
+        default=None,
+    )
+    return best.lines if best else []
