@@ -1,19 +1,26 @@
 import os
 import shutil
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 from uuid import uuid4
 
 import pytest
-from psycopg.conninfo import make_conninfo
 
 from grantha_runtime.settings import Settings
-from grantha_runtime.storage.database import connect
 from grantha_runtime.storage.postgres import Cluster
 from grantha_runtime.store.opening import open_store
 from grantha_runtime.telemetry.logs import configure_logging
-from tests.support.broker import NoBroker, any_broker, memory_if_roomy, no_broker
+from tests.support.broker import NoBroker, no_broker, shared_broker
+from tests.support.databases import Databases, clusters_copied_from
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")
+RESTORING_DUMPS = {"test_released", "test_upgrade"}
+"""Every test of these modules counts as marked `no_tables`."""
+
+# Otherwise every process that a test starts would compile the changed source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -26,6 +33,12 @@ def _no_real_deployment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _one_initdb(tmp_path_factory):
+    with clusters_copied_from(tmp_path_factory.mktemp("initdb")):
+        yield
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """Third-party documents for measuring, which the repository doesn't hold."""
@@ -35,10 +48,15 @@ def corpus():
 
 
 @pytest.fixture(scope="session")
-def kafka():
-    """The bootstrap address of a real broker."""
+def kafka(tmp_path_factory, worker_id, pytestconfig):
+    """The bootstrap address of a real broker, which all the workers of a run share."""
+    own = tmp_path_factory.getbasetemp()
+    after_the_tests = ExitStack()
+    pytestconfig.add_cleanup(after_the_tests.close)
     try:
-        with any_broker(NAMED_BROKER, under=memory_if_roomy()) as bootstrap:
+        with shared_broker(
+            NAMED_BROKER, own if worker_id == "master" else own.parent, after_the_tests
+        ) as bootstrap:
             yield bootstrap
     except NoBroker as why:
         no_broker(why)
@@ -62,25 +80,18 @@ def page(browser):
 
 @pytest.fixture(scope="session")
 def new_database(tmp_path_factory):
-    """Makes empty databases on a real PostgreSQL, and gives their connection strings."""
-    with Cluster(tmp_path_factory.mktemp("postgres")).in_use() as url, connect(url) as db:
-        # Autovacuum would keep visiting the database of every test that has run.
-        for needless in ("fsync", "full_page_writes", "autovacuum"):
-            db.execute(f"ALTER SYSTEM SET {needless} = off")
-        db.execute("SELECT pg_reload_conf()")
-
-        def create():
-            name = f"test_{uuid4().hex}"
-            db.execute(f"CREATE DATABASE {name}")
-            return make_conninfo(url, dbname=name)
-
-        yield create
+    """Call it for the connection string of an empty database on a real PostgreSQL."""
+    with Cluster(tmp_path_factory.mktemp("postgres")).in_use() as url:
+        yield Databases(url)
 
 
 @pytest.fixture
-def settings(new_database, tmp_path):
-    """Of an empty embedded deployment."""
-    return Settings(home=tmp_path / "home", database_url=new_database(), retry_seconds=0.01, stall_seconds=60)
+def settings(new_database, tmp_path, request):
+    """Of an embedded deployment with empty tables. A test marked `no_tables` gets a database without any."""
+    has_none = request.node.get_closest_marker("no_tables") or request.path.stem in RESTORING_DUMPS
+    url = new_database() if has_none else new_database.migrated()
+    yield Settings(home=tmp_path / "home", database_url=url, retry_seconds=0.01, stall_seconds=60)
+    new_database.drop(url)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A real Apache Kafka for tests, benchmarks and `make kafka`."""
 
+import fcntl
 import os
 import shutil
 import socket
@@ -190,3 +191,30 @@ def any_broker(named=None, under=None):
     else:
         with local_broker(under=under) as broker:
             yield broker.bootstrap
+
+
+@contextmanager
+def shared_broker(named, folder, at_exit):
+    """One broker for all processes that name the `folder`.
+
+    The first of them starts it. When its `at_exit` stack closes, it waits for the others, and stops it.
+    """
+    address = folder / "kafka.address"
+
+    def await_the_others():
+        with _locked(folder / "kafka.users", fcntl.LOCK_EX):
+            address.unlink()
+
+    with _locked(folder / "kafka.users", fcntl.LOCK_SH):
+        with _locked(folder / "kafka.starting", fcntl.LOCK_EX):
+            if not address.exists():
+                address.write_text(at_exit.enter_context(any_broker(named, under=memory_if_roomy())))
+                at_exit.callback(await_the_others)
+        yield address.read_text()
+
+
+@contextmanager
+def _locked(path, how):
+    with path.open("w") as file:
+        fcntl.flock(file, how)
+        yield

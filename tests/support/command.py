@@ -1,4 +1,4 @@
-"""The real `grantha` command, in processes of its own."""
+"""The real `grantha` command, called in the test's process or started in one of its own."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +15,7 @@ from pydantic import SecretStr
 
 from grantha_contracts.composition import Composition
 from grantha_contracts.topics import SERVICES
+from tests.support.in_process import call_main
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = Path(str(files("grantha_cli"))) / "samples"
@@ -28,10 +30,13 @@ class Grantha:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("GRANTHA_")}
         self.environment = inherited | own | variables
 
-    def __call__(self, *arguments, code=0):
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)], env=self.environment, capture_output=True, text=True
-        )
+    def __call__(self, *arguments, code=0, own_process=False):
+        """Only the main thread may set signal handlers, so a call from another gets its own process too."""
+        words = list(map(str, arguments))
+        if own_process or threading.current_thread() is not threading.main_thread():
+            done = subprocess.run([*COMMAND, *words], env=self.environment, capture_output=True, text=True)
+        else:
+            done = call_main(words, self.environment)
         assert done.returncode in (code if isinstance(code, tuple) else [code]), done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
