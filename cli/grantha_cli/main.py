@@ -1,17 +1,13 @@
 """The command's entry. It imports little, so that `--help` and the light commands answer at once."""
 
-import gc
 import io
-import os
 import sys
 from typing import Annotated
 
 import typer
 
-from grantha_application.spares import spares_of_the_command
 from grantha_cli.menu import Menu
 from grantha_cli.signals import on_termination
-from grantha_runtime.collecting import collect_seldom
 
 app = typer.Typer(cls=Menu, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -38,13 +34,10 @@ def grantha(
 
 
 def main() -> None:
-    collect_seldom()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package's metadata
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    on_termination(lambda number: sys.exit(128 + number))  # so that what was started stops
+    on_termination(lambda number: sys.exit(128 + number))  # unwinding stops what the command started
     try:
-        spares_of_the_command().start_if_foreseen(sys.argv[1:])
         app(prog_name="grantha")
     except Exception as error:
         from grantha_cli.failures import explained
@@ -54,6 +47,3 @@ def main() -> None:
             raise
         complain(failure[1])
         sys.exit(failure[0])
-    finally:
-        spares_of_the_command().close()
-        gc.freeze()  # or the interpreter's last collection walks every class that was imported

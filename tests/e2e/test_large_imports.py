@@ -3,7 +3,6 @@
 import signal
 import subprocess
 import time
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -12,12 +11,12 @@ import psutil
 import pytest
 
 from grantha_application.deployment import Deployment
-from grantha_application.processes import spread_over_cores
+from grantha_application.processes import LARGE_BYTES, shares_of, spread_over_cores
 from grantha_application.requests.imports import Intake, open_batch
-from grantha_application.spares import LARGE_BYTES, Spares
 from grantha_cli.importing import run_batch
 from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.voting import StructureVoted
+from grantha_contracts.topics import SERVICES
 from grantha_curator.service import Curator
 from grantha_extractor.service import ExtractorService
 from grantha_projector.service import Projector
@@ -56,7 +55,7 @@ def apart(process):
     return [
         each
         for each in process.children(recursive=True)
-        if is_alive(each) and "grantha_application.spares" in each.cmdline()
+        if is_alive(each) and "grantha_runtime.children" in each.cmdline()
     ]
 
 
@@ -82,22 +81,36 @@ def test_a_krithi_that_the_curator_fails_on_is_listed_all_the_same(store, pages)
     assert "extracted" in dict(listed).values()
 
 
-@pytest.mark.parametrize("victim", [0, 2, -1], ids=["the first", "an extractor", "the last"])
-def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_die(store, pages, victim):
-    stage(store, [("guruguha.org", each) for each in pages])
-    with (
-        pytest.raises(ServiceFailed, match="was killed by signal 9"),
-        spread_over_cores(store, Spares(2)) as check,
-    ):
+@pytest.mark.parametrize("cores", [2, 3, 4, 64])
+def test_every_service_runs_and_more_cores_get_more_processes(cores):
+    shares = shares_of(cores)
+    names = [name for share in shares for name in share]
+    assert set(names) == set(SERVICES) and all(shares)
+    assert min(cores, 4) <= len(shares) <= cores and names.count("extractor") == min(cores, 4)
+
+
+def test_services_in_other_processes_finish_an_import_outlive_a_reader_and_say_when_they_die(store, pages):
+    def imported(some):
+        stage(store, [("guruguha.org", each) for each in some])
+        store.send_staged()
         wait_until_done(store, on_poll=lambda *_: check())
+
+    with pytest.raises(ServiceFailed, match="was killed by signal 9"), spread_over_cores(store, 2) as check:
+        imported(pages[:2])
+        readers = [each for each in apart(psutil.Process()) if each.parent() != psutil.Process()]
+        assert readers
+        for each in readers:
+            each.kill()
+        await_end(readers)
+        imported(pages[2:])
+        assert Pipeline(store).rows("SELECT count(*) FROM krithis") == [(len(pages),)]
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
         others = apart(psutil.Process())
-        (first,) = (each for each in others if each.parent() not in others)
-        assert len(first.children()) == 8 and len(others) == 11  # each of two extractors has a reader
-        [first, *first.children()][victim].kill()
-        for _ in range(200):
-            time.sleep(0.05)
+        (victim, *_) = (each.parent() for each in others if each.parent() in others)
+        victim.kill()
+        for _ in range(1200):
             check()
+            time.sleep(0.05)
     await_end(others)
 
 
@@ -105,7 +118,7 @@ def test_services_in_processes_of_their_own_settle_an_import_and_say_when_they_d
 def test_those_processes_end_with_a_command_that_is_killed(settings, pages):
     pages[0].write_text(pages[0].read_text() + f"<!--{' ' * 2**20}-->")
     with Grantha(settings).start("import", *pages, stderr=subprocess.DEVNULL) as command:
-        while len(children := apart(psutil.Process(command.pid))) < 5:
+        while not any(map(apart, children := apart(psutil.Process(command.pid)))):  # until one has a reader
             assert command.poll() is None
             time.sleep(0.02)
         command.kill()
@@ -116,41 +129,6 @@ def test_a_wrong_setting_is_named_though_its_service_is_in_another_process(setti
     pages[0].write_text(pages[0].read_text() + f"<!--{' ' * LARGE_BYTES}-->")
     said = Grantha(settings, GRANTHA_FETCH_ATTEMPTS="many")("import", *pages, code=2).stderr
     assert "GRANTHA_FETCH_ATTEMPTS: Input should be a valid integer" in said
-
-
-def test_spares_start_for_a_large_import_alone_and_end_if_they_are_not_used(tmp_path, monkeypatch):
-    monkeypatch.delenv("GRANTHA_KAFKA_BOOTSTRAP", raising=False)
-    (tmp_path / "in").mkdir()
-    for name in ("a", "in/b"):
-        (tmp_path / name).write_bytes(bytes(LARGE_BYTES // 2))
-    folder, odd = (
-        str(tmp_path),
-        ["--source", "", "x" * 5000, "https://a.example/" + "y" * 300, "no such file"],
-    )
-    with closing(Spares(2)) as own:
-        for words in ([], ["extract", folder], ["import", "--plan", folder], ["import", f"{folder}/a", *odd]):
-            own.start_if_foreseen(words)
-        assert not apart(psutil.Process())
-        own.start_if_foreseen(["import", "--source", "a.example", folder])
-        while not (spares := apart(psutil.Process())):
-            time.sleep(0.01)
-    assert not any(map(is_alive, spares))
-
-
-def test_a_forked_reader_that_is_lost_costs_no_document(store, pages):
-    with spread_over_cores(store, Spares(2)) as check:
-        while len(others := apart(psutil.Process())) < 11:
-            check()
-            time.sleep(0.02)
-        readers = [each for each in others if each.parent().parent() in others]
-        assert len(readers) == 2
-        for each in readers:
-            each.kill()
-        await_end(readers)
-        stage(store, [("guruguha.org", each) for each in pages])
-        store.send_staged()
-        wait_until_done(store, on_poll=lambda *_: check())
-    assert Pipeline(store).rows("SELECT count(*) FROM krithis") == [(len(pages),)]
 
 
 def test_known_bytes_are_the_document_that_they_were_however_many_files_come_before_them(store, pages):

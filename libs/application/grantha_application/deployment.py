@@ -3,16 +3,15 @@
 import getpass
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from uuid import uuid4
 
 from grantha_application.interruption import reporting_interruption
 from grantha_application.notices import tell
-from grantha_application.processes import is_large, spread_over_cores
+from grantha_application.processes import cores, is_worth_spreading, spread_over_cores
 from grantha_application.services import all_services
-from grantha_application.spares import Spares
 from grantha_application.upgrading import opened
 from grantha_catalogue.queries import operations
 from grantha_catalogue.queries.catalogue import Catalogue
@@ -35,7 +34,6 @@ Watcher = Callable[[Catalogue, str, dict[str, int]], None]
 class Deployment:
     store: Store
     services: Callable[[], Sequence[type[Service]]] = field(default=all_services)
-    spares: Spares = field(default_factory=Spares, kw_only=True)
     is_scratch: bool = field(default=False, kw_only=True)
     """A dry run's copy, of which nothing is kept."""
 
@@ -54,14 +52,14 @@ class Deployment:
     ) -> str:
         """Append the events, wait until all that follows has happened, and return their correlation id.
 
-        On Kafka the deployed services do the work. Embedded, they run here, and also finish
-        whatever an interrupted command left, short of fetching the rest of its batch.
+        On Kafka the deployed services do the work. With the embedded log this command runs them. They then
+        also finish what an interrupted command left, except that they don't wait for its remaining fetches.
         If this is interrupted, it says whether the request was recorded, and then gives the `advice`.
         """
         is_embedded = not self.store.settings.kafka_bootstrap
         correlation_id = correlation_id or str(uuid4())
         self.store.check_attached()
-        is_spread = self.services is all_services and (self.spares.are_serving or is_large(payloads))
+        is_spread = self.services is all_services and is_worth_spreading(payloads)
         reporting = reporting_interruption(self.store, payloads, correlation_id, advice)
         with (
             nullcontext() if self.is_scratch else reporting,
@@ -77,7 +75,7 @@ class Deployment:
             try:
                 wait_until_done(self.store, correlation_id, poll, schema=RECORDER)
             except KeyboardInterrupt:
-                if is_embedded and not (is_spread and self.spares.services):  # those are stopped at once
+                if is_embedded and not is_spread:  # child processes are killed at once
                     tell("Finishing the document in hand. Another Ctrl-C stops at once.")
                 raise
             if is_embedded:
@@ -88,7 +86,7 @@ class Deployment:
 
     def _running(self, is_spread: bool) -> AbstractContextManager[Callable[[], None]]:
         if is_spread:
-            return spread_over_cores(self.store, self.spares)
+            return spread_over_cores(self.store, cores())
         return self.store.running(self.services())
 
     def dead_letters(self, correlation_id: str) -> list[str]:
@@ -102,13 +100,12 @@ class Deployment:
 
 
 @contextmanager
-def deployment(settings: Settings | None = None, *, spares: Spares | None = None) -> Iterator[Deployment]:
-    with opened(settings or Settings()) as store, closing(spares or Spares()) as own:
+def deployment(settings: Settings | None = None) -> Iterator[Deployment]:
+    with opened(settings or Settings()) as store:
         with store.connect(RECORDER) as db:
             migrate(db, RECORDER, "grantha_projector")
-        own.serve(store)  # so that they connect while the files are taken in
         with store.blobs.together():
-            yield Deployment(store, spares=own)
+            yield Deployment(store)
 
 
 def sign(author: str | None = None, reason: str | None = None) -> Signature:

@@ -1,62 +1,93 @@
-"""The embedded services. For a large import they run in other processes, so that every core works."""
+"""For a large import, the embedded services run in child processes, so that every core works."""
 
-import subprocess
+import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from multiprocessing.connection import Connection
 
-from grantha_application.services import all_services
-from grantha_application.spares import LARGE_BYTES, Spares
+from pydantic import SecretStr
+
+from grantha_application.services import service_class
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
-from grantha_runtime.children import kill_group
-from grantha_runtime.errors import Misconfigured
-from grantha_runtime.operations.tidying import tidy
-from grantha_runtime.store.opening import ServiceFailed, Store
+from grantha_runtime.children import Child
+from grantha_runtime.settings import Settings
+from grantha_runtime.store.opening import ServiceFailed, Store, join_store
+from grantha_runtime.telemetry.logs import configure_logging
+from grantha_runtime.telemetry.tracing import flush_traces
+
+LARGE_BYTES = 2**20
+"""A smaller import is through the pipeline before another process has started."""
+_AFTER_READING = ("voter", "resolver", "curator", "enricher", "projector")
+"""They are dealt out to the processes in turn."""
+_MOST_READERS = 4
+_SECONDS_TO_STOP = 3
+_SECONDS_BETWEEN_CHECKS = 0.1
 
 
-def is_large(payloads: Sequence[Payload]) -> bool:
+def cores() -> int:
+    return os.cpu_count() or 1
+
+
+def is_worth_spreading(payloads: Sequence[Payload]) -> bool:
     uploads = (each.upload for each in payloads if isinstance(each, ImportRequested))
-    return sum(upload.size for upload in uploads if upload) >= LARGE_BYTES
+    return cores() > 1 and sum(upload.size for upload in uploads if upload) >= LARGE_BYTES
+
+
+def shares_of(cores: int) -> list[list[str]]:
+    """The services of each process. The extractors can share one, since each reads in a child of its own."""
+    count = min(cores, len(_AFTER_READING))
+    shares = [list(_AFTER_READING[first::count]) for first in range(count)]
+    shares[-1] += ["fetcher", *["extractor"] * min(cores, _MOST_READERS)]
+    return shares
 
 
 @contextmanager
-def spread_over_cores(store: Store, spares: Spares) -> Iterator[Callable[[], None]]:
-    """As `store.running` with every service."""
-    spares.start()
-    spares.serve(store)
+def spread_over_cores(store: Store, cores: int) -> Iterator[Callable[[], None]]:
+    """Run every service. Like `store.running`, this gives a check that raises once one of them has failed.
+
+    After an exception the processes are killed at once. What a service has in hand is one transaction,
+    so the next command does it again.
+    """
+    settings = store.settings.model_copy(update={"database_url": SecretStr(store.database_url)})
     with ExitStack() as stack:
-        checks = [stack.enter_context(_serving(child)) for child in spares.taken()]
-        if not checks:  # there is one core
-            checks.append(stack.enter_context(store.running(all_services())))
+        children = {
+            stack.enter_context(closing(Child(_serve, settings, names))): names for names in shares_of(cores)
+        }
 
         def check() -> None:
-            for each in checks:
-                each()
+            for child, names in children.items():
+                if child.connection.poll():
+                    raise _failure_of(child, names)
 
         yield check
-    with store.connect() as db:
-        tidy(db)
+        for child in children:
+            with suppress(ConnectionError):
+                child.connection.send("stop")
+        for child in children:
+            child.connection.poll(_SECONDS_TO_STOP)
 
 
-@contextmanager
-def _serving(child: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
-    """Its services end when its input does, so however this process ends."""
-    with child:
-
-        def check() -> None:
-            if child.poll() is not None and child.stdout:
-                kill_group(child.pid)
-                said = child.stdout.read().decode(errors="replace").strip()
-                failure = Misconfigured if said and child.returncode == 2 else ServiceFailed
-                raise failure(said or stopped("services", child.returncode))
-
-        try:
-            yield check
-        except BaseException:
-            kill_group(child.pid)
-            raise
-
-
-def stopped(whose: str, status: int) -> str:
+def _failure_of(child: Child, names: Sequence[str]) -> Exception:
+    with suppress(EOFError, ConnectionError):
+        failure: Exception = child.connection.recv()
+        return failure
+    child.close()
+    status = child.status or 0
     how = f"was killed by signal {-status}" if status < 0 else f"has stopped with exit status {status}"
-    return f"The process of the {whose} {how}. Nothing is lost: run the command again."
+    whose = ", ".join(dict.fromkeys(names))
+    return ServiceFailed(f"The process of the {whose} {how}. Nothing is lost: run the command again.")
+
+
+def _serve(parent: Connection, settings: Settings, names: Sequence[str]) -> None:
+    """In the child: run the services until the parent says to stop. Answer with their failure, or None."""
+    configure_logging(settings.log_level or "error")
+    failure = None
+    try:
+        with join_store(settings) as store, store.running([service_class(name) for name in names]) as check:
+            while not parent.poll(_SECONDS_BETWEEN_CHECKS):
+                check()
+    except Exception as error:
+        failure = error
+    flush_traces()
+    parent.send(failure)

@@ -1,23 +1,83 @@
-"""Child processes, each in a group of its own, so that it can be ended with all that it started."""
+"""The one way to run a Python function in another process.
 
+A child is a fresh interpreter, so nothing here needs `fork`. `multiprocessing.Process` is not used, because
+without `fork` it runs the caller's main script again, and users' scripts need no `if __name__` guard.
+"""
+
+import fcntl
 import os
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from multiprocessing.connection import Connection, Pipe
+from threading import Thread
 
 
-def start_module(module: str, *arguments: object, **options: Any) -> subprocess.Popen[bytes]:
-    """It imports from where this process does, and never from the working folder."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *map(str, arguments)],
-        process_group=0,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        **options,
-    )
+class Child:
+    """Runs `function(connection, *arguments)`. The function and its arguments must pickle.
+
+    The child leads a process group, so whatever it starts (Tesseract, for example) ends with it, and Ctrl-C
+    at the terminal reaches only the parent. The group also ends when the parent does, even by SIGKILL.
+    """
+
+    def __init__(self, function: Callable[..., object], *arguments: object, is_quiet: bool = False) -> None:
+        """The child's standard output is discarded. If it `is_quiet`, so is its standard error."""
+        self.connection, theirs = Pipe()
+        lifeline, self._lifeline = Pipe(duplex=False)
+        with theirs, lifeline:
+            ends = theirs.fileno(), lifeline.fileno()
+            self._process = subprocess.Popen(
+                # It imports from where this process does, and never from the working folder.
+                [sys.executable, "-P", "-m", __name__, *map(str, ends)],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL if is_quiet else None,
+                pass_fds=ends,
+                process_group=0,
+            )
+        with suppress(ConnectionError):  # a child that has died already is noticed by whoever reads from it
+            self.connection.send((function, arguments))
+
+    @property
+    def status(self) -> int | None:
+        """The exit status, or None while the child runs. It is -9 for one that signal 9 killed."""
+        return self._process.poll()
+
+    def close(self) -> None:
+        """Kill the child and all that it started."""
+        if not self.connection.closed:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            self.connection.close()
+            self._lifeline.close()
 
 
-def kill_group(pid: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(pid, signal.SIGKILL)
+def _end_with_parent(lifeline: int) -> None:
+    """Nothing is written to the lifeline. However the parent ends, its end of that pipe closes."""
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":
+        # The thread needs the GIL, which a parser that hangs in C never gives up. So the kernel is also
+        # asked to send the group a fatal SIGIO when the pipe closes.
+        signal.signal(signal.SIGIO, signal.SIG_DFL)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _run(connection: Connection, lifeline: int) -> None:
+    _end_with_parent(lifeline)
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        function, arguments = connection.recv()
+        function(connection, *arguments)
+
+
+if __name__ == "__main__":
+    _run(Connection(int(sys.argv[1])), int(sys.argv[2]))

@@ -16,7 +16,6 @@ from grantha_extractor.songs.assembly import assemble
 from grantha_extractor.songs.records import Origin
 from grantha_extractor.text.lines import Passage
 from grantha_extractor.text.swaras import closes_a_cycle
-from grantha_runtime.collecting import seldom_collecting
 
 
 class Extraction(NamedTuple):
@@ -28,7 +27,6 @@ class Extraction(NamedTuple):
     """The document's text, if it gave no record."""
 
 
-@seldom_collecting()
 def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extraction:
     source, passages = passages_of(document, rules, settings)
     origin = Origin(document.url, source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))

@@ -12,7 +12,6 @@ import typer
 from grantha_application.deployment import deployment, sign
 from grantha_application.files import uri_of
 from grantha_application.requests.imports import Intake
-from grantha_application.spares import spares_of_the_command
 from grantha_cli.deciding import Author
 from grantha_cli.importing import Wait, run_batch
 from grantha_cli.inputs import (
@@ -55,7 +54,7 @@ def import_documents(
         for skipped in intake.skipped:
             complain(f"{skipped.place}: {skipped.reason}")
         raise typer.Exit(int(any(skipped.failed for skipped in intake.skipped)))
-    with deployment(spares=spares_of_the_command()) as deployed:
+    with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             intake = Intake(deployed.store.blobs.put, source, pages, columns=mapped, catalogue=catalogue)
             _taken_in(names, intake)

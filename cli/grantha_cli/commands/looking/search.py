@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from grantha_cli.head_start import database_starting
+from grantha_application.deployment import deployment
+from grantha_catalogue.search import finding
 from grantha_cli.terminal import complain, say, table
 
 app = typer.Typer()
@@ -17,14 +18,10 @@ def search(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """Find krithis by title or by any line."""
-    with database_starting():
-        from grantha_application.deployment import deployment
-        from grantha_catalogue.search import finding as searching
-
-        if len(query := " ".join(words)) > searching.LONGEST_QUERY:
-            raise typer.BadParameter(f"give at most {searching.LONGEST_QUERY} characters; one line is enough")
-        with deployment() as deployed, deployed.catalogue() as catalogue:
-            found = searching.search(catalogue, query, limit=limit)
+    if len(query := " ".join(words)) > finding.LONGEST_QUERY:
+        raise typer.BadParameter(f"give at most {finding.LONGEST_QUERY} characters; one line is enough")
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        found = finding.search(catalogue, query, limit=limit)
     if not found.items:
         return complain("No krithi has those words.")
     if as_json:

@@ -1,14 +1,14 @@
 """The ACLs that the services need."""
 
-import json
-import os
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
 from typing import Any
 
 from confluent_kafka import KafkaError, KafkaException, TopicCollection
 from confluent_kafka.admin import AclOperation, AdminClient
+
+from grantha_runtime.children import Child
 
 REFUSALS = (
     KafkaError.TOPIC_AUTHORIZATION_FAILED,
@@ -23,17 +23,17 @@ RIGHTS = (
 
 
 def missing_rights(config: dict[str, Any], topics: Sequence[str], groups: Sequence[str]) -> list[str]:
-    """Asked in a process of its own, since librdkafka aborts if a group's coordinator is lost meanwhile.
+    """A child process asks, since librdkafka aborts if a group's coordinator is lost meanwhile.
 
-    See confluentinc/librdkafka#4605. A failure says nothing of rights.
+    See confluentinc/librdkafka#4605. If the child dies, only what it had found by then is reported.
     """
-    faults = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
-        input=json.dumps([config, topics, groups]),
-        capture_output=True,
-        text=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-    ).stdout.splitlines()
+    faults = []
+    with (
+        closing(Child(_report, config, topics, groups, is_quiet=True)) as child,
+        suppress(EOFError, ConnectionError),
+    ):
+        while True:
+            faults.append(child.connection.recv())
     return (
         [f"Kafka doesn't allow {', '.join(faults[:4])}{' and more' * (len(faults) > 4)}. {RIGHTS}"]
         if faults
@@ -61,7 +61,6 @@ def _faults(admin: AdminClient, topics: list[str], groups: list[str]) -> Iterato
             yield from (f"{each.name.title()} on the {kind} {name}" for each in lacking)
 
 
-if __name__ == "__main__":
-    settings, *asked = json.load(sys.stdin)
-    for fault in _faults(AdminClient(settings), *asked):
-        print(fault, flush=True)
+def _report(parent: Connection, config: dict[str, Any], topics: Sequence[str], groups: Sequence[str]) -> None:
+    for fault in _faults(AdminClient(config), list(topics), list(groups)):
+        parent.send(fault)

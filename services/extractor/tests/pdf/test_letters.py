@@ -1,7 +1,6 @@
 import pymupdf
 import pytest
 
-from grantha_extractor.formats.pdf import spans
 from grantha_extractor.formats.pdf.fonts import Fonts
 from grantha_extractor.formats.pdf.text_layer import printed_page
 from services.extractor.tests.pdf.helpers import (
@@ -118,12 +117,3 @@ def test_a_page_that_is_only_shown_turned_is_read_as_it_was_set(rotation):
     upright = printed_page(pdf[0], Fonts(pdf))
     pdf[0].set_rotation(rotation)
     assert printed_page(pdf[0], Fonts(pdf)) == upright
-
-
-@pytest.mark.parametrize("has_device", [True, False])
-def test_the_quick_trace_is_that_of_pymupdf(monkeypatch, has_device):
-    if not has_device:
-        monkeypatch.setattr(spans, "_new_trace_device", None)
-    page = pymupdf.open(stream=with_krithi(Press()).pdf())[0]
-    page.set_cropbox(pymupdf.Rect(10, 20, 500, 700))
-    assert spans.upright_traces(page) == page.get_texttrace() != []

@@ -44,7 +44,7 @@ def test_one_child_serves_many_calls_and_outlives_an_error(sandbox):
 
 
 def test_a_crash_fails_one_call(sandbox):
-    with pytest.raises(Unreadable, match="crashed"):
+    with pytest.raises(Unreadable, match=r"crashed on it \(exit status -9\)"):
         sandbox.call(signal.raise_signal, signal.SIGKILL, seconds=60)
     assert sandbox.call(abs, -1, seconds=60) == 1
 
@@ -57,31 +57,21 @@ def test_a_hang_fails_one_call_and_its_process_is_ended(sandbox):
     assert sandbox.call(abs, -1, seconds=60) == 1
 
 
-@pytest.mark.parametrize(
-    ("call", "said"),
-    [
-        ("signal.raise_signal, 9, seconds=60", "exit status -9"),
-        ("signal.pause, seconds=0.1", "took over 0.1 s"),
-    ],
-)
-def test_a_child_that_was_forked_ahead_is_silent_and_fails_one_call_likewise(call, said):
-    program = f"""if True:
-        import os, signal
-        from grantha_extractor.sandbox import Sandbox, Unreadable, fork_ahead
-        os.environ["SEEN"] = "by a fork"
-        fork_ahead()
-        del os.environ["SEEN"]
-        sandbox = Sandbox()
-        sandbox.call(os.write, 1, b"chatter", seconds=60)
-        print(sandbox.call(os.getenv, "SEEN", seconds=60))
-        try:
-            sandbox.call({call})
-        except Unreadable as error:
-            print(error)
-        print(sandbox.call(os.getenv, "SEEN", seconds=60))"""
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    before, failure, after = ran.stdout.splitlines()
-    assert (before, after) == ("by a fork", "None") and said in failure
+def test_a_script_without_a_main_guard_runs_once_and_hears_no_chatter(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import os; from grantha_extractor.sandbox import Sandbox\n"
+        "open('runs', 'a').write('once')\n"
+        "print(Sandbox().call(os.write, 1, b'chatter', seconds=60))"
+    )
+    ran = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True, cwd=tmp_path)
+    assert (ran.stdout, ran.stderr, (tmp_path / "runs").read_text()) == ("7\n", "", "once")
+
+
+def test_a_program_that_the_child_started_ends_with_it(sandbox):
+    program = int(sandbox.call(subprocess.getoutput, "sleep 60 >/dev/null 2>&1 & echo $!", seconds=60))
+    sandbox.close()
+    assert has_ended(program)
 
 
 def test_a_child_that_was_lost_between_calls_costs_no_call(sandbox):

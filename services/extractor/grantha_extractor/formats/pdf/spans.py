@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pymupdf
-from pymupdf import mupdf
 
 from grantha_extractor.formats.pdf.actual_text import spelt_traces
 from grantha_extractor.formats.pdf.fonts import Fonts
@@ -19,10 +18,6 @@ Tracer = Callable[[pymupdf.Page], list[dict[str, Any]]]
 _INVISIBLE = 3
 _ROTATIONS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _INDIC_OR_UNMAPPED = re.compile("[\u0900-\u0d7f\ufffd]")
-_BEFORE_INDIC = [chr(code) for code in range(0x900)]
-_IDENTITY, _COOKIE = mupdf.FzMatrix(), mupdf.FzCookie()
-_new_trace_device = getattr(getattr(pymupdf, "extra", None), "JM_new_texttrace_device", None)
-"""PyMuPDF doesn't promise to keep it."""
 
 
 class Span(NamedTuple):
@@ -44,8 +39,6 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
             texts = [trace["spelling"]]
         elif table := tables[font] if font in tables else tables.setdefault(font, fonts.velthuis(page, font)):
             texts = [table[glyph[1]] for glyph in glyphs]
-        elif plain := _before_indic(glyphs):
-            texts = plain
         elif _INDIC_OR_UNMAPPED.search(texts := "".join([chr(glyph[0]) for glyph in glyphs])):
             if may_be_spelt and b"/ActualText" in page.read_contents():
                 return spans_of(page, fonts, spelt_traces)
@@ -55,26 +48,6 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
             texts = fonts.lost.marked(font, texts, [glyph[1] for glyph in glyphs])
         spans.append(Span(texts, glyphs, trace["size"], trace["flags"] & pymupdf.TEXT_FONT_BOLD != 0))
     return spans
-
-
-def _before_indic(glyphs: Sequence[Glyph]) -> list[str] | None:
-    """Their characters, if all come before the Indic blocks. A table is quicker than `chr` and a search."""
-    try:
-        return [_BEFORE_INDIC[glyph[0]] for glyph in glyphs]
-    except IndexError:
-        return None
-
-
-def upright_traces(page: pymupdf.Page) -> list[dict[str, Any]]:
-    """`get_texttrace` for a page that has no rotation, less its preparations, which cost a tenth."""
-    traces: list[dict[str, Any]]
-    if _new_trace_device:
-        device = _new_trace_device(traces := [])
-        mupdf.fz_run_page(page.this, device, _IDENTITY, _COOKIE)
-        mupdf.fz_close_device(device)
-    else:
-        traces = page.get_texttrace()
-    return traces
 
 
 def _level_traces(page: pymupdf.Page, tracer: Tracer) -> list[dict[str, Any]]:
