@@ -16,6 +16,7 @@ from pydantic import SecretStr
 from grantha_application.deployment import Deployment
 from grantha_application.requests.imports import open_batch
 from grantha_application.services import all_services
+from grantha_application.upgrading import opened
 from grantha_cli.importing import run_batch
 from grantha_contracts.events.batches import BatchCancelled
 from grantha_contracts.events.fetching import ImportRequested
@@ -194,7 +195,7 @@ def test_a_lost_private_database_is_noticed_and_a_backup_restores_it(tmp_path):
 
 def test_a_released_home_that_lost_its_database_is_noticed(tmp_path):
     shutil.copytree(RELEASED / "1/blobs", tmp_path / "blobs")
-    with pytest.raises(LostLog), open_store(private(tmp_path)):
+    with pytest.raises(LostLog), opened(private(tmp_path)):
         pass
 
 
@@ -202,7 +203,7 @@ def test_an_emptied_database_at_a_url_is_noticed(store):
     upload(store, b"a song")
     with store.connect() as db:
         db.execute("DROP SCHEMA runtime, log CASCADE")
-    with pytest.raises(LostLog), open_store(store.settings):
+    with pytest.raises(LostLog), opened(store.settings):
         pass
 
 

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 import subprocess
 from itertools import islice
 
@@ -11,7 +10,6 @@ from playwright.sync_api import expect
 
 from grantha_runtime.operations.backup import snapshot
 from grantha_runtime.settings import Settings
-from grantha_runtime.storage.packing import unpacked
 from grantha_runtime.store.opening import open_store
 from tests.support.browsing import press, sign_in
 from tests.support.command import Grantha
@@ -156,9 +154,7 @@ def test_after_an_erasure_no_line_of_that_source_is_anywhere(kind, request, stor
 
     with open_store(new.settings) as restored:
         dump = subprocess.run(["pg_dump", restored.database_url], capture_output=True, check=True).stdout
-        rows = [bytes.fromhex(each.decode()) for each in re.findall(rb"\\x(28b52ffd[0-9a-f]+)", dump)]
-        assert rows
-        held = [dump, *unpacked(rows), *(message.value for message in snapshot(restored.log))]
+        held = [dump, *(message.value for message in snapshot(restored.log))]
     for folder in (tmp_path / "again", tmp_path / "new"):
         files = (path for path in folder.rglob("*") if path.is_file())
         held += [gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in files]

@@ -13,10 +13,11 @@ from grantha_contracts.envelope import parse_event
 from grantha_contracts.events.batches import BatchOpened
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import RECORDER, TOPIC_OF
+from grantha_runtime.delivery import ledger
 from grantha_runtime.delivery.effects import Effects
+from grantha_runtime.delivery.sequence import last_request_time
 from grantha_runtime.errors import Unavailable
 from grantha_runtime.service import AnyEvent
-from grantha_runtime.storage.database import scalar
 from grantha_runtime.store.opening import Store
 
 
@@ -26,7 +27,7 @@ def reporting_interruption(
 ) -> Iterator[None]:
     """The `advice` is given if there is something to go on with."""
     with store.connect() as db:
-        since = scalar(db, "SELECT at FROM runtime.last_request")
+        since = last_request_time(db)
     try:
         yield
     except (KeyboardInterrupt, SystemExit):
@@ -60,8 +61,7 @@ def _state(
 def _recorded(store: Store, payload: Payload, correlation_id: str, since: datetime) -> AnyEvent | None:
     """The outbox is read first, since an event moves from there to the log."""
     with store.connect() as db:
-        query = "SELECT message FROM runtime.outbox WHERE correlation_id = %s ORDER BY id"
-        unsent = [message for (message,) in db.execute(query, [correlation_id])]
+        unsent = ledger.unsent(db, correlation_id)
     logged = (message.value for message in store.log.read([TOPIC_OF[payload.TYPE]]))
     for message in chain(unsent, logged):
         with suppress(ValueError):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from grantha_application.notices import tell
 from grantha_application.services import all_services
 from grantha_runtime.errors import Misconfigured
+from grantha_runtime.operations.history import UnreadableEvent
 from grantha_runtime.operations.rebuild_all import rebuild_all
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.database import lock
@@ -45,4 +46,10 @@ def upgrade_if_due(store: Store) -> None:
             store.check_own_log(own)
             check_log_is_whole(own, store.log)  # or the rebuild would drop what only the tables still have
             tell("Upgrading: the tables are rebuilt from the log, once.")
-            rebuild_all(store, all_services())
+            try:
+                rebuild_all(store, all_services())
+            except UnreadableEvent as error:
+                raise Misconfigured(
+                    f"{error.finding}\nThe upgrade is not finished, and nothing is lost. To finish it "
+                    f"without that event, run `grantha rebuild --all --skip {error.event_id}`."
+                ) from error

@@ -7,7 +7,6 @@ from grantha_contracts.events.batches import BatchCancelled, BatchEvent, BatchPa
 from grantha_contracts.model import Model
 from grantha_runtime.delivery import jobs
 from grantha_runtime.delivery.latest import Latest
-from grantha_runtime.delivery.reading_ahead import reading_ahead
 from grantha_runtime.service import AnyEvent, NotYet, payloads
 from grantha_runtime.storage.database import Db, lock
 
@@ -47,7 +46,7 @@ def is_cancelled(db: Db, service: str, event: AnyEvent) -> bool:
     if (order := _order(db, batch_id)) != "pause":
         return order == "cancel"
     # The job came after the pause. Under the lock that a resume takes, so that none is parked after one.
-    with db.transaction(), reading_ahead(()):
+    with db.transaction():
         lock(db, f"{service}/{batch_id}")
         if _order(db, batch_id) == "pause":
             jobs.park(db, service, batch_id)

@@ -8,7 +8,6 @@ import pytest
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.fetching import FetchFailed, ImportRequested
 from grantha_contracts.events.operations import EventDeadLettered, InputsHandled, RetryRequested
-from grantha_contracts.topics import SUBMITTER
 from grantha_runtime.delivery import ledger
 from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.log import Message
@@ -219,32 +218,15 @@ def test_outputs_name_their_cause_and_a_receipt_follows_them(store):
     ]
 
 
-def test_what_the_first_release_left_in_an_embedded_outbox_goes_before_what_is_new(store):
-    store.check_attached()
-    with store.connect() as db:
-        ledger.send(db, SUBMITTER, [new_event(requests("left")[0], "c")], 10**6)
-    run(store, tally(), requests("new"))
-    assert answers(store) == ["left", "new"]
-
-
-def test_a_program_may_still_send_through_an_embedded_outbox(store):
-    with store.running([tally()]), store.connect() as db:
-        ledger.send(db, SUBMITTER, [new_event(requests("staged")[0], "c")], 10**6)
-        store.send_staged()
-        eventually(lambda: answers(store))
-        ledger.send(db, "fetcher", [new_event(requests("relayed")[0], "c")], 10**6)
-        eventually(lambda: answers(store) == ["staged", "relayed"])
-
-
 def test_the_outbox_of_a_database_that_belongs_to_kafka_is_not_emptied_into_an_embedded_log(kafka_settings):
     with open_store(kafka_settings) as store:
         store.check_attached()
-        store.stage(requests("a"))
+        correlation_id = store.stage(requests("a"))
     with open_store(kafka_settings.model_copy(update={"kafka_bootstrap": None})) as mistaken:
         with pytest.raises(Misconfigured, match="belongs to the log"):
             mistaken.check_attached()
         with mistaken.connect() as db:
-            assert ledger.senders(db) == [SUBMITTER]
+            assert len(ledger.unsent(db, correlation_id)) == 1
 
 
 def test_a_wait_that_stalls_names_the_service(settings):

@@ -27,7 +27,6 @@ from grantha_pipeline import gemini
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
 from grantha_runtime.storage.database import Db
-from grantha_runtime.storage.packing import unpacked
 
 
 class _Proposed(Model):
@@ -36,7 +35,7 @@ class _Proposed(Model):
 
 
 _LONGEST = 50_000
-_KRITHIS = Latest("krithis", _Proposed, is_read_back=True)
+_KRITHIS = Latest("krithis", _Proposed)
 _ENRICHMENTS = Latest("enrichments", LastEnrichment)
 _TEMPLES = Latest("temples", Temple)
 _ADVICE = Latest("advice", AdviceGiven)
@@ -158,4 +157,4 @@ def _temples(db: Db) -> Temples:
 
 @lru_cache(1)
 def _table(defined: tuple[bytes, ...]) -> Temples:
-    return Temples(temples_with(map(Temple.model_validate_json, unpacked(defined))))
+    return Temples(temples_with(map(Temple.model_validate_json, defined)))

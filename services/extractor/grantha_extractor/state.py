@@ -14,10 +14,8 @@ from grantha_contracts.model import Model
 from grantha_extractor.sameness import SongSketch
 from grantha_extractor.witnesses import Known, fingerprint
 from grantha_runtime.delivery.latest import Latest
-from grantha_runtime.delivery.reading_ahead import rows_by_key
 from grantha_runtime.service import AnyEvent, payloads
-from grantha_runtime.storage.database import Db, columns_of
-from grantha_runtime.storage.packing import packed, unpacked
+from grantha_runtime.storage.database import Db, columns_of, scalar
 
 
 class LastRun(Model):
@@ -35,11 +33,10 @@ MOVES = Latest("moves", DocumentMoved)
 
 def record(db: Db, events: Sequence[AnyEvent]) -> None:
     if fetched := payloads(events, SourceFetched):
-        bodies = packed(db, (each.model_dump_json().encode() for each in fetched))
         db.execute(
             """INSERT INTO fetches SELECT * FROM unnest(%b::text[], %b::bigint[], %b::bytea[])
                ON CONFLICT DO NOTHING""",
-            [*columns_of((each.document_id, each.version) for each in fetched), bodies],
+            columns_of((each.document_id, each.version, each.model_dump_json().encode()) for each in fetched),
         )
     if cancelled := payloads(events, ExtractionCancelled):
         db.execute(
@@ -110,10 +107,8 @@ def _record_readings(db: Db, readings: Sequence[KrithiExtracted]) -> None:
 
 
 def fetches(db: Db, document_id: str) -> list[SourceFetched]:
-    rows = rows_by_key(
-        db, "SELECT document_id, body FROM wanted_fetches WHERE document_id = ANY(%s)", [document_id]
-    )
-    return [SourceFetched.model_validate_json(body) for body in unpacked(body for _, body in rows)]
+    rows = db.execute("SELECT body FROM wanted_fetches WHERE document_id = %s", [document_id], binary=True)
+    return [SourceFetched.model_validate_json(body) for (body,) in rows]
 
 
 def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
@@ -127,24 +122,23 @@ def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
 
 def known_witnesses(db: Db, document_id: str, only_bytes: str | None = None) -> dict[str, Known]:
     """The withdrawn ones too. `only_bytes` is the document's checksum, if it has only ever had one."""
-    query = """SELECT document_id, id, coalesce(title, ''), coalesce(opening, ''), coalesce(first_page, 0),
+    query = """SELECT id, coalesce(title, ''), coalesce(opening, ''), coalesce(first_page, 0),
                       checksum, fingerprint, version > withdrawn_in
-               FROM witnesses WHERE document_id = ANY(%s) ORDER BY id"""
+               FROM witnesses WHERE document_id = %s ORDER BY id"""
     return {
         id: Known(SongSketch(title, lyric, page, checksum or only_bytes), *said)
-        for _, id, title, lyric, page, checksum, *said in rows_by_key(db, query, [document_id])
+        for id, title, lyric, page, checksum, *said in db.execute(query, [document_id])
     }
 
 
 def filed_under(db: Db, document_id: str) -> str | None:
-    rows = rows_by_key(db, "SELECT key, source_name FROM filings WHERE key = ANY(%s)", [document_id])
-    return next((source_name for _, source_name in rows), None)
+    source_name: str | None = scalar(db, "SELECT source_name FROM filings WHERE key = %s", [document_id])
+    return source_name
 
 
 def next_version(db: Db, document_id: str) -> int:
-    """Past the witnesses' too: a rebuild may find part of a run in the log without its end."""
-    query = """SELECT key, max(version) FROM (
-                   SELECT key, version FROM runs
-                   UNION ALL SELECT document_id, greatest(version, withdrawn_in) FROM witnesses) AS said
-               WHERE key = ANY(%s) GROUP BY key"""
-    return 1 + max((version for _, version in rows_by_key(db, query, [document_id])), default=0)
+    """The witnesses' versions count too: a rebuild may find part of a run in the log without its end."""
+    query = """SELECT greatest(
+                   (SELECT version FROM runs WHERE key = %s),
+                   (SELECT max(greatest(version, withdrawn_in)) FROM witnesses WHERE document_id = %s))"""
+    return 1 + (scalar(db, query, [document_id, document_id]) or 0)

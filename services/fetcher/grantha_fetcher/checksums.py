@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from grantha_carnatic.documents.pages import NO_PAGES, Pages
 from grantha_contracts.events.fetching import ERASED, Blob, FetchCancelled, SourceFetched
 from grantha_fetcher.failures import NotFetched
-from grantha_runtime.delivery.reading_ahead import rows_by_key
 from grantha_runtime.service import AnyEvent, payloads
-from grantha_runtime.storage.database import Db, columns_of
+from grantha_runtime.storage.database import Db, columns_of, scalar
 
 
 def record(db: Db, events: Sequence[AnyEvent]) -> None:
@@ -22,7 +21,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
 
 
 def refuse_erased(db: Db, blob: Blob) -> None:
-    if rows_by_key(db, "SELECT checksum FROM erased WHERE checksum = ANY(%s)", [blob.checksum]):
+    if scalar(db, "SELECT true FROM erased WHERE checksum = %s", [blob.checksum]):
         raise NotFetched(ERASED)
 
 

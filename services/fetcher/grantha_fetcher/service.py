@@ -22,7 +22,6 @@ from grantha_fetcher.settings import FetcherSettings
 from grantha_fetcher.visit import Visit, note_robots
 from grantha_pipeline.batches import is_cancelled, park_or_wake_jobs, record_batches
 from grantha_runtime.delivery.latest import Latest
-from grantha_runtime.delivery.reading_ahead import rows_by_key
 from grantha_runtime.service import AnyEvent, Finish, NotYet, Service, payloads
 from grantha_runtime.storage.database import Db, columns_of, scalar
 
@@ -75,8 +74,8 @@ class Fetcher(Service):
         if is_cancelled(db, self.name, event):
             return [FetchCancelled(document_id=request.document_id)]
         last = _COPIES.one(db, request.document_id)
-        query = "SELECT document_id, version FROM fetches WHERE document_id = ANY(%s)"
-        version = 1 + max((latest for _, latest in rows_by_key(db, query, [event.subject])), default=0)
+        query = "SELECT version FROM fetches WHERE document_id = %s"
+        version = 1 + (scalar(db, query, [request.document_id]) or 0)
 
         def fetch(visit: Visit) -> Sequence[Payload]:
             fetched = documents.fetched(request, last, version, visit, self.blobs)

@@ -7,7 +7,6 @@ from grantha_carnatic.names.reference import Reference, reference_with
 from grantha_contracts.events.judgements import NameDefined, WitnessesJudged
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.storage.database import Db
-from grantha_runtime.storage.packing import unpacked
 
 _DEFINITIONS = Latest("definitions", NameDefined)
 _JUDGEMENTS = Latest("judgements", WitnessesJudged)
@@ -23,12 +22,12 @@ def judge(db: Db, judged: Iterable[WitnessesJudged]) -> None:
 
 def reference(db: Db) -> Reference:
     rows = db.execute('SELECT body FROM definitions ORDER BY version, key COLLATE "C"', binary=True)
-    return _reference(tuple(unpacked(body for (body,) in rows)))
+    return _reference(tuple(body for (body,) in rows))
 
 
 def judgements(db: Db, witness_ids: Iterable[str]) -> list[WitnessesJudged]:
     rows = db.execute("SELECT body FROM judgements WHERE witness_ids && %b::text[]", [list(witness_ids)])
-    return [WitnessesJudged.model_validate_json(body) for body in unpacked(body for (body,) in rows)]
+    return [WitnessesJudged.model_validate_json(body) for (body,) in rows]
 
 
 @lru_cache(maxsize=1)

@@ -7,9 +7,7 @@ from grantha_contracts.record import Witness
 from grantha_resolver.index import terms
 from grantha_resolver.profile import Profile
 from grantha_runtime.service import in_parts
-from grantha_runtime.storage.arrays import array_of
-from grantha_runtime.storage.database import Db, columns_of
-from grantha_runtime.storage.packing import packed, unpacked
+from grantha_runtime.storage.database import Db, array_of, columns_of
 
 _PAGE = 500
 
@@ -17,8 +15,6 @@ _PAGE = 500
 def put(db: Db, extracted: Iterable[KrithiExtracted]) -> None:
     newest = {each.witness.id: each for each in sorted(extracted, key=lambda each: each.version)}
     if newest:
-        found = [each.witness for each in newest.values()]
-        bodies = packed(db, (each.model_dump_json().encode() for each in found))
         db.execute(
             """INSERT INTO witnesses AS kept
                SELECT id, version, document_id, body, profile, terms::bigint[]
@@ -29,8 +25,8 @@ def put(db: Db, extracted: Iterable[KrithiExtracted]) -> None:
                    terms = excluded.terms
                WHERE excluded.version > kept.version""",
             columns_of(
-                (each.witness.id, each.version, each.document_id, body, *derived)
-                for each, body, derived in zip(newest.values(), bodies, _derived(db, found), strict=True)
+                (key, each.version, each.document_id, _json(each.witness), *_derived(each.witness))
+                for key, each in newest.items()
             ),
         )
 
@@ -63,9 +59,7 @@ def reindex(db: Db, witness_ids: Sequence[str]) -> None:
                    FROM unnest(%b::text[], %b::bytea[], %b::text[]) AS given (id, profile, terms)
                    WHERE kept.id = given.id
                      AND (kept.profile, kept.terms) <> (given.profile, given.terms::bigint[])""",
-                columns_of(
-                    (each.id, *derived) for each, derived in zip(found, _derived(db, found), strict=True)
-                ),
+                columns_of((each.id, *_derived(each)) for each in found),
             )
 
 
@@ -105,11 +99,14 @@ def pages(witness_ids: Iterable[str]) -> Iterator[list[str]]:
 
 def _cells(db: Db, column: str, witness_ids: Iterable[str]) -> list[bytes]:
     query = f"SELECT {column} FROM witnesses WHERE id = ANY(%b::text[])"
-    return unpacked(cell for (cell,) in db.execute(query, [list(witness_ids)], binary=True))
+    return [cell for (cell,) in db.execute(query, [list(witness_ids)], binary=True)]
 
 
-def _derived(db: Db, witnesses: Sequence[Witness]) -> Iterator[tuple[bytes, str]]:
-    """The profile and the terms of each."""
-    made = [Profile.of(each) for each in witnesses]
-    bodies = packed(db, (each.model_dump_json().encode() for each in made))
-    return zip(bodies, (array_of(terms(each)) for each in made), strict=True)
+def _derived(witness: Witness) -> tuple[bytes, str]:
+    """Its profile and its terms, as their columns take them."""
+    profile = Profile.of(witness)
+    return _json(profile), array_of(terms(profile))
+
+
+def _json(value: Witness | Profile) -> bytes:
+    return value.model_dump_json().encode()

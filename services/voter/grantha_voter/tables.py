@@ -30,7 +30,7 @@ class LastVote(Model):
         return cls(version=result.version, digest=hashlib.sha256(substance.encode()).hexdigest())
 
 
-KRITHIS = Latest("krithis", KrithiResolved, is_read_back=True)
+KRITHIS = Latest("krithis", KrithiResolved)
 OVERRIDES = Latest("overrides", VoteOverridden)
 RULINGS = Latest("rulings", RulingMade)
 SAID = Latest("said", LastVote)

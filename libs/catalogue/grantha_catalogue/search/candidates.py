@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.search.keys import grams_of, head_grams
 from grantha_catalogue.search.ranking import Remembered
-from grantha_runtime.storage.arrays import array_of
+from grantha_runtime.storage.database import array_of
 
 RANKED, _ALIKE = 60, 30
 _SHORTEST_LINE = 4  # fewer sounds are in nearly every lyric, so only titles are searched for them

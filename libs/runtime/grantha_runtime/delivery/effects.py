@@ -15,7 +15,6 @@ from grantha_contracts.events.operations import (
 from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import is_for
 from grantha_runtime.delivery import jobs, ledger
-from grantha_runtime.delivery.reading_ahead import reading_ahead
 from grantha_runtime.log import Log
 from grantha_runtime.service import FLUSH, AnyEvent, Finish, Service
 from grantha_runtime.storage.database import Db, lock, lock_all
@@ -61,7 +60,7 @@ class Effects:
 
     def finish_all(self, db: Db, done: Sequence[tuple[jobs.Job, Finish]]) -> None:
         """Jobs of one correlation id, each of another key."""
-        with db.transaction(), reading_ahead([job.event.subject for job, _ in done]):
+        with db.transaction():
             self._lock(db, [job.event for job, _ in done])
             ended = jobs.end_all(db, [job for job, _ in done])
             if own := [(job.event, finish) for job, finish in done if job.id in ended]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from grantha_contracts.envelope import parse_event
 from grantha_runtime.delivery.job_choice import BY_STEPS, LEASE, LEASE_FOLLOWING
-from grantha_runtime.delivery.reading_ahead import reading_ahead
 from grantha_runtime.service import AnyEvent
 from grantha_runtime.storage.database import Db, release_session_lock, scalar
 
@@ -62,11 +61,10 @@ def lease_following(db: Db, service: str, job: Job, most: int) -> Iterator[Itera
     """The next jobs in no lane, for the holder of `job` to do along with it."""
     ids = _choose(db, LEASE_FOLLOWING, service=service, after=job.id, most=most)
     try:
-        query = """SELECT id, message, failures, key FROM runtime.jobs
+        query = """SELECT id, message, failures FROM runtime.jobs
                    WHERE id = ANY(%s) AND not_before <= now() ORDER BY id"""
-        rows = db.execute(query, [ids], binary=True).fetchall() if ids else []
-        with reading_ahead([key for *_, key in rows]):
-            yield (Job(job_id, parse_event(message), failures) for job_id, message, failures, _ in rows)
+        rows = db.execute(query, [ids], binary=True).fetchall()
+        yield (Job(job_id, parse_event(message), failures) for job_id, message, failures in rows)
     finally:
         if ids:
             release_session_lock(db, *(f"job/{job_id}" for job_id in ids))

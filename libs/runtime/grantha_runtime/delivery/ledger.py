@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from grantha_contracts.topics import READERS, RECORDER, TOPIC_OF
 from grantha_runtime.log import InDatabase, Log, Message
 from grantha_runtime.service import AnyEvent
-from grantha_runtime.storage.arrays import ByteaArray, TextArray
-from grantha_runtime.storage.database import Db, hashed, lock, scalar
+from grantha_runtime.storage.database import Db, columns_of, hashed, lock, scalar
 
 _RELAY_BATCH = 500
 _PARKED = """SELECT service || event_id FROM runtime.jobs
@@ -20,24 +19,14 @@ class EventTooLarge(Exception):
 
 def is_in_inbox(service: str, event_id: str) -> str:
     """A condition on two SQL expressions. With EXISTS, the planner would hash the whole inbox."""
-    return f"""coalesce(
-        (SELECT true FROM runtime.short_inbox WHERE entry = runtime.entry_of({service}, {event_id})),
-        (SELECT true FROM runtime.inbox WHERE (service, event_id) = ({service}, {event_id})), false)"""
+    return f"(SELECT true FROM runtime.inbox WHERE (service, event_id) = ({service}, {event_id})) IS TRUE"
 
 
 def admit(db: Db, service: str, event_ids: Iterable[str]) -> set[str]:
     """Enter events in the service's inbox, and return those that are new to it."""
     rows = db.execute(
-        """WITH given AS (
-               SELECT service, id, runtime.entry_of(service, id) AS entry,
-                      (SELECT is_on FROM runtime.packing) AS is_short
-               FROM CAST(%s AS text) AS service, unnest(%b::text[]) AS id),
-           long AS (INSERT INTO runtime.inbox SELECT service, id FROM given WHERE NOT is_short
-                    ON CONFLICT DO NOTHING RETURNING event_id),
-           short AS (INSERT INTO runtime.short_inbox SELECT entry FROM given WHERE is_short
-                     ON CONFLICT DO NOTHING RETURNING entry)
-           SELECT event_id FROM long UNION ALL SELECT id FROM given JOIN short USING (entry)""",
-        [service, TextArray(sorted(set(event_ids)))],
+        "INSERT INTO runtime.inbox SELECT %s, unnest(%b::text[]) ON CONFLICT DO NOTHING RETURNING event_id",
+        [service, sorted(set(event_ids))],
     )
     return {event_id for (event_id,) in rows}
 
@@ -50,12 +39,12 @@ def owe(db: Db, debts: Sequence[tuple[str, str, str]]) -> None:
                SELECT * FROM unnest(%b::text[], %b::text[], %b::text[]) AS debt (service, event_id)
                WHERE NOT {is_in_inbox("debt.service", "debt.event_id")}
                ON CONFLICT DO NOTHING""",
-            [*map(TextArray, zip(*debts, strict=True))],
+            columns_of(debts),
         )
 
 
 def entries(db: Db, service: str, event_ids: Sequence[str]) -> tuple[set[str], set[str]]:
-    """Those that the service owes, and those that came through this ledger at all."""
+    """Two sets: the ids that this service owes, and the ids of all events that this ledger has seen."""
     rows = db.execute(
         f"""SELECT service, event_id FROM runtime.owed
             WHERE service IN (%(own)s, %(all)s) AND event_id = ANY(%(ids)s)
@@ -75,52 +64,46 @@ def reopen(db: Db, service: str, event_id: str, correlation_id: str) -> None:
 def discharge(db: Db, service: str, event_ids: Sequence[str]) -> None:
     db.execute(
         "DELETE FROM runtime.owed WHERE service = %s AND event_id = ANY(%b::text[])",
-        [service, TextArray(event_ids)],
+        [service, list(event_ids)],
     )
 
 
 def forgive(db: Db, service: str) -> None:
-    """All that the service owes, where it will never run."""
+    """Cancel all that the service owes. This is for a store in which it will never run, as in a dry run."""
     db.execute("DELETE FROM runtime.owed WHERE service = %s", [service])
 
 
 def send(db: Db, service: str, events: Sequence[AnyEvent], max_bytes: int, log: Log | None = None) -> None:
     """As part of the caller's transaction: to the log if it is in this database, or else to the outbox."""
-    messages = [event.to_json() for event in events]
+    messages = [Message(TOPIC_OF[event.type], event.subject, event.to_json()) for event in events]
     for event, message in zip(events, messages, strict=True):
         # Refused here, the event takes the state change with it. Refused by the broker, it would not.
-        if len(message) > max_bytes:
+        if len(message.value) > max_bytes:
             raise EventTooLarge(
-                f"{event.type} for {event.subject} is {len(message)} bytes, "
+                f"{event.type} for {event.subject} is {len(message.value)} bytes, "
                 f"past GRANTHA_MAX_EVENT_BYTES ({max_bytes})"
             )
     if isinstance(log, InDatabase):
-        addressed = zip(events, messages, strict=True)
-        log.append_at_commit(
-            db, [Message(TOPIC_OF[event.type], event.subject, it) for event, it in addressed]
-        )
+        log.append_at_commit(db, messages)
     else:
-        _put_in_outbox(db, service, events, messages)
+        db.execute(
+            """INSERT INTO runtime.outbox (service, correlation_id, topic, key, message)
+               SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::text[], %b::bytea[])""",
+            [
+                service,
+                [event.correlationid for event in events],
+                [message.topic for message in messages],
+                [message.key for message in messages],
+                [message.value for message in messages],
+            ],
+        )
     owe(db, [(reader, event.id, event.correlationid) for event in events for reader in READERS[event.type]])
 
 
-def _put_in_outbox(db: Db, service: str, events: Sequence[AnyEvent], messages: Sequence[bytes]) -> None:
-    db.execute(
-        """INSERT INTO runtime.outbox (service, correlation_id, topic, key, message)
-           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::text[], %b::bytea[])""",
-        [
-            service,
-            TextArray(event.correlationid for event in events),
-            TextArray(TOPIC_OF[event.type] for event in events),
-            TextArray(event.subject for event in events),
-            ByteaArray(messages),
-        ],
-    )
-
-
-def senders(db: Db) -> list[str]:
-    """The services with something in their outbox."""
-    return [service for (service,) in db.execute("SELECT DISTINCT service FROM runtime.outbox")]
+def unsent(db: Db, correlation_id: str) -> list[bytes]:
+    """A request's messages that are still in the outbox."""
+    query = "SELECT message FROM runtime.outbox WHERE correlation_id = %s ORDER BY id"
+    return [message for (message,) in db.execute(query, [correlation_id])]
 
 
 def relay(db: Db, log: Log, service: str) -> None:
@@ -151,9 +134,10 @@ def _relay_some(db: Db, log: Log, service: str) -> int:
 
 
 def backlog(db: Db, correlation_id: str | None = None, *, unless_owed_by: str = "") -> dict[str, int]:
-    """Events that each service has yet to handle or send, in one snapshot. Empty means settled.
+    """Events that each service has yet to handle or send, in one snapshot. Empty means done.
 
-    Parked jobs, and those behind them, don't count. Nor does a request that `unless_owed_by` is still at.
+    Parked jobs, and those queued behind them, don't count. A whole request is left out while the service
+    named by `unless_owed_by` still owes something for it.
     """
     rows = db.execute(
         f"""WITH due AS (SELECT service, correlation_id FROM runtime.owed WHERE {_IS_NOT_PARKED})
@@ -189,7 +173,7 @@ def is_at(db: Db, service: str, correlation_id: str) -> bool:
 
 
 def lag(db: Db) -> dict[str, int]:
-    """The events that each service owes and has not taken in, as it has its jobs."""
+    """How many events each service has yet to take from the log. Those that became jobs are taken."""
     rows = db.execute(
         """SELECT service, count(*) FROM (
                SELECT service, event_id FROM runtime.owed

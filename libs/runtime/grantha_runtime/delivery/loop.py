@@ -12,7 +12,7 @@ from threading import Event as Flag, Lock, Thread, get_ident
 
 import psycopg
 
-from grantha_contracts.envelope import Event, Head, UnknownEventType, opening_head, parse_event
+from grantha_contracts.envelope import Event, Head, UnknownEventType, parse_event
 from grantha_contracts.ids import derive_id
 from grantha_contracts.topics import CURRENT_TYPE, READERS, RECORDER, topics_read_by
 from grantha_runtime.delivery import jobs, ledger
@@ -82,7 +82,9 @@ class Loop:
         self._database_url = database_url
         self._joined = Flag()
         self._deadlines: dict[int, float] = {}
-        tasks = [self._consume, self._relay, *[self._work] * (service.workers if service.slow else 0)]
+        tasks = [self._consume, *[self._work] * (service.workers if service.slow else 0)]
+        if not isinstance(log, InDatabase):
+            tasks.append(self._relay)
         self._threads = [
             Thread(target=self._keep, args=[task], name=service.name, daemon=True) for task in tasks
         ]
@@ -139,7 +141,7 @@ class Loop:
         events: list[AnyEvent] = []
         foreign: dict[str, tuple[bytes, Head]] = {}
         for message in messages:
-            head = opening_head(message.value) or head_of(message.value)
+            head = head_of(message.value)
             if not is_read_by(self.service.name, head):
                 foreign[head.id] = message.value, head
             else:
@@ -148,11 +150,10 @@ class Loop:
                 except UnknownEventType:
                     foreign[head.id] = message.value, head
                 except ValueError as error:
-                    head = head_of(message.value)
                     self._outlast_outages(partial(self._set_aside, message.value, head, error))
         if foreign:
             self._outlast_outages(partial(self._answer_for, foreign))
-        # One batch may merge its outputs, and an import is settled by its own events' effects.
+        # A batch may merge its outputs. It holds only one request's events, so each output has one request.
         for _, run in groupby(events, key=lambda event: event.correlationid):
             self._apply(list(run))
         if messages and self.service.name == RECORDER and self._settings.kafka_bootstrap:
@@ -163,7 +164,11 @@ class Loop:
             note_marks(db, {(each.topic, each.partition): each.offset + 1 for each in messages})
 
     def _answer_for(self, foreign: dict[str, tuple[bytes, Head]]) -> None:
-        """Of types that this release doesn't read, the ledger says whether their maker expects it to."""
+        """Set aside the events that a later release expects this service to read, and pass over the rest.
+
+        The sender wrote in the ledger which services owe its event. An event of an unknown type that never
+        came through the ledger is set aside too.
+        """
         with self._pool.connection() as db:
             owed, entered = ledger.entries(db, self.service.name, list(foreign))
         for message, head in foreign.values():
@@ -227,8 +232,7 @@ class Loop:
         self._has_output.clear()
         with self._watched(self._settings.stuck_seconds), self._pool.connection() as db:
             ledger.relay(db, self._log, self.service.name)
-        # A log in the database gets our outputs at commit, so only another program fills its outbox.
-        (self._stop if isinstance(self._log, InDatabase) else self._has_output).wait(_IDLE_SECONDS)
+        self._has_output.wait(_IDLE_SECONDS)
 
     def _await_jobs(self) -> None:
         while True:
@@ -240,7 +244,7 @@ class Loop:
             self._has_jobs.wait(_IDLE_SECONDS)
 
     def _work(self) -> None:
-        """Workers take turns to look for a job. A brief one waits for nothing, so it is done in the turn."""
+        """Workers take turns to look for a job. A worker keeps its turn while it does a brief job."""
         with ExitStack() as turn:
             turn.enter_context(self._lookout)
             self._await_jobs()

@@ -28,6 +28,12 @@ def in_sequence(db: Db, log: Log, events: Sequence[AnyEvent]) -> list[AnyEvent]:
     return [_stamped(event, sequence, moment) for event in events]
 
 
+def last_request_time(db: Db) -> datetime:
+    """Every later request's events carry a later time."""
+    moment: datetime = scalar(db, "SELECT at FROM runtime.last_request")
+    return moment
+
+
 def start_sequence(db: Db, log: Log) -> None:
     """Find where the log has got to, in a database that doesn't know yet."""
     with db.transaction():

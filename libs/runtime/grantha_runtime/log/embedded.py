@@ -1,17 +1,22 @@
 """The log as a PostgreSQL table, with one partition a topic."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from threading import Event as Flag
 
 from grantha_runtime.log import Message, Positions
 from grantha_runtime.log.notices import notices
 from grantha_runtime.log.packs import Pack, packs_of
 from grantha_runtime.settings import Settings
-from grantha_runtime.storage.arrays import ByteaArray, TextArray, array_of
-from grantha_runtime.storage.database import Db, connect, release_session_lock, scalar, try_session_lock
+from grantha_runtime.storage.database import (
+    Db,
+    connect,
+    release_session_lock,
+    scalar,
+    try_session_lock,
+)
 from grantha_runtime.storage.migrate import migrate
 from grantha_runtime.storage.presence import be_present
 
@@ -19,17 +24,19 @@ _LOOK_SECONDS = 0.5  # an append wakes its readers, but not a replica that dies
 _END = "SELECT coalesce(max(position), 0) FROM messages"
 # With `topic = ...` the planner walks the primary key, and a quiet topic costs the whole log.
 _NEXT = """
-    SELECT position, topic, CASE WHEN sizes IS NULL THEN ARRAY[key] ELSE keys END, sizes, body FROM (
+    SELECT position, topic, key, sizes, body FROM (
         SELECT next.*, sum(unread) OVER (ORDER BY position) - unread AS before
         FROM unnest(%(topics)s::text[], %(starts)s::bigint[]) AS wanted (topic, start), LATERAL (
             SELECT *, least(coalesce(cardinality(sizes), 1), position - start + 1) AS unread FROM messages
             WHERE (topic, position) >= (wanted.topic, start) AND topic <= wanted.topic
             ORDER BY topic, position LIMIT %(size)s) AS next) AS counted
     WHERE before < %(size)s ORDER BY position"""
-_IS_BEHIND = """
-    SELECT bool_or(coalesce((SELECT position FROM offsets WHERE (reader, topic) = (%s, name)), 0) <= (
-        SELECT position FROM messages WHERE topic BETWEEN name AND name
-        ORDER BY topic DESC, position DESC LIMIT 1))
+_LAST_OF_TOPIC = """(
+    SELECT position FROM messages WHERE topic BETWEEN name AND name
+    ORDER BY topic DESC, position DESC LIMIT 1)"""
+_IS_BEHIND = f"""
+    SELECT bool_or(
+        coalesce((SELECT position FROM offsets WHERE (reader, topic) = (%s, name)), 0) <= {_LAST_OF_TOPIC})
     FROM unnest(%s::text[]) AS name"""
 
 
@@ -50,10 +57,15 @@ class EmbeddedLog:
 
     def append_at_commit(self, db: Db, messages: Sequence[Message]) -> None:
         packs = list(packs_of(messages))
-        sizes = [pack.sizes or [] for pack in packs]
-        topics, bodies = TextArray(pack.topic for pack in packs), ByteaArray(pack.body for pack in packs)
-        query = "INSERT INTO log.uncommitted VALUES (DEFAULT, %b, %s::int[], %s::int[], %b)"
-        db.execute(query, [topics, array_of(chain(*sizes)), array_of(map(len, sizes)), bodies])
+        db.execute(
+            "INSERT INTO log.uncommitted VALUES (DEFAULT, %b::text[], %s::int[], %s::int[], %b::bytea[])",
+            [
+                [pack.topic for pack in packs],
+                [size for pack in packs for size in pack.sizes],
+                [len(pack.sizes) for pack in packs],
+                [pack.body for pack in packs],
+            ],
+        )
 
     def consume(
         self,
@@ -82,8 +94,7 @@ class EmbeddedLog:
                 positions |= _after(batch)
 
     def ends(self, topics: Sequence[str]) -> Positions:
-        query = """SELECT name, (SELECT coalesce(max(position) + 1, 0) FROM messages WHERE topic = name)
-                   FROM unnest(%s::text[]) AS name"""
+        query = f"SELECT name, coalesce({_LAST_OF_TOPIC} + 1, 0) FROM unnest(%s::text[]) AS name"
         with self._connect() as db:
             return {(topic, 0): end for topic, end in db.execute(query, [list(topics)])}
 
@@ -116,10 +127,17 @@ class EmbeddedLog:
         starts = {topic: positions.get((topic, 0), 0) for topic in topics}
         asked = {"topics": list(starts), "starts": list(starts.values()), "size": self._batch_size}
         rows = db.execute(_NEXT, asked, binary=True)
-        messages = (each for position, *pack in rows for each in Pack(*pack).messages(position))
+        messages = (each for row in rows for each in _messages_in(*row))
         return list(
             islice((each for each in messages if each.offset >= starts[each.topic]), self._batch_size)
         )
+
+
+def _messages_in(
+    position: int, topic: str, key: str, sizes: list[int] | None, body: bytes
+) -> Iterable[Message]:
+    """A row without sizes is from the first release, and holds one message as it is."""
+    return Pack(topic, sizes, body).messages(position) if sizes else [Message(topic, key, body, 0, position)]
 
 
 def _after(batch: Sequence[Message]) -> dict[tuple[str, int], int]:

@@ -1,38 +1,34 @@
-"""The embedded log's rows. Events of one topic are much alike, so together they compress to a sixth."""
+"""The embedded log's rows. Events of one topic are much alike, so they are compressed together."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, count, groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import zstandard
 
-from grantha_runtime.log import Message
-from grantha_runtime.storage.packing import compressed, unpacked
+from grantha_runtime.log import Message, aligned_packs
 
 _PACK_BYTES = 256 * 1024
 
 
 class Pack(NamedTuple):
     topic: str
-    keys: list[str] | None
-    """None if they are the body's first line, where they cost nothing: each message repeats its key."""
-    sizes: list[int] | None
-    """None for one message that is not compressed."""
+    sizes: list[int]
     body: bytes
+    """Compressed with zstd: a line of JSON that lists the keys, and then each message's bytes."""
 
     def messages(self, last_position: int) -> Iterator[Message]:
-        keys, whole = self._opened()
-        sizes = self.sizes or [len(whole)]
-        places = zip(count(last_position - len(sizes) + 1), keys, sizes, accumulate(sizes), strict=False)
-        return (Message(self.topic, key, whole[end - size : end], 0, at) for at, key, size, end in places)
-
-    def _opened(self) -> tuple[list[str], bytes]:
-        if self.keys:
-            return self.keys, zstandard.decompress(self.body) if self.sizes else self.body
-        keys, _, whole = unpacked([self.body])[0].partition(b"\n")
-        return json.loads(keys), whole
+        is_plain = zstandard.get_frame_parameters(self.body).has_checksum  # an aligned pack has none
+        content = zstandard.decompress(self.body) if is_plain else aligned_packs.decompress(self.body)
+        keys, _, values = content.partition(b"\n")
+        first_position, start = last_position - len(self.sizes) + 1, 0
+        for position, (key, size) in enumerate(
+            zip(json.loads(keys), self.sizes, strict=True), first_position
+        ):
+            yield Message(self.topic, key, values[start : start + size], 0, position)
+            start += size
 
 
 def packs_of(messages: Sequence[Message]) -> Iterator[Pack]:
@@ -44,5 +40,6 @@ def packs_of(messages: Sequence[Message]) -> Iterator[Pack]:
         for _, run in groupby(zip(own, ends, strict=True), key=lambda each: each[1] // _PACK_BYTES):
             part = [message for message, _ in run]
             keys = json.dumps([each.key for each in part]).encode()
-            (body,) = compressed([b"".join([keys, b"\n", *(each.value for each in part)])])
-            yield Pack(topic, None, [len(each.value) for each in part], body)
+            content = b"".join([keys, b"\n", *(each.value for each in part)])
+            body = zstandard.ZstdCompressor(write_checksum=True).compress(content)
+            yield Pack(topic, [len(each.value) for each in part], body)

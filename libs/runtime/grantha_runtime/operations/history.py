@@ -9,11 +9,16 @@ from grantha_runtime.service import AnyEvent
 
 
 class UnreadableEvent(Exception):
-    pass
+    def __init__(self, event_id: str, finding: str) -> None:
+        super().__init__(
+            f"{finding}\nNothing was changed. Upgrade grantha if a later release wrote it, "
+            f"or leave it out with --skip {event_id}"
+        )
+        self.event_id, self.finding = event_id, finding
 
 
 class History:
-    """Each pass gives what the last one didn't."""
+    """Iterating over it a second time gives only the events that were appended since the first."""
 
     def __init__(self, log: Log, topics: Sequence[str], skip: Collection[str] = ()) -> None:
         """Messages with an id in `skip` may be unreadable. Any other such raises UnreadableEvent."""
@@ -33,9 +38,9 @@ class History:
                     continue
                 cause = " ".join(str(error).splitlines()[:3])
                 raise UnreadableEvent(
+                    head.id,
                     f"Event {head.id} (topic {message.topic}, partition {message.partition}, offset "
-                    f"{message.offset}) can't be read: {cause}\nNothing was changed. Upgrade grantha if a "
-                    f"later release wrote it, or leave it out with --skip {head.id}"
+                    f"{message.offset}) can't be read: {cause}",
                 ) from error
             self.count += 1
             yield message, event

@@ -10,7 +10,6 @@ from grantha_runtime.operations.refill import start_afresh
 from grantha_runtime.service import AnyEvent, Service, in_parts
 from grantha_runtime.storage.database import Db, use_schema
 from grantha_runtime.storage.format import attach
-from grantha_runtime.storage.packing import start_packing
 from grantha_runtime.store.agreement import note_marks
 from grantha_runtime.store.identity import join_log
 from grantha_runtime.store.opening import Store
@@ -37,7 +36,9 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
     services = [kind(store.settings, store.blobs) for kind in kinds]
     with store.connect() as db:
         store.check_own_log(db)
-        for name in SERVICES:  # what a surviving database has decided must not be decided again
+        # What a surviving database has decided must not be decided again. An embedded store of the
+        # first release may have an outbox too.
+        for name in SERVICES:
             ledger.relay(db, store.log, name)
         receipts = _Receipts(History(store.log, ["receipts"], skip))
         set_aside = set(skip).union(*receipts.dead.values())  # a dead letter may be no event at all
@@ -72,8 +73,7 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
 
 def _reset(db: Db, services: Sequence[Service], receipts: _Receipts) -> None:
     use_schema(db, "runtime")
-    db.execute("TRUNCATE inbox, short_inbox, owed, jobs, attachment, marks, last_request")
-    start_packing(db)
+    db.execute("TRUNCATE inbox, owed, jobs, attachment, marks, last_request")
     for service in services:
         start_afresh(db, service.name, service.package)
         ledger.admit(db, service.name, receipts.handled[service.name] | receipts.dead[service.name])

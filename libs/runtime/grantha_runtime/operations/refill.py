@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from psycopg import ProgrammingError, sql
 
 from grantha_runtime.operations.structure import mend_structure
-from grantha_runtime.storage.database import Db, scalar, use_schema
+from grantha_runtime.storage.database import Db, use_schema
 from grantha_runtime.storage.migrate import drop_schema, migrate
 
 _TABLES = """
@@ -58,9 +58,6 @@ def refill(db: Db, schema: str, model: str, *, truncating: bool = False) -> None
 
 def start_afresh(db: Db, schema: str, package: str) -> None:
     """Leave a service's tables as its migrations make them in a new database. This needs a transaction."""
-    if not scalar(db, "SELECT to_regnamespace(%s)", [schema]):
-        migrate(db, schema, package)
-        return
     with suppress(ProgrammingError):  # a damaged schema may fail a migration, and is mended below
         migrate(db, schema, package)
     model = f"{schema}_blank"

@@ -7,8 +7,6 @@ import psycopg
 from psycopg import sql
 from psycopg_pool import ConnectionPool
 
-from grantha_runtime.storage.arrays import TextArray, teach_arrays
-
 Db = psycopg.Connection[tuple[Any, ...]]
 Pool = ConnectionPool[Db]
 
@@ -58,7 +56,7 @@ def lock_all(db: Db, names: Iterable[str]) -> None:
     """Taken in one order by everyone, so that two batches can't deadlock."""
     db.execute(
         "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%b::text[]) name",
-        [TextArray(sorted(set(names)))],
+        [sorted(set(names))],
     )
 
 
@@ -78,6 +76,11 @@ def columns_of(rows: Iterable[Iterable[object]]) -> list[list[object]]:
     return [list(column) for column in zip(*rows, strict=True)]
 
 
+def array_of(numbers: Iterable[int]) -> str:
+    """An array as text, such as `{1,2}`. A list of these can hold arrays of different lengths."""
+    return f"{{{','.join(map(str, numbers))}}}"
+
+
 def hashed(query: str) -> str:
     """A subquery of one column, for `NOT IN` or `IN ... IS TRUE`, whose size is hidden from the planner.
 
@@ -92,16 +95,8 @@ def scalar(db: Db, query: str, values: Iterable[object] = ()) -> Any:
     return row[0] if row else None
 
 
-def state_of(db: Db) -> str:
-    """It changes with every transaction that writes, and with a restart or a restore."""
-    # On a standby, a commit may leave the snapshot as it was.
-    query = "SELECT (pg_postmaster_start_time(), pg_current_snapshot(), pg_last_wal_replay_lsn())::text"
-    return str(scalar(db, query))
-
-
 def _configure(db: Db, schema: str) -> None:
-    teach_arrays(db)
-    # lz4 packs event bodies several times faster than the default. Our queries never repay a JIT.
+    # lz4 compresses large rows several times faster than the default. Our queries are too brief for a JIT.
     db.execute(
         """SELECT set_config('search_path', quote_ident(%s), false),
                   set_config('timezone', 'UTC', false),

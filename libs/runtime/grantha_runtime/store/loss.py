@@ -1,30 +1,26 @@
 """Noticing a log that was lost: it is empty, and the blobs show that it was not always."""
 
-from typing import TYPE_CHECKING
-
 from grantha_contracts.topics import TOPICS
 from grantha_runtime.errors import LostLog
 from grantha_runtime.log import InDatabase
-from grantha_runtime.storage.database import scalar
 from grantha_runtime.store import identity
-
-if TYPE_CHECKING:
-    from grantha_runtime.store.opening import Store
+from grantha_runtime.store.opening import Store
 
 
-def lost_log(store: "Store") -> str | None:
+def lost_log(store: Store) -> str | None:
     """What to tell someone who relies on a log that is empty, if documents were stored before."""
     if not _is_empty(store) or not any(True for _ in store.blobs.holders()):
         return None
+    address = identity.address_of(store.settings, store.database_url, store.log)
     return (
-        f"The log is empty, but the blob store holds documents. If {_address(store)} was lost, restore "
+        f"The log is empty, but the blob store holds documents. If {address} was lost, restore "
         "a backup, which alone brings the log back: `grantha log import FOLDER`. If you meant "
         "another store, check GRANTHA_DATABASE_URL and GRANTHA_KAFKA_BOOTSTRAP. To begin a new store, "
         "give it its own GRANTHA_HOME or GRANTHA_BLOB_URL."
     )
 
 
-def refuse_if_lost(store: "Store") -> None:
+def refuse_if_lost(store: Store) -> None:
     """An embedded store must not begin again, empty, where the blobs show that another one stood."""
     if not isinstance(store.log, InDatabase) or not _is_empty(store):
         return
@@ -38,12 +34,5 @@ def refuse_if_lost(store: "Store") -> None:
             raise LostLog(loss)
 
 
-def _address(store: "Store") -> str:
-    return identity.address_of(store.settings, store.database_url, store.log)
-
-
-def _is_empty(store: "Store") -> bool:
-    if not isinstance(store.log, InDatabase):
-        return not any(store.log.ends([topic.name for topic in TOPICS]).values())
-    with store.connect() as db:
-        return not scalar(db, "SELECT true FROM log.messages LIMIT 1")
+def _is_empty(store: Store) -> bool:
+    return not any(store.log.ends([topic.name for topic in TOPICS]).values())

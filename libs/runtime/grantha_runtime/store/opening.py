@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from threading import Event as Flag
-from typing import TYPE_CHECKING
+from typing import Protocol
 from uuid import uuid4
 
 import psycopg
@@ -16,6 +16,7 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_runtime.delivery import ledger
 from grantha_runtime.delivery.claims import LastSeen, claim
+from grantha_runtime.delivery.loop import Loop
 from grantha_runtime.delivery.sequence import in_sequence, start_sequence
 from grantha_runtime.errors import Misconfigured, Unavailable
 from grantha_runtime.log import InDatabase, Log
@@ -30,17 +31,20 @@ from grantha_runtime.storage.postgres import Cluster
 from grantha_runtime.storage.presence import be_alone, be_present
 from grantha_runtime.store import identity
 from grantha_runtime.store.agreement import check_agreement
-from grantha_runtime.store.loss import refuse_if_lost
-
-if TYPE_CHECKING:
-    from grantha_runtime.operations.probes import Probes
+from grantha_runtime.telemetry.tracing import traced
 
 _LIFE = "SELECT (pg_postmaster_start_time(), 'runtime.inbox'::regclass::oid)::text"
-"""It changes with a restart or a restore."""
+"""A value that changes when the database is restarted or restored, after which it is checked again."""
 _PACKAGES = {"runtime": "grantha_runtime", "log": "grantha_runtime.log"} | {
     name: f"grantha_{name}" for name in SERVICES
 }
 """Each schema, with the package that holds its migrations."""
+
+
+class LoopObserver(Protocol):
+    """It is given the loops as they start. The probes of health are one."""
+
+    loops: Sequence[Loop]
 
 
 @dataclass(frozen=True)
@@ -71,10 +75,7 @@ class Store:
             yield
 
     def check_attached(self) -> None:
-        """Refuse a database that has not seen this log's history: it would mint every id again.
-
-        An embedded log then gets what the first release left unsent, so that nothing new overtakes it.
-        """
+        """Refuse a database that has not seen this log's history: it would mint every id again."""
         with self.connect() as db:
             self._check_attached(db)
 
@@ -104,9 +105,6 @@ class Store:
         if self.settings.kafka_bootstrap:
             check_agreement(db, self.log)
             identity.join_log(db, self.log)
-        if isinstance(self.log, InDatabase):
-            for service in ledger.senders(db):
-                ledger.relay(db, self.log, service)
         start_sequence(db, self.log)  # now, so that a request can be staged while the broker is down
 
     def submit(self, payloads: Sequence[Payload], correlation_id: str | None = None) -> str:
@@ -121,9 +119,10 @@ class Store:
         correlation_id: str | None = None,
         last_seen: LastSeen | None = None,
     ) -> str:
-        """All of `submit` that needs no broker. It raises Overtaken as `claim` does."""
-        from grantha_runtime.telemetry.tracing import traced
+        """Record a request in the database, which needs no broker. `send_staged` takes it to the log.
 
+        It raises Overtaken if someone else has decided one of its subjects since `last_seen`.
+        """
         self.blobs.flush()
         correlation_id = correlation_id or str(uuid4())
         events = [new_event(payload, correlation_id) for payload in payloads]
@@ -143,7 +142,7 @@ class Store:
 
     @contextmanager
     def running(
-        self, kinds: Sequence[type[Service]], stop: Flag | None = None, probes: "Probes | None" = None
+        self, kinds: Sequence[type[Service]], stop: Flag | None = None, probes: LoopObserver | None = None
     ) -> Iterator[Callable[[], None]]:
         """Run services in this process. Gives a check that raises once one of them has failed."""
         with self.connect() as presence:
@@ -160,10 +159,12 @@ class Store:
             yield from self._run(services, stop or Flag(), probes, admit)
 
     def _run(
-        self, services: Sequence[Service], stop: Flag, probes: "Probes | None", admit: Callable[[Db], None]
+        self,
+        services: Sequence[Service],
+        stop: Flag,
+        probes: LoopObserver | None,
+        admit: Callable[[Db], None],
     ) -> Iterator[Callable[[], None]]:
-        from grantha_runtime.delivery.loop import Loop  # a command that only reads needs none of it
-
         loops = [Loop(service, self.log, self.database_url, stop, admit) for service in services]
         if probes:
             probes.loops = loops
@@ -191,10 +192,9 @@ class ServiceFailed(Exception):
 
 @contextmanager
 def open_store(settings: Settings, *, blobs_beneath: Blobs | None = None) -> Iterator[Store]:
-    """A store that is fit for any command. Of an empty database, it makes a new one."""
+    """A store in today's format. In an empty database, it makes a new one."""
     with reach_store(settings, blobs_beneath=blobs_beneath) as store:
         make_ready(store)
-        refuse_if_lost(store)
         yield store
 
 

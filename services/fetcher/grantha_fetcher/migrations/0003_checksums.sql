@@ -9,12 +9,3 @@ CREATE TABLE holders (
     pages text,
     PRIMARY KEY (checksum, document_id, version)
 );
-
--- For the documents that are here already, that is only in the log, and so in the read models.
-DO $$ BEGIN
-    IF to_regclass('projector.fetches') IS NOT NULL AND EXISTS (SELECT FROM copies) THEN
-        INSERT INTO holders
-        SELECT body #>> '{blob,checksum}', key, version, body ->> 'pages' FROM projector.fetches WHERE body ? 'blob'
-        ON CONFLICT DO NOTHING;
-    END IF;
-END $$;

@@ -11,8 +11,7 @@ from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
 from grantha_pipeline.acceptances import in_bulk
 from grantha_projector.folds.cards import Card, Facts, card_of, public_card_of
-from grantha_runtime.storage.arrays import array_of
-from grantha_runtime.storage.database import Db
+from grantha_runtime.storage.database import Db, array_of
 
 _BULK = 50
 _FACTS = """
