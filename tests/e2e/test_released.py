@@ -1,7 +1,11 @@
 """What each release stored opens whole.
 
-Each `released/N*` was made by that release: `N` is a backup, `N.jsonl.gz` its `export --all`, and `N.sql.gz`
-its database, where one is kept.
+Each `released/NAME` is a backup, `NAME.jsonl.gz` is its `export --all`, and `NAME.sql.gz` is its database.
+
+1, 1-curated  were made by release f3ca7d1.
+1-upgraded    is 1-curated, migrated and then edited by release fcc60ad.
+2-curated     was made by fcc60ad. It has edits, a merge, a move, a retraction, a lot, a bulk acceptance,
+              a source whose lyrics are not public, and a dead letter that is no event.
 """
 
 import gzip
@@ -13,7 +17,9 @@ from pathlib import Path
 import pytest
 
 from contracts.tests.test_contracts import holds
-from grantha_runtime.storage.database import connect
+from grantha_runtime.delivery import ledger
+from grantha_runtime.operations.backup import _messages, append_all
+from grantha_runtime.store.opening import open_store, reach_store
 from tests.support.command import ROOT, Grantha
 
 RELEASED = Path(__file__).parent / "released"
@@ -28,10 +34,26 @@ def holds_its_export(grantha, name):
     return held and holds(grantha.export("--all"), [*map(json.loads, held)])
 
 
-def opened_in_place(name, settings):
-    with connect(settings.database_url.get_secret_value(), "public") as db:
+@pytest.fixture(params=["settings", "kafka_settings"], ids=["embedded", "kafka"])
+def either_settings(request):
+    return request.getfixturevalue(request.param)
+
+
+def put_in_place(name, store):
+    """Leave the store as the release left it. On Kafka, the topics get the embedded log's messages."""
+    shutil.copytree(RELEASED / name / "blobs", store.settings.home / "blobs", dirs_exist_ok=True)
+    with store.connect("public") as db:
         db.execute(gzip.decompress((RELEASED / f"{name}.sql.gz").read_bytes()))
-    shutil.copytree(RELEASED / name / "blobs", settings.home / "blobs")
+        if store.settings.kafka_bootstrap:
+            db.execute("DROP SCHEMA log CASCADE")
+            db.execute("UPDATE runtime.attachment SET log = %s", [store.log.name])
+            store.log.prepare()
+            append_all(store.log, _messages(RELEASED / name))
+
+
+def opened_in_place(name, settings):
+    with reach_store(settings) as store:
+        put_in_place(name, store)
     grantha = Grantha(settings)
     assert "run `grantha migrate`" in " ".join(grantha("status", code=2).stderr.split())
     grantha("migrate")
@@ -39,8 +61,8 @@ def opened_in_place(name, settings):
 
 
 @each("*/")
-def test_a_released_backup_gives_the_catalogue_that_it_held(kept, settings):
-    grantha = Grantha(settings)
+def test_a_released_backup_gives_the_catalogue_that_it_held(kept, either_settings):
+    grantha = Grantha(either_settings)
     grantha("log", "import", kept)
     assert holds_its_export(grantha, kept.name)
     grantha("blobs", "verify")
@@ -57,6 +79,25 @@ def test_a_released_store_opens_in_place_and_rebuilt_and_takes_decisions(kept, s
     grantha("review", "edit", krithi["id"], "alternateTitle", "After the upgrade")
     after = grantha.export()[0]
     assert (after["revision"], after["alternateTitle"]) == (krithi["revision"] + 1, "After the upgrade")
+
+
+@each("*.sql.gz")
+def test_a_released_store_on_kafka_opens_in_place(kept, kafka_settings):
+    name = kept.name.partition(".")[0]
+    grantha = opened_in_place(name, kafka_settings)
+    assert holds_its_export(grantha, name)
+    with open_store(kafka_settings) as store, store.connect() as db:
+        store.check_attached()
+        assert ledger.backlog(db) == {}
+
+
+def test_a_released_stores_rights_and_dead_letters_still_hold(settings):
+    grantha = opened_in_place("2-curated", settings)
+    public = {each["title"]: each for each in grantha.export()}
+    restricted = public.pop("baNTu rIti")
+    assert restricted["meanings"] and not restricted["lyricVariants"]
+    assert [len(each["lyricVariants"]) for each in public.values()] == [6, 6, 8]
+    assert grantha("dead-letters", "list").stdout.count("unreadable") == 2
 
 
 def test_no_released_migration_is_edited():
