@@ -5,6 +5,7 @@ without `fork` it runs the caller's main script again, and users' scripts need n
 """
 
 import fcntl
+import gc
 import os
 import signal
 import subprocess
@@ -13,6 +14,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from threading import Thread
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""Children make many objects and few cycles. At Python's own 700, a large import takes a fifth more CPU."""
 
 
 class Child:
@@ -74,6 +78,7 @@ def _end_with_parent(lifeline: int) -> None:
 
 def _run(connection: Connection, lifeline: int) -> None:
     _end_with_parent(lifeline)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(EOFError, ConnectionError):  # the parent has gone
         function, arguments = connection.recv()
         function(connection, *arguments)

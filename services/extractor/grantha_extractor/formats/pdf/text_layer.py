@@ -1,10 +1,11 @@
 """A page read from its text layer, if that layer can be trusted."""
 
 import re
+from collections.abc import Sequence
 
 import pymupdf
 
-from grantha_extractor.formats.pages.page import PrintedPage
+from grantha_extractor.formats.pages.page import PrintedPage, Row
 from grantha_extractor.formats.pdf.fonts import Fonts
 from grantha_extractor.formats.pdf.rows import rows_of
 from grantha_extractor.formats.pdf.runs import runs_of
@@ -21,8 +22,18 @@ _STAMP = 80
 
 def printed_page(page: pymupdf.Page, fonts: Fonts) -> PrintedPage | None:
     """None if the layer is empty or more than half garbled."""
-    was_rotated = bool(page.rotation)
-    rows = rows_of(runs_of(spans_of(page, fonts)), page.number + 1)
+    return printed_pages([page], fonts)[0]
+
+
+def printed_pages(pages: Sequence[pymupdf.Page], fonts: Fonts) -> list[PrintedPage | None]:
+    """Step by step for all of them, since a page's glyphs push all else out of the processor's cache."""
+    rotated = {page.number for page in pages if page.rotation}
+    runs = [runs_of(spans_of(page, fonts)) for page in pages]
+    rows = [rows_of(own, page.number + 1) for page, own in zip(pages, runs, strict=True)]
+    return [_if_trusted(page, own, page.number in rotated) for page, own in zip(pages, rows, strict=True)]
+
+
+def _if_trusted(page: pymupdf.Page, rows: list[Row], was_rotated: bool) -> PrintedPage | None:
     text = " ".join([row.text for row in rows])
     if not text or _is_garbled(text) or (len(text) < _STAMP and _is_pictured(page)):
         return None
