@@ -13,10 +13,13 @@ from grantha_runtime.store.opening import open_store
 from grantha_runtime.telemetry.logs import configure_logging
 from tests.support.broker import NoBroker, no_broker, shared_broker
 from tests.support.databases import Databases, clusters_copied_from
+from tests.support.readers import SharedSandboxes
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")
 RESTORING_DUMPS = {"test_released", "test_upgrade"}
 """Every test of these modules counts as marked `no_tables`."""
+WATCHING_PROCESSES = {"test_sandbox", "test_large_imports"}
+"""In these modules each extractor starts its own child process, as it does outside the tests."""
 
 # Otherwise every process that a test starts would compile the changed source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -36,6 +39,20 @@ def _no_real_deployment(tmp_path_factory):
 @pytest.fixture(autouse=True, scope="session")
 def _one_initdb(tmp_path_factory):
     with clusters_copied_from(tmp_path_factory.mktemp("initdb")):
+        yield
+
+
+@pytest.fixture(scope="session")
+def _sandboxes():
+    yield (shared := SharedSandboxes())
+    shared.end()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _shared_readers(_sandboxes, request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.stem not in WATCHING_PROCESSES:
+            patch.setattr("grantha_extractor.extractor.Sandbox", _sandboxes.for_an_extractor)
         yield
 
 

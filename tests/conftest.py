@@ -16,7 +16,7 @@ def desk(store):
 @pytest.fixture(scope="module")
 def shared_desk(new_database, tmp_path_factory):
     """With the samples, for tests that don't mind each other."""
-    settings = Settings(home=tmp_path_factory.mktemp("desk"), database_url=new_database())
+    settings = Settings(home=tmp_path_factory.mktemp("desk"), database_url=new_database.migrated())
     with open_store(settings) as store, open_desk(store) as client:
         client.batches = client.upload_samples()
         yield client

@@ -308,7 +308,7 @@ MERGED = "SELECT krithi_id, redirects_to FROM redirects WHERE krithi_id = ANY(%s
 def test_the_canon_keeps_its_promises_whatever_is_done_in_whatever_order(new_database, tmp_path):
     @seed(int(os.environ.get("ANY_ORDER_SEED", 14)))
     def machine():
-        return Curating(Settings(home=tmp_path, database_url=new_database()))
+        return Curating(Settings(home=tmp_path, database_url=new_database.migrated()))
 
     brief = settings(
         max_examples=RUNS,

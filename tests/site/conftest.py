@@ -40,6 +40,6 @@ def site(desk):
 
 @pytest.fixture(scope="module")
 def shared_site(new_database, tmp_path_factory):
-    settings = Settings(home=tmp_path_factory.mktemp("site"), database_url=new_database())
+    settings = Settings(home=tmp_path_factory.mktemp("site"), database_url=new_database.migrated())
     with open_store(settings) as store, open_desk(store) as desk:
         yield publish_samples(desk)

@@ -1,6 +1,5 @@
 """Calls the command's `main` in the test's process, which saves a second or more of imports each time."""
 
-import gc
 import io
 import logging
 import os
@@ -47,4 +46,3 @@ def _process_state_kept():
             signal.signal(number, handler)
         logging.root.handlers[:] = handlers
         logging.root.setLevel(level)
-        gc.unfreeze()
