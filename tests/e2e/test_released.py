@@ -23,6 +23,8 @@ from grantha_runtime.store.opening import open_store, reach_store
 from tests.support.command import ROOT, Grantha
 
 RELEASED = Path(__file__).parent / "released"
+ACCEPTED_IN_BULK = ("1e47b8a8", "47d45a21")
+"""One request of 2-curated accepted these together. Its release exported them as if each had been read."""
 
 
 def each(pattern):
@@ -31,7 +33,11 @@ def each(pattern):
 
 def holds_its_export(grantha, name):
     held = gzip.decompress((RELEASED / f"{name}.jsonl.gz").read_bytes()).splitlines()
-    return held and holds(grantha.export("--all"), [*map(json.loads, held)])
+    krithis = [*map(json.loads, held)]
+    for krithi in krithis:
+        if krithi["id"].startswith(ACCEPTED_IN_BULK):
+            krithi["assurance"] = "bulk"
+    return krithis and holds(grantha.export("--all"), krithis)
 
 
 @pytest.fixture(params=["settings", "kafka_settings"], ids=["embedded", "kafka"])

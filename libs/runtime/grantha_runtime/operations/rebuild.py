@@ -7,7 +7,6 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from grantha_contracts.topics import topics_read_by
-from grantha_runtime.collecting import seldom_collecting
 from grantha_runtime.delivery.effects import lock_service
 from grantha_runtime.errors import Misconfigured
 from grantha_runtime.operations.history import History
@@ -18,7 +17,6 @@ from grantha_runtime.storage.migrate import drop_schema, migrate
 from grantha_runtime.store.opening import Store
 
 
-@seldom_collecting()
 def rebuild(store: Store, kind: type[Service], skip: Collection[str] = ()) -> int:
     """For a service that only records, such as the projector. It may be running. Returns the events read."""
     service = store.service(kind)
