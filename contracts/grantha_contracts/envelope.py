@@ -21,12 +21,12 @@ _OPENING = re.compile(rb'{"id":"[\w-]{1,200}","type":"[\w.-]{1,200}","subject":"
 
 
 class Head(Model):
-    """Enough of an event to route it, for less than the cost of reading it."""
+    """The fields by which an event is routed. They are quicker to parse than the whole event."""
 
     id: str = Field(pattern=_NAME)
     type: str = Field(pattern=_NAME)
     subject: str
-    """The key."""
+    """The event's key, such as a krithi's id."""
 
 
 class Event(Head, Generic[P]):
@@ -60,13 +60,13 @@ def new_event(data: Payload, correlation_id: str) -> Event[Any]:
 
 
 def opening_head(message: bytes | str) -> Head | None:
-    """Of an event as `to_json` writes it, without reading the rest. None for any other message."""
+    """Parses only the first bytes of an event that `to_json` wrote. None for any other message."""
     opening = isinstance(message, bytes) and _OPENING.match(message)
     return Head.model_validate_json(opening[0] + b"}") if opening else None
 
 
 def parse_event(message: bytes | str, head: Head | None = None) -> Event[Any]:
-    """Read any released event, as today's version of its type. Raises ValueError if it is none."""
+    """Read any released event, as today's version of its type. Raises ValueError for anything else."""
     event_type = (head or opening_head(message) or Head.model_validate_json(message)).type
     if event_type in CURRENT_TYPE:
         return _upcast(json.loads(message), PAYLOADS[CURRENT_TYPE[event_type]])

@@ -28,12 +28,12 @@ class Resolution(Model):
     kind: NameKind
     printed: str
     key: str
-    """The name's match key. Unresolved names queue once per kind and key."""
+    """The name's match key. Unresolved names of one kind and key are listed once for the curators."""
     status: Literal["resolved", "ambiguous", "unknown"]
     confidence: Level
     entity: Entity | None = None
     candidates: tuple[Candidate, ...] = ()
-    """For a name that is not resolved, best first."""
+    """What a name that is not resolved might mean, the likeliest first."""
 
 
 class ResolvedWitness(Witness):

@@ -1,4 +1,4 @@
-"""Ids that are derived, so that doing a thing twice names it once."""
+"""Ids that are derived from their inputs, so that repeating some work gives the same id again."""
 
 from uuid import UUID, uuid5
 
@@ -15,5 +15,5 @@ def document_id(url: str) -> str:
 
 
 def witness_id(document: str, first_page: int, ordinal: int) -> str:
-    """Made of the place where a song is first found. The song keeps it if it is corrected or moved."""
+    """Derived from the place where a song is first found. The song keeps it if it is corrected or moved."""
     return derive_id("witness", document, first_page, ordinal)

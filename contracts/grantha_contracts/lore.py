@@ -1,4 +1,4 @@
-"""What is proposed about a krithi beyond its sources' words, and the table of temples."""
+"""The deity, temple and tags that the enricher suggests for a krithi, and the table of temples."""
 
 from pydantic import Field
 
@@ -11,9 +11,9 @@ class Temple(Model):
     name: str = Field(min_length=1)
     place: str | None = None
     deity_ids: tuple[str, ...] = ()
-    """Those who are sung there, the presiding one first."""
+    """The deities of the temple that krithis address, the presiding one first."""
     names: tuple[str, ...] = ()
-    """Of the temple and its place, in any language."""
+    """Other names of the temple and its place, in any language."""
     sung_as: tuple[str, ...] = ()
     """What lyrics call the place."""
     murtis: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class ProposedDeity(Model):
 
 class ProposedTemple(Model):
     id: str | None
-    """Null for one that a source states and the table lacks. Proposing it creates nothing."""
+    """Null if a source names the temple but the table lacks it. It is not added to the table."""
     name: str
     place: str | None = None
     coordinates: Coordinates | None = None
@@ -43,6 +43,8 @@ class ProposedTemple(Model):
 
 
 class Lore(Model):
+    """The deity, temple and tags that are suggested for a krithi."""
+
     deity: ProposedDeity | None = None
     temple: ProposedTemple | None = None
     tags: tuple[Tag, ...] = ()

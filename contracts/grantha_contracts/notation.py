@@ -8,7 +8,7 @@ ANGA, AVARTANAM, HOLD = "|", "||", ","
 
 
 class NotationRow(Model):
-    """`swaras`, `units` and `syllables` run in step."""
+    """One printed row. `swaras`, `units` and `syllables` are lists of the same length."""
 
     swaras: tuple[str, ...]
     """`S R G M P D N`, with an octave's dot only if it is printed; `,` holds the note before;
@@ -17,7 +17,7 @@ class NotationRow(Model):
     syllables: tuple[str, ...]
     section_order: int | None = None
     heading: str | None = None
-    """As printed above it, if it is the first row under a heading."""
+    """The heading as printed, if this is the first row under one."""
     sangati: int | None = None
     """Which variation of its line it is, from 1; null for a line that has only one."""
     pickup: int = 0
@@ -28,7 +28,7 @@ class NotationRow(Model):
 class NotationFlag(Model):
     code: Literal["length", "section", "swara", "tala"]
     row: int | None = None
-    """From 0."""
+    """The index of the row at fault, counted from 0."""
     message: str
 
 
@@ -37,19 +37,19 @@ class Notation(Model):
     version: str | None = None
     """Whose rendering it follows."""
     angas: tuple[int, ...] = ()
-    """The tala's, in beats."""
+    """The length of each of the tala's angas, in beats."""
     kalai: int | None = None
     nadai: int | None = None
-    """Units a beat, before the kalai doubles it."""
+    """The units in a beat, before the kalai multiplies them."""
     eduppu: float | None = None
     """Beats from the start of the cycle to the first syllable."""
     inferred: tuple[str, ...] = ()
     """Those of `kalai`, `nadai` and `eduppu` that the source doesn't state."""
     avartanams: int = 0
-    """How many it closes. Each with a wrong length has a flag."""
+    """How many complete cycles of the tala it has. Each one of the wrong length has a flag."""
     flags: tuple[NotationFlag, ...] = ()
 
     @property
     def beat(self) -> int:
-        """In units."""
+        """The length of a beat, in units."""
         return (self.kalai or 1) * (self.nadai or 4)

@@ -16,7 +16,7 @@ class Payload(Model):
 
     @classmethod
     def former_types(cls) -> list[str]:
-        """Oldest first."""
+        """The types of this event's earlier versions, oldest first."""
         name, _, version = cls.TYPE.rpartition(".v")
         return [f"{name}.v{each}" for each in range(1, int(version))]
 
@@ -40,7 +40,7 @@ class Payload(Model):
 
     @property
     def discriminator(self) -> str:
-        """Tells apart the events of one type that one cause gives rise to."""
+        """Part of the event's id. It tells apart several events of one type that have the same cause."""
         return f"{self.key}@{getattr(self, 'version', '')}"
 
     @property

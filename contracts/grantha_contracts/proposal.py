@@ -17,7 +17,7 @@ Grade = Literal["GOLD", "SILVER", "BRONZE", "NEEDS_REVIEW"]
 class CandidateStructure(Model):
     sections: tuple[SectionType, ...]
     sources: tuple[str, ...]
-    """The sources whose one voice it has."""
+    """The sources that voted for this structure."""
     witness_ids: tuple[str, ...]
 
 
@@ -42,7 +42,7 @@ class Vote(Model):
     candidates: tuple[CandidateStructure, ...]
     dissents: tuple[Dissent, ...] = ()
     copies: dict[str, str] = Field(default_factory=dict)
-    """Sources whose text is a copy of another's, each with the one whose voice it shares."""
+    """Sources whose text is a copy of another's, each with the source whose vote it shares."""
 
 
 class Assertion(Model):
@@ -93,7 +93,7 @@ class Flaw(Model):
     message: str
     section_order: int | None = None
     line: int | None = None
-    """Of that section, from 1."""
+    """The line within that section, counted from 1."""
     script: Script | None = None
     witness_id: str | None = None
     text: str | None = None
@@ -106,10 +106,10 @@ class Proposal(Model):
     apparatus: tuple[ApparatusEntry, ...] = ()
     quality: Quality
     entity_resolution: Level
-    """The least sure of the chosen composer, ragas and tala."""
+    """The lowest confidence with which the chosen composer, ragas and tala were resolved."""
     possible_duplicates: tuple[PossibleDuplicate, ...] = ()
     rules_version: str
     reader: str | None = None
-    """What read the base text."""
+    """The name of the reader that extracted the base text."""
     flaws: tuple[Flaw, ...] = ()
-    """Those that only the witnesses' own records show."""
+    """Failed checks that only the witnesses' own records show, such as a contradicted raga."""

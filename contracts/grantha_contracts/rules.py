@@ -11,7 +11,7 @@ from grantha_contracts.model import Model
 UNKNOWN_TIER = 5
 Part = Literal["lyric", "meaning", "notation"]
 _versions: dict[int, str] = {}
-"""Of the rules that are in memory, by identity. One kept on the model would pass to its changed copies."""
+"""The version of each `Rules` object, by its `id()`. A cache on the model would pass to changed copies."""
 
 
 class Source(Model):
@@ -22,9 +22,9 @@ class Source(Model):
     """The composer of everything in a one-composer source."""
     reharvest_days: int | None = Field(default=None, gt=0)
     credit: str | None = None
-    """The line that names it beside its work."""
+    """The credit line that is shown beside the source's work."""
     public: tuple[Part, ...] = get_args(Part)
-    """What of it the public site, the public API and the exports may show."""
+    """The source's rights: which parts of its work may be shown to the public."""
 
 
 class Authority(Model):

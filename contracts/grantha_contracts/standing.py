@@ -1,4 +1,4 @@
-"""Where a krithi stands with the curators."""
+"""A krithi's review status, which the events call its `standing`, and the edits and approvals in it."""
 
 from typing import Literal
 
@@ -48,7 +48,7 @@ class Change(Model):
     witness_id: str | None = None
     """For `school`: the witness whose reading belongs to it."""
     revert: bool = False
-    """Take back the edit at this place, and let the sources speak again."""
+    """Take back the edit at this place, so that the sources' value applies again."""
 
     @property
     def place(self) -> tuple[str, int | None, str | None, str | None]:
@@ -64,24 +64,24 @@ class Edit(Change):
     before: str | None = None
     """What the sources said when the edit was made."""
     anchor: str | None = None
-    """For a meaning or a boundary: the lyric that it is about, by which it is found again."""
+    """For a meaning or a boundary: the lyric that it is about, to find it again if sections move."""
     inherited_from: str | None = None
     """The merged krithi on which it was made. It goes back if the merge is undone."""
     source_ids: tuple[str, ...] | None = None
-    """For a meaning: the witnesses whose words it keeps. Null until they are known."""
+    """For a meaning: the witnesses whose words the edited text keeps. Null until they are known."""
     signature: Signature
 
 
 class Approval(Model):
-    """Either a person's signature or the rule that needed none."""
+    """Who accepted a record: a person's signature, or the rule that approved it without a person."""
 
     signature: Signature | None = None
     rule: str | None = None
     rules_version: str
     sample_id: str | None = None
-    """The audited sample with whose lot it was accepted."""
+    """If the record was accepted as part of a lot, the sample that was read for that lot."""
     is_unread: bool = False
-    """Whether no person has read it: it was not drawn, or only a rule has approved what a person edited."""
+    """Whether no one has read the record: it was not in its lot's sample, or a person only edited it."""
     is_bulk: bool = False
     """Whether it was accepted together with others, and with no sample."""
     is_corroborated: bool = False
@@ -106,7 +106,7 @@ class OpenReview(Model):
     flaws: tuple[Flaw, ...] = ()
     """The checks that it fails. Each is among the reasons too."""
     lot: str | None = None
-    """If it passes every check, the lot with which it may be accepted: its source and reader."""
+    """If the record passes every check, its lot, such as `karnatik.com, read by karnatik`."""
 
 
 class EnrichmentReview(Model):
@@ -117,14 +117,14 @@ class EnrichmentReview(Model):
     lore: Lore | None = None
     """The deity, temple and tags that are accepted."""
     made_from: str | None = None
-    """A hash of the text from which the variants were generated. They follow that text."""
+    """A hash of the text from which the variants were generated. A new text regenerates them."""
     sampled: dict[str, str] = Field(default_factory=dict)
     """The parts that were accepted with a lot, each with the sample's id."""
     signature: Signature
 
 
 class Footing(Model):
-    """What had been decided of a krithi at some moment, kept so that it can be restored."""
+    """A saved copy of a krithi's review status, to restore if a merge or a retraction is undone."""
 
     state: State
     approval: Approval | None = None
@@ -138,12 +138,14 @@ class Absorption(Model):
 
     krithi_id: str
     before: Footing
-    """This one's."""
+    """The surviving krithi's review status before the merge."""
     is_complete: bool = False
-    """Whether the other's edits and place in the canon have passed to this one."""
+    """Whether the merged krithi's edits and place in the canon have passed to the surviving one."""
 
 
 class Standing(Model):
+    """A krithi's review status: its state, its open review, its approval and its edits."""
+
     state: State
     proposal_version: int
     review: OpenReview | None = None
@@ -158,11 +160,11 @@ class Standing(Model):
     merged_into: str | None = None
     enrichment: EnrichmentReview | None = None
     before_merge: Footing | None = None
-    """Of a merged krithi."""
+    """If this krithi is merged into another, its review status before that merge."""
     before_retraction: Footing | None = None
-    """What a person had accepted on a document that is now retracted. It returns with that document."""
+    """What a person had accepted before a document was retracted. It is restored if that is undone."""
     absorptions: tuple[Absorption, ...] = ()
-    """The earliest first."""
+    """The krithis that are merged into this one, the earliest first."""
 
     @property
     def footing(self) -> Footing:

@@ -24,7 +24,7 @@ SERVICES = ("fetcher", "extractor", "resolver", "voter", "enricher", "curator", 
 RECORDER = "projector"
 """The service that reads every event, whomever it is for."""
 SUBMITTER = "curator"
-"""The service whose outbox takes people's requests on Kafka, so its relay sends what a dead command left."""
+"""On Kafka, people's requests go into this service's outbox, so they are sent even if the command dies."""
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ READERS = {
     for payload, readers in topic.readers.items()
 }
 CURRENT_TYPE = {former: payload.TYPE for payload in PAYLOADS.values() for former in payload.former_types()}
-"""What each type that a later version has replaced is read as."""
+"""For each old version of an event type, the current version that it is read as."""
 
 
 def topics_read_by(service: str) -> list[str]:
@@ -176,7 +176,7 @@ def topics_read_by(service: str) -> list[str]:
 
 
 def is_for(service: str, data: Payload) -> bool:
-    """Replays and retries share a topic, and name their service."""
+    """Whether an event concerns a service. A replay or a retry concerns only the service that it names."""
     if isinstance(data, operations.ReplayRequested | operations.RetryRequested):
         return service in (data.service, RECORDER)
     return True

@@ -10,13 +10,13 @@ Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class Transcription(Model):
-    """Names are as the book prints them. People write this file, so an unknown field is a mistake."""
+    """A krithi as typed from a book. People write this file, so an unknown field is refused as a mistake."""
 
     model_config = ConfigDict(extra="forbid", defer_build=False)
 
     format: Literal["grantha.transcription.v1"] = "grantha.transcription.v1"
     source: Filled
-    """The book's short name. Each source has one voice in a vote, and the rules give it its tier."""
+    """The book's short name. Each source has one vote, and the rules give it its tier."""
     citation: Filled
     """Author, title, edition and page."""
     title: Filled

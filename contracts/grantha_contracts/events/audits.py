@@ -11,15 +11,15 @@ from grantha_contracts.standing import Change
 
 
 class Remedy(Model):
-    """What would mend a finding. Each is a replay or a signed decision; none touches a table."""
+    """What would mend a finding: a replay, or a decision that a person must make."""
 
     kind: Literal["replay", "edit", "override", "name", "duplicate"]
     document_id: str | None = None
     """For a replay: the document to read again."""
     change: Change | None = None
-    """For an edit: the one that is suggested."""
+    """For an edit: the suggested change."""
     name: str | None = None
-    """For a name: as it is printed."""
+    """For a name: the name as the document prints it."""
     other_id: str | None = None
     """For a duplicate: the other krithi."""
 
@@ -38,16 +38,16 @@ class Finding(Model):
 
 
 class AuditCompleted(Payload):
-    """The audits of one run share a correlation id."""
+    """The result of one audit. Audits that ran together share a correlation id."""
 
     TYPE = "grantha.audit.completed.v1"
 
     audit: str
     checked: int = 0
-    """How many krithis it read."""
+    """How many krithis the audit looked at."""
     found: int = 0
     findings: Blob | None = None
-    """A JSON array of `Finding`, kept by reference since it grows with the catalogue; null if none."""
+    """A JSON array of `Finding`, or null if there is none. It is a blob because it can be large."""
     signature: Signature
 
     @property
@@ -56,7 +56,7 @@ class AuditCompleted(Payload):
 
 
 class FindingDismissed(Payload):
-    """It is no fault. This holds until the finding changes, and so has another fingerprint."""
+    """A curator says that a finding is no fault. If the finding changes, it is shown again."""
 
     TYPE = "grantha.finding.dismissed.v1"
 

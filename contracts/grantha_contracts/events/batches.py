@@ -1,4 +1,4 @@
-"""A batch is the requests that were submitted together. Its id is their correlation id, and these events'."""
+"""A batch is the requests that were submitted together. Its id is the correlation id of all its events."""
 
 from typing import Literal
 
@@ -17,7 +17,7 @@ class AboutBatch(Payload):
 
 
 class BatchEvent(AboutBatch):
-    """What a person does with a batch. The last in the log wins."""
+    """What a person does with a batch. Of two such events, the later one in the log wins."""
 
     signature: Signature
 
@@ -30,7 +30,7 @@ class BatchOpened(BatchEvent):
 
 
 class BatchPaused(BatchEvent):
-    """Nothing more of it is fetched or read. What has been read goes on to review."""
+    """No more of the batch is fetched or read. What has been read goes on to review."""
 
     TYPE = "grantha.batch.paused.v1"
 
@@ -52,7 +52,7 @@ class BatchFinalized(BatchEvent):
 
 
 class EntrySkipped(AboutBatch):
-    """A name, a manifest's row or an index's entry that gave no request."""
+    """A file name, a manifest's row or an index's entry for which no import was requested."""
 
     TYPE = "grantha.entry.skipped.v1"
 
@@ -60,7 +60,7 @@ class EntrySkipped(AboutBatch):
     """Such as `list.csv, row 12`."""
     reason: str
     failed: bool = True
-    """False where nothing is lost, as for a duplicate."""
+    """False if skipping the entry loses nothing, as with a duplicate."""
     url: str | None = None
     title: str | None = None
     raga: str | None = None

@@ -9,7 +9,7 @@ from grantha_contracts.standing import Approval, Assurance
 
 class CanonEvent(AboutKrithi):
     revision: int
-    """From 1, with no gaps, across the krithi's publications, withdrawals and redirects."""
+    """It counts up from 1 with no gaps, across the krithi's publications, withdrawals and redirects."""
 
     @property
     def discriminator(self) -> str:
@@ -40,7 +40,7 @@ class CanonWithdrawn(CanonEvent):
 
 
 class CanonRedirected(CanonEvent):
-    """The id names another krithi from now on. That one may not be published yet."""
+    """The krithi was merged, so its id now leads to `into`. That krithi may not be published yet."""
 
     TYPE = "grantha.canon.redirected.v1"
 

@@ -6,7 +6,7 @@ from grantha_contracts.record import Witness
 
 
 class ExtractionRequested(AboutDocument):
-    """A replay's work for one document: read its stored blob again."""
+    """A replay asks the extractor to read this document's stored bytes again."""
 
     TYPE = "grantha.extraction.requested.v1"
 
@@ -36,7 +36,7 @@ class ExtractionCompleted(AboutDocument):
     witness_ids: tuple[str, ...]
     """Every witness on those pages, changed or not."""
     withdrawn_ids: tuple[str, ...] = ()
-    """Witnesses that an earlier run found on those pages, and that no version in force has now."""
+    """Witnesses that an earlier run found on those pages, and that no unretracted version has now."""
     model_replies: Blob | None = None
     """Recorded replies of a language model, which a replay uses instead of asking again."""
     changed_ids: tuple[str, ...] = ()
@@ -44,17 +44,17 @@ class ExtractionCompleted(AboutDocument):
     contradictions: tuple[str, ...] = ()
     """Where the document and a manifest or an index disagree."""
     first_pages: tuple[int, ...] = ()
-    """Of each of the `witnessIds`."""
+    """The page on which each of the `witnessIds` starts."""
     is_retracted: bool = False
-    """It was not read, and all its witnesses are withdrawn."""
+    """Whether the document is retracted. If so, it was not read, and all its witnesses are withdrawn."""
     kept_ids: tuple[str, ...] = ()
-    """Witnesses that this version lacks. They stand, as another stored version of the document has them."""
+    """Witnesses that this version lacks. They are kept, since another stored version has them."""
     remarks: tuple[str, ...] = ()
     """What the person who imported it should know, such as which songs were kept."""
 
 
 class ExtractionFailed(AboutDocument):
-    """The document's earlier witnesses, if it has any, stand."""
+    """The document could not be read. It keeps any witnesses that an earlier run found."""
 
     TYPE = "grantha.extraction.failed.v1"
 
@@ -66,7 +66,7 @@ class ExtractionFailed(AboutDocument):
 
 
 class ExtractionCancelled(AboutDocument):
-    """The fetch's batch was cancelled before it was read. No replay reads it either."""
+    """The document was fetched, but its batch was cancelled before it was read. Replays skip it too."""
 
     TYPE = "grantha.extraction.cancelled.v1"
 

@@ -45,7 +45,7 @@ class RowOfPages(Model):
 
 
 class ImportRequested(AboutDocument):
-    """The one way in, for a URL and a local file alike."""
+    """A request to import one document, which is a URL or a local file."""
 
     TYPE = "grantha.import.requested.v1"
 
@@ -57,13 +57,13 @@ class ImportRequested(AboutDocument):
     """A local file is stored first, since a service can't read the caller's disk."""
     listings: tuple[Listing, ...] = ()
     format: Format | None = None
-    """What a manifest expects. It only serves to tell an error page from the document."""
+    """The format that a manifest expects. It only serves to tell an error page from the document."""
     place: str | None = None
     """Where it was asked for, such as `list.csv, row 12`."""
     columns: dict[str, str] = Field(default_factory=dict)
     """For a data set: the field that each oddly named column holds."""
     rows: tuple[RowOfPages, ...] = ()
-    """If several name this document, each with its pages, so that each is accounted for."""
+    """If several rows of a manifest name this document: each row, so that the report can list it."""
 
     @property
     def decided_subject(self) -> str | None:
@@ -81,7 +81,7 @@ class SourceFetched(AboutDocument):
     """Counts the document's fetches, failed ones too."""
     url: str
     source_name: str | None = None
-    """As requested. The extractor settles the source from this, the URL and the document."""
+    """The source that the request named. The extractor also weighs the URL and the document itself."""
     pages: str | None = None
     blob: Blob
     content_type: str | None = None
@@ -108,11 +108,11 @@ class FetchFailed(AboutDocument):
 
 
 class FetchCancelled(AboutDocument):
-    """The request gave no document. Unless a field says why, its batch was cancelled before its turn came."""
+    """The request gave no document. Unless a field gives another reason, its batch was cancelled."""
 
     TYPE = "grantha.fetch.cancelled.v1"
 
     duplicate_of: str | None = None
     """The URL of the document that has these bytes and pages already."""
     erased_checksum: str | None = None
-    """An erasure has struck out the fetch of the bytes with this SHA-256. They are never stored again."""
+    """The SHA-256 of a file that was erased. A file with this checksum is never stored again."""

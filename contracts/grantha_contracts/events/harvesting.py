@@ -7,7 +7,7 @@ from grantha_contracts.payload import Payload
 
 class AboutIndex(Payload):
     url: str
-    """Of the index or sitemap."""
+    """The address of the index or sitemap."""
     source_name: str
 
     @property

@@ -16,9 +16,9 @@ class Signature(Model):
     author: str = Field(min_length=1)
     reason: str | None = None
     decided_at: AwareDatetime
-    """By the clock of the machine that sent it, which may be wrong."""
+    """The time on the sender's clock, which may be wrong."""
     sequence: int | None = None
-    """Given as it enters the log, and higher than the `version` of every decision before it."""
+    """The number that the decision gets as it enters the log. It is above every earlier `version`."""
 
     @property
     def version(self) -> int:
@@ -27,7 +27,7 @@ class Signature(Model):
 
 
 class WitnessesJudged(Payload):
-    """Binds all later matching. `unsure` takes an earlier judgement back."""
+    """A curator says whether two witnesses are one work. `unsure` takes an earlier judgement back."""
 
     TYPE = "grantha.witnesses.judged.v1"
 
@@ -45,7 +45,7 @@ class WitnessesJudged(Payload):
 
 
 class NameDefined(Payload):
-    """A name means an entity, old or new: always, or only in one composer's works."""
+    """A curator says which raga, tala, composer or deity a name means, perhaps only for one composer."""
 
     TYPE = "grantha.name.defined.v1"
 
@@ -79,7 +79,7 @@ class TempleDefined(Payload):
 
 
 class VoteOverridden(AboutKrithi):
-    """A curator's structure holds until an override with none withdraws it."""
+    """A curator sets a krithi's sections. A later override with null `sections` withdraws that."""
 
     TYPE = "grantha.vote.overridden.v1"
 
@@ -116,7 +116,7 @@ class RulingMade(Payload):
 
 
 class RulesChanged(Payload):
-    """The whole of the rules. Until the first of these, the rules in the package apply."""
+    """The new rules, in full. Until the first of these, the rules in the package apply."""
 
     TYPE = "grantha.rules.changed.v1"
 

@@ -27,12 +27,12 @@ class EventDeadLettered(Payload):
 
     service: str
     event_id: str
-    """For a message that is no event, an id derived from its bytes."""
+    """The failed event's id. A message that is not an event gets an id derived from its bytes."""
     event_type: str | None = None
     subject: str | None = None
     reason: str
     message: Blob
-    """The message as it arrived. It is kept by reference, since its size may be its fault."""
+    """The message as it arrived. It is a blob because it may have failed for being too large."""
 
     @property
     def key(self) -> str:

@@ -5,7 +5,7 @@ from grantha_contracts.payload import AboutKrithi
 
 
 class KrithiResolved(AboutKrithi):
-    """A krithi's whole membership. With no witnesses, the krithi is withdrawn until one returns."""
+    """All the witnesses of a krithi. If there are none, the krithi is withdrawn until one returns."""
 
     TYPE = "grantha.krithi.resolved.v1"
 
@@ -17,9 +17,9 @@ class KrithiResolved(AboutKrithi):
 
 
 class KrithisMerged(AboutKrithi):
-    """The id redirects, until its witnesses are parted from the others and a `KrithiResolved` restores it.
+    """The krithi is merged into another. If the merge is undone, a `KrithiResolved` restores its id.
 
-    It is sent again whenever its target changes, so there are no chains.
+    The event is sent again if `into` is merged in turn, so no redirect leads to another redirect.
     """
 
     TYPE = "grantha.krithis.merged.v1"
@@ -27,11 +27,11 @@ class KrithisMerged(AboutKrithi):
     version: int
     into: str
     into_witness_ids: tuple[str, ...] = ()
-    """The witnesses that `into` had before. If the merge is undone, it stays with them."""
+    """The witnesses that `into` had before the merge. They keep that id if the merge is undone."""
 
 
 class KrithiSplit(AboutKrithi):
-    """Witnesses left for other krithis. Each part's membership is in its own `KrithiResolved`."""
+    """Some witnesses have moved to other krithis. Each krithi's `KrithiResolved` lists its own."""
 
     TYPE = "grantha.krithi.split.v1"
 

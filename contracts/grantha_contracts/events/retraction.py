@@ -9,9 +9,9 @@ class RetractedPart(Model):
     """Some versions of a document, or some of its pages."""
 
     batch_id: str | None = None
-    """The batch that brought it, if it was chosen by that."""
+    """The batch that brought this part, if it was retracted by naming that batch."""
     checksums: tuple[str, ...] = ()
-    """These versions attest nothing, however often they are fetched."""
+    """The versions with these checksums give no witnesses, even if they are fetched again."""
     pages: str | None = None
     fetch_versions: tuple[int, ...] = ()
     """These fetches count as not having asked for the `pages`. A later import may ask for them again."""
@@ -19,16 +19,16 @@ class RetractedPart(Model):
 
 
 class DocumentRetracted(AboutDocument):
-    """It attests nothing, however often it is fetched. The last in the log wins."""
+    """The document gives no witnesses, even if it is fetched again. Its latest such event applies."""
 
     TYPE = "grantha.document.retracted.v1"
 
     is_withdrawn: bool = False
-    """Takes the retraction of the whole document back. Its `parts` stay retracted."""
+    """True if the document as a whole is not retracted, or no longer is. Its `parts` stay retracted."""
     parts: tuple[RetractedPart, ...] = ()
     """Every part of the document that is now retracted on its own."""
     with_source: str | None = None
-    """If its whole source is retracted, whose indexes are then harvested no more."""
+    """The source's name, if the whole source is retracted. Its indexes are then harvested no more."""
     signature: Signature
 
     @property
@@ -37,7 +37,7 @@ class DocumentRetracted(AboutDocument):
 
 
 class DocumentMoved(AboutDocument):
-    """It is of this source, whatever its imports said. The last in the log wins."""
+    """The document belongs to this source, whatever its imports said. Its latest move applies."""
 
     TYPE = "grantha.document.moved.v1"
 
@@ -50,7 +50,7 @@ class DocumentMoved(AboutDocument):
 
 
 class EventErased(Payload):
-    """Stands in a restored log, under the same id, for an event that held erased text."""
+    """In a restored log, this replaces an event that held erased text, and keeps that event's id."""
 
     TYPE = "grantha.event.erased.v1"
 

@@ -17,7 +17,7 @@ class DecisionSubmitted(AboutKrithi):
 
     action: Action
     seen_version: int
-    """The version of the standing that the curator saw. A decision on an older one is refused."""
+    """The `version` of the review status that the curator saw. An outdated one is refused."""
     seen_enrichment: int | None = None
     """The version of the enrichment that the curator saw, for a decision on it."""
     publish: bool = True
@@ -43,22 +43,22 @@ class Undoable(Model):
     action: Action
     signature: Signature
     before: Standing
-    """Without `edited`, which follows from the rest."""
+    """The review status before the decision. `edited` is left out, since it can be worked out again."""
     kept_its_record: bool = False
-    """Whether `accepted` is left out too, since the decision didn't change it."""
+    """Whether `before.accepted` is left out too, since the decision didn't change it."""
 
 
 class StandingEvent(AboutKrithi):
-    """Each carries the krithi's whole standing, and they share one rising `version`."""
+    """Each of these events carries a krithi's whole review status. One `version` counts them all."""
 
     version: int
     standing: Standing
     decision: Undoable | None = None
-    """The one that gave it, which can be undone for as long as nothing else changes the krithi."""
+    """The decision that led to this status. It can be undone until something else changes the krithi."""
 
 
 class ReviewRequested(StandingEvent):
-    """The krithi needs a person. The standing's `review` says why."""
+    """The krithi waits for a curator. `standing.review` says why."""
 
     TYPE = "grantha.review.requested.v1"
 
@@ -76,6 +76,6 @@ class ReviewRejected(StandingEvent):
 
 
 class StandingChanged(StandingEvent):
-    """Any other change: an edit, publishing, withdrawing, a merge, or a review that has lapsed."""
+    """Any other change of review status: an edit, publishing, withdrawing, a merge or a closed review."""
 
     TYPE = "grantha.standing.changed.v1"

@@ -11,7 +11,7 @@ class SampleVerdict(Model):
     krithi_id: str
     is_right: bool
     signature: Signature
-    """Its reason is the fault."""
+    """For a wrong record, the signature's `reason` describes the fault."""
 
 
 class AboutSample(Payload):
@@ -34,7 +34,7 @@ class Draw(Model):
     """How many of those may be wrong."""
     share: float
     confidence: float
-    """If no more are wrong, less than `share` of the lot is, with this confidence."""
+    """If at most `allowed` are wrong, then with this confidence less than `share` of the lot is wrong."""
 
 
 class SampleDrawn(AboutSample):
@@ -44,7 +44,7 @@ class SampleDrawn(AboutSample):
 
 
 class SampleRead(AboutSample):
-    """One record of the sample, held against its source. The latest verdict on it counts."""
+    """A curator has compared one sampled record with its source. The latest verdict on it counts."""
 
     TYPE = "grantha.sample.read.v1"
 
@@ -57,14 +57,14 @@ class SampleRead(AboutSample):
 
 
 class LotAccepted(AboutSample):
-    """It passes over those that were found wrong, and those that have changed since the draw."""
+    """A curator accepts the lot, except krithis that were found wrong or have changed since the draw."""
 
     TYPE = "grantha.lot.accepted.v1"
 
     draw: Draw
     verdicts: tuple[SampleVerdict, ...]
     bound: str
-    """In words."""
+    """A sentence that says how much of the lot may be wrong, and with what confidence."""
 
     @property
     def decided_subject(self) -> str | None:
@@ -72,7 +72,7 @@ class LotAccepted(AboutSample):
 
 
 class LotUndone(AboutSample):
-    """Takes back a lot's acceptance, but for what a person has accepted on its own since."""
+    """Takes back a lot's acceptance, except for krithis that a person has since accepted singly."""
 
     TYPE = "grantha.lot.undone.v1"
 

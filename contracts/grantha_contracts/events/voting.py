@@ -23,7 +23,7 @@ class ProposalWithdrawn(AboutKrithi):
 
 
 class KrithiEnriched(AboutKrithi):
-    """All that the enricher adds to a krithi. It is reviewed apart from the sources' text."""
+    """All that the enricher suggests for a krithi. It is reviewed apart from the sources' text."""
 
     TYPE = "grantha.krithi.enriched.v1"
 
@@ -61,5 +61,5 @@ class AdviceGiven(AboutAdvice):
 
     model: str
     model_version: str | None = None
-    """Of the model that answered, which a name may come to stand for."""
+    """The exact version that answered. The name in `model` may later stand for another version."""
     reply: str

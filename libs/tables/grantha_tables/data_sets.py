@@ -22,21 +22,21 @@ class SongRow(NamedTuple):
     place: str
     """Such as `row 12`."""
     names: dict[str, str]
-    """Its title, raga and the like."""
+    """The song's title, raga and other names, by field."""
     lyrics: list[str]
-    """With their headings. There may be one for each script."""
+    """Each lyric as text, with its section headings. There may be one for each script."""
     meaning: str = ""
 
 
 def songs_in_json(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
-    """Of one value, or of one on each line. Raises NotATable."""
+    """The songs in a JSON or JSON Lines text. Raises NotATable."""
     with refusing_bad_json():
         records = _records(values_in(text), {}, mapped)
         return _songs({f"song {number}": record for number, record in enumerate(records, 1)}, mapped)
 
 
 def songs_in_csv(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
-    """Empty unless it has a header row with a column of lyrics. Raises NotATable."""
+    """The songs in a CSV text, or none if no header row has a column of lyrics. Raises NotATable."""
     head = text[:_HEAD]
     for mark in SEPARATORS:
         if mark in head and _header(records_in(head, mark, strict=False), mapped):
@@ -46,7 +46,7 @@ def songs_in_csv(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
 
 
 def songs_in_workbook(data: bytes, mapped: Mapping[str, str]) -> list[SongRow]:
-    """Of each visible sheet. Raises NotATable."""
+    """The songs in all visible sheets. Raises NotATable."""
     from grantha_tables.workbook import grids_in  # openpyxl is slow to import
 
     grids = grids_in(data)
@@ -72,7 +72,7 @@ def songs_in_grid(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[Son
 
 
 def _songs(records: Mapping[str, Mapping[str, Any]], mapped: Mapping[str, str]) -> list[SongRow]:
-    """Rows that each name a section and have one title are one song."""
+    """One song for each record, except that rows with one title and a section each make one song."""
     columns = {key.strip().casefold(): key for record in records.values() for key in record}
     if columns and (unknown := [name for name in mapped if name.strip().casefold() not in columns]):
         raise NotATable(f"it has no column {unknown[0]!r}, only {', '.join(islice(columns.values(), 30))}")
@@ -108,12 +108,12 @@ def _is_sung(field: str | None) -> bool:
 
 
 def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """An object around the songs, such as a book, hands down its composer; one inside, such as `meta`, up."""
+    """The songs' objects. Each takes names from an object around it (a book) or inside it (`meta`)."""
     if isinstance(node, list):
         found = [list(_records(child, above, mapped)) for child in node]
         is_of_songs = any(isinstance(child, dict) and _has(child, _is_sung, mapped) for child in node)
         for child, records in zip(node, found, strict=True):
-            # A titled record among songs is given even with no lyric, so that it is reported.
+            # A record with a title but no lyric is kept too, so that it is reported as empty.
             is_empty = is_of_songs and isinstance(child, dict) and not records
             yield from (
                 [child] if is_empty and _has(child, lambda field: field == "title", mapped) else records
@@ -149,7 +149,7 @@ def _names_a_song(node: Any, mapped: Mapping[str, str]) -> bool:
 def _song(place: str, record: Mapping[str, Any], mapped: Mapping[str, str]) -> SongRow:
     fields = {key: field for key in record if (field := field_of(key, mapped))}
     names: dict[str, str] = {}
-    # What is mapped has the first word, and `name` the last, since it may be anyone's.
+    # A column from `--map` wins. The column `name` comes last, since it may not be the song's name.
     for key in sorted(fields, key=lambda key: (fields[key] == field_of(key), key.lower() == "name")):
         if fields[key] in _NAMES and (name := " ".join(_name(record[key]).split())):
             names.setdefault(fields[key], name)
@@ -172,7 +172,7 @@ def _is_section(field: str | None) -> bool:
 
 
 def _name(value: Any) -> str:
-    """Of `{"id": 3, "name": "Todi"}`, or the first of several spellings."""
+    """A name as text: `Todi` from `{"id": 3, "name": "Todi"}`. Several names are joined by commas."""
     if isinstance(value, dict):
         return _name(value.get("name") or [each for each in value.values() if isinstance(each, str)])
     return ", ".join(map(_name, value)) if isinstance(value, list) else "" if value is None else str(value)

@@ -4,7 +4,7 @@ from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_co
 
 
 def decoded(data: bytes, content_type: str | None = None) -> str:
-    """By its byte order mark, its server, its own markup, as UTF-8, or else as Windows-1252."""
+    """Goes by the byte order mark, the server or the markup. Otherwise tries UTF-8, then Windows-1252."""
     declared = http_content_type_encoding(content_type) or html_body_declared_encoding(data)
     valid = data.decode(errors="ignore")
     # A few broken bytes, as where a file is cut short, don't make the rest of it Windows-1252.

@@ -13,7 +13,7 @@ _MOST_REPEATS = 1000
 
 
 def values_in(text: str) -> list[Any]:
-    """One value, or one on each line. A whole number is a Decimal, which may have any number of digits."""
+    """Parses JSON or JSON Lines. A whole number becomes a Decimal, which allows any number of digits."""
     decoder = json.JSONDecoder(
         strict=False, parse_int=Decimal, parse_constant=lambda _: None, object_pairs_hook=keeping_repeats
     )
@@ -28,7 +28,7 @@ def values_in(text: str) -> list[Any]:
 
 @contextmanager
 def refusing_bad_json() -> Iterator[None]:
-    """Around `values_in`, and around any walk through what it gives."""
+    """Turns invalid or too deeply nested JSON into NotATable. Use it around `values_in` and any walk."""
     try:
         yield
     except json.JSONDecodeError as error:

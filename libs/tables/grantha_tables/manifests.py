@@ -52,7 +52,7 @@ class ManifestRow(NamedTuple):
 
 
 def is_manifest(name: str, data: bytes, mapped: Mapping[str, str] | None = None) -> bool:
-    """By its suffix, unless it holds the songs themselves. A table saved as `.txt` is told by its header."""
+    """Goes by the suffix, or for `.txt` by the header. A table that holds the lyrics is no manifest."""
     suffix = PurePath(name).suffix.lower()
     if suffix == ".json":
         with suppress(NotATable):
@@ -68,7 +68,7 @@ def is_manifest(name: str, data: bytes, mapped: Mapping[str, str] | None = None)
 
 
 def _is_data_set(name: str, data: bytes, mapped: Mapping[str, str]) -> bool:
-    """A manifest may give each link's opening line, so beside links it takes whole lyrics."""
+    """A table with links is a data set only if it has whole lyrics, and not just their opening lines."""
     is_csv = not (data.startswith(_ZIP) or name.lower().endswith(".json"))
     try:
         if data.startswith(_ZIP):
@@ -90,7 +90,7 @@ def _lists_documents(name: str, data: bytes) -> bool:
 
 
 def read_manifest(name: str, data: bytes) -> list[ManifestRow]:
-    """At least one entry. Raises NotATable, with the cause."""
+    """The manifest's entries. Raises NotATable, with the cause, if it can't be read or has none."""
     suffix = PurePath(name).suffix.lower()
     if suffix in _OTHER_WORKBOOKS or data.startswith(b"\xd0\xcf\x11\xe0"):
         raise NotATable("it is a workbook of another kind, or has a password. Save it as XLSX or CSV")

@@ -30,7 +30,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def field_of(column: str, mapped: Mapping[str, str] | None = None) -> str | None:
-    """`Ragam`, `song_name` and `lyricsTamil` are understood. A section's column gives its heading."""
+    """The field in a column such as `Ragam` or `lyricsTamil`. For `Charanam 1` it is that heading."""
     for name, field in (mapped or {}).items():
         if name.strip().casefold() == column.strip().casefold():
             return field

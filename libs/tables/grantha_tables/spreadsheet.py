@@ -19,7 +19,7 @@ _MOST_SHARED = 5000
 _INVISIBLE = dict.fromkeys([0, 0x1A, 0x200B, 0xFEFF])
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _COMMENT = re.compile(r"#(?! ?\d|[A-Z/0]+[!?]?$)")
-"""Not `#12`, nor a spreadsheet's error such as `#N/A`."""
+"""A row that starts with `#` is a comment, unless it is a number (`#12`) or an error (`#N/A`)."""
 
 csv.field_size_limit(2**31 - 1)  # a file's size is limited, so a cell's need not be
 
@@ -33,18 +33,18 @@ class NotATable(ValueError):
 class TableRow(NamedTuple):
     line: int
     cells: dict[str, str]
-    """The cells that aren't blank, by their column's proper name. Of two such columns, the first."""
+    """The cells that aren't blank, by field. If two columns hold one field, this has the first."""
     stray: list[str]
     """Cells under no heading, which an unquoted separator leaves."""
     more: dict[str, list[str]]
-    """The cells of the later columns with one proper name, such as `Alias 2` and `Alias 3`."""
+    """The cells of any further columns that hold the same field, such as `Alias 2` and `Alias 3`."""
 
     def every(self, name: str) -> list[str]:
         return [self.cells[name], *self.more.get(name, [])] if name in self.cells else []
 
 
 class HeaderRow(NamedTuple):
-    """Of the rows that could be the header, the least has the most known columns."""
+    """A row that could be the header. These sort so that the one with most known columns is first."""
 
     rank: int
     line: int
@@ -52,7 +52,7 @@ class HeaderRow(NamedTuple):
 
 
 def read_table(path: Path, columns: Mapping[str, str], needed: str) -> tuple[list[str], list[TableRow]]:
-    """`read_csv`, of a file on disk."""
+    """Like `read_csv`, for a file on disk."""
     try:
         with path.open("rb") as file:
             return read_csv(file.read(MOST_BYTES + 1), columns, needed)
@@ -61,9 +61,9 @@ def read_table(path: Path, columns: Mapping[str, str], needed: str) -> tuple[lis
 
 
 def read_csv(data: bytes, columns: Mapping[str, str], needed: str) -> tuple[list[str], list[TableRow]]:
-    """The headings and the rows. `columns` gives the proper name for each heading, in bare lower case.
+    """The headings and the rows. `columns` maps each heading, in lower-case letters, to its field.
 
-    The header is the first row with a column whose proper name is `needed`.
+    The header is a row near the top that has a column for the field `needed`.
     """
     text = text_of(data)
     headers = [

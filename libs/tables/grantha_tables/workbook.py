@@ -32,7 +32,7 @@ from grantha_tables.spreadsheet import (
 _MOST_UNZIPPED = 40 * 2**20
 _MOST_ROWS = 100_000
 _MOST_CELLS = 5_000_000
-"""Rows times columns, of those that hold anything, in all sheets."""
+"""The limit on rows times columns in all sheets together. Empty rows and columns don't count."""
 _MOST_CHARACTERS = 40_000_000
 """A workbook stores a repeated text once, so its cells can hold far more than it unzips to."""
 _LONGEST_NAME = 200
@@ -46,10 +46,10 @@ class _Sheet(NamedTuple):
     links: dict[tuple[int, int], str]
     """Where the cell in a row and column leads."""
     columns: list[int]
-    """The first, and those that hold anything."""
+    """The numbers of the first column and of every other that is not empty."""
 
     def records(self, linked: frozenset[int] = frozenset()) -> Iterator[Record]:
-        """In the places `linked`, a cell gives its link instead of its label."""
+        """In the columns `linked`, a cell gives its link instead of its label."""
         for line, row in sorted(self.texts.items()):
             texts = [row.get(column, "") for column in self.columns]
             for at in linked:
@@ -142,7 +142,7 @@ class _Workbook:
                         sheet.links[line, column] = link
 
     def _add_links(self, sheet: _Sheet, hyperlinks: Any, part: str) -> None:
-        """A link covers a range of cells. A label that is itself an address stands."""
+        """A link covers a range of cells. A label that is itself an address is used instead."""
         related = get_dependents(self._reader.archive, part) if part in self._reader.valid_files else []
         targets = {each.Id: tidy(each.Target) for each in related}
         lines = sorted(sheet.texts)

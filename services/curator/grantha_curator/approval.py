@@ -23,7 +23,7 @@ def approving_rule(proposal: Proposal, rules: Rules) -> AutoApproval | None:
 
 
 def reasons_for_review(proposal: Proposal, rules: Rules) -> list[Doubt]:
-    """Empty if the proposal needs no person."""
+    """Why a person must review the proposal. The list is empty if a rule may approve it."""
     obstacles = [Doubt("unpublishable", each) for each in obstacles_to_publishing(proposal.composition)]
     return list(dict.fromkeys([*_doubts(proposal, rules), *obstacles]))
 
@@ -86,15 +86,15 @@ def is_corroborated(proposal: Proposal) -> bool:
 
 
 def lot_of(proposal: Proposal, causes: Sequence[str]) -> str | None:
-    """Its lot, if nothing is in doubt but how far its source and its reader can be trusted."""
+    """The proposal's lot. It has one only if the sole doubt is how far to trust its source and reader."""
     base = _prevailing(proposal.composition)
     if {*causes} == {"addition"} and base:
         weaker = {
             each.source_name for each in proposal.composition.witnesses if each.source_tier > base.source_tier
         }
         return f"additions from {', '.join(sorted(weaker))}"
-    is_settled = proposal.vote.outcome != "no-consensus"
-    if base and is_settled and _OF_THE_SOURCE.issuperset(causes):
+    has_consensus = proposal.vote.outcome != "no-consensus"
+    if base and has_consensus and _OF_THE_SOURCE.issuperset(causes):
         return f"{base.source_name}, read by {proposal.reader or base.extraction_method.lower()}"
     return None
 
@@ -106,9 +106,9 @@ def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
         voice = copies.get(each.source_name, each.source_name)
         if each.kind == "moved" and not (base and voice == copies.get(base.source_name, base.source_name)):
             sources[each.voted_order, each.own_order].setdefault(voice, each.description)
-    for said in sources.values():
-        if len(said) > 1:
-            yield Doubt("moved", f"each of {', '.join(said)} {next(iter(said.values()))}")
+    for agreed in sources.values():
+        if len(agreed) > 1:
+            yield Doubt("moved", f"each of {', '.join(agreed)} {next(iter(agreed.values()))}")
 
 
 def is_still_attested(approved: Composition, proposed: Composition) -> bool:
@@ -126,6 +126,6 @@ def _prevailing(composition: Composition) -> WitnessRef | None:
 
 
 def tier_of(composition: Composition) -> int:
-    """Of the witness whose text prevailed: a tier 1 source that lost the vote vouches for nothing."""
+    """The tier of the witness whose text won. A tier 1 source that lost the vote doesn't count."""
     base = _prevailing(composition)
     return base.source_tier if base else min(witness.source_tier for witness in composition.witnesses)

@@ -1,4 +1,4 @@
-"""What the canon should say of a krithi, given its standing."""
+"""What the canon should say of a krithi, given its review status."""
 
 from grantha_carnatic.records.gate import Rights, in_public
 from grantha_contracts.events.canon import CanonEvent, CanonPublished, CanonRedirected, CanonWithdrawn
@@ -22,7 +22,7 @@ class LastRevision(Model):
 def next_revision(
     krithi_id: str, standing: Standing, last: CanonEvent | None, rights: Rights
 ) -> CanonEvent | None:
-    """None if the canon already says so. It says nothing of a krithi that it has never held."""
+    """The event to publish. None if the canon is up to date, or the krithi has never been published."""
     revision = last.revision + 1 if last else 1
     if standing.state == "published":
         assert standing.accepted and standing.approval
@@ -34,7 +34,7 @@ def next_revision(
             corroborated=standing.approval.is_corroborated,
         )
         published = in_public(whole, rights)
-        return None if isinstance(last, CanonPublished) and _says(last) == _says(published) else published
+        return None if isinstance(last, CanonPublished) and _gist(last) == _gist(published) else published
     if standing.merged_into:
         if last is None or (isinstance(last, CanonRedirected) and last.into == standing.merged_into):
             return None
@@ -45,6 +45,6 @@ def next_revision(
     return None
 
 
-def _says(published: CanonPublished) -> tuple[object, ...]:
-    """Another approval of the same record is no new revision."""
+def _gist(published: CanonPublished) -> tuple[object, ...]:
+    """What is compared between revisions. A second approval of the same record makes no revision."""
     return published.composition, published.assurance, published.corroborated

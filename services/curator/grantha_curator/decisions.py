@@ -1,4 +1,4 @@
-"""What each of a curator's decisions does to a standing."""
+"""What each of a curator's decisions does to a krithi's review status."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class DecisionContext:
 
     @property
     def approval(self) -> Approval:
-        """Of a person who has read the proposal, or has accepted it in bulk."""
+        """The approval to record when a person accepts the proposal, alone or in bulk."""
         agreed = bool(self.latest.proposal and is_corroborated(self.latest.proposal))
         return Approval(
             signature=self.decision.signature,
@@ -41,7 +41,7 @@ class DecisionContext:
 
     @property
     def endorsement(self) -> Approval:
-        """Of one who has only edited or withdrawn it, which says no more of the rest."""
+        """The approval to record when a person only edits or withdraws. It keeps the old assurance."""
         return endorsed(self.standing.approval, self.approval)
 
 
@@ -54,7 +54,7 @@ def endorsed(earlier: Approval | None, own: Approval) -> Approval:
 
 
 def decide(context: DecisionContext) -> Standing:
-    """Raises CannotDecide, with the reasons."""
+    """The review status after the decision. Raises CannotDecide, with the reasons."""
     if context.standing.state in ("merged", "withdrawn") and context.decision.action != "undo":
         raise CannotDecide(f"it is {context.standing.state}")
     try:

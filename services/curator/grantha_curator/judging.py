@@ -1,4 +1,4 @@
-"""How a krithi's standing follows its proposal."""
+"""How a krithi's review status follows its proposal."""
 
 import hashlib
 from collections.abc import Iterable
@@ -24,11 +24,11 @@ from grantha_curator.approval import (
 from grantha_curator.coverage import coverage
 
 _KEPT_OUT = "kept out"
-"""No proposal's fingerprint. It keeps a krithi that a curator withdrew from any rule and any lot."""
+"""Stored as `dismissed` for a krithi that a curator withdrew, so that no rule or lot publishes it again."""
 
 
 class LatestProposal(Model):
-    """The voter's last word on a krithi: a proposal, or that there is none."""
+    """The voter's latest result for a krithi. `proposal` is None if the krithi is withdrawn or merged."""
 
     version: int
     proposal: Proposal | None = None
@@ -44,12 +44,12 @@ class LatestProposal(Model):
 
 
 def is_held(standing: Standing) -> bool:
-    """Whether a person accepted it. If so, only a person changes it."""
+    """Whether a person accepted the record. If so, only a person may change it."""
     return bool(standing.approval and standing.approval.signature)
 
 
 def judge(standing: Standing | None, latest: LatestProposal, rules: Rules) -> Standing:
-    """The standing that follows. It is the same object if nothing that matters has changed."""
+    """The review status for the latest proposal. It is the same object if nothing of note has changed."""
     before = standing or Standing(state="in_review", proposal_version=latest.version)
     after = _keep_and_ask(before, latest) if is_held(before) else _judge_anew(before, latest, rules)
     after = _checked(after, latest)
@@ -61,13 +61,13 @@ def judge(standing: Standing | None, latest: LatestProposal, rules: Rules) -> St
 
 
 def back_in_review(standing: Standing) -> Standing:
-    """Its approval has lost its ground."""
+    """Drops an approval whose basis is gone, as when its lot is undone or its document is retracted."""
     dismissed = _KEPT_OUT if standing.state == "accepted" else standing.dismissed
     return standing.but(state="in_review", approval=None, accepted=None, dismissed=dismissed)
 
 
 def retire(standing: Standing, latest: LatestProposal) -> Standing:
-    """Edits stay on the record, in case the krithi returns. A merged one returns as it was."""
+    """Marks a krithi as withdrawn or merged. Its edits are kept, in case the krithi returns."""
     before = standing.before_merge if standing.state == "merged" else standing.footing
     return standing.but(
         state="merged" if latest.merged_into else "withdrawn",
@@ -142,7 +142,7 @@ def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Sta
 
 
 def _checked(standing: Standing, latest: LatestProposal) -> Standing:
-    """What no person has accepted is checked. A rule's approval stands, but its flaws are put to a person."""
+    """Checks a record that no person has accepted. A flaw opens a review, but a rule's approval stays."""
     review, proposal = standing.review, latest.proposal
     if not proposal or not (
         review or (standing.state == "published" and not is_held(standing) and not standing.dismissed)
@@ -185,5 +185,5 @@ def _review(kind: Literal["proposal", "change", "withdrawal", "merge"], *doubts:
 
 
 def _gist(standing: Standing) -> Standing:
-    """New rules that give the same verdict are no change."""
+    """The status without its rules' version, so that new rules with the same verdict make no event."""
     return standing.but(approval=standing.approval.but(rules_version="")) if standing.approval else standing

@@ -11,7 +11,7 @@ from grantha_curator.judging import LatestProposal, back_in_review
 def with_its_lot(
     lot: LotAccepted, krithi_id: str, standing: Standing, latest: LatestProposal, rules_version: str
 ) -> Standing:
-    """Unchanged if it is no longer what was in the lot."""
+    """Accepts a krithi as part of its lot, unless it has changed since the sample was drawn."""
     is_as_drawn = latest.version == standing.proposal_version == lot.draw.members[krithi_id]
     if not (is_as_drawn and latest.proposal and standing.review and standing.review.lot == lot.draw.lot):
         return standing
@@ -22,7 +22,7 @@ def with_its_lot(
         is_unread=krithi_id not in lot.draw.drawn,
         is_corroborated=is_corroborated(latest.proposal),
     )
-    state = "accepted" if standing.state == "accepted" else "published"  # a curator has kept it out
+    state = "accepted" if standing.state == "accepted" else "published"  # a curator withdrew it
     return standing.but(state=state, review=None, approval=approval, accepted=latest.proposal.composition)
 
 

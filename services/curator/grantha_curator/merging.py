@@ -1,9 +1,9 @@
-"""What passes from a merged krithi to its heir, and how both get it back if the merge is undone."""
+"""What passes from a merged krithi to its heir, the krithi that survives, and how an unmerge undoes that."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from grantha_contracts.rules import Rules
-from grantha_contracts.standing import Absorption, Approval, Edit, Footing, Standing
+from grantha_contracts.standing import Absorption, Approval, Footing, Standing
 from grantha_curator.approval import Doubt
 from grantha_curator.decisions import endorsed
 from grantha_curator.judging import LatestProposal, is_held, judge, merge_review
@@ -15,7 +15,7 @@ def judge_together(
     rules: Rules,
     approvals: Mapping[str, Approval],
 ) -> dict[str, Standing]:
-    """The standings that follow, of krithis that merges link. `approvals` are of merges just accepted."""
+    """The new review status of krithis that merges link. `approvals` are for merges just accepted."""
     ended = {
         key: _ended(standings.get(key), latest, rules, standings.get(latest.merged_into or ""))
         for key, latest in proposals.items()
@@ -33,7 +33,7 @@ def judge_together(
         for other, its in merged.items():
             if its.state != "merged":
                 heir = expecting(heir, other)
-            elif its.before_merge:  # release 1 kept none, and its merges are complete
+            elif its.before_merge:  # a merge that was stored without this is already complete
                 heir = absorbed(expecting(heir, other), other, its, approvals.get(other))
         live[key] = judge(heir, latest, rules)
     return live | ended
@@ -42,7 +42,7 @@ def judge_together(
 def _ended(
     standing: Standing | None, latest: LatestProposal, rules: Rules, heir: Standing | None
 ) -> Standing:
-    """Only a person lets a published krithi follow its heir out of the canon."""
+    """Judges a krithi that has no proposal. A merge never unpublishes it without asking a person."""
     if standing and standing.state == "published" and heir and _is_kept_out(heir):
         doubt = Doubt(
             "kept-out", "a curator has kept that one out of the canon, and accepting takes this one out too"
@@ -56,20 +56,20 @@ def _is_kept_out(standing: Standing) -> bool:
 
 
 def revived(standing: Standing) -> Standing:
-    """A merged krithi whose witnesses are its own again."""
+    """The review status of a krithi whose merge has been undone."""
     before = standing.before_merge or standing.footing.but(state="in_review")
     return standing.but(**dict(before), merged_into=None, before_merge=None)
 
 
 def expecting(heir: Standing, krithi_id: str) -> Standing:
-    """Notes how the heir stands, before it is judged with the other's witnesses."""
+    """Saves the heir's review status before it gains the other's witnesses, in case of an unmerge."""
     if any(each.krithi_id == krithi_id for each in heir.absorptions):
         return heir
     return heir.but(absorptions=(*heir.absorptions, Absorption(krithi_id=krithi_id, before=heir.footing)))
 
 
 def absorbed(heir: Standing, krithi_id: str, merged: Standing, approval: Approval | None) -> Standing:
-    """With the edits of a krithi that has now left, and with its place in the canon if the heir has none."""
+    """Gives the heir the merged krithi's edits, and its place in the canon if the heir has none."""
     if any(each.krithi_id == krithi_id and each.is_complete for each in heir.absorptions):
         return heir
     noted = tuple(
@@ -77,25 +77,15 @@ def absorbed(heir: Standing, krithi_id: str, merged: Standing, approval: Approva
     )
     edits = [edit.but(inherited_from=edit.inherited_from or krithi_id) for edit in merged.edits]
     heir = _carrying_on(heir.but(absorptions=noted), merged.before_merge)
-    return inherit(
-        heir,
-        LatestProposal(version=0),
-        edits,
-        endorsed(heir.approval, approval) if approval else heir.approval,
-    )
-
-
-def inherit(
-    heir: Standing, latest: LatestProposal, edits: Iterable[Edit], approval: Approval | None
-) -> Standing:
-    """Every edit passes, whatever is `latest`. One that has no place in the heir opens a review there."""
+    # Every edit passes. One that doesn't fit the heir's record opens a review when the heir is judged.
     if not (passed := tuple(edit for edit in edits if edit not in heir.edits)):
         return heir
+    approval = endorsed(heir.approval, approval) if approval else heir.approval
     return heir.but(edits=heir.edits + passed, approval=approval if heir.accepted else None)
 
 
 def parted(heir: Standing, still_merged: Mapping[str, Standing]) -> Standing:
-    """As it stood before the first merge that has been undone, with what the others brought."""
+    """Restores the heir to before its earliest undone merge, and then applies the merges that remain."""
     undone = [each for each in heir.absorptions if each.krithi_id not in still_merged]
     if not undone:
         return heir
@@ -115,9 +105,8 @@ def parted(heir: Standing, still_merged: Mapping[str, Standing]) -> Standing:
 def _carrying_on(heir: Standing, other: Footing | None) -> Standing:
     if heir.state == "published" or _is_kept_out(heir) or not other or other.state != "published":
         return heir
-    enrichment = other.enrichment and other.enrichment.but(
-        version=0
-    )  # so that none of the heir's counts as judged
+    # Version 0 keeps the heir's own enrichments waiting for review.
+    enrichment = other.enrichment and other.enrichment.but(version=0)
     return heir.but(**dict(other.but(enrichment=heir.enrichment or enrichment)))
 
 

@@ -1,4 +1,4 @@
-"""What is accepted may not rest on a retracted document."""
+"""What a retraction does to a record that was accepted with the retracted document among its witnesses."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ def cited_by(standing: Standing) -> set[str]:
 
 
 def on_what_remains(standing: Standing, latest: LatestProposal, retracted: Retracted) -> Standing:
-    """A person's acceptance holds for the rest of the record, if that shows nothing that they didn't see."""
+    """A person's acceptance holds if the record without that document shows nothing that they didn't see."""
     proposed, before = latest.proposal.composition if latest.proposal else None, standing.before_retraction
     if proposed and standing.accepted and is_held(standing):
         standing = standing.but(accepted=_credited_as(proposed, standing.accepted))
@@ -47,7 +47,7 @@ def _has_lost(accepted: Composition, proposed: Composition | None, retracted: Re
 
 
 def _is_back(accepted: Composition, proposed: Composition | None, retracted: Retracted) -> bool:
-    whole = {document for document, said in retracted.items() if not said.is_withdrawn}
+    whole = {document for document, event in retracted.items() if not event.is_withdrawn}
     has_every_document = _documents(accepted) <= _documents(proposed) - whole
     return has_every_document and not _has_lost(accepted, proposed, retracted)
 
@@ -69,7 +69,7 @@ def _credited_as(proposed: Composition, accepted: Composition) -> Composition:
 
 
 def _statements(record: Composition) -> set[object]:
-    """What a reader is told. Another spelling of the title tells nothing new."""
+    """Everything that a record shows a reader. Another spelling of the title counts as the same title."""
     named = {(name, value) for name in _NAMED if (value := getattr(record, name))}
     return {
         *named,

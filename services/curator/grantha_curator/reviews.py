@@ -35,7 +35,7 @@ _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject":
 
 @dataclass
 class Reviews:
-    """Its methods keep it up to date with what they yield."""
+    """The state of some krithis, in memory. Each method yields events and applies them to that state."""
 
     rules: Rules
     proposals: dict[str, LatestProposal]
@@ -47,7 +47,7 @@ class Reviews:
     """Approvals that were stored as read, where the log shows that they were given in bulk."""
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
-        """With the krithis that it is merged with, or was."""
+        """Judges a krithi again, together with every krithi that it is or was merged with."""
         return self._judge_family(self._family(krithi_id), {})
 
     def decide(self, decision: DecisionSubmitted) -> Iterator[Payload]:
@@ -59,13 +59,12 @@ class Reviews:
                 raise CannotDecide(f"its edits pass to {heir}, which has not reached review yet; try again")
         except CannotDecide as refusal:
             yield DecisionRefused(krithi_id=krithi_id, reasons=refusal.reasons, stale=refusal.stale)
-            if (
-                krithi_id in self.proposals
-            ):  # after a rebuild, its first answer may be in the log only in part
+            # After a rebuild, the log may hold only part of the first answer to this decision.
+            if krithi_id in self.proposals:
                 yield from self.reconsider(krithi_id)
             return
         outcomes = [
-            self._stand(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing),
+            self._change(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing),
             *self._judge_family(self._family(krithi_id), {krithi_id: context.approval}),
         ]
         last = self.standings[krithi_id]
@@ -86,7 +85,7 @@ class Reviews:
             standing = with_its_enrichment(decision, krithi_id, standing, self.enrichments.get(krithi_id))
         if standing is not last.standing:
             is_accepted = standing.accepted and not last.standing.accepted
-            yield self._stand(
+            yield self._change(
                 ReviewAccepted if is_accepted else _kind_of(last.standing, standing), krithi_id, standing
             )
         yield from self.reconsider(krithi_id)
@@ -107,7 +106,7 @@ class Reviews:
         return standing.but(approval=self.corrections.get(krithi_id, standing.approval))
 
     def _family(self, krithi_id: str) -> list[str]:
-        """Heirs first, so that no redirect leads to a record that the canon has yet to get."""
+        """The krithis that merges link to this one. Survivors come first, so no redirect precedes them."""
         family, reached = set[str](), {krithi_id}
         while reached:
             family |= reached
@@ -133,7 +132,7 @@ class Reviews:
         after = judge_together(proposals, remaining, self.rules, approvals)
         for krithi_id in family:
             if (standing := self._shown(krithi_id, after[krithi_id])) != before.get(krithi_id):
-                yield self._stand(_kind_of(before.get(krithi_id), standing), krithi_id, standing)
+                yield self._change(_kind_of(before.get(krithi_id), standing), krithi_id, standing)
             standing, last = self.standings[krithi_id].standing, self.canon.get(krithi_id)
             if event := next_revision(krithi_id, standing, last, self._rights(krithi_id)):
                 self.canon[krithi_id] = event
@@ -145,7 +144,7 @@ class Reviews:
         witnesses = proposal.composition.witnesses if proposal else ()
         return Rights(self.rules, {each.document_id: each.source_name for each in witnesses})
 
-    def _stand(self, kind: type[StandingEvent], krithi_id: str, standing: Standing) -> StandingEvent:
+    def _change(self, kind: type[StandingEvent], krithi_id: str, standing: Standing) -> StandingEvent:
         last = self.standings.get(krithi_id)
         version = last.version + 1 if last else 1
         event = kind(krithi_id=krithi_id, version=version, standing=self._shown(krithi_id, standing))
@@ -154,7 +153,7 @@ class Reviews:
         return event
 
     def _shown(self, krithi_id: str, standing: Standing) -> Standing:
-        """With the record as edited and enriched. While its merge waits, it shows what it last had."""
+        """Fills in `edited`: the record with its edits and enrichments. A waiting merge keeps the last."""
         proposal = self.proposals[krithi_id].proposal
         basis = standing.accepted or (proposal.composition if proposal else None)
         if not (basis and (standing.edits or standing.enrichment)):
@@ -171,7 +170,7 @@ class Reviews:
 
 
 def relatives(latest: LatestProposal, last: StandingEvent | None) -> list[str]:
-    """The krithis that this one is merged with, as far as it knows."""
+    """The krithis that this one's own proposal and review status say it is merged with."""
     absorbed = [each.krithi_id for each in last.standing.absorptions] if last else []
     return [each for each in (latest.merged_into, last and last.standing.merged_into, *absorbed) if each]
 
@@ -184,7 +183,7 @@ def _kind_of(before: Standing | None, after: Standing) -> type[StandingEvent]:
 
 
 def _awaits_judging(standing: Standing, latest: LatestProposal) -> bool:
-    """Whether accepting would take a proposal that came while its request settles, which no one has seen."""
+    """Whether a newer proposal has come but is not yet judged. Accepting now would take it unseen."""
     if standing.review:
         return standing.proposal_version != latest.version
     return standing.state == "rejected" and standing.dismissed != latest.fingerprint

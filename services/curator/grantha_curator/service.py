@@ -52,10 +52,10 @@ class Curator(Service):
             db, [(each.krithi_id, each.version, each) for each in payloads(events, KrithiEnriched)]
         )
         _STANDINGS.put(db, [(each.krithi_id, each.version, each) for each in payloads(events, StandingEvent)])
-        said = [
+        canon = [
             e.data for e in events if isinstance(e.data, CanonPublished | CanonRedirected | CanonWithdrawn)
         ]
-        _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in said])
+        _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in canon])
         record_rules(db, events)
         record_acceptances(db, events)
         record_retractions(db, events)
@@ -86,7 +86,7 @@ class Curator(Service):
 
 
 def refusal_of(db: Db, decision: DecisionSubmitted) -> DecisionRefused | None:
-    """What the service would answer at this moment. It writes nothing."""
+    """The refusal that the service would give this decision now, if any. It writes nothing."""
     answer = next(_load(db, [decision.krithi_id], is_for_decisions=True).decide(decision))
     return answer if isinstance(answer, DecisionRefused) else None
 
@@ -126,7 +126,7 @@ def _put_merges(db: Db, merges: Sequence[ProposalWithdrawn]) -> None:
 
 
 def _load(db: Db, krithi_ids: Collection[str], *, is_for_decisions: bool = False) -> Reviews:
-    """These krithis, and all that merges link them to."""
+    """Loads these krithis, and every krithi that a merge links them to."""
     proposals: dict[str, LatestProposal] = {}
     standings: dict[str, StandingEvent] = {}
     wanted = set(krithi_ids)
@@ -141,7 +141,7 @@ def _load(db: Db, krithi_ids: Collection[str], *, is_for_decisions: bool = False
         rules=current_rules(db) or packaged_rules(),
         proposals=proposals,
         standings=standings,
-        canon={krithi_id: said.event for krithi_id, said in _CANON.get(db, proposals).items()},
+        canon={krithi_id: last.event for krithi_id, last in _CANON.get(db, proposals).items()},
         enrichments=_ENRICHMENTS.get(db, krithi_ids) if is_for_decisions else {},
         corrections=in_bulk(db, {key: (key, each.standing.approval) for key, each in standings.items()}),
         retracted=retracted_among(db, {d for each in standings.values() for d in cited_by(each.standing)}),

@@ -28,7 +28,7 @@ class _Lyric:
 
 
 def apparatus_of(composition: Composition) -> list[ApparatusEntry]:
-    """Of the texts that this record has, whatever else its witnesses say."""
+    """The apparatus of the lyrics in this record. A witness's text that it leaves out plays no part."""
     leads: dict[str | None, AttestedVariant] = {}
     for variant in composition.lyric_variants:
         if not variant.generated:

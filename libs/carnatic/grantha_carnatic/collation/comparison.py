@@ -9,11 +9,11 @@ from grantha_carnatic.collation.mismatches import Mismatch, edits
 from grantha_carnatic.collation.spelling import Spelling
 from grantha_carnatic.collation.wording import Excerpt, Wording
 
-_REACH = 14  # sounds; a compound that goes on for longer is cut where the other text parts it
+_REACH = 14  # sounds; a compound that is longer than this is cut at the other text's word break
 
 
 class SoundSpan(NamedTuple):
-    """Of the base's sounds. It is empty where the other text adds words."""
+    """A range of the base text's sounds. It is empty where the other text adds words."""
 
     start: int
     end: int
@@ -21,7 +21,7 @@ class SoundSpan(NamedTuple):
 
 class Comparison:
     def __init__(self, base: Wording, other: Wording, spelling: Spelling, shades: Iterable[int] = ()) -> None:
-        """`shades` are the base's sounds that the other has with another length, breath or tongue."""
+        """`shades` are places where the texts differ only in vowel length, aspiration or retroflexion."""
         self._base, self._other, self.spelling = base, other, spelling
         self._edits = edits(base, other)
         self._departures = [edit for edit in self._edits if not spelling.explains(edit, base, other)]
@@ -57,9 +57,9 @@ class Comparison:
         )
 
     def _first_break(self, edit: Mismatch, edge: tuple[int, int], beyond: Iterator[tuple[int, int]]) -> int:
-        """The first place at which both texts part words, if it is near; else the first at which either does.
+        """The first word break that both texts share, if it is near; else the first break in either text.
 
-        A text with no sounds in the edit can't stop it at its edge: that would leave a bare ending.
+        A break at the edit's edge doesn't count in a text with no sounds there: it would leave a bare ending.
         """
         mine, its = self._base.breaks, self._other.breaks
         near = list(islice(beyond, _REACH))
@@ -73,7 +73,7 @@ class Comparison:
         return next((here for here, there in chain(near, beyond) if here in mine or there in its), edge[0])
 
     def _opposite(self, sound: int, *, closing: bool = False) -> int:
-        """The place in the other text that answers to a place in the base. Words added there lie outside."""
+        """The place in the other text that matches a place in the base, leaving out words added there."""
         shift = 0
         for edit in self._edits:
             if sound < edit.start or (closing and sound == edit.start):

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from grantha_carnatic.collation.wording import Wording
 
-_CHANCE = 3  # sounds; a shorter agreement between two edits doesn't part them
+_CHANCE = 3  # sounds; two edits with a shorter agreement between them count as one
 _SLIDE = 12
 _LONG = 2000  # sounds; difflib aligns as a reader would, but in quadratic time
 
@@ -49,7 +49,7 @@ def _between_agreements(base: str, other: str) -> Iterator[Mismatch]:
 
 
 def _slid(edit: Mismatch, room: range, base: Wording, other: Wording) -> Mismatch:
-    """Sounds that only one text has can slide where words rhyme. They go to word breaks if they can."""
+    """Where words rhyme, an insertion fits in several places. This moves it to word breaks if it can."""
     if edit.start == edit.end:
         longer, start, end = other, edit.other_start, edit.other_end
     elif edit.other_start == edit.other_end:

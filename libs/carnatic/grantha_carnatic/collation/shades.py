@@ -12,7 +12,7 @@ _VOWELS = frozenset("aiueo")
 _BY_CONVENTION = ({"ś", "ṣ"}, {"n", "ñ"}, {"n", "ṅ"}, {"r", "ṟ"}, {"c", "ch"}, {"t", "th"})
 """A loose romanisation leaves these to its reader."""
 _CLEAR = 2
-"""Letters on each side that must agree, or the difference is part of a greater one."""
+"""How many letters must agree on each side. With fewer, the difference is part of a larger one."""
 
 
 class _Letter(NamedTuple):
@@ -24,7 +24,7 @@ class _Letter(NamedTuple):
 
 
 def shades(base: Wording, own: Orthography, other: Wording, its: Orthography) -> Iterator[int]:
-    """Places in the base's sounds."""
+    """The places in the base's sounds at which the two texts differ in one of these ways."""
     if not (own.holds_for(" ".join(base.words)) and its.holds_for(" ".join(other.words))):
         return
     mine, theirs = _spelt(base, own, its), _spelt(other, its, own)
@@ -47,7 +47,7 @@ def same_shade(first: str, own: Orthography, second: str, its: Orthography) -> b
 
 
 def _is_sandhi(here: _Letter, there: _Letter) -> bool:
-    """A letter changes at a joint, which one text prints apart and the other doesn't."""
+    """Whether the letters differ only because one text joins two words that the other prints apart."""
     is_joint = (here.opens, here.closes) != (there.opens, there.closes)
     return is_joint and (coarse(here.sign) in _VOWELS or here.closes != there.closes)
 

@@ -111,7 +111,7 @@ def _words(wording: Wording, start: int, end: int) -> list[str]:
 
 
 def _join_to(apart: list[str], joined: list[str]) -> bool:
-    """Whether sandhi makes the one of the other: ādi upāsitam, vāk ātmakam, sat cit ānanda."""
+    """Whether sandhi turns `apart` into `joined`: ādi upāsitam, vāk ātmakam, sat cit ānanda."""
     pattern = " ".join(map(re.escape, apart))
     pattern = re.sub("[aeiou]+ [aeiou]+", _JOINT.pattern, pattern)
     pattern = re.sub("([ktp]) ", lambda last: _SOFTENED[last[1]], pattern).replace(" ", "")

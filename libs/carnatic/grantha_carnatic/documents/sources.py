@@ -60,7 +60,7 @@ def source_of(rules: Rules, url: str, requested: str | None = None, canonical: s
 
 
 def typed_source(rules: Rules, url: str, named: str) -> Source:
-    """What is typed in has a listed book's tier, but never that of a site which it only names."""
+    """The source of a transcription. It may take a listed book's tier, but not that of a listed site."""
     source = source_of(rules, url, named)
     is_borrowed = "." in source.name and source.name != _site_at(url) and source in rules.sources
     return rules.source(f"typed-from-{source.name}") if is_borrowed else source

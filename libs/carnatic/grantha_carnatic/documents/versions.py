@@ -9,7 +9,7 @@ from grantha_contracts.events.retraction import DocumentRetracted, RetractedPart
 
 
 def in_force(fetches: Iterable[SourceFetched], parts: Sequence[RetractedPart]) -> list[SourceFetched]:
-    """Oldest first, each with the pages that are left to it."""
+    """The fetches that are not wholly retracted, oldest first, each without its retracted pages."""
     left = []
     for fetch in sorted(fetches, key=lambda each: each.version):
         pages = asked = Pages.parse(fetch.pages)
@@ -23,12 +23,12 @@ def in_force(fetches: Iterable[SourceFetched], parts: Sequence[RetractedPart]) -
     return left
 
 
-def covers(said: DocumentRetracted, witness: WitnessRef) -> bool:
+def covers(retraction: DocumentRetracted, witness: WitnessRef) -> bool:
     """Whether the witness was read from what is retracted. Its pages may have been imported again since."""
     page = int((witness.page_range or "1").partition("-")[0])
-    return not said.is_withdrawn or any(
+    return not retraction.is_withdrawn or any(
         witness.checksum in part.checksums or (part.fetch_versions and page in Pages.parse(part.pages))
-        for part in said.parts
+        for part in retraction.parts
     )
 
 
@@ -43,8 +43,8 @@ def pages_of(fetches: Iterable[SourceFetched]) -> Pages:
 def versions_of(fetches: Sequence[SourceFetched]) -> list[SourceFetched]:
     """The last fetch of each different content, newest first, with every page that was asked of those bytes.
 
-    Each has the last word so far of each kind of list. Listings outlive their batch, so that fetching the
-    bare URL again changes no witness.
+    Each also carries the latest of what manifests and indexes had said of the document by then, so that
+    fetching the bare URL again changes no witness.
     """
     latest = {}
     listings: dict[tuple[bool, str], Listing] = {}

@@ -1,6 +1,6 @@
-"""A curator's edits lie over the sources' record, which stays as it was."""
+"""A curator's edits. They are applied on top of the sources' record, which itself never changes."""
 
-from grantha_carnatic.editing.applying import Landing, applies_to, edited, landings, stranded
+from grantha_carnatic.editing.applying import Landing, edited, landings, stranded
 from grantha_carnatic.editing.borrowing import with_sources
 from grantha_carnatic.editing.changing import remade, with_changes
 from grantha_carnatic.editing.enriching import as_accepted, with_suggestions
@@ -9,7 +9,6 @@ from grantha_carnatic.editing.places import EditError
 __all__ = [
     "EditError",
     "Landing",
-    "applies_to",
     "as_accepted",
     "edited",
     "landings",

@@ -1,4 +1,4 @@
-"""Lays the edits over a record, in the order in which they were made."""
+"""Applies the edits to a record, in the order in which they were made."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -17,16 +17,14 @@ class Landing(NamedTuple):
     edit: Edit
     places: tuple[Place, ...]
     why_not: str | None = None
-    """If it has no place."""
+    """Why the edit could not be applied anywhere, if it couldn't."""
 
 
-def edited(composition: Composition, edits: Iterable[Edit], *, strict: bool = False) -> Composition:
-    """An edit that has no place is passed over, or if `strict` raises EditError."""
+def edited(composition: Composition, edits: Iterable[Edit]) -> Composition:
+    """The record with its edits. An edit that no longer fits is skipped."""
     if not edits:
         return composition
     composition, landed = _laid(composition, edits)
-    if strict and (why := next((each.why_not for each in landed if each.why_not), None)):
-        raise EditError(f"{why}, where a curator edited it; revert that edit first")
     return with_disagreements(composition, {place for each in landed for place in each.places})
 
 
@@ -35,16 +33,12 @@ def landings(composition: Composition, edits: Iterable[Edit]) -> list[Landing]:
 
 
 def stranded(composition: Composition, edits: Iterable[Edit]) -> list[str]:
-    """A sentence for each edit that has no place."""
+    """A sentence for each edit that no longer fits the record, as when the words it corrected are gone."""
     return [
         f"{edit.signature.author}'s {edit.field} “{opening(edit.value or '')}” has no place: {why}"
         for edit, _, why in landings(composition, edits)
         if why
     ]
-
-
-def applies_to(composition: Composition, edit: Edit) -> bool:
-    return not stranded(composition, [edit])
 
 
 def _laid(composition: Composition, edits: Iterable[Edit]) -> tuple[Composition, list[Landing]]:

@@ -1,4 +1,4 @@
-"""Whose words an edited meaning keeps. A meaning is a living person's work, and a corrected one still is."""
+"""Finds the sources whose words an edited meaning keeps, so that it keeps their credit and rights too."""
 
 import re
 from collections.abc import Iterable
@@ -16,14 +16,14 @@ _WORD = re.compile(r"[^\s.,;:!?()“”\"]+")
 
 
 def with_sources(edits: Iterable[Edit], *records: Composition | None) -> tuple[Edit, ...]:
-    """Notes in each edit of a meaning whose words it keeps, while the records still have those words."""
+    """Fills in `source_ids` on each edit of a meaning, while the records still have the sources' words."""
     return tuple(
         edit.but(source_ids=sources_of(edit, *records)) if edit.field == "meaning" else edit for edit in edits
     )
 
 
 def sources_of(edit: Edit, *records: Composition | None) -> tuple[str, ...] | None:
-    """The witnesses' ids. None if it was made from a meaning that none of the records has any more."""
+    """The witnesses whose words the edit keeps. None if it keeps words that no record has any more."""
     if edit.source_ids is not None:
         return edit.source_ids
     text = edit.value or ""

@@ -1,4 +1,4 @@
-"""From what a curator asks for to the edits that then stand."""
+"""Turns the changes that a curator asks for into the krithi's new list of edits."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -22,24 +22,24 @@ _OF_THE_LYRIC = ("text", "boundary")
 def with_changes(
     basis: Composition, edits: Iterable[Edit], changes: Iterable[Change], signature: Signature
 ) -> tuple[Edit, ...]:
-    """The edits that stand after the changes. Raises EditError for a change that can't be made."""
-    standing = list(edits)
+    """The list of edits after the changes. Raises EditError for a change that can't be made."""
+    in_force = list(edits)
     if not (changes := list(changes)):
         raise EditError("the edit changes nothing")
     for change in changes:
-        landed = landings(basis, standing)
+        landed = landings(basis, in_force)
         if change.revert:
-            standing = _reverted(basis, landed, change)
+            in_force = _reverted(basis, landed, change)
             continue
-        standing = _unreplaced(basis, landed, change)
-        standing.append(_made(edited(basis, standing), change, signature))
-        if why := landings(basis, standing)[-1].why_not:
+        in_force = _unreplaced(basis, landed, change)
+        in_force.append(_made(edited(basis, in_force), change, signature))
+        if why := landings(basis, in_force)[-1].why_not:
             raise EditError(why)
-    return tuple(standing)
+    return tuple(in_force)
 
 
 def remade(record: Composition, edits: Iterable[Edit]) -> tuple[Edit, ...]:
-    """As if they had been made on this record, so that they quote no other. Those with no place are gone."""
+    """The edits as if made on this record, so that they quote no other. Any that don't fit are dropped."""
     made: list[Edit] = []
     for edit, places, _ in landings(record, edits):
         before = edited(record, made)
@@ -66,7 +66,7 @@ def _text(record: Composition, place: Place) -> str | None:
 
 
 def _reverted(basis: Composition, landed: list[Landing], change: Change) -> list[Edit]:
-    """An edit is named by where it is or was made. Of several there, by its value or as the latest."""
+    """The edits less the one at the change's place: of several, the one with its value, or the latest."""
     named = [each for each in landed if change.place in (each.edit.place, *each.places)]
     if not named:
         raise EditError(f"there is no edit of {change.field} to revert")
@@ -81,7 +81,7 @@ def _reverted(basis: Composition, landed: list[Landing], change: Change) -> list
 
 
 def _unreplaced(basis: Composition, landed: list[Landing], change: Change) -> list[Edit]:
-    """A new edit takes the place of those that were at its place alone, unless others build on them."""
+    """The edits that a change leaves. It replaces those at its place, unless other edits build on them."""
 
     def is_replaced(each: Landing) -> bool:
         if change.field in (*_OF_THE_LYRIC, "meaning"):
@@ -95,7 +95,7 @@ def _unreplaced(basis: Composition, landed: list[Landing], change: Change) -> li
 
 
 def _built_on(basis: Composition, rest: list[Landing]) -> Edit | None:
-    """An edit that had a place, and has none without those that are left out."""
+    """An edit of `rest` that used to fit, and no longer does without the edits that were left out."""
     after = landings(basis, [each.edit for each in rest])
     return next(
         (now.edit for was, now in zip(rest, after, strict=True) if was.places and not now.places), None

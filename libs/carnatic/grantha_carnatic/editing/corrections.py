@@ -25,14 +25,14 @@ from grantha_contracts.standing import Edit
 Texts = dict[int, str]
 
 _RESPELT = 92
-"""A source may respell a corrected section. With a line more or less, the correction would undo that."""
+"""A correction still replaces a section this alike. That allows a respelling, but not an added line."""
 _NEAR = 16
 _FEWEST_LETTERS = 8
-"""A shorter line may stand in another stanza by chance."""
+"""A shorter line may appear in another stanza by chance."""
 
 
 def with_text(composition: Composition, edit: Edit, taken: Container[Place]) -> Applied:
-    """It goes to the primary text of its script if that has its words, and else to one that has."""
+    """Applies a correction to the first lyric in its script, primary first, that has the corrected words."""
     before, value = edit.before, edit.value or ""
     for variant in texts_in(composition, edit.script):
         texts = {each.section_order: each.text for each in variant.sections}
@@ -50,7 +50,7 @@ def with_text(composition: Composition, edit: Edit, taken: Container[Place]) -> 
 
 
 def with_disagreements(composition: Composition, places: Container[Place]) -> Composition:
-    """Marks the texts that don't say what a curator has said in another."""
+    """Sets `disagrees_at` on each lyric that differs from a curator's correction of another lyric."""
     variants = composition.lyric_variants
     corrected = [
         (v, s.section_order) for v in variants for s in v.sections if _place(v, s.section_order) in places
@@ -80,7 +80,7 @@ def _filled(composition: Composition, texts: Texts, edit: Edit) -> Texts:
 
 
 def _patched(texts: Texts, before: str, value: str) -> Texts | None:
-    """The corrected lines alone, where sections have been cut or joined or have gained a line."""
+    """Applies only the corrected lines, for a section that has since been cut, joined or lengthened."""
     patched: Texts = {}
     for old, new in _corrected_lines(before, value):
         words = re.compile(r"(?<!\S)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\S)")

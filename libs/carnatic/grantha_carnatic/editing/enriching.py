@@ -1,4 +1,4 @@
-"""Lays accepted enrichments over a record."""
+"""Adds accepted enrichments to a record."""
 
 from grantha_carnatic.editing.applying import edited
 from grantha_contracts.composition import Composition
@@ -7,7 +7,7 @@ from grantha_contracts.standing import Standing
 
 
 def as_accepted(basis: Composition, standing: Standing) -> Composition:
-    """With the edits, and with the accepted enrichments that still fit and are still needed."""
+    """The record with its edits, and the accepted enrichments that still fit and are still needed."""
     composition = with_suggestions(
         edited(basis, standing.edits), standing.enrichment.lore if standing.enrichment else None
     )
@@ -22,7 +22,7 @@ def as_accepted(basis: Composition, standing: Standing) -> Composition:
 
 
 def with_suggestions(composition: Composition, lore: Lore | None) -> Composition:
-    """It fills blanks only. What a source or a curator said, even that there is none, stands."""
+    """Adds the suggested deity, temple and tags, but never to a field that someone has set or cleared."""
     if not lore:
         return composition
     provenance, values = dict(composition.provenance), dict[str, object](tags=lore.tags)

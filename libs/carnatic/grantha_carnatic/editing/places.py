@@ -25,7 +25,7 @@ Applied = tuple[Composition, tuple[Place, ...]]
 
 
 def texts_in(composition: Composition, script: str | None) -> list[AttestedVariant]:
-    """The primary one first."""
+    """The record's lyrics in a script, the primary one first."""
     if variants := [each for each in composition.lyric_variants if each.script == script]:
         return sorted(variants, key=lambda each: not each.primary)
     raise EditError(f"no source gives the lyric in {script}")

@@ -44,7 +44,7 @@ def meaning_at(composition: Composition, order: int | None) -> str | None:
 
 
 def with_meaning(composition: Composition, edit: Edit) -> Applied:
-    """It stands for all that the sources give there, and keeps the credit and rights of those it is from."""
+    """Replaces all the sources' meanings at that place, and credits those whose words the edit keeps."""
     order = _found(composition, edit)
     meanings = [each for each in composition.meanings if each.section_order != order]
     if edit.value:
@@ -61,7 +61,7 @@ def with_meaning(composition: Composition, edit: Edit) -> Applied:
 
 
 def with_boundary(composition: Composition, edit: Edit) -> Applied:
-    """In every script, since all of an edition's have a misplaced line."""
+    """Moves a section's start in every script, since an edition misplaces a line in all its scripts."""
     order, words = _found(composition, edit) or 0, edit.value or ""
     cut = [(variant, _recut(variant, order, words)) for variant in composition.lyric_variants]
     if not any(sections for _, sections in cut):

@@ -14,7 +14,7 @@ _NAMED = ("PALLAVI", "ANUPALLAVI", "CHARANAM")
 
 
 def closing_label(text: str) -> Heading | None:
-    """Its `rest` is the line without it. Its style is `doubtful` if no bars mark it as a label."""
+    """The label that ends a line, with the line's words as `rest`. A number with no bars is `doubtful`."""
     if not _MAY_CLOSE.search(text[-8:]):
         return None
     for found in _IN_BARS.finditer(text, max(0, len(text) - 30)):
@@ -26,7 +26,7 @@ def closing_label(text: str) -> Heading | None:
 
 
 def cut_at_labels(text: str) -> list[str]:
-    """Stanzas that have been run together on one line, each up to its label."""
+    """Splits a line on which several stanzas have been run together, after each stanza's label."""
     ends = [found.end() for found in _IN_BARS.finditer(text) if found.start() > 12 and _label(found["label"])]
     pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [piece for piece in pieces if piece]

@@ -16,5 +16,5 @@ def scale_of(mela: int) -> tuple[str, ...]:
 
 
 def melakartas() -> list[Entity]:
-    """In order. Theirs is the first of the packaged tables."""
+    """The 72 melakartas in order. They are the first rows of the packaged tables."""
     return list(dict.fromkeys(definition.entity for definition in packaged_definitions()))[:72]

@@ -23,7 +23,7 @@ NADAIS = _LAGHU
 
 
 def angas_of(tala_id: str) -> tuple[int, ...]:
-    """In beats. Empty for a tala whose count we don't know."""
+    """The length of each anga in beats: Adi is (4, 2, 2). Empty for a tala whose count we don't know."""
     jati, _, family = tala_id.rpartition("-")
     if tala_id in _OTHERS or family not in _FAMILIES:
         return _OTHERS.get(tala_id, ())

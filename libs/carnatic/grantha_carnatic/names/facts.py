@@ -23,7 +23,7 @@ class ComposerFacts(Model):
     signatures: tuple[str, ...]
     """The words with which they sign a song."""
     deity_id: str | None = None
-    """To whom most of their songs are addressed, if to any one."""
+    """The deity whom most of the composer's songs address, if there is one."""
     source: str
 
 
@@ -47,7 +47,7 @@ def composer_facts() -> dict[str, ComposerFacts]:
 
 
 def with_facts(raga: NamedRaga, entity: Entity | None) -> NamedRaga:
-    """Fills what the source leaves out. A scale is not put under a mela that it doesn't belong to."""
+    """Adds the mela and scale that the source leaves out. If it states another mela, no scale is added."""
     if not entity:
         return raga
     facts = raga_facts().get(entity.id) or RagaFacts(mela=entity.mela, source="a curator")
@@ -59,6 +59,6 @@ def with_facts(raga: NamedRaga, entity: Entity | None) -> NamedRaga:
 
 
 def as_stated(composition: Composition) -> Composition:
-    """Less what is looked up or derived, which needs no review."""
+    """The record without what was looked up or derived, since a change in that needs no review."""
     ragas = tuple(raga.but(**dict.fromkeys(raga.looked_up), looked_up={}) for raga in composition.ragas)
     return composition.but(ragas=ragas, latin_title=None)

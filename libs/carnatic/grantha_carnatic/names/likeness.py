@@ -15,7 +15,7 @@ _REMARK = re.compile(r"\([^()]{3,}\)")
 
 
 def same_title(one: str, other: str) -> bool:
-    """Either may be only the start of the other."""
+    """Whether two titles sound alike. One may be only the start of the other."""
     shorter, longer = sorted((loosen(title_key(one)), loosen(title_key(other))), key=len)
     if len(shorter) < _SHORTEST:
         return bool(shorter) and longer.startswith(shorter)
@@ -27,7 +27,7 @@ def title_key(title: str) -> str:
 
 
 def same_name(kind: NameKind, one: str, other: str) -> bool:
-    """By the packaged tables where they know both names, and else by their spelling."""
+    """Compares two names by the packaged tables if those know both, and otherwise by their spelling."""
     return any(_same(kind, a, b) for a in readings(kind, one) for b in readings(kind, other))
 
 

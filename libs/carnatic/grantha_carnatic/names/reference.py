@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _CANDIDATES = 5
 _LEAST_CANDIDATE = 60
-# People's names are long and few, so a slip of one letter is safe to pass. One letter parts short ragas.
+# Composers' names are long and few, so one wrong letter is forgiven. Short ragas differ by one letter.
 _MISSPELT_COMPOSER = 93
 _IN_TAMIL = 75
 _LONG_NAME = 10
@@ -140,7 +140,7 @@ class Reference:
         return [each for each, _, _ in near]
 
     def _keys_in_script(self, kind: NameKind, printed: str) -> Iterator[str]:
-        """As a southern script writes and declines the name."""
+        """The known keys that match a name as a southern script spells it, with its case ending."""
         key, script = undeclined(name_key(kind, printed)), script_of(printed)
         if script == "tamil":
             near = [*self._tamil.get((kind, skeleton(key)), ())]
@@ -150,7 +150,7 @@ class Reference:
             yield from self._native.get((kind, key), ())
 
     def _misspelt(self, kind: NameKind, key: str) -> Iterator[str]:
-        """A long name with one slip past its start, if nothing else is near it."""
+        """The key of a long raga name that is one letter away, if no other raga is near it."""
         if kind == "raga" and len(key) >= _LONG_NAME:
             near = process.extract(
                 key, list(self._bearers[kind]), scorer=Levenshtein.distance, score_cutoff=2, limit=None
@@ -175,10 +175,10 @@ class Reference:
 
 @lru_cache(maxsize=2)
 def reference_of(*definitions: Definition) -> Reference:
-    """Shared, since one takes a tenth of a second to make. With nothing, the packaged tables alone."""
+    """The packaged tables plus these definitions. It is cached, as it takes a tenth of a second to make."""
     return Reference(definitions)
 
 
 def reference_with(*defined: "NameDefined") -> Reference:
-    standing = (each for each in defined if not each.is_withdrawn)
-    return reference_of(*(Definition(each.name, each.entity, each.composer_id) for each in standing))
+    in_force = (each for each in defined if not each.is_withdrawn)
+    return reference_of(*(Definition(each.name, each.entity, each.composer_id) for each in in_force))

@@ -31,7 +31,7 @@ _LEAST_MARKS = 2
 
 
 def flaws_of(composition: Composition) -> list[Flaw]:
-    """Of the texts that would be published. Each check names the first place in a text at which it fails."""
+    """Checks the lyrics that would be published. A check reports only its first failure in each lyric."""
     texts = [
         each for each in composition.lyric_variants if each.fits and each.sections and not each.generated
     ]
@@ -111,7 +111,7 @@ def _title(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
 
 
 def _signature(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
-    """A signature is also a god's name, so it counts only where the composer's own is missing."""
+    """A signature may just be a god's name, so another's is a flaw only if the composer's is missing."""
     if not (own := _signatures().get(composition.composer_id or "")):
         return
     whole = _heard(" ".join(each.text for each in base.sections))
@@ -141,7 +141,7 @@ _UNMISTAKABLE = (
     "kshetrayya",
     "narayana-tirtha",
 )
-"""Whose signatures other composers hardly use as a god's name."""
+"""The composers whose signatures are hardly ever sung by others as a god's name."""
 
 
 def _heard(text: str) -> str:

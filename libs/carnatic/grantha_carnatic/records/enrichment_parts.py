@@ -1,4 +1,4 @@
-"""An enrichment in parts, each made by one method, so that each can be accepted with a lot of its like."""
+"""Divides an enrichment by method, such as `temple by named`, so that each part can be accepted in a lot."""
 
 from grantha_contracts.composition import AttestedVariant, Attribution
 from grantha_contracts.lore import Lore
@@ -10,7 +10,7 @@ _SCRIPTS = "scripts "
 def waiting_parts(
     variants: tuple[AttestedVariant, ...], lore: Lore | None, accepted: EnrichmentReview | None
 ) -> list[str]:
-    """Those that would add something. One that would replace what is accepted needs a look of its own."""
+    """The parts that would add something. One that replaces an accepted value must be reviewed alone."""
     lore, had = lore or Lore(), (accepted and accepted.lore) or Lore()
     parts = [
         _part(kind, new.attribution)

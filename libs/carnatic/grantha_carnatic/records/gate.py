@@ -19,7 +19,7 @@ _EVERY_PART = frozenset(get_args(Part))
 
 @dataclass(frozen=True)
 class Rights:
-    """What holds today, which may not be what held when a record was accepted."""
+    """The rights, sources and retractions of today. They may have changed since a record was accepted."""
 
     rules: Rules
     sources: Mapping[str, str] = field(default_factory=dict)
@@ -34,7 +34,7 @@ class Rights:
 
 
 def in_public(published: CanonPublished, rights: Rights) -> CanonPublished:
-    """Without what the rights keep back, the paths of files, and the reason that a curator typed."""
+    """The event without the parts that rights forbid, the paths of files, or a curator's typed reason."""
     approval = published.approval
     if approval.signature:
         approval = approval.but(signature=approval.signature.but(reason=None, sequence=None))
@@ -42,7 +42,7 @@ def in_public(published: CanonPublished, rights: Rights) -> CanonPublished:
 
 
 def credits_of(composition: Composition, rights: Rights) -> dict[str, str]:
-    """By source, for those that have a credit line."""
+    """The credit line of each of the record's sources that has one, by the source's name."""
     sources = map(rights.source_of, composition.witnesses)
     return {source.name: source.credit for source in sources if source.credit}
 
@@ -82,7 +82,7 @@ def _shown(record: Composition, rights: Rights) -> Composition:
 
 
 def _as_cited(witness: WitnessRef, rights: Rights) -> WitnessRef:
-    """Under today's source. A document that is not on the web goes by its file's name, not by its path."""
+    """The witness as the public sees it: under its present source, and with a file's name but no path."""
     if (source := rights.source_of(witness)).name != witness.source_name:
         witness = witness.but(source_name=source.name, source_tier=source.tier)
     if witness.source_url.startswith(("http://", "https://")):

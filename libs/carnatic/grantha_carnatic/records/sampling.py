@@ -8,7 +8,7 @@ _OF_THE_RISK = 0.8
 
 
 def sample_size(lot: int, allowed: int, earlier_draws: int = 0) -> int:
-    """The fewest in which a lot with `SHARE` wrong would hardly ever show only `allowed` faults."""
+    """The smallest sample that would almost surely show over `allowed` faults if `SHARE` were wrong."""
     risk = (1 - CONFIDENCE) * _OF_THE_RISK * (1 - _OF_THE_RISK) ** earlier_draws
     wrong = ceil(lot * SHARE)
     return next((size for size in range(1, lot) if chance_of_passing(lot, wrong, size, allowed) <= risk), lot)

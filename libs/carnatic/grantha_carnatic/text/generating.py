@@ -61,7 +61,7 @@ def regenerated(composition: Composition) -> tuple[AttestedVariant, ...]:
 
 
 def fingerprint(composition: Composition) -> str:
-    """Of all that the generated scripts depend on."""
+    """A hash of everything that the generated scripts depend on."""
     texts = composition.model_dump_json(include={"sections", "lyric_variants"}, exclude_defaults=True)
     return hashlib.sha256(texts.encode()).hexdigest()[:16]
 
@@ -78,9 +78,9 @@ def _missing(composition: Composition) -> list[Script]:
 
 
 def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
-    """Among equally exact texts, the most authoritative, and never one that lacks a curator's correction.
+    """The lyric to generate from: the most exact, then the most authoritative. Or the reasons for none.
 
-    If there is none, the reasons.
+    A lyric that disagrees with a curator's correction is never chosen.
     """
     witnesses = {witness.id: witness for witness in composition.witnesses}
     usable: list[tuple[tuple[bool, int], _Original]] = []

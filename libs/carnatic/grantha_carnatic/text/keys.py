@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from grantha_carnatic.text.old_signs import usual_signs
-from grantha_carnatic.text.translating import translation
 
 # Unicode lays every Brahmic script out alike, so one table of offsets serves them all.
 _BLOCKS = range(0x0900, 0x0D80, 0x80)
@@ -34,7 +33,7 @@ def _romanisation() -> Iterator[tuple[str, str]]:
     yield from dict.fromkeys(_SILENT, "").items()
 
 
-_ROMAN = translation(dict(_romanisation()))
+_ROMAN = str.maketrans(dict(_romanisation()))
 _TAMIL_VOICED = {"க": "ग", "ச": "ज", "ட": "ड", "த": "द", "ப": "ब"}
 _TAMIL_DIGIT = re.compile("([க-ஹ])([ா-்]?)([1-4¹²³⁴₁-₄])")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
@@ -64,7 +63,7 @@ _FOLDS = _compiled(
     (r"(.)(?=\1)(?<!n)", ""),  # nn stays: Kanada is not Kannada
     (r"nnn+", "nn"),
 )
-_LOOSE = translation({"g": "k", "d": "t", "b": "p", "j": "s", "c": "s", "m": "n", "h": "", "y": ""})
+_LOOSE = str.maketrans("gdbjcm", "ktpssn", "hy")
 _DOUBLED = re.compile(r"(.)(?=\1)")
 _REMEMBERED_CHARACTERS = 600
 _BRACKETED = r"[(\[](?:[^()\[\]\n]|\(\w{1,2}\)){1,40}[)\]]"
@@ -81,7 +80,7 @@ def match_key(text: str) -> str:
 
 
 def word_keys(words: Sequence[str]) -> list[str]:
-    """The match keys of those that have one. It is several times quicker than asking for each."""
+    """The words' match keys, leaving out empty ones. It is several times quicker than asking for each."""
     lines = _composed("\n".join(words)).split("\n")
     latin = _in_latin("\n".join(map(_uncapitalised, lines)))
     if _NO_A in latin:  # a sign with no consonant, which `_letters` reads by what else the text has
@@ -106,7 +105,7 @@ def _in_latin(text: str) -> str:
 
 
 def _letters(text: str) -> str:
-    """Small and plain, with nothing between them but line breaks."""
+    """The text's letters in lower case, without accents, spaces or punctuation. Line breaks stay."""
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
         text = _UNSOUNDED.sub("", text)
@@ -120,7 +119,7 @@ def _letters(text: str) -> str:
 
 
 def _folded(letters: str) -> str:
-    """No fold reaches across a line break."""
+    """Merges spellings that sound alike, by the rules in `_FOLDS`. No rule reaches across a line break."""
     for pattern, replacement in _FOLDS:
         letters = pattern.sub(replacement, letters)
     return letters

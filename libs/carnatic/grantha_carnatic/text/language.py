@@ -64,7 +64,7 @@ def language_named(name: str) -> str | None:
 
 
 def language_of(lyric: str) -> str | None:
-    """Null unless the words and endings of one language clearly lead."""
+    """The code of the lyric's language, or None unless one language's words and endings clearly lead."""
     plain = romanised(lyric).replace("(", "").replace(")", "")
     plain = plain.replace("aa", "a").replace("ee", "i").replace("oo", "u")
     words = {*_PLAIN_WORD.findall(_PRONUNCIATION.sub("", plain))}
@@ -82,7 +82,7 @@ def is_english(text: str) -> bool:
 
 
 def english_share(text: str) -> float:
-    """Of a line's words. Unlike `is_english` it tells a short notice too, such as `Browse related songs`."""
+    """The share of a line's words that are English. It catches short notices: `Browse related songs`."""
     words = _ASCII_WORD.findall(text.title() if text.isupper() else text)
     if not (english := sum(map(_looks_english, map(str.lower, words)))):
         return 0.0

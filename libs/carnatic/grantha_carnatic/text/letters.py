@@ -11,7 +11,6 @@ from typing import Self
 from grantha_carnatic.text.keys import match_key, without_cues
 from grantha_carnatic.text.old_signs import usual_signs
 from grantha_carnatic.text.scripts import script_of
-from grantha_carnatic.text.translating import translation
 from grantha_carnatic.text.transliteration import SCHEMES, InexactSpelling, Scheme, detect_scheme
 from grantha_carnatic.text.transliteration.schemes import rewrite
 from grantha_contracts.record import LyricVariant
@@ -26,7 +25,7 @@ _BY_OFFSET = {
     0x4D: [_NO_A],
     0x50: ["ōṁ"],
 }
-_TO_LATIN = translation(
+_TO_LATIN = str.maketrans(
     {
         chr(block + offset + n): sound
         for block in range(0x0900, 0x0D80, 0x80)
@@ -65,7 +64,7 @@ class Orthography:
         return self.scheme.name not in ("iso", "iast") or not _TYPED_PLAINLY.search(passage)
 
     def letters(self, word: str, other: "Orthography") -> list[str]:
-        """Less the distinctions that the other can't make."""
+        """A word's letters, without the distinctions that the other orthography can't make."""
         return _LETTER.findall(self._levelled(_word_letters(word, self.scheme), other))
 
     def spelt(self, text: str, other: "Orthography") -> str:
@@ -78,7 +77,7 @@ class Orthography:
 
 
 def coarse(letter: str) -> str:
-    """Without length, aspiration or retroflexion."""
+    """The letter without length, aspiration or retroflexion."""
     return letter if letter in ("ai", "au") else letter[0].translate(_COARSE)
 
 
@@ -90,7 +89,7 @@ def as_sung(letters: list[str]) -> Iterator[str]:
 
 
 def same_letters(first: LyricVariant, second: LyricVariant) -> bool:
-    """Section by section. A casual spelling doesn't show its letters, so it agrees only with itself."""
+    """Whether two lyrics agree in every section. A casual spelling agrees only with identical text."""
     orders = {section.section_order for each in (first, second) for section in each.sections}
     return all(same_letters_at(first, second, order) for order in sorted(orders))
 
@@ -109,7 +108,7 @@ def same_letters_at(
 
 
 def in_latin(title: str | None) -> str | None:
-    """In ISO 15919, letter for letter. None if it is in Latin already."""
+    """The title in ISO 15919, letter for letter. None if it is in Latin already."""
     if not title or (script := script_of(title)) in (None, "latin"):
         return None
     latin = _letters(title, SCHEMES[script or "iso"]).replace("ṛ", "r̥").replace("ḹ", "l̥")

@@ -21,7 +21,7 @@ class Mention(NamedTuple, Generic[T]):
 
 
 def stem_of(name: str) -> str:
-    """A feminine in ī keeps it, which is all that parts Īśvarī from Īśvara."""
+    """A name's key without its ending. A final ī is kept, since only that tells Īśvarī from Īśvara."""
     key = match_key(name)
     stem = _ENDING.sub("", key) if not name.endswith(("e", "o")) else key
     return key if name.endswith("ī") or len(stem) < _SHORTEST else stem
@@ -37,7 +37,7 @@ class Lexicon(Generic[T]):
         self._pattern = re.compile(_any_of(sorted(self._meanings)) or "(?!)")
 
     def mentions(self, key: str) -> Iterator[Mention[T]]:
-        """In a match key, from left to right, and at each place the longest."""
+        """The names found in a match key, from left to right. At each place the longest name wins."""
         for found in self._pattern.finditer(key):
             for name, meaning in self._meanings[found[0]]:
                 yield Mention(name, meaning, *found.span())
@@ -49,7 +49,7 @@ def _forms(stem: str, name: str) -> set[str]:
 
 
 def _any_of(words: list[str]) -> str:
-    """As a tree of their beginnings, which `re` tries many times faster than a list."""
+    """A pattern for any of the words, as a tree of prefixes, which `re` tries far faster than a list."""
     branches = defaultdict(list)
     for word in filter(None, words):
         branches[word[0]].append(word[1:])

@@ -59,7 +59,7 @@ _SPELLINGS = _spellings()
 
 
 def script_of(text: str) -> Script | None:
-    """Null if the text has no letter of the six scripts."""
+    """The text's script, or None if it has no letter of the six scripts."""
     indic = None if text.isascii() else _INDIC_LETTER.search(text)
     if indic and (not _LATIN_LETTER.search(text) or len(_LATIN_LETTER.findall(text)) < len(text) / 2):
         return _BLOCKS[ord(indic[0]) & ~0x7F]
@@ -67,7 +67,7 @@ def script_of(text: str) -> Script | None:
 
 
 def romanised(text: str) -> str:
-    """In small Latin letters, without diacritics or vowel length. Not for showing to anyone."""
+    """The text in lower-case Latin letters, without diacritics or vowel length. Not for showing to anyone."""
     if text.isascii():
         return text.lower()
     return text.translate(_SPELLINGS).replace("a" + _NO_A, "").replace(_NO_A, "")
@@ -87,5 +87,5 @@ _word_sound = lru_cache(maxsize=4096)(_sound)
 
 
 def language_tag(variant: LyricVariant) -> str:
-    """In BCP 47: `te-Latn`."""
+    """The lyric's language and script as a BCP 47 tag, such as `te-Latn`."""
     return f"{variant.language or 'und'}-{_SCRIPT_CODES[variant.script]}"

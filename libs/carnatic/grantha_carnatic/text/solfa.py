@@ -24,12 +24,12 @@ def as_syllables(line: str) -> str:
 
 
 def sign_of(swara: str, units: float) -> str:
-    """As the sources write it: a capital or `;` is two units."""
+    """A swara as the sources write it: a capital or `;` lasts two units."""
     return (";" if units == 2 else HOLD) if swara == HOLD else swara if units == 2 else swara.lower()
 
 
 def as_written(row: NotationRow) -> tuple[str, str]:
-    """Its swaras and its syllables, as plain text. A swara of half a unit has a line under it."""
+    """A row's swaras and syllables, as plain text. A swara of half a unit has a line under it."""
     signs = (
         sign_of(swara, units) + "\u0332" * (0 < units < 1)
         for swara, units in zip(row.swaras, row.units, strict=True)

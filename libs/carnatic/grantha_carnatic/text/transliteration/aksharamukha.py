@@ -11,7 +11,7 @@ _JOINT = re.compile("(?<=[aāiīuūeēoō])(?=[kgṅcjñṭḍṇtdnpbmyrlvśṣ
 _PIECE = re.compile("[ \\n]|\\0?[^ \\n\\0]+")
 _WITHIN_A_WORD = "\0"
 _LEAD = "ka"
-"""For what goes before in the word, which a Malayalam chillu needs. It is one letter in every script."""
+"""Stands in for the start of a word, which a Malayalam chillu needs. It is one letter in every script."""
 _MOST_SYLLABLES = 100_000
 
 _written: defaultdict[str, dict[str, str]] = defaultdict(lambda: {" ": " ", "\n": "\n"})
@@ -23,7 +23,7 @@ def converted(text: str, source: str, target: str) -> str:
 
 
 def converted_all(texts: Sequence[str], source: str, target: str) -> list[str]:
-    """Their new syllables are asked for in one call, which costs as much as a page of them."""
+    """Converts all the texts' new syllables in one call, since each call costs as much as a page of text."""
     if source != "ISO" or target == "ISO" or any(_WITHIN_A_WORD in text for text in texts):
         return [whole(text, source, target) for text in texts]
     if len(known := _written[target]) > _MOST_SYLLABLES:

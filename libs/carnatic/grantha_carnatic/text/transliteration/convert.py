@@ -17,7 +17,7 @@ from grantha_contracts.record import Script
 
 class _Script(NamedTuple):
     name: str
-    """In aksharamukha."""
+    """The script's name in aksharamukha."""
     rewrites: Rewrites = ()
 
 
@@ -78,7 +78,7 @@ def transliterate_all(
 
 
 def transliterate_groups(groups: Sequence[Group], target: Script) -> list[list[str]]:
-    """As `transliterate_all` of each. Those whose schemes are of one script share a call."""
+    """Like `transliterate_all` for each group. Groups in the same source script share one call."""
     script, written = _SCRIPTS[target], dict[int, list[str]]()
     for source in {group.scheme.script for group in groups}:
         alike = {at: group for at, group in enumerate(groups) if group.scheme.script == source}

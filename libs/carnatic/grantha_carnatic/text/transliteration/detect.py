@@ -75,7 +75,7 @@ def _romanisation(text: str) -> str:
         return "iso" if _ISO_ONLY.search(text) else "iast"
     is_disciplined = share(_UNDISCIPLINED) <= _STRAY and not _has_idle_h(text)
     if is_disciplined and share(_MEANINGFUL_CAPITAL) >= _MARKED:
-        # ś is commoner than ṣ, which settles it where the consonants around them don't.
+        # ś is commoner than ṣ, which decides when the consonants around them don't.
         for_sh = len(_SH_IS_PALATAL.findall(text)), text.count("sh")
         return "hk-sh" if for_sh > (len(_S_IS_PALATAL.findall(text)), text.count("S")) else "hk"
     raise InexactSpelling("its spelling is casual, and doesn't reliably show vowel length or retroflexion")
