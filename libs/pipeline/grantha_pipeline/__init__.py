@@ -1,1 +1,1 @@
-"""What several services do alike: follow the rules, obey a batch's pause, let it settle, and ask Gemini."""
+"""What several services do alike: follow the rules, pause a batch, wait for a request, and ask Gemini."""

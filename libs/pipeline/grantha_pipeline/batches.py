@@ -45,7 +45,7 @@ def is_cancelled(db: Db, service: str, event: AnyEvent) -> bool:
     batch_id = event.correlationid
     if (order := _order(db, batch_id)) != "pause":
         return order == "cancel"
-    # The job came after the pause. Under the lock that a resume takes, so that none is parked after one.
+    # This job arrived after the pause. A resume takes the same lock, so no job is parked after a resume.
     with db.transaction():
         lock(db, f"{service}/{batch_id}")
         if _order(db, batch_id) == "pause":

@@ -12,7 +12,7 @@ from grantha_runtime.settings import Settings
 from grantha_runtime.storage.database import Db
 
 _LONGEST = 15
-"""Times `settle_seconds`: a long harvest shows its first krithis by then, however steadily it moves."""
+"""The longest wait, as a multiple of `settle_seconds`. A long harvest shows its first krithis by then."""
 _SOONEST_LOOK, _LATEST_LOOK = 0.05, 2.0
 _EVENT_SECONDS = 0.0005
 """No service upstream is quicker than this, so a long backlog is not looked at as often."""
@@ -35,7 +35,7 @@ class Deferring:
             yield cause.causes(self.kind(request_id=cause.correlationid, ids=tuple(part)))
 
     def wait(self, db: Db, event: AnyEvent) -> None:
-        """From `work`. Raises NotYet until the request has settled, is stuck, or has taken too long."""
+        """From `work`. Raises NotYet until the services upstream are done, stuck or too slow."""
         request, now = event.correlationid, time.monotonic()
         upstream, own = ledger.still_to_come(db, self.service, request, self.upstream)
         if not (upstream or own):

@@ -16,6 +16,6 @@ def record_retractions(db: Db, events: Sequence[AnyEvent]) -> None:
 
 
 def retracted_among(db: Db, document_ids: Iterable[str]) -> dict[str, DocumentRetracted]:
-    """The last word on each of them that is retracted, whole or in part."""
+    """The latest retraction of each of these documents that is retracted, whole or in part."""
     said = _RETRACTIONS.get(db, document_ids)
     return {key: each for key, each in said.items() if each.parts or not each.is_withdrawn}

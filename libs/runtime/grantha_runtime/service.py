@@ -79,7 +79,7 @@ class Service:
         """
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterable[AnyEvent | None]:
-        """The outputs, each made with `cause.causes(payload)`. Only `record` may write state.
+        """The outputs, each made with `cause.causes(payload)`. It leaves the tables to `record`.
 
         A long run of outputs is recorded in parts while it is still being yielded.
         """

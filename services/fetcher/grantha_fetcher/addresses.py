@@ -27,7 +27,7 @@ def is_allowed(host: str, address: Address, allow_hosts: str) -> bool:
 
 
 def addresses_of(host: str, allow_hosts: str) -> Sequence[Address]:
-    """Those to connect to. Looking the name up again could give another answer."""
+    """The addresses to connect to. Use these, since looking the name up again could give others."""
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (socket.gaierror, UnicodeError) as error:

@@ -62,7 +62,7 @@ def _headers_of(last: SourceFetched) -> dict[str, Any]:
 
 
 def _conditions(last: SourceFetched, blobs: Blobs) -> dict[str, dict[str, str]]:
-    """None if our copy is lost, so that fetching again mends it."""
+    """No conditions are sent if our copy is lost, so that the server sends the document again."""
     try:
         blobs.get(last.blob)
     except BlobDamaged:

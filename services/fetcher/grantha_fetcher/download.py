@@ -102,7 +102,7 @@ class _Unconnected(NotNow):
 
 
 def seconds_to_wait(retry_after: str) -> float:
-    """Nothing for a value that is past, negative or unreadable."""
+    """The wait is zero for a value that is past, negative or unreadable."""
     with suppress(ValueError, OverflowError):
         if retry_after.strip().isdecimal():
             return float(retry_after)

@@ -1,4 +1,4 @@
-"""Pages that say 200 and are not the document."""
+"""Recognises an error page that a server sends with status 200 in place of the document."""
 
 import re
 

@@ -126,7 +126,7 @@ class Fetcher(Service):
 
 
 def _unless_a_copy(db: Db, fetched: SourceFetched) -> Payload:
-    """A new address makes no document of bytes that its source has already."""
+    """If the same source already has these bytes at another URL, the fetch is dropped as a duplicate."""
     pages = checksums.holders(db, fetched.blob)
     for holder_id, holder in sorted(_COPIES.get(db, pages).items()) if pages else ():
         if _source_of(holder) in ("", _source_of(fetched)):

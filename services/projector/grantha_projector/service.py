@@ -26,7 +26,10 @@ class Projector(Service):
         metrics.count(events)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
-        """A new krithi's card is made once, at its first standing, or when the curator fails on it."""
+        """A new krithi's card waits until the curator service has judged it, or has failed to.
+
+        Otherwise an import would make each card three times: at its vote, its enrichment and its review.
+        """
         changed = _write(db, events) | reinterpreted(db, events)
         if any(each.service == "curator" for each in payloads(events, EventDeadLettered)):
             changed.update(filing.without_cards(db))
@@ -36,8 +39,7 @@ class Projector(Service):
         gating.follow(db, events)
 
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
-        with db.pipeline():  # so that PostgreSQL writes one part while the next is parsed
-            changed = set[str]().union(*(_write(db, events) for events in parts))
+        changed = set[str]().union(*(_write(db, events) for events in parts))
         _refresh(db, changed)
         gating.gate_everything(db)
 

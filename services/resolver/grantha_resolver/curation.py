@@ -1,4 +1,4 @@
-"""What curators have told the resolver. For each name and each pair of witnesses, the latest word wins."""
+"""What curators have told the resolver. For each name or pair of witnesses, the latest decision wins."""
 
 from collections.abc import Iterable
 from functools import lru_cache

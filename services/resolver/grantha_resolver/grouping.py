@@ -26,7 +26,7 @@ def group(
     """The works, by the rank of their first members, whatever the order of the arguments.
 
     Judgements go first, the latest first, and then matches, the strongest first. Whichever would
-    contradict what is already settled is passed over.
+    contradict what is already decided is passed over.
     """
     work_of = {witness: Work([witness]) for witness in readings}
 

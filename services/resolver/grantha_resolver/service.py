@@ -55,11 +55,11 @@ class Resolver(Service):
 
 def _regrouped(db: Db, witness_ids: Iterable[str]) -> Iterator[Statement]:
     _prefer_indexes(db)
-    reference, settled = curation.reference(db), set[str]()
+    reference, regrouped = curation.reference(db), set[str]()
     for page in witnesses.pages(witness_ids):
         region = Region(db, reference)
-        region.spread_from(set(page) - settled)
-        settled |= region.witness_ids
+        region.spread_from(set(page) - regrouped)
+        regrouped |= region.witness_ids
         yield from region.regroup()
 
 

@@ -126,7 +126,7 @@ def _likeliest(shares: Counter[T]) -> T:
 def statements(
     id_of: Mapping[Work, str], krithis: Mapping[str, KrithiIdentity], witnesses: Mapping[str, ResolvedWitness]
 ) -> Iterator[Statement]:
-    """What differs from the last word on each id. A redirect follows the krithi that it leads to."""
+    """The events for each id whose state has changed. A redirect follows the krithi that it leads to."""
     home = {witness: krithi_id for work, krithi_id in id_of.items() for witness in work.members}
     versions = {key: krithi.version for key, krithi in krithis.items()}
     versions |= {each.id: each.version for krithi in krithis.values() for each in krithi.merged}

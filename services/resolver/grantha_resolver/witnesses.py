@@ -64,7 +64,7 @@ def reindex(db: Db, witness_ids: Sequence[str]) -> None:
 
 
 def of_documents(db: Db, document_ids: Sequence[str] | None) -> list[str]:
-    """Of all documents, for None."""
+    """The ids of these documents' witnesses. None stands for all documents."""
     rows = db.execute(
         "SELECT id FROM witnesses WHERE %s OR document_id = ANY(%s) ORDER BY id",
         [document_ids is None, list(document_ids or ())],

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from grantha_carnatic.text.letters import Orthography
 from grantha_contracts.identity import ResolvedWitness
@@ -36,18 +35,11 @@ class Precedence:
         """Today's tier: the one in the record is as old as the extraction."""
         return self.rules.source(witness.record.source_name).tier
 
-    def standing(self, witness: Witness, field: str) -> tuple[int, int]:
+    def rank(self, witness: Witness, field: str) -> tuple[int, int]:
         """Lower is better. A rule for the field outranks one for the composer, and both outrank tiers."""
         name = witness.record.source_name
-        if (name, field) not in self._standings:
-            listed = self._listed(field)
-            rank = listed.index(name) if name in listed else len(listed)
-            self._standings[name, field] = rank, self.tier(witness)
-        return self._standings[name, field]
-
-    @cached_property
-    def _standings(self) -> dict[tuple[str, str], tuple[int, int]]:
-        return {}
+        listed = self._listed(field)
+        return listed.index(name) if name in listed else len(listed), self.tier(witness)
 
     def _listed(self, field: str) -> list[str]:
         applicable = [
@@ -77,7 +69,7 @@ class Precedence:
         return sorted(
             witnesses,
             key=lambda witness: (
-                self.standing(witness, field),
+                self.rank(witness, field),
                 SURENESS[witness.record.confidence_level],
                 all(variant.script != "latin" for variant in witness.record.lyric_variants),
                 -witness.record.confidence,

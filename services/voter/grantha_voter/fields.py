@@ -122,7 +122,7 @@ def claims(field: str, witnesses: Sequence[ResolvedWitness], precedence: Precede
         return (
             all(name.id is None for name in claim.names),
             field in witness.record.inferred,
-            precedence.standing(witness, field),
+            precedence.rank(witness, field),
             sum(name.id is None for name in claim.names),
             not _is_latin(claim.names[0].printed),
             SURENESS[witness.record.confidence_level],

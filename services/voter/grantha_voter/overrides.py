@@ -28,9 +28,9 @@ def override_in_force(
             return withdrawal.signature.decided_at > merged_at[override.krithi_id]
         return override.krithi_id in withdrawal.merged_ids
 
-    standing = (
+    in_force = (
         each
         for each in decisions
         if each.sections is not None and not any(withdraws(withdrawal, each) for withdrawal in withdrawals)
     )
-    return max(standing, key=lambda override: override.signature.version, default=None)
+    return max(in_force, key=lambda override: override.signature.version, default=None)

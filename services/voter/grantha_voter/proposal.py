@@ -88,7 +88,7 @@ def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRag
 
 
 def _notations(placements: Sequence[Placement], precedence: Precedence) -> Iterator[AttestedNotation]:
-    for placement in sorted(placements, key=lambda each: precedence.standing(each.witness, "notation")):
+    for placement in sorted(placements, key=lambda each: precedence.rank(each.witness, "notation")):
         if notation := placement.witness.record.notation:
             voted = {
                 order: placement.locate(order)[0] for order in {row.section_order for row in notation.rows}

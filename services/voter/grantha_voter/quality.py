@@ -1,7 +1,6 @@
 """The quality score: five parts, each a share of its weight, with a note for whatever cost points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -129,9 +128,4 @@ def _multiplied(name: str, weight: float, marks: Iterable[_Mark]) -> QualityPart
 
 def _part(name: str, weight: float, share: float, marks: Sequence[_Mark]) -> QualityPart:
     notes = tuple(mark.note for mark in marks if mark.share < 1)
-    return _shared_part(name, weight, share, notes)
-
-
-@lru_cache(256)  # most krithis of a source lose the same points
-def _shared_part(name: str, weight: float, share: float, notes: tuple[str, ...]) -> QualityPart:
     return QualityPart(name=name, points=round(weight * share, 1), out_of=weight, notes=notes)

@@ -1,4 +1,4 @@
-"""A curator's standing word on what a source means by a heading."""
+"""A ruling is a curator's decision on what a heading means in every document of one source."""
 
 from collections.abc import Sequence
 

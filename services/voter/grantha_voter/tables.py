@@ -17,7 +17,7 @@ Result = StructureVoted | ProposalWithdrawn
 
 
 class LastVote(Model):
-    """Enough of the voter's last word on a krithi to tell whether the next is news."""
+    """A digest of a krithi's last vote, so that the voter sends a new one only if it differs."""
 
     version: int
     digest: str

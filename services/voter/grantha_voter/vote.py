@@ -22,7 +22,7 @@ _ALONE: dict[int, Level] = {1: "HIGH", 2: "MEDIUM", 3: "MEDIUM"}
 class _Voice(NamedTuple):
     source: str
     tier: int
-    standing: tuple[int, int]
+    rank: tuple[int, int]
     structure: Structure
 
 
@@ -69,8 +69,8 @@ def _voice(witnesses: Sequence[ResolvedWitness], precedence: Precedence) -> _Voi
     surest = min(witnesses, key=lambda witness: SURENESS[witness.record.confidence_level])
     level = surest.record.confidence_level
     said = Counter(structure_of(witness) for witness in witnesses if witness.record.confidence_level == level)
-    standing = precedence.standing(surest, "sections")
-    return _Voice(surest.record.source_name, precedence.tier(surest), standing, said.most_common(1)[0][0])
+    rank = precedence.rank(surest, "sections")
+    return _Voice(surest.record.source_name, precedence.tier(surest), rank, said.most_common(1)[0][0])
 
 
 def _overridden(override: VoteOverridden | None) -> _Verdict | None:
@@ -99,7 +99,7 @@ def _count(voices: Sequence[_Voice]) -> _Verdict:
         if _overrules(side.ayes, side.noes):
             why = f"the authority of {_named(side.ayes)} prevails over {_named(side.noes)}"
             return _Verdict(side.structure, "authority", "MEDIUM", why)
-    best = min(sides, key=lambda side: (side.ayes[0].standing, -len(side.ayes)))
+    best = min(sides, key=lambda side: (side.ayes[0].rank, -len(side.ayes)))
     why = f"the sources don't agree; the structure of {_named(best.ayes)} stands until an expert decides"
     return _Verdict(best.structure, "no-consensus", "LOW", why)
 

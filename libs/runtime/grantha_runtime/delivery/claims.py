@@ -23,7 +23,7 @@ class Overtaken(Exception):
 
 
 def moment_seen(db: Db) -> int:
-    """Whoever reads the read models next sees the effects of every decision up to this."""
+    """The latest moment up to which the read models show the effect of every decision."""
     with db.transaction():
         lock(db, "claims", shared=True)
         query = f"""SELECT least({_NOW}, min(moment) - 1) FROM runtime.claims

@@ -34,7 +34,7 @@ def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
 
 
 def are_any(db: Db, service: str) -> bool:
-    """Due or not. It costs a tenth of a lease that finds nothing."""
+    """Whether the service has any job, due or not. Asking this is cheaper than trying for a lease."""
     return scalar(db, "SELECT min(key) FROM runtime.jobs WHERE service = %s", [service]) is not None
 
 
@@ -80,7 +80,7 @@ def postpone(db: Db, job: Job, seconds: float, *, failed: bool = False, parked: 
 
 
 def park(db: Db, service: str, correlation_id: str) -> None:
-    """Until they are woken."""
+    """Set a batch's jobs aside until `wake` is called for it."""
     db.execute(
         f"""UPDATE runtime.jobs SET is_parked = true, not_before = 'infinity'
             WHERE not_before < 'infinity' AND {_OF_BATCH}""",
@@ -119,7 +119,7 @@ def progress(db: Db, correlation_id: str) -> tuple[str, ...]:
 
 
 def counts(db: Db, *, parked: bool) -> dict[str, int]:
-    """By service."""
+    """How many jobs each service has."""
     query = "SELECT service, count(*) FROM runtime.jobs WHERE is_parked = %s GROUP BY 1"
     return dict(db.execute(query, [parked]).fetchall())
 

@@ -1,6 +1,7 @@
 """What a request would lead to, worked out on the live tables in a transaction that is rolled back.
 
-It costs what the request touches. Each service gets all its inputs at once, as settling arranges for real.
+Its cost depends only on what the request touches. Each service gets all its inputs at once, which gives
+the same result as in a real run, where a service waits for the rest of a request.
 """
 
 from collections.abc import Iterator, Sequence

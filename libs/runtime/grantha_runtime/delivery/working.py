@@ -20,7 +20,7 @@ _Done = tuple[jobs.Job, Finish]
 
 
 def do_job(effects: Effects, db: Db, job: jobs.Job, stop: Flag, connect: Callable[[], Db]) -> list[AnyEvent]:
-    """The events whose jobs it ended. What it raises is about `job` alone."""
+    """Do the job, and the brief ones after it. Returns their events. Only a failure of `job` is raised."""
     service = effects.service
     most = min(_MOST_JOBS, service.settings.batch_size) - 1
     with _at_work(service, job) as first:
@@ -54,7 +54,7 @@ def _unless_stuck(effects: Effects, connect: Callable[[], Db], done: list[_Done]
 def _along_with(
     first: AnyEvent, service: Service, db: Db, following: Iterable[jobs.Job], stop: Flag
 ) -> Iterator[_Done]:
-    """One that fails is left as it is. It fails again at its own turn, where that is counted."""
+    """Work on the following jobs. One that fails stays queued, and its failure counts at its own turn."""
     deadline = time.monotonic() + _MOST_SECONDS
     try:
         for job in following:

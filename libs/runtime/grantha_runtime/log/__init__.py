@@ -60,7 +60,7 @@ class Log(Protocol):
 
 @runtime_checkable
 class Apart(Protocol):
-    """A log that is kept apart from the database, so that it must say for itself which store it is of."""
+    """A log that is kept apart from the database, so it records for itself which store it belongs to."""
 
     def owner(self) -> str | None:
         """The id of the first store that claimed it."""

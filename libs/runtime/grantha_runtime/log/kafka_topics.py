@@ -85,7 +85,7 @@ def ensure_topics(admin: AdminClient, settings: Settings) -> None:
 
 
 def frailties(admin: AdminClient, names: list[str]) -> Iterator[str]:
-    """What is allowed, since a laptop has one broker, but would lose events with one disk."""
+    """Settings under which one failed disk loses events. They are allowed, as a laptop has one broker."""
     few, configs = _with_few_replicas(admin.list_topics(timeout=TIMEOUT), names), _configs(admin, names)
     lax = [
         name

@@ -8,8 +8,9 @@ from uuid import uuid4
 
 
 def write_durably(path: Path, data: bytes) -> None:
-    """The name never stands for part of the data, so a file that is written again is safe meanwhile."""
-    make_folder(path.parent)
+    """Write a draft and rename it, so that `path` always holds a whole file, also while it is replaced."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _sync_names(path.parent, path.parent.stat().st_ino)
     draft = path.with_name(f"{path.name}.{uuid4().hex}.new")
     try:
         with draft.open("xb") as file:
@@ -23,12 +24,6 @@ def write_durably(path: Path, data: bytes) -> None:
     sync(path.parent)
 
 
-def make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        folder.mkdir(parents=True, exist_ok=True)
-    _sync_names(folder, folder.stat().st_ino)
-
-
 def sync(path: Path) -> None:
     """Of a file, this syncs its bytes. Of a folder, it syncs the names in it."""
     descriptor = os.open(path, os.O_RDONLY)
@@ -40,7 +35,10 @@ def sync(path: Path) -> None:
 
 @lru_cache(maxsize=4096)
 def _sync_names(folder: Path, _inode: int) -> None:
-    """Also of a folder that is there already, since the process that made it may not have synced it yet."""
+    """Sync the folders above this one, once. Another process may have made them and not yet synced them.
+
+    The inode is only part of the cache's key, so that a folder that is made anew is synced again.
+    """
     parent = folder.parent
     if parent != folder and os.access(parent, os.W_OK):
         with suppress(PermissionError):  # a folder that can't be listed can't be opened

@@ -7,10 +7,9 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 from psycopg.conninfo import make_conninfo
@@ -88,12 +87,11 @@ class Cluster:
             _hand_over(path)
         options = ["-k", str(sockets), "-p", "5432", "-c", "listen_addresses=", "-c", "max_connections=300"]
         arguments = "start", "-w", "-D", "data", "-l", "data/server.log", "-o", shlex.join(options)
-        self._run("pg_ctl", *arguments, is_done=lambda: self._ping() == Ping.OK)
+        self._run("pg_ctl", *arguments)
 
     def stop(self, mode: str = "fast") -> None:
         if self._is_running():
-            alive = self._data / "postmaster.pid"
-            self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode, is_done=lambda: not alive.exists())
+            self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode)
 
     def _create(self) -> None:
         draft = self._folder / "data.new"  # renamed when whole, so a kill leaves no half-made cluster
@@ -127,17 +125,13 @@ class Cluster:
 
     def _is_running(self) -> bool:
         """Asks the socket, since a process id left by a crash may be another process's by now."""
-        return self._ping() in (Ping.OK, Ping.REJECT)
-
-    def _ping(self) -> int:
-        return PGconn.ping(f"{self._address()} connect_timeout=3".encode())
+        return PGconn.ping(f"{self._address()} connect_timeout=3".encode()) in (Ping.OK, Ping.REJECT)
 
     def _address(self) -> str:
         return make_conninfo(host=str(self._sockets()), port=5432, user="grantha", dbname="postgres")
 
-    def _run(self, program: str, *arguments: str, is_done: Callable[[], bool] = lambda: False) -> None:
-        """pg_ctl looks only ten times a second for what `is_done` sees at once."""
-        with subprocess.Popen(
+    def _run(self, program: str, *arguments: str) -> None:
+        done = subprocess.run(
             [*_launcher(), str(self._binaries / program), *arguments],
             cwd=self._folder,
             env={name: value for name, value in os.environ.items() if not name.startswith("PG")}
@@ -147,19 +141,12 @@ class Cluster:
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
-        ) as process:
-            for look in count(1):
-                with suppress(subprocess.TimeoutExpired):
-                    _, said = process.communicate(timeout=min(0.002 + 0.0005 * look, 0.5))
-                    break
-                if is_done():
-                    return process.kill()
-        if process.returncode:
+        )
+        if done.returncode:
             check_space(self._folder)
             raise Misconfigured(
-                f"PostgreSQL's {program} failed: {said.strip()} Its log is {self._data / 'server.log'}"
+                f"PostgreSQL's {program} failed: {done.stderr.strip()} Its log is {self._data / 'server.log'}"
             )
-        return None
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

@@ -28,7 +28,7 @@ def note_marks(db: Db, positions: Positions) -> None:
 
 
 def check_log_is_whole(db: Db, log: Log) -> Positions:
-    """An event is in the log before it is marked. Gives the log's ends."""
+    """Refuse a log that ends before the positions that the database has marked as read. Gives its ends."""
     marks = db.execute("SELECT topic, partition, next FROM runtime.marks").fetchall()
     ends = log.ends([topic.name for topic in TOPICS])
     if lost := sum(max(0, mark - ends.get((topic, partition), 0)) for topic, partition, mark in marks):
@@ -41,7 +41,7 @@ def check_log_is_whole(db: Db, log: Log) -> Positions:
 
 
 def check_agreement(db: Db, log: Log) -> None:
-    """Also, an input is in the inbox before its receipt is in the log."""
+    """Also refuse a database that is behind: one whose inbox lacks an input that has a receipt in the log."""
     ends = check_log_is_whole(db, log)
     tails = {place: max(0, end - _LAST_RECEIPTS) for place, end in ends.items()}
     handled = list(_handled(log, tails))

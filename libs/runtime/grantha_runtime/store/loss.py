@@ -21,12 +21,12 @@ def lost_log(store: Store) -> str | None:
 
 
 def refuse_if_lost(store: Store) -> None:
-    """An embedded store must not begin again, empty, where the blobs show that another one stood."""
+    """Refuse an empty embedded log if the blobs belong to an earlier store at the same address."""
     if not isinstance(store.log, InDatabase) or not _is_empty(store):
         return
     own = identity.owner_of(store.settings, store.database_url, store.log)
     for holder in store.blobs.holders():
-        # Blobs from before stores had ids don't say whose they are. The private database is the default.
+        # Blobs from before stores had ids name no holder. They are taken to be the private database's.
         stood_here = (
             store.blobs.address_of(holder) == own.address if holder else not store.settings.database_url
         )

@@ -220,7 +220,7 @@ def reach_store(settings: Settings, *, blobs_beneath: Blobs | None = None) -> It
 
 @contextmanager
 def join_store(settings: Settings) -> Iterator[Store]:
-    """One that another process has opened, and keeps open. The settings name its database."""
+    """Use a store that another process keeps open. The settings must name its database."""
     assert settings.database_url
     with reach_store(settings) as store:
         yield store

@@ -33,7 +33,7 @@ def wait_until_done(
     signs: object = None
     moved = time.monotonic()
     waiting_for = "the database"
-    took = deque([0.0], maxlen=2)  # by the last looks. One alone may have waited for a core
+    took = deque([0.0], maxlen=2)  # how long the last two polls took; one may have waited for a core
     while time.monotonic() - moved < store.settings.stall_seconds:
         try:
             with store.connect(schema) as db:

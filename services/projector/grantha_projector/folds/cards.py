@@ -97,7 +97,7 @@ def public_card_of(published: CanonPublished) -> Card:
 
 
 def _worth(facts: Facts) -> int:
-    """Mending the canon comes first, then adding to it, and last what its lot would settle anyway."""
+    """Mending the canon comes first, then adding to it, and last what can be accepted with its lot."""
     if not facts.review or facts.review.lot:
         return int(facts.state != "published")
     if facts.state != "published":

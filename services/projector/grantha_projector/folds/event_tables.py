@@ -1,10 +1,8 @@
 """Which table keeps what of each event, and the fold that writes it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from grantha_catalogue.queries.statements import STATEMENTS
@@ -51,7 +49,7 @@ class Table:
 
 
 def _with_names_in_doubt(data: Payload) -> Payload:
-    """A membership's witnesses are read for nothing else."""
+    """Keep only the witnesses that have a doubtful name, since no query reads the others from this table."""
     if not isinstance(data, resolution.KrithiResolved):
         return data
     in_doubt = (
@@ -136,13 +134,10 @@ TABLES = (
 )
 
 
-def write_all(db: Db, events: Iterable[AnyEvent]) -> None:
-    kept: dict[str, list[AnyEvent]] = defaultdict(list)
-    for event in events:
-        for name in _tables_of(event.type):
-            kept[name].append(event)
-    for table in (each for each in TABLES if each.name in kept):
-        _write(db, table, kept[table.name])
+def write_all(db: Db, events: Sequence[AnyEvent]) -> None:
+    for table in TABLES:
+        if own := [event for event in events if issubclass(PAYLOADS[event.type], table.events)]:
+            _write(db, table, own)
 
 
 def body_of(data: Payload, include: Any = None, exclude: Any = None) -> str:
@@ -151,11 +146,6 @@ def body_of(data: Payload, include: Any = None, exclude: Any = None) -> str:
     if "\\u0000" not in json:
         return json
     return _ESCAPE.sub(lambda escape: escape[0].replace("u0000", "ufffd"), json)
-
-
-@cache
-def _tables_of(event_type: str) -> list[str]:
-    return [table.name for table in TABLES if issubclass(PAYLOADS[event_type], table.events)]
 
 
 def _write(db: Db, table: Table, events: list[AnyEvent]) -> None:

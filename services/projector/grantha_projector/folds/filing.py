@@ -29,7 +29,7 @@ _FACTS = """
 
 
 def refresh(db: Db, krithi_ids: Collection[str]) -> None:
-    """From what the tables hold now, so the order in which events came doesn't matter."""
+    """Make the cards from what the tables hold now, so the order in which events came doesn't matter."""
     ids = list(krithi_ids)
     live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
     corrected = in_bulk(db, {facts.id: (facts.id, facts.approval) for facts in live})

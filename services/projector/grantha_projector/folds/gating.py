@@ -82,7 +82,7 @@ def gate_everything(db: Db) -> None:
 
 
 def _gate_again(db: Db, krithi_ids: Collection[str]) -> None:
-    """Each of their revisions."""
+    """Pass every revision of these krithis through the gate again."""
     query = "SELECT split_part(type, '.', 3), body::text FROM canon_history WHERE key = ANY(%s)"
     for part in in_parts(sorted(krithi_ids), _KRITHIS_AT_ONCE):
         _gate(db, [canon.KINDS[kind].model_validate_json(body) for kind, body in db.execute(query, [part])])
