@@ -23,6 +23,8 @@ from grantha_runtime.store.opening import open_store, reach_store
 from tests.support.command import ROOT, Grantha
 
 RELEASED = Path(__file__).parent / "released"
+NO_EVENT = "42491529-6227-59f2-a324-7e7bfc37e807"
+"""The id of the unreadable message in 2-curated."""
 ACCEPTED_IN_BULK = ("1e47b8a8", "47d45a21")
 """One request of 2-curated accepted these together. Its release exported them as if each had been read."""
 
@@ -78,7 +80,7 @@ def test_a_released_backup_gives_the_catalogue_that_it_held(kept, either_setting
 def test_a_released_store_opens_in_place_and_rebuilt_and_takes_decisions(kept, settings):
     name = kept.name.partition(".")[0]
     grantha = opened_in_place(name, settings)
-    for command in (["status"], ["rebuild"], ["rebuild", "--all"]):
+    for command in (["status"], ["rebuild", "--skip", NO_EVENT], ["rebuild", "--all"]):
         grantha(*command)
         assert holds_its_export(grantha, name), command
     krithi = grantha.export()[0]
