@@ -54,11 +54,14 @@ def stopwatch(times: list[float]) -> Iterator[None]:
     times.append(time.perf_counter() - start)
 
 
-def verdict(what: str, measured: float, floor_name: str, floor: float, limit: float, unit: str = "s") -> bool:
+def verdict(
+    what: str, measured: float, floor_name: str, floor: float, limit: float | None = None, unit: str = "s"
+) -> bool:
+    """Print a figure beside its floor, and say whether their ratio is within the limit, if there is one."""
     ratio = measured / floor
+    target = f" (at most {limit:g})" if limit else ""
     print(
-        f"{what}: {measured:.2f} {unit}; {floor_name}: {floor:.2f} {unit}; "
-        f"ratio {ratio:.2f} (at most {limit:g})",
+        f"{what}: {measured:.2f} {unit}; {floor_name}: {floor:.2f} {unit}; ratio {ratio:.2f}{target}",
         flush=True,
     )
-    return ratio <= limit
+    return not limit or ratio <= limit

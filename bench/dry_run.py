@@ -4,8 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.against_release import seconds
-from bench.deployments import embedded, verdict
+from bench.deployments import embedded, stopwatch, verdict
 from tests.support.invented import write_repertoire
 
 SMALL = 500
@@ -17,7 +16,11 @@ def cost(witnesses: int) -> float:
         for name, paths in sources.items():
             grantha("import", "--source", name, *paths)
         page = next(path for paths in sources.values() for path in paths if path.suffix == ".html")
-        return seconds(grantha, "retract", "--document", page, "--dry-run", rounds=3)
+        times: list[float] = []
+        for _ in range(3):
+            with stopwatch(times):
+                grantha("retract", "--document", page, "--dry-run")
+        return min(times)
 
 
 def main() -> int:

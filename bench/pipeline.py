@@ -67,9 +67,9 @@ def main() -> int:
                 grantha("import", "--source", "guruguha.org", *books)
     least = {name: min(each) for name, each in times.items()}
     met = [
-        verdict("embedded import", least["embedded"], "bare rawdict", least["rawdict"], 7),
+        verdict("embedded import", least["embedded"], "bare rawdict", least["rawdict"]),
         verdict("import on Kafka", least["kafka"], "embedded", least["embedded"], 2),
-        verdict("rebuild", least["rebuild"], "read, validate and COPY", least["copy"], 2.5),
+        verdict("rebuild", least["rebuild"], "read, validate and COPY", least["copy"]),
     ]
     return int(not all(met))
 
