@@ -1,11 +1,13 @@
 """The command's entry. It imports little, so that `--help` and the light commands answer at once."""
 
+import gc
 import io
 import sys
 from typing import Annotated
 
 import typer
 
+from grantha_application.large_imports import start_ahead_if_large
 from grantha_cli.menu import Menu
 from grantha_cli.signals import on_termination
 
@@ -38,6 +40,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     on_termination(lambda number: sys.exit(128 + number))  # unwinding stops what the command started
     try:
+        if sys.argv[1:2] == ["import"] and not {"--plan", "--no-wait", "--help"} & set(sys.argv):
+            start_ahead_if_large(sys.argv[2:])
         app(prog_name="grantha")
     except Exception as error:
         from grantha_cli.failures import explained
@@ -47,3 +51,5 @@ def main() -> None:
             raise
         complain(failure[1])
         sys.exit(failure[0])
+    finally:
+        gc.freeze()  # Python's collection at exit would add about 0.2 s to every command

@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 import time
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,8 @@ import psutil
 import pytest
 
 from grantha_application.deployment import Deployment
-from grantha_application.processes import LARGE_BYTES, shares_of, spread_over_cores
+from grantha_application.large_imports import LARGE_BYTES, shares_of
+from grantha_application.processes import spread_over_cores
 from grantha_application.requests.imports import Intake, open_batch
 from grantha_cli.importing import run_batch
 from grantha_contracts.envelope import parse_event
@@ -129,6 +131,28 @@ def test_a_wrong_setting_is_named_though_its_service_is_in_another_process(setti
     pages[0].write_text(pages[0].read_text() + f"<!--{' ' * LARGE_BYTES}-->")
     said = Grantha(settings, GRANTHA_FETCH_ATTEMPTS="many")("import", *pages, code=2).stderr
     assert "GRANTHA_FETCH_ATTEMPTS: Input should be a valid integer" in said
+
+
+@pytest.mark.skipif(psutil.cpu_count() < 2, reason="one core needs no other process")
+def test_processes_start_ahead_for_a_large_import_alone_and_end_if_they_are_not_used(tmp_path, monkeypatch):
+    monkeypatch.delenv("GRANTHA_KAFKA_BOOTSTRAP", raising=False)
+    (tmp_path / "in").mkdir()
+    for name in ("a", "in/b"):
+        (tmp_path / name).write_bytes(bytes(LARGE_BYTES // 2))
+    program = """if True:
+        import psutil
+        from grantha_application.large_imports import start_ahead_if_large
+        start_ahead_if_large(["a", "--source", "", "x" * 5000, "https://a.example/" + "y" * 300, "no file"])
+        assert not psutil.Process().children()
+        start_ahead_if_large(["--source", "a.example", "."])
+        print(*(each.pid for each in psutil.Process().children()))
+        input()"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", program], cwd=tmp_path, **pipes) as command:
+        children = [psutil.Process(int(pid)) for pid in command.stdout.readline().split()]
+        command.communicate(b"\n")
+    assert children
+    await_end(children)
 
 
 def test_known_bytes_are_the_document_that_they_were_however_many_files_come_before_them(store, pages):

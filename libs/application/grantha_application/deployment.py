@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from grantha_application.interruption import reporting_interruption
 from grantha_application.notices import tell
-from grantha_application.processes import cores, is_worth_spreading, spread_over_cores
+from grantha_application.processes import is_worth_spreading, spread_over_cores
 from grantha_application.services import all_services
 from grantha_application.upgrading import opened
 from grantha_catalogue.queries import operations
@@ -86,7 +86,7 @@ class Deployment:
 
     def _running(self, is_spread: bool) -> AbstractContextManager[Callable[[], None]]:
         if is_spread:
-            return spread_over_cores(self.store, cores())
+            return spread_over_cores(self.store)
         return self.store.running(self.services())
 
     def dead_letters(self, correlation_id: str) -> list[str]:

@@ -1,49 +1,32 @@
 """For a large import, the embedded services run in child processes, so that every core works."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from pydantic import SecretStr
 
+from grantha_application.large_imports import CORES, LARGE_BYTES, shares_of
 from grantha_application.services import service_class
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.payload import Payload
-from grantha_runtime.children import Child
+from grantha_runtime.children import Child, start_child
 from grantha_runtime.settings import Settings
 from grantha_runtime.store.opening import ServiceFailed, Store, join_store
 from grantha_runtime.telemetry.logs import configure_logging
 from grantha_runtime.telemetry.tracing import flush_traces
 
-LARGE_BYTES = 2**20
-"""A smaller import is through the pipeline before another process has started."""
-_AFTER_READING = ("voter", "resolver", "curator", "enricher", "projector")
-"""They are dealt out to the processes in turn."""
-_MOST_READERS = 4
 _SECONDS_TO_STOP = 3
 _SECONDS_BETWEEN_CHECKS = 0.1
 
 
-def cores() -> int:
-    return os.cpu_count() or 1
-
-
 def is_worth_spreading(payloads: Sequence[Payload]) -> bool:
     uploads = (each.upload for each in payloads if isinstance(each, ImportRequested))
-    return cores() > 1 and sum(upload.size for upload in uploads if upload) >= LARGE_BYTES
-
-
-def shares_of(cores: int) -> list[list[str]]:
-    """The services of each process. The extractors can share one, since each reads in a child of its own."""
-    count = min(cores, len(_AFTER_READING))
-    shares = [list(_AFTER_READING[first::count]) for first in range(count)]
-    shares[-1] += ["fetcher", *["extractor"] * min(cores, _MOST_READERS)]
-    return shares
+    return CORES > 1 and sum(upload.size for upload in uploads if upload) >= LARGE_BYTES
 
 
 @contextmanager
-def spread_over_cores(store: Store, cores: int) -> Iterator[Callable[[], None]]:
+def spread_over_cores(store: Store, cores: int = CORES) -> Iterator[Callable[[], None]]:
     """Run every service. Like `store.running`, this gives a check that raises once one of them has failed.
 
     After an exception the processes are killed at once. What a service has in hand is one transaction,
@@ -52,7 +35,8 @@ def spread_over_cores(store: Store, cores: int) -> Iterator[Callable[[], None]]:
     settings = store.settings.model_copy(update={"database_url": SecretStr(store.database_url)})
     with ExitStack() as stack:
         children = {
-            stack.enter_context(closing(Child(_serve, settings, names))): names for names in shares_of(cores)
+            stack.enter_context(closing(start_child(_serve, settings, names))): names
+            for names in shares_of(cores)
         }
 
         def check() -> None:

@@ -10,8 +10,9 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection, Pipe
 from threading import Thread
 
@@ -20,13 +21,13 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Child:
-    """Runs `function(connection, *arguments)`. The function and its arguments must pickle.
+    """A process that imports some modules, and then waits to be sent a function.
 
     The child leads a process group, so whatever it starts (Tesseract, for example) ends with it, and Ctrl-C
     at the terminal reaches only the parent. The group also ends when the parent does, even by SIGKILL.
     """
 
-    def __init__(self, function: Callable[..., object], *arguments: object, is_quiet: bool = False) -> None:
+    def __init__(self, modules: Sequence[str] = (), *, is_quiet: bool = False) -> None:
         """The child's standard output is discarded. If it `is_quiet`, so is its standard error."""
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = Pipe(duplex=False)
@@ -34,7 +35,7 @@ class Child:
             ends = theirs.fileno(), lifeline.fileno()
             self._process = subprocess.Popen(
                 # It imports from where this process does, and never from the working folder.
-                [sys.executable, "-P", "-m", __name__, *map(str, ends)],
+                [sys.executable, "-P", "-m", __name__, *map(str, ends), *modules],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -42,6 +43,9 @@ class Child:
                 pass_fds=ends,
                 process_group=0,
             )
+
+    def run(self, function: Callable[..., object], *arguments: object) -> None:
+        """Have the child call `function(connection, *arguments)`, once. All of these must pickle."""
         with suppress(ConnectionError):  # a child that has died already is noticed by whoever reads from it
             self.connection.send((function, arguments))
 
@@ -60,6 +64,20 @@ class Child:
             self._lifeline.close()
 
 
+_waiting: list[Child] = []
+
+
+def start_ahead(*modules: str) -> None:
+    """Start a child now, so that it has imported these modules by the time `start_child` needs it."""
+    _waiting.append(Child(modules))
+
+
+def start_child(function: Callable[..., object], *arguments: object) -> Child:
+    child = _waiting.pop() if _waiting else Child()
+    child.run(function, *arguments)
+    return child
+
+
 def _end_with_parent(lifeline: int) -> None:
     """Nothing is written to the lifeline. However the parent ends, its end of that pipe closes."""
 
@@ -76,13 +94,15 @@ def _end_with_parent(lifeline: int) -> None:
         fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def _run(connection: Connection, lifeline: int) -> None:
+def _run(connection: Connection, lifeline: int, modules: Sequence[str]) -> None:
     _end_with_parent(lifeline)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    for module in modules:
+        import_module(module)
     with suppress(EOFError, ConnectionError):  # the parent has gone
         function, arguments = connection.recv()
         function(connection, *arguments)
 
 
 if __name__ == "__main__":
-    _run(Connection(int(sys.argv[1])), int(sys.argv[2]))
+    _run(Connection(int(sys.argv[1])), int(sys.argv[2]), sys.argv[3:])

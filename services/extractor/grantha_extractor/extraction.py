@@ -22,7 +22,10 @@ class Extraction(NamedTuple):
     origin: Origin
     records: list[ExtractionRecord]
     doubtful: dict[int, Passage]
-    """The passages of the low-confidence records, by their place in `records`. No model redoes typed work."""
+    """The passages that a model may read again, by their record's place in `records`.
+
+    They are those of the low-confidence records, except what a person has transcribed.
+    """
     unread: list[Passage]
     """The document's text, if it gave no record."""
 
@@ -74,7 +77,7 @@ def _is_in_font_code(passage: Passage) -> bool:
 
 
 def _has_its_own_pages(at: int, records: list[ExtractionRecord]) -> bool:
-    """Notation is read from whole pages, so it must be clear whose it is."""
+    """Notation is read from whole pages, so it is left unread where two songs share a page."""
     if records[at].extraction_method in ("OCR", "MANUAL"):
         return False
     own = Pages.parse(records[at].page_range)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.progress import LISTENER
-from grantha_runtime.children import Child
+from grantha_runtime.children import Child, start_child
 
 _Result = TypeVar("_Result")
 
@@ -22,7 +22,7 @@ class Sandbox:
         """Raises only `Unreadable`. The function, its arguments and its result must pickle."""
         if self._child and self._child.status is not None:
             self.close()
-        child = self._child = self._child or Child(_serve)
+        child = self._child = self._child or start_child(_serve)
         try:
             child.connection.send((function, arguments))
             result: _Result | Unreadable = _answer(child.connection, seconds)

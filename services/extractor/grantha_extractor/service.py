@@ -192,7 +192,7 @@ def _all_withdrawn(
 
 
 def _outputs(run: DocumentRun, replies: Blob | None, repeats: state.LastRun, db: Db) -> list[Payload]:
-    """A run that only `repeats` the last one says nothing."""
+    """A run that only `repeats` the last one gives no events."""
     changed, outcome = run.outputs(state.next_version(db, run.asked.document_id))
     said = repeats.outcome
     if isinstance(outcome, ExtractionFailed):

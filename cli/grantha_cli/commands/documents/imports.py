@@ -45,7 +45,7 @@ def import_documents(
     author: Author = None,
     columns: MapOption = None,
 ) -> None:
-    """Read documents into the catalogue, and wait until all is settled."""
+    """Read documents into the catalogue, and wait until the import is done."""
     mapped = mapped_columns(columns)
     if plan:
         intake = _taken_in(names, Intake(blob_of, source, pages, columns=mapped))

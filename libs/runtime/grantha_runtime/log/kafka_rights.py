@@ -28,10 +28,8 @@ def missing_rights(config: dict[str, Any], topics: Sequence[str], groups: Sequen
     See confluentinc/librdkafka#4605. If the child dies, only what it had found by then is reported.
     """
     faults = []
-    with (
-        closing(Child(_report, config, topics, groups, is_quiet=True)) as child,
-        suppress(EOFError, ConnectionError),
-    ):
+    with closing(Child(is_quiet=True)) as child, suppress(EOFError, ConnectionError):
+        child.run(_report, config, topics, groups)
         while True:
             faults.append(child.connection.recv())
     return (

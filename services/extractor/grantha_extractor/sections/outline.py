@@ -48,7 +48,7 @@ _INITIAL = re.compile(r"[A-Z]\.")
 class Block:
     role: Role
     heading: Heading | None = None
-    """Null for the lines that open a part."""
+    """None for the lines that open a part."""
     lines: list[Line] = field(default_factory=list)
     """The first is the rest of the heading's own line, if it has any."""
 

@@ -20,7 +20,7 @@ from grantha_extractor.text.lines import Header, Line, Passage
 
 
 def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
-    """Null if the passage has no lyric."""
+    """None if the passage has no lyric."""
     misread = passage.reader.method == "OCR"
     lines, removed = clean_lines(passage.lines)
     header = replace(passage.header)

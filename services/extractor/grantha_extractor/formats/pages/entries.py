@@ -26,7 +26,7 @@ _DEGRADED = 0.45
 @dataclass(slots=True)
 class BookEntry:
     title: Title | None = None
-    """Null where the layout shows none: in front matter, or in a document of plain type."""
+    """None where the layout shows none: in front matter, or in a document of plain type."""
     rows: list[Row] = field(default_factory=list)
     footnotes: list[tuple[Row, Footnote]] = field(default_factory=list)
     afterword: list[Row] = field(default_factory=list)

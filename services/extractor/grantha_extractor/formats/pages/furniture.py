@@ -30,14 +30,14 @@ class PageBody(NamedTuple):
 def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) -> PageBody:
     """`neighbours` gives the pages nearby, and is called only if a row might be a running head."""
     rows = page.rows
-    settled = set()
+    kept_ends = set()
     for outer, inner, rest in _ENDS * 2:
-        if not rows or (outer in settled and len(rows) > 1):
+        if not rows or (outer in kept_ends and len(rows) > 1):
             continue
         if _is_furniture(rows[outer], rows[inner] if len(rows) > 1 else None, page, neighbours):
             rows = rows[rest]
         else:
-            settled.add(outer)
+            kept_ends.add(outer)
     return _without_footnotes(rows)
 
 

@@ -11,7 +11,7 @@ class Mark(NamedTuple):
 
     sign: str
     lemma: str | None
-    """The word that it follows; null if it opens the row."""
+    """The word that it follows; None if it opens the row."""
 
 
 class Cell(NamedTuple):
@@ -36,7 +36,7 @@ class Row(NamedTuple):
     cells: tuple[Cell, ...] = ()
     """Empty if the row is all one."""
     ocr_confidence: float | None = None
-    """From 0 to 1; null in a text layer."""
+    """From 0 to 1; None in a text layer."""
 
     @property
     def misread(self) -> bool:

@@ -82,7 +82,7 @@ class Fonts:
         return self._page[1]
 
     def _take_listed(self, resources: mupdf.PdfObj) -> dict[str, Font] | None:
-        """Its caller puts it back in front, where the next page will look first."""
+        """Remove and return the fonts of a recent page that has the same resources, if there is one."""
         for at, (other, fonts) in enumerate(self._lists):
             if not mupdf.pdf_objcmp(resources, other):
                 del self._lists[at]

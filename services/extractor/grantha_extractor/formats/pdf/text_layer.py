@@ -26,7 +26,7 @@ def printed_page(page: pymupdf.Page, fonts: Fonts) -> PrintedPage | None:
 
 
 def printed_pages(pages: Sequence[pymupdf.Page], fonts: Fonts) -> list[PrintedPage | None]:
-    """Step by step for all of them, since a page's glyphs push all else out of the processor's cache."""
+    """Each step is done for all the pages before the next, which keeps its code in the processor's cache."""
     rotated = {page.number for page in pages if page.rotation}
     runs = [runs_of(spans_of(page, fonts)) for page in pages]
     rows = [rows_of(own, page.number + 1) for page, own in zip(pages, runs, strict=True)]
