@@ -81,17 +81,20 @@ def start_child(function: Callable[..., object], *arguments: object) -> Child:
 def _end_with_parent(lifeline: int) -> None:
     """Nothing is written to the lifeline. However the parent ends, its end of that pipe closes."""
 
-    def watch() -> None:
+    def end_at_close() -> None:
         os.read(lifeline, 1)
         os.killpg(0, signal.SIGKILL)
 
-    Thread(target=watch, daemon=True).start()
     if sys.platform == "linux":
-        # The thread needs the GIL, which a parser that hangs in C never gives up. So the kernel is also
+        # A thread would need the GIL, which a parser that hangs in C never gives up. So the kernel is
         # asked to send the group a fatal SIGIO when the pipe closes.
         signal.signal(signal.SIGIO, signal.SIG_DFL)
         fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
+        with suppress(BlockingIOError):
+            end_at_close()  # the parent may have gone already
+    else:
+        Thread(target=end_at_close, daemon=True).start()
 
 
 def _run(connection: Connection, lifeline: int, modules: Sequence[str]) -> None:
