@@ -1,5 +1,6 @@
 """The command's entry. It imports little, so that `--help` and the light commands answer at once."""
 
+import atexit
 import gc
 import io
 import sys
@@ -10,6 +11,7 @@ import typer
 from grantha_application.large_imports import start_ahead_if_large
 from grantha_cli.menu import Menu
 from grantha_cli.signals import on_termination
+from grantha_runtime.children import close_unused
 
 app = typer.Typer(cls=Menu, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -36,6 +38,7 @@ def grantha(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Python's collection at exit would add about 0.2 s to every command
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     on_termination(lambda number: sys.exit(128 + number))  # unwinding stops what the command started
@@ -52,4 +55,4 @@ def main() -> None:
         complain(failure[1])
         sys.exit(failure[0])
     finally:
-        gc.freeze()  # Python's collection at exit would add about 0.2 s to every command
+        close_unused()

@@ -72,6 +72,11 @@ def start_ahead(*modules: str) -> None:
     _waiting.append(Child(modules))
 
 
+def close_unused() -> None:
+    while _waiting:
+        _waiting.pop().close()
+
+
 def start_child(function: Callable[..., object], *arguments: object) -> Child:
     child = _waiting.pop() if _waiting else Child()
     child.run(function, *arguments)
