@@ -23,14 +23,14 @@ class WholeCommand(Grantha):
     """Each call has a process of its own, so that its time includes the start-up."""
 
     def __call__(self, *arguments: object, code: Any = 0, own_process: bool = True) -> Any:
-        return super().__call__(*arguments, code=code, own_process=own_process)
+        return super().__call__(*arguments, code=code, own_process=own_process)  # type: ignore[no-untyped-call]
 
 
 @contextmanager
 def embedded(**variables: str) -> Iterator[Any]:
     with tempfile.TemporaryDirectory(prefix="grantha-bench-") as home:
         settings = Settings(home=Path(home), database_url=None, kafka_bootstrap=None, blob_url=None)
-        grantha = WholeCommand(settings, **variables)
+        grantha = WholeCommand(settings, **variables)  # type: ignore[no-untyped-call]
         grantha("status")  # creates the cluster
         yield grantha
 
@@ -47,7 +47,7 @@ def on_kafka() -> Iterator[tuple[Any, list[psutil.Process], psutil.Process]]:
             kafka_bootstrap=stack.enter_context(any_broker(os.environ.get("GRANTHA_KAFKA_BOOTSTRAP"))),
             topic_prefix=f"bench-{uuid4().hex[:8]}",
         )
-        grantha = WholeCommand(settings)
+        grantha = WholeCommand(settings)  # type: ignore[no-untyped-call]
         services = stack.enter_context(grantha.services(stderr=subprocess.DEVNULL))
         grantha("import", "--source", "guruguha.org", SAMPLES / "guruguha.org")
         postgres = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
