@@ -36,7 +36,7 @@ TASKS = {
         "rules": ("curating.rules", "Show or change sources, tiers, authority and thresholds."),
         "rulings": ("curating.rulings", "Rule once what a source means by a heading."),
     },
-    "Settle identity": {
+    "Decide identity": {
         "duplicates": ("curating.identity", "List krithis that may be one work, and judge them."),
         "merge": ("curating.identity", "Make krithis one."),
         "unmerge": ("curating.identity", "Undo a merge."),

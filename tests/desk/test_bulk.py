@@ -70,11 +70,14 @@ def test_no_one_is_said_to_have_read_it_and_known_doubts_are_left(desk, tmp_path
     assert desk.read(f"{desk.url}/v1/krithis", assurance="bulk")["total"] == len(others)
 
 
-def test_an_edit_does_not_make_it_read(desk, tmp_path):
+def test_an_edit_does_not_make_it_read_but_accepting_it_alone_does(desk, tmp_path):
     by_the_queue(desk, upload_a_book(desk, tmp_path))
     edited = min(assurances(desk))
     desk.do(f"krithis/{edited}/edits", field="alternateTitle", value="Another", seenVersion=2)
     assert assurances(desk)[edited] == "bulk"
+    assert "I have read it" in desk.get(f"{desk.url}/review/{edited}").text
+    desk.do(f"krithis/{edited}/decisions", action="accept", seenVersion=3)
+    assert assurances(desk)[edited] == "read"
 
 
 def test_neither_half_of_an_open_duplicate_is_accepted_in_bulk(desk):

@@ -136,3 +136,14 @@ def test_an_unreadable_event_that_is_no_dead_letter_is_named_with_the_command_th
     assert remedy.startswith("grantha rebuild --all --skip ")
     grantha(*remedy.split()[1:])
     assert holds_its_export(grantha, "1-curated")
+
+
+def test_a_view_on_what_the_upgrade_removes_is_named_and_nothing_is_changed(settings):
+    grantha = Grantha(settings)
+    with released("2-curated", settings) as (store, db):
+        db.execute("CREATE VIEW public.mine AS SELECT * FROM projector.attestations")
+        before = dump_of(store)
+        assert "view public.mine depends on" in words_of(grantha("migrate", code=2))
+        assert dump_of(store) == before
+        db.execute("DROP VIEW public.mine")
+    assert "upgraded" in grantha("migrate").stdout

@@ -11,11 +11,17 @@ import pytest
 from psycopg.errors import InsufficientPrivilege
 
 import grantha
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_catalogue.exports import formats
 from grantha_catalogue.exports.formats import FORMATS
 from grantha_catalogue.search.keys import sound_of
+from grantha_contracts.composition import Attribution
+from grantha_contracts.envelope import parse_event
+from grantha_contracts.events.judgements import RulesChanged
+from grantha_contracts.rules import Source
 from grantha_runtime.storage.database import connect
 from tests.site.conftest import publish_samples, set_rights
+from tests.support.builders import signature
 from tests.support.command import SAMPLES, Grantha
 from tests.support.desk import LYRIC, OTHER_LYRIC, open_desk
 from tests.support.ways_out import having, in_sql, on_the_web, reader_of, site_on
@@ -202,3 +208,25 @@ def test_a_cursor_from_before_a_restore_starts_over(site):
     assert page["cursor"].partition("-")[2] == seen.partition("-")[2]
     assert page["startsOver"] and "withdrawn" in [each["kind"] for each in page["items"]]
     assert not changes(page["cursor"])["startsOver"]
+
+
+def test_a_stored_meaning_that_names_only_its_curator_goes_with_its_source(site):
+    krithi_id = site.krithi("gananatha")["id"]
+    (last,) = [parse_event(m.value) for m in site.store.log.read(["canon"]) if m.key == krithi_id]
+    (meaning,) = last.data.composition.meanings
+    corrected = meaning.but(text=MEANING.replace("great", "greatest"), attribution=Attribution(curator="a"))
+    stored = last.data.but(revision=3, composition=last.data.composition.but(meanings=(corrected,)))
+    site.store.submit([stored])
+    site.settle()
+    assert "greatest" in revisions_of(site, krithi_id)
+    set_rights(site, "teacher.example", public=["lyric"])
+    assert "reservoir" not in revisions_of(site, krithi_id)
+
+
+def test_a_stored_restriction_holds_however_it_typed_the_sources_name(site):
+    rules = packaged_rules()
+    typed = rules.but(sources=(*rules.sources, Source(name="WWW.Guruguha.org", tier=1, public=())))
+    site.store.submit([RulesChanged(rules=typed, signature=signature())])
+    site.settle()
+    assert "bhūtādi" not in site.public.get("/downloads/canon.jsonl").text
+    assert "its lyric is not shown" in site.public.get("/data").text

@@ -14,7 +14,7 @@ from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due
 from grantha_runtime.storage.presence import be_alone
 from grantha_runtime.store.agreement import check_log_is_whole
 from grantha_runtime.store.loss import refuse_if_lost
-from grantha_runtime.store.opening import Store, make_ready, migrate_everything, reach_store
+from grantha_runtime.store.opening import Store, make_ready, migrate_everything, reach_store, try_migrations
 
 
 @contextmanager
@@ -42,9 +42,10 @@ def upgrade_if_due(store: Store) -> None:
                 be_alone(own)
             except Misconfigured:
                 raise UpgradeDue from None
-            migrate_everything(store, services=())
-            store.check_own_log(own)
+            # Both checks come before the first change, after which the earlier release can't go on.
             check_log_is_whole(own, store.log)  # or the rebuild would drop what only the tables still have
+            try_migrations(own)
+            migrate_everything(store, services=())
             tell("Upgrading: the tables are rebuilt from the log, once.")
             try:
                 rebuild_all(store, all_services())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grantha_carnatic.documents.sources import with_site_names
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.rules import Rules
 from grantha_runtime.delivery.latest import Latest
@@ -13,7 +14,7 @@ _RULES = Latest("rules", Rules)
 
 def record_rules(db: Db, events: Sequence[AnyEvent]) -> None:
     changes = payloads(events, RulesChanged)
-    _RULES.put(db, [("rules", change.signature.version, change.rules) for change in changes])
+    _RULES.put(db, [("rules", change.signature.version, with_site_names(change.rules)) for change in changes])
 
 
 def current_rules(db: Db) -> Rules | None:

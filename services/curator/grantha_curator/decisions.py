@@ -74,6 +74,13 @@ def _asks_only_of_an_edit(review: OpenReview) -> bool:
 
 def _accept(context: DecisionContext) -> Standing:
     standing, proposal = context.standing, context.latest.proposal
+    if (
+        not standing.review
+        and standing.approval
+        and standing.approval.is_bulk
+        and not context.decision.is_bulk
+    ):
+        return standing.but(approval=context.approval)  # someone has now read it
     if not standing.review and standing.state != "rejected":
         raise CannotDecide(f"it is already {standing.state}, and nothing waits for review")
     if not proposal:

@@ -109,5 +109,5 @@ def _on_what_is_kept(titles: Sequence[str]) -> str:
     )
     return (
         f"{songs} kept from an earlier version: {named}{more}. "
-        "`grantha retract --earlier-versions` withdraws what is kept"
+        "To withdraw what is kept: grantha retract --document DOCUMENT --earlier-versions --reason WHY"
     )

@@ -22,7 +22,7 @@ from grantha_runtime.operations import rebuild as rebuilding
 from grantha_runtime.operations.probes import probing
 from grantha_runtime.operations.rebuild_all import rebuild_all
 from grantha_runtime.settings import Settings
-from grantha_runtime.storage.format import UpgradeDue, refuse_if_upgrade_due
+from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due, refuse_if_upgrade_due
 from grantha_runtime.store.loss import lost_log, refuse_if_lost
 from grantha_runtime.store.opening import Store, migrate_everything, reach_store
 from grantha_runtime.telemetry.logs import configure_logging, logger
@@ -78,12 +78,15 @@ def migrate_schemas(
     if unknown := set(services or ()) - set(SERVICES):
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(SERVICES)}")
     with reach_store(Settings()) as store:
+        with store.connect() as db:
+            is_due = is_upgrade_due(db)
         upgrade_if_due(store)
         applied = migrate_everything(store, services or SERVICES)
+        done = "The tables are upgraded." if is_due else f"Applied {counted(len(applied), 'migration')}."
         refuse_if_lost(store)
         for weakness in store.log.weaknesses():
             logger().error("the log is frail", cause=weakness)
-    say(f"The log is ready. Applied {counted(len(applied), 'migration')}.")
+    say(f"The log is ready. {done}")
 
 
 @contextmanager

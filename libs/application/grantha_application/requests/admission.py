@@ -3,13 +3,17 @@
 from collections import defaultdict
 from functools import cached_property
 
+from parsel import Selector
+
 from grantha_carnatic.documents.pages import Pages
-from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, how_to_move, site_name
+from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, how_to_move, site_name, source_of
 from grantha_carnatic.documents.versions import pages_of
 from grantha_catalogue.queries import documents, holdings
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_contracts.events.fetching import ERASED, ImportRequested
 from grantha_contracts.ids import document_id
+from grantha_extractor.formats.html.sites import canonical_link
+from grantha_tables.decoding import decoded
 
 _MANY_QUESTIONS = 50  # from here on, one query for all costs less than one for each
 
@@ -26,7 +30,9 @@ class Admission:
         self._admitted_with: dict[str, list[ImportRequested]] = defaultdict(list)
         self._questions = 0
 
-    def admitted(self, request: ImportRequested, upload_uri: str | None = None) -> ImportRequested:
+    def admitted(
+        self, request: ImportRequested, upload_uri: str | None = None, data: bytes = b""
+    ) -> ImportRequested:
         """The request, for the document that has its bytes already if one does. Raises ValueError.
 
         `upload_uri` is what the file would be called if a browser had sent it.
@@ -35,7 +41,7 @@ class Admission:
         if self._erased & {request.document_id, checksum, upload_uri and document_id(upload_uri)}:
             raise ValueError(ERASED)
         if checksum:
-            request = self._for_the_holder(request, checksum)
+            request = self._for_the_holder(request, checksum, data)
         if filed := self._other_source(request.document_id, request.source_name):
             raise ValueError(
                 f"it is already a document of {filed}, and a document has one source. "
@@ -45,12 +51,14 @@ class Admission:
             self._admitted_with[checksum].append(request)
         return request
 
-    def _for_the_holder(self, request: ImportRequested, checksum: str) -> ImportRequested:
+    def _for_the_holder(self, request: ImportRequested, checksum: str, data: bytes) -> ImportRequested:
         """Another source's copy of a file is that source's own document, under its own rights."""
-        source = request.source_name
         found = holdings.holders(self._catalogue, checksum) if self._may_hold(checksum) else []
         if any(each.id == request.document_id for each in found):
             return request
+        if found and b"canonical" in data:
+            request = request.but(source_name=self._source_of_page(request, data))
+        source = request.source_name
         if not (found := [each for each in found if self._may_be_of(each, source)]):
             earlier = self._admitted_with[checksum]
             first = next((e for e in earlier if not source or e.source_name in (None, source)), request)
@@ -63,6 +71,12 @@ class Admission:
             if not Pages.parse(request.pages) - read:
                 raise NothingNew(f"a duplicate of an earlier version of {holder.url}")
         return request
+
+    def _source_of_page(self, request: ImportRequested, data: bytes) -> str | None:
+        """A saved page of a listed site is that site's, whatever source its import names."""
+        link = canonical_link(Selector(decoded(data)))
+        shown = source_of(self._catalogue.rules(), request.url, canonical=link).name
+        return shown if shown in self._listed else request.source_name
 
     def _may_be_of(self, holder: holdings.Holder, source: str | None) -> bool:
         if source and not holdings.filing(self._catalogue, holder.id):

@@ -175,7 +175,9 @@ class Intake:
         if self._admission:
             name = unquote(request.url.rpartition("/")[2])
             try:
-                request = self._admission.admitted(request, _upload_uri(blob, name) if blob else None)
+                request = self._admission.admitted(
+                    request, _upload_uri(blob, name) if blob else None, data or b""
+                )
             except NothingNew:
                 self._store(blob, data)  # it may be offered to mend a damaged blob
                 raise

@@ -40,6 +40,15 @@ def site_name(host: str) -> str:
     return _BLOGSPOT_COUNTRY.sub(".blogspot.com", host.strip().lower().removeprefix("www.").rstrip("/"))
 
 
+def with_site_names(rules: Rules) -> Rules:
+    """Stored rules may name a source as it was typed. One that is listed twice shows only what both allow."""
+    sources: dict[str, Source] = {}
+    for source in rules.sources:
+        first = sources.get(name := site_name(source.name), source)
+        sources[name] = first.but(name=name, public=tuple(filter(source.public.__contains__, first.public)))
+    return rules if (*sources.values(),) == rules.sources else rules.but(sources=tuple(sources.values()))
+
+
 def how_to_move(document: str, source: str) -> str:
     """The command that files a document under another source."""
     name = unquote(urlsplit(document).path) if document.startswith("file:") else document

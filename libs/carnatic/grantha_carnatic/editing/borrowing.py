@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from grantha_contracts.composition import Composition
+from grantha_contracts.composition import AttestedMeaning, Composition
 from grantha_contracts.standing import Edit
 
 _RUN = 4
@@ -26,16 +26,15 @@ def sources_of(edit: Edit, *records: Composition | None) -> tuple[str, ...] | No
     """The witnesses whose words the edit keeps. None if it keeps words that no record has any more."""
     if edit.source_ids is not None:
         return edit.source_ids
-    text = edit.value or ""
-    found = dict.fromkeys(
-        witness_id
-        for record in filter(None, records)
-        for meaning in record.meanings
-        if keeps_words_of(text, meaning.text)
-        for witness_id in (meaning.attribution.witness_id, *meaning.other_witness_ids)
-        if witness_id
-    )
-    return None if not found and keeps_words_of(text, edit.before or "") else tuple(found)
+    found = _witnesses_behind(edit.value or "", records)
+    return None if not found and keeps_words_of(edit.value or "", edit.before or "") else found
+
+
+def traced(meaning: AttestedMeaning, records: Iterable[Composition]) -> AttestedMeaning:
+    """A meaning that names no witness, credited also to those in the records whose words it keeps."""
+    if meaning.attribution.witness_id or not (found := _witnesses_behind(meaning.text, records)):
+        return meaning
+    return meaning.but(attribution=meaning.attribution.but(witness_id=found[0]), other_witness_ids=found[1:])
 
 
 def keeps_words_of(text: str, original: str) -> bool:
@@ -45,6 +44,17 @@ def keeps_words_of(text: str, original: str) -> bool:
     if shared and shared >= min(_MANY_RUNS, _SHARE * min(len(ours), len(theirs))):
         return True
     return bool(text and original) and fuzz.ratio(text.casefold(), original.casefold()) >= _RETOUCHED
+
+
+def _witnesses_behind(text: str, records: Iterable[Composition | None]) -> tuple[str, ...]:
+    found = (
+        witness_id
+        for record in filter(None, records)
+        for meaning in record.meanings
+        if keeps_words_of(text, meaning.text)
+        for witness_id in (meaning.attribution.witness_id, *meaning.other_witness_ids)
+    )
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

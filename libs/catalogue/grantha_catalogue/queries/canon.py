@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules, with_site_names
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import select
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
@@ -93,7 +93,7 @@ def rules_of_sources(catalogue: Catalogue) -> Rules:
     """Enough of the rules to give the tier, credit and rights of each source that the canon cites."""
     if (sources := scalar(catalogue.db, "SELECT sources FROM public_sources")) is None:
         return packaged_rules()
-    return packaged_rules().but(sources=tuple(map(Source.model_validate, sources)))
+    return with_site_names(packaged_rules().but(sources=tuple(map(Source.model_validate, sources))))
 
 
 def _entries(catalogue: Catalogue, query: str, values: Sequence[object]) -> list[CanonEntry]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 from uuid import uuid4
 
-from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.documents.sources import packaged_rules, with_site_names
 from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.names.reference import Reference, reference_of
 from grantha_carnatic.names.tables import Definition
@@ -143,7 +143,7 @@ class Catalogue:
 
     def rules(self) -> Rules:
         changed = scalar(self.db, "SELECT body ->> 'rules' FROM rules")
-        return Rules.model_validate_json(changed) if changed else packaged_rules()
+        return with_site_names(Rules.model_validate_json(changed)) if changed else packaged_rules()
 
     def rules_signature(self) -> Signature | None:
         """None for the packaged rules."""

@@ -142,7 +142,8 @@ def retractions(catalogue: Catalogue) -> dict[str, DocumentRetracted]:
 def retracted_parts(catalogue: Catalogue) -> list[RetractedDocument]:
     """Of the documents that are not retracted whole. The latest first."""
     query = """SELECT key AS id, (SELECT body ->> 'url' FROM fetches WHERE key = r.key LIMIT 1) AS url,
-                      coalesce('pages ' || (part ->> 'pages'),
+                      coalesce('pages ' || (part ->> 'pages') || ' as batch ' || left(part ->> 'batchId', 8)
+                                   || ' brought them',
                                'the version of batch ' || left(part ->> 'batchId', 8),
                                'earlier versions') AS part,
                       part #>> '{signature,author}' AS author, part #>> '{signature,reason}' AS reason,

@@ -62,6 +62,8 @@ def rebuild_all(store: Store, kinds: Sequence[type[Service]], skip: Collection[s
                     first_owed[reader].setdefault((message.topic, message.partition), message.offset)
             # Moved before the commit: if that fails, the old inboxes still screen what is read again.
             for service in services:
+                use_schema(db, service.name)
+                service.record_history(db, [])  # for what it derives once all events are in
                 topics = topics_read_by(service.name)
                 ends = {place: end for place, end in history.positions.items() if place[0] in topics}
                 store.log.seek(service.name, ends | first_owed[service.name])

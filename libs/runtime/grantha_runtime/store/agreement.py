@@ -29,6 +29,8 @@ def note_marks(db: Db, positions: Positions) -> None:
 
 def check_log_is_whole(db: Db, log: Log) -> Positions:
     """Refuse a log that ends before the positions that the database has marked as read. Gives its ends."""
+    if not scalar(db, "SELECT to_regclass('runtime.marks')"):  # a database of format 1, before its upgrade
+        return {}
     marks = db.execute("SELECT topic, partition, next FROM runtime.marks").fetchall()
     ends = log.ends([topic.name for topic in TOPICS])
     if lost := sum(max(0, mark - ends.get((topic, partition), 0)) for topic, partition, mark in marks):

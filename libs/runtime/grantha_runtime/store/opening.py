@@ -255,6 +255,19 @@ def migrate_everything(store: Store, services: Sequence[str] = SERVICES) -> list
     return applied
 
 
+def try_migrations(db: Db) -> None:
+    """Raises Misconfigured if a migration would fail on something that a user has added. It keeps nothing."""
+    try:
+        with db.transaction(force_rollback=True):
+            for schema in outdated(db, _PACKAGES):
+                migrate(db, schema, _PACKAGES[schema])
+    except psycopg.errors.DependentObjectsStillExist as error:
+        raise Misconfigured(
+            f"This release removes something that your own SQL uses: {error.diag.message_detail}. "
+            "Nothing was changed. Drop that, or base it on the documented views, and try again."
+        ) from error
+
+
 def _prepare(store: Store, db: Db) -> list[str]:
     applied = migrate(db, "runtime", _PACKAGES["runtime"])
     store.log.prepare()

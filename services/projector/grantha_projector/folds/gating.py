@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from grantha_carnatic.documents.versions import covers
+from grantha_carnatic.editing.borrowing import traced
 from grantha_carnatic.records.gate import Rights, credits_of, in_public
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.catalogue import Catalogue, PublicCatalogue
 from grantha_catalogue.queries.rows import texts
-from grantha_contracts.composition import WitnessRef
+from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.events.canon import CanonEvent, CanonPublished
 from grantha_contracts.events.extraction import ExtractionCompleted
 from grantha_contracts.events.judgements import RulesChanged
@@ -31,6 +32,9 @@ _STANDING = """
     WHERE r.key = ANY(%s) AND version = (SELECT max(version) FROM readings WHERE key = r.key) AND NOT EXISTS (
         SELECT FROM runs WHERE key = r.body ->> 'documentId' AND version > r.version
                            AND body -> 'withdrawnIds' ? r.key)"""
+_PROPOSED_BEFORE = """
+    SELECT p.body #>> '{proposal,composition}' FROM canon_history AS c JOIN proposal_history AS p USING (key)
+    WHERE (key, c.version) = (%s, %s) AND p.at <= c.at ORDER BY p.version DESC"""
 _PUT = """
     INSERT INTO gated AS kept
     SELECT key, version, ARRAY(SELECT jsonb_array_elements_text(documents::jsonb)),
@@ -96,7 +100,7 @@ def _gate(db: Db, events: Iterable[CanonEvent]) -> None:
     corrected = in_bulk(db, {key: (each.krithi_id, each.approval) for key, each in published.items()})
     rows = {key: _Row(*key, "[]", "{}", None) for key in sent}
     for key, event in published.items():
-        shown = in_public(event, rights)
+        shown = in_public(_with_meanings_traced(db, event), rights)
         if key in corrected:
             shown = shown.but(approval=shown.approval.but(is_bulk=True), assurance="bulk")
         credits = json.dumps(credits_of(event.composition, rights)).replace("\\u0000", "")
@@ -107,6 +111,18 @@ def _gate(db: Db, events: Iterable[CanonEvent]) -> None:
         krithi_ids = texts(db, _NOTE_CHANGES, [list(changed), list(changed.values())])
         entries = canon.latest(PublicCatalogue(db), krithi_ids).values()
         filing.refresh_public(db, krithi_ids, [e.published for e in entries if e.kind == "published"])
+
+
+def _with_meanings_traced(db: Db, event: CanonPublished) -> CanonPublished:
+    """A stored revision may credit a corrected meaning to its curator alone. The votes show its source."""
+    record = event.composition
+    if all(each.attribution.witness_id for each in record.meanings):
+        return event
+    rows = texts(db, _PROPOSED_BEFORE, [event.krithi_id, event.revision])
+    proposed = [*map(Composition.model_validate_json, rows)]
+    return event.but(
+        composition=record.but(meanings=tuple(traced(each, proposed) for each in record.meanings))
+    )
 
 
 def _rights(db: Db, cited: set[WitnessRef]) -> Rights:

@@ -55,7 +55,7 @@ WHERE now.kind = 'published' OR now.kind = 'redirected'
 CREATE VIEW public_sources WITH (security_barrier) AS
 SELECT (SELECT coalesce(jsonb_agg(source - 'composer' - 'reharvestDays'), '[]')
         FROM jsonb_array_elements(body #> '{rules,sources}') AS source
-        WHERE 'source:' || (source ->> 'name') IN (SELECT facet FROM public_tallies)) AS sources
+        WHERE 'source:' || regexp_replace(lower(source ->> 'name'), '^www\.', '') IN (SELECT facet FROM public_tallies)) AS sources
 FROM rules;
 
 CREATE VIEW public_name_definitions AS SELECT key, version, body - 'signature' AS body FROM name_definitions;
