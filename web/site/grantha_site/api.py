@@ -130,8 +130,7 @@ def get_revision(catalogue: TheCanon, krithi_id: PathId, revision: RevisionNumbe
 @router.get("/changes")
 def list_changes(catalogue: TheCanon, since: Line = "", limit: Limit = 100) -> ChangePage:
     """Each krithi that has changed since the cursor, once, as it is now. Without a cursor, all."""
-    with catalogue.db.transaction():  # one snapshot, so that no rebuild comes between a change and its cursor
-        catalogue.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with catalogue.snapshot():  # so that no rebuild comes between a change and its cursor
         return _changes(catalogue, since, limit)
 
 

@@ -1,6 +1,7 @@
 """Questions that people ask of the read models. `db` has the projector's schema on its path."""
 
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -88,6 +89,13 @@ class Catalogue:
     db: Db
     prefix: ClassVar[str] = ""
     """Of the tables that the desk and the public each have their own of, such as `cards`."""
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Every query in the block sees the same moment, even if a rebuild replaces the rows meanwhile."""
+        with self.db.transaction():
+            self.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield
 
     def stream(self, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
         """Rows from one snapshot, a part at a time. The server holds them, so a slow reader blocks no one."""

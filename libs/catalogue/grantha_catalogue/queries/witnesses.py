@@ -91,8 +91,7 @@ def left_out(catalogue: Catalogue) -> list[LeftOut]:
 @contextmanager
 def proposals_as_json(catalogue: Catalogue) -> Iterator[Iterator[str]]:
     """Every query in the block sees the same moment, and no rebuild swaps the tables meanwhile."""
-    with catalogue.db.transaction():
-        catalogue.db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with catalogue.snapshot():
         catalogue.db.execute("LOCK TABLE schema_migrations IN ACCESS SHARE MODE")
         rows = catalogue.stream("SELECT body ->> 'proposal' FROM proposals WHERE summary IS NOT NULL")
         yield (proposal for (proposal,) in rows)
