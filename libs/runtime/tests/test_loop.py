@@ -18,6 +18,8 @@ from grantha_runtime.store.waiting import Stalled, wait_until_done
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 from tests.support.builders import signature
 
+pytestmark = pytest.mark.no_tables  # the tally takes the name of a real service, with tables of its own
+
 SLOW = {"slow": (ImportRequested,), "workers": 3}
 either_pace = pytest.mark.parametrize("pace", [{}, SLOW], ids=["quick", "slow"])
 

@@ -15,6 +15,8 @@ from grantha_runtime.operations.rebuild_all import rebuild_all
 from grantha_runtime.store.opening import open_store
 from libs.runtime.tests.tally import eventually, logged, requests, seen, tally
 
+pytestmark = pytest.mark.no_tables  # the tally takes the name of a real service, with tables of its own
+
 V1 = ImportRequested.TYPE
 
 
