@@ -12,8 +12,8 @@ from grantha_runtime.storage.postgres import Cluster
 from grantha_runtime.store.opening import open_store
 from grantha_runtime.telemetry.logs import configure_logging
 from tests.support.broker import NoBroker, no_broker, shared_broker
-from tests.support.databases import Databases, clusters_copied_from
-from tests.support.readers import SharedSandboxes
+from tests.support.sharing.databases import Databases, clusters_copied_from
+from tests.support.sharing.readers import SharedSandboxes
 
 NAMED_BROKER = os.environ.get("GRANTHA_KAFKA_BOOTSTRAP")
 RESTORING_DUMPS = {"test_released", "test_upgrade"}
@@ -84,9 +84,12 @@ def browser():
     """Real Chromium. Playwright keeps an event loop running, so it doesn't outlive its module."""
     from playwright.sync_api import sync_playwright
 
+    from tests.support.browsing import CHEAP_BROWSER
+
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, channel=None if program else "chrome")
+        channel = None if program else "chrome"
+        yield playwright.chromium.launch(executable_path=program, channel=channel, args=CHEAP_BROWSER)
 
 
 @pytest.fixture

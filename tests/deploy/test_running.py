@@ -191,6 +191,7 @@ def test_the_charts_run_on_s3_and_a_broker_that_demands_sasl(render, new_databas
         assert "Authentication failed" in process.communicate(timeout=60)[1] and process.returncode == 2
 
 
+@pytest.mark.no_tables
 def test_compose_runs_and_one_trace_every_metric_and_json_logs_come_out(
     compose, kafka_settings, collector, tmp_path, capfd
 ):

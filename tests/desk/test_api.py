@@ -75,8 +75,8 @@ def test_a_stale_decision_gets_409_with_what_changed_and_a_fresh_one_is_signed(d
 
 
 def test_publishing_is_refused_with_the_reasons_and_bulk_asks_before_accepting_low_votes(desk):
-    desk.upload("", a_txt="Raga: Nosuchraga\npallavi\nvAtApi gaNapatiM bhajEhaM vAraNAsyaM")
-    assert desk.decide("vatapi", status=422, action="accept")["reasons"] == [
+    desk.upload("", a_txt="Raga: Nosuchraga\npallavi\nSrI varalakshmi namastubhyaM vasupradE")
+    assert desk.decide("varalakshmi", status=422, action="accept")["reasons"] == [
         "it can't be published: the raga Nosuchraga is not resolved",
     ]
     desk.upload_samples()

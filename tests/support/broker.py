@@ -18,6 +18,7 @@ from confluent_kafka.admin import AdminClient
 ROOT = Path(__file__).resolve().parents[2]
 POM = ROOT / "tools/kafka/pom.xml"
 _PLAIN_LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule"
+_CHEAP_JAVA = ("-Xms256m", "-Xmx768m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 
 
 class NoBroker(Exception):
@@ -57,7 +58,7 @@ class LocalBroker:
         """With a `password`, it admits only the user `grantha`, by SASL."""
         self.bootstrap = f"127.0.0.1:{port or free_port()}"
         self._folder = Path(folder)
-        self._java = ["java", "-Xmx768m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", classpath()]
+        self._java = ["java", *_CHEAP_JAVA, "-cp", classpath()]
         controller = f"127.0.0.1:{free_port()}"
         properties = {
             "process.roles": "broker,controller",
@@ -73,6 +74,10 @@ class LocalBroker:
             "transaction.state.log.min.isr": 1,
             "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 1000,
+            "num.network.threads": 1,
+            "num.io.threads": 2,
+            "log.cleaner.dedupe.buffer.size": 4 * 2**20,
+            "log.index.size.max.bytes": 2**18,
         }
         properties |= dict(more)
         self._credentials = {}

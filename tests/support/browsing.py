@@ -6,6 +6,18 @@ from tests.support.desk import TOKENS
 
 expect.set_options(timeout=30_000)
 
+_NEEDLESS_FEATURES = (
+    # Chromium makes a new frame or process for each page, and keeps one more process in reserve.
+    "RenderDocument,ProactivelySwapBrowsingInstance,BackForwardCache,SpareRendererForSitePerProcess",
+    # It renders its own address bar as a web page, even when it is headless.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI",
+    # Our list replaces Playwright's, so it repeats those of Playwright's that matter here.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades",
+    "Translate,OptimizationHints,MediaRouter,LensOverlay",
+    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled",
+)
+CHEAP_BROWSER = ["--disable-gpu", f"--disable-features={','.join(_NEEDLESS_FEATURES)}"]
+
 
 def sign_in(tab, desk, role="curator", then="/"):
     tab.goto(f"{desk.url}/sign-in?token={TOKENS[role]}&then={then}")

@@ -15,7 +15,7 @@ from pydantic import SecretStr
 
 from grantha_contracts.composition import Composition
 from grantha_contracts.topics import SERVICES
-from tests.support.in_process import call_main
+from tests.support.sharing.in_process import call_main
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = Path(str(files("grantha_cli"))) / "samples"
@@ -31,9 +31,8 @@ class Grantha:
         self.environment = inherited | own | variables
 
     def __call__(self, *arguments, code=0, own_process=False):
-        """Only the main thread may set signal handlers, so a call from another gets its own process too."""
         words = list(map(str, arguments))
-        if own_process or threading.current_thread() is not threading.main_thread():
+        if own_process or _needs_a_process(words):
             done = subprocess.run([*COMMAND, *words], env=self.environment, capture_output=True, text=True)
         else:
             done = call_main(words, self.environment)
@@ -75,6 +74,12 @@ class Grantha:
         names = [field.alias for field in Composition.model_fields.values()]
         assert copy == [(k["id"], k["revision"], {name: k[name] for name in names}) for k in self.export()]
         return copy
+
+
+def _needs_a_process(words):
+    """A server takes its process over, and only the main thread may set the command's signal handlers."""
+    is_server = words[:1] in (["run"], ["serve"], ["site"]) and "--help" not in words
+    return is_server or threading.current_thread() is not threading.main_thread()
 
 
 def _text(value):

@@ -136,6 +136,7 @@ def test_stores_that_share_a_home_each_prune_only_their_own_blobs(either_store, 
             assert list(blob_checks.faults(store, blob_checks.cited(store))) == []
 
 
+@pytest.mark.no_tables
 def test_a_released_store_never_prunes_what_another_may_have_put_beside_its_blobs(settings):
     load_released_database(settings.database_url.get_secret_value())
     shutil.copytree(RELEASED / "1-curated/blobs", settings.home / "blobs")
@@ -214,6 +215,7 @@ def test_nothing_is_rebuilt_from_an_empty_log_in_place_of_a_lost_one(either_stor
     assert "restore a backup" in grantha("doctor", code=1).stdout
 
 
+@pytest.mark.no_tables
 def test_only_migrate_and_run_migrate_a_shared_database(settings):
     def applied():
         with connect(url) as db:

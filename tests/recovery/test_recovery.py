@@ -29,7 +29,9 @@ from tests.support.pipeline import Pipeline
 @pytest.fixture(scope="module")
 def original(new_database, tmp_path_factory):
     """Read-only: the samples, imported source by source, with one accepted by a person."""
-    with open_store(Settings(home=tmp_path_factory.mktemp("original"), database_url=new_database())) as store:
+    with open_store(
+        Settings(home=tmp_path_factory.mktemp("original"), database_url=new_database.migrated())
+    ) as store:
         pipeline = Pipeline(store)
         pipeline.import_samples("karnatik.com", "thyagaraja-vaibhavam.blogspot.com")
         pipeline.import_samples("guruguha.org", "guru-guha.blogspot.com")

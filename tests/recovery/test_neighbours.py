@@ -18,7 +18,7 @@ from confluent_kafka.admin import (
 from grantha_application.services import all_services
 from grantha_contracts.envelope import parse_event
 from grantha_runtime.store.opening import open_store
-from tests.e2e.test_disasters import soon
+from tests.recovery.test_disasters import soon
 from tests.support.broker import NoBroker, local_broker, no_broker
 from tests.support.command import SAMPLES, Grantha
 from tests.support.desk import open_desk

@@ -2,11 +2,11 @@
 
 import signal
 import subprocess
-import time
 import zipfile
 from itertools import islice
 
 import docx
+import psutil
 import pytest
 from tenacity import retry, stop_after_delay, wait_fixed
 
@@ -105,9 +105,8 @@ def test_a_full_disk_is_named_at_once_and_loses_nothing(tmp_path):
 def test_sigterm_during_an_import_stops_the_embedded_database(tmp_path):
     grantha, book = on_its_own(tmp_path / "home"), write_book(tmp_path / "book.pdf", islice(works(), 200))
     with grantha.start("import", book, stderr=subprocess.DEVNULL) as importing:
-        while not any((tmp_path / "home/blobs").glob("*/*")):
-            time.sleep(0.05)
-        time.sleep(1)
+        eventually(lambda: any((tmp_path / "home/blobs").glob("*/*")))
+        eventually(psutil.Process(importing.pid).children)  # a reader is at work on the book
         importing.send_signal(signal.SIGTERM)
     assert importing.returncode == 143 and not (tmp_path / "home/postgres/data/postmaster.pid").exists()
 
