@@ -216,7 +216,7 @@ def test_nothing_is_rebuilt_from_an_empty_log_in_place_of_a_lost_one(either_stor
 
 
 @pytest.mark.no_tables
-def test_only_migrate_and_run_migrate_a_shared_database(settings):
+def test_only_migrate_and_the_curator_upgrade_a_shared_database(settings):
     def applied():
         with connect(url) as db:
             return scalar(db, "SELECT count(*) FROM runtime.schema_migrations")
@@ -234,7 +234,7 @@ def test_only_migrate_and_run_migrate_a_shared_database(settings):
         with suppress(Misconfigured), open_store(settings):
             return True
 
-    with grantha.services(["voter"]):
+    with grantha.services(["curator"]):
         eventually(opens)
     assert holds_its_export(grantha, "1-curated")
 
