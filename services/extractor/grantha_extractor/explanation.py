@@ -21,7 +21,7 @@ from grantha_extractor.text.lines import Line, Passage, Role
 
 class ExplainedLine(NamedTuple):
     number: int | None
-    """In its composition, as warnings count; None for the furniture around one."""
+    """The line's number in its composition, as warnings give it. It is None for a line outside any."""
     page: int | None
     text: str
     role: Role
@@ -68,7 +68,7 @@ def _around(line: Line) -> ExplainedLine:
 
 
 def _outcome(line: Line, record: ExtractionRecord) -> Role:
-    """The record has the last word: a line like a lyric may turn out to stand under `Meaning`."""
+    """The role that the line has in the finished record. A line like verse may end up under `Meaning`."""
     if line.role in ("title", "header", "swaras", "furniture", "heading"):
         return line.role
     label = label_of(line.text)

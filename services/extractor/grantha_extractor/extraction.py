@@ -27,7 +27,7 @@ class Extraction(NamedTuple):
     They are those of the low-confidence records, except what a person has transcribed.
     """
     unread: list[Passage]
-    """The document's text, if it gave no record."""
+    """The document's text, for a model to read. It is empty if the readers found any record."""
 
 
 def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extraction:
@@ -46,7 +46,7 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
         refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
         if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
             reading.doubtful[len(reading.records)] = passage
-        if passage.has_swara_rows or any("||" in n.text and closes_a_cycle(n.text) for n in passage.lines):
+        if passage.has_swara_rows or any(closes_a_cycle(line.text) for line in passage.lines):
             notated.append(len(reading.records))
         reading.records.append(record)
     if coded and not reading.records:
@@ -70,8 +70,6 @@ def _longest_text(record: ExtractionRecord) -> int:
 
 
 def _is_in_font_code(passage: Passage) -> bool:
-    if not (passage.lines and passage.lines[0].verdict):
-        return False
     coded = sum(line.shows(FONT_CODE) for line in passage.lines)
     return coded > max(1, sum(line.role == "lyric" for line in passage.lines))
 

@@ -1,7 +1,6 @@
-"""The way in: a document's bytes become extraction records, or an `Unreadable` that says why not."""
+"""The entry point: a document's bytes become extraction records, or an `Unreadable` that says why not."""
 
-from functools import cache
-from typing import Self
+from contextlib import AbstractContextManager
 
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
@@ -15,15 +14,12 @@ from grantha_extractor.settings import ExtractorSettings
 _NO_COMPOSITION = "no composition was found: no lines of it are like the verse of a song"
 
 
-class Extractor:
+class Extractor(AbstractContextManager["Extractor"]):
     """Reads documents in a child process, which it keeps until it is closed. Use one for each thread."""
 
     def __init__(self, settings: ExtractorSettings | None = None) -> None:
         self._settings = settings or ExtractorSettings()
         self._sandbox = Sandbox()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
@@ -62,13 +58,9 @@ class Extractor:
 
 def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:
     """The readers alone, in this process and without a model: for tests and benchmarks."""
-    refuse_past(_settings(), "max_document_bytes", len(document.data), "bytes")
-    records = read(document, rules, _settings()).records
+    settings = ExtractorSettings()
+    refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
+    records = read(document, rules, settings).records
     if not records:
         raise Unreadable(_NO_COMPOSITION)
     return records
-
-
-@cache
-def _settings() -> ExtractorSettings:
-    return ExtractorSettings()

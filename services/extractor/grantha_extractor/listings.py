@@ -1,6 +1,6 @@
-"""What a manifest or an index says of a composition, held against what its document says."""
+"""Compares what a manifest or an index lists of a composition with what its document says."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from grantha_carnatic.documents.pages import Pages
 from grantha_carnatic.names.likeness import same_name, same_title
@@ -18,7 +18,7 @@ def with_listings(records: Sequence[ExtractionRecord], listings: Sequence[Listin
         within = [at for at, record in enumerate(records) if record.first_page in pages]
         named = within if len(within) == 1 else [at for at in within if _has_title(records[at], listing)]
         for at in within:
-            # Of several compositions, a title and a raga are one's; a composer is every one's.
+            # Among several compositions, a listed title and raga belong to one, and a composer to all.
             said = listing if named == [at] else Listing(by=listing.by, composer=listing.composer)
             result[at] = _filled(_flagged(result[at], said), said)
     return result
@@ -36,7 +36,7 @@ def contradictions(records: Sequence[ExtractionRecord]) -> tuple[str, ...]:
 def _filled(record: ExtractionRecord, listing: Listing) -> ExtractionRecord:
     offered = {
         "title": listing.title,
-        "ragas": listing.raga and not _is_garland(listing.raga) and (Raga(name=listing.raga),),
+        "ragas": listing.raga and not _is_ragamalika(listing.raga) and (Raga(name=listing.raga),),
         "tala": listing.tala,
         "composer": listing.composer,
     }
@@ -49,38 +49,40 @@ def _filled(record: ExtractionRecord, listing: Listing) -> ExtractionRecord:
 
 
 def _flagged(record: ExtractionRecord, listing: Listing) -> ExtractionRecord:
-    ragas = [raga.name for raga in record.ragas]
-    checks: tuple[tuple[str, str | None, str | None, Callable[[str], bool]], ...] = (
-        ("title", listing.title, record.title, lambda _: _has_title(record, listing)),
-        ("raga", listing.raga, ", ".join(ragas), lambda listed: _has_raga(ragas, listed)),
-        (
-            "composer",
-            listing.composer,
-            record.composer,
-            lambda listed: same_name("composer", listed, record.composer or ""),
-        ),
+    ragas = ", ".join(raga.name for raga in record.ragas)
+    fields = (
+        ("title", listing.title, record.title, _has_title),
+        ("raga", listing.raga, ragas, _has_raga),
+        ("composer", listing.composer, record.composer, _has_composer),
     )
     warnings = [
         ReadingWarning(
             code=CONTRADICTION,
             message=f"The {listing.by} gives the {field} {listed}, but the document gives {stated}",
         )
-        for field, listed, stated, agrees in checks
-        if listed and stated and field not in record.inferred and not agrees(listed)
+        for field, listed, stated, agrees in fields
+        if listed and stated and field not in record.inferred and not agrees(record, listing)
     ]
     return record.but(warnings=(*record.warnings, *warnings))
 
 
 def _has_title(record: ExtractionRecord, listing: Listing) -> bool:
-    """A work goes by the first words of any of its sections, too."""
+    """Whether the listed title is the record's title, or the first words of any of its sections."""
     openings = [text.text[:80] for variant in record.lyric_variants[:1] for text in variant.sections]
     names = filter(None, [record.title, record.alternate_title, *openings])
     return any(same_title(listing.title or "", name) for name in names)
 
 
-def _has_raga(ragas: list[str], listed: str) -> bool:
-    return (len(ragas) > 1 and _is_garland(listed)) or any(same_name("raga", listed, raga) for raga in ragas)
+def _has_raga(record: ExtractionRecord, listing: Listing) -> bool:
+    listed, ragas = listing.raga or "", [raga.name for raga in record.ragas]
+    return (len(ragas) > 1 and _is_ragamalika(listed)) or any(
+        same_name("raga", listed, raga) for raga in ragas
+    )
 
 
-def _is_garland(name: str) -> bool:
+def _has_composer(record: ExtractionRecord, listing: Listing) -> bool:
+    return same_name("composer", listing.composer or "", record.composer or "")
+
+
+def _is_ragamalika(name: str) -> bool:
     return same_title(name, "ragamalika")

@@ -23,7 +23,7 @@ class DocumentRun:
     source_name: str
     is_import: bool
     scope: Pages
-    """A witness that starts on another page is left as it is."""
+    """The pages that this run covers. A witness that starts on another page is left as it is."""
     remarks: list[str] = field(default_factory=list)
     _found: dict[int, ExtractionRecord] = field(default_factory=dict)
     """The asked version's records on the asked pages, by the number of their work."""
@@ -33,7 +33,7 @@ class DocumentRun:
     def read(
         self, versions: Sequence[SourceFetched], reader: Callable[[SourceFetched], list[ExtractionRecord]]
     ) -> None:
-        """Newest first. An import goes back only as far as a song is missing, and a replay reads them all."""
+        """Reads versions, newest first. An import stops once no song is missing, and a replay reads all."""
         is_past_the_asked = False
         for version in versions:
             if self.is_import and is_past_the_asked and not self.works.missing():

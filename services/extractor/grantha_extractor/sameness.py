@@ -15,7 +15,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 _KEPT_CHARACTERS = 600
 _RUN, _OPENING, _TELLING = 6, 64, 40
-"""In letters. Different works share an opening, so lyrics are judged by what follows it, if enough does."""
+"""Lengths in letters. Different works may share an opening, so the rest is compared if it is long enough."""
 _SHARED, _ALIKE = 0.55, 80
 _CANDIDATES = 8
 
@@ -78,7 +78,7 @@ def is_same_work(one: SongSketch, other: SongSketch) -> bool:
 
 
 def _candidates(these: Mapping[A, SongSketch], those: Mapping[B, SongSketch]) -> Iterator[tuple[A, B]]:
-    """For each of these, the few of those with which it shares most."""
+    """Pairs each song of `these` with the few songs of `those` that share most terms with it."""
     having = defaultdict(list)
     for key, song in those.items() if these else ():
         for term in _terms(song):
@@ -93,7 +93,7 @@ def _terms(song: SongSketch) -> set[str]:
 
 
 def _likeness(one: SongSketch, other: SongSketch) -> float:
-    """Zero for different songs. In the same bytes a song can't have moved, and its opening is enough."""
+    """A score, which is 0 for different songs. In the same bytes, the same page and opening are enough."""
     opening = fuzz.ratio(one.letters[:_OPENING], other.letters[:_OPENING])
     is_in_place = one.first_page == other.first_page
     if one.checksum == other.checksum:

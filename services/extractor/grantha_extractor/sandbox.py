@@ -13,7 +13,7 @@ _Result = TypeVar("_Result")
 
 
 class Sandbox:
-    """For one thread at a time. The child starts at the first call, and again after it is lost."""
+    """One thread may use it at a time. The child starts at the first call, and again after it is lost."""
 
     def __init__(self) -> None:
         self._child: Child | None = None
@@ -43,7 +43,7 @@ class Sandbox:
 
 
 def _answer(connection: Connection, seconds: float) -> Any:
-    """Passes on the child's progress meanwhile."""
+    """Waits for the child's result, and passes its progress on to the listener meanwhile."""
     deadline = time.monotonic() + seconds
     while connection.poll(max(0, deadline - time.monotonic())):
         is_result, message = connection.recv()
@@ -63,7 +63,7 @@ def _outcome(function: Callable[..., Any], arguments: tuple[object, ...]) -> obj
 
 
 def _serve(connection: Connection) -> None:
-    """In the child. Each message back says whether it is the call's result, or only its progress."""
+    """The child's loop. Each message back says whether it is the call's result, or only its progress."""
     LISTENER.set(lambda *progress: connection.send((False, progress)))
     while True:
         connection.send((True, _outcome(*connection.recv())))

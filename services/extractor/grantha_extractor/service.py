@@ -1,4 +1,4 @@
-"""The extractor."""
+"""The extractor service, which reads each fetched document and reports its witnesses."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -192,7 +192,7 @@ def _all_withdrawn(
 
 
 def _outputs(run: DocumentRun, replies: Blob | None, repeats: state.LastRun, db: Db) -> list[Payload]:
-    """A run that only `repeats` the last one gives no events."""
+    """The run's events. There are none if it has the same outcome as the earlier run `repeats`."""
     changed, outcome = run.outputs(state.next_version(db, run.asked.document_id))
     said = repeats.outcome
     if isinstance(outcome, ExtractionFailed):

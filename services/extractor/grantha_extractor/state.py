@@ -121,7 +121,7 @@ def document_ids(db: Db, among: Sequence[str] | None) -> list[str]:
 
 
 def known_witnesses(db: Db, document_id: str, only_bytes: str | None = None) -> dict[str, Known]:
-    """The withdrawn ones too. `only_bytes` is the document's checksum, if it has only ever had one."""
+    """The document's witnesses, even withdrawn ones. `only_bytes` is its checksum, if it has had only one."""
     query = """SELECT id, coalesce(title, ''), coalesce(opening, ''), coalesce(first_page, 0),
                       checksum, fingerprint, version > withdrawn_in
                FROM witnesses WHERE document_id = %s ORDER BY id"""
@@ -137,7 +137,7 @@ def filed_under(db: Db, document_id: str) -> str | None:
 
 
 def next_version(db: Db, document_id: str) -> int:
-    """The witnesses' versions count too: a rebuild may find part of a run in the log without its end."""
+    """The next run's version. Witnesses count too, as a rebuild may find a run in the log without its end."""
     query = """SELECT greatest(
                    (SELECT version FROM runs WHERE key = %s),
                    (SELECT max(greatest(version, withdrawn_in)) FROM witnesses WHERE document_id = %s))"""

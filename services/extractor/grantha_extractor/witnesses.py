@@ -54,7 +54,7 @@ class Works:
     _ids: dict[int, str] = field(default_factory=dict)
 
     def add(self, records: Sequence[ExtractionRecord]) -> list[int]:
-        """The number of each record's work."""
+        """Adds the records of the next older version, and returns the number of each record's work."""
         songs = dict(enumerate(map(SongSketch.of, records)))
         oldest = {work: each.song for version in self._versions for work, each in version.items()}
         work_of = pairs(songs, oldest)
@@ -76,7 +76,7 @@ class Works:
         return self._unclaimed(is_live=True)
 
     def witnesses(self) -> list[Witness]:
-        """By the number of their work. A new song's id is one that no song of the document has ever had."""
+        """The witnesses, indexed by work. A new song gets an id that no song of the document has ever had."""
         for version in self._versions:
             self._recognise(version, is_live=False)
         for version in self._versions:

@@ -15,13 +15,13 @@ _COSTS = {
     "cut-short": 0.25,
 }
 _UNPLACED_COST = 0.4
-"""Of as much unplaced text as there is lyric, or more."""
+"""The cost of as much unplaced text as there is lyric. Less text costs less, in proportion."""
 _LEAST_HIGH = 0.8
 _LEAST_MEDIUM = 0.6
 
 
 def judged(reader: Reader, warnings: Iterable[ReadingWarning], lyric_size: int) -> tuple[float, Level]:
-    """Warnings can lower a reader's level, and nothing raises it."""
+    """A record's confidence and level. Warnings can lower the reader's own level, and nothing raises it."""
     cost = sum({warning.code: _cost(warning, lyric_size) for warning in warnings}.values())
     confidence = round(min(1, max(0, reader.confidence - cost)), 2)
     if reader.level == "LOW" or cost >= SERIOUS or (cost and confidence < _LEAST_MEDIUM):

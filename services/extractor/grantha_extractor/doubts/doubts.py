@@ -40,7 +40,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "unplaced-header": (0, "Lines above the lyric that state no field"),
     "unplaced-text": (0, "Lines that are neither lyric nor heading"),
 }
-NOTATION_SKIPPED = ReadingWarning.model_construct(
+NOTATION_SKIPPED = ReadingWarning(
     code="notation-skipped", message="The lyric is printed again with its swaras"
 )
 _MOST_QUOTED = 200
@@ -79,7 +79,7 @@ def about_unplaced(code: str, lines: Iterable[Line]) -> list[ReadingWarning]:
 
 
 def about_text(structure: Sequence[Stanza], lyric: str) -> Iterator[ReadingWarning]:
-    """What is asked of every reading, whichever reader made it."""
+    """The doubts about a lyric's spelling, which are raised whichever reader read it."""
     if words := malformed_words(lyric):
         lines = [line for stanza in structure for line in stanza.lines if malformed_words(line.text)]
         yield doubt("malformed-text" if len(words) > max(1, 0.03 * lyric.count(" ")) else "misspelt", *lines)
@@ -101,13 +101,13 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
 
 
 def _has_rival(line: Line) -> bool:
-    """A remark that is nothing like verse is only reported as unplaced."""
+    """Whether it is a close call if the line is sung. A remark counts only if it looks like verse."""
     is_in_doubt = line.role in ("lyric", "title") or (line.role == "remark" and line.shows(sign.VERSE))
     return is_in_doubt and bool(line.verdict and line.verdict.rival)
 
 
 def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
-    """A line is passed over in silence only if it shows that it is the site's or the book's."""
+    """Reports the lines that were dropped as furniture, unless they plainly are, as a link or a notice is."""
     start = next((at for at, line in enumerate(passage.lines) if line.role == "lyric"), 0)
     below = [*passage.lines[start:], *passage.after]
     above = [
@@ -127,7 +127,7 @@ def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
         for line in touching
         if line.role == "furniture" and line.shows(sign.ENGLISH) and not line.is_link
     ]
-    # A field is read only from the start of its line.
+    # Only the start of a very long header line is read, so the rest of it may hide a lyric.
     passed += [line for line in passage.lines if line.role == "header" and len(line.text) > LONGEST_READ]
     yield from about_unplaced("passed-over", passed)
     yield from about_unplaced("furniture", others)
@@ -141,7 +141,7 @@ def _is_unexplained(line: Line) -> bool:
 def about_reading(
     header: Header, structure: Sequence[Stanza], lines: Sequence[Line]
 ) -> Iterator[ReadingWarning]:
-    """What is asked of the general reader, which knows nothing of the source's habits."""
+    """The doubts that are raised only for the general reader, which doesn't know the source's layout."""
     yield from _about_order(structure)
     sung = [line for stanza in structure if "SWARA" not in stanza.kind for line in stanza.lines]
     if odd := [line for line in sung if _is_not_lyric(line)]:
@@ -198,4 +198,5 @@ def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarni
             if line.role in ("remark", "lyric")
             and line.shows(sign.KNOWN_NAME, sign.WEAK_FIELD, sign.TITLE_AND_FIELD)
         ]
-        yield from [doubt("missed-field", *unread)] if unread else []
+        if unread:
+            yield doubt("missed-field", *unread)

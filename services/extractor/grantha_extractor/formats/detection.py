@@ -16,6 +16,7 @@ from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.formats.html.page import parse
 from grantha_extractor.formats.html.sites import canonical_link, read_page
 from grantha_extractor.formats.itrans import read_itrans
+from grantha_extractor.formats.markdown import read_markdown
 from grantha_extractor.formats.text import read_text, text_of
 from grantha_extractor.formats.transcription import is_transcription, read_transcription, transcription_in
 from grantha_extractor.settings import ExtractorSettings
@@ -73,13 +74,11 @@ def passages_of(
 
 
 def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
-    """None for a web page."""
+    """Reads a data set, Markdown, ITRANS or plain text. Returns None if the text is a web page."""
     head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
     if _JSON.match(head) or (suffix in (".json", ".jsonl") and not _WHOLE_PAGE.search(head)):
         return _read_data_set(lambda: songs_in_json(text, document.columns))
     if suffix in (".md", ".markdown") or (_FRONT_MATTER.match(head) and not _WHOLE_PAGE.search(head)):
-        from grantha_extractor.formats.markdown import read_markdown
-
         return read_markdown(text)
     is_table = suffix in (".csv", ".tsv")
     if _MARKUP.search(head) and not is_table:
@@ -106,17 +105,17 @@ def _read_data_set(songs_in: Callable[[], list[SongRow]]) -> list[Passage]:
 def _read_binary(
     document: Document, settings: ExtractorSettings, *, is_typeset: bool
 ) -> Iterable[Passage] | None:
-    """Each reader's libraries are imported only for a document of its format."""
+    """Returns None if the document is text. The slow libraries of a format are imported only when needed."""
     data = document.data
     for magic, refusal in _REFUSED.items():
         if data.startswith(magic):
             raise Unreadable(refusal)
     if b"%PDF-" in data[:1024]:
-        from grantha_extractor.formats.pdf import read_pdf
+        from grantha_extractor.formats.pdf.reader import read_pdf
 
         return read_pdf(document, settings, is_typeset=is_typeset)
     if data.startswith(_IMAGES):
-        from grantha_extractor.formats.scans import read_image
+        from grantha_extractor.formats.scans.images import read_image
 
         return read_image(document, settings, is_typeset=is_typeset)
     if data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data and b"word/" not in data:

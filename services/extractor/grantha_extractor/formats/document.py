@@ -21,7 +21,7 @@ class Document:
 
 
 class Unreadable(Exception):
-    """The document fails, alone. The message gives the cause, and the remedy if there is one."""
+    """This document can't be read. The message gives the cause, and the remedy if there is one."""
 
 
 def refuse_past(settings: ExtractorSettings, limit: str, amount: int, unit: str) -> None:

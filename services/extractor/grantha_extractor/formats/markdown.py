@@ -24,7 +24,7 @@ _FRONT_MATTER = re.compile(
 )
 _PANDOC_TITLE = re.compile(r"\A% ")
 _TEMPLATE = re.compile(r"\{[{%](?:(?!\{[{%]).)*?[%}]\}|\[\^\w+\]")
-"""A site generator's tag, or a footnote's mark. A tag holds no other, so an unclosed one ends at the next."""
+"""A site generator's tag such as `{{ x }}`, or a footnote's mark. An unclosed tag ends at the next tag."""
 _DEEPEST = 20
 _MOST_MISSING_CELLS = 50_000
 _NAMES = ("title", "raga", "tala", "composer", "language", "form", "deity", "temple")
@@ -56,7 +56,7 @@ def _as_html(text: str) -> str:
 
 
 def _refuse_padding(state: StateBlock, *_: object) -> bool:
-    """The parser fills each short row of a table with empty cells, at three tokens a cell."""
+    """Refuses tables that lack very many cells, as the parser makes three tokens for each missing one."""
     if len(state.tokens) > 3 * (len(state.src) + _MOST_MISSING_CELLS):
         raise Unreadable(
             f"the rows of its tables lack more than {_MOST_MISSING_CELLS:,} cells, which is the limit"
@@ -65,7 +65,7 @@ def _refuse_padding(state: StateBlock, *_: object) -> bool:
 
 
 def _fields(fence: str, text: str) -> dict[str, Any]:
-    """Empty if it is no front matter after all, but text between two rules."""
+    """The front matter's fields. There are none if it turns out to be plain text between two rules."""
     try:
         fields = tomllib.loads(text) if fence == "+++" else yaml.load(text, yaml.BaseLoader)
     except (ValueError, yaml.YAMLError):
@@ -81,7 +81,6 @@ def _stated(fields: dict[str, Any]) -> Iterator[Line]:
         values = value if isinstance(value, list) else [value]
         names = list(dict.fromkeys(each for each in values if isinstance(each, str) and each.strip()))
         name = as_ragamalika(", ".join(names)) if field == "raga" else "".join(names[:1])
-        if (
-            field in _NAMES and name and (key.lower() != "author" or knows("composer", name))
-        ):  # else it is the blogger
+        is_blogger = key.lower() == "author" and not knows("composer", name)
+        if field in _NAMES and name and not is_blogger:
             yield Line(f"{field}: {name}")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[int, int], None]
-"""Takes the pages that OCR has read, and those that it expects to."""
+"""A listener is given the number of pages that OCR has read, and the number that it expects to read."""
 
 LISTENER: ContextVar[Listener] = ContextVar("progress", default=lambda done, total: None)
 

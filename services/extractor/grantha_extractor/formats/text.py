@@ -15,7 +15,7 @@ _MOJIBAKE = re.compile("à[¤¥®-µ]|á[¸¹]|[ÃÄÅ][\x80-¿€-™]")
 def text_of(document: Document) -> str:
     """UTF-8 that some earlier program took for Windows-1252, and saved so, is mended."""
     text = decoded(document.data, document.content_type)
-    if not text.isascii() and len(_MOJIBAKE.findall(text, 0, 200_000)) > 2:
+    if len(_MOJIBAKE.findall(text, 0, 200_000)) > 2:
         from ftfy import fix_encoding  # slow to import
 
         return "\n".join(map(fix_encoding, text.split("\n")))

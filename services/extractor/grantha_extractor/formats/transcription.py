@@ -16,15 +16,15 @@ _NAMES = {"composer", "raga", "tala", "language", "form", "deity", "temple"}
 
 
 def is_transcription(text: str) -> bool:
-    """One object that cites a book. Any other JSON is a data set."""
+    """Whether the JSON is one object that cites a book. Any other JSON is a data set."""
     try:
         (fields,) = values_in(text)
     except (ValueError, RecursionError):
         return '"grantha.transcription.' in text[:200]
-    is_marked = isinstance(fields, dict) and str(fields.get("format", "")).startswith("grantha.")
-    return is_marked or (
-        isinstance(fields, dict) and ("citation" in fields or {"source", "lyric"} <= fields.keys())
-    )
+    if not isinstance(fields, dict):
+        return False
+    is_marked = str(fields.get("format", "")).startswith("grantha.")
+    return is_marked or "citation" in fields or {"source", "lyric"} <= fields.keys()
 
 
 def transcription_in(text: str) -> Transcription:

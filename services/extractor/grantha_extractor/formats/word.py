@@ -45,7 +45,7 @@ def read_docx(data: bytes, settings: ExtractorSettings) -> list[Passage]:
 
 
 def _lines(body: Any, numbering: Numbering, notes: Notes) -> Iterator[tuple[Line, list[Footnote]]]:
-    """Paragraphs in tables and text boxes too, with tracked changes accepted."""
+    """Each line with its notes. Tables and text boxes are read too, and tracked changes count as accepted."""
     blanks, was_stanza = 0, False
     waiting: list[Footnote] = []
     for paragraph in body.iter(f"{_W}p"):
@@ -85,6 +85,6 @@ def _marked(runs: list[Any], texts: list[str], notes: Notes) -> dict[int, list[F
 
 
 def _is_shown(run: Any, paragraph: Any) -> bool:
-    """Not a text box's, which has its own paragraphs, nor a reading aid above a word, nor hidden."""
+    """Whether the run is the paragraph's own visible text, and not a text box's or a reading aid."""
     is_hidden = run.rPr is not None and run.rPr.vanish is not None and run.rPr.vanish.val
     return next(run.iterancestors(f"{_W}p", f"{_W}rt")) is paragraph and not is_hidden

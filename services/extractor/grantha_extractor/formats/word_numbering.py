@@ -23,7 +23,7 @@ class Numbering:
         self._counts = Counter[tuple[str, str]]()
 
     def next_of(self, paragraph: Any) -> str:
-        """`3. `, or nothing. Letters and Roman numerals count as numbers too."""
+        """The paragraph's number, such as `3. `, if it has one. `c.` and `iii.` become `3. ` too."""
         own = _value(paragraph, "w:pPr/w:numPr/w:numId")
         name = own or (
             paragraph.style
@@ -38,10 +38,9 @@ class Numbering:
             self._lists, "w:num[@w:numId = $a]/w:lvlOverride[@w:ilvl = $b]/w:startOverride", name, level
         )
         start = restart or _value(self._lists, f"{_LEVEL}/w:start", name, level)
+        first = int(start) if start.isdecimal() and len(start) < 6 else 1
         self._counts[name, level] += 1
-        return (
-            f"{(int(start) if start.isdecimal() and len(start) < 6 else 1) + self._counts[name, level] - 1}. "
-        )
+        return f"{first + self._counts[name, level] - 1}. "
 
 
 def _value(element: Any, path: str, a: str = "", b: str = "") -> str:

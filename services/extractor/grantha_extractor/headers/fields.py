@@ -56,7 +56,7 @@ class Stated(NamedTuple):
     lead: str
     """What comes before the first field."""
     values: Mapping[str, str]
-    """With their remarks."""
+    """Each field's value with its remarks, such as `Todi (8th mela)`."""
 
 
 class _Label(NamedTuple):
@@ -68,16 +68,11 @@ class _Label(NamedTuple):
     """Where the value ends, if the label follows it."""
 
 
-def fields_of(text: str) -> dict[str, str]:
-    """The names that a line gives under a label, by field."""
-    return {field: name_in(value) for field, value in stated_in(text).values.items()}
-
-
 @lru_cache(maxsize=256)  # finding a title, cutting a passage and reading its header all ask about one line
 def stated_in(text: str, *, loosely: bool = False) -> Stated:
-    """`loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be a title or a lyric."""
+    """The fields in a line. `loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be sung."""
     text = _LINK.sub("", text[:LONGEST_READ]) if ".htm" in text or "//" in text else text[:LONGEST_READ]
-    text = _HYPHENS.sub("-", text) if not text.isascii() else text
+    text = _HYPHENS.sub("-", text)
     plain = romanised(text)
     if mela := _MELA_LINE.fullmatch(plain):
         return Stated("", {"mela": mela[1]})
@@ -104,9 +99,9 @@ def states_field(text: str) -> bool:
     return bool(first and field_labelled(first[0]) and stated_in(text).values)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=128)  # the header reader asks for the name in one value several times
 def name_in(value: str) -> str:
-    """A value without its remarks. Empty if it names nothing."""
+    """The name in a value, such as `Todi` in `Todi (8th mela)`. It is empty for `n/a` and the like."""
     value = value.strip()
     name = _NAME_END.split(_REMARK.sub(_unless_leading, value), maxsplit=1)[0]
     name = " ".join(name.split()).strip(" .:*-/‘’“”\"'")
@@ -126,11 +121,11 @@ def with_values(lines: Sequence[Line]) -> Sequence[Line]:
         if is_label and is_value and _may_name(field, value, stands_apart=lines[at + 1].after_gap):
             joined += [*lines[start:at], lines[at]._replace(text=f"{label.rstrip(': ')}: {value}")]
             start = at + 2
-    return [*joined, *lines[start:]] if joined else lines
+    return [*joined, *lines[start:]]
 
 
 def _may_name(field: str, value: str, *, stands_apart: bool) -> bool:
-    """An empty value must not take the next line: a lyric's, or one with a label of its own."""
+    """Whether the line below a lone label can be its value, and is not lyric or another label's line."""
     name = name_in(value)
     if field == "language":
         return bool(language_named(value))

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from itertools import zip_longest
 
 from grantha_carnatic.music.forms import form_named
 from grantha_carnatic.text.language import is_english, language_named
@@ -29,8 +28,7 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
     others: list[Line] = []
     values: dict[str, str] = {}
     below_tala = None
-    for line, following in pairwise([*lines, None]):
-        assert line
+    for line, following in zip_longest(lines, lines[1:]):
         lead, stated = stated_in(line.text)
         below_tala = following if "tala" in stated else below_tala
         if lead and not (stated and is_english(lead)):
@@ -54,22 +52,18 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
 
 
 def note_fields(values: Mapping[str, str], header: Header) -> None:
-    """Keeps the values that `header` doesn't have yet."""
-    if not values:
-        return
+    """Puts these values into `header`, in the fields that it doesn't have yet."""
     names = {field: name_in(value) or None for field, value in values.items()}
     if names.get("raga") and not header.ragas:
         header.ragas = _ragas_from(values)
         header.is_ragamalika = names_ragamalika(values["raga"])
     elif len(header.ragas) == 1:
         header.ragas = [with_scale(header.ragas[0], values)]
-    header.tala = header.tala or _without_label(names.get("tala"), "tala")
+    header.tala = header.tala or _without_talam(names.get("tala"))
     header.composer = header.composer or names.get("composer")
     header.school = header.school or names.get("school")
-    if "language" in names:
-        header.language = header.language or language_named(names["language"] or "")
-    if "form" in names:
-        header.form = header.form or form_named(names["form"] or "")
+    header.language = header.language or language_named(names.get("language") or "")
+    header.form = header.form or form_named(names.get("form") or "")
     if names.get("temple") and not header.temple:
         header.temple, header.temple_location = _name_and_place(values["temple"])
     if names.get("deity") and not header.deity:
@@ -79,23 +73,20 @@ def note_fields(values: Mapping[str, str], header: Header) -> None:
     header.temple_location = names.get("location") or header.temple_location
 
 
-@lru_cache(maxsize=256)  # a book's songs share their ragas
 def raga_from(value: str) -> Raga:
     return Raga(name=name_in(value), mela=_mela_in(value))
 
 
 def with_scale(raga: Raga, values: Mapping[str, str]) -> Raga:
     """Adds the mela, arohanam and avarohanam that a raga doesn't have yet."""
-    if values.keys().isdisjoint(("mela", *_SCALE)):
-        return raga
     found = {field: _SCALE_END.split(values[field])[0].strip(" ,|") for field in _SCALE if field in values}
     stated = {"mela": _mela_in(values.get("mela", "")), **found}
     new = {field: value for field, value in stated.items() if value and not getattr(raga, field)}
-    return raga.but(**new) if new else raga
+    return raga.but(**new)
 
 
 def is_credit(text: str) -> bool:
-    """A link, or a line under a label that is no field of ours: `Version: …`."""
+    """Whether the line is a link, or has a label that is no field of ours, such as `Version: …`."""
     return bool(_CREDIT.search(text))
 
 
@@ -112,10 +103,10 @@ def _ragas_from(values: Mapping[str, str]) -> list[Raga]:
     return several or [with_scale(raga_from(value), values)]
 
 
-def _without_label(name: str | None, label: str) -> str | None:
-    """`Adi` of `Adi Talam`."""
+def _without_talam(name: str | None) -> str | None:
+    """The tala's name without the word for tala: `Adi Talam` becomes `Adi`."""
     rest, _, last = (name or "").rpartition(" ")
-    return rest if rest and sound(last).startswith(label) else name
+    return rest if rest and sound(last).startswith("tala") else name
 
 
 def _name_and_place(value: str) -> tuple[str | None, str | None]:
@@ -147,7 +138,7 @@ def _could_be_title(text: str) -> bool:
 
 
 def title_in(text: str, header: Header) -> str:
-    """A title without its serial number and its remark, from which `header` takes a form: `… (varNam)`."""
+    """The title without its serial number and remark. A remark such as `(varNam)` sets `header`'s form."""
     if remark := _TITLE_REMARK.search(text):
         words = [remark[1], *reversed(remark[1].split())]
         header.form = header.form or next(filter(None, map(form_named, words)), None)

@@ -18,7 +18,7 @@ _OPENING_WORDS, _OPENING_SOUNDS = 3, 10
 
 
 def opens_with(lyric: str, title: str, *, anywhere: bool = False) -> str | None:
-    """The title, or the part of it, that has the lyric's first words. It may start `anywhere` in the line."""
+    """The part of the title that has the lyric's first words. `anywhere` lets it start at a later word."""
     opening = sound(lyric[:120])
     for part in _parts(title, anywhere):
         heard = sound(part)
@@ -29,7 +29,7 @@ def opens_with(lyric: str, title: str, *, anywhere: bool = False) -> str | None:
 
 
 def title_within(text: str, opening: str) -> str:
-    """`Bantu Reethi` of `Carnatic Songs - Bantu Reethi Lyrics`, and `परिचरणम्` of `परिचरणम् Service`."""
+    """The title without a site's additions: `Carnatic Songs - Bantu Reethi Lyrics` gives `Bantu Reethi`."""
     text = _SITE_WORDS.sub("", text) or text
     parts = [part for part in _DASH.split(text) if part] or [text]
     if len(parts) > 1:
@@ -47,7 +47,7 @@ def title_within(text: str, opening: str) -> str:
 
 
 def opening_words(lyric: str) -> str:
-    """What a song goes by if it has no title."""
+    """The lyric's first few words, which serve as the title of a song that has none."""
     words = (_BREAK.split(lyric.lstrip(" (|।॥"))[0] or lyric).split()
     count = _OPENING_WORDS
     while count < len(words) and len(sound(" ".join(words[:count]))) < _OPENING_SOUNDS:

@@ -1,4 +1,4 @@
-"""Fields that a line gives loosely, told from a title or a lyric by the tables of names."""
+"""Finds fields that lack a plain label, as in `Todi - Adi`, by looking their names up in the tables."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -34,7 +34,7 @@ class Told(NamedTuple):
     """What is left of the line, such as a title."""
     values: dict[str, str]
     sureness: Sureness = "labelled"
-    """`known` is a known name beside its label, `bare` one without, and `weak` an unknown name beside one."""
+    """`known` is for `Todi ragam`, `bare` for `Todi` alone, and `weak` for an unknown name beside `ragam`."""
 
 
 class _Found(NamedTuple):
@@ -72,13 +72,13 @@ def told_in(text: str) -> Told:
 
 
 def _ends_in_raga_label(part: str) -> bool:
-    """`dattapriya rAgaH`. A lyric has the bare stem, as in `nAda rAga`."""
+    """Whether it is a name and a label, as in `dattapriya rAgaH`. A lyric has the bare stem: `nAda rAga`."""
     words = part.split()
     return len(words) == 2 and field_labelled(words[1]) == "raga" and not romanised(words[1]).endswith("a")
 
 
 def _is_statement(text: str, lead: str, stated: Mapping[str, str]) -> bool:
-    """`bhAva rAga tALa svarUpakam` and `sarOja-daLa nEtri` have the labels' words, and are sung."""
+    """Whether the labels' words are meant as labels. In `bhAva rAga tALa svarUpakam` they are sung."""
     if ":" in text or "=" in text:
         return True
     if lead and not any(stated.values()):  # `sva-kShEtra -`, whose dash only runs on to the next line
@@ -100,7 +100,7 @@ def _without_known_names(text: str) -> tuple[str, dict[str, str]]:
 
 
 def is_pace(text: str) -> bool:
-    """`tisra gati`, `Khanda nadai`."""
+    """Whether the text names a tala's subdivision, such as `tisra gati` or `Khanda nadai`."""
     return bool(_PACE.fullmatch(sound(text)))
 
 
@@ -125,7 +125,7 @@ def _is_plain(lead: str, stated: Mapping[str, str]) -> bool:
 
 
 def _beside_labels(text: str, kind: NameKind) -> Iterator[_Found]:
-    """Known names, with the label after them, before them or fused to them."""
+    """The known names that stand before or after their label, or are fused to it as in `AditALam`."""
     words = list(WORD.finditer(text))
     for at, word in enumerate(words):
         start, end = word.span()
@@ -154,7 +154,7 @@ def _parts(text: str) -> list[str]:
 
 
 def _take(part: str, values: dict[str, str], *, is_first: bool) -> bool:
-    """Takes a part that is only a name. The first of several is a title, unless it has a label."""
+    """Adds a part that is only a name to `values`, and says so. A first part is never taken for a tala."""
     words = part.split()
     if len(words) > 7:
         return False

@@ -1,4 +1,4 @@
-"""Holds a model's answer to the document: it may label and split the text, and add nothing."""
+"""Checks a model's answer against the document: the model may label and split the text, but add nothing."""
 
 from bisect import bisect_right
 from dataclasses import replace

@@ -21,7 +21,7 @@ _ALSO_KEPT = ("variant_readings", "meanings")
 
 
 class Refiner:
-    """For one document. The readers' record stands whenever the model fails or its answer is refused."""
+    """Refines one document. The readers' record is kept whenever the model fails or its answer is refused."""
 
     def __init__(self, settings: ExtractorSettings, replies: dict[str, str], *, ask_model: bool) -> None:
         self.failures: list[str] = []
@@ -31,8 +31,6 @@ class Refiner:
         self._outage: str | None = None
 
     def refined(self, reading: Extraction) -> list[ExtractionRecord]:
-        if not (self._may_ask or self._replies):
-            return reading.records
         records = []
         for at, record in enumerate(reading.records):
             passage = reading.doubtful.get(at)
@@ -51,7 +49,7 @@ class Refiner:
             warnings = (ReadingWarning(code="model-failed", message=text) for text in self.failures[known:])
             return [record.but(warnings=(*record.warnings, *warnings))]
         kept = {field: getattr(record, field) or getattr(first, field) for field in _KEPT}
-        # The sections that these named may have been cut anew.
+        # The model may have cut the sections anew, so ragas and notes no longer point at one.
         kept["ragas"] = tuple(raga.but(section=None, line=None) for raga in kept["ragas"])
         for field in _ALSO_KEPT:
             kept[field] = tuple(note.but(section_order=None) for note in getattr(record, field))
@@ -70,7 +68,7 @@ class Refiner:
         return []
 
     def _reply(self, prompt: str, text: str) -> str | None:
-        """The key leaves out the model's name, so that a change of setting doesn't alter a replay."""
+        """The stored reply, or a new one. A replay finds it whichever model is set by then."""
         key = hashlib.sha256(f"{prompt}\0{text}".encode()).hexdigest()
         if key not in self._replies and self._may_ask:
             if len(text) > (most := self._settings.gemini_max_characters):

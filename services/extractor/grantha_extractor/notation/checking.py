@@ -1,4 +1,4 @@
-"""Finds how a notation is counted, and holds it against its tala, its sections and its raga."""
+"""Finds how a notation is counted, and checks it against its tala, its sections and its raga."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.notation.cycles import closed_lengths, counted
 from grantha_extractor.text.known import id_of
 
-# Kalai and nadai, the usual ones first.
+# The pairs of kalai and nadai that are tried, the usual ones first.
 _PACES = [(1, 4), (2, 4), (1, 2), (2, 3), (1, 3), (1, 5), (2, 5), (4, 4), (1, 7), (1, 1)]
 _KALAI = re.compile(r"\b([124]|one|two|double|single|[ie]?re?[ae]?ndu)[ -]*kal[ae]i?\b", re.IGNORECASE)
 _NADAI = re.compile(r"\b(th?r?is|ch?ath?u|kh?and|mis|sank)\w*[ -]+(?:nad[ae]i?|ga+th?i)\b", re.IGNORECASE)
@@ -76,14 +76,14 @@ def _stated(header: str) -> dict[str, float]:
 
 
 def _section_flags(rows: Sequence[NotationRow]) -> Iterator[NotationFlag]:
-    """One for each run of such rows."""
+    """One flag for each run of rows that fit no section of the lyric."""
     for at, row in enumerate(rows):
         if row.section_order is None and (row.heading or not at or rows[at - 1].section_order):
             yield NotationFlag(code="section", row=at, message="From here, rows fit no section of the lyric")
 
 
 def _swara_flags(rows: Sequence[NotationRow], record: ExtractionRecord) -> Iterator[NotationFlag]:
-    """Against the scale that the source prints. Rows mark no variety, so only a swara's name counts."""
+    """Flags swaras that the printed scale lacks. Rows don't tell R1 from R2, so only the letter counts."""
     raga = record.ragas[0] if len(record.ragas) == 1 else None
     if raga and raga.arohanam and raga.avarohanam:
         scale = _names(f"{raga.arohanam} {raga.avarohanam}".upper())

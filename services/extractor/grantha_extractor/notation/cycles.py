@@ -8,7 +8,7 @@ from grantha_contracts.notation import AVARTANAM, NotationRow
 
 class Cycle(NamedTuple):
     row: int
-    """The one in which it ends."""
+    """The index of the row in which the cycle ends."""
     units: float
 
 
@@ -56,7 +56,7 @@ def _spans(row: NotationRow) -> list[float]:
 
 
 def closed_lengths(rows: Sequence[NotationRow]) -> list[float]:
-    """From each `||` to the next. A row without one runs on into the row below."""
+    """The length from each `||` to the next. A row without one runs on into the row below."""
     lengths, carried = [], 0.0
     for row in rows:
         *spans, rest = _spans(row)

@@ -17,7 +17,7 @@ _VERSION = re.compile(
 
 
 def with_notation(record: ExtractionRecord, document: Document) -> ExtractionRecord:
-    """Other schools of notation count differently. Rows that mostly miss the tala are taken for theirs."""
+    """Adds no notation if most cycles miss the tala's length, since another school must have written it."""
     strips = list(strips_of(document, record))
     if not (rows := rows_in(strips, record)):
         return record

@@ -43,7 +43,7 @@ def rows_in(strips: Sequence[Strip], record: ExtractionRecord) -> list[NotationR
 
 
 def _is_heading(heading: Heading) -> bool:
-    """`(pallavi)` is a cue, and `Pallavi: O lord!` opens a meaning."""
+    """Whether it heads notation. `(pallavi)` is only a cue, and `Pallavi: O lord!` opens a meaning."""
     return not (heading.bracketed or heading.style == "run-on" or is_english(heading.rest))
 
 
@@ -73,7 +73,7 @@ def _row(strip: Strip, below: Strip) -> NotationRow:
 
 
 def _under(lefts: list[float], struck: list[int], signs: list[tuple[str, Letter]]) -> list[int]:
-    """The swara nearest above each syllable, and if that is taken the next, while there is one."""
+    """For each syllable, the index of the swara nearest above it, or of the next if that one is taken."""
     places, free = [], 0
     for left in lefts:
         nearest = min(range(len(struck)), key=lambda at: abs(signs[struck[at]][1].left - left))
@@ -94,7 +94,7 @@ def _swara(sign: str) -> str:
 
 
 def _units(sign: str) -> int:
-    """Before an underline halves it."""
+    """The sign's length in units, before any underline halves it: `S` and `;` are 2, `s` and `,` are 1."""
     return 0 if "|" in sign else 2 if sign == ";" or sign[0].isupper() else 1
 
 
@@ -109,7 +109,7 @@ def _headed(heading: Heading | None, record: ExtractionRecord) -> list[int]:
 
 
 def _section(row: NotationRow, headed: list[int], sounds: dict[int, str], before: int | None) -> int | None:
-    """By its heading, unless its words are another section's, as in a return to the pallavi."""
+    """The row's section is its heading's, unless its words are another's, as in a return to the pallavi."""
     usual = before if before in headed else next(iter(headed), None)
     sung = sound("".join(row.syllables))
     if len(sung) < _ENOUGH_LETTERS:
@@ -119,7 +119,7 @@ def _section(row: NotationRow, headed: list[int], sounds: dict[int, str], before
     best = max(fits, key=lambda order: fits[order] + 10 * (order in headed) + 2 * (order == usual))
     if fits[best] >= (_FOREIGN if best in headed else _SUNG_THERE):
         return best
-    is_solfa = len(set(sung) - set("srkmptnai")) == 0
+    is_solfa = set(sung) <= set("srkmptnai")
     return usual if is_solfa or fits[best] >= _FOREIGN else None
 
 

@@ -1,4 +1,4 @@
-"""A document again, as rows of letters with their places and underlines, which its lyric has no use for."""
+"""Reads a document a second time, as strips: rows of letters with the places and underlines of notation."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -44,12 +44,8 @@ def _printed(data: bytes, pages: range) -> Iterator[Strip]:
         # A last page of swaras alone has no line of the record on it, and so lies past its range.
         for page in pdf.pages(pages.start - 1, len(pdf) if len(pages) >= len(pdf) - 1 else pages.stop - 1):
             rules = [box for path in page.get_cdrawings() if (box := path["rect"])[3] - box[1] < 2]
-            spans = (
-                s
-                for block in page.get_text("rawdict", flags=0)["blocks"]
-                for n in block["lines"]
-                for s in n["spans"]
-            )
+            blocks = page.get_text("rawdict", flags=0)["blocks"]
+            spans = (span for block in blocks for line in block["lines"] for span in line["spans"])
             glyphs = sorted(
                 (c["origin"][1], c["bbox"][0], c["bbox"][2], c["c"], s["size"])
                 for s in spans
@@ -82,7 +78,7 @@ def _levels(glyphs: list[Any]) -> list[list[Any]]:
 
 
 def _typeset(runs: Iterable[tuple[str, int]]) -> Iterator[Strip]:
-    """Where Word would put each letter, in its default Times."""
+    """Places each letter where Word would put it, in its default Times font."""
     strip: Strip = []
     left = 0.0
     for text, underlines in runs:

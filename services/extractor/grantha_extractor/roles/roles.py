@@ -1,4 +1,4 @@
-"""Gives each line a role, by the reading of the whole text whose signs and steps weigh most."""
+"""Gives each line a role, by finding the sequence of roles with the highest sum in `weights.py`."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -8,7 +8,7 @@ from grantha_extractor.roles.weights import AT_THE_END, NEEDS, PRIOR, ROLES_AT, 
 from grantha_extractor.text.lines import Line, Role, Weighing
 
 _CLOSE = 1.0
-"""A reading that weighs less by so little is a rival."""
+"""Another reading is a rival if its sum is within this much of the best one's."""
 _NEVER = float("-inf")
 
 _Scores = dict[Place, float]
@@ -21,7 +21,7 @@ _STEPS_INTO = {
 class Placed(NamedTuple):
     place: Place
     line: Line
-    """With its verdict."""
+    """The line, with its `verdict` filled in."""
 
 
 def with_roles(lines: Sequence[Line], signs: Sequence[Collection[str]]) -> list[Placed]:

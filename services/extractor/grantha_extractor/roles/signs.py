@@ -44,7 +44,7 @@ _LONGEST_TITLE, _LONGEST_VERSE = 90, 150
 
 
 def serial_in(text: str) -> re.Match[str] | None:
-    """`Song 12`, `பாடல் - 69`, `Kriti No. 5:`. A title may follow."""
+    """Matches a song's number, such as `Song 12`, `பாடல் - 69` or `Kriti No. 5:`. A title may follow it."""
     found = _SERIAL.match(text)
     return (
         found

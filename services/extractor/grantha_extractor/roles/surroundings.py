@@ -72,7 +72,7 @@ def signs_of(lines: Sequence[Line]) -> list[set[str]]:
 
 
 def _runs_on(above: Line, line: Line) -> bool:
-    """Wrapped prose, where one line is too short to show that it is so."""
+    """Whether the line continues the wrapped prose above it, though it is too short to look like prose."""
     if line.after_gap:
         return len(line.text) > _FULL_LINE and bool(_SENTENCE_END.search(line.text))
     is_full = len(above.text) > _FULL_LINE and not above.text.endswith(("|", "।", "॥", ")"))
@@ -88,7 +88,7 @@ def _is_cue(text: str, own: frozenset[str], above: frozenset[str]) -> bool:
 
 
 def _mark_ends(lines: Sequence[Line], signs: list[set[str]]) -> None:
-    """What stands between two songs: a signature, a blessing, or the raga of the next."""
+    """Marks the lines that stand between two songs: a signature, a blessing, or the raga of the next."""
     for at, (line, own) in enumerate(zip(lines, signs, strict=True)):
         below = signs[at + 1] if at + 1 < len(lines) else None
         opens_another = below is not None and bool(below & _OPENS_A_SONG) and lines[at + 1].after_gap
@@ -109,7 +109,7 @@ def _mark_ends(lines: Sequence[Line], signs: list[set[str]]) -> None:
 
 
 def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:
-    """A short line of code can pass for words, but not beside a longer one."""
+    """Marks the neighbours of lines in a legacy font's code, as a short line of it can pass for words."""
     coded = {at for at, each in enumerate(signs) if sign.FONT_CODE in each}
     beside = {each + step for each in coded for step in (-1, 1)} & {*range(len(lines))}
     for at in beside if len(coded) > 1 else ():
@@ -156,7 +156,7 @@ def _neighbours(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -
 
 
 def _is_listed(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> bool:
-    """An index names a raga on every line, or has numbers that don't run in order."""
+    """Whether the line is in an index, where every line names a raga, or the numbers don't run in order."""
     near = range(max(0, at - 1), min(len(lines), at + 2))
     if len(near) < 3 or all(sign.MENTION in own[other] for other in near):
         return len(near) == 3
@@ -165,7 +165,7 @@ def _is_listed(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) ->
 
 
 def _opening_below(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> str | None:
-    """The first sung line below, if its type, a header, a heading or a gap parts it from this."""
+    """The first sung line below line `at`, if a change of type, a header, a heading or a gap parts them."""
     is_parted = not at or any(
         lines[at].size > each.size or lines[at].bold > each.bold for each in lines[at + 1 : at + 2]
     )
@@ -185,7 +185,7 @@ def _opening_below(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int
 
 
 def _is_stated_nearby(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> bool:
-    """Beside `Raga: Todi`, the line `rAga ratna mAlikacE` is a title or a lyric."""
+    """Whether a line nearby states this field. Beside `Raga: Todi`, `rAga ratna mAlikacE` names no raga."""
     fields = told_in(lines[at].text).values.keys()
     near = range(max(0, at - 6), min(len(lines), at + 7))
     return any(

@@ -8,7 +8,7 @@ from typing import Literal
 from grantha_extractor.sections.outline import DIRECTION
 from grantha_extractor.text.lines import Role
 
-# The signs are worded for `grantha extract --explain`.
+# A sign is something that can be seen of a line. Each is worded for `grantha extract --explain`.
 FIRST = "opens the document"
 AFTER_GAP = "follows a gap"
 ALONE = "stands alone"
@@ -120,7 +120,11 @@ Place = Literal[
     "aside",
     "under",
 ]
-"""A role doesn't tell what may come next: a remark may stand in a header or in a lyric."""
+"""Where in a song a line stands. Unlike a role, a place tells what may come next.
+
+For example, a remark is in the `preface` above the lyric, `between` its lines, or `under` an
+`aside`, which is a heading such as `Meaning`. A `caption` is a heading such as `Tamil` or `Lyrics`.
+"""
 
 ROLES_AT: dict[Place, dict[Role, float]] = {
     "outside": {"furniture": 0},

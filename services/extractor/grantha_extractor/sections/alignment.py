@@ -22,10 +22,6 @@ class Aligned:
 
 def align(lyrics: dict[Script, list[Stanza]]) -> Aligned:
     warnings = [warning for stanzas in lyrics.values() for warning in _split_compounds(stanzas)]
-    if len(lyrics) == 1:
-        [(script, only)] = lyrics.items()
-        if only:
-            return Aligned(only, {script: dict(enumerate(only, 1))}, warnings=warnings[:1])
     shapes = Counter(_shape(stanzas) for stanzas in lyrics.values())
     commonest = max(shapes, key=lambda shape: (shapes[shape], len(shape)))
     structure = next(stanzas for stanzas in lyrics.values() if _shape(stanzas) == commonest)
@@ -45,8 +41,6 @@ def _shape(stanzas: list[Stanza]) -> tuple[str, ...]:
 def _split_compounds(stanzas: list[Stanza]) -> list[ReadingWarning]:
     """`Pallavi & Anupallavi` heads two sections, if its lines show where the second starts."""
     warnings: list[ReadingWarning] = []
-    if not any(stanza.heading and stanza.heading.also for stanza in stanzas):
-        return warnings
     kinds = set(_shape(stanzas))
     for at, stanza in reversed(list(enumerate(stanzas))):
         heading = stanza.heading

@@ -57,7 +57,7 @@ def _explaining(text: str) -> str:
 
 
 def readings_in(block: Block) -> Iterator[Footnote]:
-    """From lines such as `2 – kanulu – kannulu.`"""
+    """The variant readings in lines such as `2 – kanulu – kannulu.`"""
     if block.heading and not block.lines:
         yield Footnote(block.heading.label)
     for line in block.lines:
@@ -66,7 +66,7 @@ def readings_in(block: Block) -> Iterator[Footnote]:
 
 
 def placed(footnotes: Sequence[Footnote], aligned: Aligned) -> Iterator[VariantReading]:
-    """Each with the section that holds its line, or else its word. One that only repeats its word is none."""
+    """Gives each footnote the section with its line or word. One that only repeats its word is dropped."""
     heard: dict[str | None, dict[int, str]] = {}
     for note in (each for each in footnotes if each.text != each.lemma):
         script = script_of(note.line.text if note.line else note.lemma or note.text)

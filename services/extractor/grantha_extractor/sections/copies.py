@@ -15,7 +15,7 @@ _NOTATION_ROW = re.compile(
     r"(?=[^|;,]*[|;,])(?=[\W\d]*[a-z])[-srgmpdnSRGMPDN|;,.:'’_()\d\s]{6,}", re.IGNORECASE
 )
 _OPENING = 72
-"""So many letters tell two texts apart."""
+"""How many characters of two texts are compared to tell whether they are the same."""
 
 
 @dataclass(slots=True)
@@ -23,13 +23,17 @@ class Copies:
     lyrics: dict[Script, list[Stanza]] = field(default_factory=dict)
     """The first copy in each script."""
     strangers: list[Stanza] = field(default_factory=list)
-    """Headed like the lyric, but with other words."""
+    """Stanzas that are headed like the lyric's, but have other words."""
     has_notation: bool = False
 
 
 def echoes(text: str, original: str, least: int = 72) -> bool:
     """Whether a text starts as another does, in whatever script."""
-    return text[:_OPENING] == original[:_OPENING] or _likeness(text, original) >= least
+    if text[:_OPENING] == original[:_OPENING]:
+        return True
+    first, second = sound(text[:_OPENING]), sound(original[:_OPENING])
+    shorter = min(len(first), len(second))
+    return shorter > 0 and fuzz.ratio(first[:shorter], second[:shorter]) >= least
 
 
 def has_notation(lines: Sequence[Line]) -> bool:
@@ -85,7 +89,7 @@ def _is_rendering(run: list[Stanza], original: list[Stanza]) -> bool:
 
 
 def _continue(lyric: list[Stanza], run: list[Stanza], copies: Copies) -> None:
-    """After the pallavi is written out again come new sections, or the old ones once more."""
+    """Adds the new sections that follow a repeated pallavi to the lyric, and drops the repeated ones."""
     for stanza in _unlike(run, lyric):
         is_taken = stanza.kind == "PALLAVI" or any(
             (old.kind, old.number) == (stanza.kind, stanza.number)
@@ -96,7 +100,7 @@ def _continue(lyric: list[Stanza], run: list[Stanza], copies: Copies) -> None:
 
 
 def _unlike(run: list[Stanza], lyric: list[Stanza]) -> Iterator[Stanza]:
-    """What a run adds. Text after a written-out pallavi is new, though it has no heading of its own."""
+    """The stanzas of a run that the lyric lacks. Text after a repeated pallavi is new, though unheaded."""
     known = lyric[:50]
     for stanza in run:
         original = next((old for old in known if old.kind == stanza.kind and _repeats(stanza, old)), None)
@@ -110,9 +114,3 @@ def _unlike(run: list[Stanza], lyric: list[Stanza]) -> Iterator[Stanza]:
 
 def _repeats(stanza: Stanza, original: Stanza) -> bool:
     return echoes(stanza.text, original.text, 72 if stanza.kind == "PALLAVI" else 85)
-
-
-def _likeness(text: str, original: str) -> float:
-    first, second = sound(text[:_OPENING]), sound(original[:_OPENING])
-    shorter = min(len(first), len(second))
-    return fuzz.ratio(first[:shorter], second[:shorter]) if shorter else 0

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal
 
 from grantha_carnatic.music.labels import Heading, heading_of, short_heading_of
@@ -39,7 +38,6 @@ _ASIDE = re.compile(
     + r"[\s*)]*(?:[.…]{3,}$|$|[:–—]+-?\s*|-(?:\s+|$))",
     re.IGNORECASE,
 )
-_aside = lru_cache(maxsize=64)(_ASIDE.match)  # a third of the lines are the same few headings
 _SERIES = ("CHARANAM", "SWARA_SAHITYA", "CHITTASWARAM", "ETTUGADA_SWARA", "ETTUGADA_SAHITYA")
 _INITIAL = re.compile(r"[A-Z]\.")
 
@@ -58,7 +56,7 @@ def parts(lines: Sequence[Line], *, misread: bool = False) -> Iterator[list[Bloc
     role: Role = "lyric"
     body: list[Line] = []
     for line in lines:
-        if aside := _aside(line.text):
+        if aside := _ASIDE.match(line.text):
             yield _blocks(role, body, misread)
             role = aside.lastgroup  # type: ignore[assignment]
             rest = line.text[aside.end() :]
@@ -66,10 +64,6 @@ def parts(lines: Sequence[Line], *, misread: bool = False) -> Iterator[list[Bloc
         else:
             body.append(line)
     yield _blocks(role, body, misread)
-
-
-def is_aside(text: str) -> bool:
-    return bool(_ASIDE.match(text))
 
 
 def aside_named(text: str) -> str | None:
@@ -102,16 +96,13 @@ def _headings(lines: list[Line], misread: bool) -> dict[int, Heading]:
             by_script.setdefault(script_of(heading.label), {})[at] = heading
     accepted = by_script.pop(None, {})
     for candidates in by_script.values():
-        if all(_is_beyond_doubt(lines, at, heading) for at, heading in candidates.items()):
-            accepted |= candidates
-        else:
-            usage = _Usage(lines, candidates)
-            accepted |= {at: heading for at, heading in candidates.items() if usage.allows(at, heading)}
+        usage = _Usage(lines, candidates)
+        accepted |= {at: heading for at, heading in candidates.items() if usage.allows(at, heading)}
     return dict(_in_sequence(accepted))
 
 
 def _is_beyond_doubt(lines: list[Line], at: int, heading: Heading) -> bool:
-    """`caraNam` means foot, and many a line of lyric ends in it and wraps, so it has to stand out."""
+    """Whether it is surely a heading. A lone `caraNam` (foot) may be a sung word, so it has to stand out."""
     if heading.style != "bare":
         return heading.style == "full"
     line = lines[at]

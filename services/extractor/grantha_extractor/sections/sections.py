@@ -29,7 +29,7 @@ class Layout:
 def lay_out(
     lines: Sequence[Line], *, misread: bool = False, has_title: bool = False, is_body: bool = False
 ) -> Layout:
-    """If `is_body`, the header has been taken off, and the lines start with the lyric."""
+    """Sorts lines into header, lyric and asides. With `is_body`, they have no header and start with lyric."""
     layout = Layout()
     sung = _Sung()
     followed: list[tuple[Block, Heading | None]] = []
@@ -88,7 +88,7 @@ def _open(layout: Layout, lead: Block, headed: list[Block], has_title: bool) -> 
 def _split_lead(
     lines: list[Line], headed: list[Block], *, past_header: bool
 ) -> tuple[list[Line], list[Line]]:
-    """Where no pallavi is headed, it is the first sung line after the raga and tala, and all that follow."""
+    """Parts header from lyric. If no pallavi is headed, it starts at the first sung line below the fields."""
     if _has_pallavi(headed):
         return lines, []
     stated = [stated_in(line.text).values for line in lines[:60]]
@@ -127,16 +127,15 @@ class _Sung:
                 self._scripts.add(script_of(block.lines[0].text))
 
     def resumes_in(self, blocks: list[Block]) -> int:
-        """At a pallavi in a new script, or at the next section where each is followed by its meaning."""
+        """The block at which the lyric resumes: a pallavi in a new script, or the section after a meaning."""
         for at, block in enumerate(blocks):
             heading = block.heading
             if not heading or not block.lines:
                 continue
             if heading.kind == "PALLAVI":
                 self._in_meanings = True
-                if script_of(block.lines[0].text) not in self._scripts and not is_english(
-                    block.lines[0].text
-                ):
+                opening = block.lines[0].text
+                if script_of(opening) not in self._scripts and not is_english(opening):
                     return at
             elif at == 0 and not self._in_meanings and self._is_next(block, heading):
                 self.is_interleaved = True

@@ -20,7 +20,7 @@ _ANY_MARK = re.compile(f"[{_MARKS}]")
 _FOOTNOTE_MARK = re.compile(rf"\([0-9]\)|(?<=[^\s{_MARKS}|])[{_MARKS}]+|[0-9]+(?=[^\s0-9|])|[{_MARKS[3:]}]+")
 _SWARAS = re.compile(r"(?:[srgmpdn][123]?|[\W_])+", re.IGNORECASE)
 _MAY_STATE = re.compile(r"[:–—0-9-](?:(?<=:)|(?<=\s[–—-])\s|(?<=^[0-9]))")
-"""A colon, a spaced dash or an opening digit. A pattern that starts with a set is quicker to look for."""
+"""What a line needs if it is to state a field: a colon, a dash between spaces or an opening digit."""
 _NOTICE = re.compile(
     r"https?://|www\.|©|\bcopyright\b|\b(?:updated|posted) on\b|\b(?:contributed|posted) by\b"
     r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:"
@@ -34,9 +34,9 @@ class Stanza:
     heading: Heading | None = None
     lines: list[Line] = field(default_factory=list)
     madhyamakala: int | None = None
-    """The line at which it starts."""
+    """The index of the line at which its madhyamakala passage starts, if it has one."""
     ragas: list[Raga] = field(default_factory=list)
-    """Those that it takes up, each with its `line`."""
+    """The ragas that begin in this stanza, each with the `line` at which it does."""
 
     @property
     def text(self) -> str:

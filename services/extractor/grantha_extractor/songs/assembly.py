@@ -65,10 +65,8 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
     ]
     inferred = passage.inferred
     if passage.bodies and not header.title:
-        header.title, inferred = (
-            opening_words(aligned.structure[0].lines[0].text),
-            inferred | {"title": "lyric"},
-        )
+        header.title = opening_words(aligned.structure[0].lines[0].text)
+        inferred = inferred | {"title": "lyric"}
     found = replace(
         passage,
         lines=lines,

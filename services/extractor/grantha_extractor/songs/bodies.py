@@ -1,4 +1,4 @@
-"""The layout of a song whose lines have roles: what is sung, without its notation and what is said of it."""
+"""Lays out a song whose lines have roles, parting what is sung from notation, meanings and remarks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,7 @@ def lay_out_bodies(bodies: Sequence[Sequence[Line]], *, misread: bool) -> Layout
 
 
 def _shown(body: Sequence[Line]) -> Iterator[Line]:
-    """Furniture goes, unless a rule sets it off: what follows it is then no lyric either."""
+    """The lines without furniture. Furniture below a rule stays as a remark, to mark the lyric's end."""
     for line in body:
         if line.role != "furniture":
             yield line
@@ -80,7 +80,7 @@ def _plain(block: Block) -> list[Line]:
 
 
 def _from_under_swaras(lines: Sequence[Line], layout: Layout) -> list[Line]:
-    """Each line once, however many sangatis it has."""
+    """The lyric from the syllables under swaras, with each line once, however many sangatis it has."""
     sung: dict[str, Line] = {}
     for line in lines:
         if line.role != "swaras" and (text := " ".join(_HOLDS.sub(" ", line.text).split())):

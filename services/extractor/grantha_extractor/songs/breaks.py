@@ -1,4 +1,4 @@
-"""Where stanzas part and what each is, where no heading says: by labels after them, and by gaps."""
+"""Finds the stanzas of a lyric that lacks headings, by gaps and by labels at their ends, such as `||1||`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from grantha_extractor.sections.outline import Block
 from grantha_extractor.text.lines import Line
 
 _ALIKE, _UNLIKE = 0.66, 0.45
-"""The size of a stanza against its neighbours', above which they are peers and below which they are not."""
+"""Ratios of stanzas' sizes. Above the first they count as alike, and below the second as unlike."""
 
 
 @dataclass(slots=True)
@@ -62,7 +62,7 @@ def with_breaks(blocks: Sequence[Block], doubts: list[ReadingWarning]) -> list[B
 
 
 def _by_script(lines: Sequence[Line]) -> dict[str | None, list[Line]]:
-    """A field among them stays with the lines around it."""
+    """Groups the lines by script. A line that states a field stays with the lines around it."""
     parts: dict[str | None, list[Line]] = {}
     script = next((script_of(line.text) for line in lines if line.role != "header"), None)
     for line in lines:
@@ -122,12 +122,12 @@ class _Breaker:
         return blocks
 
     def _is_refrain(self, piece: _Piece) -> bool:
-        """The pallavi's first line, written out to be sung again."""
+        """Whether the piece is the pallavi's first line, written out to be sung again."""
         is_short = len(piece.lines) == 1 and not (piece.label and piece.label.number)
         return is_short and echoes(piece.lines[0].text, self._pallavi, 88)
 
     def _by_labels(self, pieces: list[_Piece], *, is_opening: bool) -> list[_Piece]:
-        """A gap parts nothing, but before the first label it may close a pallavi that has none."""
+        """Makes stanzas that end at their labels. A gap counts only after an unlabelled opening pallavi."""
         stanzas: list[_Piece] = []
         first = next(piece.label for piece in pieces if piece.label)
         is_unlabelled_opening = is_opening and first.kind != "PALLAVI"
@@ -196,7 +196,7 @@ class _Breaker:
         )
 
     def _is_anupallavi(self, stanza: _Piece, rest: list[_Piece], later: set[Kind]) -> bool:
-        """It comes before the first charanam, is shorter than one, and takes up the pallavi's rhyme."""
+        """An anupallavi comes before the first charanam, is shorter than one, and has the pallavi's rhyme."""
         if not rest:
             return "CHARANAM" in later
         if rest[0].label and rest[0].label.number:
@@ -211,7 +211,7 @@ class _Breaker:
 
 
 def _is_usual(pieces: list[_Piece]) -> bool:
-    """A pallavi and charanams of one size, with or without a shorter stanza between."""
+    """Whether the sizes suggest a pallavi and equal charanams, with or without a shorter stanza between."""
     if len(pieces) == 2:
         return _likeness(pieces) < _ALIKE
     is_rising = pieces[0].size <= pieces[1].size < _ALIKE * pieces[2].size
@@ -225,7 +225,7 @@ def _ends_in_cue(piece: _Piece) -> bool:
 
 
 def _joined_until_closed(pieces: list[_Piece]) -> list[_Piece]:
-    """Unless they are so alike that each must be a stanza."""
+    """Joins pieces until one ends in a bar or a label, unless their sizes show that each is a stanza."""
     if _likeness(pieces) >= _ALIKE:
         return pieces
     joined = pieces[:1]
@@ -237,7 +237,7 @@ def _joined_until_closed(pieces: list[_Piece]) -> list[_Piece]:
 
 
 def _likeness(pieces: Sequence[_Piece]) -> float:
-    """How near the least like of them is to the usual one, in sounds and in lines."""
+    """How alike the pieces are in sounds and in lines, from 0 to 1. The most unusual piece decides."""
 
     def least(sizes: list[int]) -> float:
         usual = median(sizes) if len(sizes) > 2 else sizes[0]

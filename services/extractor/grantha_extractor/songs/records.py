@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 
 from grantha_carnatic.text.language import language_of
 from grantha_contracts.record import (
@@ -13,7 +12,6 @@ from grantha_contracts.record import (
     ReadingWarning,
     Section,
     SectionText,
-    SectionType,
 )
 from grantha_contracts.rules import Source
 from grantha_extractor.doubts.confidence import judged
@@ -55,10 +53,7 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         musical_form=header.form or _form_shown(structure),
         ragas=tuple(_ragas(header, structure)),
         tala=_name(header.tala),
-        sections=tuple(
-            _section(stanza.kind, order, stanza.heading.label if stanza.heading else "")
-            for order, stanza in enumerate(structure, 1)
-        ),
+        sections=tuple(_section(order, stanza) for order, stanza in enumerate(structure, 1)),
         lyric_variants=tuple(
             LyricVariant(language=language, script=script, sections=_texts(stanzas))
             for script, stanzas in aligned.scripts.items()
@@ -88,9 +83,9 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
     )
 
 
-@lru_cache(maxsize=64)  # a book's songs have the same few
-def _section(kind: SectionType, order: int, label: str) -> Section:
-    return Section(type=kind, order=order, label=label or None)
+def _section(order: int, stanza: Stanza) -> Section:
+    label = stanza.heading.label if stanza.heading else None
+    return Section(type=stanza.kind, order=order, label=label or None)
 
 
 def _doubts(structure: list[Stanza], lyric: str) -> Iterator[ReadingWarning]:
@@ -111,7 +106,7 @@ def _pointed(warning: ReadingWarning, lines: Sequence[Line]) -> ReadingWarning:
 
 
 def _name(text: str | None) -> str | None:
-    return (clean(text) or None) if text else None
+    return clean(text or "") or None
 
 
 def _storable(warning: ReadingWarning) -> ReadingWarning:

@@ -18,12 +18,12 @@ _OF_THE_HEAD = ("title", "header", "preface", "caption")
 @dataclass
 class Rendering:
     before: list[Line] = field(default_factory=list)
-    """The furniture above it."""
+    """The furniture above it, which is the page's or the book's own text, such as a menu or a credit."""
     head: list[Line] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
     has_aside: bool = False
     has_lyric: bool = False
-    is_garland: bool = False
+    is_ragamalika: bool = False
     """Its head names a ragamalika."""
 
     @cached_property
@@ -50,7 +50,7 @@ class Rendering:
 
     @property
     def first_heading(self) -> Line | None:
-        """If it comes before any lyric. A cue to the pallavi, with nothing under it, is passed over."""
+        """Its first heading, if that comes before any lyric. An empty cue to the pallavi is passed over."""
         headings = []
         for line in self.body:
             if line.role == "heading":
@@ -65,31 +65,28 @@ class Rendering:
 
 
 def renderings_in(placed: Sequence[Placed]) -> Iterator[Rendering]:
-    """The last may be only furniture."""
+    """The renderings in order. The last may hold nothing but furniture."""
     rendering = Rendering()
     for place, line in placed:
         if _starts_another(rendering, place, line):
             yield rendering
             rendering = Rendering()
-        if place in ("header", "title") and _is_first_of_garland(rendering, line):
+        if place in ("header", "title") and _is_first_raga_heading(rendering, line):
             place = "between"
-        (
-            rendering.before
-            if place == "outside"
-            else rendering.head
-            if place in _OF_THE_HEAD
-            else rendering.body
-        ).append(line)
-        rendering.has_aside = rendering.has_aside or place == "aside"
-        if place in _OF_THE_HEAD:
-            rendering.is_garland = rendering.is_garland or names_ragamalika(line.text)
-        elif place != "outside":
+        if place == "outside":
+            rendering.before.append(line)
+        elif place in _OF_THE_HEAD:
+            rendering.head.append(line)
+            rendering.is_ragamalika = rendering.is_ragamalika or names_ragamalika(line.text)
+        else:
+            rendering.body.append(line)
+            rendering.has_aside = rendering.has_aside or place == "aside"
             rendering.has_lyric = rendering.has_lyric or line.role == "lyric"
     yield rendering
 
 
-def _is_first_of_garland(rendering: Rendering, line: Line) -> bool:
-    return rendering.is_garland and told_in(line.text).values.keys() == {"raga"}
+def _is_first_raga_heading(rendering: Rendering, line: Line) -> bool:
+    return rendering.is_ragamalika and told_in(line.text).values.keys() == {"raga"}
 
 
 def _starts_another(rendering: Rendering, place: str, line: Line) -> bool:

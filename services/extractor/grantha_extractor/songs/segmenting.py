@@ -39,7 +39,7 @@ class _Style(NamedTuple):
 
 
 def passages(lines: Sequence[Line], reader: Reader) -> list[Passage]:
-    """One for each song. If there is none, one that holds the text and is no composition."""
+    """One passage for each song. If there is no song, one passage holds the text and is no composition."""
     cleaned, removed = clean_lines(lines)
     if not (lines := list(_one_thing_a_line(_with_plain_numbers(with_values(cleaned))))):
         return [Passage(reader, [], is_composition=False)]
@@ -83,7 +83,7 @@ def _one_thing_a_line(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _with_plain_numbers(lines: Sequence[Line]) -> Iterator[Line]:
-    """`2 tappulu lEni` opens a stanza if it is one of a series, after gaps. Else it has a footnote's mark."""
+    """Makes `2 tappulu` into `2. tappulu` in a series of stanzas. Elsewhere the 2 is a footnote's mark."""
     last = 0
     for at, line in enumerate(lines):
         if found := _BARE_NUMBER.match(line.text):
@@ -105,7 +105,7 @@ def _is_only_fields(text: str) -> bool:
 
 
 def _note_habits(songs: Sequence[Song], lines: Sequence[Line], signs: list[set[str]]) -> bool:
-    """Adds what a first reading shows of the whole book: its furniture, and how it sets a title."""
+    """Adds signs for the book's recurring furniture and its usual style of title. Says if any were added."""
     in_songs = Counter(
         text
         for song in songs

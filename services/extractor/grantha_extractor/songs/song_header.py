@@ -11,7 +11,7 @@ from grantha_extractor.headers.naming import opens_with, title_within
 from grantha_extractor.headers.statements import Told, composer_in, told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import serial_in
-from grantha_extractor.sections.outline import is_aside
+from grantha_extractor.sections.outline import aside_named
 from grantha_extractor.songs.renderings import Rendering
 from grantha_extractor.text.known import id_of, knows
 from grantha_extractor.text.lines import Header, Line
@@ -34,7 +34,7 @@ _ACCOUNTED_FOR = (
 
 
 def header_of(renderings: Sequence[Rendering]) -> tuple[Header, list[Line]]:
-    """With the lines that it has no place for."""
+    """The song's header, and the lines above its lyric that the header has no place for."""
     header = Header()
     unplaced = _read(renderings[0], header)
     for later in renderings[1:]:
@@ -110,25 +110,22 @@ def _says_something_new(line: Line, rendering: Rendering) -> bool:
 
 
 def _is_better(field: str, value: str, values: dict[str, str], told: Told) -> bool:
-    """The surest line has the first word. But `Song: rAkA SaSi vadana` states no raga."""
-    if field in ("raga", "tala") and "title" in told.values and not knows(field, name_in(value)):  # type: ignore[arg-type]
+    """Whether to take the value. The first for a field wins, but `Song: rAkA SaSi vadana` states no raga."""
+    if field in ("raga", "tala") and "title" in told.values and not knows(field, name_in(value)):
         return False
     return not name_in(values.get(field, ""))
 
 
 def _is_only_title(line: Line, rendering: Rendering) -> bool:
-    """`Kalyani` or `rAga ratna mAlikacE`, above a lyric that opens so."""
-    return (
-        line.shows(sign.BARE_NAME, sign.WEAK_FIELD, sign.MENTION)
-        and bool(opens_with(rendering.opening, line.text))
-        and (opens_with(rendering.opening, line.text) == title_in(line.text, Header()))
-    )
+    """Whether a line like a field, such as `Kalyani`, is only the title of a lyric that opens with it."""
+    may_be_name = line.shows(sign.BARE_NAME, sign.WEAK_FIELD, sign.MENTION)
+    return may_be_name and opens_with(rendering.opening, line.text) == title_in(line.text, Header())
 
 
 def _take_title(
     rendering: Rendering, header: Header, values: dict[str, str], stating: list[Line]
 ) -> list[Line]:
-    """Returns the lines that are a title, its own or a book's."""
+    """Sets the header's title, and returns the lines that are a title, the song's own or the book's."""
     opening = rendering.opening
     candidates = [
         line
@@ -142,7 +139,7 @@ def _take_title(
         text = text[serial.end() :] if (serial := serial_in(text)) else text
         if named := composer_in(text):
             values["composer"], text = values.get("composer") or named[0], named[1]
-        if script_of(text) and not is_aside(text):
+        if script_of(text) and not aside_named(text):
             titles.append((size == 99 or bool(opens_with(opening, text, anywhere=True)), size, text))
     ranked = [text for *_, text in sorted(titles, key=lambda title: title[:2], reverse=True)]
     if (

@@ -58,14 +58,14 @@ def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
 
 
 def _opens_a_list(rendering: Rendering, following: Rendering | None) -> bool:
-    """The headings of an index's columns and its first entries can pass for a short song."""
+    """Whether it is only the start of an index, whose column heads and first entries can look like a song."""
     below = [*rendering.body, *(following.before[:12] if following else ())]
     is_long = len(rendering.sung) > (2 if rendering.count(sign.SERIAL) else 5)
     return not (rendering.first_heading or is_long) and sum(line.shows(sign.LISTED) for line in below) > 3
 
 
 def _heads(rendering: Rendering, following: Rendering) -> bool:
-    """A long preface may part a header from its lyric."""
+    """Whether it is the header of the following rendering, from whose lyric a long preface has parted it."""
     return (
         not (rendering.sung or following.head)
         and "raga" in rendering.fields
@@ -111,11 +111,10 @@ def _goes_on(song: Song, rendering: Rendering) -> bool:
         return not rendering.titles and not rendering.before and bool(rendering.fields or rendering.body)
     heading = rendering.first_heading
     if not rendering.head and len(rendering.body) > 1 and rendering.body[1].shows(sign.ASIDE):
-        return (
-            rendering.sung[0] not in rendering.body[0].text and not rendering.before
-        )  # a last cue, and then the notes
-    is_garland = any(names_ragamalika(line.text) for line in song.renderings[0].head)
-    if is_garland and rendering.fields == {"raga"} and not rendering.count(sign.PALLAVI):
+        # This is a last cue to the pallavi, and the song's notes follow it.
+        return rendering.sung[0] not in rendering.body[0].text and not rendering.before
+    is_ragamalika = any(names_ragamalika(line.text) for line in song.renderings[0].head)
+    if is_ragamalika and rendering.fields == {"raga"} and not rendering.count(sign.PALLAVI):
         return True
     if heading and heading.shows(sign.SECTION):
         return "tala" not in rendering.fields or not rendering.titles
@@ -145,14 +144,14 @@ def _take_trailing_fields(song: Song, rendering: Rendering) -> None:
 
 
 def _append(rendering: Rendering, more: Rendering) -> None:
-    """Its head was no head: a field there changes the raga, and a title there is sung."""
+    """Continues a rendering with `more`, in whose head a field changes the raga and a title is sung."""
     head = [_recast(line, "lyric") if line.role == "title" else line for line in more.head]
     rendering.body += [*more.before, *head, *more.body]
     rendering.has_aside = rendering.has_aside or more.has_aside
 
 
 def _is_copy(song: Song, rendering: Rendering) -> bool:
-    """The same words in another script, or under a caption. Two works in one script can open alike."""
+    """Whether it prints the song again, in another script or under a caption. Two songs may open alike."""
     if not rendering.sung or rendering.count(sign.SERIAL):
         return False
     is_new_script = script_of(rendering.opening) not in {script_of(each.opening) for each in song.renderings}

@@ -14,11 +14,10 @@ _MISREADINGS = (
     (re.compile(r"(?<=[\u0900-\u094c]):"), "ः"),
     (re.compile(r"।\s?।"), "॥"),
 )
-# Not validated, so that importing this builds no schema.
-CLEANED = ReadingWarning.model_construct(
+CLEANED = ReadingWarning(
     code="characters-removed", message="NUL or other characters that are not text were removed"
 )
-UNDECODED = ReadingWarning.model_construct(
+UNDECODED = ReadingWarning(
     code="characters-lost", message="The lyric has characters that could not be decoded (�)"
 )
 
@@ -31,18 +30,9 @@ def clean(text: str) -> str:
 
 def clean_lines(lines: Sequence[Line]) -> tuple[list[Line], bool]:
     """The lines that have any text left, and whether something unstorable was removed."""
-    kept = []
-    removed = False
-    for line in lines:
-        text = line.text
-        if text.isprintable() and "  " not in text:
-            text = normalize("NFC", text.strip())
-        else:
-            removed = removed or bool(_UNSTORABLE.search(text))
-            text = clean(text)
-        if text:
-            kept.append(line if text == line.text else line._replace(text=text))
-    return kept, removed
+    cleaned = ((line, clean(line.text)) for line in lines)
+    kept = [line if text == line.text else line._replace(text=text) for line, text in cleaned if text]
+    return kept, any(_UNSTORABLE.search(line.text) for line in lines if not line.text.isprintable())
 
 
 def as_printed(text: str) -> str:

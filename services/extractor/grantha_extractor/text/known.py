@@ -21,11 +21,7 @@ def as_ragamalika(value: str) -> str:
     return f"Ragamalika ({value})" if len(ids - {None}) > 1 and "(" not in value else value
 
 
-def knows(kind: NameKind, name: str) -> bool:
-    """Stricter and quicker than `is_known`: the name has no remark, and no other beside it."""
-    return 1 < len(name) < 50 and _knows(kind, name)
-
-
 @lru_cache(maxsize=4096)
-def _knows(kind: NameKind, name: str) -> bool:
-    return reference_with().knows(kind, name)
+def knows(kind: NameKind, name: str) -> bool:
+    """Whether the whole text is a name. Unlike `is_known`, it allows no remark and no second name."""
+    return 1 < len(name) < 50 and reference_with().knows(kind, name)

@@ -22,9 +22,9 @@ class Weighing(NamedTuple):
 
 class Line(NamedTuple):
     text: str
-    """In logical order and never blank."""
+    """The text is in the order of spelling, not of drawing, and is never blank."""
     page: int | None = None
-    """Counted from the file's first, which is 1."""
+    """The page's number, counted from 1 at the start of the file."""
     size: float = 0
     """In points; 0 where the format doesn't say."""
     bold: bool = False
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     after_rule: bool = False
     """A line is drawn across the page above it."""
     after_wide_gap: bool = False
-    """Of two blank lines or more, which is what parts stanzas where every line has a gap."""
+    """Two blank lines or more come before it. Where every line has a gap, such a gap parts stanzas."""
     is_link: bool = False
     verdict: Weighing | None = None
 
@@ -46,7 +46,7 @@ class Line(NamedTuple):
 
 
 class Footnote(NamedTuple):
-    """Another reading. Its mark is taken out of the lyric by the format's reader."""
+    """A variant reading. The format's reader takes its mark out of the lyric."""
 
     text: str
     line: Line | None = None
@@ -58,10 +58,10 @@ class Footnote(NamedTuple):
 class Reader(NamedTuple):
     name: str
     version: str
-    """Raised whenever the reader would read some document differently."""
+    """The version is raised whenever the reader would read some document differently."""
     method: ExtractionMethod
     confidence: float
-    """In a passage that is read without a warning."""
+    """The confidence in a passage that is read without a warning."""
     level: Level
 
 
@@ -105,11 +105,11 @@ class Passage:
     is_composition: bool = True
     """False for the text of a document in which the reader finds none, which only a model may read."""
     bodies: Sequence[Sequence[Line]] = ()
-    """From the general reader, which has read the header: the lines of each printing of the lyric."""
+    """The lines of each printing of the lyric. Only the general reader sets this, having read the header."""
     inferred: dict[str, str] = field(default_factory=dict)
     before: Sequence[Line] = ()
     after: Sequence[Line] = ()
-    """With `before`, the furniture around it, kept to explain the reading."""
+    """`before` and `after` hold the furniture around the passage, which is kept to explain the reading."""
 
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -1,4 +1,4 @@
-"""A garland of ragas: the headings that name each, and the list that they make."""
+"""A ragamalika, which is a song in several ragas: the headings that name each, and the list they make."""
 
 import re
 from collections.abc import Sequence

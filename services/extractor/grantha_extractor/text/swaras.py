@@ -16,13 +16,13 @@ _WORD = re.compile("[a-z]+")
 
 
 def bare(text: str) -> str:
-    """With its number and its remarks blanked, so that every letter keeps its place."""
+    """The row with its number and its remarks blanked, so that every letter keeps its place."""
     start = found.end() if (found := NUMBER.match(text)) else 0
     return " " * start + REMARK.sub(lambda remark: " " * len(remark[0]), text[start:])
 
 
 def is_swaras(text: str) -> bool:
-    """One stray letter in a long row is a slip of typing."""
+    """Whether the line is swaras in letters, such as `S R G M |`. A long row may have one mistyped letter."""
     text = bare(text)
     notes = sum("|" not in sign for sign in SIGN.findall(text))
     strays = _FOREIGN.findall(normalize("NFKD", SIGN.sub("", text)))
@@ -42,7 +42,7 @@ def is_solfa(text: str) -> bool:
 
 
 def is_notation_row(text: str) -> bool:
-    """In letters or in syllables. A lyric may have those syllables too, but not alone and in bars."""
+    """Whether the line is swaras, as `S R G` or `sa ri ga`. Syllables must have bars, or be many."""
     if is_swaras(text):
         return True
     if not is_solfa(text):

@@ -7,12 +7,12 @@ from itertools import dropwhile
 from parsel import Selector
 
 from grantha_carnatic.music.forms import form_named
-from grantha_carnatic.music.labels import heading_of, short_heading_of
 from grantha_carnatic.text.language import language_named
 from grantha_contracts.record import Meaning
 from grantha_extractor.formats.html.page import lines_in, remove, text_at
 from grantha_extractor.headers.fields import stated_in
 from grantha_extractor.headers.header import note_fields
+from grantha_extractor.roles.signs import label_of
 from grantha_extractor.text.lines import Header, Line, Passage, Reader
 
 READER = Reader("vaibhavam-blog", "1", "HTML", 0.8, "MEDIUM")
@@ -45,11 +45,11 @@ def _post(body: Selector) -> Passage:
 
 
 def _without_charts(lines: list[Line]) -> Iterator[Line]:
-    """A script's name may be followed by a chart of how its letters sound."""
+    """Leaves out navigation, and the pronunciation chart that may follow a script's name such as `Tamil`."""
     in_chart = False
     for line in lines:
         text = line.text
-        in_chart = in_chart and bool(_PRONUNCIATION.fullmatch(text)) and not _is_heading(text)
+        in_chart = in_chart and bool(_PRONUNCIATION.fullmatch(text)) and not label_of(text)
         if not (in_chart or text == "Back" or text.startswith(_FURNITURE)):
             yield line
         in_chart = in_chart or text in _SCRIPTS
@@ -61,7 +61,7 @@ def _after_introduction(lines: list[Line], passage: Passage) -> list[Line]:
     rest = []
     named = None
     for at, line in enumerate(lines[:4]):
-        if _is_heading(line.text):
+        if label_of(line.text):
             break
         if told := _INTRODUCTION.fullmatch(line.text):
             note_fields(stated_in(told["rest"], loosely=True).values, header)
@@ -80,13 +80,9 @@ def _after_introduction(lines: list[Line], passage: Passage) -> list[Line]:
 
 
 def _read_post_title(text: str, passage: Passage) -> None:
-    """`Syama Sastry Kriti - Rave Hima Giri Kumari - Todi Raga` has the casual spellings."""
+    """Reads the casual spellings in a title such as `Syama Sastry Kriti - Rave Himagiri - Todi Raga`."""
     if told := _POST_TITLE.fullmatch(text):
         header = passage.header
         title, values = stated_in(told["rest"], loosely=True)
         header.composer, header.alternate_title = told["composer"], title or None
         passage.fallback = {"title": title, "form": told["form"], **values}
-
-
-def _is_heading(text: str) -> bool:
-    return bool(heading_of(text) or short_heading_of(text))

@@ -1,4 +1,4 @@
-"""Any page: its main content, without what sites put around it."""
+"""Reads a page of an unknown site: its main content, without menus, sidebars and comments."""
 
 import re
 from collections.abc import Sequence
@@ -38,10 +38,12 @@ def read(page: Selector) -> list[Passage]:
     return found
 
 
-def content_of(page: Selector) -> list[Line]:
-    """For a site's reader, which takes all that is left for one song."""
-    lines = _main_content(page)
-    return _from_title([line for line in lines if not _is_navigation(line)])
+def lines_of_one_song(page: Selector) -> list[Line]:
+    """The main content of a page that holds one song. If it lacks a title, the page's name is put first."""
+    lines = _from_title([line for line in _main_content(page) if not _is_navigation(line)])
+    if lines and not _opens_with_title(lines[0]) and (name := _name_of(page)):
+        return [Line(name), *lines]
+    return lines
 
 
 def _main_content(page: Selector) -> list[Line]:
@@ -55,14 +57,6 @@ def _main_content(page: Selector) -> list[Line]:
             element.root.clear(keep_tail=True)
     regions = ([line for part in page.css(css) for line in lines_in(part)] for css in _CONTENT)
     return next(filter(_is_whole, regions), None) or lines_in(page)
-
-
-def titled(found: list[Passage], page: Selector) -> list[Passage]:
-    """A page of one composition may give its name only in a heading outside the content, or in its title."""
-    if len(found) == 1 and found[0].lines and not _opens_with_title(found[0].lines[0]):
-        name = _name_of(page)
-        found[0].lines = [Line(name), *found[0].lines] if name else found[0].lines
-    return found
 
 
 def _name_of(page: Selector) -> str:
@@ -87,7 +81,7 @@ def _is_whole(lines: Sequence[Line]) -> bool:
 
 
 def _is_navigation(line: Line) -> bool:
-    """A line of nothing but links."""
+    """Whether the line is nothing but links, and is neither a heading nor a field."""
     if line.size or not line.is_link:
         return False
     return not heading_of(line.text) and not stated_in(line.text).values

@@ -27,7 +27,7 @@ _SEPARATORS = " |•·»«<>,/-–—[]()←→"
 
 
 def parse(markup: str) -> Selector:
-    # The parser is ours because only its log tells that it gave up on a page.
+    # We make the parser ourselves, because only its error log tells that it gave up on a page.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(_EARLY_END.sub(b"", markup.encode(errors="replace")), parser)
     if any("depth" in error.message for error in parser.error_log):
@@ -68,7 +68,7 @@ class _Typesetter:
         preformatted, skipped = 0, None
         for event, element in walk:
             tag = element.tag
-            if tag == "br":  # most of a lyric page's elements
+            if tag == "br":
                 if event == "start":
                     self._end_line(blank_is_gap=True)
                     continue
@@ -113,7 +113,7 @@ class _Typesetter:
             self._bold += step
 
     def _number_of(self, item: Any) -> int | None:
-        """As a browser numbers an ordered list."""
+        """The number that a browser prints before this item, or None if its list is not numbered."""
         parent = item.getparent()
         if parent.tag != "ol":
             return None
@@ -146,7 +146,7 @@ class _Typesetter:
 
 
 def _is_hidden(element: Any) -> bool:
-    """A tab that a script opens is hidden too, and may hold the lyric. So only a line is left out."""
+    """Whether a hidden element is left out. One of several lines is kept: it may be a tab with the lyric."""
     style = element.get("style")
     is_unshown = element.get("hidden") is not None or (style and _HIDDEN.search(style))
     return bool(is_unshown) and element.find(".//br") is None and len(element.findall(".//p")) < 2

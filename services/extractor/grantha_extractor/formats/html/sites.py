@@ -33,7 +33,7 @@ SITES = (
 
 @cache
 def _sites() -> tuple[Site, ...]:
-    """Those of installed packages come first, so that one can replace ours."""
+    """Every site that has a reader. Those of installed packages come first, so that one can replace ours."""
     return (*(each.load() for each in entry_points(group="grantha.sites")), *SITES)
 
 

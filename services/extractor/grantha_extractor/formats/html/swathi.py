@@ -2,12 +2,12 @@
 
 from parsel import Selector
 
-from grantha_extractor.formats.html.general import content_of, titled
+from grantha_extractor.formats.html.general import lines_of_one_song
 from grantha_extractor.text.lines import Passage, Reader
 
 READER = Reader("swathi-thirunal", "1", "HTML", 0.75, "MEDIUM")
 
 
 def read(page: Selector) -> list[Passage]:
-    """A page holds one composition. Its labels are relied on, and nothing of its markup."""
-    return titled([Passage(READER, content_of(page))], page)
+    """A page holds one composition, which is read by its printed labels and not by the site's markup."""
+    return [Passage(READER, lines_of_one_song(page))]

@@ -22,12 +22,12 @@ from grantha_extractor.songs import segmenting
 from grantha_extractor.text.lines import Footnote, Line, Passage
 
 _LONGEST_SONG = 12
-"""In pages."""
+"""The most pages that are read past a selection, to reach the end of its last song."""
 _STARTS = (sign.PALLAVI, sign.MAYBE_PALLAVI, sign.SERIAL, sign.ECHOED, sign.LARGER, sign.TITLE_AND_FIELD)
 _LEAST_RUNNING = 6
 _LARGER_TO_OCR = 1.3
 _FULL = 0.78
-"""Of a page's height. Where the text stops higher up, it doesn't run on."""
+"""The share of a page's height that its text must reach for a song to run on to the next page."""
 
 
 def songs_in_book(book: Book, selection: Pages, settings: ExtractorSettings) -> Iterator[Passage]:
@@ -36,24 +36,20 @@ def songs_in_book(book: Book, selection: Pages, settings: ExtractorSettings) -> 
     chosen = [number for number in range(1, len(book) + 1) if number in selection]
     first = book.page(chosen[0]).rows
     if first and first[0].misread and any(title.is_repeated for title in titles_in(first)):
-        yield from passages_in(
-            book, selection, settings
-        )  # only OCR could show that its layout is a known one
+        # It is a scan of an anthology whose layout is known, which only OCR could show.
+        yield from passages_in(book, selection, settings)
         return
     for _, run in groupby(enumerate(chosen), key=lambda pair: pair[1] - pair[0]):
         numbers = [number for _, number in run]
         for at, passage in enumerate(_with_their_ends(book, numbers)):
             is_cut = not at and numbers[0] > 1 and passage.is_composition and not _has_its_start(passage)
-            if (
-                passage.lines
-                and (passage.lines[0].page in numbers or not passage.is_composition)
-                and not is_cut
-            ):
+            is_wanted = passage.lines and (passage.lines[0].page in numbers or not passage.is_composition)
+            if is_wanted and not is_cut:
                 yield passage
 
 
 def _with_their_ends(book: Book, numbers: list[int]) -> list[Passage]:
-    """Another page is read only while the last song fills the one before it."""
+    """The passages of these pages. The next page is read too while the last song fills the one before."""
     pages = [book.page(number) for number in numbers]
     found = _passages(pages)
     while pages[-1].number < len(book) and _is_full(pages[-1]):
@@ -110,7 +106,7 @@ def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
 
 
 def _without_running_text(pages: Sequence[PrintedPage]) -> list[PrintedPage]:
-    """A credit of several lines may stand at the same height on most pages, deeper than any running head."""
+    """Drops text that stands at the same height on most pages, such as a credit below the running head."""
 
     def place(row: Row) -> tuple[str, int]:
         return sound(row.text), round(row.baseline / 12)
@@ -129,7 +125,7 @@ def _unboxed(rows: list[Row]) -> Iterator[Row]:
 
 
 def _lines(rows: list[Row], ends_early: set[int]) -> Iterator[Line]:
-    """An ornament is a rule. The end of a page is a gap, unless the page is full."""
+    """The rows as lines. An ornament counts as a rule, and the end of a page that is not full as a gap."""
     is_ruled = False
     usual = median([row.size for row in rows] or [0])
     for above, row, line in zip(rows[:1] + rows, rows, lines_of(rows), strict=False):

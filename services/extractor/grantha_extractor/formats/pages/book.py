@@ -27,7 +27,7 @@ class Book(Protocol):
     def __len__(self) -> int: ...
 
     def page(self, number: int) -> PrintedPage:
-        """Counted from 1, and read by OCR if it must be."""
+        """The page with this number, counted from 1. It is read by OCR if its text layer won't do."""
 
     def printed_page(self, number: int) -> PrintedPage | None:
         """The page, if it can be had without OCR."""
@@ -150,5 +150,5 @@ class _Cutter:
 
 
 def _goes_on(row: Row) -> bool:
-    """An ornament above a heading only parts two sections."""
+    """Whether the song goes on below an ornament. Above a heading, an ornament only parts two sections."""
     return bool(heading_of(row.text, misread=row.misread))

@@ -15,14 +15,12 @@ def unboxed(rows: list[Row]) -> list[Row]:
     for at, (upper, lower) in enumerate(pairwise(header)):
         if upper.cells and _is_box(upper, lower):
             return [*rows[:at], *_as_rows(_stacked(upper.cells, lower.cells), lower), *rows[at + 2 :]]
-    if not any(_may_run_on(row) for row in header if row.cells):
-        return list(rows)
     parted = [_as_rows(_statements(row.cells), row) if _may_run_on(row) else [row] for row in header]
     return [row for rows in parted for row in rows] + rows[_HEADER_ROWS:]
 
 
 def _is_box(upper: Row, lower: Row) -> bool:
-    """Its cells run down two rows: `ārōhaṇam` over the scale, `miśra jāti` over `ēka tāḷam`."""
+    """Whether cells run down both rows, as `ārōhaṇam` over its scale, or `miśra jāti` over `ēka tāḷam`."""
     if len(upper.cells) < 2 or len(lower.cells) < 2 or lower.baseline - upper.baseline > 2 * lower.size:
         return False
     if any(map(_is_label, lower.cells[:-1])):
@@ -52,12 +50,12 @@ def _stacked(upper: tuple[Cell, ...], lower: tuple[Cell, ...]) -> Iterator[str]:
 
 
 def _may_run_on(row: Row) -> bool:
-    """Whether a name could take in the next cell, which no label opens."""
+    """Whether a later cell has no label, so that it could be mistaken for the rest of the name before it."""
     return any(":" not in cell.text for cell in row.cells[1:])
 
 
 def _statements(cells: Iterable[Cell]) -> Iterator[str]:
-    """A name ends with its cell, but a label's value may stand in the next."""
+    """The text of each field in the cells. A name ends with its cell, but may follow its label's cell."""
     text = ""
     for cell in cells:
         values = stated_in(text).values

@@ -1,4 +1,4 @@
-"""An entry, a stretch of a book from one title or closing ornament to the next, made into passages."""
+"""Makes passages of an entry, which is the stretch of a book from one title or ornament to the next."""
 
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -18,7 +18,7 @@ from grantha_extractor.text.swaras import closes_a_cycle
 TEXT_LAYER = Reader("pdf", "1", "PDF_TEXT", 0.97, "HIGH")
 _OCR = Reader("ocr", "1", "OCR", 0.8, "MEDIUM")
 _FROM_TABLES = 0.9
-"""Syllables under swaras show neither where words end nor which repeats are the lyric's own."""
+"""The confidence in a lyric made of the syllables under swaras, which don't show where words end."""
 _DEGRADED = 0.45
 """Tesseract's mean confidence, below which a scan is degraded."""
 
@@ -37,7 +37,7 @@ class BookEntry:
         if not rows:
             return []
         reader = reader_of(rows)
-        has_swara_rows = any(closes_a_cycle(row.text) for row in rows if "||" in row.text)
+        has_swara_rows = any(closes_a_cycle(row.text) for row in rows)
         rows, had_copy, is_rebuilt = without_tables(rows)
         if is_rebuilt:
             reader = reader._replace(confidence=min(reader.confidence, _FROM_TABLES))
@@ -68,7 +68,7 @@ class BookEntry:
         return unboxed(unwrapped([first, *rest]))
 
     def _from_first_header(self) -> list[Row]:
-        """Leaves out the pages of front matter before it."""
+        """The rows from the first page with a raga, a tala or a pallavi, which leaves out front matter."""
         at = next((at for at, row in enumerate(self.rows) if names_in(row) or _opens(row)), None)
         if at is None:
             return []
@@ -76,7 +76,7 @@ class BookEntry:
         return [row for row in self.rows if row.page >= page]
 
     def _may_hold_several(self) -> bool:
-        """Titles in plain type show only by their words, which the splitter for plain text looks at."""
+        """Whether the entry may hold several songs with plain titles, for the general reader to part."""
         if self.title and self.title.is_repeated:
             return False
         ragas = sum("raga" in names_in(row) for row in self.rows)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grantha_carnatic.music.labels import heading_of
 from grantha_extractor.formats.pages.page import PrintedPage, Row
-from grantha_extractor.headers.fields import fields_of
+from grantha_extractor.headers.fields import stated_in
 from grantha_extractor.roles.signs import serial_in
 
 _FOLIO = re.compile(r"\W*(?:page\s*)?(?:\d{1,5}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)?[^\w.)]*", re.IGNORECASE)
@@ -18,13 +18,13 @@ _ENTRY = re.compile(r"(?:\. ?\. ?\.|[^\W\d_]\S{0,2},?\s)\s*\d{1,4}(?:[,–-] ?\d
 _ENDS = (0, 1, slice(1, None)), (-1, -2, slice(-1))
 """For the head and the foot: the outermost row, the one next to it, and the rows without the outermost."""
 _MARGIN = 0.12
-"""Of the page's height, at the top and at the foot."""
+"""The share of the page's height, at the top and at the foot, in which a running head may stand."""
 
 
 class PageBody(NamedTuple):
     rows: list[Row]
     footnotes: dict[str, str]
-    """By sign."""
+    """Each footnote's text by its sign, such as `1` or `†`."""
 
 
 def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) -> PageBody:
@@ -42,7 +42,7 @@ def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) 
 
 
 def is_listing(rows: list[Row]) -> bool:
-    """Contents or an index: most rows end in a page number."""
+    """Whether the rows are a table of contents or an index, in which most rows end in a page number."""
     numbered = [row for row in rows if row.text[-1].isdigit()]
     if len(numbered) <= max(2, half := len(rows) // 2):
         return False
@@ -68,13 +68,13 @@ def _is_furniture(
         or serial_in(row.text)
     ):
         return False
-    if is_at_head and inner and (fields_of(inner.text) or _words(inner) == _words(row)):
+    if is_at_head and inner and (stated_in(inner.text).values or _words(inner) == _words(row)):
         return False  # a title, which the next composition may share
     return any(
         abs(other.baseline - row.baseline) < row.size / 2 and _words(other) == _words(row)
         for near in neighbours()
         for other in near.rows[:2] + near.rows[-2:]
-    ) or (len(row.cells) > 1 and row.cells[-1].text.isdigit() and not fields_of(row.text))
+    ) or (len(row.cells) > 1 and row.cells[-1].text.isdigit() and not stated_in(row.text).values)
 
 
 def _words(row: Row) -> str:
@@ -82,7 +82,7 @@ def _words(row: Row) -> str:
 
 
 def _without_footnotes(rows: list[Row]) -> PageBody:
-    """The notes are the rows in smaller type, at the foot, from the first that opens with a mark's sign."""
+    """Splits off the footnotes: the last rows in smaller type, from the first that opens with a sign."""
     if not (marked := [row for row in rows if row.marks]):
         return PageBody(rows, {})
     called = {mark.sign: row.size for row in marked for mark in row.marks if mark.lemma}

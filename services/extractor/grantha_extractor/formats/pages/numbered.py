@@ -46,13 +46,9 @@ def _parts(row: Row) -> Iterator[str]:
         yield from filter(None, [text] if states_field(text) else _PARTING.split(text))
 
 
-def _label_of(text: str) -> str | None:
-    name, _, last = text.rpartition(" ")
-    return _LABELS.get(sound(last)) if name and name.count(" ") < 3 else None
-
-
 def _labelled(text: str) -> str | None:
-    if label := _label_of(text):
-        return f"{label}: {text.rpartition(' ')[0]}"
+    name, _, last = text.rpartition(" ")
+    if name and name.count(" ") < 3 and (label := _LABELS.get(sound(last))):
+        return f"{label}: {name}"
     lead, values = stated_in(text)
     return text if not lead and any(values.get(field) for field in ("raga", "tala")) else None

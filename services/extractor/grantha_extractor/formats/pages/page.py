@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 LONG_SIDE = 4200
-"""Of a page's image, in pixels. Scanners that write a pixel as a point make pages a yard high."""
+"""The most pixels on the long side of a page's image. Some scanners declare pages a yard high."""
 
 
 class Mark(NamedTuple):
@@ -34,7 +34,7 @@ class Row(NamedTuple):
     bold: bool = False
     marks: tuple[Mark, ...] = ()
     cells: tuple[Cell, ...] = ()
-    """Empty if the row is all one."""
+    """It is empty if no wide space parts the row."""
     ocr_confidence: float | None = None
     """From 0 to 1; None in a text layer."""
 

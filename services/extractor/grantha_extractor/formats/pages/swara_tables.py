@@ -32,7 +32,7 @@ class _Kind(Enum):
     SYLLABLES = auto()
     CUE = auto()
     SIGNS = auto()
-    """Gamakas, the tala's angas or a sangati's number."""
+    """A row of nothing but gamaka signs, the tala's angas or a sangati's number."""
 
 
 class Untabled(NamedTuple):
@@ -40,7 +40,7 @@ class Untabled(NamedTuple):
     had_copy: bool = False
     """The lyric is also set as verse, and its tables were left out."""
     is_rebuilt: bool = False
-    """The lyric is the tables' syllables."""
+    """The lyric was put together from the syllables in the tables."""
 
 
 def is_swara_row(text: str) -> bool:
@@ -105,7 +105,7 @@ def _is_lettered(swaras: Row | None) -> bool:
 
 
 def _has_verse(kinded: list[tuple[_Kind, Row]]) -> bool:
-    """Whether text follows a heading above the first table, or a row below the title has its words."""
+    """Whether the lyric is also printed as verse: under a heading above the tables, or in their words."""
     kinds = [kind for kind, _ in kinded]
     above = kinded[: kinds.index(_Kind.SYLLABLES)]
     headed = above[kinds.index(_Kind.HEADING) :] if _Kind.HEADING in kinds else []
@@ -118,6 +118,6 @@ def _has_verse(kinded: list[tuple[_Kind, Row]]) -> bool:
 
 
 def _joined(syllables: str) -> str:
-    """The spaces follow the tune and not the words, so none is kept."""
+    """Joins a row's syllables without spaces, since those follow the tune and not the words."""
     cue = _CUE.search(syllables)
     return _UNSUNG.sub("", syllables[: cue.start()]) + cue[0] if cue else _UNSUNG.sub("", syllables)

@@ -36,7 +36,7 @@ def names_in(row: Row) -> set[str]:
 
 
 def titles_in(rows: list[Row]) -> Iterator[Title]:
-    """Looks at this page alone, so that a selection of pages finds what a whole read does."""
+    """The titles on one page. No other page is looked at, so a selection finds what a whole read does."""
     resume = 0
     for at, row in enumerate(rows):
         if at >= resume and (not at or _is_set_apart(row, rows[at - 1])) and _could_be_title(row):
@@ -74,7 +74,7 @@ def _repeats(display: Row, heading: Row) -> bool:
 
 
 def _header_size(title: Row, below: list[Row], is_repeated: bool) -> int:
-    """How many rows of header follow the title; none if it is no title."""
+    """How many rows of header follow the title, or 0 if the row turns out to be no title."""
     is_numbered = bool(SERIAL.match(title.text))
     named: set[str] = set()
     plain = None
@@ -112,7 +112,7 @@ def _header_size(title: Row, below: list[Row], is_repeated: bool) -> int:
 
 
 def _is_nearer_title(row: Row, title: Row) -> bool:
-    """What stands above it is then the name of the book, or the end of the composition before."""
+    """Whether `row` is the better title. Then `title` is the book's name, or the end of the song before."""
     if SERIAL.match(row.text):
         return row.size >= title.size or not SERIAL.match(title.text)
     return row.size > _LARGER * title.size and not SERIAL.match(title.text)

@@ -1,4 +1,4 @@
-"""Browsers and LibreOffice spell out each cluster beside its glyphs, which a trace ignores.
+"""Reads the `ActualText` that browsers and LibreOffice store with a cluster, and that a trace ignores.
 
 PyMuPDF's own text extraction reads those spellings, but repeats and misplaces their last letters.
 """
@@ -11,7 +11,7 @@ from pymupdf import mupdf
 
 
 class _Listener(mupdf.FzDevice2):  # type: ignore[misc]
-    """Hears the same spans as a trace, in the same order, and notes the cluster that each belongs to."""
+    """Is given the same spans as a trace, in the same order, and notes the cluster that each belongs to."""
 
     def __init__(self) -> None:
         super().__init__()

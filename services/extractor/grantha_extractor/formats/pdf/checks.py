@@ -14,7 +14,7 @@ from grantha_extractor.formats.pages.swara_tables import is_swara_row
 from grantha_extractor.formats.pages.titles import titles_in
 
 _MOST_MALFORMED = 0.06
-"""Of a page's words. Typists slip too, but less than this."""
+"""The share of a page's words that may be malformed before its text layer is distrusted."""
 _SAMPLE_ROWS = _TABLE_ROWS = 8
 _AGREEMENT = 82
 _LEAST_OCR = 0.5
@@ -25,7 +25,7 @@ def is_indic(page: PrintedPage) -> bool:
 
 
 def is_illegible(page: PrintedPage) -> bool:
-    """It has many syllables that no script has, or is in a legacy font's code."""
+    """Whether the page has many syllables that no script has, or is in a legacy font's code."""
     if _malformed(page) > max(2, _MOST_MALFORMED * sum(len(row.text.split()) for row in page.rows)):
         return True
     coded = sum(is_font_code(row.text) for row in page.rows if script_of(row.text) == "latin")

@@ -1,4 +1,4 @@
-"""OCR of single rows of a PDF, to hold against its text layer."""
+"""Reads single rows of a PDF by OCR, so that they can be compared with its text layer."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from grantha_extractor.formats.scans.cleaning import dark_on_light
 
 _LANGUAGES = {"devanagari": "san", "tamil": "tam", "telugu": "tel", "kannada": "kan", "malayalam": "mal"}
 _PIXELS = 46
-"""To the size of a row's type."""
+"""Each clipping is scaled so that its type is this many pixels high."""
 _STEP, _WIDEST = 3 * _PIXELS, 4000
 _ROWS_AT_ONCE = 25
 _LEAST_CONFIDENCE = 0.5

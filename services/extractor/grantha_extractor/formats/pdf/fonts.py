@@ -19,7 +19,7 @@ class Font:
 
     @cached_property
     def velthuis(self) -> list[str] | None:
-        """Text by glyph id. Id -1, which goes on with the glyph before it, has none."""
+        """A Velthuis font's text by glyph id. The last entry is empty, for id -1, which continues a glyph."""
         if self._kind not in ("pfa", "pfb", "cff"):
             return None
         try:
@@ -45,7 +45,7 @@ class Font:
 
 
 class Fonts:
-    """Finds a font by a span's name for it, which in merged files means one font only within a page."""
+    """Finds a font by the name that a span gives. In a merged file a name is unique only within a page."""
 
     def __init__(self, pdf: pymupdf.Document) -> None:
         pymupdf.TOOLS.set_subset_fontnames(True)  # two subsets of a font number their glyphs differently
@@ -71,7 +71,7 @@ class Fonts:
         return font.shaped if font else {}
 
     def _of_page(self, page: pymupdf.Page) -> dict[str, Font]:
-        """Listing a page's fonts costs a third as much as tracing it, and most pages repeat a list."""
+        """The page's fonts by name. Listing them is slow, so pages with the same resources share a list."""
         if self._page[0] != page.number:
             own = mupdf.pdf_resolve_indirect(mupdf.pdf_page_resources(mupdf.pdf_page_from_fz_page(page.this)))
             fonts = self._take_listed(own)

@@ -48,7 +48,7 @@ _NASAL_BEFORE_SIGN = re.compile(f"([ँं])([{_VOWEL_SIGNS}]+)")
 
 
 def in_logical_order(page: str) -> str:
-    """A page's text in NFC. It is judged whole, since one word seldom shows which order it is in."""
+    """A page's text in spelling order and NFC. The order is judged by the page, as a word seldom shows it."""
     if _INDIC.search(page):
         unborne = len(_AFTER_NO_CONSONANT.findall(page))
         is_as_drawn = unborne and unborne > len(_BEFORE_NO_CONSONANT.findall(page))

@@ -15,7 +15,7 @@ _STAND_IN = re.compile(f"[{chr(FIRST_STAND_IN)}-\U000ffffd]")
 _SYLLABLE = re.compile("[\u0900-\u0d7f]{1,7}")
 _ROWS_FOR_EACH, _MOST_ROWS = 5, 600
 _SURENESS = 0.9
-"""Of a row with a learnt glyph. It counts as read by OCR, so it is never approved without a person."""
+"""The confidence in a row with a learnt glyph. It counts as read by OCR, so a person must approve it."""
 
 
 class LostGlyphs:

@@ -25,15 +25,13 @@ if TYPE_CHECKING:
     from grantha_extractor.formats.scans.queue import ScanQueue
 
 _BATCH = 48
-"""Pages, or passages, that each step takes at a time. One by one they cost a third more, in cache misses."""
+"""How many pages, or passages, each step takes at a time. One by one they take a third longer."""
 _DPI = 300
 _FIRST_PAGES, _SPREAD_PAGES = 10, 4
 
 
-def read_pdf(
-    document: Document, settings: ExtractorSettings, *, is_typeset: bool = False
-) -> Iterator[Passage]:
-    """If it `is_typeset` in a known way, its layout shows its titles, and its text layer is trusted."""
+def read_pdf(document: Document, settings: ExtractorSettings, *, is_typeset: bool) -> Iterator[Passage]:
+    """`is_typeset` says that the source's layout is known, so that its titles and text layer are trusted."""
     pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
     try:
         with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
@@ -113,7 +111,7 @@ class _PdfBook:
 
 
 class _CheckedBook(_PdfBook):
-    """An Indic text layer is mended where it has lost glyphs, and gives way where OCR reads better."""
+    """A PDF of unknown make. An Indic text layer's lost glyphs are mended, or OCR is used if it is better."""
 
     def page(self, number: int) -> PrintedPage:
         layer = self._layer(number)
@@ -142,7 +140,7 @@ class _CheckedBook(_PdfBook):
 
     @cached_property
     def _misleads(self) -> bool:
-        """A font's map may be wrong and still give syllables, which only a look at the print can tell."""
+        """Whether OCR of a few rows disagrees with the text layer, as when a font's map is wrong."""
         pages = [page for n in self._selected if (page := self._layer(n)) and checks.is_indic(page)]
         sample = checks.sample_of(pages)
         return bool(sample) and checks.disagree(sample, self._seen(sample))
@@ -154,7 +152,7 @@ class _CheckedBook(_PdfBook):
 
 
 def _dpi(images: list[dict[str, float]], page: pymupdf.Rect) -> float:
-    """A scan's own resolution, since resampling would smear its specks into blots."""
+    """The resolution to render at. A scan keeps its own, as resampling would smear its specks into blots."""
     for image in images:
         area = abs(pymupdf.Rect(image["bbox"]))
         if area > abs(page) / 2:

@@ -67,7 +67,7 @@ def _columns(runs: list[Run]) -> Iterator[list[Run]]:
 
 
 def _is_running_text(runs: list[Run]) -> bool:
-    """Unlike the cells of a table, which are few or short."""
+    """Whether the runs are a column of text, and not the cells of a table, which are few or short."""
     rows = len({run.baseline for run in runs})
     return rows >= _LEAST_COLUMN_ROWS and sum(len(run.letters) for run in runs) >= 6 * len(runs)
 

@@ -47,7 +47,7 @@ _Accent = tuple[str, float, float, float]
 
 
 def runs_of(spans: Iterable[Span]) -> list[Run]:
-    """In the order of drawing. An accent is drawn just before or just after the letter that it overlaps.
+    """The runs in the order of drawing. An accent is drawn just before or after the letter it overlaps.
 
     This loop sees every glyph of a book, so a glyph that follows on plainly meets few tests.
     """

@@ -21,7 +21,7 @@ _MARKS = {REPHA: re.compile("र्|reph"), "ं": re.compile("ं|anusvara"), "
 
 class _Substitution(NamedTuple):
     features: set[str]
-    """None, for a lookup that other lookups call in context."""
+    """It is empty for a lookup that only other lookups call, in context."""
     sources: Sequence[str]
     glyph: str
 
@@ -42,7 +42,7 @@ def glyph_texts(program: bytes) -> dict[int, str]:
 
 
 def _derived(letters: dict[str, str], substitutions: list[_Substitution]) -> dict[str, str]:
-    """What a feature makes comes first: a lookup that is called in context may swap unrelated marks."""
+    """The text of every glyph that substitutions make. Contextual lookups go last, as they may mislead."""
     texts = dict(letters)
     sure = [each for each in substitutions if each.features or letters.keys().isdisjoint(each.sources)]
     for tier in sure, substitutions:

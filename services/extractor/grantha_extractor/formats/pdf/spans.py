@@ -28,7 +28,7 @@ class Span(NamedTuple):
 
 
 def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get_texttrace) -> list[Span]:
-    """Invisible text is left out: it is some other program's OCR, and must not pass for print."""
+    """Invisible text is left out, because it is another program's OCR and must not pass for print."""
     spans = []
     tables: dict[str, list[str] | None] = {}
     may_be_spelt = tracer is not spelt_traces

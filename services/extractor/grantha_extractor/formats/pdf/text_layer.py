@@ -21,7 +21,7 @@ _STAMP = 80
 
 
 def printed_page(page: pymupdf.Page, fonts: Fonts) -> PrintedPage | None:
-    """None if the layer is empty or more than half garbled."""
+    """The page as its text layer gives it, or None if the layer is empty or more than half garbled."""
     return printed_pages([page], fonts)[0]
 
 

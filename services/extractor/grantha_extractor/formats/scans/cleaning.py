@@ -9,14 +9,14 @@ _LEAST_INK = 150
 _MOST_SKEW = 10
 """In degrees."""
 _SAMPLE = 40_000
-"""Of ink pixels, by which the skew is judged."""
+"""The number of ink pixels by which the skew is judged."""
 _DARKER = [round(255 * (shade / 255) ** 3) for shade in range(256)]
-"""Keeps hairlines and the dot of an anusvara above Tesseract's threshold."""
+"""A curve that darkens greys, so that Tesseract keeps hairlines and the dot of an anusvara."""
 _DARK_PAPER = 80
 
 
 def cleaned(image: Image.Image) -> Image.Image | None:
-    """Takes a grey image. None if the page is blank."""
+    """The grey image, cleaned and levelled, or None if the page is blank."""
     image = _on_white_paper(_without_specks(image))
     ys, xs = np.nonzero(np.asarray(image) < _INK)
     if len(xs) < _LEAST_INK:
@@ -62,5 +62,5 @@ def _skew(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> float:
 
 
 def dark_on_light(grey: Image.Image) -> Image.Image:
-    """Slides and covers are often printed the other way."""
+    """Inverts an image of light text on a dark ground, as slides and covers often are."""
     return ImageOps.invert(grey) if ImageStat.Stat(grey).median[0] < _DARK_PAPER else grey

@@ -15,12 +15,10 @@ from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.text.lines import Passage
 
 _SMALL_SIDE = 1200
-"""In pixels. The letters of a smaller image, such as a screenshot, are too small for Tesseract."""
+"""An image whose long side has fewer pixels is doubled, as its letters are too small for Tesseract."""
 
 
-def read_image(
-    document: Document, settings: ExtractorSettings, *, is_typeset: bool = False
-) -> Iterator[Passage]:
+def read_image(document: Document, settings: ExtractorSettings, *, is_typeset: bool) -> Iterator[Passage]:
     Image.MAX_IMAGE_PIXELS = None  # our own limit is checked before any pixel is decoded
     try:
         with Image.open(io.BytesIO(document.data), formats=["PNG", "JPEG", "TIFF"]) as image:
@@ -59,17 +57,14 @@ def _grey(frame: Image.Image) -> Image.Image:
     if frame.mode.startswith("I"):
         return frame.convert("I").point(lambda shade: shade / 257).convert("L")
     if frame.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA")).convert(
-            "L"
-        )
+        frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
     return frame.convert("L")
 
 
 def _at_reading_size(grey: Image.Image, dpi: tuple[float, float] | None) -> Image.Image:
     side = max(grey.size)
     scale = 2 if side < _SMALL_SIDE else min(1, LONG_SIDE / side)
-    tallness = (
-        float(dpi[0] / dpi[1]) if dpi and 1 < dpi[1] < dpi[0] < 3 * dpi[1] else 1
-    )  # a fax's pixels are oblong
+    # A fax has fewer pixels to the inch down the page than across it.
+    tallness = float(dpi[0] / dpi[1]) if dpi and 1 < dpi[1] < dpi[0] < 3 * dpi[1] else 1
     size = max(1, round(grey.width * scale)), max(1, round(grey.height * scale * tallness))
     return grey.resize(size, Image.Resampling.LANCZOS)

@@ -9,11 +9,11 @@ from grantha_extractor.formats.scans.cleaning import inked_bands
 _INK = 160
 _LEAST_LINES = 5
 _LEAST_GUTTER = 0.02
-"""Of the page's width."""
+"""The least space between two columns, as a share of the page's width."""
 
 
 def lies_on_its_side(image: Image.Image) -> bool:
-    """Across its lines a page is striped, ink and paper by turns. Along them it is not."""
+    """Whether the lines run down the image, which shows in stripes of ink and paper from left to right."""
     ink = np.asarray(image.reduce(2)) < _INK
     return _stripes(ink.sum(axis=0)) > 1.5 * _stripes(ink.sum(axis=1))
 
@@ -61,7 +61,7 @@ def _gutter(ink: NDArray[np.bool_]) -> int | None:
 
 
 def _are_columns(left: Image.Image, right: Image.Image) -> bool:
-    """Unlike labels before their values, or cues after their lines, each side is a text of its own."""
+    """Whether each side is a text of its own, unlike labels before their values or cues after their lines."""
     inks = [int((np.asarray(side) < _INK).sum()) for side in (left, right)]
     lines = min(len(inked_bands(side)) for side in (left, right))
     return lines >= _LEAST_LINES and min(inks) > max(inks) / 3

@@ -13,7 +13,7 @@ from grantha_extractor.formats.scans.tesseract import LANGUAGES
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _SCOUTS = 3
-"""A book in any script may open with pages in English."""
+"""The most pages that are read first to find the book's script, as a book may open with English pages."""
 
 
 class ScanQueue:
@@ -39,7 +39,7 @@ class ScanQueue:
         return page
 
     def _start(self, number: int) -> Future[PrintedPage] | None:
-        """The first pages find the book's script, which every other then tries first, whatever its turn."""
+        """Starts a page's OCR. The first pages are read alone, to find the script that the rest try first."""
         if not (image := self._image_of(number)):
             return None
         if self._scouted >= _SCOUTS or self._scout.language != LANGUAGES[0]:

@@ -13,20 +13,20 @@ from grantha_extractor.formats.scans.slips import is_ornament, row_of
 from grantha_extractor.formats.scans.tesseract import LANGUAGES, SeenLine, recognise
 
 _CONVINCING = dict.fromkeys(LANGUAGES, 0.6) | {"san": 0.4}
-"""A confidence that the language does not reach on another script. Sanskrit's long words score low."""
+"""For each language, a confidence that it never reaches on another script. Sanskrit's words score low."""
 _SURELY_UPRIGHT = 0.75
 _DOUBTFUL_LINE = 0.6
 _CLEAR_GAIN = 0.2
 _PAGE_WIDTH = 612
-"""Points. An image has no size of its own, so it is taken for a page of Letter's width."""
+"""In points. An image has no size of its own, so it is taken to be as wide as US Letter paper."""
 
 
 class Scanner:
-    """Tesseract's own script detection gives up on a page of a few lines, so languages compete instead."""
+    """Tries each language in turn, because Tesseract's own script detection gives up on a short page."""
 
     def __init__(self, language: str = LANGUAGES[0]) -> None:
         self.language = language
-        """The one that read the last page, and is tried first."""
+        """The language that read the last page, which is tried first on the next."""
 
     def read(self, grey: Image.Image, number: int) -> PrintedPage:
         image, lines = self._upright(dark_on_light(grey))
@@ -38,7 +38,7 @@ class Scanner:
         return PrintedPage(number, _PAGE_WIDTH, height * scale, [row for row in rows if row.text])
 
     def _upright(self, grey: Image.Image) -> tuple[Image.Image | None, list[SeenLine]]:
-        """Tesseract reads a page on its side well enough to pass, but out of order. So that comes first."""
+        """The upright page and its lines. Unturned, a sideways page would be read out of order."""
         if not (image := cleaned(grey)):
             return None, []
         turns = [90, 270] if lies_on_its_side(image) else [0, 180]
@@ -71,7 +71,7 @@ class Scanner:
         return readings[self.language]
 
     def _missed(self, image: Image.Image, lines: list[SeenLine]) -> Iterator[SeenLine]:
-        """Tesseract now and then takes a short line, such as a heading, for noise."""
+        """Reads the inked bands that Tesseract skipped. It may take a short heading for noise."""
         size = median(line.size for line in lines)
         for top, bottom in inked_bands(image):
             is_read = any(top < line.baseline and line.baseline - line.size < bottom for line in lines)
@@ -79,7 +79,7 @@ class Scanner:
                 yield from _read_band(image, top - size / 3, bottom + size / 3, self.language)
 
     def _with_other_scripts(self, image: Image.Image, lines: list[SeenLine]) -> list[SeenLine]:
-        """An English header often stands above a lyric in another script."""
+        """Tries other languages on doubtful lines, as an English header may top an Indic lyric."""
         doubtful = [
             line for line in lines if line.confidence < _DOUBTFUL_LINE and not is_ornament(line, image.width)
         ]

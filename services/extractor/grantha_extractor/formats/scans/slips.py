@@ -1,4 +1,4 @@
-"""A line that Tesseract saw, as a row, with the slips undone that can only be slips."""
+"""Makes a row of a line that Tesseract saw, and corrects the misreadings that can't have been printed."""
 
 import re
 from itertools import pairwise
@@ -10,9 +10,9 @@ from grantha_extractor.formats.scans.tesseract import SeenLine, Word
 _VIRAMAS = "\u094d\u0bcd\u0c4d\u0ccd\u0d4d"
 _CHILLUS = {"ണ": "ൺ", "ന": "ൻ", "ര": "ർ", "ല": "ൽ", "ള": "ൾ"}
 _PRINTED_FOR_SEEN = {
-    # Its Sanskrit model seldom saw ळ, and writes clusters that the language doesn't have.
+    # Tesseract's Sanskrit model seldom saw ळ, and writes clusters that the language doesn't have.
     "[वकचद]्[टठ]|[वकद]्छ": "ळ",
-    # So the label after a raga's can only be the tala's.
+    # It garbles the ळ of ताळं too, but a label in ता that follows the raga's can only be the tala's.
     r"^(रागं?[:ः].*\s)ता\S{1,5}?[:ः]": r"\1ताळं:",
     # An anusvara looks like a zero in Telugu and in Kannada.
     "(?<=[అ-ౌ])[౦0]": "ం",
@@ -20,19 +20,19 @@ _PRINTED_FOR_SEEN = {
     # An m with a dot over it looks like "rh", and at a label's end like any strokes.
     r"(?<=[aiu])rh(?=[sv]|\b)": "m",
     r"\b(raga|ta[l|]a)[hmnr]{1,3}(?=:)": r"\1m",
-    # It ends a word's last consonant with a non-joiner, and spells a chillu the old way.
+    # Tesseract ends a word's last consonant with a non-joiner, and spells a chillu the old way.
     rf"(?<=[{_VIRAMAS}])\u200c(?!\w)": "",
     **{f"{letter}്\u200d": chillu for letter, chillu in _CHILLUS.items()},
 }
 _SLIPS = [(re.compile(seen), printed) for seen, printed in _PRINTED_FOR_SEEN.items()]
 _CELL_GAP = 1.0
-"""In line heights."""
+"""The least space between two cells of a row, in line heights."""
 _SPECK = re.compile(r"[^\w()\[\]:।॥\u0900-\u0d7f–—-]{1,2}")
 _ORNAMENT = "* * *"
 
 
 def row_of(line: SeenLine, page: int, scale: float, page_width: int) -> Row:
-    """`scale` is in points a pixel."""
+    """The line as a row. `scale` is the number of points in one pixel."""
     words = _without_specks(line)
     cells = tuple(
         Cell(_text(each), each[0].left * scale, each[-1].right * scale) for each in _cells(words, line)
@@ -50,7 +50,7 @@ def row_of(line: SeenLine, page: int, scale: float, page_width: int) -> Row:
 
 
 def is_ornament(line: SeenLine, page_width: int) -> bool:
-    """A centred row of small marks that read as nothing."""
+    """Whether the line is a centred row of small marks that read as nothing, such as `* * *`."""
     left, right = line.words[0].left, line.words[-1].right
     is_centred = abs(left + right - page_width) < 0.15 * page_width and left > 0.25 * page_width
     are_marks = len(line.words) > 2 and all(len(word.text) <= 5 for word in line.words)
@@ -67,7 +67,7 @@ def _cells(words: list[Word], line: SeenLine) -> list[list[Word]]:
 
 
 def _without_specks(line: SeenLine) -> list[Word]:
-    """Dirt beside a line reads as a stop or a stroke."""
+    """The line's words, without the stops and strokes that dirt at either end was read as."""
     words = list(line.words)
     for end in (0, -1):
         while len(words) > 1 and _SPECK.fullmatch(words[end].text):
