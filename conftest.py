@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -24,6 +25,11 @@ WATCHING_PROCESSES = {"test_sandbox", "test_large_imports"}
 # Otherwise every process that a test starts would compile the changed source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+
+def pytest_collection_finish():
+    """The test modules import nearly everything. Unless it is frozen, the collector keeps walking it."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")
