@@ -18,7 +18,7 @@ from grantha_runtime.store.waiting import Stalled
 
 
 def explained(error: Exception) -> tuple[int, str] | None:
-    """None for one that no user can mend, which keeps its traceback."""
+    """The exit code and the message, or None for a bug, which should keep its traceback."""
     match error:
         case Stalled() | ServiceFailed() | UnreadableEvent() | BlobDamaged():
             return 1, str(error)

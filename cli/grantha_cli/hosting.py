@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from threading import Event as Flag, Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from grantha_application.deployment import Deployment
 from grantha_application.replay import dry_run
@@ -20,9 +22,14 @@ if TYPE_CHECKING:
     from grantha_desk.access import User
     from grantha_desk.settings import DeskSettings
 
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help="Default: 8080. 0 takes a free one.")]
+
 
 def until_signalled(seconds: float) -> Flag:
-    """Work still in hand so long after a signal is given back: its locks and transactions end with us."""
+    """A flag that a signal sets. If the process still runs `seconds` later, it exits at once.
+
+    Its locks and transactions end with it, so another replica takes over the unfinished work.
+    """
     signalled, stop = Flag(), Flag()
 
     def give_back() -> None:
@@ -40,9 +47,9 @@ def until_signalled(seconds: float) -> Flag:
 
 @contextmanager
 def desk_beside(store: Store, settings: "DeskSettings", users: Sequence["User"], stop: Flag) -> Iterator[int]:
-    """The pages, the API and the nightly schedule. Gives the port."""
+    """Runs the pages, the API and the nightly schedule during the block. Gives the port."""
     from grantha_desk.nightly import keep_schedule
-    from grantha_desk.serving import serving  # FastAPI is slow to import
+    from grantha_desk.serving import serving  # only the curator's image has the desk's libraries
 
     store.service(service_class("curator"))
     store.service(service_class("projector"))
@@ -54,6 +61,6 @@ def desk_beside(store: Store, settings: "DeskSettings", users: Sequence["User"],
 
 
 def address_of(host: str, port: int) -> str:
-    """At which a browser on this machine reaches what listens there."""
+    """The URL at which a browser on this machine reaches a server on this host and port."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"

@@ -2,12 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Annotated
+
+import typer
 
 from grantha_catalogue.reports.impact import Impact
 from grantha_cli.sheet import difference_lines
+from grantha_cli.terminal import complain, say
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Change nothing; show what would change.")]
+ImpactAsJson = Annotated[bool, typer.Option("--json", help="Print the impact as JSON.")]
 
 
-def impact_lines(impact: Impact) -> Iterator[str]:
+def show_impact(impact: Impact, as_json: bool) -> None:
+    if as_json:
+        print(impact.model_dump_json(indent=2))
+    else:
+        say(*_lines(impact))
+    for failure in impact.failures:
+        complain(failure)
+
+
+def _lines(impact: Impact) -> Iterator[str]:
     for krithi in impact.krithis:
         marks = {
             "published": krithi.published,

@@ -3,13 +3,10 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from grantha_cli.terminal import complain
+from grantha_extractor.explanation import Explained
 from grantha_extractor.formats.progress import listening
-
-if TYPE_CHECKING:
-    from grantha_extractor.explanation import Explained
 
 _SECONDS_BETWEEN = 3
 
@@ -28,7 +25,7 @@ def ocr_progress(name: str) -> Iterator[None]:
         yield
 
 
-def explanation(name: str, readings: Sequence["Explained"]) -> Iterator[str]:
+def explanation(name: str, readings: Sequence[Explained]) -> Iterator[str]:
     for record, lines in readings:
         if record:
             where = f", page {record.page_range}" if record.page_range else ""

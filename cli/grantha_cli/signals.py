@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 
 def on_termination(end: Callable[[int], object]) -> None:
-    """`end` gets the signal's number. Under `nohup`, SIGHUP stays ignored."""
+    """Calls `end` with the signal's number. Under `nohup`, SIGHUP stays ignored."""
 
     def hung_up(number: int, _: object) -> None:
         # A closing terminal sends it twice, and the second must not cut the cleaning up short.

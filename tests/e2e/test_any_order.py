@@ -17,7 +17,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from grantha_application.requests.decisions import decision_on, judgements, unmerging
 from grantha_application.services import all_services
 from grantha_carnatic.documents.sources import packaged_rules
-from grantha_catalogue.exports.lines import all_lines, canon_lines
+from grantha_catalogue.exports.lines import all_lines, entry_line
+from grantha_catalogue.queries.canon import everything
 from grantha_catalogue.queries.catalogue import NotFound
 from grantha_contracts.events.canon import CanonEvent, CanonPublished, CanonRedirected
 from grantha_contracts.events.fetching import ImportRequested
@@ -141,7 +142,7 @@ class Curating(RuleBasedStateMachine):
         return [[witness.id for witness in each.proposal.composition.witnesses] for each in krithis]
 
     def export(self):
-        lines = map(json.loads, canon_lines(self.catalogue))
+        lines = map(json.loads, map(entry_line, everything(self.catalogue)))
         return [
             {key: line[key] for key in line.keys() - {"revision", "publishedAt", "approval"}}
             for line in lines
@@ -259,9 +260,9 @@ class Curating(RuleBasedStateMachine):
 
     @rule()
     def rebuild(self):
-        before = [*all_lines(self.catalogue), *canon_lines(self.catalogue)]
+        before = [*all_lines(self.catalogue), *map(entry_line, everything(self.catalogue))]
         rebuild_all(self.store, self.stepper.kinds)
-        assert [*all_lines(self.catalogue), *canon_lines(self.catalogue)] == before
+        assert [*all_lines(self.catalogue), *map(entry_line, everything(self.catalogue))] == before
         again = self.stepper.carry_out([ReplayRequested(service="curator", signature=signature())])
         assert not any(isinstance(each, CanonEvent | StandingEvent) for each in again)
 

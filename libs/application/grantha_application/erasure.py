@@ -1,8 +1,8 @@
 """The log without the text of some retracted documents.
 
-A krithi that they attested keeps its state of today and loses its past, but for the canon's revisions that
-don't cite them. Of each erased file only the checksum stays, by which it is refused if it comes again.
-Nothing else is touched.
+A krithi that such a document attested keeps its present state and loses its history, except for those
+revisions in the canon that don't cite the document. Only the checksum of an erased file stays, so that the
+file is refused if it is imported again. Nothing else is touched.
 """
 
 import re
@@ -31,20 +31,20 @@ from grantha_runtime.log import Message
 from grantha_runtime.storage.blobs import BlobDamaged, Blobs
 
 _ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_SHORTEST_LINE = 12  # a shorter one may be anyone's
+_SHORTEST_LINE = 12  # a shorter line may occur in any source
 _OF_A_DOCUMENT = ImportRequested, KrithiExtracted, ExtractionCompleted, ExtractionFailed
 
 
 class Erasure:
     def __init__(self, ids: Collection[str], log: Iterable[Message], blobs: Blobs) -> None:
-        """`ids` are the documents' and their witnesses'. `log` has the votes and the reviews."""
+        """`ids` are those of the documents to erase and of their witnesses. `log` has votes and reviews."""
         self._ids, self._blobs = {each.encode() for each in ids}, blobs
         self._krithis: set[str] = set()
         self._theirs: dict[str, set[str]] = defaultdict(set)
         self._others: dict[str, set[str]] = defaultdict(set)
         self._meanings: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
-        """By krithi, and by whether they are to be erased."""
-        self._last_standing: dict[str, int] = {}
+        """The texts of meanings, by krithi and then by whether their source is to be erased."""
+        self._last_version: dict[str, int] = {}
         for message in log:
             data = parse_event(message.value).data
             if self._rests_on_them(data, message.value):
@@ -52,7 +52,7 @@ class Erasure:
             if isinstance(data, StructureVoted):
                 self._sort_lines(data.key, data.proposal.composition)
             if isinstance(data, StandingEvent):
-                self._last_standing[data.key] = max(data.version, self._last_standing.get(data.key, 0))
+                self._last_version[data.key] = max(data.version, self._last_version.get(data.key, 0))
 
     def __call__(self, message: Message) -> Message:
         if message.topic == "receipts":
@@ -67,7 +67,7 @@ class Erasure:
         )
 
     def _rests_on_them(self, data: Payload, message: bytes) -> bool:
-        """To name one as a possible duplicate is not to."""
+        """Whether the event draws on an erased witness. Naming one as a possible duplicate is harmless."""
         match data:
             case _ if not self._cites(message):
                 return False
@@ -92,7 +92,7 @@ class Erasure:
                 self._others[krithi_id].add(" ".join(_lines(variant)))
 
     def _repeats_them(self, krithi_id: str, record: Composition | None) -> bool:
-        """Whether a curator's edit has put a line or a meaning there that only they gave."""
+        """Whether a curator's edit repeats a line or a meaning that only the erased documents gave."""
         meanings = self._meanings[krithi_id]
         theirs = meanings[True] - meanings[False]
         corrected = (each.text for each in record.meanings if each.attribution.curator) if record else ()
@@ -112,7 +112,7 @@ class Erasure:
                     krithi_id=data.krithi_id, revision=data.revision, reason="it was erased"
                 )
             case StandingEvent() if is_touched:
-                is_last = data.version == self._last_standing[data.key]
+                is_last = data.version == self._last_version[data.key]
                 return (
                     data.but(standing=self._cleared(data.key, data.standing), decision=None)
                     if is_last
@@ -132,7 +132,7 @@ class Erasure:
         return None if cites and has_text else data
 
     def _cleared(self, krithi_id: str, standing: Standing) -> Standing:
-        """Edits of words that are gone go with them, and so does what was kept for an undoing."""
+        """The review status without edits of erased words, and without erased text that an undo would use."""
         if self._is_citing(standing.accepted):
             raise Misconfigured(
                 f"Krithi {krithi_id} still rests on what is to be erased. Decide its review first."
@@ -155,12 +155,12 @@ class Erasure:
             review=review,
             enrichment=None if self._is_citing(standing.enrichment) else standing.enrichment,
             before_retraction=None,
-            before_merge=standing.before_merge and self._footing(standing.before_merge),
-            absorptions=tuple(each.but(before=self._footing(each.before)) for each in standing.absorptions),
+            before_merge=standing.before_merge and self._uncited(standing.before_merge),
+            absorptions=tuple(each.but(before=self._uncited(each.before)) for each in standing.absorptions),
         )
 
-    def _footing(self, footing: Footing) -> Footing:
-        return Footing(state="in_review") if self._is_citing(footing) else footing
+    def _uncited(self, earlier: Footing) -> Footing:
+        return Footing(state="in_review") if self._is_citing(earlier) else earlier
 
     def _holds_text(self, letter: EventDeadLettered | RetryRequested) -> bool:
         try:

@@ -19,7 +19,7 @@ _ONE_AT_A_TIME = Lock()
 
 
 def explained(catalogue: Catalogue, blobs: Blobs, witness_id: str) -> Sequence[ExplainedLine]:
-    """Each of its lines with its role, as today's readers read the stored document. Raises Unreadable."""
+    """Reads the witness's stored document again, and gives each line with its role. Raises Unreadable."""
     record = catalogue.record(witness_id)
     fetch = documents.fetch_of(catalogue, record.checksum, witness_id)
     document = Document(

@@ -4,5 +4,5 @@ from pathlib import Path
 
 
 def uri_of(path: Path) -> str:
-    """A link keeps its own name, since that is the name that people know it by."""
+    """A symbolic link keeps its own name, not its target's, since people know it by that name."""
     return (path.parent.resolve() / path.name).as_uri()

@@ -25,7 +25,7 @@ from grantha_runtime.store.opening import Store
 def reporting_interruption(
     store: Store, payloads: Sequence[Payload], correlation_id: str, advice: str = ""
 ) -> Iterator[None]:
-    """The `advice` is given if there is something to go on with."""
+    """If the block is interrupted, says whether the request was recorded. If it was, adds the `advice`."""
     with store.connect() as db:
         since = last_request_time(db)
     try:

@@ -24,7 +24,7 @@ from grantha_runtime.store.opening import Store, open_store
 from grantha_runtime.telemetry.logs import logger
 
 _MOST_REHEARSED = 50
-"""Documents. More would keep too many of the live rows locked for too long."""
+"""The most documents for a dry run on the live tables. More would lock their rows for too long."""
 
 
 def replay(deployed: Deployment, request: Payload | Sequence[Payload]) -> Impact:
@@ -43,7 +43,7 @@ def dry_run(deployed: Deployment, request: Payload | Sequence[Payload], skip: Se
     if _is_small(payloads):
         try:
             return _rehearsed(deployed.store, services, payloads)
-        except Exception as error:  # the copy meets a fault as the services would, and reports it
+        except Exception as error:  # the slower dry run on a copy reports a fault as the services would
             logger().info("the dry run needs a copy of the log", cause=repr(error))
     return _on_a_copy(deployed, services, payloads, skip)
 

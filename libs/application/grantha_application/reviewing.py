@@ -1,4 +1,4 @@
-"""What the curator service would say, for a front that wants to know before it asks."""
+"""The curator service's own checks, so that the desk can foresee a refusal before it submits a decision."""
 
 from grantha_curator.approval import obstacles_to_publishing
 from grantha_curator.service import refusal_of

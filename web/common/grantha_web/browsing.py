@@ -14,7 +14,6 @@ from grantha_contracts.identity import NameKind
 from grantha_contracts.model import Model
 from grantha_contracts.standing import Assurance
 from grantha_web.inputs import Filters, Line
-from grantha_web.models import ReadModels
 
 Subject = Literal["raga", "tala", "composer", "deity", "temple", "tag", "source"]
 
@@ -43,24 +42,24 @@ class Counted(Model):
     krithis: int
 
 
-def found(models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str = "") -> Page[Hit]:
-    facets = _facets(models, catalogue, browsing, state)
+def found(catalogue: Catalogue, browsing: Browsing, state: str = "") -> Page[Hit]:
+    facets = _facets(catalogue, browsing, state)
     if browsing.q:
         return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit)
     page = listed(catalogue, facets, "title", browsing.offset, browsing.limit)
     return Page[Hit](**vars(page) | {"items": [Hit(**vars(each)) for each in page.items]})
 
 
-def _facets(models: ReadModels, catalogue: Catalogue, browsing: Browsing, state: str) -> list[str]:
+def _facets(catalogue: Catalogue, browsing: Browsing, state: str) -> list[str]:
     chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
     for kind in filter(chosen.get, get_args(NameKind)):
         with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
-            chosen[kind] = naming.known(models.reference(catalogue), kind, chosen[kind]).id
+            chosen[kind] = naming.known(catalogue.reference(), kind, chosen[kind]).id
     return [facet(name, value) for name, value in chosen.items() if value]
 
 
-def counted(models: ReadModels, catalogue: Catalogue, subject: str) -> list[Counted]:
-    reference, kind = models.reference(catalogue), subject.rpartition("/")[2]
+def counted(catalogue: Catalogue, subject: str) -> list[Counted]:
+    reference, kind = catalogue.reference(), subject.rpartition("/")[2]
     names = {entity.id: entity.name for entity in reference.entities(kind)}  # type: ignore[arg-type]
     return [
         Counted(value=value, name=names.get(value, value), krithis=krithis)

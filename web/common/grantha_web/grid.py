@@ -24,16 +24,16 @@ class GridLine(NamedTuple):
     is_pickup: bool
     flags: list[str]
     remark: str | None = None
-    """The row's, under its last line."""
+    """The row's remark, which only its last line carries."""
 
     def in_angas(self, angas: Sequence[int]) -> list[list[list[Note]]]:
-        """Beats past the end of the cycle are one more."""
+        """The beats grouped by anga. Any beats past the end of the cycle form one more group."""
         cuts = [0, *accumulate(angas), len(self.beats)]
         return [beats for start, end in pairwise(cuts) if (beats := self.beats[start:end])]
 
 
 def lines_of(notation: Notation) -> Iterator[GridLine]:
-    """A row that the one above runs into starts where that one stopped."""
+    """If a row ends in the middle of a cycle, the next row may start at that beat."""
     cycle, clock = sum(notation.angas) * notation.beat, 0.0
     for at, row in enumerate(notation.rows):
         flags = [flag.message for flag in notation.flags if flag.row == at]

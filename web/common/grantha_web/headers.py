@@ -1,4 +1,4 @@
-"""What every answer carries."""
+"""The security headers of every answer, and a warning about unknown query parameters."""
 
 from urllib.parse import quote
 
@@ -32,5 +32,5 @@ def guarded(request: Request, response: Response) -> Response:
 
 
 def _is_in_query(field: FieldInfo) -> bool:
-    """The fields of a model of filters say nothing of where they are."""
+    """A field of a filter model has no `in_`, and is always in the query."""
     return getattr(field, "in_", ParamTypes.query) == ParamTypes.query

@@ -29,13 +29,13 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 
 class Filters(Model):
-    """FastAPI reads the fields itself, and warns of a model that is built late."""
+    """The base of models for query parameters. FastAPI warns unless they are built at import."""
 
     model_config = ConfigDict(defer_build=False, use_attribute_docstrings=True)
 
 
 class Body(Filters):
-    """A misspelt field must not pass for one that was left out."""
+    """The base of request bodies. It refuses an unknown field, so a misspelt one is never just ignored."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=False)
 

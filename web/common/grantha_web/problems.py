@@ -45,7 +45,7 @@ class ProblemDetails(Model):
     differences: tuple[Difference, ...] = ()
     """For a stale decision: what has changed since the version that it names."""
     confirm: str | None = None
-    """The field to set to true, to do it all the same."""
+    """The field of the request to set to true, to go ahead in spite of this problem."""
     fields: dict[str, str] = Field(default_factory=dict)
     """What is wrong with each field of the request."""
 

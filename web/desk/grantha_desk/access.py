@@ -1,4 +1,4 @@
-"""Tokens and roles. A cookie is signed with its owner's token, so changing that ends it."""
+"""Tokens and roles. A cookie is signed with its owner's token, so a new token signs the owner out."""
 
 import hashlib
 import hmac

@@ -36,7 +36,7 @@ def page_image(data: bytes, number: int) -> bytes:
 def snapshot(data: bytes, content_type: str | None) -> tuple[bytes, str, str | None]:
     """The content, its media type, and a suffix if it is a file to download.
 
-    The response's policy is what makes a page inert. Stripping it makes it legible in a narrow frame.
+    The response's Content-Security-Policy keeps a page safe. Its markup is stripped only to make it legible.
     """
     if suffix := filetype.guess_extension(data):
         return data, "application/octet-stream", suffix

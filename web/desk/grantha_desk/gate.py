@@ -71,7 +71,7 @@ class Gate:
     def _admitted(self, request: Request, token: str | None) -> User | None:
         cookie = request.cookies.get(COOKIE, "")
         if user := holder_of(self.users, cookie) if token is None else bearer_of(self.users, token):
-            with request.app.state.desk.standings.connection() as db:
+            with request.app.state.desk.curator_pool.connection() as db:
                 if token is not None or sign_ins.is_live(db, cookie):
                     request.state.user, request.state.seen = user, moment_seen(db)
                     return user

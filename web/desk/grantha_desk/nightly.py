@@ -29,7 +29,7 @@ def keep_schedule(store: Store, hour: int, stop: Flag) -> None:
 def run_if_due(store: Store, hour: int, started: datetime, now: datetime) -> bool:
     """Once a night, whichever replica sees it first. A night that was missed is made up."""
     with store.connect("projector") as db:
-        # Another replica's run may be among what the read models have yet to hear.
+        # While the projector lags, another replica's run may not show in the read models yet.
         if not try_session_lock(db, "nightly") or "projector" in ledger.lag(db):
             return False
         last = operations.last_audit_by(Catalogue(db), _AUTHOR) or started

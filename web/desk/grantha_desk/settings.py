@@ -15,3 +15,7 @@ class DeskSettings(BaseSettings):
     http_port: int | None = Field(default=None, ge=0, le=65535)
     nightly: Literal["off"] | Annotated[int, Field(ge=0, le=23)] = 2
     """The hour, in UTC, of the audits and of re-harvesting what is due."""
+
+    def port_or_default(self, asked: int | None) -> int:
+        """The port that a command's --port names, or else the setting's, or else 8080."""
+        return next(each for each in (asked, self.http_port, 8080) if each is not None)

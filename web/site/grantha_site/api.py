@@ -21,7 +21,7 @@ from grantha_contracts.model import Model
 from grantha_site.records import current, past_revisions, revision_of
 from grantha_web.browsing import Browsing, found
 from grantha_web.inputs import PROBLEMS, Limit, Line, Offset, PathId
-from grantha_web.models import ReadModels, TheCanon, TheModels
+from grantha_web.models import TheCanon
 from grantha_web.problems import Problem
 
 router = APIRouter(prefix="/v1", tags=["canon"], responses=PROBLEMS)
@@ -45,7 +45,7 @@ class PublicRevision(Model):
     kind: str
     at: datetime
     differences: tuple[Difference, ...]
-    """From the publication before it."""
+    """What changed since the previous published revision."""
 
 
 class CanonChange(Model):
@@ -65,12 +65,12 @@ class ChangePage(Model):
     """Send it as `since` for what follows."""
     has_more: bool
     starts_over: bool
-    """These are from the beginning. Drop your copy first."""
+    """Whether the changes start from the beginning. If so, drop your copy before you apply them."""
 
 
 class NamedSubject(Entity):
     krithis: int
-    """In the canon."""
+    """How many published krithis have it."""
     facts: RagaFacts | ComposerFacts | None
 
 
@@ -87,20 +87,18 @@ _Row = TypeVar("_Row", NamedSubject, PublicTemple)
 
 
 @router.get("/krithis")
-def list_canon(
-    models: TheModels, catalogue: TheCanon, browsing: Annotated[Browsing, Query()]
-) -> Page[PublishedKrithi]:
+def list_canon(catalogue: TheCanon, browsing: Annotated[Browsing, Query()]) -> Page[PublishedKrithi]:
     """By title, or by how well they answer `q`."""
-    page = found(models, catalogue, browsing)
+    page = found(catalogue, browsing)
     entries = canon.latest(catalogue, [hit.id for hit in page.items])
     items = [krithi for hit in page.items if hit.id in entries and (krithi := as_published(entries[hit.id]))]
     return Page(items=items, total=page.total, offset=page.offset, limit=page.limit)
 
 
 @router.get("/suggestions")
-def suggest(models: TheModels, catalogue: TheCanon, q: Line = "") -> list[Suggestion]:
+def suggest(catalogue: TheCanon, q: Line = "") -> list[Suggestion]:
     """The first few that `q` finds, without their records."""
-    hits = found(models, catalogue, Browsing(q=q, limit=_SUGGESTIONS)).items if q else []
+    hits = found(catalogue, Browsing(q=q, limit=_SUGGESTIONS)).items if q else []
     return [Suggestion.model_validate(dict(hit)) for hit in hits]
 
 
@@ -159,25 +157,23 @@ def _changes(catalogue: Catalogue, since: str, limit: int) -> ChangePage:
     )
 
 
-def subjects(models: ReadModels, catalogue: Catalogue, kind: NameKind) -> list[NamedSubject]:
+def subjects(catalogue: Catalogue, kind: NameKind) -> list[NamedSubject]:
     counts = tally(catalogue, kind)
     facts: dict[str, Any] = raga_facts() if kind == "raga" else composer_facts() if kind == "composer" else {}
     return [
         NamedSubject(**dict(each), krithis=counts.get(each.id, 0), facts=facts.get(each.id))
-        for each in models.reference(catalogue).entities(kind)
+        for each in catalogue.reference().entities(kind)
     ]
 
 
 def _add_routes(plural: str, kind: NameKind) -> None:
     @router.get(f"/{plural}", name=f"list_{plural}")
-    def listed(
-        models: TheModels, catalogue: TheCanon, offset: Offset = 0, limit: Limit = 200
-    ) -> Page[NamedSubject]:
-        return page_of(subjects(models, catalogue, kind), offset, limit)
+    def listed(catalogue: TheCanon, offset: Offset = 0, limit: Limit = 200) -> Page[NamedSubject]:
+        return page_of(subjects(catalogue, kind), offset, limit)
 
     @router.get(f"/{plural}/{{entity_id}}", name=f"get_public_{kind}")
-    def one(models: TheModels, catalogue: TheCanon, entity_id: PathId) -> NamedSubject:
-        return _with_id(subjects(models, catalogue, kind), kind, entity_id)
+    def one(catalogue: TheCanon, entity_id: PathId) -> NamedSubject:
+        return _with_id(subjects(catalogue, kind), kind, entity_id)
 
 
 _add_routes("ragas", "raga")

@@ -18,7 +18,7 @@ from grantha_web.models import ReadModels
 class Made(NamedTuple):
     path: Path
     cursor: str
-    """Of the last change that the file is sure to have."""
+    """The cursor of the last change that the file is sure to have."""
     checked_at: float
     """When the canon was last seen to have no later change."""
 

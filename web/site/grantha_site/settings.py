@@ -8,4 +8,4 @@ class SiteSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GRANTHA_", env_ignore_empty=True, frozen=True)
 
     site_url: AnyHttpUrl | None = None
-    """For citations, the sitemap and the feed. Default: as each request names it."""
+    """The address in citations, the sitemap and the feed. By default it is each request's own."""

@@ -28,10 +28,9 @@ def audit(
 ) -> None:
     """Look for faults in the catalogue, and keep the results. It exits 0 whatever it finds."""
     wanted: Any = names or audits.AUDITS
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            results = audits.run(catalogue, deployed.store.blobs, sign(author), wanted)
-            dismissed = {each.audit: dismissals(catalogue, each.audit) for each in results}
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        results = audits.run(catalogue, deployed.store.blobs, sign(author), wanted)
+        dismissed = {each.audit: dismissals(catalogue, each.audit) for each in results}
         exit_on_dead_letters(deployed, deployed.carry_out(results))
         found = {
             each.audit: [

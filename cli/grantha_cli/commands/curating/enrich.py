@@ -8,6 +8,7 @@ import typer
 from grantha_application import replay
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests.advice import advice_on_blanks
+from grantha_application.requests.temple_files import TempleFile
 from grantha_catalogue.queries.names import proposed_temples
 from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
 from grantha_cli.inputs import Failure, files_in, read_file
@@ -73,15 +74,12 @@ def import_temples(
     author: Author = None,
 ) -> None:
     """Add temples, or add to known ones. Every krithi is then matched again."""
-    from grantha_application.requests.temple_files import TempleFile
-
     failures: list[Failure] = []
     with deployment() as deployed, deployed.catalogue() as catalogue:
         reader = TempleFile(catalogue.temples(), catalogue.reference())
         for path in files_in(paths):
-            if isinstance(
-                data := path if isinstance(path, Failure) else read_file(path, MOST_BYTES), Failure
-            ):
+            data = path if isinstance(path, Failure) else read_file(path, MOST_BYTES)
+            if isinstance(data, Failure):
                 failures.append(data)
                 continue
             try:

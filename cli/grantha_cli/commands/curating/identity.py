@@ -1,4 +1,4 @@
-"""`grantha duplicates`, `merge`, `unmerge` and `split`: a curator's word on which witnesses are one work."""
+"""`grantha duplicates`, `merge`, `unmerge` and `split`: deciding which witnesses are one work."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
@@ -75,14 +75,14 @@ def split(
     author: Author = None,
 ) -> None:
     """Part some witnesses from the rest of a krithi. The larger part keeps the id."""
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            members = _witnesses(catalogue, catalogue.find(krithi))
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        members = _witnesses(catalogue, catalogue.find(krithi))
         leaving = {witness for name in witnesses for witness in _named(members, name)}
         staying = {member.witness_id for member in members} - leaving
         if not staying:
             raise typer.BadParameter("that is every witness of the krithi. Leave at least one.")
-        _judge(deployed, [sorted(leaving), sorted(staying)], "different", sign(author, reason))
+        sides = [sorted(leaving), sorted(staying)]
+        _carry_out(deployed, judgements(sides, "different", sign(author, reason)))
 
 
 @app.command()
@@ -92,28 +92,20 @@ def unmerge(
     author: Author = None,
 ) -> None:
     """Undo a merge. Both krithis get back their ids, edits, approvals and states."""
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            judged = unmerging(catalogue, catalogue.find(krithi, follow=False), sign(author, reason))
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        judged = unmerging(catalogue, catalogue.find(krithi, follow=False), sign(author, reason))
         _carry_out(deployed, judged)
 
 
 def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Signature) -> None:
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            ids = dict.fromkeys(map(catalogue.find, krithis))
-            sides = [[member.witness_id for member in _witnesses(catalogue, each)] for each in ids]
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        ids = dict.fromkeys(map(catalogue.find, krithis))
+        sides = [[member.witness_id for member in _witnesses(catalogue, each)] for each in ids]
         if len(sides) < 2:
             raise typer.BadParameter(
                 "these name only one krithi. To part its witnesses, use `grantha split`."
             )
-        _judge(deployed, sides, judgement, signature)
-
-
-def _judge(
-    deployed: Deployment, sides: Sequence[Sequence[str]], judgement: _Judgement, signature: Signature
-) -> None:
-    _carry_out(deployed, judgements(sides, judgement, signature))
+        _carry_out(deployed, judgements(sides, judgement, signature))
 
 
 def _carry_out(deployed: Deployment, pairs: Sequence[WitnessesJudged]) -> None:

@@ -109,9 +109,8 @@ def import_reference(
     author: Author = None,
 ) -> None:
     """Add a table's names. A row that would change what a name means is reported, and the rest go on."""
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            additions = Additions(catalogue.reference())
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        additions = Additions(catalogue.reference())
         try:
             additions.read(file, kind)
         except NotATable as why:

@@ -1,15 +1,14 @@
 """`grantha review`: the queue, and a curator's decisions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, get_args
 
 import typer
 
 from grantha_application.deployment import Deployment, deployment, sign
-from grantha_application.requests.decisions import decision_on, in_bulk, overriding, with_entity
+from grantha_application.requests.decisions import decision_on, editing, in_bulk, overriding
 from grantha_carnatic.names.naming import BadName
 from grantha_catalogue.queries import reviews
-from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_cli.commands.looking.inspect import KrithiName
 from grantha_cli.deciding import Author, Reason
 from grantha_cli.terminal import complain, say, table
@@ -23,7 +22,7 @@ review = typer.Typer(no_args_is_help=True, help="List what waits for a curator, 
 app.add_typer(review, name="review")
 
 Krithis = Annotated[list[str], typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")]
-Generated = Annotated[bool, typer.Option("--generated", help="The enrichment, not the sources' text.")]
+Generated = Annotated[bool, typer.Option("--generated", help="Act on the enrichment, not the sources' text.")]
 Seen = Annotated[
     int | None,
     typer.Option("--seen", help="The VERSION that `review list` gave. Refuse if it has changed since."),
@@ -115,29 +114,24 @@ def edit(
         raise typer.BadParameter(why, param_hint="--section")
     if (field == "school") != (witness is not None):
         raise typer.BadParameter("it goes with the field `school`, which needs it", param_hint="--witness")
-    change = Change(
-        field=field,
-        value=value,
-        section_order=section,
-        script=script if field == "text" else None,
-        witness_id=witness,
-        revert=revert,
+    asked = Change(
+        field=field, value=value, section_order=section, script=script, witness_id=witness, revert=revert
     )
-
-    def named(catalogue: Catalogue, krithi: Krithi) -> Sequence[Change]:
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        krithi = catalogue.krithi(catalogue.find(name))
         try:
-            return [with_entity(catalogue.reference(), krithi, change)]
+            change = editing(catalogue, krithi, asked)
         except BadName as why:
             raise typer.BadParameter(f"{why}. See `grantha names`.") from None
-
-    _decide([name], "edit", sign(author, reason), seen, changes=named)
+        decision = decision_on(krithi, "edit", sign(author, reason), seen=seen, changes=[change])
+        _report(deployed, deployed.carry_out([decision]), [krithi.id])
 
 
 @review.command()
 def override(
     name: KrithiName,
     sections: Annotated[list[str] | None, typer.Argument(help="Such as pallavi anupallavi charanam.")] = None,
-    withdraw: Annotated[bool, typer.Option("--withdraw", help="Let the sources' vote stand again.")] = False,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Go back to the sources' vote.")] = False,
     reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
     author: Author = None,
 ) -> None:
@@ -149,33 +143,22 @@ def override(
         raise typer.BadParameter(f"{min(unknown)} is not one of {', '.join(get_args(SectionType))}")
     if not (reason.strip() or withdraw):
         raise typer.BadParameter("an override needs one", param_hint="--reason")
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            krithi_id = catalogue.krithi(catalogue.find(name)).id
-            overridden = overriding(catalogue, krithi_id, types, sign(author, reason or None))
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        krithi_id = catalogue.krithi(catalogue.find(name)).id
+        overridden = overriding(catalogue, krithi_id, types, sign(author, reason or None))
         _report(deployed, deployed.carry_out([overridden]), [krithi_id])
 
 
 def _decide(
-    names: Sequence[str] | None,
-    action: Action,
-    signature: Signature,
-    seen: int | None = None,
-    *,
-    publish: bool = True,
-    changes: Callable[[Catalogue, Krithi], Sequence[Change]] = lambda *_: (),
+    names: list[str] | None, action: Action, signature: Signature, seen: Seen = None, publish: bool = True
 ) -> None:
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            ids = list(dict.fromkeys(map(catalogue.find, names or ())))
-            ids = ids or [row.id for row in reviews.generated_queue(catalogue)]
-            decisions = [
-                decision_on(
-                    krithi, action, signature, seen=seen, publish=publish, changes=changes(catalogue, krithi)
-                )
-                for krithi in map(catalogue.krithi, ids)
-            ]
-            decisions, left = (decisions, {}) if names and len(ids) == 1 else in_bulk(catalogue, decisions)
+    """With no `names`, the decision is on every enrichment that waits."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        ids = list(dict.fromkeys(map(catalogue.find, names or ())))
+        ids = ids or [row.id for row in reviews.generated_queue(catalogue)]
+        krithis = map(catalogue.krithi, ids)
+        decisions = [decision_on(each, action, signature, seen=seen, publish=publish) for each in krithis]
+        decisions, left = (decisions, {}) if names and len(ids) == 1 else in_bulk(catalogue, decisions)
         for krithi_id, why in left.items():
             complain(f"{krithi_id}: left in review: {why}, so it is decided on its own")
         decided = [each.krithi_id for each in decisions]

@@ -40,10 +40,9 @@ def set_rules(
         written = json.loads(file.read_bytes())
     except ValueError as error:
         raise typer.BadParameter(f"{file} is not JSON: {error}") from None
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            last_seen = LastSeen(moment_seen(catalogue.db))
-            changed = from_file(written, catalogue.rules())
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        last_seen = LastSeen(moment_seen(catalogue.db))
+        changed = from_file(written, catalogue.rules())
         change = RulesChanged(rules=changed, signature=sign(author, reason))
         correlation_id = deployed.carry_out([change], last_seen=last_seen)
         exit_on_dead_letters(deployed, correlation_id)

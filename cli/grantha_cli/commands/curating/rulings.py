@@ -22,22 +22,16 @@ Composer = Annotated[str | None, typer.Option(help="Only in this composer's work
 
 @rulings.command("list")
 def list_rulings() -> None:
-    """List the rulings that stand."""
+    """List the rulings that are in force."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        rows = [
-            (
-                each.source_name,
-                each.composer_id,
-                each.heading,
-                each.means,
-                each.signature.author,
-                each.signature.reason,
-            )
-            for each in samples.rulings(catalogue)
-        ]
-    say(*table(rows, ("SOURCE", "COMPOSER", "HEADING", "MEANS", "BY", "WHY"))) if rows else complain(
-        "No ruling stands."
-    )
+        found = samples.rulings(catalogue)
+    if not found:
+        return complain("No ruling stands.")
+    rows = [
+        (r.source_name, r.composer_id, r.heading, r.means, r.signature.author, r.signature.reason)
+        for r in found
+    ]
+    return say(*table(rows, ("SOURCE", "COMPOSER", "HEADING", "MEANS", "BY", "WHY")))
 
 
 @rulings.command()
@@ -57,16 +51,13 @@ def add(
 def withdraw(
     source: str, heading: Heading, composer: Composer = None, reason: Reason = None, author: Author = None
 ) -> None:
-    """Let the source's heading stand again."""
+    """Withdraw a ruling, so that the source's heading counts as it is printed."""
     _rule(source, heading, None, composer, sign(author, reason))
 
 
 def _rule(source: str, heading: str, means: str | None, composer: str | None, signature: Signature) -> None:
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            made = ruling(
-                catalogue, source, _type(heading), _type(means) if means else None, composer, signature
-            )
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        made = ruling(catalogue, source, _type(heading), _type(means) if means else None, composer, signature)
         exit_on_dead_letters(deployed, deployed.carry_out([made]))
     list_rulings()
 

@@ -1,11 +1,12 @@
-"""`grantha review sample` and its kin: accepting a lot on the strength of a sample."""
+"""The `grantha review` commands that accept a lot of similar krithis after a sample of them is read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from grantha_application.deployment import Deployment, deployment, sign
+from grantha_application.deployment import deployment, sign
 from grantha_application.requests import sampling
 from grantha_catalogue.queries import samples
 from grantha_catalogue.queries.catalogue import Catalogue
@@ -27,9 +28,9 @@ def list_causes() -> None:
     """Group the queue by cause, the largest group first."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
         found = causes(catalogue)
-    say(*table((each.krithis, each.words) for each in found)) if found else complain(
-        "Nothing waits for review."
-    )
+    if not found:
+        return complain("Nothing waits for review.")
+    return say(*table((each.krithis, each.words) for each in found))
 
 
 @review.command()
@@ -39,24 +40,22 @@ def sample(
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: a random one. It is recorded.")] = None,
     allow: Annotated[
-        int | None, typer.Option(min=0, max=20, help="Faults to forgive. More make a longer sample.")
+        int | None, typer.Option(min=0, max=20, help="How many may be wrong. More need a longer sample.")
     ] = None,
     as_json: AsJson = False,
     author: Author = None,
 ) -> None:
     """Draw a random sample from a lot, or show the one that is under way."""
-    with deployment() as deployed:
-        with deployed.catalogue() as catalogue:
-            if lot is None:
-                return say(*_overview(catalogue))
-            named = sampling.lot_named(catalogue, lot)
-            begun = sampling.under_way(catalogue, named)
-            if begun and seed in (None, begun.draw.seed) and allow in (None, begun.draw.allowed):
-                return _show(catalogue, begun, as_json)
-            drawn = sampling.draw(catalogue, named, sign(author), seed, allow)
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        if lot is None:
+            return say(*_overview(catalogue))
+        named = sampling.lot_named(catalogue, lot)
+        begun = sampling.under_way(catalogue, named)
+        if begun and seed in (None, begun.draw.seed) and allow in (None, begun.draw.allowed):
+            return _show(catalogue, begun, as_json)
+        drawn = sampling.draw(catalogue, named, sign(author), seed, allow)
         deployed.carry_out([drawn])
-        with deployed.catalogue() as catalogue:
-            return _show(catalogue, samples.sample(catalogue, drawn.sample_id), as_json)
+        return _show(catalogue, samples.sample(catalogue, drawn.sample_id), as_json)
 
 
 @review.command()
@@ -72,16 +71,9 @@ def verdict(
 ) -> None:
     """Record that you have read krithis of a sample beside their sources."""
     signature = sign(author, fault and fault.strip())
-    with deployment() as deployed:
-        _carry_out(
-            deployed,
-            sample_id,
-            lambda catalogue, found: [
-                sampling.read(found, catalogue.find(each, follow=False), fault is None, signature)
-                for each in names
-            ],
-            as_json,
-        )
+    with _deciding_on(sample_id, as_json) as (catalogue, found, events):
+        ids = (catalogue.find(each, follow=False) for each in names)
+        events.extend(sampling.read(found, each, fault is None, signature) for each in ids)
 
 
 @review.command("accept-lot")
@@ -89,15 +81,8 @@ def accept_lot(
     sample_id: SampleId, as_json: AsJson = False, reason: Reason = None, author: Author = None
 ) -> None:
     """Accept and publish the lot of a sample that has passed."""
-    with deployment() as deployed:
-        _carry_out(
-            deployed,
-            sample_id,
-            lambda catalogue, found: [
-                sampling.accept(found, sign(author, reason), samples.samples(catalogue))
-            ],
-            as_json,
-        )
+    with _deciding_on(sample_id, as_json) as (catalogue, found, events):
+        events.append(sampling.accept(found, sign(author, reason), samples.samples(catalogue)))
 
 
 @review.command("undo-lot")
@@ -105,22 +90,17 @@ def undo_lot(
     sample_id: SampleId, as_json: AsJson = False, reason: Reason = None, author: Author = None
 ) -> None:
     """Take back a lot's acceptance. Its krithis wait for review again."""
-    with deployment() as deployed:
-        _carry_out(
-            deployed, sample_id, lambda _, found: [sampling.undo(found, sign(author, reason))], as_json
-        )
+    with _deciding_on(sample_id, as_json) as (_, found, events):
+        events.append(sampling.undo(found, sign(author, reason)))
 
 
-def _carry_out(
-    deployed: Deployment,
-    sample_id: str,
-    asked: Callable[[Catalogue, Sample], Sequence[Payload]],
-    as_json: bool,
-) -> None:
-    with deployed.catalogue() as catalogue:
-        payloads = asked(catalogue, samples.sample(catalogue, sample_id))
-    exit_on_dead_letters(deployed, deployed.carry_out(payloads))
-    with deployed.catalogue() as catalogue:
+@contextmanager
+def _deciding_on(sample_id: str, as_json: bool) -> Iterator[tuple[Catalogue, Sample, list[Payload]]]:
+    """Carries out the events that the block adds to the list, and then shows the sample."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        events: list[Payload] = []
+        yield catalogue, samples.sample(catalogue, sample_id), events
+        exit_on_dead_letters(deployed, deployed.carry_out(events))
         _show(catalogue, samples.sample(catalogue, sample_id), as_json)
 
 

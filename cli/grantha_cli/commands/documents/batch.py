@@ -1,7 +1,5 @@
 """`grantha batch`: follow and control an import or a harvest."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -16,14 +14,12 @@ from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
 from grantha_cli.importing import Wait, remarks, run_batch, summary
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.judgements import Signature
-from grantha_contracts.payload import Payload
 
 app = typer.Typer()
 batch = typer.Typer(no_args_is_help=True, help="Follow and control imports and harvests.")
 app.add_typer(batch, name="batch")
 
 _Id = Annotated[str, typer.Argument(metavar="BATCH", help="Its id, or the start.")]
-_Order = Callable[[Batches, str, Signature], list[Payload]]
 
 
 @batch.command("list")
@@ -69,49 +65,49 @@ def report(name: _Id, format: Annotated[Literal["csv", "json"], typer.Option()] 
 
 @batch.command("wait")
 def wait_for(name: _Id) -> None:
-    """Wait for a batch to end. Embedded, this does the work."""
-    _give(name, lambda *_: [], sign())
+    """Wait for a batch to end. With the embedded log, this command does the work itself."""
+    _give(name, None, sign())
 
 
 @batch.command()
 def pause(name: _Id, reason: Reason = None, author: Author = None) -> None:
     """Fetch and read no more of a batch, until it is resumed."""
-    _give(name, orders.pause, sign(author, reason), judged=False)
+    _give(name, "pause", sign(author, reason))
 
 
 @batch.command()
 def resume(name: _Id, wait: Wait = True, reason: Reason = None, author: Author = None) -> None:
     """Go on with a paused batch."""
-    _give(name, orders.resume, sign(author, reason), wait=wait)
+    _give(name, "resume", sign(author, reason), wait=wait)
 
 
 @batch.command()
 def cancel(name: _Id, reason: Reason = None, author: Author = None) -> None:
     """Drop what is not yet read. What has been read stays."""
-    _give(name, orders.cancel, sign(author, reason), judged=False)
+    _give(name, "cancel", sign(author, reason))
 
 
 @batch.command()
 def retry(name: _Id, wait: Wait = True, reason: Reason = None, author: Author = None) -> None:
     """Ask again for each document that failed."""
-    _give(name, orders.retry, sign(author, reason), wait=wait)
+    _give(name, "retry", sign(author, reason), wait=wait)
 
 
 @batch.command()
 def finalize(
     name: _Id,
-    force: Annotated[bool, typer.Option("--force", help="Though krithis still wait for review.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Even if krithis wait for review.")] = False,
     reason: Reason = None,
     author: Author = None,
 ) -> None:
     """Sign a batch off. It takes no more retries or decisions."""
-    _give(name, partial(orders.finalize, force=force), sign(author, reason), judged=False)
+    _give(name, "finalize", sign(author, reason), force=force)
 
 
 @batch.command()
 def approve(
     name: _Id,
-    include_low: Annotated[bool, typer.Option("--include-low", help="Those with a LOW vote too.")] = False,
+    include_low: Annotated[bool, typer.Option("--include-low", help="Accept LOW votes too.")] = False,
     publish: Annotated[bool, typer.Option(help="Whether to publish them too.")] = True,
     reason: Reason = None,
     author: Author = None,
@@ -126,14 +122,17 @@ def reject(name: _Id, reason: Reason = None, author: Author = None) -> None:
     _decide_all(name, "reject", sign(author, reason))
 
 
-def _give(name: str, order: _Order, signature: Signature, *, wait: bool = True, judged: bool = True) -> None:
-    """Unless it is `judged`, documents that failed earlier are no failure of this command."""
+def _give(
+    name: str, action: orders.BatchAction | None, signature: Signature, wait: bool = True, force: bool = False
+) -> None:
+    """Gives an order on a batch, or with no `action` only waits for the batch."""
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             batch_id = Batches(catalogue).find(name)
-            payloads = order(Batches(catalogue), batch_id, signature)
+            payloads = orders.order(Batches(catalogue), batch_id, action, signature, force) if action else []
         is_whole = run_batch(deployed, Submission(batch_id, payloads), wait=wait)
-    raise typer.Exit(int(judged and not is_whole))
+    only_stops = action in ("pause", "cancel", "finalize")  # so a document that failed earlier is no failure
+    raise typer.Exit(0 if is_whole or only_stops else 1)
 
 
 def _decide_all(name: str, action: Literal["accept", "reject"], signature: Signature, *how: bool) -> None:

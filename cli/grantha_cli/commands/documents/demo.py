@@ -62,7 +62,7 @@ def sample_requests(deployed: Deployment) -> list[ImportRequested]:
 
 
 def _demo_settings() -> Settings:
-    """Embedded, in the home that is named if it holds nothing else, and otherwise in a folder of its own."""
+    """The demo uses GRANTHA_HOME if that is set and holds only samples, and otherwise a folder under it."""
     given = Settings()
     private = given.embedded_in(given.home)
     if "home" in given.model_fields_set:

@@ -21,6 +21,7 @@ from grantha_cli.inputs import (
 from grantha_cli.reading import explanation, ocr_progress
 from grantha_cli.terminal import complain, printable
 from grantha_contracts.record import ExtractionRecord
+from grantha_extractor.extractor import Extractor
 from grantha_extractor.formats.document import Document, Unreadable
 from grantha_runtime.settings import Settings
 
@@ -41,14 +42,9 @@ def extract(
     ] = False,
 ) -> None:
     """Print what documents say, as a JSON array of extraction records."""
-    from grantha_extractor.extractor import Extractor
-
     paths = list(files_in(files))
-    if (
-        output
-        and output.exists()
-        and any(isinstance(p, Path) and p.exists() and output.samefile(p) for p in paths)
-    ):
+    documents = (path for path in paths if isinstance(path, Path) and path.exists())
+    if output and output.exists() and any(map(output.samefile, documents)):
         raise typer.BadParameter("it is one of the documents", param_hint="--output")
     if output and not output.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {output.parent}", param_hint="--output")
@@ -82,8 +78,6 @@ def extract(
     text = "\n".join(map(printable, explained)) if explain else to_json(records, indent=2).decode()
     if not output:
         print(text)
-    elif (
-        records or explained or not output.exists()
-    ):  # a run that read nothing doesn't replace an earlier result
+    elif records or explained or not output.exists():  # a run that read nothing keeps an earlier result
         output.write_text(text + "\n", encoding="utf-8")
     raise typer.Exit(1 if failures else 0)

@@ -42,7 +42,9 @@ def harvest(
 @app.command()
 def reharvest(
     names: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE|URL]...")] = None,
-    due: Annotated[bool, typer.Option("--due", help="All that its source's schedule says is due.")] = False,
+    due: Annotated[
+        bool, typer.Option("--due", help="Fetch all that is due, by each source's schedule.")
+    ] = False,
     wait: Wait = True,
     author: Author = None,
 ) -> None:

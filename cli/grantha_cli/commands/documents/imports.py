@@ -39,7 +39,7 @@ def import_documents(
     source: SourceOption = None,
     pages: PagesOption = None,
     plan: Annotated[
-        bool, typer.Option("--plan", help="Only print the requests, as JSON Lines. It asks no store.")
+        bool, typer.Option("--plan", help="Only print the requests, as JSON Lines. No store is opened.")
     ] = False,
     wait: Wait = True,
     author: Author = None,
@@ -85,7 +85,7 @@ def _taken_in(names: list[str], intake: Intake) -> Intake:
 
 
 def _beside(manifest: Path, limit: int, name: str) -> tuple[str, bytes]:
-    """The file that a row names, from the manifest's own folder."""
+    """Reads the file that a row names. A relative path starts at the manifest's folder."""
     path = manifest.parent / _path(name.replace("\\", "/"))
     if isinstance(data := read_file(path, limit), Failure):
         raise ValueError(f"{name!r} is no URL, and no file that can be read: {data.reason}")

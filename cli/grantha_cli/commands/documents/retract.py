@@ -9,7 +9,7 @@ from grantha_application.deployment import deployment, sign
 from grantha_application.requests.retracting import retraction
 from grantha_catalogue.queries import documents
 from grantha_cli.deciding import Author, Reason
-from grantha_cli.impact import impact_lines
+from grantha_cli.impact import DryRun, ImpactAsJson, show_impact
 from grantha_cli.inputs import checked_source_name, document_names, shown
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.retraction import DocumentRetracted
@@ -27,20 +27,20 @@ def retract(
     source: Annotated[str | None, typer.Option(help="A source's documents.")] = None,
     move_to: Annotated[
         str | None,
-        typer.Option(metavar="SOURCE", callback=checked_source_name, help="Keep them, as this source's."),
+        typer.Option(
+            metavar="SOURCE", callback=checked_source_name, help="Move them to this source instead."
+        ),
     ] = None,
     earlier_versions: Annotated[
         bool, typer.Option("--earlier-versions", help="Only the songs that their latest version lacks.")
     ] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Reverse their retraction.")] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Change nothing; show what would change.")
-    ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the impact as JSON.")] = False,
+    dry_run: DryRun = False,
+    as_json: ImpactAsJson = False,
     reason: Reason = None,
     author: Author = None,
 ) -> None:
-    """Take documents back, or move them to their right source. Alone, list what is retracted."""
+    """Take documents back, or move them to their right source. With no option, list what is retracted."""
     is_listing = not (document or batch or source or move_to or earlier_versions or undo or dry_run or reason)
     if undo and move_to:
         raise typer.BadParameter("to undo a move, move them back", param_hint="--undo")
@@ -58,7 +58,7 @@ def retract(
                         e.author,
                         e.reason,
                     )
-                    for e in (*documents.retracted(catalogue), *documents.retracted_parts(catalogue))
+                    for e in documents.retracted_whole_or_in_part(catalogue)
                 ]
                 return say(*table(rows, ("ID", "DOCUMENT", "BY", "WHY")))
             names, signature = document_names(document), sign(author, reason)
@@ -73,13 +73,10 @@ def retract(
                 earlier_versions=earlier_versions,
             )
         impact = (replaying.dry_run if dry_run else replaying.replay)(deployed, said)
-    print(impact.model_dump_json(indent=2)) if as_json else say(*impact_lines(impact))
+    show_impact(impact, as_json)
     done = "moved" if move_to else "restored" if undo else "retracted"
-    if not undo and (
-        partly := sum(isinstance(each, DocumentRetracted) and each.is_withdrawn for each in said)
-    ):
+    partly = sum(isinstance(each, DocumentRetracted) and each.is_withdrawn for each in said)
+    if partly and not undo:
         done += " in part" if partly == len(said) else f", {partly} of them in part"
-    complain(
-        "\n".join([*impact.failures, f"{counted(len(said), 'document')}{' would be' * dry_run} {done}."])
-    )
+    complain(f"{counted(len(said), 'document')}{' would be' * dry_run} {done}.")
     raise typer.Exit(int(bool(impact.failures)))

@@ -61,12 +61,12 @@ def _torn(revisions: dict[str, set[int]]) -> Iterator[str]:
 
 def _of_the_read_models(store: Store, revisions: dict[str, set[int]]) -> Iterator[str]:
     with store.connect(RECORDER) as db:
-        is_settled = not ledger.backlog(db)
+        is_idle = not ledger.backlog(db)
         try:
             held, dead = history.last_revisions(Catalogue(db)), operations.dead_letters(Catalogue(db))
         except psycopg.ProgrammingError:
             held, dead = {}, []
-    if is_settled and (stale := [key for key, made in revisions.items() if held.get(key, 0) < max(made)]):
+    if is_idle and (stale := [key for key, made in revisions.items() if held.get(key, 0) < max(made)]):
         yield f"They lack the latest revision of {counted(len(stale), 'krithi')}. Run `grantha rebuild`."
     if dead:
         yield f"{counted(len(dead), 'event')} failed. See `grantha dead-letters list`, and retry."

@@ -73,15 +73,15 @@ def export(
         str | None, typer.Option(help="Leave out the text of this retracted source.")
     ] = None,
     erase_document: Annotated[
-        list[str] | None, typer.Option(help="The same, of a URL, path or id. May be repeated.")
+        list[str] | None,
+        typer.Option(help="Leave out a retracted document's text: its URL, path or id. May be repeated."),
     ] = None,
 ) -> None:
     """Copy every event and the blobs that they cite. The services may be running."""
     with opened(Settings()) as store:
         if erase_source or erase_document:
-            manifest = export_log(
-                store, folder, _erasure(store, erase_source, document_names(erase_document))
-            )
+            erasure = _erasure(store, erase_source, document_names(erase_document))
+            manifest = export_log(store, folder, erasure)
         else:
             manifest = export_log(store, folder)
     say(f"Exported {counted(manifest.messages, 'event')} and {counted(manifest.blobs, 'blob')} to {folder}.")

@@ -13,7 +13,7 @@ from grantha_application.deployment import sign
 from grantha_application.services import all_services, service_class
 from grantha_application.upgrading import opened, upgrade_if_due
 from grantha_cli.deciding import Author
-from grantha_cli.hosting import address_of, desk_beside, until_signalled
+from grantha_cli.hosting import Port, address_of, desk_beside, until_signalled
 from grantha_cli.terminal import complain, counted, say
 from grantha_contracts.topics import SERVICES, SUBMITTER
 from grantha_desk.settings import DeskSettings
@@ -119,25 +119,16 @@ def _desk_if_asked(store: Store, stop: Flag) -> AbstractContextManager[object]:
 
 
 @app.command()
-def serve(
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Default: 8080. 0 takes a free one.")
-    ] = None,
-    author: Author = None,
-) -> None:
+def serve(port: Port = None, author: Author = None) -> None:
     """Run every service with the web pages, and print a link that signs you in as an admin."""
     from grantha_desk.access import User, users_in
 
     settings, desk = Settings(), DeskSettings()
     configure_logging(settings.log_level or "warning")
-    desk = desk.model_copy(
-        update={"http_port": next(p for p in (port, desk.http_port, 8080) if p is not None)}
-    )
+    desk = desk.model_copy(update={"http_port": desk.port_or_default(port)})
     owner = User(sign(author).author, "admin", secrets.token_urlsafe(24))
-    users, stop = (
-        [owner, *users_in(desk.tokens.get_secret_value())],
-        until_signalled(settings.shutdown_seconds),
-    )
+    users = [owner, *users_in(desk.tokens.get_secret_value())]
+    stop = until_signalled(settings.shutdown_seconds)
     with (
         probing(settings, all_services()) as probes,
         opened(settings) as store,

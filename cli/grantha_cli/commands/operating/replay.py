@@ -9,9 +9,9 @@ from grantha_application.deployment import deployment, sign
 from grantha_application.requests.retracting import chosen_documents
 from grantha_cli.commands.operating.operate import Skip
 from grantha_cli.deciding import Author, Reason
-from grantha_cli.impact import impact_lines
+from grantha_cli.impact import DryRun, ImpactAsJson, show_impact
 from grantha_cli.inputs import document_names
-from grantha_cli.terminal import complain, say
+from grantha_cli.terminal import complain
 from grantha_contracts.events.operations import ReplayRequested
 
 app = typer.Typer()
@@ -27,11 +27,11 @@ def replay(
     document: Annotated[
         list[str] | None, typer.Option(help="Only this URL, path or id. May be repeated.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Change nothing; show what would change.")
+    dry_run: DryRun = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replay even if it withdraws many witnesses.")
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="However many witnesses it withdraws.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the impact as JSON.")] = False,
+    as_json: ImpactAsJson = False,
     skip: Skip = None,
     reason: Reason = None,
     author: Author = None,
@@ -49,9 +49,7 @@ def replay(
             is_stopped = not force and impact.withdraws_more_than(share)
         if not (dry_run or is_stopped):
             impact = replaying.replay(deployed, request)
-    print(impact.model_dump_json(indent=2)) if as_json else say(*impact_lines(impact))
-    for failure in impact.failures:
-        complain(failure)
+    show_impact(impact, as_json)
     if is_stopped:
         complain(f"This withdraws more than {share:.0%} of a source's witnesses, so it needs --force.")
     if dry_run or is_stopped:

@@ -15,25 +15,22 @@ from grantha_contracts.ids import document_id
 from grantha_extractor.formats.html.sites import canonical_link
 from grantha_tables.decoding import decoded
 
-_MANY_QUESTIONS = 50  # from here on, one query for all costs less than one for each
-
 
 class NothingNew(ValueError):
     """The request would add nothing, and nothing is lost by leaving it out."""
 
 
 class Admission:
-    """Holds the requests of one batch against what the store has."""
+    """Checks the requests of one batch against the documents that the store already has."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._admitted_with: dict[str, list[ImportRequested]] = defaultdict(list)
-        self._questions = 0
 
     def admitted(
         self, request: ImportRequested, upload_uri: str | None = None, data: bytes = b""
     ) -> ImportRequested:
-        """The request, for the document that has its bytes already if one does. Raises ValueError.
+        """The request, redirected to an existing document if one has the same bytes. Raises ValueError.
 
         `upload_uri` is what the file would be called if a browser had sent it.
         """
@@ -53,7 +50,7 @@ class Admission:
 
     def _for_the_holder(self, request: ImportRequested, checksum: str, data: bytes) -> ImportRequested:
         """Another source's copy of a file is that source's own document, under its own rights."""
-        found = holdings.holders(self._catalogue, checksum) if self._may_hold(checksum) else []
+        found = holdings.holders(self._catalogue, checksum)
         if any(each.id == request.document_id for each in found):
             return request
         if found and b"canonical" in data:
@@ -84,26 +81,16 @@ class Admission:
         return not self._other_source(holder.id, source)
 
     def _other_source(self, document: str, source: str | None) -> str | None:
-        """The document's source, if to name `source` for it would be to move it.
+        """The document's present source, if importing it as `source` would change that. Otherwise None.
 
-        A source that an earlier import named is no move: the same command works again after one.
+        A source that an earlier import named is allowed, so the same command still works after a move.
         """
-        if not (
-            source and self._may_hold(document) and (filing := holdings.filing(self._catalogue, document))
-        ):
+        if not (source and (filing := holdings.filing(self._catalogue, document))):
             return None
         filed, asked = filing.source_name, set(map(site_name, filing.asked_as))
         # A page that shows itself to be of a listed site is that site's, whatever source an import names.
         shows_itself = filed == filing.first_source_name and filed not in asked and filed in self._listed
         return None if filed in (source, UNKNOWN_SOURCE) or source in asked or shows_itself else filed
-
-    def _may_hold(self, key: str) -> bool:
-        self._questions += 1
-        return self._questions < _MANY_QUESTIONS or key in self._held
-
-    @cached_property
-    def _held(self) -> set[str]:
-        return holdings.everything_held(self._catalogue)
 
     @cached_property
     def _erased(self) -> set[str]:

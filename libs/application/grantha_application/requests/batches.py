@@ -10,46 +10,38 @@ from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.payload import Payload
 
+BatchAction = Literal["pause", "resume", "cancel", "retry", "finalize"]
+_EVENTS: dict[BatchAction, type[BatchPaused | BatchResumed | BatchCancelled | BatchFinalized]] = {
+    "pause": BatchPaused,
+    "resume": BatchResumed,
+    "cancel": BatchCancelled,
+    "retry": BatchResumed,
+    "finalize": BatchFinalized,
+}
+
 
 class Verdicts(NamedTuple):
     decisions: list[DecisionSubmitted]
-    """To be submitted under a correlation id of their own."""
+    """They must be submitted under a new correlation id, not under the batch's."""
     left: dict[str, int]
     """How many krithis stay in review, by the reason."""
 
 
-def pause(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
-    _allow(batches, batch_id, "pause")
-    return [BatchPaused(batch_id=batch_id, signature=signature)]
-
-
-def resume(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
-    _allow(batches, batch_id, "resume")
-    return [BatchResumed(batch_id=batch_id, signature=signature)]
-
-
-def cancel(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
-    _allow(batches, batch_id, "cancel")
-    return [BatchCancelled(batch_id=batch_id, signature=signature)]
-
-
-def retry(batches: Batches, batch_id: str, signature: Signature) -> list[Payload]:
-    """Ask again for each document and index that failed."""
-    _allow(batches, batch_id, "retry")
-    if not (requests := batches.failed_requests(batch_id)):
+def order(
+    batches: Batches, batch_id: str, action: BatchAction, signature: Signature, force: bool = False
+) -> list[Payload]:
+    """A retry also asks again for each document and index that failed. `force` is for finalizing."""
+    _allow(batches, batch_id, action)
+    requests = batches.failed_requests(batch_id) if action == "retry" else []
+    if action == "retry" and not requests:
         raise WrongBatchState(
             "Nothing that failed can be asked for again. Mend those entries, and import them anew."
         )
-    return [BatchResumed(batch_id=batch_id, signature=signature), *requests]
-
-
-def finalize(batches: Batches, batch_id: str, signature: Signature, force: bool = False) -> list[Payload]:
-    _allow(batches, batch_id, "finalize")
-    if not force and (waiting := len(batches.in_review(batch_id))):
+    if action == "finalize" and not force and (waiting := len(batches.in_review(batch_id))):
         raise WrongBatchState(
             f"{waiting} of its krithis still wait for review. Decide on them first, or force it."
         )
-    return [BatchFinalized(batch_id=batch_id, signature=signature)]
+    return [_EVENTS[action](batch_id=batch_id, signature=signature), *requests]
 
 
 def decide_all(
@@ -79,7 +71,7 @@ def decide_all(
                     krithi_id=row.id,
                     action=action,
                     seen_version=row.version,
-                    publish=publish and row.state != "accepted",  # a curator kept it out of the canon
+                    publish=publish and row.state != "accepted",  # "accepted": a curator kept it unpublished
                     signature=signature,
                 )
             )

@@ -1,11 +1,10 @@
-"""The events that a curator's words become, on the command line and at the desk alike."""
+"""Turns a curator's decisions into events, for the command and the desk alike."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Any, Literal, NamedTuple, get_args
 
 from grantha_carnatic.names.naming import known
-from grantha_carnatic.names.reference import Reference
 from grantha_catalogue.queries import lineage, reviews, samples, witnesses
 from grantha_catalogue.queries.catalogue import Catalogue, Krithi, NotFound
 from grantha_contracts.events.judgements import Signature, VoteOverridden, WitnessesJudged
@@ -30,7 +29,7 @@ def decision_on(
     publish: bool = True,
     changes: Sequence[Change] = (),
 ) -> DecisionSubmitted:
-    """Without `seen`, it is a decision on the krithi as it is given here."""
+    """`seen` is the version that the curator looked at. By default it is the version of `krithi`."""
     return DecisionSubmitted(
         krithi_id=krithi.id,
         action=action,
@@ -60,7 +59,7 @@ def in_bulk(catalogue: Catalogue, decisions: Sequence[DecisionSubmitted]) -> Bul
 def overriding(
     catalogue: Catalogue, krithi_id: str, sections: Sequence[SectionType] | None, signature: Signature
 ) -> VoteOverridden:
-    """With no sections it withdraws the override, and those that merged krithis have brought."""
+    """With no sections, this withdraws the override, and any override of a krithi merged into this one."""
     merged_ids = None if sections else tuple(lineage.merged_into(catalogue, krithi_id))
     return VoteOverridden(
         krithi_id=krithi_id,
@@ -70,14 +69,24 @@ def overriding(
     )
 
 
-def with_entity(reference: Reference, krithi: Krithi, change: Change) -> Change:
-    """A composer, raga, tala or deity must be one that is known. Raises BadName for any other."""
+def editing(catalogue: Catalogue, krithi: Krithi, asked: Change) -> Change:
+    """The change that was asked for, without the details that its field has no use for.
+
+    A composer, raga, tala or deity must be one that is known. Any other raises BadName.
+    """
+    change = asked.but(
+        section_order=asked.section_order if asked.field in ("text", "meaning", "boundary") else None,
+        script=(asked.script or "latin") if asked.field == "text" else None,
+        witness_id=asked.witness_id if asked.field == "school" else None,
+    )
     kind: Any = "raga" if change.field == "ragas" else change.field
     if change.revert or not (change.value and change.value.strip() and kind in get_args(NameKind)):
         return change
     composer_id = krithi.composition.composer_id if krithi.composition else None
     names = change.value.split(",") if kind == "raga" else [change.value]
-    entities = [known(reference, kind, name.strip(), composer_id) for name in names if name.strip()]
+    entities = [
+        known(catalogue.reference(), kind, name.strip(), composer_id) for name in names if name.strip()
+    ]
     if change.field == "ragas" or len(entities) != 1:
         listed = ", ".join(entity.name for entity in entities)
         return change.but(field="ragas", value=listed, entities=tuple(entities))
@@ -93,7 +102,7 @@ def judgements(
 
 
 def unmerging(catalogue: Catalogue, merged_id: str, signature: Signature) -> list[WitnessesJudged]:
-    """A witness that has come since the merge is left to join the side that it matches."""
+    """Judges the two sides of a merge different. A newer witness then joins the side that it matches."""
     merge = lineage.merge_of(catalogue, merged_id)
     members = {each.witness_id for each in witnesses.evidence(catalogue, merge.into_id)}
     leaving = members.intersection(merge.witness_ids or ())

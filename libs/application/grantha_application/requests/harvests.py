@@ -65,7 +65,7 @@ def reharvest(catalogue: Catalogue, names: Sequence[str], signature: Signature) 
 
 
 def due(catalogue: Catalogue, signature: Signature, now: datetime | None = None) -> Submission | None:
-    """All that was last asked for longer ago than its source's `reharvestDays`."""
+    """A batch of the documents and indexes last requested more than their source's `reharvestDays` ago."""
     rules, moment = catalogue.rules(), now or datetime.now(UTC)
     documents = [row for row in _wanted(catalogue) if _is_due(rules, row, moment)]
     indexes = [row for row in harvested(catalogue) if _is_due(rules, row, moment)]
@@ -74,7 +74,7 @@ def due(catalogue: Catalogue, signature: Signature, now: datetime | None = None)
 
 
 def _wanted(catalogue: Catalogue) -> list[FetchedDocument]:
-    """Each without the pages that are retracted."""
+    """The documents that were fetched from the web, each without its retracted pages."""
     parts = {own: said.parts for own, said in retractions(catalogue).items() if said.parts}
     left = {
         own: pages_of(in_force((each.fetch for each in history), parts[own]))

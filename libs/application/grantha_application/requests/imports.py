@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 from uuid import uuid4
 
@@ -39,7 +39,7 @@ _FORMATS: dict[str, Format] = {
 
 
 class Submission(NamedTuple):
-    """For `store.submit(payloads, batch_id)`."""
+    """A batch's id and its events, ready for `store.submit(payloads, batch_id)`."""
 
     batch_id: str
     payloads: list[Payload]
@@ -53,7 +53,7 @@ def open_batch(kind: BatchKind, name: str, signature: Signature, batch_id: str |
 
 
 def checked_source(source: str | None) -> str | None:
-    """The source's one name, however it was typed. Raises ValueError."""
+    """The source's usual name, such as karnatik.com for www.Karnatik.com. Raises ValueError."""
     if source and ("://" in source or len(source) > _LONGEST_CELL):
         raise ValueError("give the source's name, such as karnatik.com, and not a URL")
     return site_name(source or "") or None
@@ -61,7 +61,7 @@ def checked_source(source: str | None) -> str | None:
 
 @dataclass
 class Intake:
-    """What can't be requested goes to `skipped`, with its reason, and the rest goes on."""
+    """Gathers a batch's requests. An entry that can't be requested goes to `skipped`, with its reason."""
 
     keep: Callable[[bytes], Blob]
     source: str | None = None
@@ -70,7 +70,7 @@ class Intake:
     skipped: list[EntrySkipped] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict, kw_only=True)
     catalogue: Catalogue | None = field(default=None, kw_only=True)
-    """With it, each request is held against what the store has: see `Admission`."""
+    """If it is given, `Admission` checks each request against what the store has."""
     _admission: Admission | None = field(default=None, kw_only=True)
     _stored: set[Blob] = field(default_factory=set, kw_only=True)
     _requests: dict[str, ImportRequested] = field(default_factory=dict)
@@ -151,23 +151,13 @@ class Intake:
 
     def _on_the_web(self, link: str) -> ImportRequested:
         url = canonical_url(link)
-        return ImportRequested(
-            document_id=document_at(url),
-            url=url,
-            source_name=self.source,
-            pages=self.pages,
-            columns=self.columns,
-        )
+        return self._request(document_id=document_at(url), url=url)
 
     def _uploaded(self, uri: str, data: bytes) -> ImportRequested:
-        return ImportRequested(
-            document_id=document_id(uri),
-            url=uri,
-            source_name=self.source,
-            pages=self.pages,
-            upload=blob_of(data),
-            columns=self.columns,
-        )
+        return self._request(document_id=document_id(uri), url=uri, upload=blob_of(data))
+
+    def _request(self, **document: Any) -> ImportRequested:
+        return ImportRequested(**document, source_name=self.source, pages=self.pages, columns=self.columns)
 
     def _admitted(self, request: ImportRequested, data: bytes | None = None) -> ImportRequested:
         """A file's bytes are stored only once its request is let in. Raises ValueError."""
@@ -179,7 +169,7 @@ class Intake:
                     request, _upload_uri(blob, name) if blob else None, data or b""
                 )
             except NothingNew:
-                self._store(blob, data)  # it may be offered to mend a damaged blob
+                self._store(blob, data)  # the user may be offering the file again to mend a damaged blob
                 raise
         first = self._requests.get(request.document_id)
         if first and len({first.source_name, request.source_name} - {None}) > 1:

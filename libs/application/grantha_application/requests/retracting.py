@@ -23,7 +23,7 @@ class AlreadySo(Conflict):
 def chosen_documents(
     catalogue: Catalogue, source: str | None, batch: str | None, names: Sequence[str]
 ) -> tuple[str, ...] | None:
-    """Those that every given filter allows, or None if none is given. A name is a URL or an id."""
+    """The ids of the documents that pass every filter, or None without filters. A name is a URL or an id."""
 
     def matching(what: str, found: list[str]) -> set[str]:
         if found:
@@ -106,7 +106,7 @@ def _without_earlier_versions(
 def _without_batch(
     was: DocumentRetracted, history: Sequence[PastFetch], start_of_id: str, signature: Signature, undo: bool
 ) -> DocumentRetracted | None:
-    """A batch brought a whole document, a new version of one, or more of its pages. None if it did not."""
+    """Retracts what a batch brought: the whole document, a version or some pages. None if it brought none."""
     others = tuple(part for part in was.parts if not (part.batch_id or "").startswith(start_of_id))
     if others != was.parts:
         return was.but(parts=others) if undo else was

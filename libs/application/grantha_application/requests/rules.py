@@ -15,7 +15,7 @@ class WrongRules(ValueError):
 
 
 def as_file(rules: Rules) -> str:
-    """It names the version that it was copied from, so that a later change can't be undone unseen."""
+    """The file names the version that it was copied from, so an outdated file can be refused."""
     fields = {_BASE: rules.version} | rules.model_dump(mode="json", exclude_defaults=True)
     return json.dumps(fields, indent=2, ensure_ascii=False)
 

@@ -1,4 +1,4 @@
-"""A curator's standing word on a source's headings, as an event."""
+"""A curator's ruling on what a source means by a heading, as an event."""
 
 from grantha_carnatic.documents.sources import site_name
 from grantha_carnatic.names.naming import BadName, known
@@ -17,7 +17,7 @@ def ruling(
     composer: str | None,
     signature: Signature,
 ) -> RulingMade:
-    """With no `means`, it withdraws the one that stands."""
+    """With no `means`, the event withdraws the ruling that is in force."""
     composer_id = known(catalogue.reference(), "composer", composer).id if composer else None
     made = RulingMade(
         source_name=site_name(source),

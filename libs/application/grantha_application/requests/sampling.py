@@ -21,7 +21,7 @@ class WrongSampleState(Conflict):
 
 
 def lot_named(catalogue: Catalogue, name: str) -> Lot:
-    """By its name, or the start of it."""
+    """The lot with this name, or the only one whose name starts so."""
     lots = samples.lots(catalogue)
     found = [each for each in lots if each.name == name] or [
         each for each in lots if each.name.startswith(name)
@@ -33,7 +33,7 @@ def lot_named(catalogue: Catalogue, name: str) -> Lot:
 
 
 def under_way(catalogue: Catalogue, lot: Lot) -> Sample | None:
-    """The lot's latest sample, if that is undecided and still mostly of the lot."""
+    """The lot's latest sample, if it is undecided and most of the lot's krithis are unchanged since."""
     latest = next(iter(samples.samples(catalogue, lot.name)), None)
     is_live = (
         latest and latest.state in ("open", "passed") and _is_of(latest, samples.members(catalogue, lot))
@@ -55,7 +55,7 @@ def draw(
 def drawn_from(
     lot: Lot, members: Mapping[str, int], earlier: Sequence[Sample], seed: int, allowed: int | None = None
 ) -> Draw:
-    """What an earlier sample found wrong is left out, and each such sample makes this one longer."""
+    """Leaves out the krithis that earlier samples found wrong. Each failed sample makes this one longer."""
     failed = [each for each in earlier if each.faults]
     wrong = {
         (fault.krithi_id, each.draw.members[fault.krithi_id]) for each in failed for fault in each.faults
@@ -90,7 +90,7 @@ def read(sample: Sample, krithi_id: str, is_right: bool, signature: Signature) -
 
 
 def accept(sample: Sample, signature: Signature, others: Sequence[Sample] = ()) -> LotAccepted:
-    """What `others` of the same lot have found wrong stays in the queue too."""
+    """A krithi that this sample or one of the `others` found wrong stays in the queue."""
     why_not = {
         "open": f"{len(sample.unread)} of the sample are still to be read.",
         "refused": f"The lot stays: {len(sample.faults)} are wrong, and {sample.draw.allowed} may be.",

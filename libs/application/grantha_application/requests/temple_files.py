@@ -82,14 +82,8 @@ class TempleFile:
         titles = page.xpath("normalize-space((//h1 | //h2)[1])").get() or page.xpath(
             "normalize-space(//title)"
         ).get("")
-        title = next(
-            (
-                each
-                for each in re.split(r"\s[-–|]\s|:", titles)
-                if each.strip() and "templenet" not in each.lower()
-            ),
-            "",
-        )
+        pieces = re.split(r"\s[-–|]\s|:", titles)
+        title = next((each for each in pieces if each.strip() and "templenet" not in each.lower()), "")
         if not (title and notes):
             raise NotATable("it is a page, but has no title with `Description:` or `The Temple:` under it")
         name, *place = (part.strip() for part in re.split(r"\s+(?:at|in|near)\s+|,", title, maxsplit=1))
@@ -115,13 +109,8 @@ class TempleFile:
         same = [each for each in among if _key(temple.name) in map(_key, (each.name, *each.names))]
         if len(same) == 1:
             lists = ("deity_ids", "names", "sung_as", "murtis", "groups")
-            (old,), more = (
-                same,
-                {
-                    name: tuple(dict.fromkeys(getattr(same[0], name) + getattr(temple, name)))
-                    for name in lists
-                },
-            )
+            [old] = same
+            more = {name: tuple(dict.fromkeys(getattr(old, name) + getattr(temple, name))) for name in lists}
             temple = old.but(
                 **more, notes=old.notes | temple.notes, coordinates=temple.coordinates or old.coordinates
             )

@@ -18,7 +18,7 @@ _SAME_LYRIC, _SAME_SONG = 85, 75
 
 
 def typed_at(catalogue: Catalogue, blobs: Blobs, document_id: str) -> tuple[str, Transcription]:
-    """Its URL, and what it says now."""
+    """The URL and the latest text of a document that was typed in."""
     for each in documents.uploads_under(catalogue, TYPED_IN, document_id):
         if each.upload:
             return each.url, Transcription.model_validate_json(blobs.get(each.upload))
@@ -28,7 +28,9 @@ def typed_at(catalogue: Catalogue, blobs: Blobs, document_id: str) -> tuple[str,
 def transcribe(
     catalogue: Catalogue, blobs: Blobs, typed: Transcription, signature: Signature, url: str | None = None
 ) -> Submission:
-    """Without a URL it is new, unless the same book, citation and title have nearly this lyric."""
+    """Corrects the document at `url`. Without one, it adds a new document, unless one with the same book,
+    citation and title has nearly this lyric.
+    """
     start = f"{TYPED_IN}{_place_of(typed)}"
     namesakes = (
         typed_at(catalogue, blobs, each.document_id) for each in documents.uploads_under(catalogue, start)

@@ -1,4 +1,4 @@
-"""Taking back what one request decided, by saying again what stood before it."""
+"""Undoes a request by submitting again the decisions that it replaced."""
 
 from collections.abc import Sequence
 
@@ -27,11 +27,9 @@ def is_undoable(payloads: Sequence[Payload]) -> bool:
 
 
 def undoing(catalogue: Catalogue, correlation_id: str, signature: Signature) -> list[Payload]:
-    """All of it or none."""
-    said, decided = (
-        statements.of_request(catalogue, correlation_id),
-        statements.decided_krithis(catalogue, correlation_id),
-    )
+    """The events that undo the whole request. Raises CannotUndo if any part has changed since."""
+    said = statements.of_request(catalogue, correlation_id)
+    decided = statements.decided_krithis(catalogue, correlation_id)
     if not (said or decided):
         raise CannotUndo("No decision with that id has taken effect.")
     if not all([*(each.stands for each in said), *(each.stands for each in decided)]):

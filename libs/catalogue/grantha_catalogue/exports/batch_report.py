@@ -17,7 +17,7 @@ def report_json(batches: Batches, batch_id: str) -> str:
 
 
 def report_csv(batches: Batches, batch_id: str) -> str:
-    """It is a manifest too: mend its links, and import it."""
+    """The report is also a manifest, so a user can mend its links and import it."""
     rows = (
         (dict(item) | {"contradictions": "; ".join(item.contradictions)}).values()
         for item in batches.items(batch_id)
@@ -32,5 +32,5 @@ def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def inert(cell: object) -> object:
-    """A spreadsheet would run it as a formula."""
+    """Quotes a cell such as `=1+1`, which a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

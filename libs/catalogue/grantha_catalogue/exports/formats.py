@@ -15,7 +15,7 @@ class Format(NamedTuple):
     media_type: str
     about: str
     writer: str
-    """Imported when it is used."""
+    """The function that writes it. It is imported on use, because some services' images lack lxml."""
 
     def write(self, entries: Iterable[CanonEntry], file: BinaryIO) -> None:
         writer: Callable[[Iterable[CanonEntry], BinaryIO], None] = resolve_name(

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -10,34 +9,21 @@ from pydantic_core import to_jsonable_python
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Composition
-from grantha_contracts.events.canon import CanonPublished
-
-
-def canon_lines(catalogue: Catalogue, as_of: datetime | None = None) -> Iterator[str]:
-    return (entry_line(entry) for entry in canon.everything(catalogue, as_of))
 
 
 def entry_line(entry: canon.CanonEntry) -> str:
-    return published_line(entry.published, entry.at, entry.credits)
-
-
-def published_line(published: CanonPublished, at: datetime, credits: dict[str, str] | None = None) -> str:
-    head = {
+    published = entry.published
+    fields = {
         "id": published.krithi_id,
         "state": "published",
         "revision": published.revision,
-        "credits": credits or {},
+        "credits": entry.credits or {},
+        "publishedAt": entry.at,
+        "approval": published.approval,
+        "assurance": published.assurance,
+        "corroborated": published.corroborated,
     }
-    return _line(
-        published.composition,
-        head
-        | {
-            "publishedAt": at,
-            "approval": published.approval,
-            "assurance": published.assurance,
-            "corroborated": published.corroborated,
-        },
-    )
+    return _line(published.composition, fields)
 
 
 def all_lines(catalogue: Catalogue) -> Iterator[str]:

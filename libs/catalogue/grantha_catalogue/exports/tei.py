@@ -21,13 +21,8 @@ Node = etree._Element
 
 def write_tei(entries: Iterable[CanonEntry], file: BinaryIO) -> None:
     file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<teiCorpus xmlns="{_TEI}">\n'.encode())
-    file.write(
-        _bytes(
-            _header(
-                [_e("title", "The canon of Carnatic compositions")], [], [_e("p", "Each text names its own.")]
-            )
-        )
-    )
+    title = _e("title", "The canon of Carnatic compositions")
+    file.write(_bytes(_header([title], [], [_e("p", "Each text names its own.")])))
     documents = (_Document(each).node() for each in entries)
     first = next(documents, None)
     file.write(_bytes(_e("text", _e("body", _e("p", "Nothing is published."))) if first is None else first))
@@ -63,11 +58,8 @@ class _Document:
         for each in self._record.witnesses:
             parts = [_e("title", each.source_name), _e("idno", each.citation or each.source_url)]
             parts += [_e("biblScope", each.page_range, unit="page")] if each.page_range else []
-            parts += (
-                [_e("note", credit, type="credit")]
-                if (credit := self._entry.credits.get(each.source_name))
-                else []
-            )
+            if credit := self._entry.credits.get(each.source_name):
+                parts.append(_e("note", credit, type="credit"))
             yield _e("witness", _e("bibl", *parts), id=self._ids[each.id])
 
     def _divisions(self) -> Iterator[Node]:
@@ -160,7 +152,7 @@ def _header(titles: list[Node], published: list[Node], sources: list[Node]) -> N
 
 
 def _e(tag: str, /, *children: str | Node, **attributes: Any) -> Node:
-    """In no namespace: the corpus declares TEI's as the default."""
+    """An element. It needs no namespace, because the corpus declares TEI's as the default."""
     node = etree.Element(tag)
     for name, value in attributes.items():
         if value is not None:

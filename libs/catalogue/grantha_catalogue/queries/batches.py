@@ -99,7 +99,7 @@ class Batch(_Heading):
     backlog: dict[str, int]
     """The batch's events that each service has yet to handle."""
     progress: tuple[str, ...] = ()
-    """Of each long document that is being read."""
+    """A line for each long document that is being read, which says how far it has come."""
 
     @property
     def has_ended(self) -> bool:
@@ -137,11 +137,10 @@ class Batches:
     def get(self, batch_id: str) -> Batch:
         if "\0" in batch_id:
             raise NotFound("There is no such batch.")
-        # First: once nothing is owed, the read models below are complete.
+        # The backlog is read first: if it is empty, the rows that are read next are complete.
         backlog = ledger.backlog(self.catalogue.db, batch_id)
-        if not (
-            rows := select(self.catalogue.db, _Opened, "SELECT * FROM batches WHERE id = %s", [batch_id])
-        ):
+        rows = select(self.catalogue.db, _Opened, "SELECT * FROM batches WHERE id = %s", [batch_id])
+        if not rows:
             raise NotFound(f"There is no batch {batch_id}.")
         tallies = select(
             self.catalogue.db,
@@ -168,7 +167,7 @@ class Batches:
     def items(
         self, batch_id: str, outcomes: Collection[str] = (), limit: int | None = None, offset: int = 0
     ) -> list[Item]:
-        """Those that need attention first."""
+        """The items that failed or contradict their listing come first."""
         return select(
             self.catalogue.db,
             Item,
@@ -179,7 +178,7 @@ class Batches:
         )
 
     def krithis(self, batch_id: str, limit: int = 20, offset: int = 0) -> Page[Listed]:
-        """Those that wait for review first."""
+        """The batch's krithis. Those that wait for review come first."""
         query = f"""SELECT {COLUMNS} FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
                     ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s OFFSET %(offset)s"""
         items = select(

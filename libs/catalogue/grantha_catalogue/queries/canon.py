@@ -1,6 +1,6 @@
 """The canon as the public may see it: its records, their revisions, and what has changed.
 
-The projector has passed every row here through the gate, so no query has to remember to.
+The projector has already removed what a source's rights keep private, so no query here has to.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -50,7 +50,7 @@ class Address(NamedTuple):
 
 
 def cursor_at(catalogue: Catalogue, position: int | None = None) -> str | None:
-    """Names a change, by default the latest, in this copy of the read models. None if there is none."""
+    """The cursor of the change at `position`, or of the latest. It holds only for these read models."""
     where, values = ("", []) if position is None else ("WHERE position = %s", [position])
     query = f"SELECT token || '-' || position FROM public_cursors {where} ORDER BY position DESC LIMIT 1"
     cursor: str | None = scalar(catalogue.db, query, values)

@@ -79,7 +79,7 @@ class Krithi(Model):
 
     @property
     def as_proposed(self) -> Composition | None:
-        """With the deity, temple and tags that wait for review."""
+        """The record, with the deity, temple and tags that still wait for review."""
         waiting = self.unreviewed_enrichment
         return self.composition and with_suggestions(self.composition, waiting.lore if waiting else None)
 
@@ -88,7 +88,7 @@ class Krithi(Model):
 class Catalogue:
     db: Db
     prefix: ClassVar[str] = ""
-    """Of the tables that the desk and the public each have their own of, such as `cards`."""
+    """Picks the desk's or the public's copy of a table, such as `cards` or `public_cards`."""
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -154,14 +154,9 @@ class Catalogue:
         return with_site_names(Rules.model_validate_json(changed)) if changed else packaged_rules()
 
     def rules_signature(self) -> Signature | None:
-        """None for the packaged rules."""
+        """Who last changed the rules, or None if they are still the packaged ones."""
         signed = scalar(self.db, "SELECT body -> 'signature' FROM rules")
         return Signature.model_validate(signed) if signed else None
-
-    def reference_edition(self) -> tuple[int, ...]:
-        """Changes whenever `reference` would."""
-        query = f"SELECT ARRAY[count(*), sum(version)] FROM {self.prefix}name_definitions"
-        return tuple(scalar(self.db, query))
 
     def reference(self) -> Reference:
         """The packaged tables, with the names that curators have defined."""
@@ -186,12 +181,8 @@ class Catalogue:
     def _not_one(self, name: str, ids: list[str]) -> str:
         if not ids:
             return f"No krithi has the id or title {name!r}."
-        rows = select(
-            self.db,
-            _Titled,
-            "SELECT id, title, raga FROM krithis WHERE id = ANY(%s) ORDER BY 2, 1 LIMIT 10",
-            [ids],
-        )
+        query = "SELECT id, title, raga FROM krithis WHERE id = ANY(%s) ORDER BY 2, 1 LIMIT 10"
+        rows = select(self.db, _Titled, query, [ids])
         choices = "".join(f"\n  {row.id}  {row.title} ({row.raga})" for row in rows)
         return f"{len(ids)} krithis answer to {name!r}. Name one by its id:{choices}"
 

@@ -80,7 +80,7 @@ class PastFetch(Model):
 
 
 def retracted(catalogue: Catalogue) -> list[RetractedDocument]:
-    """The latest first."""
+    """The documents that are retracted whole, the latest first."""
     return select(catalogue.db, RetractedDocument, "SELECT * FROM retracted_documents ORDER BY at DESC, url")
 
 
@@ -92,7 +92,7 @@ def witness_ids_ever(catalogue: Catalogue, document_ids: Sequence[str]) -> list[
 
 
 def failed(catalogue: Catalogue) -> list[FailedDocument]:
-    """Those whose latest fetch or reading failed."""
+    """The documents whose latest fetch or reading failed."""
     return select(catalogue.db, FailedDocument, _FAILED)
 
 
@@ -132,15 +132,15 @@ def history_of(catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[PastF
 
 
 def retractions(catalogue: Catalogue) -> dict[str, DocumentRetracted]:
-    """The last word on each document that has ever been retracted, whole or in part."""
+    """The latest retraction event of each document, even if that event undid the retraction."""
     said = map(
         DocumentRetracted.model_validate_json, texts(catalogue.db, "SELECT body::text FROM retractions")
     )
     return {each.document_id: each for each in said}
 
 
-def retracted_parts(catalogue: Catalogue) -> list[RetractedDocument]:
-    """Of the documents that are not retracted whole. The latest first."""
+def retracted_whole_or_in_part(catalogue: Catalogue) -> list[RetractedDocument]:
+    """First the whole documents, then the retracted parts of others, each with the latest first."""
     query = """SELECT key AS id, (SELECT body ->> 'url' FROM fetches WHERE key = r.key LIMIT 1) AS url,
                       coalesce('pages ' || (part ->> 'pages') || ' as batch ' || left(part ->> 'batchId', 8)
                                    || ' brought them',
@@ -150,7 +150,7 @@ def retracted_parts(catalogue: Catalogue) -> list[RetractedDocument]:
                       (part #>> '{signature,decidedAt}')::timestamptz AS at
                FROM retractions AS r, jsonb_array_elements(body -> 'parts') AS part
                WHERE body -> 'isWithdrawn' = 'true' ORDER BY at DESC, url"""
-    return select(catalogue.db, RetractedDocument, query)
+    return retracted(catalogue) + select(catalogue.db, RetractedDocument, query)
 
 
 def retracted_sources(catalogue: Catalogue) -> list[str]:
@@ -175,7 +175,7 @@ def indexed_sources(catalogue: Catalogue, batch_id: str | None = None) -> list[s
 
 
 def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
-    """Of the latest reading of each of the source's indexes."""
+    """The blobs that hold the entries of the source's indexes, as each was last read."""
     query = """SELECT DISTINCT ON (key) body ->> 'entries' FROM index_readings
                WHERE body ->> 'sourceName' = %s AND body ? 'entries' ORDER BY key, at DESC"""
     name = source.encode(errors="replace").decode().replace("\0", "")
@@ -183,7 +183,7 @@ def index_entries(catalogue: Catalogue, source: str) -> list[Blob]:
 
 
 def uploads_under(catalogue: Catalogue, url: str = "", only: str | None = None) -> list[ImportRequested]:
-    """The latest of each document, or of the one with this id."""
+    """The latest request for each document whose URL starts with `url`, or `only` for one id."""
     query = """SELECT DISTINCT ON (key) body::text FROM import_requests
                WHERE starts_with(body ->> 'url', %s) AND key = coalesce(%s, key) ORDER BY key, at DESC"""
     return [*map(ImportRequested.model_validate_json, texts(catalogue.db, query, [url, only]))]

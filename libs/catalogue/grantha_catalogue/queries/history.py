@@ -47,9 +47,9 @@ class PastDecision(Model):
     signature: Signature
     changes: tuple[Change, ...]
     sections: tuple[str, ...] | None
-    """Of an override; null if it takes one back."""
+    """The sections that an override sets, or null if it withdraws an override."""
     refused: tuple[str, ...]
-    """Why it had no effect."""
+    """The reasons, if the decision was refused."""
 
 
 class Revision(Model):
@@ -60,7 +60,7 @@ class Revision(Model):
     reason: str | None
     redirects_to: str | None
     differences: tuple[Difference, ...] = ()
-    """From the publication before it."""
+    """What changed since the previous published revision."""
 
 
 class _Published(Revision):
@@ -80,12 +80,7 @@ class PublishedKrithi(Model):
     assurance: Assurance = "rule"
     corroborated: bool = False
     credits: dict[str, str] = Field(default_factory=dict)
-    """By source, the line to name it by."""
-
-
-def published(catalogue: Catalogue, krithi_id: str) -> PublishedKrithi | None:
-    entry = canon.latest(catalogue, [krithi_id]).get(krithi_id)
-    return as_published(entry) if entry else None
+    """The credit line of each source."""
 
 
 def as_published(entry: canon.CanonEntry) -> PublishedKrithi | None:
@@ -114,7 +109,7 @@ def revisions(catalogue: Catalogue, krithi_id: str) -> list[Revision]:
 
 
 def changed_since(catalogue: Catalogue, krithi_id: str, version: int) -> tuple[Difference, ...]:
-    """From the standing of that version to today's: its state, its review, and the proposal as edited."""
+    """What changed since a version of the review status: the state, the review and the edited proposal."""
     latest = scalar(catalogue.db, "SELECT version FROM standings WHERE key = %s", [krithi_id])
     seen = [
         row for each in (version, latest) for row in select(catalogue.db, _Seen, _STANDING, [krithi_id, each])
@@ -131,7 +126,7 @@ def changed_since(catalogue: Catalogue, krithi_id: str, version: int) -> tuple[D
 
 
 def _gist(standing: Standing) -> dict[str, Any]:
-    """`review_history` keeps no more of a standing than this and its edits."""
+    """Of a past review status, `review_history` keeps only these fields and the edits."""
     return {
         "state": standing.state,
         "review": list(standing.review.reasons) if standing.review else None,

@@ -23,7 +23,7 @@ class Filing(NamedTuple):
 
 
 def holders(catalogue: Catalogue, checksum: str) -> list[Holder]:
-    """The first to have had them comes first. A request counts from before it is fetched."""
+    """The documents with these bytes, the earliest first. An upload counts even before it is fetched."""
     query = """SELECT key AS id, min(body ->> 'url') AS url,
                       array_remove(array_agg(DISTINCT body ->> 'sourceName'), NULL) AS asked_as,
                       NOT bool_or(is_fetched) OR %(checksum)s = (
@@ -39,7 +39,7 @@ def holders(catalogue: Catalogue, checksum: str) -> list[Holder]:
 
 
 def filing(catalogue: Catalogue, document_id: str) -> Filing | None:
-    """None until it has been read."""
+    """The source under which a document is filed, or None if it has not been read yet."""
     query = """SELECT (array_agg(source_name ORDER BY run DESC))[1] AS source_name,
                       (array_agg(source_name ORDER BY run))[1] AS first_source_name,
                       ARRAY(SELECT DISTINCT body ->> 'sourceName' FROM fetches
@@ -47,14 +47,6 @@ def filing(catalogue: Catalogue, document_id: str) -> Filing | None:
                FROM extraction_runs WHERE document_id = %(id)s AND outcome = 'completed'
                HAVING count(*) > 0"""
     return next(iter(select(catalogue.db, Filing, query, {"id": document_id})), None)
-
-
-def everything_held(catalogue: Catalogue) -> set[str]:
-    """Every checksum for which `holders`, and every id for which `filing`, may find something."""
-    query = """SELECT body #>> '{upload,checksum}' FROM import_requests
-               WHERE body #>> '{upload,checksum}' NOTNULL
-               UNION SELECT unnest(ARRAY[key, body #>> '{blob,checksum}']) FROM fetches WHERE body ? 'blob'"""
-    return set(texts(catalogue.db, query))
 
 
 def erased(catalogue: Catalogue) -> set[str]:

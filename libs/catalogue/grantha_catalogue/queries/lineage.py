@@ -38,12 +38,12 @@ class MergeOrSplit(Model):
     other_title: str | None
     at: datetime
     signature: Signature | None
-    """Null if the evidence did it, or if the judgement has been replaced since."""
+    """Null if the resolver did it unasked, or if the curator's judgement has been replaced since."""
     stands: bool
     """Whether it is a merge that can be undone."""
 
 
-class StandingMerge(NamedTuple):
+class MergeInForce(NamedTuple):
     into_id: str
     target_had: list[str]
     witness_ids: list[str] | None
@@ -60,7 +60,7 @@ def merged_into(catalogue: Catalogue, krithi_id: str) -> list[str]:
     return texts(catalogue.db, query, [krithi_id])
 
 
-def merge_of(catalogue: Catalogue, krithi_id: str) -> StandingMerge:
-    if found := select(catalogue.db, StandingMerge, _MERGE, [krithi_id]):
+def merge_of(catalogue: Catalogue, krithi_id: str) -> MergeInForce:
+    if found := select(catalogue.db, MergeInForce, _MERGE, [krithi_id]):
         return found[0]
     raise NotFound(f"Krithi {krithi_id} is not merged into another. Its history names those that are.")

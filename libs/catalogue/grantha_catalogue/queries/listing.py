@@ -1,4 +1,4 @@
-"""Pages of cards: the queues, and the catalogue by raga, tala, composer, deity or temple."""
+"""Pages of cards, for the queues and for browsing. A card is the short summary of a krithi in a list."""
 
 from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
@@ -18,7 +18,7 @@ _SORT_KEY: dict[Order, str] = {"title": "title_key", "confidence": "sureness", "
 class Page(Model, Generic[T]):
     items: list[T]
     total: int
-    """In all the pages."""
+    """The number of items in all the pages."""
     offset: int
     limit: int
 
@@ -26,7 +26,7 @@ class Page(Model, Generic[T]):
 class Listed(Model):
     id: str
     version: int
-    """Of its standing. A decision names it as `seenVersion`."""
+    """The version of its review status. A decision names it as `seenVersion`."""
     state: str
     title: str | None
     composer: str | None
@@ -35,7 +35,7 @@ class Listed(Model):
     score: float | None
     grade: str | None
     confidence: str | None
-    """Of the vote."""
+    """The confidence of the vote on its structure."""
     sources: list[str]
     reasons: list[str]
     """Why it waits for review."""
@@ -55,11 +55,13 @@ def listed(
     query = f"SELECT {COLUMNS} FROM {catalogue.prefix}cards WHERE {_having(order)}"
     query += f" ORDER BY {_SORT_KEY[order]}, id OFFSET %s LIMIT %s"
     items = select(catalogue.db, Listed, query, [list(facets), offset, limit], prepare=False)
-    return Page(items=items, total=count(catalogue, facets), offset=offset, limit=limit)
+    counting = f"SELECT count(*) FROM {catalogue.prefix}cards WHERE {HAVING}"
+    [(total,)] = catalogue.db.execute(counting, [list(facets)], prepare=False)
+    return Page(items=items, total=total, offset=offset, limit=limit)
 
 
 def cards(catalogue: Catalogue, krithi_ids: Sequence[str]) -> dict[str, Listed]:
-    """In id order. One that is no longer live is left out."""
+    """The cards of these krithis, in id order. A merged or withdrawn krithi may have none."""
     query = f"SELECT {COLUMNS} FROM {catalogue.prefix}cards WHERE id = ANY(%s) ORDER BY id"
     return {card.id: card for card in select(catalogue.db, Listed, query, [list(krithi_ids)])}
 
@@ -67,7 +69,7 @@ def cards(catalogue: Catalogue, krithi_ids: Sequence[str]) -> dict[str, Listed]:
 def following(
     catalogue: Catalogue, krithi_id: str, facets: Sequence[str], order: Order, skipped: Sequence[str] = ()
 ) -> str | None:
-    """The next krithi of a queue, and after its last the first."""
+    """The next krithi of a queue. After the last one, it starts again at the first."""
     key = _SORT_KEY[order]
     among = f"SELECT id FROM {catalogue.prefix}cards WHERE {_having(order)} AND id <> ALL(%s)"
     later = f"({key}, id) > (SELECT {key}, id FROM {catalogue.prefix}cards WHERE id = %s)"
@@ -76,17 +78,6 @@ def following(
         catalogue.db, f"{among} AND {later} ORDER BY {key}, id LIMIT 1", [*values, krithi_id]
     ) or scalar(catalogue.db, f"{among} ORDER BY {key}, id LIMIT 1", values)
     return found
-
-
-def count(catalogue: Catalogue, facets: Sequence[str]) -> int:
-    if len(facets) > 1:
-        query = f"SELECT count(*) FROM {catalogue.prefix}cards WHERE {HAVING}"
-        return sum(found for (found,) in catalogue.db.execute(query, [list(facets)], prepare=False))
-    if not facets:
-        return sum(tally(catalogue, "state").values())
-    return (
-        scalar(catalogue.db, f"SELECT krithis FROM {catalogue.prefix}tallies WHERE facet = %s", facets) or 0
-    )
 
 
 def tally(catalogue: Catalogue, name: str) -> dict[str, int]:

@@ -48,9 +48,9 @@ class WaitingName(Model):
     candidates: tuple[Candidate, ...]
     """Best first."""
     composer_ids: tuple[str, ...]
-    """In whose works it stands."""
+    """The composers in whose works the name occurs."""
     krithi_ids: tuple[str, ...]
-    """Up to three that have it."""
+    """Up to three krithis that have the name."""
     krithis: int = 0
 
 
@@ -70,12 +70,12 @@ def proposed_temples(catalogue: Catalogue) -> list[UnlistedTemple]:
 
 
 def scales(catalogue: Catalogue, raga_id: str, krithi_ids: list[str]) -> list[Scale]:
-    """As those krithis' sources print them."""
+    """The raga's scales, as the sources of these krithis print them."""
     return select(catalogue.db, Scale, _SCALES, [krithi_ids, raga_id])
 
 
 def aliases(catalogue: Catalogue, reference: Reference, entity: Entity) -> list[Definition]:
-    """The other names that mean it today."""
+    """The other names that now resolve to this entity."""
     defined = select(
         catalogue.db,
         _Defined,

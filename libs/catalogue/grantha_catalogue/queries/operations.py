@@ -74,7 +74,7 @@ def daily(catalogue: Catalogue) -> list[DailyCount]:
 
 
 def usual_confidence(catalogue: Catalogue) -> dict[str, float]:
-    """Each source's mean before today."""
+    """Each source's mean confidence of extraction, over the days before today."""
     query = """SELECT label, (sum(total) / sum(events))::float FROM daily
                WHERE series = 'readings' AND day < current_date GROUP BY label"""
     return dict(catalogue.db.execute(query).fetchall())

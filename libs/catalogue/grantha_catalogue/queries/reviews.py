@@ -36,7 +36,7 @@ class Decided(NamedTuple):
 
 
 def review_queue(catalogue: Catalogue) -> list[InQueue]:
-    """What a decision is worth most on comes first."""
+    """The krithis that wait for review, those on which a decision is worth most first."""
     query = (
         "SELECT q.* FROM review_queue AS q JOIN cards USING (id) ORDER BY impact DESC, q.score, q.title, id"
     )
@@ -72,7 +72,7 @@ def failing_checks(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[st
 
 
 def open_duplicates(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:
-    """Those that are not in the canon yet, and may be the same work as another krithi."""
+    """Those of the krithis that are unpublished and may be the same work as another."""
     query = """SELECT key FROM memberships JOIN standings AS s USING (key)
                WHERE key = ANY(%s) AND memberships.body -> 'possibleDuplicates' <> '[]'
                  AND state <> 'published'"""

@@ -1,4 +1,4 @@
-"""Lots, the samples drawn from them, and standing rulings."""
+"""Lots, the samples drawn from them, and the rulings in force."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -99,7 +99,7 @@ def samples(catalogue: Catalogue, lot: str | None = None) -> list[Sample]:
 
 
 def sample(catalogue: Catalogue, sample_id: str) -> Sample:
-    """By its id, or the start of that."""
+    """The sample with this id, or with an id that starts so."""
     found = select(
         catalogue.db,
         Sample,
@@ -120,6 +120,6 @@ def found_wrong(catalogue: Catalogue, queue: QueueName, krithi_ids: Collection[s
 
 
 def rulings(catalogue: Catalogue) -> list[RulingMade]:
-    """Those that stand."""
+    """The rulings that have not been withdrawn."""
     query = "SELECT body::text FROM rulings WHERE body -> 'means' <> 'null' ORDER BY key"
     return [RulingMade.model_validate_json(body) for body in texts(catalogue.db, query)]

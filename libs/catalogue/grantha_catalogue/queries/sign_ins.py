@@ -1,4 +1,4 @@
-"""Which cookies are good. Every replica of the desk asks, so signing out ends one everywhere."""
+"""The cookies that are signed in. All replicas of the desk share them, so signing out works everywhere."""
 
 import hashlib
 

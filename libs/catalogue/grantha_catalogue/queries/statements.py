@@ -1,4 +1,4 @@
-"""What people have said, and what they had said before."""
+"""Curators' decisions, each with the one that it replaced, so that it can be undone."""
 
 from typing import NamedTuple
 
@@ -74,14 +74,14 @@ def last_decision(catalogue: Catalogue, krithi_id: str) -> Undoable | None:
     return next(map(Undoable.model_validate_json, texts(catalogue.db, query, [krithi_id])), None)
 
 
-def settled_names(catalogue: Catalogue) -> list[NameDefined]:
-    """The latest first."""
+def defined_names(catalogue: Catalogue) -> list[NameDefined]:
+    """The names that curators have defined and not withdrawn, the latest first."""
     bodies = texts(catalogue.db, "SELECT body::text FROM name_definitions ORDER BY version DESC, key")
     return [each for each in map(NameDefined.model_validate_json, bodies) if not each.is_withdrawn]
 
 
 def dismissals(catalogue: Catalogue, audit: str) -> dict[str, FindingDismissed]:
-    """By fingerprint."""
+    """The dismissals that are in force for an audit, by the fingerprint of the finding."""
     query = """SELECT DISTINCT ON (key) body::text FROM statements WHERE type = %s AND body ->> 'audit' = %s
                ORDER BY key, version DESC"""
     said = map(

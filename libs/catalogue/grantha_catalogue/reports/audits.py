@@ -39,7 +39,7 @@ _SHORTEST_PALLAVI = 12
 def examine(
     catalogue: Catalogue, audits: Collection[Audit] = AUDITS, among: Iterable[Krithi] | None = None
 ) -> tuple[int, dict[Audit, list[Finding]]]:
-    """How many krithis were read, and each audit's findings. A rejected krithi is nobody's concern."""
+    """How many krithis were read, and each audit's findings. Rejected krithis are skipped."""
     left_out = defaultdict(list)
     for witness_id, text in evidence.left_out(catalogue):
         left_out[witness_id].append(text)
@@ -75,14 +75,14 @@ def findings_in(blobs: Blobs, kept: Blob | None) -> list[Finding]:
     return _FINDINGS.validate_json(blobs.get(kept)) if kept else []
 
 
-def standing_findings(catalogue: Catalogue, blobs: Blobs, result: Result) -> list[Finding]:
-    """Those of a run that still hold. Only the krithis that have changed since are examined again."""
+def open_findings(catalogue: Catalogue, blobs: Blobs, result: Result) -> list[Finding]:
+    """A run's findings that still hold. Only the krithis that have changed since are examined again."""
     found, audit = findings_in(blobs, result.findings), cast(Audit, result.audit)
 
     def about(finding: Finding) -> set[str]:
         return {finding.krithi_id, finding.remedy.other_id or finding.krithi_id}
 
-    is_of_pairs = audit == "likely-duplicates"  # telling two apart may change neither
+    is_of_pairs = audit == "likely-duplicates"  # judging two krithis different may change neither
     named = {key for each in found for key in about(each)}
     changed = named if is_of_pairs else evidence.changed_after(catalogue, named, result.at)
     live = map(catalogue.krithi, cards(catalogue, sorted(changed)))

@@ -1,4 +1,4 @@
-"""The queue by cause: what one decision would settle."""
+"""The review queue grouped by cause, to show where one decision would clear many krithis."""
 
 from typing import Literal
 
@@ -24,7 +24,7 @@ class Cause(Model):
     value: str
     krithis: int
     words: str
-    """Follows the number: `wait on the raga Desalam`."""
+    """The words that follow the number of krithis, as in "12 wait on the raga Desalam"."""
 
 
 def causes(catalogue: Catalogue) -> list[Cause]:

@@ -7,7 +7,6 @@ from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, site_name
-from grantha_carnatic.names.reference import Reference
 from grantha_catalogue.queries import documents, operations
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.documents import FailedDocument
@@ -23,15 +22,15 @@ _FORMATS |= dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff"), "IMAGE")
 
 
 class Coverage(Model):
-    """How many of a composer's krithis have each."""
+    """How many of a composer's krithis have a deity, a temple, notation and so on."""
 
     composer: str | None
     composer_id: str | None
     krithis: int
     sources: int
-    """Two or more."""
+    """The krithis with two or more sources."""
     scripts: int
-    """Three or more that fit the structure."""
+    """The krithis with texts that fit the structure in three or more scripts."""
     deity: int
     temple: int
     notation: int
@@ -70,7 +69,7 @@ class Dashboard(Model):
     grades: dict[str, int]
     queues: dict[str, int]
     reasons: dict[str, int]
-    """Of the review queue. A krithi may have several."""
+    """How many krithis wait for review for each reason. A krithi may have several."""
     overall: Coverage
     coverage: list[Coverage]
     failures: list[Failures]
@@ -78,10 +77,10 @@ class Dashboard(Model):
     drift: list[Drift]
 
 
-def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
+def dashboard(catalogue: Catalogue) -> Dashboard:
     states, today = tally(catalogue, "state"), datetime.now(UTC).date()
     covered = {name: tally(catalogue, f"covered/{name}") for name in _COVERED}
-    daily = operations.daily(catalogue)
+    daily, reference = operations.daily(catalogue), catalogue.reference()
 
     def of_composer(value: str, krithis: int) -> Coverage:
         entity = reference.entity("composer", value)
@@ -106,27 +105,23 @@ def dashboard(catalogue: Catalogue, reference: Reference) -> Dashboard:
 
 
 def failures(catalogue: Catalogue) -> list[Failures]:
-    """Documents whose latest fetch or reading failed. Unread, they show their format only by their name."""
-    counts = Counter(format_and_source(each.url, each.source_name) for each in failed_documents(catalogue))
+    """Counts the documents whose latest fetch or reading failed, by source and format."""
+    counts = Counter(format_and_source(each.url, each.source_name) for each in documents.failed(catalogue))
     return [
         Failures(source=source, format=format, documents=n) for (format, source), n in counts.most_common()
     ]
 
 
 def failed_documents(catalogue: Catalogue, source: str = "", format: str = "") -> list[FailedDocument]:
-    return [
-        each
-        for each in documents.failed(catalogue)
-        if all(
-            asked in ("", its)
-            for asked, its in zip(
-                (format, source), format_and_source(each.url, each.source_name), strict=True
-            )
-        )
-    ]
+    def is_wanted(document: FailedDocument) -> bool:
+        its_format, its_source = format_and_source(document.url, document.source_name)
+        return format in ("", its_format) and source in ("", its_source)
+
+    return list(filter(is_wanted, documents.failed(catalogue)))
 
 
 def format_and_source(url: str, source: str | None) -> tuple[str, str]:
+    """A document that failed was never read, so its format is guessed from its name."""
     parts = urlsplit(url)
     format = _FORMATS.get(PurePosixPath(parts.path).suffix.lower(), "OTHER")
     return format, source or site_name(parts.hostname or UNKNOWN_SOURCE)

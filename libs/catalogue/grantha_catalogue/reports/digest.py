@@ -14,7 +14,7 @@ _UNORDERED = frozenset({"possibleDuplicates", "witnessIds"})
 
 
 def digest(catalogue: Catalogue) -> str:
-    """Of groupings, votes and proposals; free of minted ids, times, order, edits and review state.
+    """Hashes groupings, votes and proposals, but no generated id, time, order, edit or review status.
 
     A witness counts as its source, file name and pages, whatever folder or server it lay in.
     """

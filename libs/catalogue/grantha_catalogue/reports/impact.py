@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.records.differences import between, fields_of
-from grantha_catalogue.queries import documents, history, witnesses
+from grantha_catalogue.queries import canon, documents, history, witnesses
 from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
@@ -40,7 +40,7 @@ class CanonImpact(Model):
     kind: Literal["published", "withdrawn", "redirected"]
     title: str | None
     differences: tuple[Difference, ...] = ()
-    """From the publication before it."""
+    """What changed since the previous published revision."""
 
 
 class Impact(Model):
@@ -50,13 +50,13 @@ class Impact(Model):
     untouched: int
     krithis: tuple[KrithiImpact, ...]
     sources: tuple[SourceImpact, ...]
-    """Those that lose witnesses."""
+    """The sources that lose witnesses."""
     failures: tuple[str, ...] = ()
     """Documents that can no longer be read. Their witnesses stand."""
     canon: tuple[CanonImpact, ...] = ()
 
     def withdraws_more_than(self, share: float) -> bool:
-        """Of any one source's witnesses."""
+        """Whether any one source loses more than this share of its witnesses."""
         return any(source.withdrawn > share * source.witnesses for source in self.sources)
 
 
@@ -68,17 +68,17 @@ class _Seen:
 
 @dataclass(frozen=True)
 class Picture:
-    """Of the proposals: what a person accepted stays as it is, and shows here as a review that opens."""
+    """The proposals at one moment. A change to a record that a person accepted shows as a new review."""
 
     krithis: dict[str, _Seen]
     source_of_witness: dict[str, str]
     failures: frozenset[str]
     revisions: dict[str, int] = field(default_factory=dict)
-    """The last of each id that the canon has ever held."""
+    """The latest revision of each krithi that the canon has ever held."""
     among: Collection[str] | None = None
-    """The krithis that it is of, if not all."""
+    """The ids of the krithis in the picture, or None if it has them all."""
     totals: tuple[int, dict[str, int]] | None = None
-    """Then, how many krithis there are in all, and each source's witnesses."""
+    """With `among`: how many krithis the whole catalogue has, and how many witnesses each source."""
 
     @classmethod
     def of(cls, catalogue: Catalogue, among: Collection[str] | None = None) -> Self:
@@ -101,9 +101,10 @@ class Picture:
 
     def canon_since(self, catalogue: Catalogue) -> tuple[CanonImpact, ...]:
         def title(krithi_id: str) -> str | None:
-            found = history.published(catalogue, krithi_id)
-            seen = self.krithis.get(krithi_id)
-            return found.composition.title if found else seen.described.title if seen else None
+            entry = canon.latest(catalogue, [krithi_id]).get(krithi_id)
+            if entry and entry.kind == "published":
+                return entry.published.composition.title
+            return self.krithis[krithi_id].described.title if krithi_id in self.krithis else None
 
         return tuple(
             CanonImpact.model_validate(dict(each) | {"id": krithi_id, "title": title(krithi_id)})

@@ -1,4 +1,4 @@
-"""What PostgreSQL finds for a search: the krithis with its very sounds, or with rare stretches of them."""
+"""PostgreSQL finds the krithis worth ranking: those with a search's exact sounds, or rare parts of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ RANKED, _ALIKE = 60, 30
 _SHORTEST_LINE = 4  # fewer sounds are in nearly every lyric, so only titles are searched for them
 _STRETCH, _STEP, _MOST_STRETCHES = 7, 2, 24
 _COMMON = 200
-"""A stretch that so many krithis have tells nothing."""
+"""A stretch of sounds that this many krithis share is too common to search by."""
 _SOUNDS = "ARRAY[titles, lyrics, unfitted, openings, hints]"
 # The LIMIT keeps the planner from starting at the facets, which nearly every card may have.
 _CARD = "LATERAL (SELECT * FROM {prefix}cards WHERE id = found.id LIMIT 1) AS card"
@@ -30,8 +30,8 @@ _EXACT = f"""
         WHEN strpos(lyrics, ' ' || %(sound)s) > 0 THEN 4
         ELSE 5 END, title_key, found.id)
     ORDER BY row_number() OVER best_first"""
-# Each stretch comes as its grams in heads and, if lines are searched, in lines. What is common in heads is
-# nearly always commoner in lines, where finding that out would cost most, so there it is not looked for.
+# Each stretch of sounds is looked for in heads (titles and openings), and then in lines. A stretch that is
+# common in heads is nearly always commoner in lines, so the costly search of lines is skipped for it.
 _SHARING = f"""
     SELECT found.id, title_key, cardinality(sources),
            (SELECT {_SOUNDS} FROM {{prefix}}sound_keys WHERE id = found.id)
@@ -60,7 +60,7 @@ class Findable(NamedTuple):
     title_key: str
     sources: int
     sounds: list[str] | None
-    """Its search keys, unless it comes too late to be ranked."""
+    """Its search keys, or None for an exact match beyond the first `RANKED`."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Candidates:
     facets: Sequence[str]
 
     def exact(self) -> list[Findable]:
-        """All of them, the likeliest first."""
+        """Every krithi that has the exact sounds, the likeliest first."""
         found = "strpos(titles || lyrics || unfitted, %(sound)s) > 0"
         if grams := grams_of(self.asked.sound):
             found += " AND grams @> %(grams)s::text::smallint[]"
@@ -80,7 +80,7 @@ class Candidates:
         return self._found(query, key=self.asked.key, sound=self.asked.sound, grams=array_of(grams))
 
     def alike(self, *, in_lines: bool) -> list[Findable]:
-        """A slip spoils the stretches that cover it, and leaves the others."""
+        """Krithis that share stretches of the sounds. A typing slip spoils only the stretches around it."""
         _, sound, words = self.asked
         starts = range(0, max(len(sound) - _STRETCH, 0) + _STEP, _STEP)
         windows = [sound[at : at + _STRETCH] for at in starts]

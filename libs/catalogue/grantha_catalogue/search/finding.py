@@ -42,10 +42,10 @@ class Finder:
         self._candidates = Candidates(catalogue, self._asked, facets)
         self._scored: dict[str, tuple[Findable, Score]] = {}
         self._least = least_points(0)
-        """The points that one needs to be shown, beside the best so far."""
+        """The points that a krithi needs to be shown. They rise with the best score so far."""
 
     def krithi_ids(self) -> list[str]:
-        """The best first. Past those that are ranked closely come the others that have the very sounds."""
+        """The ranked krithis, the best first, and then any further exact matches."""
         if not self._asked.words:
             return []
         exact = self._candidates.exact()
@@ -85,7 +85,7 @@ class Finder:
         return {krithi_id: Composition.model_validate_json(body) for krithi_id, body in rows}
 
     def _line(self, composition: Composition) -> str | None:
-        """One line if it has nearly all that two have."""
+        """The line that matches best, or two neighbouring lines if together they match clearly better."""
         attested = [each for each in composition.lyric_variants if not each.generated]
         texts = [
             text for each in attested for text in (*(part.text for part in each.sections), *each.unplaced)

@@ -13,14 +13,14 @@ from grantha_contracts.composition import Composition
 
 _GRAM = re.compile(r"(?=([^aeiou ]\S{3}))")  # from each consonant, which halves the index
 _OPENING = 70
-"""In sounds: about a pallavi."""
+"""How many sounds count as the opening of a lyric: about one pallavi."""
 _DIGITS = {letter: digit for digit, letter in enumerate("klnprstvaeiou")}
 """All that `sound_of` leaves of Latin and Brahmic text, the consonants first."""
 _SPELT = 8 * len(_DIGITS) ** 3
 
 
 class SearchKeys(NamedTuple):
-    """Each is sounds, with a space before each text."""
+    """Each field holds the sounds of some texts, with a space before each text."""
 
     titles: str
     lyrics: str
@@ -38,29 +38,30 @@ class SearchKeys(NamedTuple):
 
 
 def sound_of(text: str) -> str:
-    """Tamil's ன்ற is onrum to some and ondrum to others, and `ru` may be ṛ wherever a word starts."""
+    """A key that all spellings of a text share: onrum and ondrum have one, and so do kṛpa and krupa."""
     return loosen(match_key(text)).replace("ntr", "nr").replace("ru", "ri")
 
 
 def grams_of(sounds: str) -> list[int]:
+    """A gram is a run of four sounds that starts with a consonant. The index holds each as a number."""
     return sorted(set(map(_number_of, _GRAM.findall(sounds))))
 
 
 def head_grams(sounds: str) -> list[int]:
-    """The same, kept apart for titles and openings, where each is far rarer."""
+    """The grams of a title or an opening. They are negative, so the index keeps them apart from lyrics."""
     return [~gram for gram in grams_of(sounds)]
 
 
 @lru_cache(2**15)
 def _number_of(gram: str) -> int:
-    """In 15 bits. Only grams of other alphabets share one."""
+    """The number fits in 15 bits. Only grams with letters outside `_DIGITS` may share a number."""
     if all(letter in _DIGITS for letter in gram):
         return reduce(lambda number, letter: number * len(_DIGITS) + _DIGITS[letter], gram, 0)
     return _SPELT + crc32(gram.encode()) % (2**15 - _SPELT)
 
 
 def texts_of(composition: Composition) -> tuple[list[str], ...]:
-    """In the order of the keys. They are cheap to tell a change by, where the sounds are not."""
+    """The texts behind each field of `SearchKeys`. Comparing them tells cheaply whether the keys changed."""
     attested = [
         variant for variant in composition.lyric_variants if not variant.generated and variant.sections
     ]

@@ -1,9 +1,8 @@
-"""How well a krithi answers to words as someone remembers them."""
+"""Scores how well a krithi matches the words of a search, which may be misspelt or out of order."""
 
 import math
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -14,7 +13,7 @@ from grantha_catalogue.search.keys import SearchKeys, sound_of
 _TITLE, _OPENING, _LINE = 1, 0.94, 0.8
 _OUT_OF_ORDER, _NOT_AT_THE_START = 0.93, 0.95
 _FOUND, _HINT = 76, 84
-"""How like a text or a name a word must be to count as in it."""
+"""The likeness, out of 100, that a word needs to count as found in a text, and as a raga or composer."""
 _FOR_A_HINT = 6
 _SHARPNESS = 1.4
 _ENDING = re.compile("(?<=...)[aeiou]*n?$")
@@ -39,9 +38,9 @@ class Score(NamedTuple):
 
 
 def score(asked: Remembered, keys: SearchKeys, title_key: str, least: float = 0) -> Score:
-    """100 and a little is the title itself. Spelling that the sounds set aside breaks ties.
+    """The title itself scores a little over 100. Titles that sound alike are told apart by spelling.
 
-    One that can't reach `least` is given up early, with fewer points than it has.
+    Scoring stops early for a krithi that can't reach `least`, so its score may be too low.
     """
     size = min(len(asked.key), len(title_key))
     as_spelt = fuzz.ratio(asked.key[:size], title_key[:size]) / 100 + fuzz.ratio(asked.key, title_key) / 100
@@ -53,23 +52,23 @@ def score(asked: Remembered, keys: SearchKeys, title_key: str, least: float = 0)
 
 
 def least_points(best: float) -> float:
-    """A faint likeness is worth showing only for want of a better. The very words in a line always are."""
+    """The points that a krithi needs to be shown, given the best. An exact match in a line is enough."""
     return min(max(64, best - 15), 100 * _LINE)
 
 
 def only_exact_lines(least: float) -> bool:
-    """Whether a line that is merely like the words would have too few points."""
+    """Whether `least` is so high that a line must match exactly to reach it."""
     return least >= 100 * _LINE
 
 
 def likeness(sound: str, text: str, least: float = 0) -> float:
-    """Of the sound to the stretch of the text that is most like it, or 0 if that is under `least`."""
+    """How like the sound the closest stretch of the text is, out of 100. Under `least` it gives 0."""
     compare = fuzz.partial_ratio if len(sound) <= len(text) else fuzz.ratio
     return compare(sound, text, score_cutoff=least) if least <= 100 else 0
 
 
 def _without_hints(words: Words, hints: str) -> Iterator[tuple[Words, int]]:
-    """The words less those at either end that name its raga or composer, and the points for that."""
+    """Drops words that name the raga or composer, as in "vatapi hamsadhvani", and gives a bonus for them."""
     for taken in range(1, min(len(words), 3)):
         names = hints.split()
         for end, rest in _ends(words):
@@ -80,14 +79,13 @@ def _without_hints(words: Words, hints: str) -> Iterator[tuple[Words, int]]:
             return
 
 
-@lru_cache(256)
 def _ends(words: Words) -> list[tuple[str, Words]]:
     ends = [(words[:n], words[n:]) for n in (2, 1)] + [(words[-n:], words[:-n]) for n in (2, 1)]
     return [("".join(end), rest) for end, rest in ends if rest]
 
 
 def _best_place(sound: str, words: Words, keys: SearchKeys, least: float) -> tuple[float, bool]:
-    """Its points, and whether it is a title. A lesser place is not looked at once it can't win."""
+    """The points of the title, opening or line that matches best, and whether that is a title."""
     best, is_in_title = -math.inf, False
     for texts, weight in ((keys.titles, _TITLE), (keys.openings, _OPENING)):
         for text in texts.split() if best < 100 * weight else ():
@@ -102,7 +100,7 @@ def _best_place(sound: str, words: Words, keys: SearchKeys, least: float) -> tup
 
 
 def _in_a_head(sound: str, words: Words, text: str, least: float) -> float:
-    """A title or an opening, where the start counts for most."""
+    """The likeness to a title or an opening. A match at its start counts for most."""
     if text.startswith(sound):
         return 100
     size = len(sound)
@@ -126,8 +124,9 @@ def _in_lines(sound: str, words: Words, lines: str, least: float) -> float:
 
 
 def _by_word(words: Words, text: str, least: float) -> float:
-    """In any order, and each less the ending that sandhi changes. 0 once too much is missing."""
-    stems, size = _stems(words)
+    """Matches words in any order, without the endings that sandhi changes. It may give 0 under `least`."""
+    stems = [_ENDING.sub("", word) for word in words]
+    size = sum(map(len, stems))
     found, to_spare = 0.0, size * (100 - least / _OUT_OF_ORDER)
     for stem in stems:
         if to_spare < 0:
@@ -138,18 +137,11 @@ def _by_word(words: Words, text: str, least: float) -> float:
     return _OUT_OF_ORDER * found / size
 
 
-@lru_cache(256)
-def _stems(words: Words) -> tuple[Words, int]:
-    """With the number of their sounds."""
-    stems = tuple(_ENDING.sub("", word) for word in words)
-    return stems, sum(map(len, stems))
-
-
 def _sharpened(alike: float) -> float:
-    """Any two runs of so few sounds are half alike, so a title 85% like ranks below an exact line."""
+    """Widens differences, as even unrelated texts are half alike. An exact line then beats an 85% title."""
     return 100 - _SHARPNESS * (100 - alike)
 
 
 def _needed(points: float) -> float:
-    """The likeness that is sharpened to so many points, less a margin for rounding."""
+    """The inverse of `_sharpened`, less a margin for rounding."""
     return 99.99 - (100 - points) / _SHARPNESS

@@ -35,13 +35,13 @@ class SourceEvidence(Model):
     krithi_id: str
     provenance: dict[str, Attribution]
     witnesses: tuple[Attestation, ...]
-    """Today's, then any that only the accepted record still has."""
+    """The present witnesses, then any that only the accepted record still has."""
     matches: tuple[Match, ...]
 
 
 class LineRole(Model):
     number: int | None
-    """In the composition; null for the furniture around it."""
+    """The line number in the composition; null for a line around it, such as a page header."""
     page: int | None
     text: str
     role: str
@@ -54,11 +54,8 @@ def get_source_evidence(catalogue: TheCatalogue, krithi_id: PathId) -> SourceEvi
     krithi = get_krithi(catalogue, krithi_id)
     proposed = krithi.proposal.composition.witnesses if krithi.proposal else ()
     witnesses = {each.id: each for each in proposed}
-    witnesses |= {
-        each.id: each
-        for each in (krithi.composition.witnesses if krithi.composition else ())
-        if each.id not in witnesses
-    }
+    for each in krithi.composition.witnesses if krithi.composition else ():
+        witnesses.setdefault(each.id, each)
     assertions = krithi.proposal.assertions if krithi.proposal else ()
     return SourceEvidence(
         krithi_id=krithi.id,

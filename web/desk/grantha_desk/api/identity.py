@@ -2,7 +2,6 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Response
 from pydantic import Field
 
 from grantha_application.requests.decisions import judgements, unmerging
@@ -17,7 +16,7 @@ from grantha_contracts.model import Model
 from grantha_desk.access import AsCurator
 from grantha_desk.api.reviews import as_seen
 from grantha_desk.api.routing import admin_router
-from grantha_desk.desk import Receipt, TheDesk
+from grantha_desk.desk import Receipt, TheDesk, accepts_seen
 from grantha_web.inputs import Id, Limit, Name, Number, Offset, PathId, Signed
 from grantha_web.models import TheCatalogue
 from grantha_web.problems import Problem, wrong_field
@@ -41,7 +40,7 @@ class Judgement(Signed):
 
 class Split(Signed):
     witness_ids: Annotated[list[Id], Field(min_length=1, max_length=1000)]
-    """Those that leave."""
+    """The witnesses that leave the krithi."""
     seen_version: Number | None = None
 
 
@@ -78,12 +77,7 @@ def list_duplicates(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 
 
 @router.post("/krithis/{krithi_id}/judgements")
 def judge(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    body: Judgement,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: Judgement
 ) -> Receipt:
     """Merge two krithis, or keep them apart for good."""
     other_id = catalogue.current(body.other_id) if body.other_seen_version is None else body.other_id
@@ -92,39 +86,25 @@ def judge(
     if len(ids) < 2:
         raise Problem(422, "These are one krithi already. To part its witnesses, split it.")
     sides = [_witnesses(catalogue, each) for each in sorted(ids)]
-    return desk.submit(judgements(sides, body.judgement, user.signs(body.reason)), response)
+    return desk.submit(judgements(sides, body.judgement, user.signs(body.reason)))
 
 
 @router.post("/krithis/{krithi_id}/split")
-def split(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    body: Split,
-    response: Response,
-) -> Receipt:
-    members, leaving = (
-        set(_witnesses(catalogue, as_seen(catalogue, krithi_id, body.seen_version).id)),
-        set(body.witness_ids),
-    )
+def split(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: Split) -> Receipt:
+    members = set(_witnesses(catalogue, as_seen(catalogue, krithi_id, body.seen_version).id))
+    leaving = set(body.witness_ids)
     if not leaving < members:
         raise wrong_field("witnessIds", "Choose some of the krithi's witnesses, and leave at least one.")
     sides = [sorted(leaving), sorted(members - leaving)]
-    return desk.submit(judgements(sides, "different", user.signs(body.reason)), response)
+    return desk.submit(judgements(sides, "different", user.signs(body.reason)))
 
 
 @router.post("/krithis/{krithi_id}/unmerge")
 def unmerge(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    body: Signed,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: Signed
 ) -> Receipt:
-    """Of the id that was merged away. Both krithis get back their ids, edits, approvals and states."""
-    return desk.submit(unmerging(catalogue, krithi_id, user.signs(body.reason)), response)
+    """Undo a merge, given the id that was merged away. Both krithis get back their ids and reviews."""
+    return desk.submit(unmerging(catalogue, krithi_id, user.signs(body.reason)))
 
 
 @router.get("/krithis/{krithi_id}/lineage")
@@ -141,35 +121,31 @@ def list_names(
 
 
 @router.post("/names")
-def define_name(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameRequest, response: Response
-) -> Receipt:
-    meant = naming.define(desk.reference(catalogue), **body.model_dump(exclude={"reason"}))
-    return desk.submit([NameDefined(**meant._asdict(), signature=user.signs(body.reason))], response)
+def define_name(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameRequest) -> Receipt:
+    meant = naming.define(catalogue.reference(), **body.model_dump(exclude={"reason"}))
+    return desk.submit([NameDefined(**meant._asdict(), signature=user.signs(body.reason))])
 
 
-@router.get("/names/settled")
-def list_settled_names(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[NameDefined]:
-    """The latest first. To change one, define it again."""
-    return page_of(statements.settled_names(catalogue), offset, limit)
+@router.get("/names/settled", name="list_settled_names")
+def list_defined_names(catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50) -> Page[NameDefined]:
+    """The names that curators have defined, the latest first. To change one, define it again."""
+    return page_of(statements.defined_names(catalogue), offset, limit)
 
 
 @router.post("/names/withdrawals")
-def withdraw_name(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameWithdrawal, response: Response
-) -> Receipt:
+def withdraw_name(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NameWithdrawal) -> Receipt:
     asked = body.kind, body.name, body.composer_id
-    for each in statements.settled_names(catalogue):
+    for each in statements.defined_names(catalogue):
         if (each.entity.kind, each.name, each.composer_id) == asked:
-            return desk.submit([each.but(is_withdrawn=True, signature=user.signs(body.reason))], response)
+            return desk.submit([each.but(is_withdrawn=True, signature=user.signs(body.reason))])
     raise Problem(409, f"No curator's word on {body.name!r} stands. Load the page again.")
 
 
-@router.get("/reference/{kind}")
+@router.get("/reference/{kind}", dependencies=[accepts_seen])
 def list_reference(
-    desk: TheDesk, catalogue: TheCatalogue, kind: NameKind, offset: Offset = 0, limit: Limit = 200
+    catalogue: TheCatalogue, kind: NameKind, offset: Offset = 0, limit: Limit = 200
 ) -> Page[Entity]:
-    return page_of(desk.reference(catalogue).entities(kind), offset, limit)
+    return page_of(catalogue.reference().entities(kind), offset, limit)
 
 
 def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[str]:

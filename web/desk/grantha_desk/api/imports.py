@@ -17,28 +17,11 @@ from grantha_desk.access import AsCurator
 from grantha_desk.api.reviews import BulkReceipt, put
 from grantha_desk.api.routing import admin_router
 from grantha_desk.desk import Desk, Receipt, TheDesk
-from grantha_web.inputs import (
-    Body,
-    Limit,
-    Line,
-    Name,
-    Number,
-    Offset,
-    PathId,
-    Signed,
-    Url,
-)
+from grantha_web.inputs import Body, Limit, Line, Name, Number, Offset, PathId, Signed, Url
 from grantha_web.models import TheCatalogue
 from grantha_web.problems import Problem
 
 router = admin_router("imports")
-
-_ORDERS = {
-    "pause": orders.pause,
-    "resume": orders.resume,
-    "cancel": orders.cancel,
-    "retry": orders.retry,
-}
 
 
 class Links(Body):
@@ -61,7 +44,7 @@ class Reharvest(Body):
 
 
 class Order(Signed):
-    action: Literal["pause", "resume", "cancel", "retry", "finalize"]
+    action: orders.BatchAction
     force: bool = False
     """Finalize though krithis still wait for review."""
 
@@ -77,47 +60,40 @@ class BatchReceipt(BulkReceipt):
 
 
 @router.post("/imports")
-def import_urls(user: AsCurator, desk: TheDesk, body: Links, response: Response) -> Receipt:
+def import_urls(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Links) -> Receipt:
     def batch() -> Submission:
-        with desk.catalogue() as catalogue:
-            intake = Intake(desk.store.blobs.put, body.source, body.pages, catalogue=catalogue)
-            for url in dict.fromkeys(body.urls):
-                intake.add_url(url)
+        intake = Intake(desk.store.blobs.put, body.source, body.pages, catalogue=catalogue)
+        for url in dict.fromkeys(body.urls):
+            intake.add_url(url)
         return intake.submission(user.signs())
 
-    return _open(desk, batch, response)
+    return _open(desk, batch)
 
 
 @router.post("/imports/files")
 def import_files(
     user: AsCurator,
     desk: TheDesk,
+    catalogue: TheCatalogue,
     files: list[UploadFile],
-    response: Response,
     source: Annotated[Line, Form()] = "",
     pages: Annotated[Line, Form()] = "",
 ) -> Receipt:
     """Documents and manifests. A manifest's rows must be URLs."""
 
     def batch() -> Submission:
-        with desk.catalogue() as catalogue:
-            intake = Intake(desk.store.blobs.put, source, pages, catalogue=catalogue)
-            for file in files:
-                intake.add_upload(file.filename or "", file.file.read())
+        intake = Intake(desk.store.blobs.put, source, pages, catalogue=catalogue)
+        for file in files:
+            intake.add_upload(file.filename or "", file.file.read())
         return intake.submission(user.signs())
 
-    return _open(desk, batch, response)
+    return _open(desk, batch)
 
 
 @router.post("/transcriptions")
-def transcribe(user: AsCurator, desk: TheDesk, body: Transcription, response: Response) -> Receipt:
-    """A krithi typed from a printed book. Nearly the same again corrects that witness."""
-
-    def batch() -> Submission:
-        with desk.catalogue() as catalogue:
-            return transcriptions.transcribe(catalogue, desk.store.blobs, body, user.signs())
-
-    return _open(desk, batch, response)
+def transcribe(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Transcription) -> Receipt:
+    """Add a krithi typed from a book. Sending nearly the same text again corrects that witness."""
+    return _open(desk, lambda: transcriptions.transcribe(catalogue, desk.store.blobs, body, user.signs()))
 
 
 @router.get("/transcriptions/{document_id}")
@@ -127,28 +103,21 @@ def get_transcription(desk: TheDesk, catalogue: TheCatalogue, document_id: PathI
 
 @router.post("/transcriptions/{document_id}")
 def correct_transcription(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    document_id: PathId,
-    body: Transcription,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, document_id: PathId, body: Transcription
 ) -> Receipt:
-    """Any of its fields. The witness keeps its id."""
+    """Correct any field of a krithi that was typed in. The witness keeps its id."""
     url, _ = transcriptions.typed_at(catalogue, blobs := desk.store.blobs, document_id)
-    return _open(desk, lambda: transcriptions.transcribe(catalogue, blobs, body, user.signs(), url), response)
+    return _open(desk, lambda: transcriptions.transcribe(catalogue, blobs, body, user.signs(), url))
 
 
 @router.post("/harvests")
-def harvest(user: AsCurator, desk: TheDesk, body: Harvest, response: Response) -> Receipt:
-    return _open(desk, lambda: harvests.harvest(signature=user.signs(), **dict(body)), response)
+def harvest(user: AsCurator, desk: TheDesk, body: Harvest) -> Receipt:
+    return _open(desk, lambda: harvests.harvest(signature=user.signs(), **dict(body)))
 
 
 @router.post("/reharvests")
-def reharvest(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Reharvest, response: Response
-) -> Receipt:
-    return _open(desk, lambda: harvests.reharvest(catalogue, body.names, user.signs()), response)
+def reharvest(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Reharvest) -> Receipt:
+    return _open(desk, lambda: harvests.reharvest(catalogue, body.names, user.signs()))
 
 
 @router.get("/gaps")
@@ -178,7 +147,7 @@ def list_items(
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> Page[Item]:
-    """Those that need attention first."""
+    """The batch's documents and entries. Those that need attention come first."""
     batch = get_import(catalogue, batch_id)
     items = Batches(catalogue).items(batch_id, outcome, limit, offset)
     return Page(
@@ -188,51 +157,40 @@ def list_items(
 
 @router.get("/imports/{batch_id}/report", response_class=Response)
 def get_report(catalogue: TheCatalogue, batch_id: PathId, format: Literal["csv", "json"] = "csv") -> Response:
-    name = f"batch-{get_import(catalogue, batch_id).id[:8]}.{format}"
+    batches = Batches(catalogue)
+    name = f"batch-{batches.get(batch_id).id[:8]}.{format}"
     saving = {"Content-Disposition": f'attachment; filename="{name}"'}
     if format == "json":
-        return Response(
-            batch_report.report_json(Batches(catalogue), batch_id), 200, saving, "application/json"
-        )
-    # Excel needs the mark to read UTF-8.
-    return Response(
-        batch_report.report_csv(Batches(catalogue), batch_id).encode("utf-8-sig"), 200, saving, "text/csv"
-    )
+        return Response(batch_report.report_json(batches, batch_id), 200, saving, "application/json")
+    # Excel reads UTF-8 only after a byte order mark.
+    return Response(batch_report.report_csv(batches, batch_id).encode("utf-8-sig"), 200, saving, "text/csv")
 
 
 @router.post("/imports/{batch_id}/orders", name="steer")  # its released operation id
 def give_order(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: Order, response: Response
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: Order
 ) -> Receipt:
-    given = Batches(catalogue), batch_id, user.signs(body.reason)
-    events = (
-        orders.finalize(*given, body.force) if body.action == "finalize" else _ORDERS[body.action](*given)
-    )
-    return desk.submit(events, response, batch_id, is_slow=True)
+    events = orders.order(Batches(catalogue), batch_id, body.action, user.signs(body.reason), body.force)
+    return desk.submit(events, batch_id, is_slow=True)
 
 
 @router.post("/imports/{batch_id}/decisions")
 def decide_batch(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    batch_id: PathId,
-    body: Verdict,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: Verdict
 ) -> BatchReceipt:
     """Accept or reject all of its krithis that wait for review."""
     signature = user.signs(body.reason)
     decisions, left = orders.decide_all(
         Batches(catalogue), batch_id, body.action, signature, body.include_low
     )
-    receipt, refusals = put(desk, catalogue, decisions, response)
+    receipt, refusals = put(desk, catalogue, decisions)
     refused = {each.krithi_id: each.reasons for each in refusals}
     return BatchReceipt(**dict(receipt), decided=len(decisions) - len(refused), refused=refused, left=left)
 
 
-def _open(desk: Desk, batch: Callable[[], Submission], response: Response) -> Receipt:
+def _open(desk: Desk, batch: Callable[[], Submission]) -> Receipt:
     try:
         batch_id, payloads = batch()
     except ValueError as error:
         raise Problem(422, f"It can't be imported: {error}.") from error
-    return desk.submit(payloads, response, batch_id, is_slow=True)
+    return desk.submit(payloads, batch_id, is_slow=True)

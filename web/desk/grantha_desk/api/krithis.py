@@ -15,7 +15,7 @@ from grantha_contracts.identity import Entity
 from grantha_contracts.model import Model
 from grantha_contracts.standing import State
 from grantha_desk.api.routing import admin_router
-from grantha_desk.desk import TheDesk
+from grantha_desk.desk import accepts_seen
 from grantha_web.browsing import Browsing, Counted, Subject, counted, found
 from grantha_web.inputs import Limit, Line, Offset, PathId
 from grantha_web.models import TheCatalogue
@@ -39,17 +39,15 @@ class RagaDetails(Model):
     entity: Entity
     melakarta: Entity | None
     swaras: tuple[str, ...]
-    """Of its mela."""
+    """The swaras of the raga's mela."""
     scales: tuple[Scale, ...]
-    """As sources print them."""
+    """The raga's scales, as sources print them."""
     aliases: tuple[Alias, ...]
 
 
-@router.get("/krithis")
-def list_krithis(
-    desk: TheDesk, catalogue: TheCatalogue, browsing: Annotated[AdminBrowsing, Query()]
-) -> Page[Hit]:
-    return found(desk, catalogue, browsing, browsing.state)
+@router.get("/krithis", dependencies=[accepts_seen])
+def list_krithis(catalogue: TheCatalogue, browsing: Annotated[AdminBrowsing, Query()]) -> Page[Hit]:
+    return found(catalogue, browsing, browsing.state)
 
 
 @router.get("/krithis/{krithi_id}")
@@ -73,17 +71,17 @@ def list_revisions(catalogue: TheCatalogue, krithi_id: PathId) -> list[history.R
     return history.revisions(catalogue, krithi_id)
 
 
-@router.get("/subjects/{subject}")
+@router.get("/subjects/{subject}", dependencies=[accepts_seen])
 def list_subjects(
-    desk: TheDesk, catalogue: TheCatalogue, subject: Subject, offset: Offset = 0, limit: Limit = 200
+    catalogue: TheCatalogue, subject: Subject, offset: Offset = 0, limit: Limit = 200
 ) -> Page[Counted]:
     """What there is to browse by, the commonest first."""
-    return page_of(counted(desk, catalogue, subject), offset, limit)
+    return page_of(counted(catalogue, subject), offset, limit)
 
 
-@router.get("/ragas/{raga_id}")
-def get_raga(desk: TheDesk, catalogue: TheCatalogue, raga_id: PathId) -> RagaDetails:
-    reference = desk.reference(catalogue)
+@router.get("/ragas/{raga_id}", dependencies=[accepts_seen])
+def get_raga(catalogue: TheCatalogue, raga_id: PathId) -> RagaDetails:
+    reference = catalogue.reference()
     if not (raga := reference.entity("raga", raga_id)):
         raise NotFound(f"No raga has the id {raga_id}.")
     krithis = [each.id for each in listed(catalogue, [facet("raga", raga_id)], limit=200).items]

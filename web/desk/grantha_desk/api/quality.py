@@ -1,7 +1,5 @@
 """The dashboard, the audits and the state of the pipeline."""
 
-from fastapi import Response
-
 from grantha_catalogue.queries import operations, statements
 from grantha_catalogue.queries.listing import Page, page_of
 from grantha_catalogue.reports import audits
@@ -11,7 +9,7 @@ from grantha_contracts.events.judgements import Signature
 from grantha_contracts.model import Model
 from grantha_desk.access import AsCurator
 from grantha_desk.api.routing import admin_router
-from grantha_desk.desk import Receipt, TheDesk
+from grantha_desk.desk import Receipt, TheDesk, accepts_seen
 from grantha_runtime.delivery import jobs, ledger
 from grantha_web.inputs import Id, Limit, Offset, Signed
 from grantha_web.models import TheCatalogue
@@ -40,9 +38,9 @@ class Dismissal(Signed):
     withdraw: bool = False
 
 
-@router.get("/quality/dashboard")
-def get_dashboard(desk: TheDesk, catalogue: TheCatalogue) -> Dashboard:
-    return dashboard(catalogue, desk.reference(catalogue))
+@router.get("/quality/dashboard", dependencies=[accepts_seen])
+def get_dashboard(catalogue: TheCatalogue) -> Dashboard:
+    return dashboard(catalogue)
 
 
 @router.get("/quality/audits")
@@ -58,8 +56,8 @@ def list_audits(
 
 
 @router.post("/quality/audits")
-def run_audits(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, response: Response) -> Receipt:
-    return desk.submit(audits.run(catalogue, desk.store.blobs, user.signs()), response)
+def run_audits(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue) -> Receipt:
+    return desk.submit(audits.run(catalogue, desk.store.blobs, user.signs()))
 
 
 @router.get("/quality/audits/{audit}/findings")
@@ -72,7 +70,7 @@ def list_findings(
     limit: Limit = 50,
     dismissed: bool = False,
 ) -> Page[ListedFinding]:
-    """Those of the latest run that still hold, or all that the run with this `runId` found."""
+    """The latest run's findings that still hold. With `run`, all that the run with that `runId` found."""
     dismissals = statements.dismissals(catalogue, audit)
     found = []
     if result := next(
@@ -82,7 +80,7 @@ def list_findings(
         found = (
             audits.findings_in(blobs, result.findings)
             if run
-            else audits.standing_findings(catalogue, blobs, result)
+            else audits.open_findings(catalogue, blobs, result)
         )
     listed = [
         ListedFinding(**dict(each), id=each.fingerprint, dismissal=said.signature if said else None)
@@ -94,14 +92,9 @@ def list_findings(
 
 @router.post("/quality/audits/{audit}/dismissals")
 def dismiss_finding(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    audit: audits.Audit,
-    body: Dismissal,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, audit: audits.Audit, body: Dismissal
 ) -> Receipt:
-    """It holds until the finding changes."""
+    """Dismiss a finding. It comes back if the finding changes."""
     among = list_findings(desk, catalogue, audit, limit=10**9, dismissed=body.withdraw).items
     if body.finding_id not in {each.id for each in among}:
         raise Problem(409, "That finding has changed since you saw it. Load the page again.")
@@ -111,7 +104,7 @@ def dismiss_finding(
         is_withdrawn=body.withdraw,
         signature=user.signs(body.reason),
     )
-    return desk.submit([said], response)
+    return desk.submit([said])
 
 
 @router.get("/extraction-queue/stats")

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from fastapi import Response
-
 from grantha_catalogue.queries import documents
 from grantha_catalogue.queries.batches import Batches
 from grantha_catalogue.queries.catalogue import NotFound
@@ -36,32 +34,20 @@ class ReplayResult(Model):
 @router.post("/imports/{batch_id}/replay")
 @router.post("/imports/{batch_id}/reingest", name="reingest_batch")
 def replay_batch(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    batch_id: PathId,
-    body: ReplayRequest,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: ReplayRequest
 ) -> ReplayResult:
-    return _replay(user, desk, Batches(catalogue).document_ids(batch_id), body, response)
+    return _replay(user, desk, Batches(catalogue).document_ids(batch_id), body)
 
 
 @router.post("/documents/{document_id}/replay")
 @router.post("/documents/{document_id}/reingest", name="reingest_document")
 def replay_document(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    document_id: PathId,
-    body: ReplayRequest,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, document_id: PathId, body: ReplayRequest
 ) -> ReplayResult:
-    return _replay(user, desk, documents.ids_among(catalogue, [document_id]), body, response)
+    return _replay(user, desk, documents.ids_among(catalogue, [document_id]), body)
 
 
-def _replay(
-    user: User, desk: Desk, ids: Sequence[str], body: ReplayRequest, response: Response
-) -> ReplayResult:
+def _replay(user: User, desk: Desk, ids: Sequence[str], body: ReplayRequest) -> ReplayResult:
     if not ids:
         raise NotFound("No document has that id, or belongs to a batch with it.")
     request = ReplayRequested(service="extractor", document_ids=tuple(ids), signature=user.signs(body.reason))
@@ -73,4 +59,4 @@ def _replay(
         raise Problem(
             409, f"This withdraws more than {share:.0%} of a source's witnesses.", losses, confirm="force"
         )
-    return ReplayResult(impact=impact, receipt=desk.submit([request], response))
+    return ReplayResult(impact=impact, receipt=desk.submit([request]))

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from fastapi import Response
 from pydantic import Field
 
 from grantha_application.requests.retracting import retraction
@@ -20,7 +19,7 @@ router = admin_router("imports")
 
 
 class Retraction(Signed):
-    """Of the documents that all of `source`, `batch` and `documents` allow."""
+    """Applies to the documents that match all of `source`, `batch` and `documents` that are given."""
 
     source: Name | None = None
     batch: Id | None = None
@@ -36,13 +35,11 @@ class Retraction(Signed):
 def list_retractions(
     catalogue: TheCatalogue, offset: Offset = 0, limit: Limit = 50
 ) -> Page[documents.RetractedDocument]:
-    return page_of([*documents.retracted(catalogue), *documents.retracted_parts(catalogue)], offset, limit)
+    return page_of(documents.retracted_whole_or_in_part(catalogue), offset, limit)
 
 
 @router.post("/retractions")
-def retract(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Retraction, response: Response
-) -> ReplayResult:
+def retract(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Retraction) -> ReplayResult:
     if not (body.reason or body.dry_run or body.undo):
         raise wrong_field("reason", "Say why, for the record.")
     if "://" in body.move_to or (body.move_to and body.undo):
@@ -60,4 +57,4 @@ def retract(
     )
     if body.dry_run:
         return ReplayResult(impact=desk.dry_run(said), receipt=None)
-    return ReplayResult(impact=None, receipt=desk.submit(said, response))
+    return ReplayResult(impact=None, receipt=desk.submit(said))

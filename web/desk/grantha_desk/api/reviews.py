@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from fastapi import Query, Response
+from fastapi import Query
 from pydantic import Field
 
-from grantha_application.requests.decisions import decision_on, in_bulk, overriding, with_entity
+from grantha_application.requests.decisions import decision_on, editing, in_bulk, overriding
 from grantha_application.reviewing import refusal_of
 from grantha_carnatic.editing import edited, with_changes
 from grantha_carnatic.records.differences import differences
@@ -21,7 +21,7 @@ from grantha_contracts.record import Script, SectionType
 from grantha_contracts.standing import Change, EditableField
 from grantha_desk.access import AsCurator, AsViewer
 from grantha_desk.api.routing import admin_router
-from grantha_desk.desk import Desk, Receipt, TheDesk
+from grantha_desk.desk import Desk, Receipt, TheDesk, accepts_seen
 from grantha_web.inputs import Body, Filters, Id, Line, Number, PathId, Prose, Signed
 from grantha_web.models import TheCatalogue
 from grantha_web.problems import Problem, wrong_field
@@ -107,7 +107,7 @@ def list_reviews(catalogue: TheCatalogue, queue: Annotated[Queue, Query()]) -> P
 
 @router.post("/reviews/bulk")
 def decide_in_bulk(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: BulkDecision, response: Response
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: BulkDecision
 ) -> BulkReceipt:
     """Each is decided or refused on its own. Accepting any with a LOW vote needs `confirmLow`."""
     seen = {each.id: each.seen_version for each in body.krithis}
@@ -119,7 +119,7 @@ def decide_in_bulk(
     ):
         raise Problem(409, f"The vote is LOW on {low} of these {len(seen)}.", confirm="confirmLow")
     enrichments = reviews.enrichment_versions(catalogue, seen)
-    kept_out = {row.id for row in rows if row.state == "accepted"}  # by a curator, who may publish it again
+    kept_out = {row.id for row in rows if row.state == "accepted"}  # a curator kept these unpublished
     decisions = [
         DecisionSubmitted(
             krithi_id=krithi_id,
@@ -132,7 +132,7 @@ def decide_in_bulk(
         for krithi_id, version in seen.items()
     ]
     decisions, left = in_bulk(catalogue, decisions)
-    receipt, refusals = put(desk, catalogue, decisions, response)
+    receipt, refusals = put(desk, catalogue, decisions)
     refused = {each.krithi_id: each.reasons for each in refusals}
     refused |= {krithi_id: (f"{why}, so it is decided on its own",) for krithi_id, why in left.items()}
     return BulkReceipt(**dict(receipt), decided=len(seen) - len(refused), refused=refused)
@@ -140,43 +140,31 @@ def decide_in_bulk(
 
 @router.post("/krithis/{krithi_id}/decisions")
 def decide(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    body: Decision,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: Decision
 ) -> Receipt:
     krithi = as_seen(catalogue, krithi_id, body.seen_version)
     decision = decision_on(krithi, body.action, user.signs(body.reason), publish=body.publish)
     if body.seen_enrichment is not None:
         decision = decision.but(seen_enrichment=body.seen_enrichment)
-    return _put_one(desk, catalogue, decision, response)
+    return _put_one(desk, catalogue, decision)
 
 
 @router.post("/krithis/{krithi_id}/edits")
 def edit(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    body: EditDecision,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: EditDecision
 ) -> Receipt:
     krithi = as_seen(catalogue, krithi_id, body.seen_version)
-    changes = [_change(desk, catalogue, krithi, body)]
-    return _put_one(
-        desk, catalogue, decision_on(krithi, "edit", user.signs(body.reason), changes=changes), response
-    )
+    changes = [_change(catalogue, krithi, body)]
+    return _put_one(desk, catalogue, decision_on(krithi, "edit", user.signs(body.reason), changes=changes))
 
 
-@router.post("/krithis/{krithi_id}/edit-preview")
+@router.post("/krithis/{krithi_id}/edit-preview", dependencies=[accepts_seen])
 def preview_edit(
-    user: AsViewer, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: EditRequest
+    user: AsViewer, catalogue: TheCatalogue, krithi_id: PathId, body: EditRequest
 ) -> list[Difference]:
     """What the edit would change. Nothing is changed."""
     krithi = catalogue.krithi(krithi_id)
-    standing, change = krithi.standing, _change(desk, catalogue, krithi, body)
+    standing, change = krithi.standing, _change(catalogue, krithi, body)
     basis = (standing and standing.accepted) or (krithi.proposal and krithi.proposal.composition)
     if not (standing and basis):
         raise Problem(409, "It has no record to edit.")
@@ -186,17 +174,12 @@ def preview_edit(
 
 @router.post("/krithis/{krithi_id}/override")
 def override_vote(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    body: Override,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: Override
 ) -> Receipt:
     as_seen(catalogue, krithi_id, body.seen_version)
     if body.sections and not body.reason:
         raise wrong_field("reason", "An override needs a reason.")
-    return desk.submit([overriding(catalogue, krithi_id, body.sections, user.signs(body.reason))], response)
+    return desk.submit([overriding(catalogue, krithi_id, body.sections, user.signs(body.reason))])
 
 
 def as_seen(catalogue: Catalogue, krithi_id: str, version: int | None) -> Krithi:
@@ -208,21 +191,12 @@ def as_seen(catalogue: Catalogue, krithi_id: str, version: int | None) -> Krithi
     return krithi
 
 
-def _change(desk: Desk, catalogue: Catalogue, krithi: Krithi, body: EditRequest) -> Change:
-    is_text = body.field == "text"
-    change = Change(
-        field=body.field,
-        value=body.value,
-        section_order=body.section_order if body.field in ("text", "meaning", "boundary") else None,
-        script=(body.script or "latin") if is_text else None,
-        witness_id=body.witness_id if body.field == "school" else None,
-        revert=body.revert,
-    )
-    return with_entity(desk.reference(catalogue), krithi, change)
+def _change(catalogue: Catalogue, krithi: Krithi, body: EditRequest) -> Change:
+    return editing(catalogue, krithi, Change(**body.model_dump(include=set(EditRequest.model_fields))))
 
 
-def _put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted, response: Response) -> Receipt:
-    receipt, refusals = put(desk, catalogue, [decision], response)
+def _put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted) -> Receipt:
+    receipt, refusals = put(desk, catalogue, [decision])
     for refusal in refusals:
         if refusal.stale:
             changed = changed_since(catalogue, decision.krithi_id, decision.seen_version)
@@ -232,11 +206,11 @@ def _put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted, resp
 
 
 def put(
-    desk: Desk, catalogue: Catalogue, decisions: Sequence[DecisionSubmitted], response: Response
+    desk: Desk, catalogue: Catalogue, decisions: Sequence[DecisionSubmitted]
 ) -> tuple[Receipt, list[DecisionRefused]]:
-    """A refusal that can be foreseen comes at once. The service has the last word."""
-    with desk.standings.connection() as db:
+    """Submits the decisions that the curator service is expected to take, and gives every refusal."""
+    with desk.curator_pool.connection() as db:
         refusals = [refusal for each in decisions if (refusal := refusal_of(db, each))]
     refused = {refusal.krithi_id for refusal in refusals}
-    receipt = desk.submit([each for each in decisions if each.krithi_id not in refused], response)
+    receipt = desk.submit([each for each in decisions if each.krithi_id not in refused])
     return receipt, refusals + reviews.refusals(catalogue, receipt.correlation_id)

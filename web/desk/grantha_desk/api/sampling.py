@@ -1,8 +1,7 @@
-"""Lots, samples and standing rulings."""
+"""Lots, samples and rulings."""
 
 from typing import Annotated
 
-from fastapi import Response
 from pydantic import Field
 
 from grantha_application.requests import sampling
@@ -62,62 +61,35 @@ def get_sample(catalogue: TheCatalogue, sample_id: PathId) -> samples.Sample:
 
 
 @router.post("/samples")
-def draw_sample(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: DrawRequest, response: Response
-) -> Receipt:
+def draw_sample(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: DrawRequest) -> Receipt:
     """The receipt's `correlationId` is the sample's id."""
     drawn = sampling.draw(
         catalogue, sampling.lot_named(catalogue, body.lot), user.signs(), body.seed, body.allowed
     )
-    return desk.submit([drawn], response, drawn.sample_id)
+    return desk.submit([drawn], drawn.sample_id)
 
 
 @router.post("/samples/{sample_id}/verdicts")
 def give_verdict(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    sample_id: PathId,
-    body: VerdictRequest,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, sample_id: PathId, body: VerdictRequest
 ) -> Receipt:
     sample = samples.sample(catalogue, sample_id)
-    return desk.submit(
-        [sampling.read(sample, body.krithi_id, body.is_right, user.signs(body.reason))], response
-    )
+    return desk.submit([sampling.read(sample, body.krithi_id, body.is_right, user.signs(body.reason))])
 
 
 @router.post("/samples/{sample_id}/accept")
 def accept_lot(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    sample_id: PathId,
-    body: Signed,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, sample_id: PathId, body: Signed
 ) -> Receipt:
-    return desk.submit(
-        [
-            sampling.accept(
-                samples.sample(catalogue, sample_id), user.signs(body.reason), samples.samples(catalogue)
-            )
-        ],
-        response,
-    )
+    sample = samples.sample(catalogue, sample_id)
+    return desk.submit([sampling.accept(sample, user.signs(body.reason), samples.samples(catalogue))])
 
 
 @router.post("/samples/{sample_id}/undo")
 def undo_lot(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    sample_id: PathId,
-    body: Signed,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, sample_id: PathId, body: Signed
 ) -> Receipt:
-    return desk.submit(
-        [sampling.undo(samples.sample(catalogue, sample_id), user.signs(body.reason))], response
-    )
+    return desk.submit([sampling.undo(samples.sample(catalogue, sample_id), user.signs(body.reason))])
 
 
 @router.get("/rulings")
@@ -126,8 +98,6 @@ def list_rulings(catalogue: TheCatalogue) -> list[RulingMade]:
 
 
 @router.post("/rulings")
-def make_ruling(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: RulingRequest, response: Response
-) -> Receipt:
+def make_ruling(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: RulingRequest) -> Receipt:
     made = ruling(catalogue, body.source, body.heading, body.means, body.composer, user.signs(body.reason))
-    return desk.submit([made], response)
+    return desk.submit([made])

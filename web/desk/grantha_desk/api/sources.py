@@ -2,7 +2,6 @@
 
 from typing import Annotated, Literal, get_args
 
-from fastapi import Response
 from pydantic import Field, StringConstraints
 
 from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, site_name
@@ -48,9 +47,9 @@ class SourceChange(RulesChange):
     composer: Line | None = None
     reharvest_days: Annotated[int, Field(ge=1, le=3650)] | None = None
     credit: Line | None = None
-    """The line that names it in public."""
+    """The line that credits the source in public."""
     public: tuple[Part, ...] | None = None
-    """What of it may be shown in public."""
+    """The parts of its documents that may be shown in public."""
 
 
 class AuthorityChange(RulesChange):
@@ -67,9 +66,7 @@ def get_rules(catalogue: TheCatalogue) -> RulesInForce:
 
 
 @router.post("/sources")
-def set_source(
-    user: AsAdmin, desk: TheDesk, catalogue: TheCatalogue, body: SourceChange, response: Response
-) -> Receipt:
+def set_source(user: AsAdmin, desk: TheDesk, catalogue: TheCatalogue, body: SourceChange) -> Receipt:
     """List a source, or change a listed one."""
     rules = _as_seen(catalogue, body)
     if "://" in body.name:
@@ -78,7 +75,7 @@ def set_source(
         raise wrong_field(
             "name", f"{body.name!r} names no source. Import its documents again, and name theirs."
         )
-    composer = body.composer and naming.known(desk.reference(catalogue), "composer", body.composer).name
+    composer = body.composer and naming.known(catalogue.reference(), "composer", body.composer).name
     was = rules.source(site_name(body.name))
     if body.is_new and was in rules.sources:
         raise wrong_field("name", f"{was.name} is listed already. Change it in its own row.")
@@ -97,24 +94,20 @@ def set_source(
     changed = RulesChanged(
         rules=rules.but(sources=tuple(sources.values())), signature=user.signs(body.reason)
     )
-    return desk.submit([changed], response)
+    return desk.submit([changed])
 
 
 @router.post("/sources/authority")
-def set_authority(
-    user: AsAdmin, desk: TheDesk, catalogue: TheCatalogue, body: AuthorityChange, response: Response
-) -> Receipt:
+def set_authority(user: AsAdmin, desk: TheDesk, catalogue: TheCatalogue, body: AuthorityChange) -> Receipt:
     rules = _as_seen(catalogue, body)
-    composer_id = (
-        naming.known(desk.reference(catalogue), "composer", body.composer).id if body.composer else None
-    )
+    composer_id = naming.known(catalogue.reference(), "composer", body.composer).id if body.composer else None
     rule = Authority(sources=tuple(map(site_name, body.sources)), composer_id=composer_id, field=body.field)
     if unlisted := set(rule.sources) - {each.name for each in rules.sources}:
         raise wrong_field("sources", f"{min(unlisted)} is not a listed source. Give it a tier first.")
     by_scope = {(each.composer_id, each.field): each for each in (*rules.authority, rule)}
     authority = tuple(each for each in by_scope.values() if each.sources)
     return desk.submit(
-        [RulesChanged(rules=rules.but(authority=authority), signature=user.signs(body.reason))], response
+        [RulesChanged(rules=rules.but(authority=authority), signature=user.signs(body.reason))]
     )
 
 

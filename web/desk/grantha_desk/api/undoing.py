@@ -1,7 +1,5 @@
 """Taking a decision back."""
 
-from fastapi import Response
-
 from grantha_application.requests.undoing import undoing
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_desk.access import AsCurator
@@ -16,15 +14,10 @@ router = admin_router("review")
 
 @router.post("/decisions/{correlation_id}/undo")
 def undo(
-    user: AsCurator,
-    desk: TheDesk,
-    catalogue: TheCatalogue,
-    correlation_id: PathId,
-    body: Signed,
-    response: Response,
+    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, correlation_id: PathId, body: Signed
 ) -> Receipt:
-    """Of a receipt that says `canBeUndone`, while nothing that it decided has changed again."""
+    """Undo a request whose receipt says `canBeUndone`, unless what it decided has changed since."""
     payloads = undoing(catalogue, correlation_id, user.signs(body.reason))
     if any(isinstance(each, RulesChanged) for each in payloads) and not user.may("admin"):
         raise Problem(403, "Only an admin changes the rules.")
-    return desk.submit(payloads, response)
+    return desk.submit(payloads)

@@ -9,7 +9,6 @@ from grantha_catalogue.queries.catalogue import Krithi, NotFound
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.record import Script
 from grantha_desk.api import evidence, krithis
-from grantha_desk.desk import TheDesk
 from grantha_desk.pages.rendering import render
 from grantha_web.browsing import Subject, counted
 from grantha_web.inputs import Offset, PathId
@@ -20,31 +19,29 @@ router = APIRouter()
 
 @router.get("/krithis")
 def search(
-    request: Request, desk: TheDesk, catalogue: TheCatalogue, asked: Annotated[krithis.AdminBrowsing, Query()]
+    request: Request, catalogue: TheCatalogue, asked: Annotated[krithis.AdminBrowsing, Query()]
 ) -> Response:
-    reference = desk.reference(catalogue)
+    reference = catalogue.reference()
     chosen = {
         name: entity.name if (entity := reference.entity(name, value)) else value  # type: ignore[arg-type]
         for name, value in asked.model_dump(exclude={"q", "offset", "limit"}).items()
         if value
     }
     return render(
-        request, "krithis.html", asked=asked, chosen=chosen, page=krithis.list_krithis(desk, catalogue, asked)
+        request, "krithis.html", asked=asked, chosen=chosen, page=krithis.list_krithis(catalogue, asked)
     )
 
 
 @router.get("/browse/{subject}")
-def browse(request: Request, desk: TheDesk, catalogue: TheCatalogue, subject: Subject) -> Response:
-    values = sorted(counted(desk, catalogue, subject), key=lambda each: each.name.casefold())
+def browse(request: Request, catalogue: TheCatalogue, subject: Subject) -> Response:
+    values = sorted(counted(catalogue, subject), key=lambda each: each.name.casefold())
     return render(request, "browse.html", subject=subject, values=values)
 
 
 @router.get("/ragas/{raga_id}")
-def raga(
-    request: Request, desk: TheDesk, catalogue: TheCatalogue, raga_id: PathId, offset: Offset = 0
-) -> Response:
-    found = krithis.get_raga(desk, catalogue, raga_id)
-    page = krithis.list_krithis(desk, catalogue, krithis.AdminBrowsing(raga=raga_id, offset=offset))
+def raga(request: Request, catalogue: TheCatalogue, raga_id: PathId, offset: Offset = 0) -> Response:
+    found = krithis.get_raga(catalogue, raga_id)
+    page = krithis.list_krithis(catalogue, krithis.AdminBrowsing(raga=raga_id, offset=offset))
     return render(request, "raga.html", raga=found, page=page)
 
 

@@ -1,4 +1,4 @@
-"""Lots, a sample, and standing rulings."""
+"""Lots, a sample, and rulings."""
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse

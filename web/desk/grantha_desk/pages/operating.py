@@ -25,8 +25,8 @@ _DRY_RUN = replays.ReplayRequest(dry_run=True)
 
 
 @router.get("/")
-def dashboard(request: Request, desk: TheDesk, catalogue: TheCatalogue) -> Response:
-    figures = quality.get_dashboard(desk, catalogue)
+def dashboard(request: Request, catalogue: TheCatalogue) -> Response:
+    figures = quality.get_dashboard(catalogue)
     return render(request, "dashboard.html", figures=figures, backlog=ledger.backlog(catalogue.db))
 
 
@@ -88,7 +88,7 @@ def batch(
 def try_batch(
     request: Request, user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId
 ) -> Response:
-    tried = replays.replay_batch(user, desk, catalogue, batch_id, _DRY_RUN, Response())
+    tried = replays.replay_batch(user, desk, catalogue, batch_id, _DRY_RUN)
     return render(request, "parts/impact.html", impact=tried.impact, route=f"imports/{batch_id}")
 
 
@@ -96,7 +96,7 @@ def try_batch(
 def try_document(
     request: Request, user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, document_id: PathId
 ) -> Response:
-    tried = replays.replay_document(user, desk, catalogue, document_id, _DRY_RUN, Response())
+    tried = replays.replay_document(user, desk, catalogue, document_id, _DRY_RUN)
     return render(request, "parts/impact.html", impact=tried.impact, route=f"documents/{document_id}")
 
 
@@ -110,13 +110,13 @@ def gaps(
 
 
 @router.get("/sources")
-def list_sources(request: Request, desk: TheDesk, catalogue: TheCatalogue) -> Response:
+def list_sources(request: Request, catalogue: TheCatalogue) -> Response:
     return render(
         request,
         "sources.html",
         force=sources.get_rules(catalogue),
         krithis=tally(catalogue, "source"),
-        composers={each.id: each.name for each in desk.reference(catalogue).entities("composer")},
+        composers={each.id: each.name for each in catalogue.reference().entities("composer")},
         fields=get_args(sources.RankedField),
         indexed=documents.indexed_sources(catalogue),
         on_the_web=documents.sources_on_the_web(catalogue),

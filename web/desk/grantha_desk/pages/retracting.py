@@ -40,5 +40,5 @@ def try_out(
     catalogue: TheCatalogue,
     asked: Annotated[retractions.Retraction, Form()],
 ) -> Response:
-    tried = retractions.retract(user, desk, catalogue, asked.but(dry_run=True), Response())
+    tried = retractions.retract(user, desk, catalogue, asked.but(dry_run=True))
     return render(request, "parts/impact.html", impact=tried.impact, route=None)

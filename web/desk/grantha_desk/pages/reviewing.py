@@ -48,10 +48,8 @@ class _Draft(reviews.EditRequest):
 
 
 @router.get("/queue")
-def queue(
-    request: Request, desk: TheDesk, catalogue: TheCatalogue, asked: Annotated[Pass, Query()]
-) -> Response:
-    choices = {name: counted(desk, catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
+def queue(request: Request, catalogue: TheCatalogue, asked: Annotated[Pass, Query()]) -> Response:
+    choices = {name: counted(catalogue, f"{asked.queue}/{name}") for name in reviews.FILTERS}
     page = reviews.list_reviews(catalogue, asked)
     return render(
         request,
@@ -113,12 +111,11 @@ def others(request: Request, catalogue: TheCatalogue, krithi_id: PathId, words: 
 def preview(
     request: Request,
     user: AsViewer,
-    desk: TheDesk,
     catalogue: TheCatalogue,
     krithi_id: PathId,
     edit: Annotated[_Draft, Form()],
 ) -> Response:
-    changed = reviews.preview_edit(user, desk, catalogue, krithi_id, edit)
+    changed = reviews.preview_edit(user, catalogue, krithi_id, edit)
     return render(
         request,
         "parts/preview.html",
@@ -165,10 +162,10 @@ def names(request: Request, catalogue: TheCatalogue, name: Line = "", offset: Of
 
 
 @router.get("/names/settled")
-def settled_names(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
-    return render(request, "settled_names.html", page=identity.list_settled_names(catalogue, offset))
+def defined_names(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    return render(request, "defined_names.html", page=identity.list_defined_names(catalogue, offset))
 
 
 @router.get("/names/{kind}/options")
-def options(request: Request, desk: TheDesk, catalogue: TheCatalogue, kind: NameKind) -> Response:
-    return render(request, "parts/options.html", entities=desk.reference(catalogue).entities(kind))
+def options(request: Request, catalogue: TheCatalogue, kind: NameKind) -> Response:
+    return render(request, "parts/options.html", entities=catalogue.reference().entities(kind))

@@ -34,7 +34,7 @@ def sign_in(
 
 
 def _end_sign_in(request: Request) -> None:
-    with request.app.state.desk.standings.connection() as db:
+    with request.app.state.desk.curator_pool.connection() as db:
         sign_ins.end(db, request.cookies.get(COOKIE, ""))
 
 
@@ -51,7 +51,7 @@ def _sign_in(request: Request, token: str, then: str) -> Response:
     response = RedirectResponse(then if _OWN_PATH.fullmatch(then) else "/", 303)
     is_https = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
     cookie = user.sessions.dumps(secrets.token_hex(16))
-    with request.app.state.desk.standings.connection() as db:
+    with request.app.state.desk.curator_pool.connection() as db:
         sign_ins.begin(db, cookie, SESSION_SECONDS)
     response.set_cookie(COOKIE, cookie, SESSION_SECONDS, secure=is_https, httponly=True)
     return response

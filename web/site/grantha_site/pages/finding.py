@@ -12,7 +12,7 @@ from grantha_catalogue.queries.listing import tally
 from grantha_contracts.identity import NameKind
 from grantha_site.pages.rendering import render
 from grantha_web.browsing import Browsing, counted, found
-from grantha_web.models import TheCanon, TheModels
+from grantha_web.models import TheCanon
 
 router = APIRouter()
 
@@ -21,8 +21,8 @@ _ON_THE_HOME_PAGE = 8
 
 
 @router.get("/home")
-def home(request: Request, models: TheModels, catalogue: TheCanon) -> Response:
-    shelves = {name: counted(models, catalogue, name) for name in get_args(Shelf)}
+def home(request: Request, catalogue: TheCanon) -> Response:
+    shelves = {name: counted(catalogue, name) for name in get_args(Shelf)}
     recent = [
         krithi for entry in canon.recent(catalogue, _ON_THE_HOME_PAGE) if (krithi := as_published(entry))
     ]
@@ -31,10 +31,8 @@ def home(request: Request, models: TheModels, catalogue: TheCanon) -> Response:
 
 
 @router.get("/songs")
-def songs(
-    request: Request, models: TheModels, catalogue: TheCanon, asked: Annotated[Browsing, Query()]
-) -> Response:
-    reference = models.reference(catalogue)
+def songs(request: Request, catalogue: TheCanon, asked: Annotated[Browsing, Query()]) -> Response:
+    reference = catalogue.reference()
     chosen: dict[str, Any] = asked.model_dump(exclude={"q", "offset", "limit"}, exclude_defaults=True)
     entities = {
         kind: entity
@@ -52,13 +50,13 @@ def songs(
         scale=raga_facts().get(asked.raga),
         melakarta=melakartas()[raga.mela - 1] if raga and raga.mela else None,
         composer=composer_facts().get(asked.composer),
-        page=found(models, catalogue, asked),
+        page=found(catalogue, asked),
     )
 
 
 @router.get("/by/{shelf}")
-def shelves(request: Request, models: TheModels, catalogue: TheCanon, shelf: Shelf) -> Response:
-    values = sorted(counted(models, catalogue, shelf), key=lambda each: each.name.casefold())
+def shelves(request: Request, catalogue: TheCanon, shelf: Shelf) -> Response:
+    values = sorted(counted(catalogue, shelf), key=lambda each: each.name.casefold())
     return render(
         request, "shelf.html", shelf=shelf, values=values, scales=raga_facts() if shelf == "raga" else {}
     )

@@ -25,9 +25,9 @@ router = APIRouter()
 class InScript(NamedTuple):
     krithi: PublishedKrithi
     scripts: list[Script]
-    """All that it has."""
+    """Every script in which the krithi has a text."""
     texts: list[AttestedVariant]
-    """In the script that was asked for if it has that, with each school's beside it."""
+    """The best text and each school's, in the script that was asked for if the krithi has it."""
 
 
 @router.get("/songs/{krithi_id}")
@@ -35,9 +35,8 @@ def song(
     request: Request, catalogue: TheCanon, krithi_id: PathId, script: str = "", beside: str = ""
 ) -> Response:
     if isinstance(krithi := current(catalogue, krithi_id), CanonRedirected):
-        return RedirectResponse(
-            f"/songs/{krithi.into}?{request.url.query}".rstrip("?"), 307
-        )  # a merge can be undone
+        # The redirect is temporary, because a merge can be undone.
+        return RedirectResponse(f"/songs/{krithi.into}?{request.url.query}".rstrip("?"), 307)
     return _page(request, krithi, past_revisions(catalogue, krithi_id), script, beside, changed=None)
 
 
@@ -59,15 +58,8 @@ def revision_page(
 def sheet(request: Request, catalogue: TheCanon, krithi_id: PathId, script: str = "") -> Response:
     if isinstance(krithi := current(catalogue, krithi_id), CanonRedirected):
         return RedirectResponse(f"/songs/{krithi.into}/sheet?{request.url.query}".rstrip("?"), 307)
-    return render(
-        request,
-        "songbook.html",
-        songs=[_in_script(krithi, script)],
-        is_book=False,
-        missing=0,
-        title="",
-        parts=_PARTS,
-    )
+    songs = [_in_script(krithi, script)]
+    return render(request, "songbook.html", songs=songs, is_book=False, missing=0, title="", parts=_PARTS)
 
 
 @router.get("/songbook")
@@ -134,7 +126,7 @@ def _page(
 
 
 def _described(krithi: PublishedKrithi, origin: str) -> dict[str, Any]:
-    """In schema.org's words."""
+    """The krithi as schema.org JSON-LD, for search engines."""
     record = krithi.composition
     lyrics = [
         {

@@ -18,7 +18,7 @@ _WORDS = re.compile(r"(\s+)")
 
 
 def _changes(before: str, after: str) -> Iterator[tuple[str, str, str]]:
-    """Stretches that are kept, taken out and put in."""
+    """Compares two texts word by word. Each stretch comes as (kept, removed, added)."""
     old, new = _WORDS.split(before), _WORDS.split(after)
     for kind, start, end, its_start, its_end in SequenceMatcher(None, old, new).get_opcodes():
         was, now = "".join(old[start:end]), "".join(new[its_start:its_end])
@@ -45,9 +45,8 @@ def render(request: Request, template: str, status: int = 200, **context: Any) -
 
     def to(path: str, /, **query: object) -> str:
         """Another page, with the reader's script and songbook."""
-        return f"{path}?{urlencode({name: v for name, v in (kept | query).items() if v}, doseq=True)}".rstrip(
-            "?"
-        )
+        given = {name: value for name, value in (kept | query).items() if value}
+        return f"{path}?{urlencode(given, doseq=True)}".rstrip("?")
 
     def link(**changes: object) -> str:
         """This page, with some changes to its query."""
