@@ -226,6 +226,8 @@ class Loop:
 
     def _consume(self) -> None:
         name = self.service.name
+        with self._pool.connection() as db:
+            db.execute("SELECT")  # after an outage, this finds the lost connection, and a new one is admitted
         self._log.consume(name, topics_read_by(name), self.handle, self._stop, self._joined)
 
     def _relay(self) -> None:
