@@ -3,8 +3,6 @@
 from collections import defaultdict
 from functools import cached_property
 
-from parsel import Selector
-
 from grantha_carnatic.documents.pages import Pages
 from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, how_to_move, site_name, source_of
 from grantha_carnatic.documents.versions import pages_of
@@ -12,7 +10,6 @@ from grantha_catalogue.queries import documents, holdings
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_contracts.events.fetching import ERASED, ImportRequested
 from grantha_contracts.ids import document_id
-from grantha_extractor.formats.html.sites import canonical_link
 from grantha_tables.decoding import decoded
 
 
@@ -71,6 +68,10 @@ class Admission:
 
     def _source_of_page(self, request: ImportRequested, data: bytes) -> str | None:
         """A saved page of a listed site is that site's, whatever source its import names."""
+        from parsel import Selector  # every command loads this module, and some images have no parser
+
+        from grantha_extractor.formats.html.sites import canonical_link
+
         link = canonical_link(Selector(decoded(data)))
         shown = source_of(self._catalogue.rules(), request.url, canonical=link).name
         return shown if shown in self._listed else request.source_name
