@@ -40,7 +40,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "unplaced-header": (0, "Lines above the lyric that state no field"),
     "unplaced-text": (0, "Lines that are neither lyric nor heading"),
 }
-NOTATION_SKIPPED = ReadingWarning(
+NOTATION_SKIPPED = ReadingWarning.model_construct(
     code="notation-skipped", message="The lyric is printed again with its swaras"
 )
 _MOST_QUOTED = 200

@@ -14,10 +14,11 @@ _MISREADINGS = (
     (re.compile(r"(?<=[\u0900-\u094c]):"), "ः"),
     (re.compile(r"।\s?।"), "॥"),
 )
-CLEANED = ReadingWarning(
+# Constants need no validation, which would build the model's schema as this module is imported.
+CLEANED = ReadingWarning.model_construct(
     code="characters-removed", message="NUL or other characters that are not text were removed"
 )
-UNDECODED = ReadingWarning(
+UNDECODED = ReadingWarning.model_construct(
     code="characters-lost", message="The lyric has characters that could not be decoded (�)"
 )
 

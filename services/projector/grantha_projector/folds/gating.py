@@ -8,7 +8,7 @@ from grantha_carnatic.documents.versions import covers
 from grantha_carnatic.editing.borrowing import traced
 from grantha_carnatic.records.gate import Rights, credits_of, in_public
 from grantha_catalogue.queries import canon
-from grantha_catalogue.queries.catalogue import Catalogue, PublicCatalogue
+from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import texts
 from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.events.canon import CanonEvent, CanonPublished
@@ -99,18 +99,20 @@ def _gate(db: Db, events: Iterable[CanonEvent]) -> None:
     rights = _rights(db, {witness for each in published.values() for witness in each.composition.witnesses})
     corrected = in_bulk(db, {key: (each.krithi_id, each.approval) for key, each in published.items()})
     rows = {key: _Row(*key, "[]", "{}", None) for key in sent}
+    public = {}
     for key, event in published.items():
         shown = in_public(_with_meanings_traced(db, event), rights)
         if key in corrected:
             shown = shown.but(approval=shown.approval.but(is_bulk=True), assurance="bulk")
+        public[key] = shown
         credits = json.dumps(credits_of(event.composition, rights)).replace("\\u0000", "")
         body = None if shown == event else body_of(shown)
         rows[key] = _Row(*key, json.dumps(_documents(event)), credits, body)
     changed: dict[str, int] = dict(sorted(db.execute(_PUT, columns_of(rows.values())).fetchall()))
     if changed:
         krithi_ids = texts(db, _NOTE_CHANGES, [list(changed), list(changed.values())])
-        entries = canon.latest(PublicCatalogue(db), krithi_ids).values()
-        filing.refresh_public(db, krithi_ids, [e.published for e in entries if e.kind == "published"])
+        latest = ((key, changed[key]) for key in krithi_ids)
+        filing.refresh_public(db, krithi_ids, [public[each] for each in latest if each in public])
 
 
 def _with_meanings_traced(db: Db, event: CanonPublished) -> CanonPublished:
