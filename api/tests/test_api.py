@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import grantha
+from grantha_extractor.sandbox import Sandbox
 from tests.support.command import ROOT, SAMPLES, Grantha
 from tests.support.pipeline import Pipeline
 
@@ -37,6 +38,7 @@ def test_canon_gives_what_export_prints(store, monkeypatch):
 
 
 def test_the_manuals_site_reader_is_found_by_its_entry_point(tmp_path, monkeypatch):
+    monkeypatch.setattr("grantha_extractor.extractor.Sandbox", Sandbox)  # a shared one began without it
     reader = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))[1]
     (tmp_path / "my_package.py").write_text(reader)
     (listed := tmp_path / "my_package-1.dist-info").mkdir()

@@ -97,9 +97,13 @@ def test_services_in_other_processes_finish_an_import_outlive_a_reader_and_say_w
         store.send_staged()
         wait_until_done(store, on_poll=lambda *_: check())
 
+    def ours():
+        return [each for each in apart(psutil.Process()) if each not in of_other_tests]
+
+    of_other_tests = apart(psutil.Process())
     with pytest.raises(ServiceFailed, match="was killed by signal 9"), spread_over_cores(store, 2) as check:
         imported(pages[:2])
-        readers = [each for each in apart(psutil.Process()) if each.parent() != psutil.Process()]
+        readers = [each for each in ours() if each.parent() != psutil.Process()]
         assert readers
         for each in readers:
             each.kill()
@@ -107,7 +111,7 @@ def test_services_in_other_processes_finish_an_import_outlive_a_reader_and_say_w
         imported(pages[2:])
         assert Pipeline(store).rows("SELECT count(*) FROM krithis") == [(len(pages),)]
         assert Pipeline(store).rows("SELECT count(*) FROM enrichments") == [(len(pages),)]
-        others = apart(psutil.Process())
+        others = ours()
         (victim, *_) = (each.parent() for each in others if each.parent() in others)
         victim.kill()
         for _ in range(1200):

@@ -10,8 +10,8 @@ from grantha_runtime.operations.history import UnreadableEvent
 from grantha_runtime.operations.rebuild_all import rebuild_all
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.database import lock
-from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due
-from grantha_runtime.storage.presence import be_alone
+from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due, refuse_if_upgrade_due
+from grantha_runtime.storage.presence import admit_services, be_alone
 from grantha_runtime.store.agreement import check_log_is_whole
 from grantha_runtime.store.loss import refuse_if_lost
 from grantha_runtime.store.opening import Store, make_ready, migrate_everything, reach_store, try_migrations
@@ -26,6 +26,13 @@ def opened(settings: Settings) -> Iterator[Store]:
         make_ready(store)
         refuse_if_lost(store)
         yield store
+
+
+def await_upgrade(store: Store) -> None:
+    """Wait for an upgrade that another process is making. Raises UpgradeDue if one has yet to begin."""
+    with store.connect() as db, db.transaction():
+        lock(db, "upgrade", shared=True)
+        refuse_if_upgrade_due(db)
 
 
 def upgrade_if_due(store: Store) -> None:
@@ -54,3 +61,4 @@ def upgrade_if_due(store: Store) -> None:
                     f"{error.finding}\nThe upgrade is not finished, and nothing is lost. To finish it "
                     f"without that event, run `grantha rebuild --all --skip {error.event_id}`."
                 ) from error
+            admit_services(own)  # before those that wait for the upgrade's lock go on

@@ -11,7 +11,7 @@ import typer
 
 from grantha_application.deployment import sign
 from grantha_application.services import all_services, service_class
-from grantha_application.upgrading import opened, upgrade_if_due
+from grantha_application.upgrading import await_upgrade, opened, upgrade_if_due
 from grantha_cli.deciding import Author
 from grantha_cli.hosting import Port, address_of, desk_beside, until_signalled
 from grantha_cli.terminal import complain, counted, say
@@ -22,7 +22,7 @@ from grantha_runtime.operations import rebuild as rebuilding
 from grantha_runtime.operations.probes import probing
 from grantha_runtime.operations.rebuild_all import rebuild_all
 from grantha_runtime.settings import Settings
-from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due, refuse_if_upgrade_due
+from grantha_runtime.storage.format import UpgradeDue, is_upgrade_due
 from grantha_runtime.store.loss import lost_log, refuse_if_lost
 from grantha_runtime.store.opening import Store, migrate_everything, reach_store
 from grantha_runtime.telemetry.logs import configure_logging, logger
@@ -95,8 +95,7 @@ def _migrated(settings: Settings, service: str) -> Iterator[Store]:
     with reach_store(settings) as store:
         if service == "curator" or not settings.database_url:
             upgrade_if_due(store)
-        with store.connect() as db:
-            refuse_if_upgrade_due(db)
+        await_upgrade(store)
         migrate_everything(store)
         refuse_if_lost(store)
         yield store

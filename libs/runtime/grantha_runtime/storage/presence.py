@@ -1,7 +1,7 @@
 """The lock by which running services and a rebuild of them all keep each other off."""
 
 from grantha_runtime.errors import Misconfigured, Unavailable
-from grantha_runtime.storage.database import Db, scalar, try_session_lock
+from grantha_runtime.storage.database import Db, release_session_lock, scalar, try_session_lock
 
 _RUNNING = "running"
 
@@ -15,3 +15,8 @@ def be_present(db: Db, refusal: type[Exception] = Unavailable) -> None:
 def be_alone(db: Db) -> None:
     if not try_session_lock(db, _RUNNING):
         raise Misconfigured("Services are running on this database. Stop them first.")
+
+
+def admit_services(db: Db) -> None:
+    """Undo `be_alone` at once. Closing the connection does it too, but a moment later."""
+    release_session_lock(db, _RUNNING)
