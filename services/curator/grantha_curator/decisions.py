@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from grantha_carnatic.editing import EditError, edited, with_changes
+from grantha_carnatic.editing import EditError, basis_of, edited, with_changes
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.review import Action, DecisionSubmitted, Undoable
 from grantha_contracts.events.voting import KrithiEnriched
@@ -133,11 +133,10 @@ def _edit(context: DecisionContext) -> Standing:
 
 
 def _basis(context: DecisionContext) -> Composition:
-    if context.standing.accepted:
-        return context.standing.accepted
-    if not context.latest.proposal:
-        raise CannotDecide("it is merged: accept the merge, then edit the other krithi")
-    return context.latest.proposal.composition
+    proposal = context.latest.proposal
+    if basis := basis_of(context.standing, proposal.composition if proposal else None):
+        return basis
+    raise CannotDecide("it is merged: accept the merge, then edit the other krithi")
 
 
 def _judge_enrichment(context: DecisionContext) -> Standing:

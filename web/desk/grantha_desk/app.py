@@ -8,6 +8,7 @@ from starlette.middleware.base import BaseHTTPMiddleware
 
 from grantha_desk.access import User
 from grantha_desk.api import (
+    edits,
     evidence,
     identity,
     imports,
@@ -35,6 +36,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         krithis,
         evidence,
         reviews,
+        edits,
         sampling,
         identity,
         imports,

@@ -6,16 +6,14 @@ from typing import Annotated, Any, get_args
 import typer
 
 from grantha_application.deployment import Deployment, deployment, sign
-from grantha_application.requests.decisions import decision_on, editing, in_bulk, overriding
-from grantha_carnatic.names.naming import BadName
+from grantha_application.requests.decisions import decision_on, in_bulk, overriding
 from grantha_catalogue.queries import reviews
 from grantha_cli.commands.looking.inspect import KrithiName
 from grantha_cli.deciding import Author, Reason
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import Action
-from grantha_contracts.record import Script, SectionType
-from grantha_contracts.standing import Change, EditableField
+from grantha_contracts.record import SectionType
 
 app = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="List what waits for a curator, and decide.")
@@ -92,42 +90,6 @@ def undo(names: Krithis, reason: Reason = None, author: Author = None) -> None:
 
 
 @review.command()
-def edit(
-    name: KrithiName,
-    field: Annotated[EditableField, typer.Argument()],
-    value: Annotated[str | None, typer.Argument(help="An empty value clears the field.")] = None,
-    section: Annotated[
-        int | None, typer.Option(help="For `text`, `meaning` or `boundary`: its number.")
-    ] = None,
-    script: Annotated[Script, typer.Option(help="For `text`.")] = "latin",
-    witness: Annotated[str | None, typer.Option(help="For `school`: the witness's id.")] = None,
-    revert: Annotated[bool, typer.Option("--revert", help="Take back the edit of this field.")] = False,
-    seen: Seen = None,
-    reason: Reason = None,
-    author: Author = None,
-) -> None:
-    """Set a field, or a section's text, meaning or boundary (the words that it begins with)."""
-    if (value is None) != revert:
-        raise typer.BadParameter("give a value or --revert, but not both")
-    if field != "meaning" and (field in ("text", "boundary")) != (section is not None):
-        why = "it goes with `text` and `boundary`, which need it, and with `meaning`"
-        raise typer.BadParameter(why, param_hint="--section")
-    if (field == "school") != (witness is not None):
-        raise typer.BadParameter("it goes with the field `school`, which needs it", param_hint="--witness")
-    asked = Change(
-        field=field, value=value, section_order=section, script=script, witness_id=witness, revert=revert
-    )
-    with deployment() as deployed, deployed.catalogue() as catalogue:
-        krithi = catalogue.krithi(catalogue.find(name))
-        try:
-            change = editing(catalogue, krithi, asked)
-        except BadName as why:
-            raise typer.BadParameter(f"{why}. See `grantha names`.") from None
-        decision = decision_on(krithi, "edit", sign(author, reason), seen=seen, changes=[change])
-        _report(deployed, deployed.carry_out([decision]), [krithi.id])
-
-
-@review.command()
 def override(
     name: KrithiName,
     sections: Annotated[list[str] | None, typer.Argument(help="Such as pallavi anupallavi charanam.")] = None,
@@ -146,7 +108,7 @@ def override(
     with deployment() as deployed, deployed.catalogue() as catalogue:
         krithi_id = catalogue.krithi(catalogue.find(name)).id
         overridden = overriding(catalogue, krithi_id, types, sign(author, reason or None))
-        _report(deployed, deployed.carry_out([overridden]), [krithi_id])
+        report(deployed, deployed.carry_out([overridden]), [krithi_id])
 
 
 def _decide(
@@ -162,10 +124,10 @@ def _decide(
         for krithi_id, why in left.items():
             complain(f"{krithi_id}: left in review: {why}, so it is decided on its own")
         decided = [each.krithi_id for each in decisions]
-        _report(deployed, deployed.carry_out(decisions), decided, is_whole=not (names and left))
+        report(deployed, deployed.carry_out(decisions), decided, is_whole=not (names and left))
 
 
-def _report(deployed: Deployment, correlation_id: str, ids: Sequence[str], *, is_whole: bool = True) -> None:
+def report(deployed: Deployment, correlation_id: str, ids: Sequence[str], *, is_whole: bool = True) -> None:
     with deployed.catalogue() as catalogue:
         refusals = reviews.refusals(catalogue, correlation_id)
         done = reviews.decided(catalogue, set(ids) - {row.krithi_id for row in refusals})

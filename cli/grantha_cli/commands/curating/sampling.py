@@ -13,7 +13,8 @@ from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.samples import Sample
 from grantha_catalogue.queries.witnesses import attested
 from grantha_catalogue.reports.causes import causes
-from grantha_cli.commands.curating.review import Krithis, app as app, review
+from grantha_cli.commands.curating.edit import app as app, review
+from grantha_cli.commands.curating.review import Krithis
 from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
 from grantha_cli.inputs import shown
 from grantha_cli.terminal import complain, say, table

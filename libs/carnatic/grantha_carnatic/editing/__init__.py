@@ -1,6 +1,7 @@
 """A curator's edits. They are applied on top of the sources' record, which itself never changes."""
 
 from grantha_carnatic.editing.applying import Landing, edited, landings, stranded
+from grantha_carnatic.editing.basis import basis_of
 from grantha_carnatic.editing.borrowing import with_sources
 from grantha_carnatic.editing.changing import remade, with_changes
 from grantha_carnatic.editing.enriching import as_accepted, with_suggestions
@@ -10,6 +11,7 @@ __all__ = [
     "EditError",
     "Landing",
     "as_accepted",
+    "basis_of",
     "edited",
     "landings",
     "remade",

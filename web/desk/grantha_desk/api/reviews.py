@@ -6,10 +6,8 @@ from typing import Annotated, Literal
 from fastapi import Query
 from pydantic import Field
 
-from grantha_application.requests.decisions import decision_on, editing, in_bulk, overriding
+from grantha_application.requests.decisions import decision_on, in_bulk, overriding
 from grantha_application.reviewing import refusal_of
-from grantha_carnatic.editing import edited, with_changes
-from grantha_carnatic.records.differences import differences
 from grantha_catalogue.queries import reviews
 from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_catalogue.queries.facets import facet
@@ -17,12 +15,11 @@ from grantha_catalogue.queries.history import changed_since
 from grantha_catalogue.queries.listing import Listed, Page, cards, listed
 from grantha_contracts.composition import Difference
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
-from grantha_contracts.record import Script, SectionType
-from grantha_contracts.standing import Change, EditableField
-from grantha_desk.access import AsCurator, AsViewer
+from grantha_contracts.record import SectionType
+from grantha_desk.access import AsCurator
 from grantha_desk.api.routing import admin_router
-from grantha_desk.desk import Desk, Receipt, TheDesk, accepts_seen
-from grantha_web.inputs import Body, Filters, Id, Line, Number, PathId, Prose, Signed
+from grantha_desk.desk import Desk, Receipt, TheDesk
+from grantha_web.inputs import Body, Filters, Id, Line, Number, PathId, Signed
 from grantha_web.models import TheCatalogue
 from grantha_web.problems import Problem, wrong_field
 
@@ -63,19 +60,6 @@ class Decision(Seen):
     """Whether accepting also publishes."""
     seen_enrichment: Number | None = None
     """For a decision on an enrichment: its version. Default: the latest."""
-
-
-class EditRequest(Body):
-    field: EditableField
-    value: Prose | None = None
-    section_order: Number | None = None
-    script: Script | None = None
-    witness_id: Id | None = None
-    revert: bool = False
-
-
-class EditDecision(EditRequest, Seen):
-    pass
 
 
 class Override(Seen):
@@ -146,30 +130,7 @@ def decide(
     decision = decision_on(krithi, body.action, user.signs(body.reason), publish=body.publish)
     if body.seen_enrichment is not None:
         decision = decision.but(seen_enrichment=body.seen_enrichment)
-    return _put_one(desk, catalogue, decision)
-
-
-@router.post("/krithis/{krithi_id}/edits")
-def edit(
-    user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: EditDecision
-) -> Receipt:
-    krithi = as_seen(catalogue, krithi_id, body.seen_version)
-    changes = [_change(catalogue, krithi, body)]
-    return _put_one(desk, catalogue, decision_on(krithi, "edit", user.signs(body.reason), changes=changes))
-
-
-@router.post("/krithis/{krithi_id}/edit-preview", dependencies=[accepts_seen])
-def preview_edit(
-    user: AsViewer, catalogue: TheCatalogue, krithi_id: PathId, body: EditRequest
-) -> list[Difference]:
-    """What the edit would change. Nothing is changed."""
-    krithi = catalogue.krithi(krithi_id)
-    standing, change = krithi.standing, _change(catalogue, krithi, body)
-    basis = (standing and standing.accepted) or (krithi.proposal and krithi.proposal.composition)
-    if not (standing and basis):
-        raise Problem(409, "It has no record to edit.")
-    after = with_changes(basis, standing.edits, [change], user.signs())
-    return list(differences(edited(basis, standing.edits), edited(basis, after)))
+    return put_one(desk, catalogue, decision)
 
 
 @router.post("/krithis/{krithi_id}/override")
@@ -191,11 +152,7 @@ def as_seen(catalogue: Catalogue, krithi_id: str, version: int | None) -> Krithi
     return krithi
 
 
-def _change(catalogue: Catalogue, krithi: Krithi, body: EditRequest) -> Change:
-    return editing(catalogue, krithi, Change(**body.model_dump(include=set(EditRequest.model_fields))))
-
-
-def _put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted) -> Receipt:
+def put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted) -> Receipt:
     receipt, refusals = put(desk, catalogue, [decision])
     for refusal in refusals:
         if refusal.stale:

@@ -7,7 +7,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import ConfigDict, Field
 
 from grantha_application.reviewing import obstacles_to_publishing
-from grantha_carnatic.editing import Landing, edited, landings
+from grantha_carnatic.editing import Landing, basis_of, edited, landings
 from grantha_carnatic.names.keys import name_key
 from grantha_catalogue.queries import lineage, samples, statements
 from grantha_catalogue.queries.catalogue import NotFound
@@ -18,6 +18,7 @@ from grantha_catalogue.search.finding import search
 from grantha_contracts.identity import NameKind
 from grantha_desk.access import AsViewer
 from grantha_desk.api import evidence, identity, krithis, reviews
+from grantha_desk.api.edits import EditRequest, preview_edit
 from grantha_desk.desk import TheDesk
 from grantha_desk.pages.rendering import render
 from grantha_desk.pages.side_by_side import columns_of
@@ -39,7 +40,7 @@ class Pass(reviews.Queue):
     """The sample that is being read, in place of the queue."""
 
 
-class _Draft(reviews.EditRequest):
+class _Draft(EditRequest):
     model_config = ConfigDict(extra="ignore")
 
     seen_version: Number | None = None
@@ -79,7 +80,9 @@ def review(
     krithi = krithis.get_krithi(catalogue, krithi_id)
     standing, proposal = krithi.standing, krithi.proposal
     edits = standing.edits if standing else ()
-    record = edited(proposal.composition, edits) if proposal else krithi.composition
+    proposed = proposal.composition if proposal else None
+    basis = basis_of(standing, proposed) if standing else proposed
+    record = edited(basis, edits) if basis else krithi.composition
     others = [each.krithi_id for each in proposal.possible_duplicates] if proposal else []
     return render(
         request,
@@ -93,7 +96,7 @@ def review(
         columns=columns_of(proposal) if proposal else [],
         obstacles=list(obstacles_to_publishing(record)) if record else [],
         others=cards(catalogue, others),
-        edits=landings(proposal.composition, edits) if proposal else [Landing(edit, ()) for edit in edits],
+        edits=landings(basis, edits) if basis else [Landing(edit, ()) for edit in edits],
         sample=samples.sample(catalogue, asked.sample) if asked.sample else None,
         sampled_id=krithi_id,
         lineage=lineage.links(catalogue, krithi.id),
@@ -115,7 +118,7 @@ def preview(
     krithi_id: PathId,
     edit: Annotated[_Draft, Form()],
 ) -> Response:
-    changed = reviews.preview_edit(user, catalogue, krithi_id, edit)
+    changed = preview_edit(user, catalogue, krithi_id, edit)
     return render(
         request,
         "parts/preview.html",
