@@ -43,6 +43,7 @@ TASKS = {
         "split": ("curating.identity", "Part some witnesses from the rest of a krithi."),
         "names": ("curating.names", "List the names that didn't resolve, and say what they mean."),
         "reference": ("curating.names", "The ragas, talas, composers and deities that are known."),
+        "facts": ("curating.facts", "Show or correct the facts of a composer, raga or tala."),
     },
     "Enrich": {
         "enrich": ("curating.enrich", "Propose scripts, deities, temples and tags."),

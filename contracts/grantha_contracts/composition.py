@@ -71,6 +71,10 @@ class AttestedNotation(Notation):
     """One witness's notation, with its rows tied to the voted sections."""
 
     attribution: Attribution
+    angas_from: str | None = None
+    """If a curator has stated the tala's angas, that curator."""
+    angas_as_read: tuple[int, ...] = ()
+    """With `angasFrom`, the angas that the reader took from the reference tables, and checked the rows by."""
 
 
 class Coordinates(Model):

@@ -113,3 +113,5 @@ class Proposal(Model):
     """The name of the reader that extracted the base text."""
     flaws: tuple[Flaw, ...] = ()
     """Failed checks that only the witnesses' own records show, such as a contradicted raga."""
+    signatures: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """By composer, the signatures that curators have stated, if they change what the checks find."""

@@ -8,6 +8,7 @@ from grantha_contracts.events import (
     canon,
     deferrals,
     extraction,
+    facts,
     fetching,
     harvesting,
     judgements,
@@ -134,10 +135,11 @@ TOPICS = (
     ),
     Topic(
         "reference",
-        "name, temple, pair of witnesses, ruling, or `rules`",
+        "name, fact, temple, pair of witnesses, ruling, or `rules`",
         "people",
         {
             judgements.NameDefined: "resolver",
+            facts.FactStated: "voter enricher",
             judgements.WitnessesJudged: "resolver",
             judgements.TempleDefined: "enricher",
             judgements.RulingMade: "voter",

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from grantha_carnatic.names.facts import composer_facts
+from grantha_carnatic.names.facts import PACKAGED, KnownFacts
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.lore import ProposedDeity
 from grantha_contracts.model import Level
@@ -45,7 +45,9 @@ def proposed(deity_id: str, attribution: Attribution) -> ProposedDeity | None:
     return ProposedDeity(id=entity.id, name=entity.name, parent_id=entity.parent_id, attribution=attribution)
 
 
-def deity_of(composition: Composition, passages: Passages) -> ProposedDeity | None:
+def deity_of(
+    composition: Composition, passages: Passages, facts: KnownFacts = PACKAGED
+) -> ProposedDeity | None:
     if composition.deity:
         stated = composition.provenance.get("deity", Attribution())
         return proposed(
@@ -55,8 +57,8 @@ def deity_of(composition: Composition, passages: Passages) -> ProposedDeity | No
     clues = list(clues_in(passages))
     if is_to_a_teacher(passages) and all(clue.part == "lyric" for clue in clues):
         return None
-    facts = composer_facts().get(composition.composer_id or "")
-    usual = facts.deity_id if facts else None
+    usual = facts.of_composer(composition.composer_id).deity_id
+    usual = usual if usual in deities() else None  # a deity that a curator has added has no epithets
     family, score, runner_up = _leader(clues, usual)
     own = [clue for clue in clues if family_of(clue.deity.id) == family]
     is_usual = bool(usual) and family_of(usual or "") == family

@@ -1,10 +1,9 @@
 """The parts of a krithi in which names are looked for."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
-from grantha_carnatic.names.facts import composer_facts
+from grantha_carnatic.names.facts import PACKAGED, KnownFacts
 from grantha_carnatic.text.keys import match_key, without_cues, word_keys
 from grantha_carnatic.text.mentions import stem_of
 from grantha_contracts.composition import Composition
@@ -46,13 +45,14 @@ class Passages(NamedTuple):
         return [("title", self.title), ("pallavi", self.pallavi), ("lyric", self.rest)]
 
 
-def passages_of(composition: Composition) -> Passages:
+def passages_of(composition: Composition, facts: KnownFacts = PACKAGED) -> Passages:
     variants = sorted(composition.lyric_variants, key=lambda each: (not each.fits, each.script == "tamil"))
     pallavi, *others = [without_cues(part.text) for each in variants[:1] for part in each.sections] or [""]
     # A song of one stanza is all pallavi, and its signature comes at the end.
     lines = pallavi.split("\n")
     opening, rest = match_key(" ".join(lines[:2])), match_key(" ".join([*lines[2:], *others]))
-    for signature in _signatures().get(composition.composer_id or "", ()):
+    signatures = [*map(stem_of, facts.of_composer(composition.composer_id).signatures)]
+    for signature in signatures:
         opening, rest = opening[:12] + opening[12:].replace(signature, " "), rest.replace(signature, " ")
     witness_id = variants[0].attribution.witness_id if variants else None
     words = (composition.title or "").split()[:12]
@@ -65,7 +65,6 @@ def passages_of(composition: Composition) -> Passages:
         "lyric": " ".join([*lines[2:], *others]),
         "meaning": " ".join(" ".join(each.text.split()[:_OF_A_MEANING]) for each in composition.meanings[:1]),
     }
-    signatures = _signatures().get(composition.composer_id or "", [])
     worded = tuple((part, _word_keys(text, signatures * (part == "lyric"))) for part, text in texts.items())
     title = match_key(composition.title or "")
     language = variants[0].language if variants else None
@@ -76,7 +75,7 @@ def _word_keys(text: str, signatures: list[str]) -> tuple[str, ...]:
     """A signature, printed as one word or as two, becomes `SIGNATURE`."""
     keys = " ".join(word_keys(text.replace("-", " ").split()))
     for signature in signatures:
-        keys = re.sub(f"{' ?'.join(signature)}[aeiou]?", f" {SIGNATURE} ", keys)
+        keys = re.sub(f"{' ?'.join(map(re.escape, signature))}[aeiou]?", f" {SIGNATURE} ", keys)
     return tuple(keys.split())
 
 
@@ -86,8 +85,3 @@ def _is_feminine(lyric: str) -> bool | None:
     if feminine + masculine < _ENOUGH_LINES:
         return None
     return True if feminine >= 3 * masculine else False if masculine >= 3 * feminine else None
-
-
-@cache
-def _signatures() -> dict[str, list[str]]:
-    return {key: [*map(stem_of, facts.signatures)] for key, facts in composer_facts().items()}

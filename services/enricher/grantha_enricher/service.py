@@ -7,6 +7,7 @@ from functools import lru_cache
 from grantha_carnatic.names.temples import temples_with
 from grantha_carnatic.text.generating import Generated, generate_scripts
 from grantha_contracts.composition import Composition
+from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.voting import (
@@ -24,6 +25,7 @@ from grantha_enricher.said import LastEnrichment
 from grantha_enricher.suggestions import has_blanks, suggestions_for
 from grantha_enricher.temple import Temples
 from grantha_pipeline import gemini
+from grantha_pipeline.facts import current_facts, record_facts
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
 from grantha_runtime.storage.database import Db
@@ -44,7 +46,7 @@ _ADVICE = Latest("advice", AdviceGiven)
 class Enricher(Service):
     name = "enricher"
     slow = (AdviceRequested,)
-    exclusive = (TempleDefined,)
+    exclusive = (TempleDefined, FactStated)
     asks_model = True
 
     def __post_init__(self) -> None:
@@ -59,14 +61,14 @@ class Enricher(Service):
         _ADVICE.put(db, [(each.question, 1, each) for each in payloads(events, AdviceGiven)])
         defined = payloads(events, TempleDefined)
         _TEMPLES.put(db, [(each.temple.id, each.signature.version, each.temple) for each in defined])
+        record_facts(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
         causes: dict[str, AnyEvent] = {}
         if defined := [event for event in events if isinstance(event.data, TempleDefined)]:
             causes = dict.fromkeys(_KRITHIS.keys(db), defined[-1])
         for event in (event for event in events if not isinstance(event.data, TempleDefined)):
-            is_replay = isinstance(event.data, ReplayRequested)
-            causes |= dict.fromkeys(_replayed(db, event.data) if is_replay else [event.subject], event)
+            causes |= dict.fromkeys(_concerned(db, event), event)
         for krithi_ids in in_parts(causes, self.settings.batch_size):
             for output in self._news(db, krithi_ids):
                 cause = causes[output.key]
@@ -99,7 +101,7 @@ class Enricher(Service):
         return self.asks_model and bool(self._model.gemini_api_key)
 
     def _news(self, db: Db, krithi_ids: Sequence[str]) -> Iterator[Payload]:
-        said, temples = _ENRICHMENTS.get(db, krithi_ids), _temples(db)
+        said, temples, facts = _ENRICHMENTS.get(db, krithi_ids), _temples(db), current_facts(db)
         live = {key: it.composition for key, it in _KRITHIS.get(db, krithi_ids).items() if it.composition}
         questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
@@ -107,7 +109,11 @@ class Enricher(Service):
         for key in krithi_ids:
             last = said.get(key)
             variants, notes = generated.get(key, Generated())
-            lore = suggestions_for(live[key], temples, replies.get(questions[key])) if key in live else None
+            lore = (
+                suggestions_for(live[key], temples, replies.get(questions[key]), facts)
+                if key in live
+                else None
+            )
             version = last.version + 1 if last else 1
             enrichment = KrithiEnriched(
                 krithi_id=key, version=version, lyric_variants=variants, notes=notes, lore=lore
@@ -138,6 +144,16 @@ def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:
         else None
     )
     return _Proposed(composition=composition)
+
+
+def _concerned(db: Db, event: AnyEvent) -> list[str]:
+    match event.data:
+        case ReplayRequested():
+            return _replayed(db, event.data)
+        case FactStated(fact=fact, entity_id=composer_id):
+            is_a_clue = fact in ("signatures", "deity")
+            return [key for key, _ in _KRITHIS.mentioning(db, [composer_id])] if is_a_clue else []
+    return [event.subject]
 
 
 def _replayed(db: Db, replay: ReplayRequested) -> list[str]:

@@ -1,5 +1,6 @@
 """A krithi's deity, temple and tags: by the rules, and where they leave a blank, by a model's advice."""
 
+from grantha_carnatic.names.facts import PACKAGED, KnownFacts
 from grantha_contracts.composition import Composition, Tag
 from grantha_contracts.lore import Lore
 from grantha_enricher import advice
@@ -9,10 +10,12 @@ from grantha_enricher.tags import kshetra_tags, tags_of
 from grantha_enricher.temple import Temples
 
 
-def suggestions_for(composition: Composition, temples: Temples, reply: str | None = None) -> Lore | None:
-    passages = passages_of(composition)
+def suggestions_for(
+    composition: Composition, temples: Temples, reply: str | None = None, facts: KnownFacts = PACKAGED
+) -> Lore | None:
+    passages = passages_of(composition, facts)
     advised = advice.understood(reply, composition, temples) if reply else Lore()
-    deity = deity_of(composition, passages) or (None if composition.deity else advised.deity)
+    deity = deity_of(composition, passages, facts) or (None if composition.deity else advised.deity)
     temple = temples.temple_of(composition, passages, deity) or advised.temple
     found = [*tags_of(composition, passages)]
     if temple and temple.id:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from grantha_carnatic.collation.apparatus import collate
-from grantha_carnatic.names.facts import with_facts
+from grantha_carnatic.names.facts import PACKAGED, KnownFacts, with_angas, with_facts
+from grantha_carnatic.records.checks import signature_flaws
 from grantha_carnatic.text.letters import in_latin
 from grantha_contracts.composition import (
     AttestedNotation,
@@ -32,6 +33,7 @@ def propose(
     rules: Rules,
     override: VoteOverridden | None = None,
     rulings: Sequence[RulingMade] = (),
+    facts: KnownFacts = PACKAGED,
 ) -> Proposal:
     """The krithi must have a witness."""
     composers = claims("composer", krithi.witnesses, Precedence(rules))
@@ -54,11 +56,11 @@ def propose(
     composition = Composition(
         **fields.values(),
         latin_title=in_latin(fields.value("title")),
-        ragas=tuple(_ragas(fields, placements)),
+        ragas=tuple(_ragas(fields, placements, facts)),
         sections=frame.sections,
         lyric_variants=_variants(placements),
         meanings=tuple(meaning for placement in placements for meaning in placement.meanings()),
-        notation=tuple(_notations(placements, precedence)),
+        notation=tuple(_notations(placements, precedence, facts)),
         provenance=provenance,
         witnesses=tuple(_reference(witness, precedence) for witness in ranked),
     )
@@ -73,10 +75,17 @@ def propose(
         rules_version=rules.version,
         reader=frame.exemplar.record.reader,
         flaws=tuple(witness_flaws(frame.exemplar, fields)),
+        signatures=_signatures(composition, facts),
     )
 
 
-def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRaga]:
+def _signatures(composition: Composition, facts: KnownFacts) -> dict[str, tuple[str, ...]]:
+    """They are left out where they make no difference, so that stating one changes few proposals."""
+    stated = facts.stated_signatures()
+    return stated if stated and signature_flaws(composition, stated) != signature_flaws(composition) else {}
+
+
+def _ragas(fields: Fields, placements: Sequence[Placement], facts: KnownFacts) -> Iterator[NamedRaga]:
     if claim := fields.chosen.get("ragas"):
         placement = next(each for each in placements if each.witness is claim.witness)
         for raga, name in zip(claim.witness.record.ragas, claim.names, strict=True):
@@ -84,19 +93,23 @@ def _ragas(fields: Fields, placements: Sequence[Placement]) -> Iterator[NamedRag
             named = NamedRaga(
                 **vars(raga) | {"name": name.preferred, "section": section, "line": line}, id=name.id
             )
-            yield with_facts(named, name.resolution.entity if name.resolution else None)
+            yield with_facts(named, name.resolution.entity if name.resolution else None, facts)
 
 
-def _notations(placements: Sequence[Placement], precedence: Precedence) -> Iterator[AttestedNotation]:
+def _notations(
+    placements: Sequence[Placement], precedence: Precedence, facts: KnownFacts
+) -> Iterator[AttestedNotation]:
     for placement in sorted(placements, key=lambda each: precedence.rank(each.witness, "notation")):
         if notation := placement.witness.record.notation:
             voted = {
                 order: placement.locate(order)[0] for order in {row.section_order for row in notation.rows}
             }
             rows = tuple(row.but(section_order=voted[row.section_order]) for row in notation.rows)
-            yield AttestedNotation(
+            attested = AttestedNotation(
                 **dict(notation.but(rows=rows)), attribution=Attribution(witness_id=placement.witness.id)
             )
+            tala = placement.witness.tala
+            yield with_angas(attested, tala.entity.id if tala and tala.entity else None, facts)
 
 
 def _variants(placements: Sequence[Placement]) -> tuple[AttestedVariant, ...]:

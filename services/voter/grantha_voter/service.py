@@ -1,13 +1,15 @@
-"""The voter: a proposal for each krithi, made again when its witnesses, the rules or an override change."""
+"""The voter: a proposal for each krithi, made again when its witnesses or a decision on them change."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import RulesChanged, RulingMade, VoteOverridden
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.rules import Rules
+from grantha_pipeline.facts import current_facts, record_facts
 from grantha_pipeline.rules import current_rules, record_rules
 from grantha_runtime.service import AnyEvent, Service, in_parts, payloads
 from grantha_runtime.storage.database import Db
@@ -19,7 +21,7 @@ from grantha_voter.tables import KRITHIS, OVERRIDES, RULINGS, SAID, LastVote, Re
 class Voter(Service):
     name = "voter"
     # An override follows its krithi into a merge.
-    exclusive = (RulesChanged, RulingMade, KrithisMerged, VoteOverridden)
+    exclusive = (RulesChanged, RulingMade, FactStated, KrithisMerged, VoteOverridden)
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         results: list[Result] = [*payloads(events, StructureVoted), *payloads(events, ProposalWithdrawn)]
@@ -32,6 +34,7 @@ class Voter(Service):
             [(each.key, each.signature.version, each) for each in payloads(events, RulingMade)],
         )
         record_rules(db, events)
+        record_facts(db, events)
         if merges := [event for event in events if isinstance(event.data, KrithisMerged)]:
             put_merges(db, merges)
 
@@ -48,12 +51,16 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
     causes: dict[str, AnyEvent] = {}
     for event in events:
         match event.data:
-            case RulesChanged() | ReplayRequested(document_ids=None):
+            # One composer's signature bears on the checks of every other's krithis.
+            case RulesChanged() | ReplayRequested(document_ids=None) | FactStated(fact="signatures"):
                 causes |= dict.fromkeys(KRITHIS.keys(db), event)
             case ReplayRequested(document_ids=tuple(documents)):
                 causes |= dict.fromkeys(_attested_by(db, documents=set(documents)), event)
             case RulingMade(source_name=source):
                 causes |= dict.fromkeys(_attested_by(db, source=source), event)
+            case FactStated(kind=kind, entity_id=entity_id):
+                if kind != "composer":
+                    causes |= {key: event for key, _ in KRITHIS.mentioning(db, [entity_id])}
             case _:
                 causes[event.subject] = event
     heirs = {
@@ -76,6 +83,7 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
     overrides = OVERRIDES.get(db, [*krithi_ids, *merged_into])
     krithis |= KRITHIS.get(db, (overrides.keys() & merged_into.keys()) - krithis.keys())
     rulings = [ruling for _, ruling in RULINGS.items(db)]
+    facts = current_facts(db)
     for krithi_id in krithi_ids:
         krithi, last = krithis.get(krithi_id), said.get(krithi_id)
         version = last.version + 1 if last else 1
@@ -90,7 +98,9 @@ def _news(db: Db, krithi_ids: Sequence[str], rules: Rules) -> Iterator[Result]:
             )
             override = override_in_force(krithi_id, merged_in, overrides)
             result = StructureVoted(
-                krithi_id=krithi_id, version=version, proposal=propose(krithi, rules, override, rulings)
+                krithi_id=krithi_id,
+                version=version,
+                proposal=propose(krithi, rules, override, rulings, facts),
             )
         else:
             continue  # an override, or a merge into it, has come before the krithi itself

@@ -9,6 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from grantha_carnatic.documents.pages import Pages
 from grantha_carnatic.records.fields import FIELDS
+from grantha_carnatic.text.language import name_of_language
 from grantha_carnatic.text.scripts import language_tag
 from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.record import Script, SectionType
@@ -52,6 +53,7 @@ _FILTERS = {
     "grid": lines_of,
     "pages": lambda text: Pages.parse(text).ranges[0],
     "lang": language_tag,
+    "language": name_of_language,
     "moment": lambda at: f"{at:%Y-%m-%d %H:%M} UTC",
     "number": lambda count: f"{count:,}",
 }

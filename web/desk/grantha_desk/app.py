@@ -10,6 +10,7 @@ from grantha_desk.access import User
 from grantha_desk.api import (
     edits,
     evidence,
+    facts,
     identity,
     imports,
     krithis,
@@ -23,7 +24,15 @@ from grantha_desk.api import (
 )
 from grantha_desk.desk import Desk
 from grantha_desk.gate import MOST_JSON_BYTES, Gate, explain_at_the_desk
-from grantha_desk.pages import browsing, lots, operating, retracting, reviewing, signing_in
+from grantha_desk.pages import (
+    browsing,
+    facts as fact_pages,
+    lots,
+    operating,
+    retracting,
+    reviewing,
+    signing_in,
+)
 from grantha_site.app import HeadAsGet, with_the_site
 from grantha_web.problems import EXPECTED
 
@@ -39,6 +48,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         edits,
         sampling,
         identity,
+        facts,
         imports,
         replays,
         retractions,
@@ -47,7 +57,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         undoing,
     ):
         app.include_router(module.router)
-    for pages in (signing_in, reviewing, lots, browsing, operating, retracting):
+    for pages in (signing_in, reviewing, lots, browsing, fact_pages, operating, retracting):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
     gate = Gate(users, desk.store.settings.max_document_bytes + MOST_JSON_BYTES)

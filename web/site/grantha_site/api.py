@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Path, Query
 from fastapi.responses import RedirectResponse
 
-from grantha_carnatic.names.facts import ComposerFacts, RagaFacts, composer_facts, raga_facts
+from grantha_carnatic.names.facts import ComposerFacts, RagaFacts, TalaFacts
 from grantha_catalogue.exports.lines import entry_line
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.catalogue import Catalogue, NotFound
@@ -71,7 +71,7 @@ class ChangePage(Model):
 class NamedSubject(Entity):
     krithis: int
     """How many published krithis have it."""
-    facts: RagaFacts | ComposerFacts | None
+    facts: RagaFacts | ComposerFacts | TalaFacts | None
 
 
 class PublicTemple(Model):
@@ -158,10 +158,13 @@ def _changes(catalogue: Catalogue, since: str, limit: int) -> ChangePage:
 
 
 def subjects(catalogue: Catalogue, kind: NameKind) -> list[NamedSubject]:
-    counts = tally(catalogue, kind)
-    facts: dict[str, Any] = raga_facts() if kind == "raga" else composer_facts() if kind == "composer" else {}
+    counts, facts = tally(catalogue, kind), catalogue.facts()
     return [
-        NamedSubject(**dict(each), krithis=counts.get(each.id, 0), facts=facts.get(each.id))
+        NamedSubject(
+            **dict(facts.corrected(each)),
+            krithis=counts.get(each.id, 0),
+            facts=None if kind == "deity" else facts.of(each),
+        )
         for each in catalogue.reference().entities(kind)
     ]
 

@@ -93,7 +93,7 @@ def choose(
 def list_reference(kind: _Kind) -> None:
     """List what is known of one kind, curators' additions included."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        entities = catalogue.reference().entities(kind)
+        entities = [*map(catalogue.facts().corrected, catalogue.reference().entities(kind))]
     say(*table([(e.id, e.name, e.mela or e.parent_id) for e in entities], ["ID", "NAME", "UNDER"]))
 
 

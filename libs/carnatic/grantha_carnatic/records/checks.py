@@ -1,8 +1,8 @@
 """What a machine can tell is wrong with a record, before anyone reads it."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from statistics import median
 
 from rapidfuzz import fuzz
@@ -30,15 +30,21 @@ _OPENS_WITH = 70
 _LEAST_MARKS = 2
 
 
-def flaws_of(composition: Composition) -> list[Flaw]:
-    """Checks the lyrics that would be published. A check reports only its first failure in each lyric."""
-    texts = [
-        each for each in composition.lyric_variants if each.fits and each.sections and not each.generated
-    ]
+def flaws_of(composition: Composition, signatures: Mapping[str, tuple[str, ...]] = {}) -> list[Flaw]:
+    """Checks the lyrics that would be published. A check reports only its first failure in each lyric.
+
+    `signatures` has, by composer, those that curators have stated in place of the tables'.
+    """
+    texts = _sung(composition)
     found = [flaw for variant in texts for flaw in _in_lines(composition, variant)]
     for base in texts[:1]:
-        found += [*_lengths(composition, base), *_title(composition, base), *_signature(composition, base)]
+        found += [*_lengths(composition, base), *_title(composition, base)]
+    found += signature_flaws(composition, signatures)
     return list({(flaw.check, flaw.script, flaw.witness_id): flaw for flaw in reversed(found)}.values())[::-1]
+
+
+def signature_flaws(composition: Composition, stated: Mapping[str, tuple[str, ...]] = {}) -> list[Flaw]:
+    return [flaw for base in _sung(composition)[:1] for flaw in _signature(composition, base, stated)]
 
 
 def described(flaw: Flaw) -> str:
@@ -47,6 +53,10 @@ def described(flaw: Flaw) -> str:
     )
     where = f"{', '.join(place)} of the {(flaw.script or '').title()} text " if place else ""
     return f"{where}{flaw.message}" + (f": “{flaw.text[:60]}”" if flaw.text else "")
+
+
+def _sung(composition: Composition) -> list[AttestedVariant]:
+    return [each for each in composition.lyric_variants if each.fits and each.sections and not each.generated]
 
 
 def _flaw(check: str, message: str, variant: AttestedVariant, order: int, **more: object) -> Flaw:
@@ -110,9 +120,11 @@ def _title(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
         )
 
 
-def _signature(composition: Composition, base: AttestedVariant) -> Iterator[Flaw]:
+def _signature(
+    composition: Composition, base: AttestedVariant, stated: Mapping[str, tuple[str, ...]]
+) -> Iterator[Flaw]:
     """A signature may just be a god's name, so another's is a flaw only if the composer's is missing."""
-    if not (own := _signatures().get(composition.composer_id or "")):
+    if not (own := _marks(_signatures_of(composition.composer_id or "", stated))):
         return
     whole = _heard(" ".join(each.text for each in base.sections))
     if any(mark in whole for mark in own) or any(fuzz.partial_ratio(mark, whole) > 80 for mark in own):
@@ -120,11 +132,11 @@ def _signature(composition: Composition, base: AttestedVariant) -> Iterator[Flaw
     last = base.sections[-1]
     ending = _heard(last.text)
     for composer_id in _UNMISTAKABLE:
-        if any(mark in ending for mark in _signatures()[composer_id]):
-            mark = composer_facts()[composer_id].signatures[0]
+        theirs = _signatures_of(composer_id, stated)
+        if any(mark in ending for mark in _marks(theirs)):
             yield _flaw(
                 "signature",
-                f"is signed {mark}, which is not {composition.composer}'s signature",
+                f"is signed {theirs[0]}, which is not {composition.composer}'s signature",
                 base,
                 last.section_order,
             )
@@ -148,8 +160,11 @@ def _heard(text: str) -> str:
     return loosen(match_key(text))
 
 
-@cache
-def _signatures() -> dict[str, list[str]]:
-    return {
-        key: [loosen(stem_of(each)) for each in facts.signatures] for key, facts in composer_facts().items()
-    }
+def _signatures_of(composer_id: str, stated: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
+    packaged = composer_facts().get(composer_id)
+    return stated.get(composer_id, packaged.signatures if packaged else ())
+
+
+@lru_cache(256)
+def _marks(signatures: tuple[str, ...]) -> list[str]:
+    return [loosen(stem_of(each)) for each in signatures]

@@ -63,6 +63,10 @@ def language_named(name: str) -> str | None:
     return name if name in _NAMES else _CODES.get(sound(name))
 
 
+def name_of_language(code: str) -> str:
+    return _NAMES.get(code, code).split()[0]
+
+
 def language_of(lyric: str) -> str | None:
     """The code of the lyric's language, or None unless one language's words and endings clearly lead."""
     plain = romanised(lyric).replace("(", "").replace(")", "")

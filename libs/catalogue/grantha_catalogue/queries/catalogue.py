@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from grantha_carnatic.documents.sources import packaged_rules, with_site_names
 from grantha_carnatic.editing import with_suggestions
+from grantha_carnatic.names.facts import KnownFacts, StatedFact, has_edited_ragas, with_facts_of_edited_ragas
 from grantha_carnatic.names.reference import Reference, reference_of
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.names.temples import temples_with
@@ -167,12 +168,22 @@ class Catalogue:
         )
         return reference_of(*(Definition(name, Entity.model_validate(it), who) for name, it, who in rows))
 
+    def facts(self) -> KnownFacts:
+        """The packaged facts, with those that curators have stated."""
+        rows = self.db.execute("SELECT kind, entity_id, fact, value, author FROM public_facts")
+        return KnownFacts(
+            StatedFact(kind, entity_id, fact, tuple(value) if isinstance(value, list) else value, author)
+            for kind, entity_id, fact, value, author in rows
+        )
+
     def temples(self) -> tuple[Temple, ...]:
         rows = self.db.execute(f"SELECT body -> 'temple' FROM {self.prefix}temple_definitions ORDER BY key")
         return temples_with(Temple.model_validate(temple) for (temple,) in rows)
 
     def _krithi_in(self, body: str) -> Krithi:
         krithi = Krithi.model_validate_json(body)
+        if krithi.composition and has_edited_ragas(krithi.composition):
+            krithi = krithi.but(composition=with_facts_of_edited_ragas(krithi.composition, self.facts()))
         standing = krithi.standing
         if standing and (corrected := in_bulk(self.db, {krithi.id: (krithi.id, standing.approval)})):
             return krithi.but(standing=standing.but(approval=corrected[krithi.id]))

@@ -21,7 +21,8 @@ _WAITING = """
 _SCALES = """
     SELECT DISTINCT r ->> 'arohanam' AS arohanam, r ->> 'avarohanam' AS avarohanam
     FROM krithis, jsonb_array_elements(summary -> 'ragas') AS r
-    WHERE id = ANY(%s) AND r ->> 'id' = %s AND r ->> 'arohanam' NOTNULL ORDER BY 1, 2"""
+    WHERE id = ANY(%s) AND r ->> 'id' = %s AND r ->> 'arohanam' NOTNULL
+      AND r #> '{lookedUp,arohanam}' IS NULL ORDER BY 1, 2"""
 
 
 class Scale(Model):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import texts
 from grantha_contracts.events.audits import FindingDismissed
+from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import (
     NameDefined,
     RulesChanged,
@@ -19,6 +20,7 @@ from grantha_contracts.topics import PAYLOADS
 
 STATEMENTS = (
     NameDefined,
+    FactStated,
     WitnessesJudged,
     VoteOverridden,
     RulingMade,

@@ -11,6 +11,7 @@ from grantha_contracts.events import (
     batches,
     canon,
     extraction,
+    facts,
     fetching,
     harvesting,
     judgements,
@@ -126,6 +127,7 @@ TABLES = (
     Table("audit_history", (audits.AuditCompleted,)),
     Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
     Table("name_definitions", (judgements.NameDefined,), latest_only=True),
+    Table("stated_facts", (facts.FactStated,), latest_only=True),
     Table("temple_definitions", (judgements.TempleDefined,), latest_only=True),
     Table("rules", (judgements.RulesChanged,), latest_only=True),
     Table(

@@ -145,7 +145,7 @@ def withdraw_name(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body:
 def list_reference(
     catalogue: TheCatalogue, kind: NameKind, offset: Offset = 0, limit: Limit = 200
 ) -> Page[Entity]:
-    return page_of(catalogue.reference().entities(kind), offset, limit)
+    return page_of([*map(catalogue.facts().corrected, catalogue.reference().entities(kind))], offset, limit)
 
 
 def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Query
 
 from grantha_carnatic.music.melas import melakartas, scale_of
+from grantha_carnatic.names.facts import RagaFacts
 from grantha_catalogue.queries import history
 from grantha_catalogue.queries.catalogue import Krithi, NotFound
 from grantha_catalogue.queries.facets import facet
@@ -43,6 +44,7 @@ class RagaDetails(Model):
     scales: tuple[Scale, ...]
     """The raga's scales, as sources print them."""
     aliases: tuple[Alias, ...]
+    facts: RagaFacts
 
 
 @router.get("/krithis", dependencies=[accepts_seen])
@@ -85,10 +87,12 @@ def get_raga(catalogue: TheCatalogue, raga_id: PathId) -> RagaDetails:
     if not (raga := reference.entity("raga", raga_id)):
         raise NotFound(f"No raga has the id {raga_id}.")
     krithis = [each.id for each in listed(catalogue, [facet("raga", raga_id)], limit=200).items]
+    facts = catalogue.facts().of_raga(raga)
     return RagaDetails(
-        entity=raga,
-        melakarta=melakartas()[raga.mela - 1] if raga.mela else None,
-        swaras=scale_of(raga.mela) if raga.mela else (),
+        entity=raga.but(mela=facts.mela),
+        facts=facts,
+        melakarta=melakartas()[facts.mela - 1] if facts.mela else None,
+        swaras=scale_of(facts.mela) if facts.mela else (),
         scales=tuple(scales(catalogue, raga_id, krithis)),
         aliases=tuple(
             Alias(name=name, composer_id=who) for name, _, who in aliases(catalogue, reference, raga)

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, get_args
 from fastapi import APIRouter, Query, Request, Response
 
 from grantha_carnatic.music.melas import melakartas
-from grantha_carnatic.names.facts import composer_facts, raga_facts
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.history import as_published
 from grantha_catalogue.queries.listing import tally
@@ -39,7 +38,9 @@ def songs(request: Request, catalogue: TheCanon, asked: Annotated[Browsing, Quer
         for kind in get_args(NameKind)
         if (entity := reference.entity(kind, chosen.get(kind, "")))
     }
-    raga = entities.get("raga")
+    known = catalogue.facts()
+    raga = known.corrected(entities["raga"]) if "raga" in entities else None
+    facts = {kind: known.of(entity) for kind, entity in entities.items() if kind != "deity"}
     return render(
         request,
         "songs.html",
@@ -47,9 +48,10 @@ def songs(request: Request, catalogue: TheCanon, asked: Annotated[Browsing, Quer
         chosen=chosen,
         names=chosen | {kind: entity.name for kind, entity in entities.items()},
         raga=raga,
-        scale=raga_facts().get(asked.raga),
+        scale=facts.get("raga"),
         melakarta=melakartas()[raga.mela - 1] if raga and raga.mela else None,
-        composer=composer_facts().get(asked.composer),
+        composer=facts.get("composer"),
+        tala=facts.get("tala"),
         page=found(catalogue, asked),
     )
 
@@ -57,6 +59,9 @@ def songs(request: Request, catalogue: TheCanon, asked: Annotated[Browsing, Quer
 @router.get("/by/{shelf}")
 def shelves(request: Request, catalogue: TheCanon, shelf: Shelf) -> Response:
     values = sorted(counted(catalogue, shelf), key=lambda each: each.name.casefold())
+    ragas = (
+        map(catalogue.facts().corrected, catalogue.reference().entities("raga")) if shelf == "raga" else ()
+    )
     return render(
-        request, "shelf.html", shelf=shelf, values=values, scales=raga_facts() if shelf == "raga" else {}
+        request, "shelf.html", shelf=shelf, values=values, melas={each.id: each.mela for each in ragas}
     )

@@ -1,0 +1,1 @@
+CREATE TABLE facts (LIKE temples INCLUDING ALL);

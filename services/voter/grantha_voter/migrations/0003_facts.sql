@@ -1,0 +1,1 @@
+CREATE TABLE facts (LIKE overrides INCLUDING ALL);
