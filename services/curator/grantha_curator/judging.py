@@ -150,7 +150,7 @@ def _checked(standing: Standing, latest: LatestProposal) -> Standing:
         return standing
     edited_fields = {edit.place[0] for edit in standing.edits}
     flaws = [each for each in proposal.flaws if each.check not in edited_fields]
-    flaws += flaws_of(edited(proposal.composition, standing.edits))
+    flaws += flaws_of(edited(proposal.composition, standing.edits), proposal.signatures)
     if flaws:
         review = review or OpenReview(kind="change", reasons=())
         causes = dict.fromkeys([*review.causes, *(f"check-{each.check}" for each in flaws)])
