@@ -101,7 +101,7 @@ def _keep_and_ask(standing: Standing, latest: LatestProposal) -> Standing:
         basis, (covered, left_out, _) = latest.proposal.composition, coverage(latest.proposal)
         changed = Doubt("changed", "the proposal has changed since a person accepted it")
         doubts = _additions(left_out) if covered == standing.accepted else [changed]
-    doubts += _stranded(standing, standing.accepted, basis)
+    doubts += _stranded(standing, basis)
     return standing.but(review=_change(standing.accepted, basis, doubts))
 
 
@@ -123,7 +123,7 @@ def _judge_anew(standing: Standing, latest: LatestProposal, rules: Rules) -> Sta
     if standing.edits:
         doubts += [
             Doubt("edited", "a person has edited it"),
-            *_stranded(standing, kept or proposed, proposed),
+            *_stranded(standing, proposed),
         ]
     if not doubts and (rule := approving_rule(latest.proposal, rules)):
         covered, left_out, lacks = coverage(latest.proposal)
@@ -163,8 +163,9 @@ def _additions(left_out: Iterable[str]) -> list[Doubt]:
     return [Doubt("addition", f"no rule covers {each}") for each in left_out]
 
 
-def _stranded(standing: Standing, *records: Composition) -> list[Doubt]:
-    reasons = (reason for record in records for reason in stranded(record, standing.edits))
+def _stranded(standing: Standing, basis: Composition) -> list[Doubt]:
+    """An edit that fits a waiting change, and not the accepted record, waits with that change."""
+    reasons = stranded(basis, standing.edits)
     return [Doubt("stranded-edit", reason) for reason in dict.fromkeys(reasons)]
 
 
