@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
+from grantha_application.requests.editing import basis_for, on_the_screen
 from grantha_carnatic.records.fields import FIELDS
 from grantha_catalogue.queries.catalogue import Krithi
 from grantha_catalogue.queries.lineage import MergeOrSplit
@@ -16,7 +17,10 @@ from grantha_contracts.standing import Approval
 class Sheet:
     """Witnesses get the sigla A, B, C…, as in a critical edition."""
 
-    def __init__(self, composition: Composition, proposal: Proposal | None = None) -> None:
+    def __init__(
+        self, composition: Composition, proposal: Proposal | None = None, *, numbers_lines: bool = False
+    ) -> None:
+        self._numbers_lines = numbers_lines
         self._composition = composition
         self._proposal = proposal
         proposed = proposal.composition.witnesses if proposal else ()
@@ -45,7 +49,9 @@ class Sheet:
             indent="  ",
         )
         for variant in self._composition.lyric_variants:
-            if variant.script == script or (not script and (variant.primary or variant.generated)):
+            if variant.script == script or (
+                not script and (variant.primary or variant.generated or self._numbers_lines)
+            ):
                 yield from self.lyric(variant)
         for notation in self._composition.notation:
             counts = (
@@ -56,17 +62,24 @@ class Sheet:
     def lyric(self, variant: AttestedVariant, note: str = "") -> Iterator[str]:
         marks = ["generated"] * variant.generated + ["does not fit the structure"] * (not variant.fits)
         about = ", ".join(filter(None, [variant.script, variant.language, variant.school, *marks, note]))
-        yield from ("", f"Lyric ({about}), from {self._source(variant.attribution)}")
+        lent = f"; with words from {self._named(variant.other_witness_ids)}" * bool(variant.other_witness_ids)
+        yield from ("", f"Lyric ({about}), from {self._source(variant.attribution)}{lent}")
         types = {
             section.order: section.type.lower().replace("_", " ") for section in self._composition.sections
         }
         types |= {
             order: f"{types[order]} (differs from a curator's correction)" for order in variant.disagrees_at
         }
-        parts = [(f"{t.section_order} {types.get(t.section_order, '')}", t.text) for t in variant.sections]
+        for part in variant.sections if self._numbers_lines else ():
+            if part.madhyamakala_line is not None:
+                types[part.section_order] += f" (madhyamakala from line {part.madhyamakala_line + 1})"
+        texts = {each.section_order: each.text for each in variant.sections}
+        orders = types if self._numbers_lines else texts
+        parts = [(f"{order} {types.get(order, '')}", texts.get(order, "")) for order in orders]
         for heading, text in (*parts, *(("unplaced", text) for text in variant.unplaced)):
             yield f"  {heading}"
-            yield from (f"    {line}" for line in text.split("\n"))
+            for number, line in enumerate(text.split("\n") if text else (), 1):
+                yield f"    {number:>2}  {line}" if self._numbers_lines else f"    {line}"
         yield from (f"  The source also reads: {reading.text}" for reading in variant.variant_readings)
 
     def evidence(self, krithi: Krithi) -> Iterator[str]:
@@ -157,6 +170,7 @@ def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
     if standing and standing.review:
         yield f"Waits for review: {'; '.join(standing.review.reasons)}"
         yield from difference_lines(standing.review.differences)
+        yield from _which_record(krithi)
     yield ""
     sheet = Sheet(composition, krithi.proposal)
     yield from sheet.record(script)
@@ -170,6 +184,15 @@ def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
             yield from ("", "The tags, and a deity or temple that no source states, are not reviewed.")
         yield from _part("Not generated", [f"  {note}" for note in enrichment.notes])
     yield from sheet.evidence(krithi)
+
+
+def _which_record(krithi: Krithi) -> Iterator[str]:
+    """While a change waits there are two records, whose sections may be numbered differently."""
+    if krithi.standing and krithi.standing.accepted and basis_for(krithi) != krithi.standing.accepted:
+        record = on_the_screen(krithi)
+        sections = (f"{each.order} {each.type.lower()}" for each in (record.sections if record else ()))
+        yield "Below is the accepted record. An edit is made on the waiting one, and counts its sections:"
+        yield f"  {', '.join(sections)}. `grantha review edits` shows it."
 
 
 def lineage_lines(links: Sequence[MergeOrSplit]) -> list[str]:

@@ -59,6 +59,8 @@ class AttestedVariant(LyricVariant):
     """The school (sampradaya) whose reading this is."""
     disagrees_at: tuple[int, ...] = ()
     """The sections that a curator has corrected in another text, and that this one has otherwise."""
+    other_witness_ids: tuple[str, ...] = ()
+    """The witnesses from which a curator took some of its sections. Their rights hold for all of it."""
 
 
 class AttestedMeaning(Meaning):

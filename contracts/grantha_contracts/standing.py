@@ -10,7 +10,7 @@ from grantha_contracts.identity import Entity
 from grantha_contracts.lore import Lore
 from grantha_contracts.model import Model
 from grantha_contracts.proposal import Flaw
-from grantha_contracts.record import Script
+from grantha_contracts.record import Script, SectionType
 
 State = Literal["in_review", "accepted", "published", "rejected", "withdrawn", "merged"]
 Assurance = Literal["rule", "bulk", "sampled", "read"]
@@ -31,11 +31,28 @@ EditableField = Literal[
     "language",
     "meaning",
     "boundary",
+    "addSection",
+    "removeSection",
+    "splitSection",
+    "joinSection",
+    "sectionType",
+    "moveSection",
+    "moveLines",
+    "madhyamakala",
+    "takeWitness",
+    "placePassage",
+    "dropPassage",
+    "tags",
+    "notationRow",
+    "notationVersion",
+    "kalai",
+    "nadai",
+    "eduppu",
 ]
 
 
 class Change(Model):
-    """A curator's value for one field, a witness's school, or a section's text, meaning or first words."""
+    """One thing that a curator asks for. Its numbers count from 1, in the record that the curator sees."""
 
     field: EditableField
     value: str | None
@@ -46,9 +63,25 @@ class Change(Model):
     section_order: int | None = None
     script: Script | None = None
     witness_id: str | None = None
-    """For `school`: the witness whose reading belongs to it."""
+    """The witness whose lyric, school or notation is meant. For a lyric, the default is the primary one."""
+    section_type: SectionType | None = None
+    """For `addSection` and `sectionType`, and for the second part of a `splitSection`."""
+    line: int | None = None
+    """The line of the section at which a split, a madhyamakala passage or the lines to move begin."""
+    last_line: int | None = None
+    """For `moveLines`: the last of them, if there are several."""
+    to_section: int | None = None
+    """The number that a moved section is to have, or the section that takes moved lines or a notation row."""
+    to_line: int | None = None
+    """For `moveLines`: the line of that section before which they go."""
+    row: int | None = None
+    """For `notationRow`."""
+    passage: int | None = None
+    """For `placePassage` and `dropPassage`: which of the lyric's unplaced passages."""
     revert: bool = False
     """Take back the edit at this place, so that the sources' value applies again."""
+    edit_number: int | None = None
+    """With `revert`: which of the krithi's edits, where a place has several."""
 
     @property
     def place(self) -> tuple[str, int | None, str | None, str | None]:
@@ -60,15 +93,37 @@ class Change(Model):
         )
 
 
+class Landmark(Model):
+    """A section as it read when an edit was made. The edit finds it again by these words, not by number."""
+
+    text: str | None = None
+    """Its text. For a section that had none, that of the nearest one which did."""
+    witness_id: str | None = None
+    script: Script | None = None
+    words: tuple[int, int] | None = None
+    """The words that the edit is about, counted from 0: the first, and the one after the last."""
+    copies: int = 1
+    """How many sections of that lyric had the same words."""
+    earlier_copies: int = 0
+    rival: float = 0
+    """How like it, from 0 to 100, the most similar other section was. A match must be better than that."""
+    offset: int = 0
+    """For a section that had no text: how many places it lay after the one that is quoted."""
+    type: SectionType | None = None
+    """For a section that had no text: its type."""
+
+
 class Edit(Change):
     before: str | None = None
     """What the sources said when the edit was made."""
     anchor: str | None = None
-    """For a meaning or a boundary: the lyric that it is about, to find it again if sections move."""
+    """For a meaning, a boundary or a passage: the lyric that it is about. For a row: the row above."""
+    landmarks: tuple[Landmark, ...] = ()
+    """The sections that it is about."""
     inherited_from: str | None = None
     """The merged krithi on which it was made. It goes back if the merge is undone."""
     source_ids: tuple[str, ...] | None = None
-    """For a meaning: the witnesses whose words the edited text keeps. Null until they are known."""
+    """For a meaning or a text: the witnesses whose words the edit keeps. Null if they are not known."""
     signature: Signature
 
 

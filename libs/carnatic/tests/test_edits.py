@@ -1,33 +1,11 @@
 import pytest
 
-from grantha_carnatic.editing import EditError, edited, stranded, with_changes
+from grantha_carnatic.editing import EditError, edited, stranded
 from grantha_carnatic.names.reference import Reference
 from grantha_contracts.composition import NamedRaga
-from grantha_contracts.record import Section
 from grantha_contracts.standing import Change
-from tests.support.builders import composition, signature, variant
-
-A, B, C, D = (
-    "vātāpi gaṇapatiṁ bhaje",
-    "vāraṇāsyaṁ varapradaṁ",
-    "bhūtādi saṁsevita caraṇaṁ",
-    "bhūta bhautika prapañca",
-)
-
-
-def record(*stanzas, more=()):
-    sections = tuple(Section(type="CHARANAM", order=n) for n in range(1, len(stanzas) + 1))
-    return composition(
-        sections=sections, lyric_variants=(variant(["\n".join(each) for each in stanzas]), *more)
-    )
-
-
-def made(basis, *changes):
-    return with_changes(basis, (), changes, signature())
-
-
-def text(order, *lines):
-    return Change(field="text", script="latin", section_order=order, value="\n".join(lines))
+from tests.support.builders import composition, variant
+from tests.support.stanzas import A, B, C, D, made, record, text
 
 
 def boundary(order, words):
@@ -58,7 +36,8 @@ def test_a_source_that_makes_the_same_correction_changes_nothing():
 def test_text_typed_for_a_missing_section_never_replaces_another_stanza():
     gapped = record([A], [B]).but(lyric_variants=(variant([A], fits=False),))
     edits = made(gapped, text(2, C))
-    assert "section 2 now has a text of its own" in stranded(record([A], [D]), edits)[0]
+    assert "has no empty charanam there" in stranded(record([A], [D]), edits)[0]
+    assert lyric(record([A], [C]), edits) == [[A], [C]]
 
 
 def test_a_boundary_moves_in_every_script_and_holds_when_the_source_mends_it():

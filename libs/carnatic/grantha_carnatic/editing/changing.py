@@ -1,97 +1,131 @@
 """Turns the changes that a curator asks for into the krithi's new list of edits."""
 
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grantha_carnatic.editing.applying import Landing, edited, landings
-from grantha_carnatic.editing.fields import value_of_field
-from grantha_carnatic.editing.places import EditError, Place, numbered, opening, texts_in
-from grantha_carnatic.editing.sections import anchor_of, meaning_at
-from grantha_carnatic.music.forms import FORMS, form_named
-from grantha_carnatic.text.language import language_named
-from grantha_carnatic.text.letters import text_at
+from grantha_carnatic.editing.describing import named
+from grantha_carnatic.editing.effects import changed_by_edits
+from grantha_carnatic.editing.making import as_addressed, made
+from grantha_carnatic.editing.patching import changed_lines
+from grantha_carnatic.editing.places import EditError, counted
+from grantha_carnatic.editing.structure.asking import LANDMARKS
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.standing import Change, Edit
 
-_REQUIRED = ("title", "musicalForm", "text", "boundary")
-_OF_LINES = ("text", "meaning")
-_OF_THE_LYRIC = ("text", "boundary")
+_STEPS = (*LANDMARKS, "dropPassage", "notationRow")
+"""Each of these builds on the record that the edits before it leave, and so replaces none of them."""
+_OF_A_SECTION = ("text", "boundary", "meaning")
+
+
+class NoChange(EditError):
+    """The changes could be made, but they would leave the record as it is."""
+
+    def __init__(self, edits: Iterable[Edit] = ()) -> None:
+        super().__init__("the edit changes nothing: the record already reads that way")
+        self.edits = tuple(edits)
 
 
 def with_changes(
     basis: Composition, edits: Iterable[Edit], changes: Iterable[Change], signature: Signature
 ) -> tuple[Edit, ...]:
-    """The list of edits after the changes. Raises EditError for a change that can't be made."""
-    in_force = list(edits)
-    if not (changes := list(changes)):
-        raise EditError("the edit changes nothing")
+    """The list of edits after the changes. Raises EditError for one that can't be made or changes nothing."""
+    in_force, changes = list(edits), list(changes)
+    first = shown = edited(basis, in_force)
+    is_answer = any(each.revert for each in changes)
     for change in changes:
         landed = landings(basis, in_force)
         if change.revert:
             in_force = _reverted(basis, landed, change)
+            shown = edited(basis, in_force)
             continue
-        in_force = _unreplaced(basis, landed, change)
-        in_force.append(_made(edited(basis, in_force), change, signature))
+        edit = made(shown, change := as_addressed(shown, change), signature)
+        in_force = _unreplaced(basis, landed, edit)
+        in_force.append(
+            edit if len(in_force) == len(landed) else made(edited(basis, in_force), change, signature)
+        )
         if why := landings(basis, in_force)[-1].why_not:
             raise EditError(why)
+        shown = edited(basis, in_force)
+        is_answer |= _had_a_stranded(landed, in_force)
+    if not (is_answer or changed_by_edits(first, shown)):
+        raise NoChange(in_force)
     return tuple(in_force)
 
 
-def remade(record: Composition, edits: Iterable[Edit]) -> tuple[Edit, ...]:
-    """The edits as if made on this record, so that they quote no other. Any that don't fit are dropped."""
-    made: list[Edit] = []
-    for edit, places, _ in landings(record, edits):
-        before = edited(record, made)
-        if edit.field == "text":
-            after = edited(record, [*made, edit])
-            made += [
-                edit.but(
-                    section_order=each.section_order, before=_text(before, each), value=_text(after, each)
-                )
-                for each in places
-            ]
-        elif edit.section_order is None:
-            made += [edit.but(before=None)] if places or edit.field != "meaning" else []
-        elif places:
-            moved = edit.but(section_order=places[0].section_order)
-            made.append(moved.but(before=_value_at(before, moved), anchor=anchor_of(before, moved)))
-    return tuple(made)
-
-
-def _text(record: Composition, place: Place) -> str | None:
-    variants = texts_in(record, place.script)
-    own = next(each for each in variants if place.witness_id in (None, each.attribution.witness_id))
-    return text_at(own, place.section_order or 0)
+def _had_a_stranded(landed: Sequence[Landing], in_force: Sequence[Edit]) -> bool:
+    """Setting the value that stands is how a curator answers a merged krithi's edit that disputes it."""
+    return any(each.why_not and each.edit not in in_force for each in landed)
 
 
 def _reverted(basis: Composition, landed: list[Landing], change: Change) -> list[Edit]:
-    """The edits less the one at the change's place: of several, the one with its value, or the latest."""
-    named = [each for each in landed if change.place in (each.edit.place, *each.places)]
-    if not named:
-        raise EditError(f"there is no edit of {change.field} to revert")
-    gone = max(
-        reversed(named),
-        key=lambda each: (each.edit.value == change.value, not each.places, change.place in each.places),
-    )
-    rest = [each for each in landed if each is not gone]
+    gone = {id(each) for each in _meant(landed, change)}
+    rest = [each for each in landed if id(each) not in gone]
     if later := _built_on(basis, rest):
-        raise EditError(f"the edit “{opening(later.value or '')}” builds on it; revert that one first")
+        raise EditError(f"the {named(later)} builds on it; revert that one first")
     return [each.edit for each in rest]
 
 
-def _unreplaced(basis: Composition, landed: list[Landing], change: Change) -> list[Edit]:
-    """The edits that a change leaves. It replaces those at its place, unless other edits build on them."""
+def _meant(landed: list[Landing], change: Change) -> list[Landing]:
+    """Of several edits at a place: the one with the change's value, a stranded one, or the latest.
 
-    def is_replaced(each: Landing) -> bool:
-        if change.field in (*_OF_THE_LYRIC, "meaning"):
-            return each.places == (change.place,)
-        return each.edit.place == change.place
+    The corrections of one section's text go together, unless the change names one of them.
+    """
+    if change.edit_number is not None:
+        meant = landed[counted(change.edit_number, len(landed), "edit") - 1]
+        if meant.edit.place[0] != change.place[0]:
+            raise EditError(f"edit {change.edit_number} is one of {meant.edit.field}, not of {change.field}")
+        return [meant]
+    if not (there := [each for each in landed if _is_at(each, change)]):
+        raise EditError(f"there is no edit of {change.field} to revert")
+    meant = max(
+        reversed(there),
+        key=lambda each: (each.edit.value == change.value, not each.places, change.place in each.places),
+    )
+    if change.field == "text" and meant.places and not change.value:
+        return [each for each in _since_rearranged(there, landed) if each.places == meant.places] or [meant]
+    return [meant]
 
-    rest = [each for each in landed if not is_replaced(each)]
-    since = next((landed[at:] for at, each in enumerate(landed) if is_replaced(each)), [])
-    is_recut = change.field == "text" and any(each.edit.field == "boundary" for each in since)
-    return [each.edit for each in (landed if is_recut or _built_on(basis, rest) else rest)]
+
+def _is_at(landing: Landing, change: Change) -> bool:
+    edit = landing.edit
+    if edit.place[0] != change.place[0]:
+        return False
+    if change.field in _OF_A_SECTION:
+        return change.place in (edit.place, *landing.places)
+    asked = ((getattr(change, name), getattr(edit, name)) for name in ("section_order", "witness_id", "row"))
+    return all(wanted in (None, own) for wanted, own in asked)
+
+
+def _since_rearranged(some: Iterable[Landing], landed: Sequence[Landing]) -> list[Landing]:
+    """Those whose section numbers are still the ones that the curator sees."""
+    last = max((at for at, each in enumerate(landed) if each.edit.field in LANDMARKS), default=-1)
+    recent = {id(each) for each in landed[last + 1 :]}
+    return [each for each in some if id(each) in recent]
+
+
+def _unreplaced(basis: Composition, landed: list[Landing], edit: Edit) -> list[Edit]:
+    """The edits that a new one leaves. It replaces those at its place, unless other edits build on them."""
+    if edit.field in _OF_A_SECTION:
+        there = (each for each in landed if each.edit.field == edit.field and each.places == (edit.place,))
+        replaced = _since_rearranged(there, landed)
+    else:
+        replaced = [each for each in landed if each.edit.place == edit.place and edit.field not in _STEPS]
+    if edit.field == "text" and replaced:
+        since = landed[landed.index(replaced[-1]) :]
+        is_recut = any(each.edit.field == "boundary" for each in since)
+        replaced = replaced[-1:] if _only_revises(edit, replaced[-1].edit) and not is_recut else []
+    gone = {id(each) for each in replaced}
+    rest = [each for each in landed if id(each) not in gone]
+    return [each.edit for each in (landed if not gone or _built_on(basis, rest) else rest)]
+
+
+def _only_revises(edit: Edit, earlier: Edit) -> bool:
+    """A correction of other lines stays apart, as it may wait with a change while the earlier is public."""
+    if not earlier.before:
+        return True
+    needed, _ = changed_lines(edit.before or "", edit.value or "")
+    return needed <= changed_lines(earlier.before, earlier.value or "")[1]
 
 
 def _built_on(basis: Composition, rest: list[Landing]) -> Edit | None:
@@ -100,43 +134,3 @@ def _built_on(basis: Composition, rest: list[Landing]) -> Edit | None:
     return next(
         (now.edit for was, now in zip(rest, after, strict=True) if was.places and not now.places), None
     )
-
-
-def _made(record: Composition, change: Change, signature: Signature) -> Edit:
-    if change.field == "raga" and len(record.ragas) > 1:
-        raise EditError(f"it is a ragamalika of {len(record.ragas)}; edit `ragas`, the whole list")
-    anchor = anchor_of(record, change) if change.field in ("meaning", "boundary") else None
-    made = {"value": _tidied(change), "before": _value_at(record, change), "anchor": anchor}
-    return Edit(**dict(change) | made, signature=signature)
-
-
-def _value_at(record: Composition, change: Change) -> str | None:
-    if change.field == "meaning":
-        return meaning_at(record, change.section_order)
-    if change.field not in _OF_THE_LYRIC:
-        return value_of_field(record, change)
-    if change.field == "text":
-        return text_at(texts_in(record, change.script)[0], numbered(record, change))
-    texts = (text_at(variant, numbered(record, change)) for variant in record.lyric_variants)
-    return opening(next(filter(None, texts), ""))
-
-
-def _tidied(change: Change) -> str | None:
-    lines = unicodedata.normalize("NFC", change.value or "").splitlines()
-    value = ("\n" if change.field in _OF_LINES else " ").join(lines).strip()
-    if not value and change.field in _REQUIRED:
-        raise EditError(f"{change.field} can't be empty")
-    if change.field == "musicalForm":
-        return _form(value)
-    if change.field == "language" and value:
-        if code := language_named(value):
-            return code
-        raise EditError(f"{value!r} is no language that is known here; give one such as Telugu or te")
-    return value or None
-
-
-def _form(value: str) -> str:
-    forms = [*FORMS, "UNESTABLISHED"]
-    if form := value.upper() if value.upper() in forms else form_named(value):
-        return form
-    raise EditError(f"{value!r} is no form; there are {', '.join(forms).lower()}")

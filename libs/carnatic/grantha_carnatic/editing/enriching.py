@@ -25,7 +25,8 @@ def with_suggestions(composition: Composition, lore: Lore | None) -> Composition
     """Adds the suggested deity, temple and tags, but never to a field that someone has set or cleared."""
     if not lore:
         return composition
-    provenance, values = dict(composition.provenance), dict[str, object](tags=lore.tags)
+    provenance = dict(composition.provenance)
+    values: dict[str, object] = {} if "tags" in provenance else {"tags": lore.tags}
     if (deity := lore.deity) and ("deity" not in provenance or composition.deity_id == deity.id):
         values |= {"deity": deity.name, "deity_id": deity.id, "deity_parent_id": deity.parent_id}
         provenance.setdefault("deity", deity.attribution)

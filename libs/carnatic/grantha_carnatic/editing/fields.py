@@ -5,17 +5,23 @@ from difflib import SequenceMatcher
 from pydantic.alias_generators import to_snake
 
 from grantha_carnatic.editing.places import Applied, EditError, Place
+from grantha_carnatic.editing.tags import listed, tags_in
 from grantha_carnatic.names.facts import with_facts
+from grantha_carnatic.records.fields import FIELDS
 from grantha_carnatic.text.letters import in_latin
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, NamedRaga
 from grantha_contracts.standing import Change, Edit
 
 _NAMES = ("composer", "tala", "deity")
+INDEPENDENT = frozenset({*(each.json_name for each in FIELDS), "tags"} - {"ragas"})
+"""The fields that have nothing to do with the lyric. It makes no difference when their edits are applied."""
 
 
 def value_of_field(composition: Composition, change: Change) -> str | None:
     if change.field in ("raga", "ragas"):
         return ", ".join(raga.name for raga in composition.ragas) or None
+    if change.field == "tags":
+        return listed(composition.tags)
     if change.field == "school":
         return _readings_of(composition, change)[0].school
     if change.field == "language":
@@ -33,6 +39,8 @@ def with_field(composition: Composition, edit: Edit) -> Applied:
         return composition.but(lyric_variants=schooled), (Place(*edit.place),)
     if name == "language":
         values = {"lyric_variants": tuple(each.but(language=edit.value) for each in variants)}
+    elif name == "tags":
+        values = {"tags": tags_in(edit.value, edit.signature.author)}
     elif name in ("raga", "ragas"):
         name, values = "ragas", {"ragas": _ragas(composition.ragas, edit)}
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grantha_contracts.notation import AVARTANAM, NotationRow
+from grantha_contracts.notation import AVARTANAM, NotationFlag, NotationRow
 
 
 class Cycle(NamedTuple):
@@ -38,6 +38,14 @@ def counted(rows: Sequence[NotationRow], length: float) -> Count:
         carried, is_pickup = carried + rest, bool(spans and rest)
     count.pickups.update([len(rows) - 1] if is_pickup else [])
     return count
+
+
+def length_flags(cycles: Sequence[Cycle], length: float) -> list[NotationFlag]:
+    return [
+        NotationFlag(code="length", row=at, message=f"An avartanam has {units:g} units, not {length}")
+        for at, units in cycles
+        if units != length
+    ]
 
 
 def _stands_alone(span: float, carried: float, length: float, is_pickup: bool) -> bool:

@@ -65,6 +65,11 @@ def readings(kind: NameKind, printed: str) -> list[str]:
     return [part for part in _REMARK.split(text) if match_key(part)]
 
 
+def renderings(tala: str) -> list[str]:
+    """The kalai and the nadai that a tala's printed name states, such as `2 kalai`."""
+    return _RENDERING.findall(tala)
+
+
 def skeleton(key: str) -> str:
     """A key's consonants. Tamil script parts them with vowels of its own: piruntāvana for brindāvana."""
     return re.sub(

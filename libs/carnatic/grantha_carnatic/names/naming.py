@@ -1,9 +1,10 @@
 """What a curator may say that a name means."""
 
 import re
+from functools import reduce
 from typing import Literal
 
-from grantha_carnatic.names.keys import name_key
+from grantha_carnatic.names.keys import name_key, readings, renderings
 from grantha_carnatic.names.reference import Reference, reference_with
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.text.keys import match_key
@@ -55,6 +56,37 @@ def known(reference: Reference, kind: NameKind, name: str, composer_id: str | No
         return entity
     nearest = candidates(resolution)
     raise BadName(f"the {kind} {name!r} is {resolution.status}" + (f" (try {nearest})" if nearest else ""))
+
+
+def known_as(
+    reference: Reference, kind: NameKind, typed: str, composer_id: str | None = None
+) -> tuple[str, Entity]:
+    """The name to record for what a curator typed, and its entity. No part of what was typed is just dropped.
+
+    A tala keeps its kalai and nadai. Any other remark, such as `Tyagaraja (attributed)`, raises BadName.
+    """
+    entity = known(reference, kind, typed, composer_id)
+    if name_key(kind, typed) == name_key(kind, entity.name) and not re.search(r"\d", typed):
+        return entity.name, entity
+    kept = renderings(typed) if kind == "tala" else []
+    rest = reduce(lambda text, each: text.replace(each, " "), kept, typed)
+    lost = [
+        each
+        for each in re.findall(r"\d+", rest)
+        if each not in (str(entity.mela), *re.findall(r"\d+", entity.id))
+    ]
+    parts = readings(kind, re.sub(r"\(mela \d+\)", "", rest))
+    if len(parts) > 1 and not reference.knows(kind, rest):
+        meanings = (reference.resolve(kind, each, composer_id=composer_id) for each in parts)
+        lost += [
+            each.printed.strip()
+            for each in meanings
+            if each.entity != entity
+            and not (each.status == "ambiguous" and entity in [c.entity for c in each.candidates])
+        ]
+    if lost:
+        raise BadName(f"the {kind} {typed!r} would be recorded as {entity.name}, and lose “{lost[-1]}”")
+    return entity.name + f" ({', '.join(kept)})" * bool(kept), entity
 
 
 def checked(name: str) -> str:

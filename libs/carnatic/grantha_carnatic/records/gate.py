@@ -63,7 +63,11 @@ def _shown(record: Composition, rights: Rights) -> Composition:
     def may_show(part: Part, by: Attribution, others: Collection[str] = ()) -> bool:
         return all(part in allowed.get(each, ()) for each in (by.witness_id, *others) if each)
 
-    variants = [each for each in record.lyric_variants if each.fits and may_show("lyric", each.attribution)]
+    variants = [
+        each
+        for each in record.lyric_variants
+        if each.fits and may_show("lyric", each.attribution, each.other_witness_ids)
+    ]
     meanings = [
         each for each in record.meanings if may_show("meaning", each.attribution, each.other_witness_ids)
     ]

@@ -151,5 +151,6 @@ def _variants(
             sections=tuple(section.but(text=next(written)) for section in original.sections),
             attribution=Attribution(witness_id=original.attribution.witness_id, method=method),
             generated=True,
+            other_witness_ids=original.other_witness_ids,
         )
         yield key, variant

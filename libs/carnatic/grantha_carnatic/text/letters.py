@@ -101,7 +101,13 @@ def same_letters_at(
     mine, its = (without_cues(text_at(each, order) or "") for each in (first, second))
     if mine.split() == its.split():
         return True
-    own, other = Orthography.of(first), Orthography.of(second)
+    return same_as_written(mine, Orthography.of(first), its, Orthography.of(second), or_casual=or_casual)
+
+
+def same_as_written(
+    mine: str, own: Orthography | None, its: str, other: Orthography | None, *, or_casual: bool = False
+) -> bool:
+    """Whether two passages agree, each read in the orthography of its lyric."""
     if not (own and other):
         return or_casual and match_key(mine) == match_key(its)
     return own.spelt(mine, other) == other.spelt(its, own)

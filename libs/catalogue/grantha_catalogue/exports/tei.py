@@ -73,7 +73,7 @@ class _Document:
                 type="lyric",
                 subtype=kind,
                 lang=language_tag(variant),
-                source=self._by(variant.attribution),
+                source=self._by(variant.attribution, *variant.other_witness_ids),
             )
         if record.meanings:
             said = (
@@ -132,8 +132,8 @@ class _Document:
         after = [_e("note", f"after {entry.after}")] if entry.after else []
         return _e("app", lemma, *readings, *after, loc=None if in_line else str(entry.section_order))
 
-    def _by(self, attribution: Attribution) -> str | None:
-        return self._pointers([attribution.witness_id or ""])
+    def _by(self, attribution: Attribution, *others: str) -> str | None:
+        return self._pointers([attribution.witness_id or "", *others])
 
     def _pointers(self, witness_ids: Iterable[str]) -> str | None:
         return " ".join(f"#{self._ids[each]}" for each in witness_ids if each in self._ids) or None

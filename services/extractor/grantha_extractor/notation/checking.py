@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from unicodedata import normalize
 
+from grantha_carnatic.music.cycles import closed_lengths, counted, length_flags
 from grantha_carnatic.music.talas import NADAIS, angas_of
 from grantha_contracts.notation import AVARTANAM, Notation, NotationFlag, NotationRow
 from grantha_contracts.record import ExtractionRecord
-from grantha_extractor.notation.cycles import closed_lengths, counted
 from grantha_extractor.text.known import id_of
 
 # The pairs of kalai and nadai that are tried, the usual ones first.
@@ -31,11 +31,7 @@ def checked(rows: Sequence[NotationRow], record: ExtractionRecord, header: str =
     kalai, nadai = max(_PACES, key=lambda pace: _fit(rows, sum(angas), pace, stated))
     length = sum(angas) * kalai * nadai
     cycles, pickups = counted(rows, length)
-    wrong = [
-        NotationFlag(code="length", row=at, message=f"An avartanam has {units:g} units, not {length}")
-        for at, units in cycles
-        if units != length
-    ]
+    wrong = length_flags(cycles, length)
     before = takewhile(lambda pair: not pair[1], zip(rows[0].units, rows[0].syllables, strict=True))
     eduppu = sum(units for units, _ in before) / (kalai * nadai) if any(rows[0].syllables) else None
     found = {"kalai": kalai, "nadai": nadai, "eduppu": stated.get("eduppu", eduppu)}

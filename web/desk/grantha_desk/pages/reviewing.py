@@ -18,7 +18,7 @@ from grantha_catalogue.search.finding import search
 from grantha_contracts.identity import NameKind
 from grantha_desk.access import AsViewer
 from grantha_desk.api import evidence, identity, krithis, reviews
-from grantha_desk.api.edits import EditRequest, preview_edit
+from grantha_desk.api.edits import ChangeRequest, EditRequest, preview_edit
 from grantha_desk.desk import TheDesk
 from grantha_desk.pages.rendering import render
 from grantha_desk.pages.side_by_side import columns_of
@@ -40,7 +40,7 @@ class Pass(reviews.Queue):
     """The sample that is being read, in place of the queue."""
 
 
-class _Draft(EditRequest):
+class _Draft(ChangeRequest):
     model_config = ConfigDict(extra="ignore")
 
     seen_version: Number | None = None
@@ -118,7 +118,7 @@ def preview(
     krithi_id: PathId,
     edit: Annotated[_Draft, Form()],
 ) -> Response:
-    changed = preview_edit(user, catalogue, krithi_id, edit)
+    changed = preview_edit(user, catalogue, krithi_id, EditRequest(changes=(edit,)))
     return render(
         request,
         "parts/preview.html",
