@@ -7,6 +7,7 @@ from grantha_application.requests.editing import basis_for, on_the_screen
 from grantha_carnatic.records.fields import FIELDS
 from grantha_catalogue.queries.catalogue import Krithi
 from grantha_catalogue.queries.lineage import MergeOrSplit
+from grantha_catalogue.queries.samples import FoundFault
 from grantha_cli.inputs import shown
 from grantha_cli.terminal import table
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition, Difference
@@ -161,12 +162,17 @@ class Sheet:
         return f"{entry.section_order}  {lemma} {self._named(entry.lemma.witness_ids)} ] {variants}"
 
 
-def krithi_sheet(krithi: Krithi, script: str | None = None) -> Iterator[str]:
+def krithi_sheet(
+    krithi: Krithi, script: str | None = None, faults: Sequence[FoundFault] = ()
+) -> Iterator[str]:
     composition, standing = krithi.as_proposed or Composition(title=None), krithi.standing
     yield composition.title or "(untitled)"
     revision = f", revision {krithi.revision}" if krithi.state == "published" else ""
     approval = approved(standing.approval if standing else None)
     yield f"{krithi.id}  {krithi.state.replace('_', ' ')}{revision}{approval}"
+    for fault in faults:
+        found = f"Found wrong by {fault.signature.author}, in sample {fault.sample_id[:8]} ({fault.lot})"
+        yield f"{found}: {fault.signature.reason}"
     if standing and standing.review:
         yield f"Waits for review: {'; '.join(standing.review.reasons)}"
         yield from difference_lines(standing.review.differences)

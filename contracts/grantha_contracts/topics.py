@@ -155,7 +155,12 @@ TOPICS = (
             operations.RetryRequested: " ".join(SERVICES),
         },
     ),
-    Topic("audits", "audit", "people", {audits.AuditCompleted: "", audits.FindingDismissed: ""}),
+    Topic(
+        "audits",
+        "audit, or failed document",
+        "people",
+        {audits.AuditCompleted: "", audits.FindingDismissed: "", audits.FailureCleared: ""},
+    ),
     Topic("dead-letters", "service and event", "runtime", {operations.EventDeadLettered: ""}),
     Topic("erasures", "as the erased event's", "runtime", {retraction.EventErased: ""}),
     Topic("receipts", "service", "runtime", {operations.InputsHandled: ""}),

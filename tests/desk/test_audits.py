@@ -2,7 +2,10 @@
 
 from itertools import islice
 
+from playwright.sync_api import expect
+
 from tests.support import invented
+from tests.support.browsing import sign_in
 
 
 def text(work, *, without=(), extra=()):
@@ -55,3 +58,27 @@ def test_each_audit_finds_its_planted_fault_and_the_remedy_mends_it(desk):
     desk.do("quality/audits")
     assert found("boilerplate") == {}
     assert [each["found"] for each in desk.read("quality/audits", audit="boilerplate")["items"]] == [0, 1, 0]
+
+
+def test_reading_again_is_offered_only_until_todays_readers_have_read_the_document(tab, desk, monkeypatch):
+    def remedies():
+        findings = desk.read("quality/audits/section-count/findings")["items"]
+        return {each["title"]: each["remedy"] for each in findings}
+
+    old, new = islice(invented.works(seed=5), 2)
+    desk.upload("guruguha.org", old_txt=text(old), new_txt=text(new))
+    with monkeypatch.context() as earlier:
+        earlier.setattr("grantha_extractor.service.edition_of_readers", lambda: "an earlier release")
+        desk.upload("karnatik.com", old_txt=text(old, without=range(6, 10)))
+    desk.upload("karnatik.com", new_txt=text(new, without=range(6, 10)))
+    desk.do("quality/audits")
+    assert {title: each["kind"] for title, each in remedies().items()} == {
+        old.title: "replay",
+        new.title: "override",
+    }
+    sign_in(tab, desk, then="/audits")
+    expect(tab.get_by_role("button", name="Try reading it again")).to_have_count(1)
+    expect(tab.get_by_role("link", name="See the vote")).to_have_count(2)
+
+    desk.do(f"documents/{remedies()[old.title]['documentId']}/replay")
+    assert [each["kind"] for each in remedies().values()] == ["override", "override"]

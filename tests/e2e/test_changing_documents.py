@@ -9,6 +9,7 @@ import pytest
 from grantha_application.erasure import Erasure
 from grantha_application.requests import harvests
 from grantha_application.requests.imports import Intake
+from grantha_application.requests.moving import moves
 from grantha_application.requests.retracting import retraction
 from grantha_application.requests.undoing import undoing
 from grantha_application.services import all_services
@@ -77,6 +78,11 @@ class Library(Pipeline):
     def retract(self, batch=None, source=None, **options):
         with self.deployed.catalogue() as catalogue:
             said = retraction(catalogue, source, batch, [], signature(), **options)
+        return self.deployed.carry_out(said)
+
+    def move(self, target):
+        with self.deployed.catalogue() as catalogue:
+            said, _ = moves(catalogue, self.store.blobs, SOURCE, None, [], target, signature())
         return self.deployed.carry_out(said)
 
     def replay(self):
@@ -339,7 +345,7 @@ def test_the_same_bytes_are_one_witness_however_they_come(library, scan, tmp_pat
     assert {outcome(*each) for each in enumerate(["Guruguha.org", "www.guruguha.org/", None])} == {
         "unchanged"
     }
-    library.retract(source=SOURCE, move_to="Karnatik.com")
+    library.move("Karnatik.com")
     assert {outcome(4, "karnatik.com"), outcome(5, SOURCE), outcome(6, "", as_upload=True)} == {"unchanged"}
     assert library.songs() == before
     assert library.rows("SELECT source_name FROM source_documents") == [("karnatik.com",)]

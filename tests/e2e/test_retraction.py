@@ -66,7 +66,7 @@ def test_what_a_person_accepted_loses_the_text_at_once_and_gets_it_back(tab, des
     (left,) = desk.read(f"{desk.url}/v1/krithis")["items"]
     assert left["composition"]["title"] == SHARED.title and ONLY_THEIRS not in json.dumps(left)
     for _ in range(2):
-        press(tab, "Restore")
+        press(tab, "Restore", tab.locator("#documents"))
     expect(tab.get_by_role("button", name="Restore")).to_have_count(0)
     after = desk.read(f"{desk.url}/v1/krithis")["items"]
     assert [(e["composition"], e["assurance"]) for e in after] == [(e["composition"], "read") for e in before]

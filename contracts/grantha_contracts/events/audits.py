@@ -1,4 +1,4 @@
-"""Audits of the catalogue."""
+"""Audits of the catalogue, and the faults that a curator sets aside."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from grantha_contracts.events.fetching import Blob
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.ids import derive_id
 from grantha_contracts.model import Model
-from grantha_contracts.payload import Payload
+from grantha_contracts.payload import AboutDocument, Payload
 from grantha_contracts.standing import Change
 
 
@@ -22,6 +22,10 @@ class Remedy(Model):
     """For a name: the name as the document prints it."""
     other_id: str | None = None
     """For a duplicate: the other krithi."""
+    witness_id: str | None = None
+    """For a replay: the witness that is at fault."""
+    otherwise: Literal["edit", "override"] = "edit"
+    """For a replay: what is left to do if today's reader reads the document no better."""
 
 
 class Finding(Model):
@@ -72,3 +76,18 @@ class FindingDismissed(Payload):
     @property
     def decided_subject(self) -> str | None:
         return f"finding/{self.key}"
+
+
+class FailureCleared(AboutDocument):
+    """A curator gives a failed document up. If it fails in another way, it is shown again."""
+
+    TYPE = "grantha.failure.cleared.v1"
+
+    fingerprint: str
+    """Stands for the failure's reason, and for the document's last success before it."""
+    is_withdrawn: bool = False
+    signature: Signature
+
+    @property
+    def decided_subject(self) -> str | None:
+        return f"failure/{self.key}"

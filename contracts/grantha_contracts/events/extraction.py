@@ -51,6 +51,8 @@ class ExtractionCompleted(AboutDocument):
     """Witnesses that this version lacks. They are kept, since another stored version has them."""
     remarks: tuple[str, ...] = ()
     """What the person who imported it should know, such as which songs were kept."""
+    readers: str | None = None
+    """A hash of the code that read it. Reading the same bytes with the same code gives the same result."""
 
 
 class ExtractionFailed(AboutDocument):

@@ -19,6 +19,7 @@ from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.payload import Payload
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor import state
+from grantha_extractor.edition import edition_of_readers
 from grantha_extractor.extractor import Extractor
 from grantha_extractor.formats.document import Document, Unreadable
 from grantha_extractor.formats.progress import listening
@@ -198,5 +199,8 @@ def _outputs(run: DocumentRun, replies: Blob | None, repeats: state.LastRun, db:
     if isinstance(outcome, ExtractionFailed):
         is_repeat = isinstance(said, ExtractionFailed) and said.reason == outcome.reason
     else:
-        is_repeat = isinstance(said, ExtractionCompleted) and not (changed or outcome.withdrawn_ids)
+        # That new readers change nothing is news, or the audits would go on offering a replay.
+        outcome = outcome.but(readers=edition_of_readers())
+        is_by_the_same = isinstance(said, ExtractionCompleted) and said.readers == outcome.readers
+        is_repeat = is_by_the_same and not (changed or outcome.withdrawn_ids)
     return [] if is_repeat else [*changed, outcome.but(model_replies=replies)]

@@ -1,6 +1,5 @@
 """Templates, and the little that they need from Python."""
 
-import json
 from collections.abc import Iterable
 from typing import get_args
 from urllib.parse import unquote
@@ -14,21 +13,7 @@ from grantha_carnatic.text.scripts import language_tag
 from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.record import Script, SectionType
 from grantha_web.grid import lines_of
-
-
-def _words(name: object) -> str:
-    """`SAMASHTI_CHARANAM`, `in_review` and `alternateTitle`, as a person would write them."""
-    text = str(name)
-    text = (
-        text if text.isupper() else "".join(f" {letter}" if letter.isupper() else letter for letter in text)
-    )
-    return text.replace("_", " ").replace("-", " ").strip().lower()
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
-        return ", ".join(value)
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+from grantha_web.wording import paged, readable, shown, words
 
 
 def _place(witness: WitnessRef) -> str:
@@ -45,8 +30,10 @@ def _sigla(ids: Iterable[str]) -> dict[str, str]:
 
 
 _FILTERS = {
-    "words": _words,
-    "shown": _shown,
+    "words": words,
+    "shown": shown,
+    "readable": readable,
+    "paged": paged,
     "place": _place,
     "fields": _fields,
     "sigla": _sigla,

@@ -11,6 +11,7 @@ from grantha_desk.api import (
     edits,
     evidence,
     facts,
+    failures,
     identity,
     imports,
     krithis,
@@ -54,6 +55,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         retractions,
         sources,
         quality,
+        failures,
         undoing,
     ):
         app.include_router(module.router)

@@ -11,6 +11,7 @@ from starlette.middleware.base import RequestResponseEndpoint
 
 from grantha_catalogue.queries import sign_ins
 from grantha_desk.access import COOKIE, User, bearer_of, holder_of, is_same
+from grantha_desk.advice import for_the_desk
 from grantha_desk.pages.rendering import render
 from grantha_runtime.delivery.claims import moment_seen
 from grantha_site.app import answer_the_public, explain, is_public
@@ -79,11 +80,22 @@ class Gate:
 
 
 async def explain_at_the_desk(request: Request, error: Exception) -> Response:
-    if is_public(request.url.path) or not _is_for_a_person(request):
+    is_for_a_dialog = "x-csrf-token" in request.headers  # only the pages' own requests have it
+    if is_public(request.url.path) or not (is_for_a_dialog or _is_for_a_person(request)):
         return await explain(request, error)
-    problem = problem_of(error).details
+    problem = _for_the_desk(problem_of(error))
+    if not _is_for_a_person(request):
+        return problem.response()
     template = "parts/problem.html" if "hx-request" in request.headers else "problem.html"
-    return render(request, template, problem.status, problem=problem)
+    return render(request, template, problem.details.status, problem=problem.details)
+
+
+def _for_the_desk(problem: Problem) -> Problem:
+    said = problem.details
+    problem.details = said.but(
+        detail=for_the_desk(said.detail), reasons=tuple(map(for_the_desk, said.reasons))
+    )
+    return problem
 
 
 def _is_for_a_person(request: Request) -> bool:

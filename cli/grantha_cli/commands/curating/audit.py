@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from grantha_application.auditing import with_remedies
 from grantha_application.deployment import deployment, sign
 from grantha_catalogue.queries.statements import dismissals
 from grantha_catalogue.reports import audits
@@ -35,7 +36,9 @@ def audit(
         found = {
             each.audit: [
                 finding
-                for finding in audits.findings_in(deployed.store.blobs, each.findings)
+                for finding in with_remedies(
+                    catalogue, audits.findings_in(deployed.store.blobs, each.findings)
+                )
                 if finding.fingerprint not in dismissed[each.audit]
             ]
             for each in results

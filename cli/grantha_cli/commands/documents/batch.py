@@ -101,7 +101,12 @@ def finalize(
     author: Author = None,
 ) -> None:
     """Sign a batch off. It takes no more retries or decisions."""
-    _give(name, "finalize", sign(author, reason), force=force)
+    try:
+        _give(name, "finalize", sign(author, reason), force=force)
+    except orders.StillInReview as why:
+        raise orders.StillInReview(
+            f"{why} Decide on them first, or give --force to leave them there."
+        ) from None
 
 
 @batch.command()

@@ -7,13 +7,15 @@ import typer
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests import harvests
 from grantha_catalogue.exports.batch_report import as_csv
-from grantha_catalogue.reports.gaps import Gap, gaps
+from grantha_catalogue.reports.gaps import gaps
 from grantha_cli.deciding import Author
 from grantha_cli.importing import Wait, run_batch
 from grantha_cli.inputs import SourceOption
 from grantha_cli.terminal import complain, counted, say, table
 
 app = typer.Typer()
+
+_OF_A_GAP = ("title", "raga", "composer", "url", "why")
 
 
 @app.command()
@@ -74,9 +76,12 @@ def list_gaps(
 ) -> None:
     """List what a source's index names and the canon lacks."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        rows = [list(dict(gap).values()) for gap in gaps(catalogue, deployed.store.blobs, source)]
+        rows = [
+            [getattr(gap, name) for name in _OF_A_GAP]
+            for gap in gaps(catalogue, deployed.store.blobs, source)
+        ]
     if csv:
-        print(as_csv(list(Gap.model_fields), rows), end="")
+        print(as_csv(_OF_A_GAP, rows), end="")
     elif rows:
-        say(*table(rows, [name.upper() for name in Gap.model_fields]))
+        say(*table(rows, [name.upper() for name in _OF_A_GAP]))
     complain(f"The canon lacks {counted(len(rows), 'composition')} of the index.")

@@ -1,11 +1,13 @@
 """`grantha retract`."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from grantha_application import replay as replaying
 from grantha_application.deployment import deployment, sign
+from grantha_application.requests.moving import moves
 from grantha_application.requests.retracting import retraction
 from grantha_catalogue.queries import documents
 from grantha_cli.deciding import Author, Reason
@@ -13,6 +15,7 @@ from grantha_cli.impact import DryRun, ImpactAsJson, show_impact
 from grantha_cli.inputs import checked_source_name, document_names, shown
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.retraction import DocumentRetracted
+from grantha_contracts.payload import Payload
 
 app = typer.Typer()
 
@@ -62,16 +65,15 @@ def retract(
                 ]
                 return say(*table(rows, ("ID", "DOCUMENT", "BY", "WHY")))
             names, signature = document_names(document), sign(author, reason)
-            said = retraction(
-                catalogue,
-                source,
-                batch,
-                names,
-                signature,
-                undo=undo,
-                move_to=move_to,
-                earlier_versions=earlier_versions,
-            )
+            said: Sequence[Payload]
+            if move_to:
+                said, left = moves(catalogue, deployed.store.blobs, source, batch, names, move_to, signature)
+                for each in left:
+                    complain(f"{shown(each.url)} stays: {each.why}.")
+            else:
+                said = retraction(
+                    catalogue, source, batch, names, signature, undo=undo, earlier_versions=earlier_versions
+                )
         impact = (replaying.dry_run if dry_run else replaying.replay)(deployed, said)
     show_impact(impact, as_json)
     done = "moved" if move_to else "restored" if undo else "retracted"

@@ -11,7 +11,7 @@ import typer
 from grantha_application.deployment import deployment
 from grantha_catalogue.exports.formats import FORMATS, FormatName
 from grantha_catalogue.exports.lines import all_lines, entry_line, krithi_line
-from grantha_catalogue.queries import canon, documents, lineage, operations
+from grantha_catalogue.queries import canon, failures, lineage, operations, samples
 from grantha_catalogue.queries.catalogue import Catalogue, NotFound
 from grantha_catalogue.queries.witnesses import attested
 from grantha_catalogue.reports import digest as digests
@@ -55,7 +55,7 @@ def status() -> None:
         backed_up = f"{backup[0]:%F %R} UTC, to {backup[1]}" if backup else "none recorded"
         rows = [("log", deployed.store.log.name), *counts, ("backlog", waiting or "none")]
         say(*table([*rows, ("last backup", backed_up)]))
-        for row in documents.failed(catalogue):
+        for row in failures.failed(catalogue):
             say(f"failed: {shown(row.url)}: {row.failure}")
 
 
@@ -88,7 +88,8 @@ def show(
             krithi = catalogue.krithi(catalogue.find(name))
             if as_json:
                 return print(krithi_line(krithi))
-            return say(*krithi_sheet(krithi, script), *lineage_lines(lineage.links(catalogue, krithi.id)))
+            sheet = krithi_sheet(krithi, script, samples.faults_of(catalogue, krithi.id))
+            return say(*sheet, *lineage_lines(lineage.links(catalogue, krithi.id)))
         krithi_id = catalogue.find(name, follow=False)
         if not (found := list(canon.everything(catalogue, as_of, krithi_id))):
             raise NotFound(f"Krithi {krithi_id} was not in the canon at {as_of.isoformat()}.")

@@ -17,6 +17,14 @@ class NothingNew(ValueError):
     """The request would add nothing, and nothing is lost by leaving it out."""
 
 
+def canonical_link_in(page: bytes) -> str | None:
+    from parsel import Selector  # every command loads this module, and some images have no parser
+
+    from grantha_extractor.formats.html.sites import canonical_link
+
+    return canonical_link(Selector(decoded(page)))
+
+
 class Admission:
     """Checks the requests of one batch against the documents that the store already has."""
 
@@ -68,12 +76,7 @@ class Admission:
 
     def _source_of_page(self, request: ImportRequested, data: bytes) -> str | None:
         """A saved page of a listed site is that site's, whatever source its import names."""
-        from parsel import Selector  # every command loads this module, and some images have no parser
-
-        from grantha_extractor.formats.html.sites import canonical_link
-
-        link = canonical_link(Selector(decoded(data)))
-        shown = source_of(self._catalogue.rules(), request.url, canonical=link).name
+        shown = source_of(self._catalogue.rules(), request.url, canonical=canonical_link_in(data)).name
         return shown if shown in self._listed else request.source_name
 
     def _may_be_of(self, holder: holdings.Holder, source: str | None) -> bool:

@@ -20,6 +20,10 @@ _EVENTS: dict[BatchAction, type[BatchPaused | BatchResumed | BatchCancelled | Ba
 }
 
 
+class StillInReview(WrongBatchState):
+    """Only forcing it finalizes the batch. Each front says how that is done there."""
+
+
 class Verdicts(NamedTuple):
     decisions: list[DecisionSubmitted]
     """They must be submitted under a new correlation id, not under the batch's."""
@@ -38,9 +42,7 @@ def order(
             "Nothing that failed can be asked for again. Mend those entries, and import them anew."
         )
     if action == "finalize" and not force and (waiting := len(batches.in_review(batch_id))):
-        raise WrongBatchState(
-            f"{waiting} of its krithis still wait for review. Decide on them first, or force it."
-        )
+        raise StillInReview(f"{waiting} of its krithis still wait{'s' * (waiting == 1)} for review.")
     return [_EVENTS[action](batch_id=batch_id, signature=signature), *requests]
 
 

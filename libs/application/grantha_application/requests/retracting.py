@@ -1,4 +1,4 @@
-"""Choosing documents, to take back or to move."""
+"""Choosing documents, and taking them back."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,7 +10,7 @@ from grantha_catalogue.queries import documents
 from grantha_catalogue.queries.catalogue import Catalogue, Conflict, NotFound
 from grantha_catalogue.queries.documents import PastFetch
 from grantha_contracts.events.judgements import Signature
-from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted, RetractedPart
+from grantha_contracts.events.retraction import DocumentRetracted, RetractedPart
 from grantha_contracts.ids import document_id
 from grantha_contracts.payload import Payload
 from grantha_pipeline.urls import canonical_url, document_at
@@ -43,6 +43,14 @@ def chosen_documents(
     return tuple(sorted(set.intersection(*allowed))) if allowed else None
 
 
+def some_documents(
+    catalogue: Catalogue, source: str | None, batch: str | None, names: Sequence[str]
+) -> tuple[str, ...]:
+    if ids := chosen_documents(catalogue, source, batch, names):
+        return ids
+    raise NotFound("No document answers to that. Name a source, a batch or documents.")
+
+
 def retraction(
     catalogue: Catalogue,
     source: str | None,
@@ -51,16 +59,9 @@ def retraction(
     signature: Signature,
     *,
     undo: bool = False,
-    move_to: str | None = None,
     earlier_versions: bool = False,
 ) -> list[Payload]:
-    if not (ids := chosen_documents(catalogue, source, batch, names)):
-        raise NotFound("No document answers to that. Name a source, a batch or documents.")
-    if move_to:
-        return [
-            DocumentMoved(document_id=each, source_name=site_name(move_to), signature=signature)
-            for each in ids
-        ]
+    ids = some_documents(catalogue, source, batch, names)
     said, changes = documents.retractions(catalogue), list[Payload]()
     by_batch = batch if not (names or earlier_versions) else None
     histories = documents.history_of(catalogue, ids) if by_batch or earlier_versions else {}

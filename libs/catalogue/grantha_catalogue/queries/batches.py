@@ -59,6 +59,8 @@ class Item(Model):
     contradictions: tuple[str, ...]
     kept: int = 0
     """Songs that this version of the document lacks, and that are kept from an earlier one."""
+    pages: str | None = None
+    """The pages that were asked for; null for all."""
 
 
 class InReview(Model):
@@ -75,6 +77,7 @@ class _Tally(NamedTuple):
     items: int
     witnesses: int
     contradictions: int
+    pages: list[str | None]
 
 
 class _Heading(Model):
@@ -100,6 +103,8 @@ class Batch(_Heading):
     """The batch's events that each service has yet to handle."""
     progress: tuple[str, ...] = ()
     """A line for each long document that is being read, which says how far it has come."""
+    pages: str | None = None
+    """The range of pages, if the same one was asked of every document."""
 
     @property
     def has_ended(self) -> bool:
@@ -146,13 +151,15 @@ class Batches:
             self.catalogue.db,
             _Tally,
             """SELECT outcome, count(*) AS items, sum(witnesses) AS witnesses,
-                      sum(jsonb_array_length(contradictions)) AS contradictions
+                      sum(jsonb_array_length(contradictions)) AS contradictions,
+                      coalesce(array_agg(DISTINCT pages) FILTER (WHERE document_id NOTNULL), '{}') AS pages
                FROM batch_items WHERE batch_id = %s GROUP BY outcome""",
             [batch_id],
         )
         items: dict[Outcome, int] = dict.fromkeys(get_args(Outcome), 0) | {
             t.outcome: t.items for t in tallies
         }
+        ranges = {pages for tally in tallies for pages in tally.pages}
         return Batch(
             **rows[0].model_dump(by_alias=False, exclude={"decision"}),
             state=_state(rows[0].decision, bool(backlog) or any(items[each] for each in UNDER_WAY)),
@@ -162,6 +169,7 @@ class Batches:
             contradictions=sum(tally.contradictions for tally in tallies),
             backlog=backlog,
             progress=jobs.progress(self.catalogue.db, batch_id) if backlog else (),
+            pages=ranges.pop() if len(ranges) == 1 else None,
         )
 
     def items(

@@ -1,8 +1,7 @@
-"""Documents and indexes: what was fetched, what failed, and what a re-harvest asks for again."""
+"""Documents and indexes: what was fetched, what is retracted, and what a re-harvest asks for again."""
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import select, texts
@@ -32,20 +31,9 @@ _INDEXES = """
       AND NOT EXISTS (SELECT FROM batch_history WHERE key = q.correlation_id AND type LIKE '%.cancelled.%')
       AND NOT EXISTS (SELECT FROM retracted_documents WHERE with_source = q.body ->> 'sourceName')
     ORDER BY key, body -> 'match', at DESC"""
-_FAILED = """
-    SELECT id, url, source_name, failure FROM source_documents WHERE failure IS NOT NULL AND id = ANY(ARRAY(
-        SELECT key FROM fetches WHERE body ? 'reason' UNION SELECT key FROM runs WHERE body ? 'reason'))
-    ORDER BY url"""
 _FETCH = """
     SELECT body::text FROM fetches WHERE body #>> '{blob,checksum}' = %s AND key = (
         SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1)"""
-
-
-class FailedDocument(NamedTuple):
-    id: str
-    url: str
-    source_name: str | None
-    failure: str
 
 
 class FetchedDocument(Model):
@@ -89,11 +77,6 @@ def witness_ids_ever(catalogue: Catalogue, document_ids: Sequence[str]) -> list[
                    (body -> 'witnessIds') || coalesce(body -> 'changedIds', '[]'))
                FROM runs WHERE key = ANY(%s)"""
     return texts(catalogue.db, query, [list(document_ids)])
-
-
-def failed(catalogue: Catalogue) -> list[FailedDocument]:
-    """The documents whose latest fetch or reading failed."""
-    return select(catalogue.db, FailedDocument, _FAILED)
 
 
 def fetched(catalogue: Catalogue) -> list[FetchedDocument]:

@@ -1,9 +1,12 @@
 """What a store already has of a file or an address that is offered to it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import select, texts
+from grantha_contracts.events.fetching import Blob
+from grantha_contracts.model import Model
 
 
 class Holder(NamedTuple):
@@ -20,6 +23,17 @@ class Filing(NamedTuple):
     first_source_name: str
     asked_as: list[str]
     """The sources that its imports have named, as they were typed."""
+
+
+class HeldDocument(Model):
+    id: str
+    url: str
+    is_retracted: bool
+    blob: Blob | None
+    """What was last read of it. This and the source are null if no reading has succeeded."""
+    source_name: str | None
+    method: str | None
+    """How its first witness was extracted."""
 
 
 def holders(catalogue: Catalogue, checksum: str) -> list[Holder]:
@@ -47,6 +61,23 @@ def filing(catalogue: Catalogue, document_id: str) -> Filing | None:
                FROM extraction_runs WHERE document_id = %(id)s AND outcome = 'completed'
                HAVING count(*) > 0"""
     return next(iter(select(catalogue.db, Filing, query, {"id": document_id})), None)
+
+
+def standing_of(catalogue: Catalogue, document_ids: Sequence[str]) -> list[HeldDocument]:
+    query = """SELECT id,
+                      coalesce((SELECT body ->> 'url' FROM import_requests WHERE key = id LIMIT 1), id)
+                          AS url,
+                      EXISTS (SELECT FROM retractions WHERE key = id AND body -> 'isWithdrawn' = 'false')
+                          AS is_retracted,
+                      run.body -> 'blob' AS blob, run.body ->> 'sourceName' AS source_name,
+                      (SELECT body #>> '{witness,record,extractionMethod}' FROM readings
+                       WHERE key = coalesce(run.body #>> '{witnessIds,0}', run.body #>> '{withdrawnIds,0}')
+                       ORDER BY version LIMIT 1) AS method
+               FROM unnest(%s::text[]) AS given (id) LEFT JOIN LATERAL (
+                   SELECT body FROM runs WHERE key = id AND body ? 'witnessIds'
+                   ORDER BY version DESC LIMIT 1) AS run ON true
+               ORDER BY url"""
+    return select(catalogue.db, HeldDocument, query, [list(document_ids)])
 
 
 def erased(catalogue: Catalogue) -> set[str]:

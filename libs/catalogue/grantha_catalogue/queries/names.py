@@ -18,6 +18,16 @@ _WAITING = """
            (array_agg(DISTINCT krithi_id))[:3] AS krithi_ids
     FROM unresolved_names WHERE kind = coalesce(%s, kind)
     GROUP BY kind, key ORDER BY witnesses DESC, kind, key"""
+# A name holds a krithi back only if the record takes it from that witness, and no edit has replaced it.
+_HOLDING = """
+    SELECT n.kind, n.key, n.printed, n.status, n.krithi_id, s.body #> '{standing,review,causes}' AS causes
+    FROM unresolved_names AS n JOIN standings AS s ON s.key = n.krithi_id AND s.review_kind NOTNULL
+    JOIN proposals AS p ON p.key = n.krithi_id,
+    LATERAL (SELECT CASE n.kind WHEN 'raga' THEN 'ragas' ELSE n.kind END AS field) AS its
+    WHERE n.kind <> 'deity'
+      AND p.body #>> ARRAY['proposal', 'composition', 'provenance', its.field, 'witnessId'] = n.witness_id
+      AND NOT EXISTS (SELECT FROM jsonb_array_elements(s.body #> '{standing,edits}') AS edit
+                      WHERE edit ->> 'field' IN (n.kind, its.field))"""
 _SCALES = """
     SELECT DISTINCT r ->> 'arohanam' AS arohanam, r ->> 'avarohanam' AS avarohanam
     FROM krithis, jsonb_array_elements(summary -> 'ragas') AS r
@@ -34,6 +44,17 @@ class UnlistedTemple(NamedTuple):
     name: str
     place: str | None
     krithis: int
+
+
+class HoldingName(NamedTuple):
+    kind: NameKind
+    key: str
+    printed: str
+    status: str
+    """`unsure` if it is resolved, but with less than HIGH confidence."""
+    krithi_id: str
+    causes: list[str]
+    """Every cause for which the krithi waits."""
 
 
 class _Defined(NamedTuple):
@@ -58,6 +79,11 @@ class WaitingName(Model):
 def waiting_names(catalogue: Catalogue, kind: NameKind | None = None) -> list[WaitingName]:
     """Each unknown or ambiguous name once, however it is spelt, the commonest first."""
     return select(catalogue.db, WaitingName, _WAITING, [kind])
+
+
+def names_in_waiting_records(catalogue: Catalogue) -> list[HoldingName]:
+    """The doubtful names that stand in the records of the review queue."""
+    return select(catalogue.db, HoldingName, _HOLDING)
 
 
 def witnesses_waiting_for(catalogue: Catalogue, kind: NameKind, name: str) -> set[str]:

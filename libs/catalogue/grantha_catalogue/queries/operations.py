@@ -17,7 +17,7 @@ _COUNTS = {
     "published": "canon",
     "waiting for review": "krithis WHERE review_kind IS NOT NULL",
     "revisions": "revisions",
-    "failed documents": "source_documents WHERE failure IS NOT NULL",
+    "failed documents": "failed_documents WHERE cleared IS NULL",
     "dead letters": "dead_letters",
 }
 _RESULTS = """

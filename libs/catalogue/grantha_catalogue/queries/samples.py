@@ -25,8 +25,9 @@ _SAMPLES = """
             WHERE key = d.key AND type LIKE 'grantha.lot.%%' ORDER BY version DESC LIMIT 1) AS decision
     FROM sample_history AS d WHERE type LIKE 'grantha.sample.drawn.%%'"""
 _FOUND_WRONG = """
-    SELECT id FROM (
-        SELECT DISTINCT ON (id) v.body ->> 'krithiId' AS id, v.body -> 'isRight' AS is_right, v.version
+    SELECT id AS krithi_id, %(queue)s AS queue, sample_id, lot, signature FROM (
+        SELECT DISTINCT ON (id) v.body ->> 'krithiId' AS id, v.body -> 'isRight' AS is_right, v.version,
+               v.key AS sample_id, d.body #>> '{draw,lot}' AS lot, v.body -> 'signature' AS signature
         FROM sample_history AS v
         JOIN sample_history AS d ON d.key = v.key AND d.type LIKE 'grantha.sample.drawn.%%'
         WHERE v.body ->> 'krithiId' = ANY(%(ids)s) AND d.body #>> '{draw,queue}' = %(queue)s
@@ -45,6 +46,17 @@ class Lot(Model):
     queue: QueueName
     name: str
     krithis: int
+
+
+class FoundFault(Model):
+    """A verdict of "wrong" that still stands."""
+
+    krithi_id: str
+    queue: QueueName
+    sample_id: str
+    lot: str
+    signature: Signature
+    """Its `reason` describes the fault."""
 
 
 class Sample(Model):
@@ -114,9 +126,19 @@ def sample(catalogue: Catalogue, sample_id: str) -> Sample:
 
 
 def found_wrong(catalogue: Catalogue, queue: QueueName, krithi_ids: Collection[str]) -> list[str]:
-    """Those whose last verdict in any sample is "wrong", unless a person has accepted them alone since."""
+    return [each.krithi_id for each in faults_in(catalogue, queue, krithi_ids)]
+
+
+def faults_of(catalogue: Catalogue, krithi_id: str) -> list[FoundFault]:
+    """What samples have found wrong with a krithi's record, and with its enrichment."""
+    return [each for queue in _MEMBERS for each in faults_in(catalogue, queue, [krithi_id])]
+
+
+def faults_in(catalogue: Catalogue, queue: QueueName, krithi_ids: Collection[str]) -> list[FoundFault]:
+    """Each krithi's last verdict in any sample, if it is "wrong" and no one has accepted it alone since."""
     action = "accept" if queue == "review" else "accept-enrichment"
-    return texts(catalogue.db, _FOUND_WRONG, {"queue": queue, "ids": list(krithi_ids), "action": action})
+    values = {"queue": queue, "ids": list(krithi_ids), "action": action}
+    return select(catalogue.db, FoundFault, _FOUND_WRONG, values)
 
 
 def rulings(catalogue: Catalogue) -> list[RulingMade]:

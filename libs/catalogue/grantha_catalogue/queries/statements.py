@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import texts
-from grantha_contracts.events.audits import FindingDismissed
+from grantha_contracts.events.audits import FailureCleared, FindingDismissed
 from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import (
     NameDefined,
@@ -26,6 +26,7 @@ STATEMENTS = (
     RulingMade,
     RulesChanged,
     FindingDismissed,
+    FailureCleared,
     DocumentRetracted,
 )
 """Decisions of which only the last on each key counts, such as what a name means."""

@@ -83,6 +83,14 @@ def told_apart(catalogue: Catalogue) -> set[frozenset[str]]:
     return {frozenset(key.split("+")) for key in keys}
 
 
+def read_by(catalogue: Catalogue, readers: str, document_ids: Collection[str]) -> dict[str, set[str]]:
+    """By document, the witnesses that this edition of the readers has read or kept."""
+    query = """SELECT key, array_agg(DISTINCT id)
+               FROM runs, jsonb_array_elements_text((body -> 'witnessIds') || (body -> 'keptIds')) AS id
+               WHERE key = ANY(%s) AND body ->> 'readers' = %s GROUP BY key"""
+    return {key: set(ids) for key, ids in catalogue.db.execute(query, [list(document_ids), readers])}
+
+
 def left_out(catalogue: Catalogue) -> list[LeftOut]:
     """The text that each witness's latest reading could not place."""
     return select(catalogue.db, LeftOut, _LEFT_OUT)

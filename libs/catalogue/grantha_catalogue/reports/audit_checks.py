@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.events.audits import Finding, Remedy
@@ -38,9 +39,11 @@ class Subject:
     def source(self, witness_id: str | None) -> str:
         return next((w.source_name for w in self.composition.witnesses if w.id == witness_id), "a witness")
 
-    def replay(self, witness_id: str | None) -> Remedy:
+    def replay(self, witness_id: str | None, otherwise: Literal["edit", "override"] = "edit") -> Remedy:
         documents = (w.document_id for w in self.composition.witnesses if w.id == witness_id)
-        return Remedy(kind="replay", document_id=next(documents, None))
+        return Remedy(
+            kind="replay", document_id=next(documents, None), witness_id=witness_id, otherwise=otherwise
+        )
 
     def lyrics(self) -> Iterator[tuple[AttestedVariant, str]]:
         for variant in self.composition.lyric_variants:
@@ -56,7 +59,7 @@ def section_count(subject: Subject) -> Iterator[Finding]:
     for variant, name in subject.lyrics():
         if (count := len(variant.sections) + len(variant.unplaced)) != voted:
             message = f"the structure has {voted} sections, and {name} has {count}"
-            yield subject.finding(message, subject.replay(variant.attribution.witness_id))
+            yield subject.finding(message, subject.replay(variant.attribution.witness_id, "override"))
 
 
 def label_order(subject: Subject) -> Iterator[Finding]:
@@ -77,7 +80,7 @@ def orphaned_text(subject: Subject) -> Iterator[Finding]:
     for variant, name in subject.lyrics():
         strays = [each.text for each in variant.sections if each.section_order not in orders]
         if strays := [*variant.unplaced, *strays]:
-            remedy = subject.replay(variant.attribution.witness_id)
+            remedy = subject.replay(variant.attribution.witness_id, "override")
             yield subject.finding(f"part of {name} belongs to no section", remedy, "\n".join(strays))
     for witness_id, lines in subject.left_out.items():
         message = f"the reader left lines of {subject.source(witness_id)} unplaced"

@@ -1,11 +1,14 @@
 """The review queue grouped by cause, to show where one decision would clear many krithis."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import mode
 from typing import Literal
 
 from grantha_catalogue.queries import samples
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.listing import tally
-from grantha_catalogue.queries.names import waiting_names
+from grantha_catalogue.queries.names import HoldingName, names_in_waiting_records
 from grantha_contracts.model import Model
 
 _ONE_BY_ONE = {
@@ -17,6 +20,9 @@ _ONE_BY_ONE = {
     "stranded-edit": "have an edit whose text is gone",
     "unpublishable": "can't be published as they are",
 }
+
+_OF_A_LOOSE_NAME = {"loose-name", "score"}
+"""A name that is resolved with less than HIGH confidence lowers the score too."""
 
 
 class Cause(Model):
@@ -39,14 +45,27 @@ def causes(catalogue: Catalogue) -> list[Cause]:
         for lot in samples.lots(catalogue)
         if lot.queue == "review"
     ]
-    found += [
-        Cause(
-            kind="name", value=each.name, krithis=each.krithis, words=f"wait on the {each.kind} {each.name}"
-        )
-        for each in waiting_names(catalogue)
-    ]
+    found += _of_names(catalogue)
     for reason, krithis in tally(catalogue, "review/reason").items():
         check = reason.removeprefix("check-")
         if words := _ONE_BY_ONE.get(reason) or (check != reason and f"fail the {check} check"):
             found.append(Cause(kind="reason", value=reason, krithis=krithis, words=words))
     return sorted(found, key=lambda each: -each.krithis)
+
+
+def _of_names(catalogue: Catalogue) -> Iterator[Cause]:
+    by_name: dict[tuple[str, str], list[HoldingName]] = defaultdict(list)
+    for each in filter(_holds_back, names_in_waiting_records(catalogue)):
+        by_name[each.kind, each.key].append(each)
+    for (kind, _), held in sorted(by_name.items()):
+        name = mode(sorted(each.printed for each in held))
+        is_resolved = all(each.status == "unsure" for each in held)
+        words = f"wait for the {kind} {name} to be confirmed" if is_resolved else f"wait on the {kind} {name}"
+        yield Cause(kind="name", value=name, krithis=len({each.krithi_id for each in held}), words=words)
+
+
+def _holds_back(name: HoldingName) -> bool:
+    """A loosely resolved name stops no curator and no lot. It stops only a rule that nothing else stops."""
+    if name.status != "unsure":
+        return True
+    return "loose-name" in name.causes and _OF_A_LOOSE_NAME.issuperset(name.causes)

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from grantha_carnatic.documents.sources import UNKNOWN_SOURCE, site_name
-from grantha_catalogue.queries import documents, operations
+from grantha_catalogue.queries import operations
 from grantha_catalogue.queries.catalogue import Catalogue
-from grantha_catalogue.queries.documents import FailedDocument
+from grantha_catalogue.queries.failures import FailedDocument, failed
 from grantha_catalogue.queries.listing import tally
 from grantha_catalogue.queries.operations import DailyCount
 from grantha_contracts.model import Model
@@ -106,18 +106,22 @@ def dashboard(catalogue: Catalogue) -> Dashboard:
 
 def failures(catalogue: Catalogue) -> list[Failures]:
     """Counts the documents whose latest fetch or reading failed, by source and format."""
-    counts = Counter(format_and_source(each.url, each.source_name) for each in documents.failed(catalogue))
+    counts = Counter(format_and_source(each.url, each.source_name) for each in failed(catalogue))
     return [
         Failures(source=source, format=format, documents=n) for (format, source), n in counts.most_common()
     ]
 
 
-def failed_documents(catalogue: Catalogue, source: str = "", format: str = "") -> list[FailedDocument]:
+def failed_documents(
+    catalogue: Catalogue, source: str = "", format: str = "", *, cleared: bool = False
+) -> list[FailedDocument]:
+    """Those that no curator has cleared, or with `cleared` the others."""
+
     def is_wanted(document: FailedDocument) -> bool:
         its_format, its_source = format_and_source(document.url, document.source_name)
-        return format in ("", its_format) and source in ("", its_source)
+        return format in ("", its_format) and source in ("", its_source) and bool(document.cleared) == cleared
 
-    return list(filter(is_wanted, documents.failed(catalogue)))
+    return list(filter(is_wanted, failed(catalogue, with_cleared=cleared)))
 
 
 def format_and_source(url: str, source: str | None) -> tuple[str, str]:

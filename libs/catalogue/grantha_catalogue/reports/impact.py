@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.records.differences import between, fields_of
-from grantha_catalogue.queries import canon, documents, history, witnesses
+from grantha_catalogue.queries import canon, failures, history, witnesses
 from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
@@ -89,7 +89,7 @@ class Picture:
                 sources |= {
                     witness.id: witness.source_name for witness in krithi.proposal.composition.witnesses
                 }
-        failed = documents.failed(catalogue)
+        failed = failures.failed(catalogue, with_cleared=True)
         return cls(
             krithis,
             sources,

@@ -125,6 +125,7 @@ TABLES = (
     Table("sample_history", (sampling.AboutSample,)),
     Table("rulings", (judgements.RulingMade,), latest_only=True),
     Table("audit_history", (audits.AuditCompleted,)),
+    Table("clearances", (audits.FailureCleared,), latest_only=True),
     Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
     Table("name_definitions", (judgements.NameDefined,), latest_only=True),
     Table("stated_facts", (facts.FactStated,), latest_only=True),

@@ -170,7 +170,11 @@ def get_report(catalogue: TheCatalogue, batch_id: PathId, format: Literal["csv",
 def give_order(
     user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, batch_id: PathId, body: Order
 ) -> Receipt:
-    events = orders.order(Batches(catalogue), batch_id, body.action, user.signs(body.reason), body.force)
+    try:
+        events = orders.order(Batches(catalogue), batch_id, body.action, user.signs(body.reason), body.force)
+    except orders.StillInReview as why:
+        then = "If you finalize it all the same, they stay in the queue, but can't be decided as a batch."
+        raise Problem(409, str(why), [then], confirm="force") from why
     return desk.submit(events, batch_id, is_slow=True)
 
 

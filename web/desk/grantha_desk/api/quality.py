@@ -1,5 +1,6 @@
 """The dashboard, the audits and the state of the pipeline."""
 
+from grantha_application.auditing import with_remedies
 from grantha_catalogue.queries import operations, statements
 from grantha_catalogue.queries.listing import Page, page_of
 from grantha_catalogue.reports import audits
@@ -84,7 +85,7 @@ def list_findings(
         )
     listed = [
         ListedFinding(**dict(each), id=each.fingerprint, dismissal=said.signature if said else None)
-        for each in found
+        for each in with_remedies(catalogue, found)
         if bool(said := dismissals.get(each.fingerprint)) == dismissed or run
     ]
     return page_of(listed, offset, limit)

@@ -60,6 +60,12 @@ def get_sample(catalogue: TheCatalogue, sample_id: PathId) -> samples.Sample:
     return samples.sample(catalogue, sample_id)
 
 
+@router.get("/krithis/{krithi_id}/faults")
+def list_faults(catalogue: TheCatalogue, krithi_id: PathId) -> list[samples.FoundFault]:
+    """What samples have found wrong with it, until a person accepts it on its own."""
+    return samples.faults_of(catalogue, krithi_id)
+
+
 @router.post("/samples")
 def draw_sample(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: DrawRequest) -> Receipt:
     """The receipt's `correlationId` is the sample's id."""

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from grantha_catalogue.queries import history, lineage
+from grantha_catalogue.queries import history, lineage, samples
 from grantha_catalogue.queries.catalogue import Krithi, NotFound
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.record import Script
@@ -57,6 +57,7 @@ def krithi_page(
         votes=history.votes(catalogue, krithi.id),
         decisions=history.decisions(catalogue, krithi.id),
         revisions=history.revisions(catalogue, krithi.id),
+        faults=samples.faults_of(catalogue, krithi.id),
         lineage=lineage.links(catalogue, krithi.id),
         **_lyric(krithi, script),
     )

@@ -8,11 +8,10 @@ from grantha_carnatic.documents.sources import INDEXES
 from grantha_catalogue.queries import documents
 from grantha_catalogue.queries.batches import Batches, Outcome
 from grantha_catalogue.queries.catalogue import NotFound
-from grantha_catalogue.queries.listing import cards, page_of, tally
+from grantha_catalogue.queries.listing import cards, tally
 from grantha_catalogue.reports.audits import AUDITS, Audit
-from grantha_catalogue.reports.dashboard import failed_documents
 from grantha_desk.access import AsCurator
-from grantha_desk.api import imports, quality, replays, sources
+from grantha_desk.api import failures, imports, quality, replays, sources
 from grantha_desk.desk import TheDesk
 from grantha_desk.pages.rendering import render
 from grantha_runtime.delivery import ledger
@@ -40,10 +39,22 @@ def list_imports(request: Request, catalogue: TheCatalogue, offset: Offset = 0) 
 
 @router.get("/pipeline")
 def pipeline(
-    request: Request, catalogue: TheCatalogue, source: Line = "", format: Line = "", offset: Offset = 0
+    request: Request,
+    catalogue: TheCatalogue,
+    source: Line = "",
+    format: Line = "",
+    cleared: bool = False,
+    offset: Offset = 0,
 ) -> Response:
-    page = page_of(failed_documents(catalogue, source, format), offset, 50)
-    return render(request, "pipeline.html", page=page, stats=quality.get_queue_stats(catalogue))
+    page = failures.list_failures(catalogue, source, format, cleared, offset)
+    return render(
+        request,
+        "pipeline.html",
+        page=page,
+        filters={"source": source, "format": format},
+        cleared=cleared,
+        stats=quality.get_queue_stats(catalogue),
+    )
 
 
 @router.get("/transcribe")

@@ -6,9 +6,11 @@ from urllib.parse import urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
+from grantha_desk.advice import for_the_desk
 from grantha_web.templates import templates_of
 
 _TEMPLATES = templates_of("grantha_desk")
+_TEMPLATES.filters["for_the_desk"] = for_the_desk
 
 
 def render(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:

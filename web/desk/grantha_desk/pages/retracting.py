@@ -1,9 +1,10 @@
-"""The page on which documents are taken back."""
+"""The page on which documents are taken back, moved and restored."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from grantha_catalogue.queries.restorable import retracted_groups
 from grantha_desk.access import AsCurator
 from grantha_desk.api import retractions
 from grantha_desk.desk import TheDesk
@@ -29,6 +30,7 @@ def page(
         "retractions.html",
         chosen={name: value for name, value in chosen.items() if value},
         page=retractions.list_retractions(catalogue, offset),
+        groups=retracted_groups(catalogue),
     )
 
 
@@ -41,4 +43,4 @@ def try_out(
     asked: Annotated[retractions.Retraction, Form()],
 ) -> Response:
     tried = retractions.retract(user, desk, catalogue, asked.but(dry_run=True))
-    return render(request, "parts/impact.html", impact=tried.impact, route=None)
+    return render(request, "parts/retraction.html", impact=tried.impact, left=tried.left, route=None)

@@ -20,6 +20,7 @@ from grantha_desk.access import AsViewer
 from grantha_desk.api import evidence, identity, krithis, reviews
 from grantha_desk.api.edits import ChangeRequest, EditRequest, preview_edit
 from grantha_desk.desk import TheDesk
+from grantha_desk.pages.additions import addition_to
 from grantha_desk.pages.rendering import render
 from grantha_desk.pages.side_by_side import columns_of
 from grantha_web.browsing import counted
@@ -58,6 +59,10 @@ def queue(request: Request, catalogue: TheCatalogue, asked: Annotated[Pass, Quer
         asked=asked,
         page=page,
         choices=choices,
+        faults={
+            each.krithi_id: each
+            for each in samples.faults_in(catalogue, asked.queue, [each.id for each in page.items])
+        },
         queues=tally(catalogue, "queue"),
         causes=causes(catalogue) if asked.facets() == ["queue:review"] else [],
     )
@@ -99,6 +104,8 @@ def review(
         edits=landings(basis, edits) if basis else [Landing(edit, ()) for edit in edits],
         sample=samples.sample(catalogue, asked.sample) if asked.sample else None,
         sampled_id=krithi_id,
+        addition=addition_to(krithi) if asked.sample and asked.queue == "review" else None,
+        faults=samples.faults_of(catalogue, krithi.id),
         lineage=lineage.links(catalogue, krithi.id),
         last_decision=statements.last_decision(catalogue, krithi.id),
     )

@@ -2,6 +2,8 @@
 import "./forms.js";
 import { all, ask, dialog } from "./page.js";
 import { rowKey } from "./queue.js";
+import "./refreshing.js";
+import { enterFault } from "./verdicts.js";
 
 async function press(control) {
   if (control.matches("input")) return control.focus();
@@ -12,6 +14,7 @@ async function press(control) {
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
   if (event.key === "Escape") all(".editor[open]").forEach((editor) => (editor.open = false));
+  if (enterFault(event)) return event.preventDefault();
   // Enter in the reason's box must not press Accept.
   if (event.key === "Enter" && event.target.matches(":is(.decide, .bulk) input")) return event.preventDefault(), event.target.blur();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || dialog.open) return;

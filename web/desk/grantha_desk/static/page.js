@@ -9,8 +9,18 @@ export function element(tag, ...children) {
   return made;
 }
 
+const words = (name) => name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ").toLowerCase();
+const isRecord = (value) => value?.constructor === Object;
+
+// Any JSON value as text, with a line for each record of a list.
+function shown(value) {
+  if (Array.isArray(value)) return value.map(shown).filter(Boolean).join(value.some(isRecord) ? "\n" : ", ");
+  if (!isRecord(value)) return typeof value === "boolean" ? (value ? "yes" : "no") : String(value ?? "");
+  const parts = Object.entries(value).filter(([, each]) => each !== false && shown(each));
+  return parts.map(([name, each]) => `${words(name)}: ${shown(each)}`).join("; ");
+}
+
 export function ask({ detail, reasons = [], differences = [], confirm, status }) {
-  const shown = (value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value));
   const row = ({ field, before, after }) =>
     element("tr", element("th", field), element("td", element("del", shown(before))), element("td", element("ins", shown(after))));
   const table = element("table", ...differences.map(row));

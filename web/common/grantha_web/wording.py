@@ -1,0 +1,48 @@
+"""Values and addresses as a person reads them."""
+
+import re
+from urllib.parse import unquote
+
+_FILE = re.compile(r"file:///\S*/")
+_ESCAPES = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
+
+
+def words(name: object) -> str:
+    """`SAMASHTI_CHARANAM`, `in_review` and `alternateTitle`, as a person would write them."""
+    text = str(name)
+    text = (
+        text if text.isupper() else "".join(f" {letter}" if letter.isupper() else letter for letter in text)
+    )
+    return text.replace("_", " ").replace("-", " ").strip().lower()
+
+
+def shown(value: object) -> str:
+    """Any JSON value as text, with a line for each record of a list. `shown` in page.js does the same."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case dict():
+            parts = ((name, shown(each)) for name, each in value.items() if each is not False)
+            return "; ".join(f"{words(name)}: {text}" for name, text in parts if text)
+        case list() | tuple():
+            joiner = "\n" if any(isinstance(each, dict) for each in value) else ", "
+            return joiner.join(filter(None, map(shown, value)))
+    return str(value)
+
+
+def readable(text: str) -> str:
+    """The text with each file's address cut to its name, and with percent escapes as their letters."""
+    return _ESCAPES.sub(_unescaped, _FILE.sub("", text))
+
+
+def paged(pages: str) -> str:
+    return f"page {pages}" if pages.isdecimal() else f"pages {pages}"
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    """What is not printable stays escaped, so that an address can't hide or reorder its own letters."""
+    letters = unquote(escapes[0])
+    is_legible = letters.replace("\u200c", "").replace("\u200d", "").isprintable() and "\ufffd" not in letters
+    return letters if is_legible else escapes[0]
