@@ -76,7 +76,7 @@ class AttestedNotation(Notation):
     angas_from: str | None = None
     """If a curator has stated the tala's angas, that curator."""
     angas_as_read: tuple[int, ...] = ()
-    """With `angasFrom`, the angas that the reader took from the reference tables, and checked the rows by."""
+    """With `angasFrom`, the angas that the reader took from the reference tables."""
 
 
 class Coordinates(Model):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grantha_carnatic.editing.places import Applied, EditError, Place, opening
 from grantha_carnatic.editing.structure.landmarks import found
-from grantha_carnatic.music.cycles import closed_lengths, counted, length_flags
+from grantha_carnatic.music.recounting import recounted
 from grantha_carnatic.text.solfa import sign_of
 from grantha_contracts.composition import AttestedNotation, Composition
 from grantha_contracts.notation import ANGA, AVARTANAM, HOLD, NotationRow
@@ -48,7 +48,7 @@ def with_notation(record: Composition, edit: Edit) -> Applied:
     else:
         changed = _with_row(record, sheet, edit)
     if edit.field in ("notationRow", *_COUNTS):
-        changed = _recounted(changed)
+        changed = recounted(changed)
     changed = changed.but(attribution=sheet.attribution.but(curator=edit.signature.author))
     sheets = tuple(changed if each is sheet else each for each in record.notation)
     return record.but(notation=sheets), (Place(*edit.place),)
@@ -63,7 +63,7 @@ def with_rows(sheet: AttestedNotation, rows: Sequence[tuple[int | None, Notation
         if each.row is None or each.row in now_at
     )
     changed = sheet.but(rows=tuple(row for _, row in rows), flags=tuple(flags))
-    return changed if len(rows) == len(sheet.rows) else _recounted(changed)
+    return changed if len(rows) == len(sheet.rows) else recounted(changed)
 
 
 def row_above(sheet: AttestedNotation, at: int) -> str | None:
@@ -92,20 +92,6 @@ def _with_row(record: Composition, sheet: AttestedNotation, edit: Edit) -> Attes
     if len(rows) == 1 and not new:
         raise EditError("it is the notation's only row")
     return with_rows(sheet, [*rows[:at], *new, *rows[at + 1 :]])
-
-
-def _recounted(sheet: AttestedNotation) -> AttestedNotation:
-    if not sheet.angas:
-        return sheet.but(avartanams=len(closed_lengths(sheet.rows)))
-    length = sum(sheet.angas) * sheet.beat
-    cycles, pickups = counted(sheet.rows, length)
-    flags = [*length_flags(cycles, length), *(each for each in sheet.flags if each.code != "length")]
-    ends = (row.swaras[::-1].index(AVARTANAM) if at in pickups else 0 for at, row in enumerate(sheet.rows))
-    rows = (
-        row if row.pickup == end else row.but(pickup=end) for row, end in zip(sheet.rows, ends, strict=True)
-    )
-    in_order = tuple(sorted(flags, key=lambda flag: flag.row or 0))
-    return sheet.but(rows=tuple(rows), avartanams=len(cycles), flags=in_order)
 
 
 def _property(name: str, value: str | None) -> str | float | None:

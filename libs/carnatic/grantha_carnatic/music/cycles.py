@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from grantha_contracts.notation import AVARTANAM, NotationFlag, NotationRow
 
+# The pairs of kalai and nadai that are tried, the usual ones first.
+PACES = [(1, 4), (2, 4), (1, 2), (2, 3), (1, 3), (1, 5), (2, 5), (4, 4), (1, 7), (1, 1)]
+
 
 class Cycle(NamedTuple):
     row: int

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import Field
 
+from grantha_carnatic.music.recounting import in_angas
 from grantha_carnatic.music.talas import angas_of
 from grantha_carnatic.names.tables import listed, rows_of
 from grantha_contracts.composition import AttestedNotation, Composition, NamedRaga
@@ -159,7 +160,9 @@ def with_angas(notation: AttestedNotation, tala_id: str | None, known: KnownFact
     if not (tala_id and known.has_statements("tala", tala_id)):
         return notation
     facts = known.of_tala(tala_id)
-    return notation.but(angas=facts.angas, angas_from=facts.stated_by["angas"], angas_as_read=notation.angas)
+    return in_angas(notation, facts.angas).but(
+        angas_from=facts.stated_by["angas"], angas_as_read=notation.angas
+    )
 
 
 def has_edited_ragas(record: Composition) -> bool:

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from unicodedata import normalize
 
-from grantha_carnatic.music.cycles import closed_lengths, counted, length_flags
+from grantha_carnatic.music.cycles import PACES, closed_lengths, counted, length_flags
 from grantha_carnatic.music.talas import NADAIS, angas_of
 from grantha_contracts.notation import AVARTANAM, Notation, NotationFlag, NotationRow
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.text.known import id_of
 
-# The pairs of kalai and nadai that are tried, the usual ones first.
-_PACES = [(1, 4), (2, 4), (1, 2), (2, 3), (1, 3), (1, 5), (2, 5), (4, 4), (1, 7), (1, 1)]
 _KALAI = re.compile(r"\b([124]|one|two|double|single|[ie]?re?[ae]?ndu)[ -]*kal[ae]i?\b", re.IGNORECASE)
 _NADAI = re.compile(r"\b(th?r?is|ch?ath?u|kh?and|mis|sank)\w*[ -]+(?:nad[ae]i?|ga+th?i)\b", re.IGNORECASE)
 _EDUPPU = re.compile(r"eduppu\W+(?:(samam?)|(\d(?:\.\d+)?)(?:/([248]))?)\b", re.IGNORECASE)
@@ -28,7 +26,7 @@ def checked(rows: Sequence[NotationRow], record: ExtractionRecord, header: str =
             code="tala", message="The lengths are not checked: the tala's count is not known"
         )
         return Notation(rows=tuple(rows), avartanams=len(closed_lengths(rows)), flags=(unknown, *flags))
-    kalai, nadai = max(_PACES, key=lambda pace: _fit(rows, sum(angas), pace, stated))
+    kalai, nadai = max(PACES, key=lambda pace: _fit(rows, sum(angas), pace, stated))
     length = sum(angas) * kalai * nadai
     cycles, pickups = counted(rows, length)
     wrong = length_flags(cycles, length)
