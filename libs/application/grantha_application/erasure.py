@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from grantha_carnatic.editing import edited, remade, stranded
+from grantha_carnatic.editing import basis_of, edited, remade, stranded
 from grantha_carnatic.editing.borrowing import keeps_words_of
 from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.envelope import new_event, parse_event
@@ -40,6 +40,7 @@ class Erasure:
         """`ids` are those of the documents to erase and of their witnesses. `log` has votes and reviews."""
         self._ids, self._blobs = {each.encode() for each in ids}, blobs
         self._krithis: set[str] = set()
+        self._proposed: dict[str, Composition] = {}
         self._theirs: dict[str, set[str]] = defaultdict(set)
         self._others: dict[str, set[str]] = defaultdict(set)
         self._meanings: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
@@ -80,6 +81,7 @@ class Erasure:
         return True
 
     def _sort_lines(self, krithi_id: str, record: Composition) -> None:
+        self._proposed[krithi_id] = record
         for meaning in record.meanings:
             self._meanings[krithi_id][self._is_citing(meaning.attribution)].add(meaning.text)
         for variant in record.lyric_variants:
@@ -137,13 +139,15 @@ class Erasure:
             raise Misconfigured(
                 f"Krithi {krithi_id} still rests on what is to be erased. Decide its review first."
             )
-        record: Composition | None = standing.accepted or standing.edited
+        proposed = None if self._is_citing(self._proposed.get(krithi_id)) else self._proposed.get(krithi_id)
+        record = basis_of(standing, proposed) or standing.edited
         if self._repeats_them(krithi_id, standing.edited):
             raise Misconfigured(
                 f"An edit of krithi {krithi_id} repeats text that is to be erased. Revert that edit first."
             )
         edits = remade(record, standing.edits) if record else ()
-        if record and edited(record, edits) != edited(record, standing.edits):
+        shown = filter(None, (record, standing.accepted))
+        if any(edited(each, edits) != edited(each, standing.edits) for each in shown):
             raise Misconfigured(
                 f"The edits of krithi {krithi_id} rest on what is to be erased. Revert them first."
             )
