@@ -27,6 +27,7 @@ from grantha_desk.desk import Desk
 from grantha_desk.gate import MOST_JSON_BYTES, Gate, explain_at_the_desk
 from grantha_desk.pages import (
     browsing,
+    editing,
     facts as fact_pages,
     lots,
     operating,
@@ -59,7 +60,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         undoing,
     ):
         app.include_router(module.router)
-    for pages in (signing_in, reviewing, lots, browsing, fact_pages, operating, retracting):
+    for pages in (signing_in, reviewing, editing, lots, browsing, fact_pages, operating, retracting):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
     gate = Gate(users, desk.store.settings.max_document_bytes + MOST_JSON_BYTES)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from grantha_carnatic.editing.applying import Landing, edited, landings
-from grantha_carnatic.editing.describing import named
+from grantha_carnatic.editing.describing import STEPS, named
 from grantha_carnatic.editing.effects import changed_by_edits
 from grantha_carnatic.editing.making import as_addressed, made
 from grantha_carnatic.editing.patching import changed_lines
@@ -13,8 +13,6 @@ from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.standing import Change, Edit
 
-_STEPS = (*LANDMARKS, "dropPassage", "notationRow")
-"""Each of these builds on the record that the edits before it leave, and so replaces none of them."""
 _OF_A_SECTION = ("text", "boundary", "meaning")
 
 
@@ -110,7 +108,7 @@ def _unreplaced(basis: Composition, landed: list[Landing], edit: Edit) -> list[E
         there = (each for each in landed if each.edit.field == edit.field and each.places == (edit.place,))
         replaced = _since_rearranged(there, landed)
     else:
-        replaced = [each for each in landed if each.edit.place == edit.place and edit.field not in _STEPS]
+        replaced = [each for each in landed if each.edit.place == edit.place and edit.field not in STEPS]
     if edit.field == "text" and replaced:
         since = landed[landed.index(replaced[-1]) :]
         is_recut = any(each.edit.field == "boundary" for each in since)

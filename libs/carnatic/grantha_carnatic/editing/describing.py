@@ -17,6 +17,8 @@ _NAMES = {
     "dropPassage": "dropping of the passage {passage}",
     "notationRow": "notation row {row}",
 }
+STEPS = frozenset(_NAMES)
+"""The edits that set no value at a place, but build on the record that the edits before them leave."""
 
 
 def named(edit: Edit) -> str:

@@ -78,7 +78,7 @@ def edit(
     user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: EditDecision
 ) -> Receipt:
     krithi = as_seen(catalogue, krithi_id, body.seen_version)
-    changes = changes_in(catalogue, krithi, body)
+    changes = changes_in(catalogue, krithi, body.changes or [body])
     return put_one(desk, catalogue, decision_on(krithi, "edit", user.signs(body.reason), changes=changes))
 
 
@@ -88,12 +88,11 @@ def preview_edit(
 ) -> list[Difference]:
     """What the edit would change in the record that is under review. Nothing is changed."""
     krithi = catalogue.krithi(krithi_id)
-    _, before, after = tried(krithi, changes_in(catalogue, krithi, body), user.signs())
+    _, before, after = tried(krithi, changes_in(catalogue, krithi, body.changes or [body]), user.signs())
     return list(changed_by_edits(before, after))
 
 
-def changes_in(catalogue: Catalogue, krithi: Krithi, body: EditRequest) -> list[Change]:
-    asked: Sequence[Body] = body.changes or (body,)
+def changes_in(catalogue: Catalogue, krithi: Krithi, asked: Sequence[Body]) -> list[Change]:
     names = set(ChangeRequest.model_fields)
     return [editing(catalogue, krithi, Change(**each.model_dump(include=names))) for each in asked]
 

@@ -2,12 +2,11 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from grantha_application.reviewing import obstacles_to_publishing
-from grantha_carnatic.editing import Landing, basis_of, edited, landings
 from grantha_carnatic.names.keys import name_key
 from grantha_catalogue.queries import lineage, samples, statements
 from grantha_catalogue.queries.catalogue import NotFound
@@ -16,15 +15,14 @@ from grantha_catalogue.queries.names import waiting_names
 from grantha_catalogue.reports.causes import causes
 from grantha_catalogue.search.finding import search
 from grantha_contracts.identity import NameKind
-from grantha_desk.access import AsViewer
 from grantha_desk.api import evidence, identity, krithis, reviews
-from grantha_desk.api.edits import ChangeRequest, EditRequest, preview_edit
 from grantha_desk.desk import TheDesk
 from grantha_desk.pages.additions import addition_to
+from grantha_desk.pages.editing import for_the_editor
 from grantha_desk.pages.rendering import render
 from grantha_desk.pages.side_by_side import columns_of
 from grantha_web.browsing import counted
-from grantha_web.inputs import Line, Number, Offset, PathId
+from grantha_web.inputs import Line, Offset, PathId
 from grantha_web.models import TheCatalogue
 
 router = APIRouter()
@@ -39,14 +37,6 @@ class Pass(reviews.Queue):
     order: Literal["confidence", "impact"] = "impact"
     sample: Annotated[str, Field(pattern=r"^[0-9a-f-]{0,36}$")] = ""
     """The sample that is being read, in place of the queue."""
-
-
-class _Draft(ChangeRequest):
-    model_config = ConfigDict(extra="ignore")
-
-    seen_version: Number | None = None
-    has_button: bool = False
-    """Whether the preview comes with its own button, where no form stands around it."""
 
 
 @router.get("/queue")
@@ -83,17 +73,14 @@ def review(
     request: Request, catalogue: TheCatalogue, krithi_id: PathId, asked: Annotated[Pass, Query()]
 ) -> Response:
     krithi = krithis.get_krithi(catalogue, krithi_id)
-    standing, proposal = krithi.standing, krithi.proposal
-    edits = standing.edits if standing else ()
-    proposed = proposal.composition if proposal else None
-    basis = basis_of(standing, proposed) if standing else proposed
-    record = edited(basis, edits) if basis else krithi.composition
+    proposal, editor = krithi.proposal, for_the_editor(krithi)
+    record = editor["record"]
     others = [each.krithi_id for each in proposal.possible_duplicates] if proposal else []
     return render(
         request,
         "review.html",
         krithi=krithi,
-        record=record,
+        **editor,
         asked=asked,
         skipped=" ".join([*asked.skipped.split(), krithi.id][-_MOST_SKIPPED:]),
         waiting=listed(catalogue, asked.facets(), limit=0).total,
@@ -101,7 +88,6 @@ def review(
         columns=columns_of(proposal) if proposal else [],
         obstacles=list(obstacles_to_publishing(record)) if record else [],
         others=cards(catalogue, others),
-        edits=landings(basis, edits) if basis else [Landing(edit, ()) for edit in edits],
         sample=samples.sample(catalogue, asked.sample) if asked.sample else None,
         sampled_id=krithi_id,
         addition=addition_to(krithi) if asked.sample and asked.queue == "review" else None,
@@ -115,25 +101,6 @@ def review(
 def others(request: Request, catalogue: TheCatalogue, krithi_id: PathId, words: Line = "") -> Response:
     hits = [hit for hit in search(catalogue, words, limit=8).items if hit.id != krithi_id]
     return render(request, "parts/others.html", hits=hits, words=words, krithi=catalogue.krithi(krithi_id))
-
-
-@router.post("/review/{krithi_id}/preview")
-def preview(
-    request: Request,
-    user: AsViewer,
-    catalogue: TheCatalogue,
-    krithi_id: PathId,
-    edit: Annotated[_Draft, Form()],
-) -> Response:
-    changed = preview_edit(user, catalogue, krithi_id, EditRequest(changes=(edit,)))
-    return render(
-        request,
-        "parts/preview.html",
-        changed=changed,
-        edit=edit,
-        has_button=edit.has_button,
-        krithi=catalogue.krithi(krithi_id),
-    )
 
 
 @router.get("/witnesses/{witness_id}/explanation")

@@ -24,7 +24,7 @@ document.addEventListener("input", ({ target: field }) => {
   if (!field.matches(TYPED)) return;
   if (!isChanged(field)) return localStorage.removeItem(keyOf(field));
   const { was = field.defaultValue } = JSON.parse(localStorage.getItem(keyOf(field))) ?? {};
-  localStorage.setItem(keyOf(field), JSON.stringify({ text: field.value, was, label: labelOf(field) }));
+  localStorage.setItem(keyOf(field), JSON.stringify({ text: field.value, said: field.dataset.said, was, label: labelOf(field) }));
 });
 
 function restore(field, { text, was }) {
@@ -42,7 +42,7 @@ function offer(key) {
   const field = all(TYPED).find((each) => keyOf(each) === key);
   if (field) restore(field, draft);
   const [show, discard] = ["Show", "Discard"].map((name) => Object.assign(element("button", name), { className: "plain" }));
-  const row = element("p", `Not saved: ${draft.label}. `, field ? show : `Its form is not on this page now. You typed:\n${draft.text}\n`, " ", discard);
+  const row = element("p", `Not saved: ${draft.label}. `, field ? show : `Its form is not on this page now. You typed:\n${draft.said ?? draft.text}\n`, " ", discard);
   show.onclick = () => {
     const panel = field.closest("[data-panel]");
     panel && all("[data-tab]", panel.parentElement)[all("[data-panel]", panel.parentElement).indexOf(panel)]?.click();
