@@ -33,6 +33,8 @@ TASKS = {
     "Review": {
         "serve": ("operating.operate", "Run every service with the web pages."),
         "review": ("curating.sampling", "List what waits for a curator, and decide."),
+        "decisions": ("curating.undoing", "List what people have decided."),
+        "undo": ("curating.undoing", "Strike out a decision, whatever has happened since."),
         "audit": ("curating.audit", "Look for faults in the catalogue, and keep the results."),
         "rules": ("curating.rules", "Show or change sources, tiers, authority and thresholds."),
         "rulings": ("curating.rulings", "Rule once what a source means by a heading."),

@@ -17,6 +17,7 @@ from grantha_contracts.events import (
     retraction,
     review,
     sampling,
+    undoing,
     voting,
 )
 from grantha_contracts.payload import Payload
@@ -114,6 +115,7 @@ TOPICS = (
             sampling.LotUndone: "curator",
         },
     ),
+    Topic("undoings", "sequence", "people", {undoing.DecisionUndone: "curator"}),
     Topic("judgings", "request", "curator", {deferrals.JudgingDeferred: "curator"}),
     Topic(
         "reviews",

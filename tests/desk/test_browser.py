@@ -99,7 +99,7 @@ def test_a_bulk_decision_shows_its_count_and_asks_about_low_votes(tab, desk):
     sign_in(tab, desk, then="/queue")
     tab.get_by_label("Select all").check()
     tab.get_by_role("button", name="Accept 2").click()
-    for question in ("Accept 2 krithis?", "The vote is LOW on 2 of these 2"):
+    for question in ("The vote is LOW on 2 of these 2", "would get: 2 published"):
         expect(tab.locator("dialog")).to_contain_text(question)
         tab.get_by_role("button", name="Go ahead").click()
     expect(tab.locator("#notice")).to_contain_text("2 decided")

@@ -3,7 +3,6 @@
 import re
 
 from parsel import Selector
-from playwright.sync_api import expect
 
 from tests.support.browsing import sign_in
 from tests.support.desk import LYRIC, NO_IMPACT, OTHER_LYRIC, bearer, open_desk
@@ -20,7 +19,10 @@ FILL_AND_PRESS = """button => {
     }
     if (button.form) button.form.noValidate = true;
     button.click();
-    document.querySelector("dialog[open] [value=confirm]")?.click();
+}"""
+CONFIRM_UNTIL_DONE = """() => {
+    document.querySelector("[aria-busy]") && document.querySelector("dialog[open] [value=confirm]")?.click();
+    return !document.querySelector("[aria-busy], .htmx-request");
 }"""
 
 
@@ -55,7 +57,7 @@ def try_controls(tab, desk, path, tried):
         tried.add(kind)
         with tab.expect_response(lambda answer: answer.request.method == "POST", timeout=120_000):
             tab.locator(BUTTONS).nth(offered.index(kind)).evaluate(FILL_AND_PRESS)
-        expect(tab.locator("[aria-busy], .htmx-request")).to_have_count(0)
+        tab.wait_for_function(CONFIRM_UNTIL_DONE)
         assert not re.search(r'\{"|Input should', tab.inner_text("body")), kind
 
 

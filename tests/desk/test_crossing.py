@@ -43,7 +43,7 @@ def test_duplicates_sources_and_audits_check_what_was_seen(desk):
             *({"otherId": second, "judgement": j} for j in ("different", "same")),
         ),
         (dismissals, {"findingId": finding}, {"findingId": finding, "withdraw": True}),
-        ("sources", source | {"tier": 1}, source | {"tier": 3}),
+        ("sources", source | {"tier": 2}, source | {"tier": 3}),
     ]:
         seen = {"Grantha-Seen": desk.get("krithis").headers["Grantha-Seen"]}
         desk.do(route, **theirs)

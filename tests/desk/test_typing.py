@@ -64,10 +64,9 @@ def test_a_stray_r_asks_and_a_decision_is_undone_where_it_was_made(reviewing, de
     for button, state in (("Reject", "rejected"), ("Accept", "published")):
         press(tab, button)
         assert desk.krithi("varalakshmi")["state"] == state
-        press(tab, "Undo", tab.locator("#notice"))
+        press(tab, "Undo", tab.locator("#notice"), sure=state == "published")
         assert (tab.url, desk.krithi("varalakshmi")["state"]) == (page, "in_review")
-    press(tab, "Undo “undo”")
-    assert desk.krithi("varalakshmi")["state"] == "published"
+    expect(tab.get_by_role("button", name="Undo “")).to_have_count(0)
 
 
 def test_every_kind_of_decision_is_undone_to_what_stood_before(desk):

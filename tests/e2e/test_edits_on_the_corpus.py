@@ -2,7 +2,8 @@
 
 import pytest
 
-from grantha_application.requests.decisions import judgements, unmerging
+from grantha_application.parting import unmerging
+from grantha_application.requests.decisions import judgements
 from grantha_carnatic.text.keys import match_key
 from grantha_contracts.events.fetching import ImportRequested
 from grantha_contracts.ids import document_id
@@ -62,7 +63,7 @@ def test_a_wrong_merge_of_two_edited_krithis_is_undone(store, corpus):
     for each in pipeline.rows("SELECT * FROM redirects")[0]:
         pipeline.decide(each, "accept")
     with pipeline.deployed.catalogue() as catalogue:
-        undoing = unmerging(catalogue, pipeline.rows("SELECT * FROM redirects")[0][0], signature())
+        undoing = unmerging(store, catalogue, pipeline.rows("SELECT * FROM redirects")[0][0], signature())
     pipeline.deployed.carry_out(undoing)
     for was, now in zip(before, map(pipeline.krithi, ids), strict=True):
         assert (now.id, now.state, now.composition) == (was.id, "published", was.composition)

@@ -19,11 +19,18 @@ class Signature(Model):
     """The time on the sender's clock, which may be wrong."""
     sequence: int | None = None
     """The number that the decision gets as it enters the log. It is above every earlier `version`."""
+    restates: int | None = None
+    """If an undo has put an earlier decision back in force, the `version` that it first had."""
 
     @property
     def version(self) -> int:
         """Orders decisions. One that was stored without a sequence counts as its time in microseconds."""
         return self.sequence or round(self.decided_at.timestamp() * 1_000_000)
+
+    @property
+    def precedence(self) -> int:
+        """Orders decisions on different subjects. One that is back in force keeps its old place."""
+        return self.restates or self.version
 
 
 class WitnessesJudged(Payload):
@@ -33,6 +40,8 @@ class WitnessesJudged(Payload):
 
     witness_ids: tuple[str, str]
     judgement: Literal["same", "different", "unsure"]
+    staying_id: str | None = None
+    """For a split, or its undoing: the one of the two whose side keeps the krithi's id."""
     signature: Signature
 
     @property

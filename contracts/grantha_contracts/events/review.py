@@ -2,7 +2,11 @@
 
 from typing import Literal
 
+from pydantic import Field
+
+from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
+from grantha_contracts.journal import Entry
 from grantha_contracts.model import Model
 from grantha_contracts.payload import AboutKrithi
 from grantha_contracts.standing import Change, Standing
@@ -25,11 +29,13 @@ class DecisionSubmitted(AboutKrithi):
     is_bulk: bool = False
     """Whether it is one of many that were decided together, so that no one need have read the record."""
     changes: tuple[Change, ...] = ()
+    undoes: int | None = None
+    """For `undo`: the `sequence` of the decision, whatever has happened since. Null undoes the latest."""
     signature: Signature
 
 
 class DecisionRefused(AboutKrithi):
-    """Answers the `DecisionSubmitted` that is its cause."""
+    """Answers the `DecisionSubmitted` that is its cause, or says why a `LotAccepted` leaves a krithi out."""
 
     TYPE = "grantha.decision.refused.v1"
 
@@ -38,7 +44,7 @@ class DecisionRefused(AboutKrithi):
 
 
 class Undoable(Model):
-    """A person's decision, with what it replaced."""
+    """In an event without `entered`: a person's decision, with what it replaced."""
 
     action: Action
     signature: Signature
@@ -48,13 +54,24 @@ class Undoable(Model):
     """Whether `before.accepted` is left out too, since the decision didn't change it."""
 
 
+class LastDecision(Model):
+    """The latest decision on a krithi that is in force."""
+
+    action: Action
+    signature: Signature
+
+
 class StandingEvent(AboutKrithi):
     """Each of these events carries a krithi's whole review status. One `version` counts them all."""
 
     version: int
     standing: Standing
+    entered: tuple[Entry, ...] | None = None
+    """What is added to the krithi's journal. Null if it has no journal yet, as before release 0.3.0."""
+    records: dict[str, Composition | None] = Field(default_factory=dict)
+    """The records that those entries are the first to name. Null stands for `standing.accepted`."""
+    last_decision: LastDecision | None = None
     decision: Undoable | None = None
-    """The decision that led to this status. It can be undone until something else changes the krithi."""
 
 
 class ReviewRequested(StandingEvent):

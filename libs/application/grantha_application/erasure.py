@@ -21,7 +21,7 @@ from grantha_contracts.events.operations import EventDeadLettered, RetryRequeste
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.events.retraction import EventErased
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
-from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched, StructureVoted
+from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_contracts.standing import Footing, Standing
@@ -46,14 +46,20 @@ class Erasure:
         self._meanings: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
         """The texts of meanings, by krithi and then by whether their source is to be erased."""
         self._last_version: dict[str, int] = {}
+        merges: list[set[str]] = []
         for message in log:
             data = parse_event(message.value).data
+            if isinstance(data, ProposalWithdrawn) and data.merged_into:
+                merges.append({data.krithi_id, data.merged_into})
             if self._rests_on_them(data, message.value):
                 self._krithis.add(data.key)
             if isinstance(data, StructureVoted):
                 self._sort_lines(data.key, data.proposal.composition)
             if isinstance(data, StandingEvent):
                 self._last_version[data.key] = max(data.version, self._last_version.get(data.key, 0))
+        # Merged krithis are judged from each other's journals, so they lose them together.
+        while joined := [pair for pair in merges if len(pair & self._krithis) == 1]:
+            self._krithis.update(*joined)
 
     def __call__(self, message: Message) -> Message:
         if message.topic == "receipts":
@@ -77,7 +83,7 @@ class Erasure:
             case StructureVoted():
                 return self._is_citing(data.proposal.composition)
             case StandingEvent():
-                return self._is_citing(data.standing.but(review=None))
+                return any(map(self._is_citing, [data.standing.but(review=None), *data.records.values()]))
         return True
 
     def _sort_lines(self, krithi_id: str, record: Composition) -> None:
@@ -115,11 +121,8 @@ class Erasure:
                 )
             case StandingEvent() if is_touched:
                 is_last = data.version == self._last_version[data.key]
-                return (
-                    data.but(standing=self._cleared(data.key, data.standing), decision=None)
-                    if is_last
-                    else None
-                )
+                unjournaled = data.but(entered=None, records={}, decision=None, last_decision=None)
+                return unjournaled.but(standing=self._cleared(data.key, data.standing)) if is_last else None
             case DecisionSubmitted() if is_touched:
                 return data.but(changes=tuple(each.but(value=None) for each in data.changes))
             case DecisionRefused() | AdviceGiven() if is_touched:

@@ -8,6 +8,7 @@ from pathlib import Path
 from obstore.store import MemoryStore
 
 from grantha_application.deployment import Deployment
+from grantha_application.services import offline
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.reports.impact import Impact, Picture
 from grantha_contracts.events.operations import ReplayRequested
@@ -27,10 +28,13 @@ _MOST_REHEARSED = 50
 """The most documents for a dry run on the live tables. More would lock their rows for too long."""
 
 
-def replay(deployed: Deployment, request: Payload | Sequence[Payload]) -> Impact:
+def replay(
+    deployed: Deployment, request: Payload | Sequence[Payload], correlation_id: str | None = None
+) -> Impact:
     with deployed.catalogue() as catalogue:
         before = Picture.of(catalogue)
-    correlation_id = deployed.carry_out([request] if isinstance(request, Payload) else request)
+    payloads = [request] if isinstance(request, Payload) else request
+    correlation_id = deployed.carry_out(payloads, correlation_id=correlation_id)
     with deployed.catalogue() as catalogue:
         impact = before.against(Picture.of(catalogue)).but(canon=before.canon_since(catalogue))
     return impact.but(failures=(*impact.failures, *deployed.dead_letters(correlation_id)))
@@ -38,7 +42,7 @@ def replay(deployed: Deployment, request: Payload | Sequence[Payload]) -> Impact
 
 def dry_run(deployed: Deployment, request: Payload | Sequence[Payload], skip: Sequence[str] = ()) -> Impact:
     """What `replay` would do with this process's code. It changes nothing here and calls nothing outside."""
-    services = [_offline(kind) for kind in deployed.services()]
+    services = [offline(kind) for kind in deployed.services()]
     payloads = [request] if isinstance(request, Payload) else request
     if _is_small(payloads):
         try:
@@ -81,7 +85,3 @@ def _on_a_copy(
             )
             copy.carry_out([])  # work that was under way is no effect of the replay
             return replay(copy, request)
-
-
-def _offline(kind: type[Service]) -> type[Service]:
-    return type(kind.__name__, (kind,), {"asks_model": False})

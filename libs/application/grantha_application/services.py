@@ -23,3 +23,8 @@ def service_class(name: str) -> type[Service]:
 
 def all_services() -> list[type[Service]]:
     return [service_class(name) for name in _CLASSES]
+
+
+def offline(kind: type[Service]) -> type[Service]:
+    """The service for a trial, which must ask no language model."""
+    return type(kind.__name__, (kind,), {"asks_model": False})

@@ -1,14 +1,14 @@
 """What may be approved without a person, and what may be published at all."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import AutoApproval, Rules
 
-_OF_THE_SOURCE = {"tier", "score", "low-vote", "incomplete", "loose-name", "machine-read"}
+_OF_THE_SOURCE = {"tier", "score", "low-vote", "incomplete", "loose-name", "machine-read", "edited"}
 _NEVER_UNREAD = {"OCR": "was read by OCR", "MODEL": "was read by a language model"}
 
 
@@ -111,12 +111,14 @@ def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
             yield Doubt("moved", f"each of {', '.join(agreed)} {next(iter(agreed.values()))}")
 
 
-def is_still_attested(approved: Composition, proposed: Composition) -> bool:
+def sources_by_witness(record: Composition | None) -> dict[str, str]:
+    return {each.id: each.source_name for each in record.witnesses} if record else {}
+
+
+def is_still_attested(approved: Composition, witnesses: Mapping[str, str]) -> bool:
     """Whether the witness whose text was approved is among the krithi's witnesses, and of the same source."""
     base = _prevailing(approved)
-    return not base or any(
-        (witness.id, witness.source_name) == (base.id, base.source_name) for witness in proposed.witnesses
-    )
+    return witnesses.get(base.id) == base.source_name if base else bool(witnesses)
 
 
 def _prevailing(composition: Composition) -> WitnessRef | None:

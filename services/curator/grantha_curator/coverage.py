@@ -1,6 +1,6 @@
 """What a rule's approval covers: the text that earned it, and whatever says the same letter for letter."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pydantic.alias_generators import to_snake
@@ -58,6 +58,22 @@ def coverage(proposal: Proposal) -> Covered:
     ]
     left_out = (f"the {what} of {weaker[by.witness_id or '']}" for what, by in parts if is_weak(by))
     return Covered(covered, tuple(dict.fromkeys(left_out)), tuple(n for n in unvouched if n not in blank))
+
+
+def without_witnesses(record: Composition, witness_ids: Collection[str]) -> Composition | None:
+    """The record less all that those witnesses gave. None if it can't do without them."""
+    blank = [name for name, by in record.provenance.items() if by.witness_id in witness_ids]
+    if not {*_OPTIONAL}.issuperset(blank):
+        return None
+    variants = [each for each in record.lyric_variants if each.attribution.witness_id not in witness_ids]
+    return record.but(
+        **dict(_defaults(blank)),
+        lyric_variants=with_primaries(variants),
+        meanings=tuple(each for each in record.meanings if each.attribution.witness_id not in witness_ids),
+        notation=tuple(each for each in record.notation if each.attribution.witness_id not in witness_ids),
+        provenance={name: by for name, by in record.provenance.items() if name not in blank},
+        witnesses=tuple(each for each in record.witnesses if each.id not in witness_ids),
+    )
 
 
 def _defaults(json_names: list[str]) -> Iterator[tuple[str, object]]:

@@ -1,15 +1,20 @@
-"""What each of a curator's decisions does to a krithi's review status."""
+"""The entry that each of a curator's decisions makes in a krithi's journal, or why it is refused."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from grantha_carnatic.editing import EditError, basis_of, edited, with_changes
+from grantha_carnatic.editing import EditError, basis_of, with_changes, with_sources
 from grantha_contracts.composition import Composition
-from grantha_contracts.events.review import Action, DecisionSubmitted, Undoable
+from grantha_contracts.events.judgements import Signature
+from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.events.voting import KrithiEnriched
-from grantha_contracts.standing import Approval, EnrichmentReview, OpenReview, Standing
-from grantha_curator.approval import is_corroborated, obstacles_to_publishing
-from grantha_curator.judging import LatestProposal, is_held, retire
+from grantha_contracts.journal import Entry
+from grantha_contracts.standing import Approval, Edit, EnrichmentReview, OpenReview, Standing
+from grantha_curator.approval import is_corroborated
+from grantha_curator.folding import InForce
+from grantha_curator.journal import Journal, striking
+from grantha_curator.proposals import LatestProposal
 
 
 class CannotDecide(Exception):
@@ -19,161 +24,135 @@ class CannotDecide(Exception):
         self.stale = stale
 
 
+class NewEntry(NamedTuple):
+    entry: Entry
+    record: Composition | None = None
+
+
 @dataclass(frozen=True)
-class DecisionContext:
-    decision: DecisionSubmitted
+class Situation:
+    """A krithi as a decision finds it."""
+
     standing: Standing
+    decided: InForce
+    journal: Journal
     latest: LatestProposal
     enrichment: KrithiEnriched | None
     rules_version: str
-    last_decision: Undoable | None = None
 
-    @property
-    def approval(self) -> Approval:
-        """The approval to record when a person accepts the proposal, alone or in bulk."""
+    def approval(self, signature: Signature) -> Approval:
         agreed = bool(self.latest.proposal and is_corroborated(self.latest.proposal))
-        return Approval(
-            signature=self.decision.signature,
-            rules_version=self.rules_version,
-            is_bulk=self.decision.is_bulk,
-            is_corroborated=agreed,
-        )
-
-    @property
-    def endorsement(self) -> Approval:
-        """The approval to record when a person only edits or withdraws. It keeps the old assurance."""
-        return endorsed(self.standing.approval, self.approval)
+        return Approval(signature=signature, rules_version=self.rules_version, is_corroborated=agreed)
 
 
-def endorsed(earlier: Approval | None, own: Approval) -> Approval:
-    if not earlier:
-        return own
-    return earlier.but(
-        signature=own.signature, rules_version=own.rules_version, is_unread=earlier.assurance != "read"
-    )
-
-
-def decide(context: DecisionContext) -> Standing:
-    """The review status after the decision. Raises CannotDecide, with the reasons."""
-    if context.standing.state in ("merged", "withdrawn") and context.decision.action != "undo":
-        raise CannotDecide(f"it is {context.standing.state}")
+def entry_for(decision: DecisionSubmitted, now: Situation) -> NewEntry:
+    """Raises CannotDecide, with the reasons."""
+    if now.standing.state in ("merged", "withdrawn") and decision.action != "undo":
+        raise CannotDecide(f"it is {now.standing.state}")
     try:
-        standing = _ACTIONS[context.decision.action](context)
+        entry, record = _ACTIONS[decision.action](decision, now)
     except EditError as error:
         raise CannotDecide(str(error)) from error
-    if standing.state == "published" and standing.accepted:
-        obstacles = obstacles_to_publishing(edited(standing.accepted, standing.edits))
-        if reasons := [f"it can't be published: {obstacle}" for obstacle in obstacles]:
-            raise CannotDecide(*reasons)
-    return standing
+    return NewEntry(entry.but(signature=decision.signature), record)
 
 
-def _asks_only_of_an_edit(review: OpenReview) -> bool:
-    return review.causes == ("stranded-edit",)
-
-
-def _accept(context: DecisionContext) -> Standing:
-    standing, proposal = context.standing, context.latest.proposal
-    if (
-        not standing.review
-        and standing.approval
-        and standing.approval.is_bulk
-        and not context.decision.is_bulk
-    ):
-        return standing.but(approval=context.approval)  # someone has now read it
-    if not standing.review and standing.state != "rejected":
-        raise CannotDecide(f"it is already {standing.state}, and nothing waits for review")
-    if not proposal:
-        return retire(standing, context.latest)
-    if standing.review and _asks_only_of_an_edit(standing.review):
-        raise CannotDecide(*standing.review.reasons, "revert that edit, or make it again where it belongs")
-    return standing.but(
-        state="published" if context.decision.publish else "accepted",
-        review=None,
-        approval=context.approval,
-        accepted=proposal.composition,
-        dismissed=None,
+def offered(enrichment: KrithiEnriched, signature: Signature) -> EnrichmentReview:
+    scripts = tuple(each.but(sections=()) for each in enrichment.lyric_variants[:1])
+    return EnrichmentReview(
+        version=enrichment.version, lyric_variants=scripts, lore=enrichment.lore, signature=signature
     )
 
 
-def _reject(context: DecisionContext) -> Standing:
-    standing = context.standing
-    if context.latest.merged_into:
-        raise CannotDecide(
-            "a merge can't be rejected: undo it with `grantha unmerge`, or on the krithi's page"
-        )
+def _asks_only_of_an_edit(review: OpenReview | None) -> bool:
+    return bool(review and review.causes == ("stranded-edit",))
+
+
+def _accept(decision: DecisionSubmitted, now: Situation) -> NewEntry:
+    standing, review = now.standing, now.standing.review
+    approval = now.approval(decision.signature).but(is_bulk=decision.is_bulk)
+    is_bulk = now.decided.approval and now.decided.approval.is_bulk
+    if not review and standing.accepted and is_bulk and not decision.is_bulk:
+        is_published = standing.state == "published"  # someone has now read it, and nothing else changes
+        return NewEntry(Entry(kind="accept", approval=approval, publish=is_published), standing.accepted)
+    if not review and standing.state != "rejected":
+        raise CannotDecide(f"it is already {standing.state}, and nothing waits for review")
+    if now.decided.merge and now.latest.merged_into:
+        return NewEntry(Entry(kind="accept-merge", targets=(now.decided.merge.id,)))
+    if not now.latest.proposal:
+        return NewEntry(Entry(kind="accept-loss"))
+    if review and _asks_only_of_an_edit(review):
+        raise CannotDecide(*review.reasons, "revert that edit, or make it again where it belongs")
+    publish = decision.publish or standing.state == "published"  # only withdrawing unpublishes
+    return NewEntry(Entry(kind="accept", approval=approval, publish=publish), now.latest.composition)
+
+
+def _reject(_: DecisionSubmitted, now: Situation) -> NewEntry:
+    standing = now.standing
+    if now.latest.merged_into:
+        raise CannotDecide("a merge can't be rejected, but it can be undone")
     if standing.state == "rejected":
         raise CannotDecide("it is already rejected")
-    if is_held(standing) and not standing.review:
-        raise CannotDecide("a person accepted it, and nothing waits for review; withdraw it to unpublish it")
-    if standing.review and _asks_only_of_an_edit(standing.review):
+    if standing.accepted and now.decided.is_held and not standing.review:
+        raise CannotDecide("nothing of it waits for review; withdraw it to unpublish it")
+    if _asks_only_of_an_edit(standing.review):
         raise CannotDecide("only an edit waits for review; revert it to drop it")
-    dismissed = standing.but(review=None, dismissed=context.latest.fingerprint)
-    if standing.accepted and standing.review:
-        return dismissed
-    return dismissed.but(state="rejected", approval=None, accepted=None)
+    is_of_a_change = bool(standing.accepted and standing.review)
+    return NewEntry(Entry(kind="reject", dismissed=now.latest.fingerprint, is_of_a_change=is_of_a_change))
 
 
-def _publish(context: DecisionContext) -> Standing:
-    if context.standing.state != "accepted":
-        raise CannotDecide(f"only an accepted krithi can be published, and it is {context.standing.state}")
-    return context.standing.but(state="published")
+def _publish(_: DecisionSubmitted, now: Situation) -> NewEntry:
+    if now.standing.state != "accepted":
+        raise CannotDecide(f"only an accepted krithi can be published, and it is {now.standing.state}")
+    return NewEntry(Entry(kind="publish"))
 
 
-def _withdraw(context: DecisionContext) -> Standing:
-    if context.standing.state != "published":
+def _withdraw(_: DecisionSubmitted, now: Situation) -> NewEntry:
+    if now.standing.state != "published":
         raise CannotDecide("it is not published")
-    return context.standing.but(state="accepted", approval=context.endorsement)
+    return NewEntry(Entry(kind="withdraw"))
 
 
-def _edit(context: DecisionContext) -> Standing:
-    standing, decision = context.standing, context.decision
-    edits = with_changes(_basis(context), standing.edits, decision.changes, decision.signature)
-    return standing.but(edits=edits, approval=context.endorsement if standing.accepted else None)
+def _edit(decision: DecisionSubmitted, now: Situation) -> NewEntry:
+    if not (basis := basis_of(now.standing, now.latest.composition)):
+        raise CannotDecide("it is merged: accept the merge, then edit the other krithi")
+    after = with_changes(basis, now.decided.edits.values(), decision.changes, decision.signature)
+    entry = edit_between(now.decided.edits, after)
+    return NewEntry(entry.but(edits=with_sources(entry.edits, basis, now.standing.accepted)))
 
 
-def _basis(context: DecisionContext) -> Composition:
-    proposal = context.latest.proposal
-    if basis := basis_of(context.standing, proposal.composition if proposal else None):
-        return basis
-    raise CannotDecide("it is merged: accept the merge, then edit the other krithi")
+def edit_between(before: dict[str, Edit], after: tuple[Edit, ...]) -> Entry:
+    """The entry that turns the one list of edits into the other."""
+    dropped, kept = [], 0
+    for key, edit in before.items():
+        if after[kept : kept + 1] == (edit,):
+            kept += 1
+        else:
+            dropped.append(key)
+    return Entry(kind="edit", edits=after[kept:], dropped_edits=tuple(dropped))
 
 
-def _judge_enrichment(context: DecisionContext) -> Standing:
-    enrichment, earlier = context.enrichment, context.standing.enrichment
+def _judge_enrichment(decision: DecisionSubmitted, now: Situation) -> NewEntry:
+    enrichment, earlier = now.enrichment, now.standing.enrichment
     if not enrichment or (earlier and earlier.version >= enrichment.version):
         raise CannotDecide("no enrichment waits for review")
-    if context.decision.seen_enrichment != enrichment.version:
+    if decision.seen_enrichment != enrichment.version:
         raise CannotDecide("the enrichment has changed since you saw it", stale=True)
-    kept = enrichment if context.decision.action == "accept-enrichment" else earlier
-    review = EnrichmentReview(
-        version=enrichment.version,
-        lyric_variants=kept.lyric_variants if kept else (),
-        lore=kept.lore if kept else None,
-        made_from=earlier.made_from if earlier and kept is earlier else None,
-        sampled=earlier.sampled if earlier and kept is earlier else {},
-        signature=context.decision.signature,
-    )
-    return context.standing.but(enrichment=review)
+    entry = Entry(kind="reject-enrichment", enrichment=offered(enrichment, decision.signature))
+    return NewEntry(entry.but(kind=decision.action))
 
 
-def _undo(context: DecisionContext) -> Standing:
-    if not (last := context.last_decision):
-        raise CannotDecide("its last change was no decision on it alone, so there is none to undo")
-    return last.before.but(accepted=context.standing.accepted) if last.kept_its_record else last.before
+def _undo(decision: DecisionSubmitted, now: Situation) -> NewEntry:
+    last = now.journal.last_decision
+    version = decision.undoes or (last and last.signature.version)
+    entries = [each for each in now.journal.in_force if each.signature and each.signature.version == version]
+    if not entries:
+        raise CannotDecide(
+            "that decision is not in force" if decision.undoes else "it has no decision to undo"
+        )
+    return NewEntry(striking(entries))
 
 
-def undoable(context: DecisionContext, after: Standing) -> Undoable:
-    before, is_kept = context.standing, context.standing.accepted == after.accepted
-    return Undoable(
-        action=context.decision.action,
-        signature=context.decision.signature,
-        before=before.but(edited=None, accepted=None if is_kept else before.accepted),
-        kept_its_record=is_kept,
-    )
-
-
-_ACTIONS: dict[Action, Callable[[DecisionContext], Standing]] = {
+_ACTIONS: dict[Action, Callable[[DecisionSubmitted, Situation], NewEntry]] = {
     "accept": _accept,
     "reject": _reject,
     "publish": _publish,

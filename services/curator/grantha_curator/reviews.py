@@ -1,14 +1,15 @@
 """The krithis that one batch touches, and the events that each change to them makes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 
-from grantha_carnatic.editing import as_accepted, edited, with_sources
+from grantha_carnatic.editing import as_accepted
 from grantha_carnatic.records.gate import Rights
 from grantha_carnatic.text.generating import fingerprint, regenerated
 from grantha_contracts.events.canon import CanonEvent
+from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_contracts.events.review import (
     DecisionRefused,
     DecisionSubmitted,
@@ -20,15 +21,19 @@ from grantha_contracts.events.review import (
 )
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.voting import KrithiEnriched
+from grantha_contracts.journal import Entry
 from grantha_contracts.payload import Payload
 from grantha_contracts.rules import Rules
-from grantha_contracts.standing import Approval, Standing
+from grantha_contracts.standing import Standing
+from grantha_curator.approval import sources_by_witness
 from grantha_curator.canon import next_revision
-from grantha_curator.decisions import CannotDecide, DecisionContext, decide, undoable
-from grantha_curator.judging import LatestProposal, is_held, judge
-from grantha_curator.lots import with_its_enrichment, with_its_lot, without_its_lot
-from grantha_curator.merging import judge_together
-from grantha_curator.retracting import Retracted, on_what_remains
+from grantha_curator.decisions import CannotDecide, NewEntry, Situation, entry_for
+from grantha_curator.family import Family, Occasion
+from grantha_curator.journal import Journal
+from grantha_curator.judging import Judging
+from grantha_curator.lots import entry_for_lot
+from grantha_curator.proposals import LatestProposal
+from grantha_curator.soundness import Support
 
 _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject": ReviewRejected}
 
@@ -37,149 +42,161 @@ _EVENT_OF: dict[str, type[StandingEvent]] = {"accept": ReviewAccepted, "reject":
 class Reviews:
     """The state of some krithis, in memory. Each method yields events and applies them to that state."""
 
+    request: Occasion
     rules: Rules
     proposals: dict[str, LatestProposal]
     standings: dict[str, StandingEvent]
+    journals: dict[str, Journal]
     canon: dict[str, CanonEvent]
     enrichments: dict[str, KrithiEnriched]
-    retracted: Retracted = field(default_factory=dict)
-    corrections: dict[str, Approval] = field(default_factory=dict)
-    """Approvals that were stored as read, where the log shows that they were given in bulk."""
+    retracted: Mapping[str, DocumentRetracted]
+    homes: Mapping[str, str]
+    """For each witness that an approved record has lost, the krithi that it attested last."""
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
-        """Judges a krithi again, together with every krithi that it is or was merged with."""
-        return self._judge_family(self._family(krithi_id), {})
+        """Judges a krithi again, together with every krithi that it is merged with."""
+        family = self._family(krithi_id)
+        family.notice()
+        return self._report(family, {})
 
-    def decide(self, decision: DecisionSubmitted) -> Iterator[Payload]:
-        krithi_id = decision.krithi_id
+    def follow(
+        self, decision: DecisionSubmitted | LotAccepted | LotUndone, krithi_id: str
+    ) -> Iterator[Payload]:
+        """Carries out a decision on this krithi, or refuses it."""
+        if krithi_id not in self.standings or krithi_id not in self.proposals:
+            yield DecisionRefused(krithi_id=krithi_id, reasons=("no such krithi has reached review",))
+            return
+        family = self._family(krithi_id)
         try:
-            context = self._context(decision)
-            standing = decide(context)
-            if (heir := standing.merged_into) and standing.edits and heir not in self.proposals:
-                raise CannotDecide(f"its edits pass to {heir}, which has not reached review yet; try again")
+            judged = self._entered(
+                family, krithi_id, self._made(decision, self._situation(family, krithi_id))
+            )
         except CannotDecide as refusal:
             yield DecisionRefused(krithi_id=krithi_id, reasons=refusal.reasons, stale=refusal.stale)
             # After a rebuild, the log may hold only part of the first answer to this decision.
-            if krithi_id in self.proposals:
-                yield from self.reconsider(krithi_id)
-            return
-        outcomes = [
-            self._change(_EVENT_OF.get(decision.action, StandingChanged), krithi_id, standing),
-            *self._judge_family(self._family(krithi_id), {krithi_id: context.approval}),
-        ]
-        last = self.standings[krithi_id]
-        if all(each.key == krithi_id for each in outcomes) and not context.latest.merged_into:
-            self.standings[krithi_id] = last.but(decision=undoable(context, last.standing))
-        yield from (self.standings[krithi_id] if each is last else each for each in outcomes)
-
-    def follow_lot(self, decision: LotAccepted | LotUndone, krithi_id: str) -> Iterator[Payload]:
-        if not (last := self.standings.get(krithi_id)):
-            return
-        standing, latest = last.standing, self.proposals[krithi_id]
-        if isinstance(decision, LotUndone):
-            standing = without_its_lot(decision, standing)
-            standing = standing if standing is last.standing else judge(standing, latest, self.rules)
-        elif decision.draw.queue == "review":
-            standing = with_its_lot(decision, krithi_id, standing, latest, self.rules.version)
+            yield from self.reconsider(krithi_id)
         else:
-            standing = with_its_enrichment(decision, krithi_id, standing, self.enrichments.get(krithi_id))
-        if standing is not last.standing:
-            is_accepted = standing.accepted and not last.standing.accepted
-            yield self._change(
-                ReviewAccepted if is_accepted else _kind_of(last.standing, standing), krithi_id, standing
-            )
-        yield from self.reconsider(krithi_id)
+            yield from self._report(family, judged)
 
-    def _context(self, decision: DecisionSubmitted) -> DecisionContext:
-        krithi_id = decision.krithi_id
-        if not (last := self.standings.get(krithi_id)) or krithi_id not in self.proposals:
-            raise CannotDecide("no such krithi has reached review")
-        standing, latest = self._corrected(krithi_id), self.proposals[krithi_id]
-        if decision.seen_version != last.version or _awaits_judging(standing, latest):
+    def _made(self, decision: DecisionSubmitted | LotAccepted | LotUndone, now: Situation) -> NewEntry | None:
+        if not isinstance(decision, DecisionSubmitted):
+            return entry_for_lot(decision, now)
+        is_seen = decision.seen_version == self.standings[decision.krithi_id].version
+        if not decision.undoes and (not is_seen or _awaits_judging(now.standing, now.latest)):
             raise CannotDecide("it has changed since you saw it", stale=True)
-        return DecisionContext(
-            decision, standing, latest, self.enrichments.get(krithi_id), self.rules.version, last.decision
+        return entry_for(decision, now)
+
+    def _situation(self, family: Family, krithi_id: str) -> Situation:
+        return Situation(
+            self.standings[krithi_id].standing,
+            family.decided[krithi_id],
+            family.journals[krithi_id],
+            self.proposals[krithi_id],
+            self.enrichments.get(krithi_id),
+            self.rules.version,
         )
 
-    def _corrected(self, krithi_id: str) -> Standing:
-        standing = self.standings[krithi_id].standing
-        return standing.but(approval=self.corrections.get(krithi_id, standing.approval))
+    def _entered(self, family: Family, krithi_id: str, made: NewEntry | None) -> dict[str, Judging]:
+        family.enter(krithi_id, [made] if made else [])
+        family.notice()
+        judging = family.judging(krithi_id)
+        if made:
+            self._refuse_if_unpublishable(krithi_id, made.entry, judging)
+        return {krithi_id: judging}
 
-    def _family(self, krithi_id: str) -> list[str]:
-        """The krithis that merges link to this one. Survivors come first, so no redirect precedes them."""
-        family, reached = set[str](), {krithi_id}
-        while reached:
-            family |= reached
-            linked = (other for each in reached for other in self.kin.get(each, ()))
-            reached = {each for each in linked if each in self.proposals} - family
-        return sorted(family, key=lambda each: (not self.proposals[each].proposal, each))
+    def _refuse_if_unpublishable(self, krithi_id: str, entry: Entry, after: Judging) -> None:
+        is_published = self.standings[krithi_id].standing.state == "published"
+        if (
+            entry.kind in ("accept", "publish") or (entry.kind == "edit" and is_published)
+        ) and after.obstacles:
+            raise CannotDecide(*(f"it can't be published: {each}" for each in after.obstacles))
+
+    def _family(self, krithi_id: str) -> Family:
+        """Its journals are copies, so that a decision which is refused leaves nothing in them."""
+        heir = self._heirs[krithi_id]
+        members = sorted(self._members[heir], key=lambda each: (each != heir, each))
+        proposed = self.proposals[heir].composition if heir in self.proposals else None
+        elsewhere = {witness for witness, home in self.homes.items() if home not in members}
+        return Family(
+            {each: self.proposals[each] for each in members},
+            {each: (self.journals.get(each) or Journal(each)).copy() for each in members},
+            Support(proposed, self.retracted, elsewhere - sources_by_witness(proposed).keys()),
+            self.rules,
+            self.request,
+        )
 
     @cached_property
-    def kin(self) -> dict[str, set[str]]:
-        kin = defaultdict(set)
-        for krithi_id, latest in self.proposals.items():
-            for other in relatives(latest, self.standings.get(krithi_id)):
-                kin[krithi_id].add(other)
-                kin[other].add(krithi_id)
-        return kin
+    def _heirs(self) -> dict[str, str]:
+        heirs = {}
+        for krithi_id in self.proposals:
+            chain = [krithi_id]
+            while (latest := self.proposals.get(chain[-1])) and latest.merged_into not in (None, *chain):
+                chain.append(latest.merged_into or "")
+            heirs[krithi_id] = chain[-1]
+        return heirs
 
-    def _judge_family(self, family: list[str], approvals: dict[str, Approval]) -> Iterator[Payload]:
-        before = {each: self.standings[each].standing for each in family if each in self.standings}
-        proposals = {each: self.proposals[each] for each in family}
-        remaining = {
-            key: on_what_remains(self._corrected(key), proposals[key], self.retracted) for key in before
-        }
-        after = judge_together(proposals, remaining, self.rules, approvals)
-        for krithi_id in family:
-            if (standing := self._shown(krithi_id, after[krithi_id])) != before.get(krithi_id):
-                yield self._change(_kind_of(before.get(krithi_id), standing), krithi_id, standing)
-            standing, last = self.standings[krithi_id].standing, self.canon.get(krithi_id)
-            if event := next_revision(krithi_id, standing, last, self._rights(krithi_id)):
+    @cached_property
+    def _members(self) -> dict[str, list[str]]:
+        members = defaultdict(list)
+        for krithi_id, heir in self._heirs.items():
+            members[heir].append(krithi_id)
+        return members
+
+    def _report(self, family: Family, judged: Mapping[str, Judging]) -> Iterator[Payload]:
+        for krithi_id, journal in family.journals.items():
+            last = self.standings.get(krithi_id)
+            judging = judged.get(krithi_id) or family.judging(krithi_id)
+            standing = _shown(judging, last.standing if last else None)
+            if not last or journal.sent < len(journal.entries) or _differs(standing, last.standing):
+                entered, records = journal.send(standing.accepted)
+                kinds = (_EVENT_OF.get(each.kind) for each in entered if each.request_id == self.request.id)
+                self.standings[krithi_id] = (next(filter(None, kinds), None) or _kind_of(last, standing))(
+                    krithi_id=krithi_id,
+                    version=last.version + 1 if last else 1,
+                    standing=standing,
+                    entered=entered,
+                    records=records,
+                    last_decision=journal.last_decision,
+                )
+                self.journals[krithi_id] = journal
+                yield self.standings[krithi_id]
+            if event := next_revision(
+                krithi_id, standing, self.canon.get(krithi_id), self._rights(krithi_id)
+            ):
                 self.canon[krithi_id] = event
                 yield event
 
     def _rights(self, krithi_id: str) -> Rights:
         """A document that has moved is under its new source's rights, even while that change waits."""
-        proposal = self.proposals[krithi_id].proposal
-        witnesses = proposal.composition.witnesses if proposal else ()
+        proposed = self.proposals[krithi_id].composition
+        witnesses = proposed.witnesses if proposed else ()
         return Rights(self.rules, {each.document_id: each.source_name for each in witnesses})
 
-    def _change(self, kind: type[StandingEvent], krithi_id: str, standing: Standing) -> StandingEvent:
-        last = self.standings.get(krithi_id)
-        version = last.version + 1 if last else 1
-        event = kind(krithi_id=krithi_id, version=version, standing=self._shown(krithi_id, standing))
-        self.standings[krithi_id] = event
-        self.corrections.pop(krithi_id, None)
-        return event
 
-    def _shown(self, krithi_id: str, standing: Standing) -> Standing:
-        """Fills in `edited`: the record with its edits and enrichments. A waiting merge keeps the last."""
-        proposal = self.proposals[krithi_id].proposal
-        basis = standing.accepted or (proposal.composition if proposal else None)
-        if not (basis and (standing.edits or standing.enrichment)):
-            return standing if standing.review and standing.edits else standing.but(edited=None)
-        standing = standing.but(
-            edits=with_sources(standing.edits, basis, proposal.composition if proposal else None)
-        )
-        if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
-            record = edited(basis, standing.edits)
-            if (made_from := fingerprint(record)) != enrichment.made_from:
-                enrichment = enrichment.but(lyric_variants=regenerated(record), made_from=made_from)
-                standing = standing.but(enrichment=enrichment)
-        return standing.but(edited=as_accepted(basis, standing))
+def _shown(judging: Judging, last: Standing | None) -> Standing:
+    """Fills in `edited`: the record with its edits and enrichments. A waiting merge keeps the last."""
+    standing = judging.standing
+    basis = standing.accepted or judging.latest.composition
+    if not (basis and (standing.edits or standing.enrichment)):
+        return standing.but(edited=last.edited) if last and standing.review and standing.edits else standing
+    if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
+        made_from, earlier = fingerprint(judging.edited(basis)), last and last.enrichment
+        is_known = earlier and earlier.made_from == made_from
+        scripts = earlier.lyric_variants if earlier and is_known else regenerated(judging.edited(basis))
+        standing = standing.but(enrichment=enrichment.but(lyric_variants=scripts, made_from=made_from))
+    return standing.but(edited=as_accepted(basis, standing))
 
 
-def relatives(latest: LatestProposal, last: StandingEvent | None) -> list[str]:
-    """The krithis that this one's own proposal and review status say it is merged with."""
-    absorbed = [each.krithi_id for each in last.standing.absorptions] if last else []
-    return [each for each in (latest.merged_into, last and last.standing.merged_into, *absorbed) if each]
+def _differs(standing: Standing, last: Standing) -> bool:
+    """An open review follows the proposal, so that no one accepts a version that they haven't seen."""
+    return standing != (last if standing.review else last.but(proposal_version=standing.proposal_version))
 
 
-def _kind_of(before: Standing | None, after: Standing) -> type[StandingEvent]:
+def _kind_of(last: StandingEvent | None, after: Standing) -> type[StandingEvent]:
     if after.review:
         return ReviewRequested
-    is_news = not before or (before.accepted, before.review) != (after.accepted, None)
-    return ReviewAccepted if after.approval and not is_held(after) and is_news else StandingChanged
+    is_news = not last or (last.standing.accepted, last.standing.review) != (after.accepted, None)
+    return ReviewAccepted if after.approval and not after.approval.signature and is_news else StandingChanged
 
 
 def _awaits_judging(standing: Standing, latest: LatestProposal) -> bool:

@@ -6,11 +6,19 @@ from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.composition import Attribution, NamedRaga
 from grantha_contracts.identity import Match, PossibleDuplicate
 from grantha_contracts.proposal import Dissent
-from grantha_curator.judging import LatestProposal, judge
+from grantha_curator.family import Occasion
+from grantha_curator.proposals import LatestProposal
+from grantha_curator.reviews import Reviews
 from tests.support.builders import proposal, variant, witness_ref
 
 TIER_1, TIER_2 = "tier 1 above 85", "tier 2 above 90"
 DOUBT = Match(witness_ids=("w1", "w9"), verdict="doubtful", similarity=0.6, reasons=("half is shared",))
+
+
+def judged(proposed):
+    latest, rules = {"k1": LatestProposal(version=1, proposal=proposed)}, packaged_rules()
+    reviews = Reviews(Occasion("a request", 1), rules, latest, {}, {}, {}, {}, {}, {})
+    return next(reviews.reconsider("k1")).standing
 
 
 def tier(number, method="PDF_TEXT"):
@@ -53,7 +61,7 @@ CASES = {
 
 @pytest.mark.parametrize(("changes", "rule"), CASES.values(), ids=CASES)
 def test_only_a_rule_approves_and_it_is_recorded(changes, rule):
-    standing = judge(None, LatestProposal(version=1, proposal=proposal(**changes)), packaged_rules())
+    standing = judged(proposal(**changes))
     if rule:
         approval = standing.approval
         assert (standing.state, approval.rule, approval.rules_version) == (
@@ -81,5 +89,5 @@ def test_a_moved_line_needs_review_when_two_sources_agree_on_its_place(moves, ca
         for source, order in moves
     ]
     moved = proposal().but(vote=proposal().vote.but(dissents=tuple(dissents)))
-    review = judge(None, LatestProposal(version=1, proposal=moved), packaged_rules()).review
+    review = judged(moved).review
     assert (review and review.causes) == causes

@@ -54,7 +54,7 @@ def test_two_edited_krithis_keep_every_edit_and_get_back_their_own(desk):
     edit(desk, "k1", "Vatapi", f"{LINES[0]} śrī")
     edit(desk, "k2", "Nagumomu", f"{OTHER[0]} nannu")
     desk.decide("accept", krithi_id="k2")
-    before = {key: each.standing.but(proposal_version=0) for key, each in desk.standings.items()}
+    before = {key: each.standing.edited for key, each in desk.standings.items()}
     merge(desk)
     desk.decide("accept")
     desk.decide("accept", krithi_id="k2")
@@ -65,7 +65,8 @@ def test_two_edited_krithis_keep_every_edit_and_get_back_their_own(desk):
     ]
     assert "title “Vatapi” has no place" in desk.standings["k2"].standing.review.reasons[0]
     desk.give(voted(3), second(3))
-    assert {key: each.standing.but(proposal_version=0) for key, each in desk.standings.items()} == before
+    assert {key: each.standing.edited for key, each in desk.standings.items()} == before
+    assert [each.standing.review for each in desk.standings.values()] == [None, None]
     assert [(each.revision, each.composition.title) for each in desk.canon.values()] == [
         (4, "Vatapi"),
         (3, "Nagumomu"),

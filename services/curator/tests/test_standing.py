@@ -92,14 +92,18 @@ def test_publishing_is_refused_until_the_composer_is_resolved(desk):
 
 def test_an_edit_outlives_a_new_proposal_and_follows_its_text_until_reverted(desk):
     desk.give(voted())
-    change = Change(field="text", value="mended", section_order=2, script="latin")
+    change = Change(field="text", value="bhūtādi mended caraṇaṁ", section_order=2, script="latin")
     assert desk.decide("edit", change) == ["StandingChanged", "CanonPublished"]
     three = tuple(Section(type="CHARANAM", order=n) for n in (1, 2, 3))
     assert desk.give(voted(2, sections=three, lyric_variants=(variant(("found", *LINES)),))) == [
         "ReviewRequested"
     ]
     desk.decide("accept")
-    assert [text.text for text in desk.published.lyric_variants[0].sections] == ["found", LINES[0], "mended"]
+    assert [text.text for text in desk.published.lyric_variants[0].sections] == [
+        "found",
+        LINES[0],
+        change.value,
+    ]
     desk.decide("edit", change.but(revert=True))
     assert desk.published.lyric_variants[0].sections[2].text == LINES[1]
 
@@ -213,7 +217,7 @@ def test_a_correction_whose_text_is_gone_lands_on_no_other_stanza_and_waits_unti
     desk.give(voted())
     desk.decide("edit", MENDED)
     desk.give(restructured(LINES[0], "purā kumbha sambhava munivara"))
-    assert desk.standing.review.causes == ("changed", "stranded-edit")
+    assert desk.standing.review.causes == ("edited", "stranded-edit")
     assert desk.published.lyric_variants[0].sections[1].text == MENDED.value
     desk.decide("accept")
     assert desk.published.lyric_variants[0].sections[1].text == "purā kumbha sambhava munivara"

@@ -46,7 +46,7 @@ def group(
             work_of.update(dict.fromkeys(smaller.members, larger))
 
     binding = [judged for judged in judgements if all(witness in readings for witness in judged.witness_ids)]
-    binding.sort(key=lambda judged: (judged.signature.version, sorted(map(rank, judged.witness_ids))))
+    binding.sort(key=lambda judged: (judged.signature.precedence, sorted(map(rank, judged.witness_ids))))
     for judged in reversed(binding):
         first, second = judged.witness_ids
         if judged.judgement == "same":

@@ -39,7 +39,7 @@ class Region:
         works = group(readings, self._matches, self._judgements.values())
         stand_ins = standing_in(gone, works, self._matches, self._judgements.values())
         earlier = {key: krithi.continued(readings, stand_ins) for key, krithi in self._krithis.items()}
-        inherited = heirs(works, earlier.values())
+        inherited = heirs(works, earlier.values(), self._judgements.values())
         minted = krithis.mint(self.db, (work.members[0] for work in works if work not in inherited))
         id_of = {work: inherited.get(work) or minted[work.members[0]] for work in works}
         resolved = {each.id: readings[each.id].resolved(each) for each in witnesses.get(self.db, readings)}

@@ -15,8 +15,8 @@ from grantha_resolver.grouping import Work
 Statement = KrithiResolved | KrithisMerged | KrithiSplit
 T = TypeVar("T")
 
-_MERGED = 2
-"""Such an id takes a work only after the live ids, which rank 0, and the withdrawn ones, which rank 1."""
+_CHOSEN, _MERGED = -1, 2
+"""The ranks in which ids take works. Between these come the live ids, 0, and the withdrawn ones, 1."""
 
 
 class MergedId(NamedTuple):
@@ -86,11 +86,15 @@ def standing_in(
     return found
 
 
-def heirs(works: Sequence[Work], krithis: Iterable[KrithiIdentity]) -> dict[Work, str]:
+def heirs(
+    works: Sequence[Work], krithis: Iterable[KrithiIdentity], judgements: Iterable[WitnessesJudged] = ()
+) -> dict[Work, str]:
     """The ids that works inherit. An id goes where most of its witnesses are, and survives if it can.
 
-    When a merge comes apart, each of its ids goes back to the witnesses that it had before.
+    When a merge comes apart, each of its ids goes back to the witnesses that it had before. In a
+    curator's split the id stays with the witnesses that were not chosen, and so it does if that is undone.
     """
+    splits = sorted((each for each in judgements if each.staying_id), key=lambda each: each.signature.version)
     position = {witness: index for index, work in enumerate(works) for witness in work.members}
     claims = []
     for krithi in krithis:
@@ -99,6 +103,8 @@ def heirs(works: Sequence[Work], krithis: Iterable[KrithiIdentity]) -> dict[Work
         merged = [(each, _shares(krithi.founders(each), position)) for each in krithi.merged]
         returning = {_likeliest(found) for _, found in merged if found}
         own = founders if returning - founders.keys() else shares
+        if (index := _kept_by_a_split(krithi, splits, position)) is not None:
+            claims.append((_CHOSEN, False, 0, 0, index, 0, krithi.id))
         for index, shared in shares.items():
             first = next(n for n, witness in enumerate(works[index].members) if witness in krithi.members)
             strength = not own[index], -shared, len(krithi.members)
@@ -113,6 +119,21 @@ def heirs(works: Sequence[Work], krithis: Iterable[KrithiIdentity]) -> dict[Work
             inherited[works[index]] = krithi_id
             taken.add(krithi_id)
     return inherited
+
+
+def _kept_by_a_split(
+    krithi: KrithiIdentity, splits: Sequence[WitnessesJudged], position: Mapping[str, int]
+) -> int | None:
+    """The work that keeps the id, if a split is parting this krithi now, or its undoing is joining it."""
+    # If only what a merge brought stays, the split undoes that merge, and each side has its own id.
+    own = set(krithi.members).difference(*(each.members for each in krithi.merged)) or krithi.members
+    for judged in reversed(splits):
+        if judged.staying_id in own and all(each in position for each in judged.witness_ids):
+            was_whole = all(each in krithi.members for each in judged.witness_ids)
+            is_whole = len({position[each] for each in judged.witness_ids}) == 1
+            if was_whole != is_whole and is_whole == (judged.judgement != "different"):
+                return position[judged.staying_id or ""]
+    return None
 
 
 def _shares(witness_ids: Iterable[str], home: Mapping[str, T]) -> Counter[T]:

@@ -33,4 +33,4 @@ def override_in_force(
         for each in decisions
         if each.sections is not None and not any(withdraws(withdrawal, each) for withdrawal in withdrawals)
     )
-    return max(in_force, key=lambda override: override.signature.version, default=None)
+    return max(in_force, key=lambda override: override.signature.precedence, default=None)

@@ -1,16 +1,12 @@
 """Searching and browsing, alike for the public and the desk."""
 
-from contextlib import suppress
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import Field
 
-from grantha_carnatic.names import naming
 from grantha_catalogue.queries.catalogue import Catalogue
-from grantha_catalogue.queries.facets import facet
-from grantha_catalogue.queries.listing import Page, listed, tally
+from grantha_catalogue.queries.listing import Page, facets_for, listed, tally
 from grantha_catalogue.search.finding import Hit, search
-from grantha_contracts.identity import NameKind
 from grantha_contracts.model import Model
 from grantha_contracts.standing import Assurance
 from grantha_web.inputs import Filters, Line
@@ -43,19 +39,15 @@ class Counted(Model):
 
 
 def found(catalogue: Catalogue, browsing: Browsing, state: str = "") -> Page[Hit]:
-    facets = _facets(catalogue, browsing, state)
+    facets = facets_of(catalogue, browsing, state)
     if browsing.q:
         return search(catalogue, browsing.q, facets, browsing.offset, browsing.limit)
     page = listed(catalogue, facets, "title", browsing.offset, browsing.limit)
     return Page[Hit](**vars(page) | {"items": [Hit(**vars(each)) for each in page.items]})
 
 
-def _facets(catalogue: Catalogue, browsing: Browsing, state: str) -> list[str]:
-    chosen = browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state}
-    for kind in filter(chosen.get, get_args(NameKind)):
-        with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
-            chosen[kind] = naming.known(catalogue.reference(), kind, chosen[kind]).id
-    return [facet(name, value) for name, value in chosen.items() if value]
+def facets_of(catalogue: Catalogue, browsing: Browsing, state: str = "") -> list[str]:
+    return facets_for(catalogue, browsing.model_dump(exclude={"q", "offset", "limit"}) | {"state": state})
 
 
 def counted(catalogue: Catalogue, subject: str) -> list[Counted]:

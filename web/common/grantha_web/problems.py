@@ -11,7 +11,8 @@ from starlette.exceptions import HTTPException
 
 from grantha_carnatic.editing import EditError
 from grantha_carnatic.names import naming
-from grantha_catalogue.queries.catalogue import Conflict, NotFound
+from grantha_catalogue.queries.catalogue import Conflict, NoEffect, NotFound
+from grantha_catalogue.reports.effect import Effect
 from grantha_contracts.composition import Difference
 from grantha_contracts.model import Model
 from grantha_runtime.delivery.claims import Overtaken
@@ -23,6 +24,7 @@ from grantha_web.faults import faults_by_field
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES: dict[type[Exception], int] = {
+    NoEffect: 422,
     Conflict: 409,
     NotFound: 404,
     BlobDamaged: 404,
@@ -48,6 +50,8 @@ class ProblemDetails(Model):
     """The field of the request to set to true, to go ahead in spite of this problem."""
     fields: dict[str, str] = Field(default_factory=dict)
     """What is wrong with each field of the request."""
+    effect: Effect | None = None
+    """For a decision that is to be confirmed: what it would do."""
 
 
 class Problem(Exception):
@@ -59,6 +63,7 @@ class Problem(Exception):
         differences: Sequence[Difference] = (),
         confirm: str | None = None,
         fields: Mapping[str, str] = {},
+        effect: Effect | None = None,
     ) -> None:
         super().__init__(detail)
         self.details = ProblemDetails(
@@ -69,6 +74,7 @@ class Problem(Exception):
             fields={_as_text(name): _as_text(fault) for name, fault in fields.items()},
             differences=tuple(differences),
             confirm=confirm,
+            effect=effect,
         )
 
     def response(self) -> JSONResponse:

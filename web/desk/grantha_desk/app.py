@@ -20,6 +20,7 @@ from grantha_desk.api import (
     retractions,
     reviews,
     sampling,
+    setting,
     sources,
     undoing,
 )
@@ -48,6 +49,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         evidence,
         reviews,
         edits,
+        setting,
         sampling,
         identity,
         facts,

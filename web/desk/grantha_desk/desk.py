@@ -1,7 +1,7 @@
 """What the routes share: the read models, and the way into the log."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from copy import copy
 from threading import Lock
@@ -9,10 +9,16 @@ from typing import Annotated, Literal
 
 from fastapi import Depends, Header, Request, Response
 
+from grantha_application.planning import is_decision, plan
 from grantha_application.requests.undoing import is_undoable
+from grantha_catalogue.queries import reviews
+from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.reports.effect import Effect
 from grantha_catalogue.reports.impact import Impact
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
+from grantha_contracts.topics import RECORDER
 from grantha_runtime.delivery import ledger
 from grantha_runtime.delivery.claims import LastSeen
 from grantha_runtime.storage.database import open_pool
@@ -21,17 +27,23 @@ from grantha_web.models import ReadModels
 from grantha_web.problems import Problem
 
 DryRun = Callable[[Payload | Sequence[Payload]], Impact]
+Preview = Literal["only", "serious"]
 _LOG_SECONDS, _EFFECT_SECONDS = 4, 8
 
 
 class Receipt(Model):
     correlation_id: str
     """For an import or a harvest, the batch's id."""
-    status: Literal["done", "logged", "queued"]
+    status: Literal["done", "logged", "queued", "preview"]
     """`done`: its effects can be read. `logged`: the services are at work. `queued`, with 202: it is
-    safe in the database, and goes to the log when the broker is back."""
+    safe in the database, and goes to the log when the broker is back. `preview`: nothing was done."""
     can_be_undone: bool = False
     """Whether a POST to `/v1/admin/decisions/{correlationId}/undo` can undo it, once it is done."""
+    effect: Effect | None = None
+    """For a decision: what it did to the canon or, until it is done, what it is foreseen to do."""
+
+
+_PREVIEW = Receipt(correlation_id="", status="preview")
 
 
 class Desk(ReadModels):
@@ -39,20 +51,52 @@ class Desk(ReadModels):
         super().__init__(store.database_url)
         self.store = store
         self.curator_pool = open_pool(store.database_url, "curator", size=4)
+        # Foreseeing a large decision takes seconds, and must not keep a connection from the pages.
+        self._planning = open_pool(store.database_url, RECORDER, size=4)
         self._dry_run, self._in_dry_run = dry_run, Lock()
         self._courier = ThreadPoolExecutor(1)
         self.last_seen: LastSeen | None = None
+        self.preview: Preview | None = None
         self.response = Response()
 
     def close(self) -> None:
         self._courier.shutdown(cancel_futures=True)
         super().close()
         self.curator_pool.close()
+        self._planning.close()
 
     def submit(
         self, payloads: Sequence[Payload], batch_id: str | None = None, *, is_slow: bool = False
     ) -> Receipt:
         """Returns once the events have had their effects, or after a few seconds. The receipt says which."""
+        if payloads and is_decision(payloads):
+            receipt, refusals = self.decide(payloads)
+            if len(refusals) >= len(payloads) and isinstance(payloads[0], DecisionSubmitted):
+                raise Problem(422, "The decision is refused.", refusals[0].reasons)
+            return receipt
+        return _PREVIEW if self.preview == "only" else self._send(payloads, batch_id, is_slow)
+
+    def decide(
+        self, payloads: Sequence[Payload], left: Mapping[str, int] = {}
+    ) -> tuple[Receipt, list[DecisionRefused]]:
+        """Submits a decision, less what is sure to be refused. The receipt has its effect."""
+        with self._planning.connection() as db:
+            planned = plan(self.store, Catalogue(db), payloads, left, foresee=bool(self.preview))
+        foreseen, refusals = planned.foreseen, list(planned.refusals)
+        if self.preview == "only":
+            return _PREVIEW.but(effect=foreseen), refusals
+        if self.preview and not foreseen:
+            raise Problem(409, "Other work is under way, so the effect can't be foreseen.", effect=Effect())
+        if self.preview and foreseen and foreseen.is_serious:
+            raise Problem(409, foreseen.summary, effect=foreseen)
+        receipt = self._send(planned.payloads, None, False)
+        if receipt.status != "done":
+            return receipt.but(effect=foreseen), refusals
+        with self._planning.connection() as db:
+            refusals += reviews.refusals(Catalogue(db), receipt.correlation_id)
+            return receipt.but(effect=planned.effect(Catalogue(db), receipt.correlation_id)), refusals
+
+    def _send(self, payloads: Sequence[Payload], batch_id: str | None, is_slow: bool) -> Receipt:
         correlation_id = self.store.stage(payloads, batch_id, self.last_seen)
         sending = self._courier.submit(self.store.send_staged)
         if wait([sending], _LOG_SECONDS).not_done or sending.exception():
@@ -84,10 +128,15 @@ def _desk(
     grantha_seen: Annotated[
         int | None, Header(ge=0, lt=2**63, description="From the answer on which you decide.")
     ] = None,
+    grantha_preview: Annotated[
+        Preview | None,
+        Header(description="`only`: just foresee the effect. `serious`: answer 409 if it is a serious one."),
+    ] = None,
 ) -> Desk:
     """A copy of the desk for one request. It won't overturn a decision that the author has not seen."""
     desk: Desk = copy(request.app.state.desk)
     desk.response, user = response, request.state.user
+    desk.preview = grantha_preview
     desk.last_seen = (
         LastSeen(request.state.seen, user.name) if grantha_seen is None else LastSeen(grantha_seen)
     )

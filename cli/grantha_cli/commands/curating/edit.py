@@ -14,9 +14,9 @@ from grantha_carnatic.editing.effects import changed_by_edits
 from grantha_carnatic.editing.notation import typed
 from grantha_carnatic.names.naming import BadName
 from grantha_catalogue.queries.catalogue import Conflict, Krithi
-from grantha_cli.commands.curating.review import Seen, app as app, report, review as review
+from grantha_cli.commands.curating.review import Seen, app as app, decide_on, review as review
 from grantha_cli.commands.looking.inspect import KrithiName
-from grantha_cli.deciding import Author, Reason
+from grantha_cli.deciding import Author, Reason, deciding
 from grantha_cli.sheet import Sheet, difference_lines
 from grantha_cli.terminal import say
 from grantha_contracts.composition import Composition
@@ -48,6 +48,7 @@ def _number(text: str, *names: str) -> Any:
 
 
 @review.command()
+@deciding
 def edit(
     name: KrithiName,
     field: Annotated[EditableField, typer.Argument()],
@@ -96,7 +97,7 @@ def edit(
         if preview:
             return say(*_previewed(krithi, change, sign(author, reason)))
         decision = decision_on(krithi, "edit", sign(author, reason), seen=seen, changes=[change])
-        return report(deployed, deployed.carry_out([decision]), [krithi.id])
+        return decide_on(deployed, [decision])
 
 
 @review.command("edits")

@@ -11,7 +11,7 @@ from grantha_carnatic.names.naming import BadName, known
 from grantha_carnatic.names.stating import as_typed
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.facts import facts_of, stated_facts
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.events.facts import FactKind, FactName, FactStated
 from grantha_contracts.identity import Entity
@@ -54,6 +54,7 @@ def show(kind: _Kind, name: _Name) -> None:
 
 
 @facts.command("set")
+@deciding
 def set_fact(
     kind: _Kind,
     name: _Name,
@@ -69,6 +70,7 @@ def set_fact(
 
 
 @facts.command()
+@deciding
 def withdraw(kind: _Kind, name: _Name, fact: _Fact, reason: Reason = None, author: Author = None) -> None:
     """Take a stated fact back, so that the reference tables apply again."""
     _decide(kind, name, lambda catalogue, entity: withdrawing(catalogue, entity, fact, sign(author, reason)))
@@ -81,7 +83,7 @@ def _decide(kind: FactKind, name: str, event_for: Callable[[Catalogue, Entity], 
             said = event_for(catalogue, entity)
         except BadName as why:
             raise typer.BadParameter(f"{why}.") from None
-        exit_on_dead_letters(deployed, deployed.carry_out([said]))
+        decide(deployed, [said])
         _show(catalogue, entity)
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from grantha_application.deployment import Deployment, deployment, sign
-from grantha_application.requests.decisions import judgements, unmerging
+from grantha_application.parting import splitting, unmerging
+from grantha_application.requests.decisions import judgements
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.witnesses import (
     Attested,
@@ -17,9 +18,10 @@ from grantha_catalogue.queries.witnesses import (
     possible_duplicates,
 )
 from grantha_cli.commands.looking.inspect import KrithiName
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.events.judgements import Signature, WitnessesJudged
+from grantha_contracts.payload import Payload
 
 app = typer.Typer()
 duplicates = typer.Typer(no_args_is_help=True, help="List krithis that may be one work, and judge them.")
@@ -46,18 +48,21 @@ def list_duplicates() -> None:
 
 
 @duplicates.command()
+@deciding
 def same(first: KrithiName, second: KrithiName, reason: Reason = None, author: Author = None) -> None:
     """Judge two krithis one work, which merges them."""
     _judge_krithis([first, second], "same", sign(author, reason))
 
 
 @duplicates.command()
+@deciding
 def different(first: KrithiName, second: KrithiName, reason: Reason = None, author: Author = None) -> None:
     """Judge two krithis different works. No later witness or replay will join them."""
     _judge_krithis([first, second], "different", sign(author, reason))
 
 
 @app.command()
+@deciding
 def merge(
     krithis: Annotated[list[str], typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")],
     reason: Reason = None,
@@ -68,24 +73,25 @@ def merge(
 
 
 @app.command()
+@deciding
 def split(
     krithi: KrithiName,
     witnesses: Annotated[list[str], typer.Argument(help="Witness ids, their starts, or sources' names.")],
     reason: Reason = None,
     author: Author = None,
 ) -> None:
-    """Part some witnesses from the rest of a krithi. The larger part keeps the id."""
+    """Part some witnesses from the rest of a krithi. The rest keeps its id, edits and approval."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
         members = _witnesses(catalogue, catalogue.find(krithi))
         leaving = {witness for name in witnesses for witness in _named(members, name)}
         staying = {member.witness_id for member in members} - leaving
         if not staying:
             raise typer.BadParameter("that is every witness of the krithi. Leave at least one.")
-        sides = [sorted(leaving), sorted(staying)]
-        _carry_out(deployed, judgements(sides, "different", sign(author, reason)))
+        _carry_out(deployed, splitting(leaving, staying, sign(author, reason)))
 
 
 @app.command()
+@deciding
 def unmerge(
     krithi: Annotated[str, typer.Argument(help="The id that was merged away, or its start.")],
     reason: Reason = None,
@@ -93,8 +99,8 @@ def unmerge(
 ) -> None:
     """Undo a merge. Both krithis get back their ids, edits, approvals and states."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        judged = unmerging(catalogue, catalogue.find(krithi, follow=False), sign(author, reason))
-        _carry_out(deployed, judged)
+        merged_id = catalogue.find(krithi, follow=False)
+        _carry_out(deployed, unmerging(deployed.store, catalogue, merged_id, sign(author, reason)))
 
 
 def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Signature) -> None:
@@ -108,10 +114,12 @@ def _judge_krithis(krithis: Sequence[str], judgement: _Judgement, signature: Sig
         _carry_out(deployed, judgements(sides, judgement, signature))
 
 
-def _carry_out(deployed: Deployment, pairs: Sequence[WitnessesJudged]) -> None:
-    exit_on_dead_letters(deployed, deployed.carry_out(pairs))
+def _carry_out(deployed: Deployment, pairs: Sequence[Payload]) -> None:
+    decide(deployed, pairs)
     with deployed.catalogue() as catalogue:
-        judged = [witness for pair in pairs for witness in pair.witness_ids]
+        judged = [
+            witness for pair in pairs if isinstance(pair, WitnessesJudged) for witness in pair.witness_ids
+        ]
         say(*table(map(_cells, attested(catalogue, krithis_of(catalogue, judged)))))
 
 

@@ -11,7 +11,7 @@ from grantha_application.requests.name_files import Additions
 from grantha_carnatic.names.naming import BadName, Verdict, define
 from grantha_carnatic.names.tables import Definition
 from grantha_catalogue.queries.names import waiting_names, witnesses_waiting_for
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.judgements import NameDefined, Signature
 from grantha_contracts.identity import NameKind
@@ -48,6 +48,7 @@ def list_names(kind: Annotated[NameKind | None, typer.Option()] = None) -> None:
 
 
 @names.command()
+@deciding
 def alias(
     kind: _Kind,
     name: _Name,
@@ -61,6 +62,7 @@ def alias(
 
 
 @names.command()
+@deciding
 def new(
     kind: _Kind,
     name: _Name,
@@ -77,6 +79,7 @@ def new(
 
 
 @names.command()
+@deciding
 def choose(
     kind: _Kind,
     name: _Name,
@@ -98,6 +101,7 @@ def list_reference(kind: _Kind) -> None:
 
 
 @reference.command("import")
+@deciding
 def import_reference(
     file: Annotated[
         Path,
@@ -141,7 +145,7 @@ def _define(signature: Signature, verdict: Verdict, kind: NameKind, name: str, *
 
 def _submit(deployed: Deployment, definitions: Sequence[Definition], signature: Signature) -> None:
     events = [NameDefined(**definition._asdict(), signature=signature) for definition in definitions]
-    exit_on_dead_letters(deployed, deployed.carry_out(events))
+    decide(deployed, events)
 
 
 def _described(definition: Definition) -> str:

@@ -1,6 +1,7 @@
 """`grantha review`: the queue, and a curator's decisions."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, get_args
 
 import typer
@@ -9,10 +10,11 @@ from grantha_application.deployment import Deployment, deployment, sign
 from grantha_application.requests.decisions import decision_on, in_bulk, overriding
 from grantha_catalogue.queries import reviews
 from grantha_cli.commands.looking.inspect import KrithiName
-from grantha_cli.deciding import Author, Reason
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import Action
+from grantha_contracts.payload import AboutKrithi
 from grantha_contracts.record import SectionType
 
 app = typer.Typer()
@@ -38,6 +40,7 @@ def list_reviews(generated: Generated = False) -> None:
 
 
 @review.command()
+@deciding
 def accept(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="KRITHI...", help="Ids, their starts, or titles.")
@@ -60,6 +63,7 @@ def accept(
 
 
 @review.command()
+@deciding
 def reject(
     names: Krithis,
     generated: Generated = False,
@@ -72,24 +76,28 @@ def reject(
 
 
 @review.command()
+@deciding
 def publish(names: Krithis, reason: Reason = None, author: Author = None) -> None:
     """Publish an accepted krithi."""
     _decide(names, "publish", sign(author, reason))
 
 
 @review.command()
+@deciding
 def withdraw(names: Krithis, reason: Reason = None, author: Author = None) -> None:
     """Take a krithi out of the canon. It stays accepted."""
     _decide(names, "withdraw", sign(author, reason))
 
 
 @review.command()
+@deciding
 def undo(names: Krithis, reason: Reason = None, author: Author = None) -> None:
-    """Take back the last decision on a krithi, if nothing has changed it since."""
+    """Strike out the latest decision on a krithi that is still in force. See also `grantha undo`."""
     _decide(names, "undo", sign(author, reason))
 
 
 @review.command()
+@deciding
 def override(
     name: KrithiName,
     sections: Annotated[list[str] | None, typer.Argument(help="Such as pallavi anupallavi charanam.")] = None,
@@ -108,7 +116,7 @@ def override(
     with deployment() as deployed, deployed.catalogue() as catalogue:
         krithi_id = catalogue.krithi(catalogue.find(name)).id
         overridden = overriding(catalogue, krithi_id, types, sign(author, reason or None))
-        report(deployed, deployed.carry_out([overridden]), [krithi_id])
+        decide_on(deployed, [overridden])
 
 
 def _decide(
@@ -123,18 +131,19 @@ def _decide(
         decisions, left = (decisions, {}) if names and len(ids) == 1 else in_bulk(catalogue, decisions)
         for krithi_id, why in left.items():
             complain(f"{krithi_id}: left in review: {why}, so it is decided on its own")
-        decided = [each.krithi_id for each in decisions]
-        report(deployed, deployed.carry_out(decisions), decided, is_whole=not (names and left))
+        decide_on(deployed, decisions, Counter(left.values()), is_whole=not (names and left))
 
 
-def report(deployed: Deployment, correlation_id: str, ids: Sequence[str], *, is_whole: bool = True) -> None:
+def decide_on(
+    deployed: Deployment,
+    decisions: Sequence[AboutKrithi],
+    left: Mapping[str, int] = {},
+    *,
+    is_whole: bool = True,
+) -> None:
+    """Carries out decisions on krithis, and lists those krithis. It exits with 1 if any is refused."""
+    refused = decide(deployed, decisions, left).refused
     with deployed.catalogue() as catalogue:
-        refusals = reviews.refusals(catalogue, correlation_id)
-        done = reviews.decided(catalogue, set(ids) - {row.krithi_id for row in refusals})
-    failures = [f"{row.krithi_id}: refused: {'; '.join(row.reasons)}" for row in refusals]
-    failures += deployed.dead_letters(correlation_id)
-    if done:
-        say(*table(done))
-    for failure in failures:
-        complain(failure)
-    raise typer.Exit(0 if is_whole and not failures else 1)
+        if done := reviews.decided(catalogue, {each.krithi_id for each in decisions} - refused):
+            say(*table(done))
+    raise typer.Exit(0 if is_whole and not refused else 1)

@@ -8,7 +8,7 @@ import typer
 
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests.rules import as_file, from_file
-from grantha_cli.deciding import Author, exit_on_dead_letters
+from grantha_cli.deciding import Author, decide, deciding
 from grantha_cli.terminal import complain, say
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_runtime.delivery.claims import LastSeen, moment_seen
@@ -28,6 +28,7 @@ def show() -> None:
 
 
 @rules.command("set")
+@deciding
 def set_rules(
     file: Annotated[
         Path, typer.Argument(exists=True, dir_okay=False, help="JSON, as `rules show` prints it.")
@@ -44,6 +45,5 @@ def set_rules(
         last_seen = LastSeen(moment_seen(catalogue.db))
         changed = from_file(written, catalogue.rules())
         change = RulesChanged(rules=changed, signature=sign(author, reason))
-        correlation_id = deployed.carry_out([change], last_seen=last_seen)
-        exit_on_dead_letters(deployed, correlation_id)
+        decide(deployed, [change], last_seen=last_seen)
     say(f"Rules version {changed.version} is in force.")

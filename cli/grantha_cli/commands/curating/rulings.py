@@ -7,7 +7,7 @@ import typer
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests.rulings import ruling
 from grantha_catalogue.queries import samples
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.record import SectionType
@@ -35,6 +35,7 @@ def list_rulings() -> None:
 
 
 @rulings.command()
+@deciding
 def add(
     source: str,
     heading: Heading,
@@ -48,6 +49,7 @@ def add(
 
 
 @rulings.command()
+@deciding
 def withdraw(
     source: str, heading: Heading, composer: Composer = None, reason: Reason = None, author: Author = None
 ) -> None:
@@ -58,7 +60,7 @@ def withdraw(
 def _rule(source: str, heading: str, means: str | None, composer: str | None, signature: Signature) -> None:
     with deployment() as deployed, deployed.catalogue() as catalogue:
         made = ruling(catalogue, source, _type(heading), _type(means) if means else None, composer, signature)
-        exit_on_dead_letters(deployed, deployed.carry_out([made]))
+        decide(deployed, [made])
     list_rulings()
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from grantha_application.deployment import deployment, sign
+from grantha_application.planning import is_decision
 from grantha_application.requests import sampling
 from grantha_catalogue.queries import samples
 from grantha_catalogue.queries.catalogue import Catalogue
@@ -15,7 +16,8 @@ from grantha_catalogue.queries.witnesses import attested
 from grantha_catalogue.reports.causes import causes
 from grantha_cli.commands.curating.edit import app as app, review
 from grantha_cli.commands.curating.review import Krithis
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.commands.curating.setting import set_field as set_field
+from grantha_cli.deciding import Author, Reason, decide, deciding, exit_on_dead_letters
 from grantha_cli.inputs import shown
 from grantha_cli.terminal import complain, say, table
 from grantha_contracts.payload import Payload
@@ -78,6 +80,7 @@ def verdict(
 
 
 @review.command("accept-lot")
+@deciding
 def accept_lot(
     sample_id: SampleId, as_json: AsJson = False, reason: Reason = None, author: Author = None
 ) -> None:
@@ -87,10 +90,11 @@ def accept_lot(
 
 
 @review.command("undo-lot")
+@deciding
 def undo_lot(
     sample_id: SampleId, as_json: AsJson = False, reason: Reason = None, author: Author = None
 ) -> None:
-    """Take back a lot's acceptance. Its krithis wait for review again."""
+    """Take back a lot's acceptance. Each of its krithis is then as it would be without it."""
     with _deciding_on(sample_id, as_json) as (_, found, events):
         events.append(sampling.undo(found, sign(author, reason)))
 
@@ -101,7 +105,10 @@ def _deciding_on(sample_id: str, as_json: bool) -> Iterator[tuple[Catalogue, Sam
     with deployment() as deployed, deployed.catalogue() as catalogue:
         events: list[Payload] = []
         yield catalogue, samples.sample(catalogue, sample_id), events
-        exit_on_dead_letters(deployed, deployed.carry_out(events))
+        if is_decision(events):
+            decide(deployed, events)
+        else:
+            exit_on_dead_letters(deployed, deployed.carry_out(events))
         _show(catalogue, samples.sample(catalogue, sample_id), as_json)
 
 
@@ -143,5 +150,5 @@ _NEXT = {
     "passed": "Accept the lot with: grantha review accept-lot {id}",
     "refused": "The lot stays. Mend what made these faults ({lot}), replay, and draw again.",
     "accepted": "To take it back: grantha review undo-lot {id}",
-    "undone": "Its krithis wait for review again.",
+    "undone": "Its krithis are as they would be without it.",
 }

@@ -8,9 +8,8 @@ from grantha_application.deployment import deployment, sign
 from grantha_application.requests import batches as orders
 from grantha_application.requests.imports import Submission
 from grantha_catalogue.exports import batch_report
-from grantha_catalogue.queries import reviews
 from grantha_catalogue.queries.batches import FAILED, READ, Batches
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.importing import Wait, remarks, run_batch, summary
 from grantha_cli.terminal import complain, counted, say, table
 from grantha_contracts.events.judgements import Signature
@@ -110,6 +109,7 @@ def finalize(
 
 
 @batch.command()
+@deciding
 def approve(
     name: _Id,
     include_low: Annotated[bool, typer.Option("--include-low", help="Accept LOW votes too.")] = False,
@@ -122,6 +122,7 @@ def approve(
 
 
 @batch.command()
+@deciding
 def reject(name: _Id, reason: Reason = None, author: Author = None) -> None:
     """Reject all of a batch's krithis that wait for review."""
     _decide_all(name, "reject", sign(author, reason))
@@ -144,12 +145,8 @@ def _decide_all(name: str, action: Literal["accept", "reject"], signature: Signa
     with deployment() as deployed, deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
         decisions, left = orders.decide_all(batches, batches.find(name), action, signature, *how)
-        correlation_id = deployed.carry_out(decisions)
-        refusals = reviews.refusals(catalogue, correlation_id)
-        for row in refusals:
-            complain(f"{row.krithi_id}: refused: {'; '.join(row.reasons)}")
-        for why, count in left.items():
-            complain(f"Left {counted(count, 'krithi')} in review: {why}.")
-        say(f"{action.title()}ed {counted(len(decisions) - len(refusals), 'krithi')}.")
-        exit_on_dead_letters(deployed, correlation_id)
-    raise typer.Exit(int(bool(refusals)))
+        refused = decide(deployed, decisions, left).refused
+    for why, count in left.items():
+        complain(f"Left {counted(count, 'krithi')} in review: {why}.")
+    say(f"{action.title()}ed {counted(len(decisions) - len(refused), 'krithi')}.")
+    raise typer.Exit(int(bool(refused)))

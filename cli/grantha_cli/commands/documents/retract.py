@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Annotated
+from uuid import uuid4
 
 import typer
 
@@ -9,8 +10,9 @@ from grantha_application import replay as replaying
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests.moving import moves
 from grantha_application.requests.retracting import retraction
+from grantha_application.requests.undoing import taking_back
 from grantha_catalogue.queries import documents
-from grantha_cli.deciding import Author, Reason
+from grantha_cli.deciding import Author, Reason, confirmed, deciding, report
 from grantha_cli.impact import DryRun, ImpactAsJson, show_impact
 from grantha_cli.inputs import checked_source_name, document_names, shown
 from grantha_cli.terminal import complain, counted, say, table
@@ -21,6 +23,7 @@ app = typer.Typer()
 
 
 @app.command()
+@deciding
 def retract(
     document: Annotated[list[str] | None, typer.Option(help="A URL, path or id. May be repeated.")] = None,
     batch: Annotated[
@@ -46,7 +49,7 @@ def retract(
     """Take documents back, or move them to their right source. With no option, list what is retracted."""
     is_listing = not (document or batch or source or move_to or earlier_versions or undo or dry_run or reason)
     if undo and move_to:
-        raise typer.BadParameter("to undo a move, move them back", param_hint="--undo")
+        raise typer.BadParameter("to undo a move, use `grantha undo`", param_hint="--undo")
     if earlier_versions and move_to:
         raise typer.BadParameter("a document moves with all its versions", param_hint="--earlier-versions")
     if not (is_listing or dry_run or (reason or "").strip()):
@@ -74,8 +77,13 @@ def retract(
                 said = retraction(
                     catalogue, source, batch, names, signature, undo=undo, earlier_versions=earlier_versions
                 )
-        impact = (replaying.dry_run if dry_run else replaying.replay)(deployed, said)
-    show_impact(impact, as_json)
+            whole = taking_back(catalogue, said)
+        if dry_run:
+            show_impact(impact := replaying.dry_run(deployed, whole), as_json)
+        else:
+            planned, correlation_id = confirmed(deployed, whole), str(uuid4())
+            show_impact(impact := replaying.replay(deployed, planned.payloads, correlation_id), as_json)
+            report(deployed, planned, correlation_id)
     done = "moved" if move_to else "restored" if undo else "retracted"
     partly = sum(isinstance(each, DocumentRetracted) and each.is_withdrawn for each in said)
     if partly and not undo:

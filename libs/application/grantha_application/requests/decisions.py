@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
-from grantha_catalogue.queries import lineage, reviews, samples, witnesses
-from grantha_catalogue.queries.catalogue import Catalogue, Krithi, NotFound
+from grantha_catalogue.queries import lineage, reviews, samples
+from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_contracts.events.judgements import Signature, VoteOverridden, WitnessesJudged
 from grantha_contracts.events.review import Action, DecisionSubmitted
 from grantha_contracts.record import SectionType
@@ -28,6 +28,7 @@ def decision_on(
     changes: Sequence[Change] = (),
 ) -> DecisionSubmitted:
     """`seen` is the version that the curator looked at. By default it is the version of `krithi`."""
+    last = krithi.last_decision if action == "undo" else None
     return DecisionSubmitted(
         krithi_id=krithi.id,
         action=action,
@@ -35,6 +36,7 @@ def decision_on(
         seen_enrichment=krithi.enrichment.version if krithi.enrichment else None,
         publish=publish,
         changes=tuple(changes),
+        undoes=last.signature.version if last else None,
         signature=signature,
     )
 
@@ -68,19 +70,8 @@ def overriding(
 
 
 def judgements(
-    sides: Sequence[Sequence[str]], judgement: Literal["same", "different"], signature: Signature
+    sides: Sequence[Sequence[str]], judgement: Literal["same", "different", "unsure"], signature: Signature
 ) -> list[WitnessesJudged]:
     """Every pair of witnesses across the sides, so that the judgement outlives any one of them."""
     pairs = (pair for two in combinations(sides, 2) for pair in product(*two))
     return [WitnessesJudged(witness_ids=(a, b), judgement=judgement, signature=signature) for a, b in pairs]
-
-
-def unmerging(catalogue: Catalogue, merged_id: str, signature: Signature) -> list[WitnessesJudged]:
-    """Judges the two sides of a merge different. A newer witness then joins the side that it matches."""
-    merge = lineage.merge_of(catalogue, merged_id)
-    members = {each.witness_id for each in witnesses.evidence(catalogue, merge.into_id)}
-    leaving = members.intersection(merge.witness_ids or ())
-    staying = (members - leaving).intersection(merge.target_had) or members - leaving
-    if not (leaving and staying):
-        raise NotFound(f"No witness is left of one side of the merge of {merged_id}, so it can't be undone.")
-    return judgements([sorted(leaving), sorted(staying)], "different", signature)

@@ -18,6 +18,7 @@ from grantha_carnatic.text.keys import match_key
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
+from grantha_contracts.events.review import LastDecision
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.identity import Entity, Match
 from grantha_contracts.lore import Temple
@@ -34,6 +35,7 @@ _KRITHIS = """
     SELECT jsonb_build_object(
         'id', k.id, 'state', k.state, 'composition', k.composition, 'proposal', p.body -> 'proposal',
         'standing', s.body -> 'standing', 'standingVersion', coalesce(s.version, 0),
+        'lastDecision', coalesce(nullif(s.body -> 'lastDecision', 'null'), s.body -> 'decision'),
         'enrichment', e.body, 'matches', coalesce(m.body -> 'matches', '[]'),
         'revision', (SELECT max(revision) FROM revisions WHERE krithi_id = k.id))::text
     FROM krithis AS k JOIN proposals AS p ON p.key = k.id LEFT JOIN standings AS s ON s.key = k.id
@@ -46,6 +48,10 @@ class NotFound(LookupError):
 
 class Conflict(Exception):
     """What was asked can't be done as things stand. The message says why."""
+
+
+class NoEffect(Conflict):
+    """A decision is refused, because it could change nothing."""
 
 
 class _Titled(NamedTuple):
@@ -64,6 +70,8 @@ class Krithi(Model):
     proposal: Proposal | None
     standing: Standing | None
     standing_version: int
+    last_decision: LastDecision | None = None
+    """The decision that the action `undo` would strike out."""
     enrichment: KrithiEnriched | None = None
     matches: tuple[Match, ...]
     revision: int | None

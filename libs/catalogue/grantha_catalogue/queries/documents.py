@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from grantha_carnatic.documents.sources import UNKNOWN_SOURCE
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.events.fetching import Blob, ImportRequested, SourceFetched
@@ -179,3 +180,14 @@ def sources_on_the_web(catalogue: Catalogue) -> set[str]:
                    AND key IN (SELECT key FROM index_readings WHERE body ? 'entries')
                EXCEPT SELECT with_source FROM retracted_documents"""
     return set(texts(catalogue.db, query))
+
+
+def source_before_moves(catalogue: Catalogue, document_id: str) -> str:
+    """The source under which the document was last read before anyone moved it."""
+    query = """
+        SELECT body ->> 'sourceName' FROM runs WHERE key = %s AND body ? 'witnessIds' AND version < coalesce(
+            (SELECT min(moved.version) FROM runs AS moved
+             JOIN statements AS said ON said.event_id = moved.cause_id
+             WHERE moved.key = runs.key AND said.type LIKE 'grantha.document.moved.%%'), version + 1)
+        ORDER BY version DESC LIMIT 1"""
+    return scalar(catalogue.db, query, [document_id]) or UNKNOWN_SOURCE

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from grantha_carnatic.editing import edited
 from grantha_carnatic.records.differences import between, differences
-from grantha_catalogue.queries import canon
+from grantha_catalogue.queries import canon, statements
 from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.deciding import decided
 from grantha_catalogue.queries.rows import counts, select
 from grantha_contracts.composition import Composition, Difference
 from grantha_contracts.events.canon import CanonPublished
@@ -23,7 +24,8 @@ _VOTES = """
     SELECT version, at, body #>> '{proposal,rulesVersion}' AS rules_version, body #> '{proposal,vote}' AS vote
     FROM vote_history WHERE key = %s ORDER BY version DESC"""
 _DECISIONS = """
-    SELECT coalesce(d.body ->> 'action', 'override') AS action, d.body -> 'signature' AS signature,
+    SELECT d.correlation_id, coalesce(d.body ->> 'action', 'override') AS action,
+           d.body -> 'signature' AS signature,
            coalesce(d.body -> 'changes', '[]') AS changes, d.body -> 'sections' AS sections,
            coalesce(r.body -> 'reasons', '[]') AS refused
     FROM decisions AS d LEFT JOIN decisions AS r ON r.key = d.key AND r.cause_id = d.event_id
@@ -43,6 +45,7 @@ class PastVote(Model):
 
 
 class PastDecision(Model):
+    correlation_id: str
     action: str
     signature: Signature
     changes: tuple[Change, ...]
@@ -50,6 +53,7 @@ class PastDecision(Model):
     """The sections that an override sets, or null if it withdraws an override."""
     refused: tuple[str, ...]
     """The reasons, if the decision was refused."""
+    is_undone: bool = False
 
 
 class Revision(Model):
@@ -94,7 +98,13 @@ def votes(catalogue: Catalogue, krithi_id: str) -> list[PastVote]:
 
 
 def decisions(catalogue: Catalogue, krithi_id: str) -> list[PastDecision]:
-    return select(catalogue.db, PastDecision, _DECISIONS, [krithi_id])
+    found = select(catalogue.db, PastDecision, _DECISIONS, [krithi_id])
+    struck = decided.undone_on_krithis(catalogue, krithi_id=krithi_id)
+    restated = statements.struck_out(statements.restatements(catalogue))
+    return [
+        each.but(is_undone=(krithi_id, each.signature.version) in struck or each.correlation_id in restated)
+        for each in found
+    ]
 
 
 def revisions(catalogue: Catalogue, krithi_id: str) -> list[Revision]:

@@ -1,10 +1,14 @@
 """Pages of cards, for the queues and for browsing. A card is the short summary of a krithi in a list."""
 
-from collections.abc import Sequence
-from typing import Generic, Literal, TypeVar
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Generic, Literal, TypeVar, get_args
 
+from grantha_carnatic.names import naming
 from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.facets import facet
 from grantha_catalogue.queries.rows import counts, select
+from grantha_contracts.identity import NameKind
 from grantha_contracts.model import Model
 from grantha_runtime.storage.database import scalar
 
@@ -46,6 +50,15 @@ COLUMNS = ", ".join(Listed.model_fields)
 
 def page_of(items: Sequence[T], offset: int, limit: int) -> Page[T]:
     return Page(items=list(items[offset : offset + limit]), total=len(items), offset=offset, limit=limit)
+
+
+def facets_for(catalogue: Catalogue, filters: Mapping[str, str | None]) -> list[str]:
+    """A raga, tala, composer or deity may be given by id or by name. Blank filters are left out."""
+    chosen = {name: value for name, value in filters.items() if value}
+    for kind in filter(chosen.get, get_args(NameKind)):
+        with suppress(naming.BadName):  # an unresolved name is browsed as it is printed
+            chosen[kind] = naming.known(catalogue.reference(), kind, chosen[kind]).id
+    return [facet(name, value) for name, value in chosen.items()]
 
 
 def listed(

@@ -1,6 +1,7 @@
-"""Curators' decisions, each with the one that it replaced, so that it can be undone."""
+"""Curators' decisions, with all that they replaced, so that any of them can be undone."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import texts
@@ -13,10 +14,10 @@ from grantha_contracts.events.judgements import (
     VoteOverridden,
     WitnessesJudged,
 )
-from grantha_contracts.events.retraction import DocumentRetracted
-from grantha_contracts.events.review import Undoable
+from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
+from grantha_runtime.storage.database import columns_of
 
 STATEMENTS = (
     NameDefined,
@@ -28,53 +29,59 @@ STATEMENTS = (
     FindingDismissed,
     FailureCleared,
     DocumentRetracted,
+    DocumentMoved,
 )
 """Decisions of which only the last on each key counts, such as what a name means."""
-_OF_A_REQUEST = """
-    SELECT type, body::text,
-           (SELECT body::text FROM statements
-            WHERE (key, type) = (own.key, own.type) AND version < own.version
-            ORDER BY version DESC LIMIT 1),
-           NOT EXISTS (SELECT FROM statements
-                       WHERE (key, type) = (own.key, own.type) AND version > own.version)
-    FROM statements AS own WHERE correlation_id = %s ORDER BY key"""
-_DECIDED = """
-    SELECT d.key, s.version, s.correlation_id = d.correlation_id AND s.body -> 'decision' <> 'null'
-    FROM decisions AS d JOIN standings AS s USING (key)
-    WHERE d.correlation_id = %s AND d.type LIKE 'grantha.decision.submitted.%%'
-      AND NOT EXISTS (SELECT FROM refusals WHERE (correlation_id, krithi_id) = (d.correlation_id, d.key))"""
+_HISTORIES = """
+    SELECT key, type, correlation_id, body::text
+    FROM unnest(%s::text[], %s::text[]) AS asked (key, type) JOIN statements USING (key, type)
+    ORDER BY version"""
 
 
-class Statement(NamedTuple):
-    said: Payload
-    before: Payload | None
-    stands: bool
+class PastStatement(NamedTuple):
+    request_id: str
+    said: Any
 
 
-class DecidedKrithi(NamedTuple):
-    id: str
-    version: int
-    stands: bool
+def of_requests(catalogue: Catalogue, correlation_ids: Sequence[str]) -> list[Payload]:
+    """One statement on each subject that they are about."""
+    query = """SELECT DISTINCT ON (key, type) type, body::text FROM statements WHERE correlation_id = ANY(%s)
+               ORDER BY key, type"""
+    rows = catalogue.db.execute(query, [list(correlation_ids)])
+    return [PAYLOADS[kind].model_validate_json(body) for kind, body in rows]
 
 
-def of_request(catalogue: Catalogue, correlation_id: str) -> list[Statement]:
-    return [
-        Statement(
-            PAYLOADS[kind].model_validate_json(said),
-            before and PAYLOADS[kind].model_validate_json(before),
-            stands,
-        )
-        for kind, said, before, stands in catalogue.db.execute(_OF_A_REQUEST, [correlation_id])
-    ]
+def histories(catalogue: Catalogue, statements: Sequence[Payload]) -> list[list[PastStatement]]:
+    """For each statement, all that has been said on its subject, the earliest first."""
+    subjects = [(each.key.replace("\0", "\ufffd"), each.TYPE) for each in statements]
+    found: dict[tuple[str, str], list[PastStatement]] = {each: [] for each in subjects}
+    if found:
+        for key, kind, request_id, body in catalogue.db.execute(_HISTORIES, columns_of(found)):
+            found[key, kind].append(PastStatement(request_id, PAYLOADS[kind].model_validate_json(body)))
+    return [found[each] for each in subjects]
 
 
-def decided_krithis(catalogue: Catalogue, correlation_id: str) -> list[DecidedKrithi]:
-    return [DecidedKrithi(*row) for row in catalogue.db.execute(_DECIDED, [correlation_id])]
+def restatements(catalogue: Catalogue) -> dict[str, tuple[str, ...]]:
+    """The requests that undid others, the latest first, each with the requests that it undid."""
+    query = """SELECT correlation_id, body -> 'requestIds' FROM undoings
+               WHERE body -> 'isRestatement' = 'true' ORDER BY version DESC"""
+    return {key: tuple(undone) for key, undone in catalogue.db.execute(query)}
 
 
-def last_decision(catalogue: Catalogue, krithi_id: str) -> Undoable | None:
-    query = "SELECT body ->> 'decision' FROM standings WHERE key = %s AND body -> 'decision' <> 'null'"
-    return next(map(Undoable.model_validate_json, texts(catalogue.db, query, [krithi_id])), None)
+def with_those_undone(catalogue: Catalogue, correlation_id: str) -> list[str]:
+    """The request and, if it is an undo, what it undid. An undo may have had nothing of its own to state."""
+    undid, requests = restatements(catalogue), [correlation_id]
+    for each in requests:
+        requests.extend(undid.get(each, ()))
+    return requests
+
+
+def struck_out(undid: Mapping[str, Iterable[str]]) -> set[str]:
+    """The requests that are undone, given those that undid them, the latest first. An undo can be undone."""
+    struck: set[str] = set()
+    for request_id, undone in undid.items():
+        struck.update(() if request_id in struck else undone)
+    return struck
 
 
 def defined_names(catalogue: Catalogue) -> list[NameDefined]:

@@ -14,6 +14,7 @@ from grantha_contracts.payload import Payload
 from grantha_contracts.topics import READERS
 from grantha_runtime.delivery import ledger
 from grantha_runtime.delivery.effects import Effects, concerns
+from grantha_runtime.delivery.sequence import as_the_next
 from grantha_runtime.service import AnyEvent, Service
 from grantha_runtime.storage.database import Db, use_schema
 from grantha_runtime.storage.migrate import is_up_to_date
@@ -43,18 +44,22 @@ class _Unsent(Effects):
 
 
 @contextmanager
-def rehearsal(db: Db, services: Sequence[Service], payloads: Sequence[Payload]) -> Iterator[list[AnyEvent]]:
+def rehearsal(
+    db: Db, services: Sequence[Service], payloads: Sequence[Payload], *, amid_work: bool = False
+) -> Iterator[list[AnyEvent]]:
     """Gives the request's events and all that follow. `services` are upstream first.
 
-    Raises if work is under way, if a service gets in its way, or if a handler fails.
+    Raises if a service gets in its way, or if a handler fails. It also raises if work is under way, since
+    the request would then meet other tables, unless `amid_work` says that today's tables will do.
     """
     with db.transaction(force_rollback=True):
         db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         db.execute("SET LOCAL lock_timeout = '500ms'")  # it gives way before PostgreSQL would end a deadlock
-        if ledger.backlog(db) or not all(is_up_to_date(db, each.name, each.package) for each in services):
+        is_current = all(is_up_to_date(db, each.name, each.package) for each in services)
+        if not is_current or (not amid_work and ledger.backlog(db)):
             raise NotRehearsable("the tables are not what the request would meet")
         request = str(uuid4())
-        events = [new_event(each, request) for each in payloads]
+        events = as_the_next(db, [new_event(each, request) for each in payloads])
         for service in services:
             taken = 0
             while taken < len(events):

@@ -28,10 +28,23 @@ def in_sequence(db: Db, log: Log, events: Sequence[AnyEvent]) -> list[AnyEvent]:
     return [_stamped(event, sequence, moment) for event in events]
 
 
+def as_the_next(db: Db, events: Sequence[AnyEvent]) -> list[AnyEvent]:
+    """For a rehearsal: the events as if they entered the log now. No sequence is used up."""
+    sequence = last_sequence(db) + 1
+    return [_stamped(event, sequence, event.time) for event in events]
+
+
 def last_request_time(db: Db) -> datetime:
     """Every later request's events carry a later time."""
     moment: datetime = scalar(db, "SELECT at FROM runtime.last_request")
     return moment
+
+
+def last_sequence(db: Db) -> int:
+    """Every request so far has this sequence or a lower one, and every later request a higher one."""
+    query = """SELECT coalesce((SELECT sequence FROM runtime.last_request),
+                               (extract(epoch FROM clock_timestamp()) * 1e6)::bigint)"""
+    return int(scalar(db, query))
 
 
 def start_sequence(db: Db, log: Log) -> None:

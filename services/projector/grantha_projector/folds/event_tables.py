@@ -20,6 +20,7 @@ from grantha_contracts.events import (
     retraction,
     review,
     sampling,
+    undoing,
     voting,
 )
 from grantha_contracts.payload import Payload
@@ -106,7 +107,7 @@ TABLES = (
         (voting.KrithiEnriched,),
         latest_only=True,
     ),
-    Table("standings", (review.StandingEvent,), latest_only=True),
+    Table("standings", (review.StandingEvent,), latest_only=True, exclude={"entered", "records"}),
     Table(
         "review_history",
         (review.StandingEvent,),
@@ -121,6 +122,7 @@ TABLES = (
     Table("canon_history", (canon.CanonEvent,)),
     Table("decisions", (review.DecisionSubmitted, review.DecisionRefused, judgements.VoteOverridden)),
     Table("statements", STATEMENTS),
+    Table("undoings", (undoing.DecisionUndone,)),
     Table("retractions", (retraction.DocumentRetracted,), latest_only=True),
     Table("sample_history", (sampling.AboutSample,)),
     Table("rulings", (judgements.RulingMade,), latest_only=True),

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from grantha_application.requests.decisions import judgements, unmerging
+from grantha_application.parting import splitting, unmerging
+from grantha_application.requests.decisions import judgements
 from grantha_carnatic.names import naming
 from grantha_catalogue.queries import lineage, listing, names, statements
 from grantha_catalogue.queries.catalogue import Catalogue
@@ -40,7 +41,7 @@ class Judgement(Signed):
 
 class Split(Signed):
     witness_ids: Annotated[list[Id], Field(min_length=1, max_length=1000)]
-    """The witnesses that leave the krithi."""
+    """The witnesses that leave the krithi. The others keep its id, its edits and its approval."""
     seen_version: Number | None = None
 
 
@@ -95,8 +96,7 @@ def split(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: Pa
     leaving = set(body.witness_ids)
     if not leaving < members:
         raise wrong_field("witnessIds", "Choose some of the krithi's witnesses, and leave at least one.")
-    sides = [sorted(leaving), sorted(members - leaving)]
-    return desk.submit(judgements(sides, "different", user.signs(body.reason)))
+    return desk.submit(splitting(leaving, members - leaving, user.signs(body.reason)))
 
 
 @router.post("/krithis/{krithi_id}/unmerge")
@@ -104,7 +104,7 @@ def unmerge(
     user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: PathId, body: Signed
 ) -> Receipt:
     """Undo a merge, given the id that was merged away. Both krithis get back their ids and reviews."""
-    return desk.submit(unmerging(catalogue, krithi_id, user.signs(body.reason)))
+    return desk.submit(unmerging(desk.store, catalogue, krithi_id, user.signs(body.reason)))
 
 
 @router.get("/krithis/{krithi_id}/lineage")

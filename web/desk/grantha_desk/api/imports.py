@@ -14,7 +14,7 @@ from grantha_catalogue.queries.listing import Page, page_of
 from grantha_catalogue.reports.gaps import Gap, gaps
 from grantha_contracts.transcription import Transcription
 from grantha_desk.access import AsCurator
-from grantha_desk.api.reviews import BulkReceipt, put
+from grantha_desk.api.reviews import BulkReceipt
 from grantha_desk.api.routing import admin_router
 from grantha_desk.desk import Desk, Receipt, TheDesk
 from grantha_web.inputs import Body, Limit, Line, Name, Number, Offset, PathId, Signed, Url
@@ -187,7 +187,7 @@ def decide_batch(
     decisions, left = orders.decide_all(
         Batches(catalogue), batch_id, body.action, signature, body.include_low
     )
-    receipt, refusals = put(desk, catalogue, decisions)
+    receipt, refusals = desk.decide(decisions, left)
     refused = {each.krithi_id: each.reasons for each in refusals}
     return BatchReceipt(**dict(receipt), decided=len(decisions) - len(refused), refused=refused, left=left)
 

@@ -1,20 +1,19 @@
 """The queue, and a curator's decisions."""
 
-from collections.abc import Sequence
+from collections import Counter
 from typing import Annotated, Literal
 
 from fastapi import Query
 from pydantic import Field
 
 from grantha_application.requests.decisions import decision_on, in_bulk, overriding
-from grantha_application.reviewing import refusal_of
 from grantha_catalogue.queries import reviews
 from grantha_catalogue.queries.catalogue import Catalogue, Krithi
 from grantha_catalogue.queries.facets import facet
 from grantha_catalogue.queries.history import changed_since
 from grantha_catalogue.queries.listing import Listed, Page, cards, listed
 from grantha_contracts.composition import Difference
-from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
+from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.record import SectionType
 from grantha_desk.access import AsCurator
 from grantha_desk.api.routing import admin_router
@@ -60,6 +59,8 @@ class Decision(Seen):
     """Whether accepting also publishes."""
     seen_enrichment: Number | None = None
     """For a decision on an enrichment: its version. Default: the latest."""
+    undoes: Annotated[int, Field(gt=0, lt=2**63)] | None = None
+    """For `undo`: the `sequence` in the signature of the decision. Default: the latest that is in force."""
 
 
 class Override(Seen):
@@ -116,7 +117,7 @@ def decide_in_bulk(
         for krithi_id, version in seen.items()
     ]
     decisions, left = in_bulk(catalogue, decisions)
-    receipt, refusals = put(desk, catalogue, decisions)
+    receipt, refusals = desk.decide(decisions, Counter(left.values()))
     refused = {each.krithi_id: each.reasons for each in refusals}
     refused |= {krithi_id: (f"{why}, so it is decided on its own",) for krithi_id, why in left.items()}
     return BulkReceipt(**dict(receipt), decided=len(seen) - len(refused), refused=refused)
@@ -130,6 +131,8 @@ def decide(
     decision = decision_on(krithi, body.action, user.signs(body.reason), publish=body.publish)
     if body.seen_enrichment is not None:
         decision = decision.but(seen_enrichment=body.seen_enrichment)
+    if body.undoes and body.action == "undo":
+        decision = decision.but(undoes=body.undoes)
     return put_one(desk, catalogue, decision)
 
 
@@ -153,21 +156,10 @@ def as_seen(catalogue: Catalogue, krithi_id: str, version: int | None) -> Krithi
 
 
 def put_one(desk: Desk, catalogue: Catalogue, decision: DecisionSubmitted) -> Receipt:
-    receipt, refusals = put(desk, catalogue, [decision])
+    receipt, refusals = desk.decide([decision])
     for refusal in refusals:
         if refusal.stale:
             changed = changed_since(catalogue, decision.krithi_id, decision.seen_version)
             raise Problem(409, _STALE, refusal.reasons, changed)
         raise Problem(422, "The decision is refused.", refusal.reasons)
     return receipt
-
-
-def put(
-    desk: Desk, catalogue: Catalogue, decisions: Sequence[DecisionSubmitted]
-) -> tuple[Receipt, list[DecisionRefused]]:
-    """Submits the decisions that the curator service is expected to take, and gives every refusal."""
-    with desk.curator_pool.connection() as db:
-        refusals = [refusal for each in decisions if (refusal := refusal_of(db, each))]
-    refused = {refusal.krithi_id for refusal in refusals}
-    receipt = desk.submit([each for each in decisions if each.krithi_id not in refused])
-    return receipt, refusals + reviews.refusals(catalogue, receipt.correlation_id)

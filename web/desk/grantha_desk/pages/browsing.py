@@ -1,11 +1,13 @@
 """The catalogue: searching, browsing, a krithi and a raga."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Query, Request, Response
 
+from grantha_application.requests.setting import SharedField
 from grantha_catalogue.queries import history, lineage, samples
 from grantha_catalogue.queries.catalogue import Krithi, NotFound
+from grantha_catalogue.reports.decisions import past_requests
 from grantha_contracts.composition import AttestedVariant
 from grantha_contracts.record import Script
 from grantha_desk.api import evidence, krithis
@@ -27,9 +29,13 @@ def search(
         for name, value in asked.model_dump(exclude={"q", "offset", "limit"}).items()
         if value
     }
-    return render(
-        request, "krithis.html", asked=asked, chosen=chosen, page=krithis.list_krithis(catalogue, asked)
-    )
+    page, fields = krithis.list_krithis(catalogue, asked), get_args(SharedField)
+    return render(request, "krithis.html", asked=asked, chosen=chosen, page=page, shared_fields=fields)
+
+
+@router.get("/decisions")
+def decisions(request: Request, catalogue: TheCatalogue, offset: Offset = 0) -> Response:
+    return render(request, "decisions.html", page=past_requests(catalogue, offset, 50))
 
 
 @router.get("/browse/{subject}")

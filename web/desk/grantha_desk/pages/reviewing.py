@@ -8,7 +8,7 @@ from pydantic import Field
 
 from grantha_application.reviewing import obstacles_to_publishing
 from grantha_carnatic.names.keys import name_key
-from grantha_catalogue.queries import lineage, samples, statements
+from grantha_catalogue.queries import lineage, samples
 from grantha_catalogue.queries.catalogue import NotFound
 from grantha_catalogue.queries.listing import cards, following, listed, page_of, tally
 from grantha_catalogue.queries.names import waiting_names
@@ -93,7 +93,7 @@ def review(
         addition=addition_to(krithi) if asked.sample and asked.queue == "review" else None,
         faults=samples.faults_of(catalogue, krithi.id),
         lineage=lineage.links(catalogue, krithi.id),
-        last_decision=statements.last_decision(catalogue, krithi.id),
+        last_decision=krithi.last_decision,
     )
 
 

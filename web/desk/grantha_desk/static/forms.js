@@ -26,12 +26,12 @@ function bodyOf(form, submitter) {
   return body;
 }
 
-async function post(route, body) {
+async function post(route, body, preview) {
   const isUpload = body instanceof FormData;
   try {
     const response = await fetch(route, {
       method: "POST",
-      headers: { "X-CSRF-Token": meta("csrf-token"), "Grantha-Seen": meta("seen"), ...(isUpload ? {} : { "Content-Type": "application/json" }) },
+      headers: { "X-CSRF-Token": meta("csrf-token"), "Grantha-Seen": meta("seen"), ...(preview && { "Grantha-Preview": preview }), ...(isUpload ? {} : { "Content-Type": "application/json" }) },
       body: isUpload ? body : JSON.stringify(body),
     });
     return await response.json();
@@ -40,18 +40,29 @@ async function post(route, body) {
   }
 }
 
-async function send(form, submitter, confirmed = {}) {
+// With a question, or if the effect is a serious one, the person sees the figures before anything is done.
+async function postIfSure(route, body, question) {
+  const answer = await post(route, body, question ? "only" : "serious");
+  const { effect, status, decided } = answer.receipt ?? answer;
+  if (status !== "preview" && !(answer.detail && effect)) return answer;
+  const figures = effect?.isForeseen ? [effect.summary, ...effect.leaving.map(({ title }) => `Withdrawn: ${title}`)] : [answer.detail];
+  const reasons = [decided > 1 && `It would apply to ${decided} krithis.`, ...figures].filter(Boolean);
+  return (await ask({ detail: question ?? "Go ahead with this?", reasons, confirm: true })) === "confirm" ? post(route, body) : null;
+}
+
+async function send(form, submitter, question, confirmed = {}) {
   form.setAttribute("aria-busy", "true");
-  const answer = await post(form.dataset.api, form.enctype === "multipart/form-data" ? new FormData(form) : { ...bodyOf(form, submitter), ...confirmed });
-  if (!answer.detail) {
+  const body = form.enctype === "multipart/form-data" ? new FormData(form) : { ...bodyOf(form, submitter), ...confirmed };
+  const answer = await postIfSure(form.dataset.api, body, question);
+  if (answer && !answer.detail) {
     forget(form);
     const then = submitter?.dataset.then ?? form.dataset.then;
     return done(answer.receipt ?? answer, submitter?.firstChild.textContent.trim() ?? "Sent", then);
   }
   form.removeAttribute("aria-busy");
-  if (showFaults(form, answer)) return;
+  if (!answer || showFaults(form, answer)) return;
   const choice = await ask(answer);
-  if (choice === "confirm") send(form, submitter, { [answer.confirm]: true });
+  if (choice === "confirm") send(form, submitter, question, { ...confirmed, [answer.confirm]: true });
   if (choice === "reload") location.reload();
 }
 
@@ -77,12 +88,8 @@ function done(receipt, what, then) {
 
 function noticeOf(receipt, what) {
   if (receipt.status === "queued") return "Saved. It takes effect when the broker is back.";
-  const refusals = Object.values(receipt.refused ?? {});
-  return [
-    "decided" in receipt ? `${receipt.decided} decided.` : `${what}: recorded.`,
-    refusals.length ? `${refusals.length} refused: ${[...new Set(refusals.flat())].slice(0, 3).join("; ")}.` : "",
-    ...Object.entries(receipt.left ?? {}).map(([why, count]) => `${count} left in review: ${why}.`),
-  ].join(" ");
+  const count = "decided" in receipt ? `${receipt.decided} decided.` : `${what}: ${receipt.status === "done" ? "done" : "under way"}.`;
+  return [count, receipt.effect?.summary].filter(Boolean).join(" ");
 }
 
 function showNotice({ text, undo }) {
@@ -91,7 +98,8 @@ function showNotice({ text, undo }) {
   const [takeBack, close] = [element("button", "Undo"), element("button", "×")];
   takeBack.dataset.key = "u";
   takeBack.onclick = async () => {
-    const answer = await post(`/v1/admin/decisions/${undo.id}/undo`, {});
+    const answer = await postIfSure(`/v1/admin/decisions/${undo.id}/undo`, {});
+    if (!answer) return;
     answer.detail ? ask(answer) : done({ ...answer, canBeUndone: false }, "Undo", undo.back === location.href ? "" : undo.back);
   };
   Object.assign(close, { ariaLabel: "Hide this notice", onclick: () => (notice.hidden = true) });
@@ -105,13 +113,12 @@ function questionOf(form, submitter) {
   return count > 1 ? `${submitter.firstChild.textContent} ${count} krithis?` : (submitter?.dataset.ask ?? form.dataset.ask);
 }
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!form.dataset.api) return;
   event.preventDefault();
   if (form.hasAttribute("aria-busy")) return;
-  const question = questionOf(form, submitter);
-  if (!question || (await ask({ detail: question, confirm: true })) === "confirm") send(form, submitter);
+  send(form, submitter, questionOf(form, submitter));
 });
 
 document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRF-Token"] = meta("csrf-token")));

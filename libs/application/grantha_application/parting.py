@@ -1,0 +1,52 @@
+"""Parting a krithi's witnesses again: by a split, or by undoing a merge."""
+
+from collections.abc import Collection, Sequence
+
+from grantha_application.planning import rehearsed
+from grantha_application.requests.decisions import judgements
+from grantha_application.requests.undoing import undoing
+from grantha_catalogue.queries import lineage, statements, witnesses
+from grantha_catalogue.queries.catalogue import Catalogue, NotFound
+from grantha_contracts.events.judgements import Signature, WitnessesJudged
+from grantha_contracts.events.resolution import KrithiResolved
+from grantha_contracts.payload import Payload
+from grantha_runtime.store.opening import Store
+
+
+def splitting(leaving: Collection[str], staying: Collection[str], signature: Signature) -> list[Payload]:
+    """The witnesses that stay keep the krithi's id, and with it its edits and its approval."""
+    pairs = judgements([sorted(leaving), sorted(staying)], "different", signature)
+    return [each.but(staying_id=each.witness_ids[1]) for each in pairs]
+
+
+def unmerging(store: Store, catalogue: Catalogue, merged_id: str, signature: Signature) -> Sequence[Payload]:
+    """A curator's merge is struck out, so that the two are as they were, perhaps possible duplicates.
+
+    If their lyrics hold them together, they are judged different. A newer witness joins the side it matches.
+    """
+    merge = lineage.merge_of(catalogue, merged_id)
+    members = {each.witness_id for each in witnesses.evidence(catalogue, merge.into_id)}
+    leaving = members.intersection(merge.witness_ids or ())
+    staying = (members - leaving).intersection(merge.target_had) or members - leaving
+    if not (leaving and staying):
+        raise NotFound(f"No witness is left of one side of the merge of {merged_id}, so it can't be undone.")
+    across = judgements([sorted(leaving), sorted(members - leaving)], "unsure", signature)
+    if taken_back := _without_judgements(catalogue, across, signature):
+        events = rehearsed(store, catalogue, taken_back)
+        if events is None or any(isinstance(it, KrithiResolved) and it.key == merged_id for it in events):
+            return taken_back
+    return judgements([sorted(leaving), sorted(staying)], "different", signature)
+
+
+def _without_judgements(
+    catalogue: Catalogue, across: Sequence[WitnessesJudged], signature: Signature
+) -> Sequence[Payload]:
+    """Takes back whatever judges these pairs the same: a whole request, if it did nothing else."""
+    last = (history[-1] for history in statements.histories(catalogue, across) if history)
+    joins = {each.said.key: each.request_id for each in last if each.said.judgement == "same"}
+    if len(requests := set(joins.values())) == 1:
+        (request_id,) = requests
+        is_restated = request_id in statements.restatements(catalogue)
+        if not is_restated and all(it.key in joins for it in statements.of_requests(catalogue, [request_id])):
+            return undoing(catalogue, request_id, signature)
+    return [each for each in across if each.key in joins]
