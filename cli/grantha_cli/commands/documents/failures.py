@@ -8,7 +8,7 @@ from grantha_application.deployment import deployment, sign
 from grantha_application.requests.failures import clearing
 from grantha_carnatic.documents.sources import site_name
 from grantha_catalogue.reports.dashboard import failed_documents
-from grantha_cli.deciding import Author, Reason, exit_on_dead_letters
+from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.inputs import document_names, shown
 from grantha_cli.terminal import complain, counted, say, table
 
@@ -35,6 +35,7 @@ def list_failures(
 
 
 @failures.command()
+@deciding
 def clear(
     documents: Annotated[list[str] | None, typer.Argument(help="URLs, paths or ids.")] = None,
     source: _Source = "",
@@ -49,5 +50,5 @@ def clear(
     with deployment() as deployed, deployed.catalogue() as catalogue:
         names = document_names(documents)
         said = clearing(catalogue, sign(author, reason), names, site_name(source), withdraw=undo)
-        exit_on_dead_letters(deployed, deployed.carry_out(said))
+        decide(deployed, said)
     complain(f"{counted(len(said), 'failed document')} {'put back' if undo else 'cleared'}.")
