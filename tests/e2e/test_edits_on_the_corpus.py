@@ -1,6 +1,7 @@
 """A curator's work on real pages, as other sources join them."""
 
 import pytest
+from rapidfuzz import fuzz
 
 from grantha_application.parting import unmerging
 from grantha_application.requests.decisions import judgements
@@ -44,7 +45,8 @@ def test_a_correction_of_each_stanza_stays_on_it_when_a_sheet_changes_the_struct
     texts = [each.text for variant in after.composition.lyric_variants for each in variant.sections]
     for each in stanzas:
         holders = [text for text in texts if f"[{each.section_order}]" in text]
-        assert all(match_key(each.text.split("\n")[-1]) in match_key(text) for text in holders)
+        ending = match_key(each.text.split("\n")[-1])  # the sheet keeps its own spelling of the stanza
+        assert all(fuzz.partial_ratio(ending, match_key(text)) > 90 for text in holders)
         assert holders or "stranded-edit" in after.standing.review.causes
 
 

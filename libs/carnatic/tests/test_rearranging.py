@@ -254,3 +254,11 @@ def test_an_unplaced_passage_is_placed_in_every_script_or_dropped():
 def test_a_change_that_is_impossible_or_comes_to_nothing_is_refused(changes, why):
     with pytest.raises(EditError, match=why):
         made(record([A, B], [C]), *changes)
+
+
+def test_a_split_cuts_a_text_that_goes_on_in_other_words_and_leaves_one_that_stops_short_unfit():
+    others = variant([f"{A}\nnagumōmu ganalēni"], "w2", primary=False), variant([A], "w3", primary=False)
+    basis = record([A, B], more=others)
+    after = edited(basis, made(basis, change("splitSection", 1, line=2)))
+    assert lines_of(after, 1) == [[A], ["nagumōmu ganalēni"]]
+    assert [each.fits for each in after.lyric_variants] == [True, True, False]

@@ -72,6 +72,10 @@ def patched_words(text: str, before: str, value: str, *, or_respelt: bool) -> st
     for kind, start, end, its_start, its_end in reversed(_opcodes(old, new)):
         if kind == "equal":
             continue
+        if start == end and start:  # added words are found by the one before them
+            start, its_start = start - 1, its_start - 1
+        elif start == end:
+            end, its_end = end + 1, its_end + 1
         if start not in now_at or end not in now_at:
             return None
         stands, wanted = now[now_at[start] : now_at[end]], new[its_start:its_end]

@@ -73,6 +73,8 @@ def gap_in(text: str | None, landmark: Landmark) -> int:
         return 0
     if start < count and (rest := span_in(text, landmark.but(words=(start, count)))):
         return rest[0]
+    if start < count and (head := span_in(text, landmark.but(words=(0, start)))):
+        return head[1]  # this text goes on in other words
     return len(text.split())
 
 
