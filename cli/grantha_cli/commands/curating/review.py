@@ -105,7 +105,7 @@ def override(
     reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
     author: Author = None,
 ) -> None:
-    """Set a krithi's structure, whatever the vote says."""
+    """Choose which source's structure wins, whatever the vote says. To change it, see `review edit`."""
     types: Any = tuple(section.upper().replace("-", "_") for section in sections or ())
     if bool(types) == withdraw:
         raise typer.BadParameter("give the sections or --withdraw, but not both")
