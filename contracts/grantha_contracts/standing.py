@@ -179,7 +179,7 @@ class EnrichmentReview(Model):
 
 
 class Footing(Model):
-    """A saved copy of a krithi's review status, to restore if a merge or a retraction is undone."""
+    """A copy of a review status that releases before 0.3.0 saved, to undo a merge or a retraction."""
 
     state: State
     approval: Approval | None = None
@@ -215,12 +215,6 @@ class Standing(Model):
     merged_into: str | None = None
     enrichment: EnrichmentReview | None = None
     before_merge: Footing | None = None
-    """If this krithi is merged into another, its review status before that merge."""
+    """Only in events without a journal, as are the next two. The first entries of the journal replace them."""
     before_retraction: Footing | None = None
-    """What a person had accepted before a document was retracted. It is restored if that is undone."""
     absorptions: tuple[Absorption, ...] = ()
-    """The krithis that are merged into this one, the earliest first."""
-
-    @property
-    def footing(self) -> Footing:
-        return Footing(**{name: getattr(self, name) for name in Footing.model_fields})

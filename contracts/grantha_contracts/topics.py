@@ -100,9 +100,13 @@ TOPICS = (
     Topic("enrichments", "krithi", "enricher", {voting.KrithiEnriched: "curator"}),
     Topic(
         "decisions",
-        "krithi",
+        "krithi, or the sequence of what is undone",
         "people",
-        {review.DecisionSubmitted: "curator", judgements.VoteOverridden: "voter"},
+        {
+            review.DecisionSubmitted: "curator",
+            judgements.VoteOverridden: "voter",
+            undoing.DecisionUndone: "curator",
+        },
     ),
     Topic(
         "samples",
@@ -115,7 +119,6 @@ TOPICS = (
             sampling.LotUndone: "curator",
         },
     ),
-    Topic("undoings", "sequence", "people", {undoing.DecisionUndone: "curator"}),
     Topic("judgings", "request", "curator", {deferrals.JudgingDeferred: "curator"}),
     Topic(
         "reviews",
