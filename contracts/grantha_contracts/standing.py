@@ -215,6 +215,6 @@ class Standing(Model):
     merged_into: str | None = None
     enrichment: EnrichmentReview | None = None
     before_merge: Footing | None = None
-    """Only in events without a journal, as are the next two. The first entries of the journal replace them."""
+    """This and the next two are only in events that were stored without a journal."""
     before_retraction: Footing | None = None
     absorptions: tuple[Absorption, ...] = ()

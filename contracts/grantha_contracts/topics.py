@@ -144,7 +144,7 @@ TOPICS = (
         "people",
         {
             judgements.NameDefined: "resolver",
-            facts.FactStated: "voter enricher",
+            facts.FactStated: "voter enricher curator",
             judgements.WitnessesJudged: "resolver",
             judgements.TempleDefined: "enricher",
             judgements.RulingMade: "voter",

@@ -65,9 +65,11 @@ class History:
                 asked = DecisionSubmitted(
                     krithi_id=krithi_id, action="undo", seen_version=0, undoes=1, signature=signature()
                 )
-                with patch("grantha_curator.reviews.entry_for", lambda _, now, it=entry: self._made(it, now)):
-                    with patch("grantha_curator.reviews.Reviews._refuse_if_unpublishable"):
-                        twin.send([asked])
+                with (
+                    patch("grantha_curator.reviews.entry_for", lambda _, now, it=entry: self._made(it, now)),
+                    patch("grantha_curator.reviews.Reviews._refuse_if_unpublishable"),
+                ):
+                    twin.send([asked])
                 twin.send([ReplayRequested(service="curator", signature=signature())] * bool(entry.record_id))
         Reader.is_faulty = is_faulty
 

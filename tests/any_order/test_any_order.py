@@ -105,7 +105,6 @@ class Curating(Doing):
         got = {key: without_times(line) for key, line in self.world.export().items()}
         CHECKED["undos"] += 1
         if got != wanted:
-            since = self.history.steps[self.history.steps.index(step) + 1 : -1]
             for key in got.keys() | wanted.keys():
                 a, b = got.get(key), wanted.get(key)
                 if a != b:
@@ -187,7 +186,8 @@ class Curating(Doing):
 
     @invariant()
     def an_edit_is_on_its_text_or_waits(self):
-        query = "SELECT (body #> '{standing,edits}')::text FROM standings WHERE state <> 'published' OR review_kind NOTNULL"
+        query = """SELECT (body #> '{standing,edits}')::text FROM standings
+                   WHERE state <> 'published' OR review_kind NOTNULL"""
         waiting = "".join(text for (text,) in self.world.catalogue.db.execute(query))
         variants = [
             it for each in self.world.krithis() if each.composition for it in each.composition.lyric_variants

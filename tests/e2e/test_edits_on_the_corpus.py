@@ -69,8 +69,8 @@ def test_a_wrong_merge_of_two_edited_krithis_is_undone(store, corpus):
     pipeline.deployed.carry_out(undoing)
     for was, now in zip(before, map(pipeline.krithi, ids), strict=True):
         assert (now.id, now.state, now.composition) == (was.id, "published", was.composition)
-        assert (now.standing.approval, now.standing.review, now.revision > 1) == (
-            was.standing.approval,
+        assert (now.standing.approval.assurance, now.standing.review, now.revision > 1) == (
+            was.standing.approval.assurance,
             None,
             True,
         )

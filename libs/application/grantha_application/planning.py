@@ -1,6 +1,5 @@
 """What a decision would do, worked out before it is sent. The command and the desk share this."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ from grantha_application.services import offline, service_class
 from grantha_catalogue.queries import statements
 from grantha_catalogue.queries.catalogue import Catalogue, NoEffect
 from grantha_catalogue.queries.statements import STATEMENTS
-from grantha_catalogue.reports.effect import Effect, effect_foreseen, effect_of, reasons_of
+from grantha_catalogue.reports.effect import Effect, effect_foreseen, effect_of
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.undoing import DecisionUndone
@@ -41,7 +40,7 @@ class Plan:
 
     def effect(self, catalogue: Catalogue, correlation_id: str) -> Effect:
         """What it has done, once it is sent and the services are done with it."""
-        return effect_of(catalogue, correlation_id, Counter(self.left) + reasons_of(self.refusals))
+        return effect_of(catalogue, correlation_id, self.left, self.refusals)
 
 
 def is_decision(payloads: Sequence[Payload]) -> bool:

@@ -57,7 +57,8 @@ def coverage(proposal: Proposal) -> Covered:
         *((to_snake(name).replace("_", " "), whole.provenance[name]) for name in blank),
     ]
     left_out = (f"the {what} of {weaker[by.witness_id or '']}" for what, by in parts if is_weak(by))
-    return Covered(covered, tuple(dict.fromkeys(left_out)), tuple(n for n in unvouched if n not in blank))
+    lacks = [name for name in unvouched if name not in blank] + ["lyric"] * bool(doubtful and not sound)
+    return Covered(covered, tuple(dict.fromkeys(left_out)), tuple(lacks))
 
 
 def without_witnesses(record: Composition, witness_ids: Collection[str]) -> Composition | None:

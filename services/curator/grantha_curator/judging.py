@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from grantha_carnatic.editing import edited, stranded
+from grantha_carnatic.names.facts import as_stated
 from grantha_carnatic.records.checks import described, flaws_of
 from grantha_carnatic.records.differences import differences
 from grantha_contracts.composition import Composition
@@ -110,6 +111,7 @@ class Judging:
         proposed, doubts = proposal.composition, list[Doubt]()
         if not self._is_dismissed and not (self.decided.is_accepted and proposed == record):
             covered, left_out, _ = coverage(proposal)
+            covered = record if as_stated(covered) == as_stated(record) else covered
             if not self.decided.is_accepted:
                 doubts = self._doubts(proposal)
             if covered != record and self.decided.is_accepted:

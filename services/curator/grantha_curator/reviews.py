@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grantha_carnatic.editing import as_accepted
+from grantha_carnatic.names.facts import PACKAGED, KnownFacts, with_facts_of_edited_ragas
 from grantha_carnatic.records.gate import Rights
 from grantha_carnatic.text.generating import fingerprint, regenerated
 from grantha_contracts.events.canon import CanonEvent
@@ -52,6 +53,7 @@ class Reviews:
     retracted: Mapping[str, DocumentRetracted]
     homes: Mapping[str, str]
     """For each witness that an approved record has lost, the krithi that it attested last."""
+    facts: KnownFacts = PACKAGED
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """Judges a krithi again, together with every krithi that it is merged with."""
@@ -146,7 +148,7 @@ class Reviews:
         for krithi_id, journal in family.journals.items():
             last = self.standings.get(krithi_id)
             judging = judged.get(krithi_id) or family.judging(krithi_id)
-            standing = _shown(judging, last.standing if last else None)
+            standing = _shown(judging, last.standing if last else None, self.facts)
             if not last or journal.sent < len(journal.entries) or _differs(standing, last.standing):
                 entered, records = journal.send(standing.accepted)
                 kinds = (_EVENT_OF.get(each.kind) for each in entered if each.request_id == self.request.id)
@@ -173,7 +175,7 @@ class Reviews:
         return Rights(self.rules, {each.document_id: each.source_name for each in witnesses})
 
 
-def _shown(judging: Judging, last: Standing | None) -> Standing:
+def _shown(judging: Judging, last: Standing | None, facts: KnownFacts) -> Standing:
     """Fills in `edited`: the record with its edits and enrichments. A waiting merge keeps the last."""
     standing = judging.standing
     basis = standing.accepted or judging.latest.composition
@@ -184,7 +186,7 @@ def _shown(judging: Judging, last: Standing | None) -> Standing:
         is_known = earlier and earlier.made_from == made_from
         scripts = earlier.lyric_variants if earlier and is_known else regenerated(judging.edited(basis))
         standing = standing.but(enrichment=enrichment.but(lyric_variants=scripts, made_from=made_from))
-    return standing.but(edited=as_accepted(basis, standing))
+    return standing.but(edited=with_facts_of_edited_ragas(as_accepted(basis, standing), facts))
 
 
 def _differs(standing: Standing, last: Standing) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from grantha_contracts.events.deferrals import JudgingDeferred
+from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import DecisionSubmitted
@@ -74,6 +75,8 @@ def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
     match fact:
         case StructureVoted() | ProposalWithdrawn():
             return [fact.krithi_id]
+        case FactStated(kind="raga"):
+            return tables.with_an_edit_of(db, fact.entity_id)
         case DecisionUndone():
             return tables.with_findings_of(db, fact.request_ids)
         case RulesChanged() | ReplayRequested(document_ids=None):

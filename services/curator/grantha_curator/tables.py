@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.names.facts import has_edited_ragas
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.events.review import StandingEvent
@@ -19,6 +20,7 @@ from grantha_curator.opening import opened
 from grantha_curator.proposals import LatestProposal
 from grantha_curator.reviews import Reviews
 from grantha_pipeline.acceptances import in_bulk, record_acceptances
+from grantha_pipeline.facts import current_facts, record_facts
 from grantha_pipeline.retractions import record_retractions, retracted_among
 from grantha_pipeline.rules import current_rules, record_rules
 from grantha_runtime.delivery.latest import Latest
@@ -43,6 +45,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in canon])
     UNDOINGS.put(db, [(e.correlationid, 1, e.data) for e in events if isinstance(e.data, DecisionUndone)])
     record_rules(db, events)
+    record_facts(db, events)
     record_acceptances(db, events)
     record_retractions(db, events)
 
@@ -50,6 +53,15 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
 def with_findings_of(db: Db, request_ids: Collection[str]) -> list[str]:
     query = "SELECT DISTINCT krithi_id FROM findings WHERE request_id = ANY(%s) ORDER BY 1"
     return [krithi_id for (krithi_id,) in db.execute(query, [list(request_ids)])]
+
+
+def with_an_edit_of(db: Db, entity_id: str) -> list[str]:
+    """The krithis that have an edit which names this raga."""
+    return [
+        key
+        for key, last in _STANDINGS.mentioning(db, [entity_id])
+        if last.standing.edited and has_edited_ragas(last.standing.edited)
+    ]
 
 
 def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisions: bool = False) -> Reviews:
@@ -80,6 +92,7 @@ def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisio
         enrichments=_ENRICHMENTS.get(db, krithi_ids) if is_for_decisions else {},
         retracted=retracted_among(db, {each.document_id for each in cited}),
         homes=_homes_of(db, lost),
+        facts=current_facts(db),
     )
 
 

@@ -170,7 +170,7 @@ def has_edited_ragas(record: Composition) -> bool:
 
 
 def with_facts_of_edited_ragas(record: Composition, known: KnownFacts) -> Composition:
-    """The voter never sees a raga that a curator's edit names, so its facts are added when it is shown."""
+    """The voter never sees a raga that a curator's edit names, so the curator service adds its facts."""
 
     def looked_up(raga: NamedRaga) -> NamedRaga:
         if not (raga.id and known.has_statements("raga", raga.id)):

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from grantha_carnatic.documents.sources import packaged_rules, with_site_names
 from grantha_carnatic.editing import with_suggestions
-from grantha_carnatic.names.facts import KnownFacts, StatedFact, has_edited_ragas, with_facts_of_edited_ragas
+from grantha_carnatic.names.facts import KnownFacts, StatedFact
 from grantha_carnatic.names.reference import Reference, reference_of
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.names.temples import temples_with
@@ -190,8 +190,6 @@ class Catalogue:
 
     def _krithi_in(self, body: str) -> Krithi:
         krithi = Krithi.model_validate_json(body)
-        if krithi.composition and has_edited_ragas(krithi.composition):
-            krithi = krithi.but(composition=with_facts_of_edited_ragas(krithi.composition, self.facts()))
         standing = krithi.standing
         if standing and (corrected := in_bulk(self.db, {krithi.id: (krithi.id, standing.approval)})):
             return krithi.but(standing=standing.but(approval=corrected[krithi.id]))

@@ -1,7 +1,7 @@
 """What a decision does to the canon, from the events that follow it or that are foreseen to."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pydantic import Field, computed_field
@@ -64,11 +64,18 @@ class Effect(Model):
         return bool(self.withdrawn) or self.published + self.changed > 1
 
 
-def effect_of(catalogue: Catalogue, correlation_id: str, left: Mapping[str, int] = {}) -> Effect:
-    """What a request has done. `left` counts the krithis that were left out before it was sent."""
+def effect_of(
+    catalogue: Catalogue,
+    correlation_id: str,
+    left: Mapping[str, int] = {},
+    refused: Sequence[DecisionRefused] = (),
+) -> Effect:
+    """What a request has done. `left` and `refused` are what was left out before it was sent."""
     revisions = consequences.revisions(catalogue, correlation_id)
     statuses = consequences.statuses(catalogue, correlation_id)
-    return _effect(catalogue, revisions, statuses, reviews.refusals(catalogue, correlation_id), left)
+    return _effect(
+        catalogue, revisions, statuses, [*refused, *reviews.refusals(catalogue, correlation_id)], left
+    )
 
 
 def effect_foreseen(catalogue: Catalogue, events: Sequence[Payload], left: Mapping[str, int] = {}) -> Effect:
@@ -86,10 +93,6 @@ def effect_foreseen(catalogue: Catalogue, events: Sequence[Payload], left: Mappi
     return _effect(catalogue, revisions, statuses, refusals, left).but(is_foreseen=True)
 
 
-def reasons_of(refusals: Iterable[DecisionRefused]) -> Counter[str]:
-    return Counter(each.reasons[0] for each in refusals)
-
-
 def _effect(
     catalogue: Catalogue,
     revisions: Sequence[NewRevision],
@@ -101,7 +104,11 @@ def _effect(
     last = {each.id: each for each in sorted(statuses) if each.id not in changes}
     for refusal in refusals:
         last.pop(refusal.krithi_id, None)
-    left = Counter(left_out) + reasons_of(refusals) + Counter(map(_why_left, last.values()))
+    left = (
+        Counter(left_out)
+        + Counter(each.reasons[0] for each in refusals)
+        + Counter(map(_why_left, last.values()))
+    )
     gone = [key for key, change in changes.items() if change == "withdrawn"][:_NAMED]
     leaving = [Leaving(id=key, title=it) for key, it in consequences.public_titles(catalogue, gone).items()]
     counts = Counter(changes.values())

@@ -13,3 +13,5 @@ CREATE TABLE records (LIKE proposals INCLUDING ALL);
 CREATE TABLE undoings (LIKE proposals INCLUDING ALL);
 -- Of a krithi that has no journal yet, its last review status before a person signed its approval.
 CREATE TABLE unsigned (LIKE proposals INCLUDING ALL);
+
+CREATE TABLE facts (LIKE proposals INCLUDING ALL);

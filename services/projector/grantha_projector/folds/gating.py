@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from grantha_carnatic.documents.versions import covers
 from grantha_carnatic.editing.borrowing import traced
-from grantha_carnatic.names.facts import PACKAGED, has_edited_ragas, with_facts_of_edited_ragas
 from grantha_carnatic.records.gate import Rights, credits_of, in_public
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.catalogue import Catalogue
@@ -14,7 +13,6 @@ from grantha_catalogue.queries.rows import texts
 from grantha_contracts.composition import Composition, WitnessRef
 from grantha_contracts.events.canon import CanonEvent, CanonPublished
 from grantha_contracts.events.extraction import ExtractionCompleted
-from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_pipeline.acceptances import in_bulk, reinterpreted
@@ -37,11 +35,6 @@ _STANDING = """
 _PROPOSED_BEFORE = """
     SELECT p.body #>> '{proposal,composition}' FROM canon_history AS c JOIN proposal_history AS p USING (key)
     WHERE (key, c.version) = (%s, %s) AND p.at <= c.at ORDER BY p.version DESC"""
-_WITH_AN_EDITED_RAGA = """
-    SELECT DISTINCT key FROM canon_history
-    WHERE body #>> '{composition,provenance,ragas,curator}' NOTNULL AND EXISTS (
-        SELECT FROM jsonb_array_elements(body #> '{composition,ragas}') AS raga
-        WHERE raga ->> 'id' = ANY(%s))"""
 _PUT = """
     INSERT INTO gated AS kept
     SELECT key, version, ARRAY(SELECT jsonb_array_elements_text(documents::jsonb)),
@@ -78,16 +71,14 @@ def follow(db: Db, events: Sequence[AnyEvent]) -> None:
     reread = [each.document_id for each in payloads(events, ExtractionCompleted) if each.version > 1]
     reread += [each.document_id for each in payloads(events, DocumentRetracted)]
     has_rules = bool(payloads(events, RulesChanged))
-    ragas = [each.entity_id for each in payloads(events, FactStated) if each.kind == "raga"]
-    if not (new or bulk or reread or has_rules or ragas):
+    if not (new or bulk or reread or has_rules):
         return None
     lock(db, "projector/gate")
     if has_rules:
         return gate_everything(db)
     _gate(db, new)
     citing = texts(db, "SELECT key FROM gated WHERE documents && %s::text[]", [reread]) if reread else []
-    edited = texts(db, _WITH_AN_EDITED_RAGA, [ragas]) if ragas else []
-    return _gate_again(db, bulk.union(citing, edited))
+    return _gate_again(db, bulk.union(citing))
 
 
 def gate_everything(db: Db) -> None:
@@ -108,13 +99,9 @@ def _gate(db: Db, events: Iterable[CanonEvent]) -> None:
     rights = _rights(db, {witness for each in published.values() for witness in each.composition.witnesses})
     corrected = in_bulk(db, {key: (each.krithi_id, each.approval) for key, each in published.items()})
     rows = {key: _Row(*key, "[]", "{}", None) for key in sent}
-    is_edited = any(has_edited_ragas(each.composition) for each in published.values())
-    facts = Catalogue(db).facts() if is_edited else PACKAGED
     public = {}
     for key, event in published.items():
         shown = in_public(_with_meanings_traced(db, event), rights)
-        if has_edited_ragas(shown.composition):
-            shown = shown.but(composition=with_facts_of_edited_ragas(shown.composition, facts))
         if key in corrected:
             shown = shown.but(approval=shown.approval.but(is_bulk=True), assurance="bulk")
         public[key] = shown
