@@ -9,6 +9,7 @@ from tests.support.curating import (
     EDITION,
     SONGS,
     bring,
+    bring_with_a_line_moved,
     counts,
     decide,
     public,
@@ -98,10 +99,7 @@ def test_a_decision_that_can_have_no_effect_is_refused_with_the_reason(desk):
 
 def test_an_unrelated_edit_leaves_the_reason_why_a_krithi_waits(desk):
     bring(desk, EDITION, FIRST)
-    lines = text_of(FIRST).split("\n")
-    for source, spelling in (("karnatik.com", ("A", "aa")), (BLOG, ("I", "ee"))):
-        moved = [*lines[:10], lines[11], lines[10], *lines[12:]]
-        desk.upload(source, moved_txt="\n".join(moved).replace(*spelling))
+    bring_with_a_line_moved(desk, FIRST)
     before = desk.krithi(FIRST.title)["standing"]["review"]
     decide(desk, desk.krithi(FIRST.title)["id"], "edits", field="temple", value="Tiruvarur")
     after = desk.krithi(FIRST.title)["standing"]["review"]

@@ -10,6 +10,7 @@ from tests.support.curating import (
     EDITION,
     SONGS,
     bring,
+    bring_with_a_line_moved,
     counts,
     decide,
     public,
@@ -163,3 +164,11 @@ def test_the_command_lists_decisions_and_undoes_any_of_them_after_a_rebuild(sett
         ("in_review", "Tiruvarur")
     ]
     assert "undone already" in grantha("undo", accept[:8], code=2).stderr
+
+
+def test_undoing_a_tier_change_keeps_what_a_rule_approved_meanwhile_without_that_source(desk):
+    raised = set_source(desk, BLOG, tier=4)
+    bring(desk, EDITION, FIRST)
+    bring_with_a_line_moved(desk, FIRST)
+    before = public(desk)
+    assert (counts(undo(desk, raised)), public(desk)) == ((0, 0, 0), before) and before

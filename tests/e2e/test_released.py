@@ -164,3 +164,37 @@ def test_a_released_stores_edits_open_on_the_same_words_and_only_a_replay_publis
     assert revisions() == before | {each["id"]: each["revision"] for each in predicted["canon"]}
     assert predicted["canon"]
     assert corrections() == corrected != []
+
+
+@each("*.sql.gz")
+def test_released_decisions_give_the_same_canon_when_they_are_judged_again(kept, settings):
+    def canon():
+        """What a rule alone approved is judged by today's rule, which covers less than the first did."""
+        return {
+            it["id"]: it | dict.fromkeys(("revision", "publishedAt", "approval"))
+            if it["approval"]["signature"]
+            else None
+            for it in grantha.export()
+        }
+
+    grantha = opened_in_place(kept.name.partition(".")[0], settings)
+    before = canon()
+    grantha("replay", "curator")
+    assert canon() == before and any(before.values())
+    assert json.loads(grantha("replay", "curator", "--json").stdout)["canon"] == []
+
+
+@pytest.mark.parametrize(
+    ("decision", "effect"),
+    [
+        ("accept the lot", "0 published, 0 changed, 2 withdrawn"),
+        ("accept 3 krithis", "0 published, 0 changed, 2 withdrawn"),
+        ("edit the tala", "0 published, 1 changed, 0 withdrawn"),
+        ("retract a document", "1 published, 0 changed, 0 withdrawn"),
+    ],
+)
+def test_a_decision_that_a_release_stored_can_be_undone(decision, effect, settings):
+    grantha = opened_in_place("2-curated", settings)
+    grantha("replay", "curator")
+    (line,) = (each for each in grantha("decisions").stdout.splitlines() if decision in each)
+    assert f"In the canon: {effect}" in grantha("undo", line[:8]).stderr

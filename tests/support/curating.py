@@ -18,6 +18,14 @@ def bring(desk, source, *songs, **how):
     return desk.upload(source, **{f"song{SONGS.index(each)}_txt": text_of(each, **how) for each in songs})
 
 
+def bring_with_a_line_moved(desk, song):
+    """From two independent sources, which agree that the anupallavi's last line opens the charanam."""
+    lines = text_of(song).split("\n")
+    moved = "\n".join([*lines[:10], lines[11], lines[10], *lines[12:]])
+    for source, spelling in (("karnatik.com", ("A", "aa")), (BLOG, ("I", "ee"))):
+        desk.upload(source, moved_txt=moved.replace(*spelling))
+
+
 def public(desk):
     """The published records, by id."""
     answer = desk.get(f"{desk.url}/v1/krithis", params={"limit": 200}).json()

@@ -147,7 +147,9 @@ def _undo(decision: DecisionSubmitted, now: Situation) -> NewEntry:
     entries = [each for each in now.journal.in_force if each.signature and each.signature.version == version]
     if not entries:
         raise CannotDecide(
-            "that decision is not in force" if decision.undoes else "it has no decision to undo"
+            "that decision is undone already, or is too old to be undone"
+            if decision.undoes
+            else "it has no decision to undo"
         )
     return NewEntry(striking(entries))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grantha_contracts.composition import Composition
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.journal import Entry
 from grantha_contracts.rules import Rules
@@ -35,8 +36,9 @@ def of_the_proposal(
 ) -> Iterator[NewEntry]:
     """The rules' verdict, if it is new. `is_reached` says that an undoing has changed this krithi.
 
-    The verdicts that were given while an undone decision stood may have rested on it, so they are struck
-    out. Today's takes the place of the last of them, and so comes before the decisions made since.
+    The last verdict that was given while an undone decision stood is given again, in its place, so that it
+    comes before the decisions made since. An earlier one can't be, since its proposal is gone. That one is
+    struck out if it may have rested on the undone decision.
     """
     if latest.merged_into:
         return
@@ -49,7 +51,8 @@ def of_the_proposal(
     )
     suspect = [each for each in verdicts if undone and each.after >= undone.since]
     if suspect and (is_new or is_reached or any(_has_lost_its_rule(each, rules) for each in suspect)):
-        yield NewEntry(striking(suspect))
+        earlier = (it for it in suspect[:-1] if not _still_holds(it, journal.record_of(it), latest, rules))
+        yield NewEntry(striking([*earlier, suspect[-1]]))
         yield NewEntry(entry.but(number=suspect[-1].number), record)
     elif is_new:
         yield NewEntry(entry, record)
@@ -77,3 +80,21 @@ def _is_as_before(verdict: Entry, last: Entry) -> bool:
 
 def _has_lost_its_rule(verdict: Entry, rules: Rules) -> bool:
     return bool(verdict.approval and verdict.approval.rule not in [*map(name_of, rules.auto_approval)])
+
+
+def _still_holds(verdict: Entry, record: Composition | None, latest: LatestProposal, rules: Rules) -> bool:
+    """Whether the approved record has the tiers, names and structure that the evidence has now."""
+    if not (record and latest.proposal) or latest.proposal.possible_duplicates:
+        return False
+    proposed = latest.proposal.composition
+    tiers = {(each.id, each.source_name, each.source_tier) for each in proposed.witnesses}
+    return (
+        all((each.id, each.source_name, each.source_tier) in tiers for each in record.witnesses)
+        and _open_to_decisions(record) == _open_to_decisions(proposed)
+        and not _has_lost_its_rule(verdict, rules)
+    )
+
+
+def _open_to_decisions(record: Composition) -> tuple[object, ...]:
+    ragas, sections = [each.id for each in record.ragas], [each.type for each in record.sections]
+    return record.composer_id, record.tala_id, ragas, sections

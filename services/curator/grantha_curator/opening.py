@@ -4,7 +4,7 @@ They give that same status. Beneath it they put the earlier approvals that the s
 undoing its last decision, its lot, its merge or a retraction gives what was there before.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grantha_carnatic.editing import with_sources
 from grantha_carnatic.records.enrichment_parts import without_part
@@ -12,15 +12,20 @@ from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.journal import Entry
-from grantha_contracts.standing import Edit, EnrichmentReview, Footing, Standing
+from grantha_contracts.standing import Approval, Edit, EnrichmentReview, Footing, Standing
 from grantha_curator.decisions import edit_between
 from grantha_curator.journal import Journal
 from grantha_curator.judging import KEPT_OUT
 
 
-def opened(last: StandingEvent, unsigned: Standing | None, proposed: Composition | None) -> Journal:
-    """`unsigned` is the krithi's last status before a person signed its approval."""
-    now, opening = last.standing, _Opening(Journal(last.krithi_id), proposed)
+def opened(
+    last: StandingEvent, unsigned: Standing | None, proposed: Composition | None, accepted_in: Collection[int]
+) -> Journal:
+    """`unsigned` is the krithi's last status before a person signed its approval.
+
+    `accepted_in` has the version of each decision that accepted it.
+    """
+    now, opening = last.standing, _Opening(Journal(last.krithi_id), proposed, accepted_in)
     for earlier in _beneath(now, unsigned):
         opening.reach(Footing(state=earlier.state, approval=earlier.approval, accepted=earlier.accepted))
     final = now.before_merge or now
@@ -45,8 +50,8 @@ def _beneath(now: Standing, unsigned: Standing | None) -> Iterator[Footing | Sta
 
 
 class _Opening:
-    def __init__(self, journal: Journal, proposed: Composition | None) -> None:
-        self.journal, self._proposed = journal, proposed
+    def __init__(self, journal: Journal, proposed: Composition | None, accepted_in: Collection[int]) -> None:
+        self.journal, self._proposed, self._accepted_in = journal, proposed, accepted_in
         self._reached: Footing | Standing = Footing(state="in_review")
         self._edits: dict[str, Edit] = {}
 
@@ -67,7 +72,10 @@ class _Opening:
         is_new = (goal.accepted, goal.approval) != (was.accepted, was.approval)
         if goal.accepted and goal.approval and (is_accepted or (is_new and not signature)):
             entry = Entry(kind="accept", approval=goal.approval, sample_id=goal.approval.sample_id)
-            self.add(entry.but(publish=is_published, signature=signature), goal.accepted)
+            self.add(
+                entry.but(publish=is_published, signature=signature or self._acceptor(goal.approval)),
+                goal.accepted,
+            )
         elif goal.accepted and goal.state != was.state:
             self.add(Entry(kind="publish" if is_published else "withdraw", signature=signature))
         elif signature and was.accepted and goal.state == "withdrawn":
@@ -80,6 +88,13 @@ class _Opening:
         self._edit(with_sources(edits, goal.accepted, self._proposed), signature)
         if goal.enrichment and goal.enrichment != was.enrichment:
             self._enrich(goal.enrichment, signature)
+
+    def _acceptor(self, approval: Approval) -> Signature | None:
+        """An edit used to sign the approval anew, so the acceptance is the last one up to its signature."""
+        if not (signature := approval.signature) or approval.sample_id or approval.assurance == "rule":
+            return None
+        version = max((each for each in self._accepted_in if each <= signature.version), default=None)
+        return signature.but(sequence=version) if version else None
 
     def _edit(self, edits: tuple[Edit, ...], signature: Signature | None) -> None:
         whole = edit_between(self._edits, edits)

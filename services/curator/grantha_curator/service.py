@@ -7,7 +7,7 @@ from grantha_contracts.events.deferrals import JudgingDeferred
 from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
-from grantha_contracts.events.review import DecisionSubmitted
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
@@ -68,7 +68,11 @@ def foreseen(db: Db, decisions: Sequence[Direct]) -> Iterator[Payload]:
         # Accepting a merge changes its heir, so a decision on the heir beside it would be out of date.
         merged = {key for key, latest in reviews.proposals.items() if latest.merged_into}
         some.sort(key=lambda step: step[1] not in merged)
-        yield from (each for decision, key in some for each in reviews.follow(decision, key))
+        for decision, key in some:
+            for answer in reviews.follow(decision, key):
+                yield answer
+                if isinstance(answer, DecisionRefused) and isinstance(decision, DecisionSubmitted):
+                    break  # it won't be sent, so nothing else follows from it
 
 
 def _to_judge(db: Db, fact: Payload) -> Iterable[str]:

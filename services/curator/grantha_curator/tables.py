@@ -19,7 +19,7 @@ from grantha_curator.journal import Journal, position_of
 from grantha_curator.opening import opened
 from grantha_curator.proposals import LatestProposal
 from grantha_curator.reviews import Reviews
-from grantha_pipeline.acceptances import in_bulk, record_acceptances
+from grantha_pipeline.acceptances import acceptances_of, in_bulk, record_acceptances
 from grantha_pipeline.facts import current_facts, record_facts
 from grantha_pipeline.retractions import record_retractions, retracted_among
 from grantha_pipeline.rules import current_rules, record_rules
@@ -164,8 +164,9 @@ def _journals(
         named = {each.record_id: records[each.record_id] for each in own if each.record_id in records}
         journals[key] = Journal(key, sorted(own, key=position_of), named, len(own))
     if unopened := {key: last for key, last in standings.items() if last.entered is None}:
-        unsigned = _UNSIGNED.get(db, unopened)
-        journals |= {k: opened(it, unsigned.get(k), proposals[k].composition) for k, it in unopened.items()}
+        unsigned, accepted = _UNSIGNED.get(db, unopened), acceptances_of(db, unopened)
+        for key, last in unopened.items():
+            journals[key] = opened(last, unsigned.get(key), proposals[key].composition, accepted.get(key, ()))
     _correct_assurances(db, journals)
     return journals
 

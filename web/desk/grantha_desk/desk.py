@@ -103,10 +103,10 @@ class Desk(ReadModels):
             sending.cancel()  # the curator's own relay goes on trying
             self.response.status_code = 202
             return Receipt(correlation_id=correlation_id, status="queued")
-        deadline = time.monotonic() + (1 if is_slow else _EFFECT_SECONDS)
+        start, patience = time.monotonic(), 1 if is_slow else _EFFECT_SECONDS
         with self.curator_pool.connection() as db:
-            while (backlog := ledger.backlog(db, correlation_id)) and time.monotonic() < deadline:
-                time.sleep(0.04)
+            while (backlog := ledger.backlog(db, correlation_id)) and time.monotonic() < start + patience:
+                time.sleep(0.005 + (time.monotonic() - start) / 20)
         return Receipt(
             correlation_id=correlation_id,
             status="logged" if backlog else "done",
