@@ -211,7 +211,8 @@ class Doing(RuleBasedStateMachine):
         if len(members := self.witnesses(n)) > 1:
             at = 1 + m % (len(members) - 1)
             sides = (members[:at], members[at:])[:: 1 if m % 2 else -1]
-            self.ask(lambda _: splitting(*sides, signature()), True)
+            said = splitting(self.world.catalogue, self.krithi(n, attested=True).id, *sides, signature())
+            self.ask(lambda _: said, True)
 
     @rule(n=any_one)
     def unmerge(self, n):

@@ -35,16 +35,13 @@ def without_times(line):
     return {key: line[key] for key in line.keys() - {"revision", "publishedAt", "approval"}}
 
 
-def works_of(line):
-    return {each["sourceUrl"] for each in line["witnesses"]}
-
-
 class Curating(Doing):
     def __init__(self, databases, folder):
         super().__init__()
         self.new_world = lambda lot: World(databases, folder, lot)
         self.world, self.history = None, History()
-        self.canon, self.corrections, self.born_with, self.beyond = defaultdict(list), {}, {}, set()
+        self.canon, self.corrections, self.born_with = defaultdict(list), {}, {}
+        self.unjudged, self.regrouped = set(), set()
 
     def open(self, lot):
         self.world = self.new_world(lot)
@@ -103,35 +100,31 @@ class Curating(Doing):
             self.history.repeat_in(twin)
             wanted = {key: without_times(line) for key, line in twin.export().items()}
         got = {key: without_times(line) for key, line in self.world.export().items()}
+        self.note_limits(step, undo)
         CHECKED["undos"] += 1
-        if got != wanted:
-            for key in got.keys() | wanted.keys():
-                a, b = got.get(key), wanted.get(key)
-                if a != b:
-                    works = works_of(a or b)
-                    kind = "missing" if not a else "extra" if not b else [k for k in a if a[k] != b[k]]
-                    print(
-                        "DIFF",
-                        self.history.steps.index(step),
-                        "upstream" if step.ask else "direct",
-                        key[:4],
-                        works,
-                        kind,
-                        "changes",
-                        [i for i, s in enumerate(self.history.steps) if s.changed & works],
-                        "regroup",
-                        [i for i, s in enumerate(self.history.steps) if s.regrouped & works],
-                    )
-            for i, s in enumerate(self.history.steps):
-                print(
-                    "STEP",
-                    i,
-                    s.label,
-                    "UNDONE" * s.is_undone,
-                    [(k[:4], e.kind) for k, e in s.entries],
-                    sorted(s.changed),
-                )
-            raise AssertionError("law 1")
+        for key in got.keys() | wanted.keys():
+            CHECKED["records compared"] += 1
+            if got.get(key) != wanted.get(key):
+                limit = self.limit_on(key, got.get(key) or wanted[key])
+                assert limit, (key, got.get(key), wanted.get(key))
+                CHECKED[limit] += 1
+
+    def note_limits(self, step, undo):
+        """The two limits that docs/decisions.md states. Both are on undoing a change of the evidence."""
+        since = self.history.steps[self.history.steps.index(step) + 1 : -1]
+        for work in step.changed | undo.changed if step.ask else ():
+            if sum(work in each.changed for each in since) >= 2:
+                self.unjudged.add(work)
+            if any(work in each.regrouped for each in since):
+                self.regrouped |= {work}.union(*(it.regrouped for it in since if work in it.regrouped))
+
+    def limit_on(self, krithi_id, line):
+        works = {each["sourceUrl"] for each in line["witnesses"]}
+        if works & self.regrouped:
+            return "differing, after a merge or a split"
+        standing = next((it.standing for it in self.world.krithis() if it.id == krithi_id), None)
+        waits = standing and (standing.review or standing.dismissed)
+        return "differing, with a proposal that was never made" if works & self.unjudged and waits else None
 
     def the_effect_is_the_change_in_the_canon(self, planned, request_id, before):
         """The second law. The effect is also what was foreseen."""

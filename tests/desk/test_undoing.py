@@ -108,6 +108,11 @@ def test_the_witnesses_that_were_not_ticked_stay_the_krithi(desk):
     )
     undo(desk, split)
     assert (public(desk), desk.read("krithis")["total"]) == (before, 1)
+    others = [each["id"] for each in before[krithi["id"]]["witnesses"] if each["id"] not in ticked]
+    decide(desk, krithi["id"], "split", witnessIds=others)
+    assert {each["id"] for each in desk.read(f"krithis/{krithi['id']}")["composition"]["witnesses"]} == {
+        *ticked
+    }
 
 
 def test_an_old_edit_is_undone_from_the_list_of_decisions_and_the_later_ones_stay(tab, desk):

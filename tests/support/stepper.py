@@ -20,6 +20,7 @@ class Stepper(ExitStack):
             kind.name: Effects(self.enter_context(closing(store.service(kind)))) for kind in kinds
         }
         self._dbs = {name: self.enter_context(store.connect(name)) for name in self._effects}
+        self._log = self.enter_context(store.connect())
         self._queues = {name: [] for name in self._effects}
         self.catalogue = Catalogue(self._dbs["projector"])
 
@@ -41,7 +42,8 @@ class Stepper(ExitStack):
         return self.store.log.read(topics)
 
     def append(self, messages):
-        self.store.log.append(messages)
+        with self._log.transaction():
+            self.store.log.append_at_commit(self._log, messages)
         for message in (each for each in messages if each.topic != "receipts"):
             self.events.append(event := parse_event(message.value))
             for reader in READERS[event.type]:

@@ -13,10 +13,22 @@ from grantha_contracts.payload import Payload
 from grantha_runtime.store.opening import Store
 
 
-def splitting(leaving: Collection[str], staying: Collection[str], signature: Signature) -> list[Payload]:
-    """The witnesses that stay keep the krithi's id, and with it its edits and its approval."""
+def splitting(
+    catalogue: Catalogue,
+    krithi_id: str,
+    leaving: Collection[str],
+    staying: Collection[str],
+    signature: Signature,
+) -> list[WitnessesJudged]:
+    """The witnesses that stay keep the krithi's id, and with it its edits and its approval.
+
+    But if merges brought all of them, the split undoes those merges, and each side gets back its own id.
+    """
     pairs = judgements([sorted(leaving), sorted(staying)], "different", signature)
-    return [each.but(staying_id=each.witness_ids[1]) for each in pairs]
+    first_links = {each.other_id: each.kind for each in lineage.links(catalogue, krithi_id)}
+    joined = (it for it in lineage.merged_into(catalogue, krithi_id) if first_links.get(it) != "split into")
+    brought = {witness for each in joined for witness in lineage.merge_of(catalogue, each).witness_ids or ()}
+    return pairs if brought.issuperset(staying) else [it.but(staying_id=it.witness_ids[1]) for it in pairs]
 
 
 def unmerging(store: Store, catalogue: Catalogue, merged_id: str, signature: Signature) -> Sequence[Payload]:

@@ -125,10 +125,8 @@ def _kept_by_a_split(
     krithi: KrithiIdentity, splits: Sequence[WitnessesJudged], position: Mapping[str, int]
 ) -> int | None:
     """The work that keeps the id, if a split is parting this krithi now, or its undoing is joining it."""
-    # If only what a merge brought stays, the split undoes that merge, and each side has its own id.
-    own = set(krithi.members).difference(*(each.members for each in krithi.merged)) or krithi.members
     for judged in reversed(splits):
-        if judged.staying_id in own and all(each in position for each in judged.witness_ids):
+        if judged.staying_id in krithi.members and all(each in position for each in judged.witness_ids):
             was_whole = all(each in krithi.members for each in judged.witness_ids)
             is_whole = len({position[each] for each in judged.witness_ids}) == 1
             if was_whole != is_whole and is_whole == (judged.judgement != "different"):

@@ -82,12 +82,12 @@ def split(
 ) -> None:
     """Part some witnesses from the rest of a krithi. The rest keeps its id, edits and approval."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        members = _witnesses(catalogue, catalogue.find(krithi))
+        members = _witnesses(catalogue, krithi_id := catalogue.find(krithi))
         leaving = {witness for name in witnesses for witness in _named(members, name)}
         staying = {member.witness_id for member in members} - leaving
         if not staying:
             raise typer.BadParameter("that is every witness of the krithi. Leave at least one.")
-        _carry_out(deployed, splitting(leaving, staying, sign(author, reason)))
+        _carry_out(deployed, splitting(catalogue, krithi_id, leaving, staying, sign(author, reason)))
 
 
 @app.command()

@@ -96,7 +96,7 @@ def split(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, krithi_id: Pa
     leaving = set(body.witness_ids)
     if not leaving < members:
         raise wrong_field("witnessIds", "Choose some of the krithi's witnesses, and leave at least one.")
-    return desk.submit(splitting(leaving, members - leaving, user.signs(body.reason)))
+    return desk.submit(splitting(catalogue, krithi_id, leaving, members - leaving, user.signs(body.reason)))
 
 
 @router.post("/krithis/{krithi_id}/unmerge")
