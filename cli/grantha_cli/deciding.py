@@ -13,6 +13,7 @@ from grantha_application.deployment import Deployment
 from grantha_application.planning import Plan, plan
 from grantha_catalogue.queries import reviews
 from grantha_cli.terminal import complain, say
+from grantha_contracts.events.review import DecisionRefused
 from grantha_contracts.payload import Payload
 from grantha_runtime.delivery.claims import LastSeen
 
@@ -62,8 +63,9 @@ def confirmed(deployed: Deployment, payloads: Sequence[Payload], left: Mapping[s
     figures = effect.summary if effect else "Other work is under way, so the effect can't be foreseen."
     leaving = [f"  withdrawn  {each.id}  {each.title}" for each in effect.leaving] if effect else []
     if options.get("dry_run"):
+        _name(planned.refusals)
         say(*leaving, figures)
-        raise typer.Exit(0 if effect else 1)
+        raise typer.Exit(0 if effect and planned.payloads else 1)
     if not effect or effect.is_serious:
         complain("\n".join([*leaving, figures]))
         if sys.stdin and sys.stdin.isatty() and not options.get("yes"):
@@ -86,12 +88,18 @@ def report(deployed: Deployment, planned: Plan, correlation_id: str) -> Outcome:
     with deployed.catalogue() as catalogue:
         refusals = [*planned.refusals, *reviews.refusals(catalogue, correlation_id)]
         effect = planned.effect(catalogue, correlation_id)
-    for each in refusals[:_REFUSALS_NAMED]:
-        complain(f"{each.krithi_id}: refused: {'; '.join(each.reasons)}")
+    _name(refusals)
     if planned.payloads:
         complain(f"Decision {correlation_id[:8]}. {effect.summary}")
     exit_on_dead_letters(deployed, correlation_id)
     return Outcome(correlation_id, {each.krithi_id for each in refusals})
+
+
+def _name(refusals: Sequence[DecisionRefused]) -> None:
+    for each in refusals[:_REFUSALS_NAMED]:
+        complain(f"{each.krithi_id}: refused: {'; '.join(each.reasons)}")
+    if len(refusals) > _REFUSALS_NAMED:
+        complain(f"{len(refusals) - _REFUSALS_NAMED} more are refused.")
 
 
 def exit_on_dead_letters(deployed: Deployment, correlation_id: str) -> None:

@@ -38,9 +38,11 @@ def _lines(impact: Impact) -> Iterator[str]:
     for each in impact.canon:
         yield f"canon  {each.id}  revision {each.revision}: {each.kind}  {each.title or ''}".rstrip()
     kinds = Counter(each.kind for each in impact.canon)
-    yield "The canon gets " + (", ".join(f"{n} {kind}" for kind, n in kinds.items()) or "no event") + "."
+    events = ", ".join(f"{n} `{kind}`" for kind, n in kinds.items())
+    yield f"Events for the canon's consumers: {events or 'none'}."
     altered = [krithi for krithi in impact.krithis if krithi.change != "added"]
     yield (
+        "Of all krithis, published or not: "
         f"{impact.added} added, {impact.changed} changed, {impact.withdrawn} withdrawn, "
         f"{impact.untouched} untouched. "
         f"Of the changed and withdrawn, {sum(k.published for k in altered)} published "

@@ -26,7 +26,7 @@ class Sheet:
         self._proposal = proposal
         proposed = proposal.composition.witnesses if proposal else ()
         self._witnesses = {witness.id: witness for witness in (*composition.witnesses, *proposed)}
-        self._sigla = {id: chr(65 + n % 26) + str(n // 26 or "") for n, id in enumerate(self._witnesses)}
+        self.sigla = {id: chr(65 + n % 26) + str(n // 26 or "") for n, id in enumerate(self._witnesses)}
 
     def record(self, script: str | None = None) -> Iterator[str]:
         yield from self._fields()
@@ -38,7 +38,7 @@ class Sheet:
         yield from table(
             [
                 (
-                    self._sigla[w.id],
+                    self.sigla[w.id],
                     w.source_name,
                     f"tier {w.source_tier}",
                     w.extraction_method,
@@ -139,7 +139,7 @@ class Sheet:
         ]
         if witness := self._witnesses.get(attribution.witness_id or ""):
             name = self._place(witness.id).rpartition("/")[2]
-            parts.insert(0, f"[{self._sigla[witness.id]}] {witness.source_name}, {name}")
+            parts.insert(0, f"[{self.sigla[witness.id]}] {witness.source_name}, {name}")
         return "; ".join(filter(None, parts))
 
     def _place(self, witness_id: str) -> str:
@@ -149,7 +149,7 @@ class Sheet:
         )
 
     def _named(self, witness_ids: Iterable[str]) -> str:
-        return " ".join(sorted(self._sigla.get(id, id) for id in witness_ids))
+        return " ".join(sorted(self.sigla.get(id, id) for id in witness_ids))
 
     def _entry(self, entry: ApparatusEntry) -> str:
         def reading(each: Reading) -> str:

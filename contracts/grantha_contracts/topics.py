@@ -113,8 +113,8 @@ TOPICS = (
         "sample",
         "people",
         {
-            sampling.SampleDrawn: "",
-            sampling.SampleRead: "",
+            sampling.SampleDrawn: "curator",
+            sampling.SampleRead: "curator",
             sampling.LotAccepted: "curator",
             sampling.LotUndone: "curator",
         },

@@ -96,14 +96,14 @@ class Doing(RuleBasedStateMachine):
         catalogue = self.world.catalogue
         with suppress(Conflict, ZeroDivisionError):
             lots = samples.lots(catalogue)
-            self.world.send([drawn := sampling.draw(catalogue, lots[n % len(lots)], signature(), seed=n)])
+            drawn = sampling.draw(catalogue, lots[n % len(lots)], signature(), seed=n)
+            self.ask(lambda _: [drawn])
             sample = samples.sample(catalogue, drawn.sample_id)
-            self.world.send(
-                [
-                    sampling.read(sample, each, bool(at) or not is_one_wrong, signature(reason="a fault"))
-                    for at, each in enumerate(sample.draw.drawn)
-                ]
-            )
+            read = [
+                sampling.read(sample, each, bool(at) or not is_one_wrong, signature(reason="a fault"))
+                for at, each in enumerate(sample.draw.drawn)
+            ]
+            self.ask(lambda _: read)
             self.decide_on_krithis([sampling.accept(samples.sample(catalogue, sample.id), signature())])
 
     @rule(n=any_one, section=any_one, line=any_one)

@@ -41,7 +41,7 @@ class Curating(Doing):
         self.new_world = lambda lot: World(databases, folder, lot)
         self.world, self.history = None, History()
         self.canon, self.corrections, self.born_with = defaultdict(list), {}, {}
-        self.unjudged, self.regrouped = set(), set()
+        self.unjudged = set()
 
     def open(self, lot):
         self.world = self.new_world(lot)
@@ -115,13 +115,14 @@ class Curating(Doing):
         for work in step.changed | undo.changed if step.ask else ():
             if sum(work in each.changed for each in since) >= 2:
                 self.unjudged.add(work)
-            if any(work in each.regrouped for each in since):
-                self.regrouped |= {work}.union(*(it.regrouped for it in since if work in it.regrouped))
 
     def limit_on(self, krithi_id, line):
         works = {each["sourceUrl"] for each in line["witnesses"]}
-        if works & self.regrouped:
-            return "differing, after a merge or a split"
+        steps = self.history.steps
+        for at, step in enumerate(steps):
+            is_regrouped_since = any(later.ask and works & later.regrouped for later in steps[at + 1 :])
+            if step.is_undone and step.ask and works & step.changed and is_regrouped_since:
+                return "differing, after a merge or a split"
         standing = next((it.standing for it in self.world.krithis() if it.id == krithi_id), None)
         waits = standing and (standing.review or standing.dismissed)
         return "differing, with a proposal that was never made" if works & self.unjudged and waits else None

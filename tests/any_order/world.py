@@ -4,6 +4,7 @@ import json
 import random
 from contextlib import ExitStack
 from itertools import islice
+from unittest.mock import patch
 
 from grantha_application.planning import is_decision, plan
 from grantha_application.services import all_services
@@ -66,7 +67,12 @@ class World(ExitStack):
         self.catalogue = self.stepper.catalogue
 
     def plan(self, payloads, *, foresee=True):
-        return plan(self.store, self.catalogue, payloads, foresee=foresee) if is_decision(payloads) else None
+        with patch(
+            "grantha_application.planning.service_class", {it.name: it for it in self.stepper.kinds}.get
+        ):
+            return (
+                plan(self.store, self.catalogue, payloads, foresee=foresee) if is_decision(payloads) else None
+            )
 
     def send(self, payloads):
         """The request's events, and all that follow."""

@@ -18,6 +18,7 @@ from tests.support.curating import (
     text_of,
     undo,
 )
+from tests.support.desk import bearer
 
 FIRST, SECOND, THIRD, *_ = SONGS
 
@@ -121,7 +122,7 @@ def test_a_field_is_set_for_all_that_pass_a_filter_in_one_decision(tab, desk):
     assert sorted(each["musicalForm"] == "VARNAM" for each in public(desk).values()) == [False, True, True]
     assert desk.krithi(THIRD.title)["standing"]["review"]["lot"], "it can still be accepted with its lot"
     (decision,) = desk.read("decisions")["items"]
-    assert decision["words"] == "edit the musical form of 3 krithis"
+    assert decision["words"] == "edit 3 krithis: musical form “varnam”"
     undo(desk, decision)
     assert public(desk) == before
 
@@ -151,3 +152,32 @@ def test_the_command_says_what_the_pages_say(settings, tmp_path):
     assert (first, then[19:]) == (f"The canon would get: {figures}", f"In the canon: {figures}")
     assert {each["lyricVariants"][0]["language"] for each in grantha.export()} == {"te"}
     assert "would change nothing" in grantha("review", "override", FIRST.title, "--withdraw", code=2).stderr
+
+
+def test_no_rule_publishes_a_krithi_that_a_sample_found_wrong(desk):
+    bring(desk, BLOG, FIRST, SECOND)
+    read_a_sample(desk, BLOG, wrong=[wrong := desk.krithi(FIRST.title)["id"]])
+    assert counts(set_source(desk, BLOG, tier=1)) == (1, 0, 0)
+    assert desk.read(f"krithis/{wrong}")["standing"]["review"]["reasons"] == ["a sample found it wrong"]
+    assert counts(decide(desk, wrong, action="accept")) == (1, 0, 0)
+
+
+def test_a_decision_that_takes_a_script_from_a_public_record_says_so_first(desk):
+    bring(desk, EDITION, FIRST)
+    body = {
+        "name": EDITION,
+        "tier": 1,
+        "public": [],
+        "reason": "why",
+        "seenVersion": desk.read("sources")["version"],
+    }
+    asked = desk.post("sources", json=body, headers={"Grantha-Preview": "serious"})
+    assert (asked.status_code, asked.json()["effect"]["poorer"]) == (409, 1)
+    assert "Of the changed, 1 without a script that it had" in desk.do("sources", **body)["effect"]["summary"]
+
+
+def test_only_an_admin_moves_a_document_out_from_under_restricted_rights(desk):
+    set_source(desk, BLOG, public=[])
+    move = {"batch": bring(desk, BLOG, FIRST), "moveTo": EDITION, "reason": "why"}
+    assert desk.post("retractions", json=move, headers=bearer("curator")).status_code == 403
+    assert counts(desk.do("retractions", **move)["receipt"]) == (1, 0, 0)

@@ -18,6 +18,7 @@ from tests.support.curating import (
     set_source,
     undo,
 )
+from tests.support.desk import bearer
 
 FIRST, SECOND, THIRD, *_ = SONGS
 
@@ -121,9 +122,9 @@ def test_an_old_edit_is_undone_from_the_list_of_decisions_and_the_later_ones_sta
     for field, value in (("temple", "Tiruvarur"), ("alternateTitle", "One"), ("alternateTitle", "Two")):
         decide(desk, krithi_id, "edits", field=field, value=value)
     sign_in(tab, desk, then="/decisions")
-    press(tab, "Undo", tab.locator("form", has_text="edit the temple"), sure=True)
+    press(tab, "Undo", tab.locator("form", has_text="temple “Tiruvarur”"), sure=True)
     expect(tab.locator("#notice")).to_contain_text("0 published, 1 changed, 0 withdrawn")
-    expect(tab.locator("form", has_text="edit the temple")).to_contain_text("undone")
+    expect(tab.locator("form", has_text="temple “Tiruvarur”").last).to_contain_text("undone")
     tab.goto(f"{desk.url}/krithis/{krithi_id}")
     press(tab, "Undo", tab.locator("form", has_text="alternate title").first, sure=True)
     record = public(desk)[krithi_id]
@@ -148,7 +149,7 @@ def test_undoing_gives_a_document_back_to_its_source_and_its_krithi_to_the_canon
 
 def test_only_an_admin_undoes_a_change_of_the_rules_or_its_undoing(desk):
     raised = set_source(desk, BLOG, tier=1)
-    as_curator = {"headers": {"Authorization": "Bearer curator-token-0123456789"}, "json": {}}
+    as_curator = {"headers": bearer("curator"), "json": {}}
     assert desk.post(f"decisions/{raised['correlationId']}/undo", **as_curator).status_code == 403
     assert desk.post(f"decisions/{undo(desk, raised)['correlationId']}/undo", **as_curator).status_code == 403
 
@@ -161,7 +162,7 @@ def test_the_command_lists_decisions_and_undoes_any_of_them_after_a_rebuild(sett
     grantha("review", "edit", FIRST.title, "temple", "Tiruvarur")
     grantha("rebuild", "--all")
     _, edit, accept = grantha("decisions").stdout.splitlines()
-    assert f"edit the temple of “{FIRST.title}”" in edit
+    assert f"edit “{FIRST.title}”: temple “Tiruvarur”" in edit
     assert "would get: 0 published, 0 changed, 1 withdrawn" in grantha("undo", accept[:8], "--dry-run").stdout
     assert len(grantha.export()) == 1
     assert "In the canon: 0 published, 0 changed, 1 withdrawn" in grantha("undo", accept[:8]).stderr
@@ -177,3 +178,33 @@ def test_undoing_a_tier_change_keeps_what_a_rule_approved_meanwhile_without_that
     bring_with_a_line_moved(desk, FIRST)
     before = public(desk)
     assert (counts(undo(desk, raised)), public(desk)) == ((0, 0, 0), before) and before
+
+
+def test_a_lot_that_is_undone_for_one_krithi_can_still_be_undone_for_the_rest(desk):
+    bring(desk, BLOG, FIRST, SECOND)
+    accepted = desk.do(f"{read_a_sample(desk, BLOG)}/accept")
+    decide(desk, id_of(desk, FIRST), action="undo")
+    own, lot = desk.read("decisions")["items"]
+    assert (own["words"], lot["isUndone"]) == (f"undo for “{FIRST.title}”: {lot['words']}", False)
+    assert counts(undone := undo(desk, accepted)) == (0, 0, 1)
+    assert "Draw a new sample" in undo(desk, undone, 409)["detail"]
+
+
+def test_the_list_of_decisions_names_what_each_is_about(desk):
+    batch = bring(desk, EDITION, FIRST, SECOND)
+    undo(desk, set_source(desk, BLOG, tier=2))
+    desk.do("retractions", batch=batch, moveTo=BLOG, reason="why")
+    decide(desk, id_of(desk, FIRST), "judgements", otherId=id_of(desk, SECOND), judgement="different")
+    judged, moved, *of_rules = (each["words"] for each in desk.read("decisions")["items"])
+    assert FIRST.title in judged and SECOND.title in judged
+    assert moved in (f"move to {BLOG}: song{n}.txt, and 1 more" for n in (0, 1))
+    assert of_rules == [f"undo: change the tier of {BLOG} to 2", f"change the tier of {BLOG} to 2"]
+
+
+def test_the_id_comes_back_from_an_undone_split_even_if_those_that_stayed_are_retracted(desk):
+    batch, _ = bring(desk, "karnatik.com", FIRST), bring(desk, EDITION, FIRST, last=" sadA")
+    krithi = desk.krithi(FIRST.title)
+    split = decide(desk, krithi["id"], "split", witnessIds=[krithi["composition"]["witnesses"][0]["id"]])
+    desk.do("retractions", batch=batch, reason="why")
+    undo(desk, split)
+    assert [*public(desk)] == [krithi["id"]]

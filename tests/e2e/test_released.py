@@ -189,8 +189,8 @@ def test_released_decisions_give_the_same_canon_when_they_are_judged_again(kept,
     [
         ("accept the lot", "0 published, 0 changed, 2 withdrawn"),
         ("accept 3 krithis", "0 published, 0 changed, 2 withdrawn"),
-        ("edit the tala", "0 published, 1 changed, 0 withdrawn"),
-        ("retract a document", "1 published, 0 changed, 0 withdrawn"),
+        (": tala", "0 published, 1 changed, 0 withdrawn"),
+        ("retract ", "1 published, 0 changed, 0 withdrawn"),
     ],
 )
 def test_a_decision_that_a_release_stored_can_be_undone(decision, effect, settings):
@@ -198,3 +198,13 @@ def test_a_decision_that_a_release_stored_can_be_undone(decision, effect, settin
     grantha("replay", "curator")
     (line,) = (each for each in grantha("decisions").stdout.splitlines() if decision in each)
     assert f"In the canon: {effect}" in grantha("undo", line[:8]).stderr
+
+
+def test_the_last_decision_that_the_first_release_stored_is_the_one_that_is_undone(settings):
+    grantha = opened_in_place("1-curated", settings)
+    (rejection,) = (each for each in grantha("decisions").stdout.splitlines() if "reject “" in each)
+    grantha("undo", rejection[:8])
+    grantha("review", "undo", "marugElarA")
+    krithis = {each["title"]: (each["state"], each["tala"]) for each in grantha.export("--all")}
+    assert krithis["marugElarA"] == ("in_review", "Desadi")
+    assert "rejected" not in [state for state, _ in krithis.values()]

@@ -4,7 +4,7 @@ A decision says itself whether it is one of many. Those from before that field d
 that a person read the record. The log shows the truth: the request accepted other krithis too.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
@@ -45,13 +45,6 @@ def record_acceptances(db: Db, events: Sequence[AnyEvent]) -> None:
                ON CONFLICT (event_id) DO UPDATE SET is_refused = true""",
             [sorted(refused)],
         )
-
-
-def acceptances_of(db: Db, krithi_ids: Iterable[str]) -> dict[str, list[int]]:
-    """By krithi, the versions of the decisions that accepted it."""
-    query = """SELECT krithi_id, array_agg(version) FROM acceptances
-               WHERE krithi_id = ANY(%s) AND NOT is_refused GROUP BY 1"""
-    return dict(db.execute(query, [list(krithi_ids)]).fetchall())
 
 
 def reinterpreted(db: Db, events: Sequence[AnyEvent]) -> set[str]:

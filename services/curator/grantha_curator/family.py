@@ -56,7 +56,8 @@ class Family:
         undone, reached = self.request.undone, set[str]()
         for key, journal in self.journals.items():
             struck = list(findings.of_undoing(journal, undone)) if undone else []
-            if struck or self.proposals[key].request_id == self.request.id:
+            is_judged = any(each.request_id == self.request.id for each in journal.of_kind("verdict"))
+            if not is_judged and (struck or self.proposals[key].request_id == self.request.id):
                 reached.add(key)
             self.enter(key, struck)
         for key, journal in reversed(self.journals.items()):

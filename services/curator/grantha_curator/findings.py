@@ -42,7 +42,9 @@ def of_the_proposal(
     """
     if latest.merged_into:
         return
-    approval, record = verdict_on(latest.proposal, rules) if latest.proposal else (None, None)
+    approval, record = (
+        verdict_on(latest.proposal, rules) if latest.proposal and not latest.is_found_wrong else (None, None)
+    )
     witnesses = sources_by_witness(latest.composition)
     entry = Entry(kind="verdict", proposal_version=latest.version, approval=approval, witnesses=witnesses)
     verdicts = journal.of_kind("verdict")
@@ -63,7 +65,7 @@ def of_acceptances(journal: Journal, evidence: Support) -> Iterator[NewEntry]:
     carried = {each.targets[0]: each for each in journal.of_kind("carry")}
     for entry in journal.of_kind("accept"):
         record, last = journal.record_of(entry), journal.record_of(carried.get(entry.id, entry))
-        if record and last != evidence.proposed and evidence.says_no_more_than(record):
+        if record and last and last != evidence.proposed and evidence.says_no_more_than(record, last):
             yield NewEntry(Entry(kind="carry", targets=(entry.id,)), evidence.proposed)
 
 

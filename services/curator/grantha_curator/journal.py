@@ -32,11 +32,11 @@ class Journal:
 
     @property
     def last_decision(self) -> LastDecision | None:
-        for entry in reversed(self.in_force):
-            if entry.signature and entry.kind != "undo":
-                action = _ACTION_OF.get(entry.kind, entry.kind)
-                return LastDecision.model_validate({"action": action, "signature": entry.signature})
-        return None
+        decided = [(it.signature, it.kind) for it in self.in_force if it.signature and it.kind != "undo"]
+        if not decided:
+            return None
+        signature, kind = max(decided, key=lambda each: each[0].version)
+        return LastDecision.model_validate({"action": _ACTION_OF.get(kind, kind), "signature": signature})
 
     def of_kind(self, *kinds: str) -> list[Entry]:
         return [entry for entry in self.in_force if entry.kind in kinds]

@@ -138,7 +138,8 @@ class Judging:
         return _review("merge", *doubts)
 
     def _doubts(self, proposal: Proposal) -> list[Doubt]:
-        return doubts_of(proposal.but(composition=self.edited(proposal.composition)), self.rules)
+        doubts = doubts_of(proposal.but(composition=self.edited(proposal.composition)), self.rules)
+        return doubts or [Doubt("found-wrong", "a sample found it wrong")] * self.latest.is_found_wrong
 
     def _of_people(self) -> list[Doubt]:
         """Why no rule may approve the proposal, however sound it is."""

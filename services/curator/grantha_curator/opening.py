@@ -4,13 +4,13 @@ They give that same status. Beneath it they put the earlier approvals that the s
 undoing its last decision, its lot, its merge or a retraction gives what was there before.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 
 from grantha_carnatic.editing import with_sources
 from grantha_carnatic.records.enrichment_parts import without_part
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
-from grantha_contracts.events.review import StandingEvent
+from grantha_contracts.events.review import Action, LastDecision, StandingEvent
 from grantha_contracts.journal import Entry
 from grantha_contracts.standing import Approval, Edit, EnrichmentReview, Footing, Standing
 from grantha_curator.decisions import edit_between
@@ -19,13 +19,16 @@ from grantha_curator.judging import KEPT_OUT
 
 
 def opened(
-    last: StandingEvent, unsigned: Standing | None, proposed: Composition | None, accepted_in: Collection[int]
+    last: StandingEvent,
+    unsigned: Standing | None,
+    proposed: Composition | None,
+    asked: Sequence[LastDecision],
 ) -> Journal:
     """`unsigned` is the krithi's last status before a person signed its approval.
 
-    `accepted_in` has the version of each decision that accepted it.
+    `asked` has the decisions on it that were not refused, the earliest first.
     """
-    now, opening = last.standing, _Opening(Journal(last.krithi_id), proposed, accepted_in)
+    now, opening = last.standing, _Opening(Journal(last.krithi_id), proposed, asked)
     for earlier in _beneath(now, unsigned):
         opening.reach(Footing(state=earlier.state, approval=earlier.approval, accepted=earlier.accepted))
     final = now.before_merge or now
@@ -50,8 +53,8 @@ def _beneath(now: Standing, unsigned: Standing | None) -> Iterator[Footing | Sta
 
 
 class _Opening:
-    def __init__(self, journal: Journal, proposed: Composition | None, accepted_in: Collection[int]) -> None:
-        self.journal, self._proposed, self._accepted_in = journal, proposed, accepted_in
+    def __init__(self, journal: Journal, proposed: Composition | None, asked: Sequence[LastDecision]) -> None:
+        self.journal, self._proposed, self._asked = journal, proposed, asked
         self._reached: Footing | Standing = Footing(state="in_review")
         self._edits: dict[str, Edit] = {}
 
@@ -71,11 +74,7 @@ class _Opening:
         self._reached = goal
         is_new = (goal.accepted, goal.approval) != (was.accepted, was.approval)
         if goal.accepted and goal.approval and (is_accepted or (is_new and not signature)):
-            entry = Entry(kind="accept", approval=goal.approval, sample_id=goal.approval.sample_id)
-            self.add(
-                entry.but(publish=is_published, signature=signature or self._acceptor(goal.approval)),
-                goal.accepted,
-            )
+            self._accept(goal.accepted, goal.approval, is_published, signature)
         elif goal.accepted and goal.state != was.state:
             self.add(Entry(kind="publish" if is_published else "withdraw", signature=signature))
         elif signature and was.accepted and goal.state == "withdrawn":
@@ -84,17 +83,29 @@ class _Opening:
             self.add(Entry(kind="withdraw"))
         elif goal.dismissed and goal.dismissed != was.dismissed:
             entry = Entry(kind="reject", dismissed=goal.dismissed, is_of_a_change=bool(goal.accepted))
-            self.add(entry.but(signature=signature))
+            self.add(entry.but(signature=signature or self._last("reject")))
         self._edit(with_sources(edits, goal.accepted, self._proposed), signature)
         if goal.enrichment and goal.enrichment != was.enrichment:
-            self._enrich(goal.enrichment, signature)
+            own = goal.enrichment.signature
+            is_asked = (accepted := self._last("accept-enrichment")) and accepted.version == own.version
+            self._enrich(goal.enrichment, signature or (own if is_asked else None))
 
-    def _acceptor(self, approval: Approval) -> Signature | None:
+    def _last(self, action: Action, up_to: Signature | None = None) -> Signature | None:
+        signed = (each.signature for each in reversed(self._asked) if each.action == action)
+        return next((each for each in signed if not up_to or each.version <= up_to.version), None)
+
+    def _accept(
+        self, record: Composition, approval: Approval, is_published: bool, signature: Signature | None
+    ) -> None:
         """An edit used to sign the approval anew, so the acceptance is the last one up to its signature."""
-        if not (signature := approval.signature) or approval.sample_id or approval.assurance == "rule":
-            return None
-        version = max((each for each in self._accepted_in if each <= signature.version), default=None)
-        return signature.but(sequence=version) if version else None
+        is_own = approval.assurance != "rule" and not approval.sample_id
+        accepted = signature or (self._last("accept", approval.signature) if is_own else None)
+        withdrawn = None if is_published or signature else self._last("withdraw")
+        withdrawn = None if accepted and withdrawn and withdrawn.version < accepted.version else withdrawn
+        entry = Entry(kind="accept", approval=approval, sample_id=approval.sample_id, signature=accepted)
+        self.add(entry.but(publish=is_published or bool(withdrawn)), record)
+        if withdrawn:
+            self.add(Entry(kind="withdraw", signature=withdrawn))
 
     def _edit(self, edits: tuple[Edit, ...], signature: Signature | None) -> None:
         whole = edit_between(self._edits, edits)

@@ -21,6 +21,8 @@ class LatestProposal(Model):
     proposal: Proposal | None = None
     merged_into: str | None = None
     request_id: str = ""
+    is_found_wrong: bool = False
+    """Whether a curator has read the krithi in a sample and found it wrong. No rule approves it then."""
 
     @property
     def composition(self) -> Composition | None:

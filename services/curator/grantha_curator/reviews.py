@@ -57,6 +57,8 @@ class Reviews:
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """Judges a krithi again, together with every krithi that it is merged with."""
+        if krithi_id not in self.proposals:
+            return iter(())
         family = self._family(krithi_id)
         family.notice()
         return self._report(family, {})

@@ -31,19 +31,21 @@ class Support:
         gone = {each.id for each in lost if each.id in self.elsewhere}
         return without_witnesses(record, gone) if gone else record
 
-    def says_no_more_than(self, record: Composition) -> bool:
-        """Whether whoever accepted the record has seen all that is proposed now.
+    def says_no_more_than(self, seen: Composition, carried: Composition) -> bool:
+        """Whether whoever accepted one record has seen all that is proposed now.
 
-        That is so if it is the same, or if it only lacks witnesses that a person has taken away.
+        That is so if it is the same. It is also so if it only lacks witnesses that a person has taken away
+        from the record to which that acceptance was last `carried`.
         """
         if not self.proposed:
             return False
-        if as_stated(self.proposed) == as_stated(self.credited(record)):
+        if as_stated(self.proposed) in (as_stated(self.credited(each)) for each in (seen, carried)):
             return True
         has_lost = any(
-            self._is_retracted(each) or each.id in self.elsewhere for each in self._lost_by(record)
+            self._is_retracted(each) or each.id in self.elsewhere for each in self._lost_by(carried)
         )
-        return has_lost and _statements(self.proposed) <= _statements(record)
+        has_lyric = any(each.fits for each in self.proposed.lyric_variants)
+        return has_lost and has_lyric and _statements(self.proposed) <= _statements(seen)
 
     def credited(self, record: Composition) -> Composition:
         """A document that has moved takes its new source's credit and rights at once."""

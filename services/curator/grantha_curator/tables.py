@@ -12,6 +12,7 @@ from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_contracts.journal import Entry
 from grantha_contracts.standing import Standing
+from grantha_curator import people
 from grantha_curator.approval import sources_by_witness
 from grantha_curator.canon import LastRevision
 from grantha_curator.family import Occasion
@@ -19,7 +20,7 @@ from grantha_curator.journal import Journal, position_of
 from grantha_curator.opening import opened
 from grantha_curator.proposals import LatestProposal
 from grantha_curator.reviews import Reviews
-from grantha_pipeline.acceptances import acceptances_of, in_bulk, record_acceptances
+from grantha_pipeline.acceptances import in_bulk, record_acceptances
 from grantha_pipeline.facts import current_facts, record_facts
 from grantha_pipeline.retractions import record_retractions, retracted_among
 from grantha_pipeline.rules import current_rules, record_rules
@@ -44,6 +45,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     canon = [e.data for e in events if isinstance(e.data, CanonPublished | CanonRedirected | CanonWithdrawn)]
     _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in canon])
     UNDOINGS.put(db, [(e.correlationid, 1, e.data) for e in events if isinstance(e.data, DecisionUndone)])
+    people.record(db, events)
     record_rules(db, events)
     record_facts(db, events)
     record_acceptances(db, events)
@@ -72,6 +74,7 @@ def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisio
         proposals |= found
         merged = db.execute("SELECT key FROM merges WHERE target = ANY(%s)", [list(found)])
         wanted = {key for (key,) in merged} | {it.merged_into for it in found.values() if it.merged_into}
+    proposals |= {key: proposals[key].but(is_found_wrong=True) for key in people.found_wrong(db, proposals)}
     standings = _STANDINGS.get(db, proposals)
     journals = _journals(db, proposals, standings)
     cited = {w for journal in journals.values() for each in journal.records.values() for w in each.witnesses}
@@ -164,9 +167,9 @@ def _journals(
         named = {each.record_id: records[each.record_id] for each in own if each.record_id in records}
         journals[key] = Journal(key, sorted(own, key=position_of), named, len(own))
     if unopened := {key: last for key, last in standings.items() if last.entered is None}:
-        unsigned, accepted = _UNSIGNED.get(db, unopened), acceptances_of(db, unopened)
+        unsigned, asked = _UNSIGNED.get(db, unopened), people.asked_of(db, unopened)
         for key, last in unopened.items():
-            journals[key] = opened(last, unsigned.get(key), proposals[key].composition, accepted.get(key, ()))
+            journals[key] = opened(last, unsigned.get(key), proposals[key].composition, asked.get(key, ()))
     _correct_assurances(db, journals)
     return journals
 

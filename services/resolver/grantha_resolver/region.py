@@ -10,6 +10,7 @@ from grantha_resolver import curation, krithis, witnesses
 from grantha_resolver.grouping import group
 from grantha_resolver.matching import compare
 from grantha_resolver.profile import ResolvedProfile
+from grantha_resolver.splits import kept_by_splits
 from grantha_resolver.succession import KrithiIdentity, Statement, heirs, standing_in, statements
 from grantha_runtime.storage.database import Db
 
@@ -39,7 +40,8 @@ class Region:
         works = group(readings, self._matches, self._judgements.values())
         stand_ins = standing_in(gone, works, self._matches, self._judgements.values())
         earlier = {key: krithi.continued(readings, stand_ins) for key, krithi in self._krithis.items()}
-        inherited = heirs(works, earlier.values(), self._judgements.values())
+        chosen = kept_by_splits(works, self._krithis.values(), self._judgements.values())
+        inherited = heirs(works, earlier.values(), chosen)
         minted = krithis.mint(self.db, (work.members[0] for work in works if work not in inherited))
         id_of = {work: inherited.get(work) or minted[work.members[0]] for work in works}
         resolved = {each.id: readings[each.id].resolved(each) for each in witnesses.get(self.db, readings)}

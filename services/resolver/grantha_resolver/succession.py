@@ -87,14 +87,13 @@ def standing_in(
 
 
 def heirs(
-    works: Sequence[Work], krithis: Iterable[KrithiIdentity], judgements: Iterable[WitnessesJudged] = ()
+    works: Sequence[Work], krithis: Iterable[KrithiIdentity], chosen: Mapping[str, str] = {}
 ) -> dict[Work, str]:
     """The ids that works inherit. An id goes where most of its witnesses are, and survives if it can.
 
-    When a merge comes apart, each of its ids goes back to the witnesses that it had before. In a
-    curator's split the id stays with the witnesses that were not chosen, and so it does if that is undone.
+    When a merge comes apart, each of its ids goes back to the witnesses that it had before.
+    `chosen` gives, for an id that a curator has placed, a witness of the work that is to have it.
     """
-    splits = sorted((each for each in judgements if each.staying_id), key=lambda each: each.signature.version)
     position = {witness: index for index, work in enumerate(works) for witness in work.members}
     claims = []
     for krithi in krithis:
@@ -103,8 +102,8 @@ def heirs(
         merged = [(each, _shares(krithi.founders(each), position)) for each in krithi.merged]
         returning = {_likeliest(found) for _, found in merged if found}
         own = founders if returning - founders.keys() else shares
-        if (index := _kept_by_a_split(krithi, splits, position)) is not None:
-            claims.append((_CHOSEN, False, 0, 0, index, 0, krithi.id))
+        if krithi.id in chosen:
+            claims.append((_CHOSEN, False, 0, 0, position[chosen[krithi.id]], 0, krithi.id))
         for index, shared in shares.items():
             first = next(n for n, witness in enumerate(works[index].members) if witness in krithi.members)
             strength = not own[index], -shared, len(krithi.members)
@@ -119,19 +118,6 @@ def heirs(
             inherited[works[index]] = krithi_id
             taken.add(krithi_id)
     return inherited
-
-
-def _kept_by_a_split(
-    krithi: KrithiIdentity, splits: Sequence[WitnessesJudged], position: Mapping[str, int]
-) -> int | None:
-    """The work that keeps the id, if a split is parting this krithi now, or its undoing is joining it."""
-    for judged in reversed(splits):
-        if judged.staying_id in krithi.members and all(each in position for each in judged.witness_ids):
-            was_whole = all(each in krithi.members for each in judged.witness_ids)
-            is_whole = len({position[each] for each in judged.witness_ids}) == 1
-            if was_whole != is_whole and is_whole == (judged.judgement != "different"):
-                return position[judged.staying_id or ""]
-    return None
 
 
 def _shares(witness_ids: Iterable[str], home: Mapping[str, T]) -> Counter[T]:

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from fastapi import Depends, Header, Request, Response
 
 from grantha_application.planning import is_decision, plan
+from grantha_application.requests.moving import needs_an_admin
 from grantha_application.requests.undoing import is_undoable
 from grantha_catalogue.queries import reviews
 from grantha_catalogue.queries.catalogue import Catalogue
@@ -56,6 +57,7 @@ class Desk(ReadModels):
         self._dry_run, self._in_dry_run = dry_run, Lock()
         self._courier = ThreadPoolExecutor(1)
         self.last_seen: LastSeen | None = None
+        self.is_admin = False
         self.preview: Preview | None = None
         self.response = Response()
 
@@ -81,6 +83,8 @@ class Desk(ReadModels):
     ) -> tuple[Receipt, list[DecisionRefused]]:
         """Submits a decision, less what is sure to be refused. The receipt has its effect."""
         with self._planning.connection() as db:
+            if not self.is_admin and (why := needs_an_admin(Catalogue(db), payloads)):
+                raise Problem(403, why)
             planned = plan(self.store, Catalogue(db), payloads, left, foresee=bool(self.preview))
         foreseen, refusals = planned.foreseen, list(planned.refusals)
         if self.preview == "only":
@@ -136,7 +140,7 @@ def _desk(
     """A copy of the desk for one request. It won't overturn a decision that the author has not seen."""
     desk: Desk = copy(request.app.state.desk)
     desk.response, user = response, request.state.user
-    desk.preview = grantha_preview
+    desk.preview, desk.is_admin = grantha_preview, user.may("admin")
     desk.last_seen = (
         LastSeen(request.state.seen, user.name) if grantha_seen is None else LastSeen(grantha_seen)
     )

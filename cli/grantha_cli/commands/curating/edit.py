@@ -146,6 +146,7 @@ def _section_type(name: str | None) -> Any:
 def _witness(krithi: Krithi, start: str) -> str:
     record = on_the_screen(krithi)
     ids = [each.id for each in record.witnesses if each.id.startswith(start)] if record else []
+    ids = ids or [key for key, siglum in (Sheet(record).sigla if record else {}).items() if siglum == start]
     return ids[0] if len(ids) == 1 else start
 
 

@@ -12,6 +12,7 @@ from grantha_catalogue.queries.catalogue import Catalogue, Conflict
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.retraction import DocumentMoved
 from grantha_contracts.model import Model
+from grantha_contracts.payload import Payload
 from grantha_contracts.rules import Rules
 from grantha_runtime.storage.blobs import Blobs
 
@@ -56,6 +57,17 @@ def moves(
         raise Conflict(f"The document can't be moved: {found.left[0].why}.")
     reasons = Counter(each.why for each in found.left).most_common()
     raise Conflict(" ".join(["None of them can be moved.", *(f"For {n}, {why}." for why, n in reasons)]))
+
+
+def needs_an_admin(catalogue: Catalogue, payloads: Sequence[Payload]) -> str | None:
+    """Why, if one of the events moves a document out from under its source's restricted rights."""
+    if not (targets := {it.document_id: it.source_name for it in payloads if isinstance(it, DocumentMoved)}):
+        return None
+    rules = catalogue.rules()
+    for each in holdings.standing_of(catalogue, [*targets]):
+        if {*rules.source(targets[each.id]).public} - {*rules.source(each.source_name or "").public}:
+            return f"Only an admin may do this: it shows what the rights of {each.source_name} keep back."
+    return None
 
 
 def _obstacle(document: holdings.HeldDocument, target: str, rules: Rules, blobs: Blobs) -> str | None:

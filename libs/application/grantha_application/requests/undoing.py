@@ -39,6 +39,8 @@ def undoing(catalogue: Catalogue, correlation_id: str, signature: Signature) -> 
     if correlation_id in statements.struck_out(undid):
         raise CannotUndo("That decision is undone already.")
     said = statements.of_requests(catalogue, statements.with_those_undone(catalogue, correlation_id))
+    if not said and decided.is_a_lots_undoing(catalogue, correlation_id):
+        raise CannotUndo("An undone lot can't be brought back. Draw a new sample.")
     if not said:
         raise CannotUndo("No decision with that id has taken effect.")
     left_out = statements.struck_out({"": [correlation_id], **undid}) | undid.keys()

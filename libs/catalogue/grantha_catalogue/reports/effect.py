@@ -10,12 +10,12 @@ from grantha_catalogue.queries import reviews
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.deciding import consequences
 from grantha_catalogue.queries.deciding.consequences import NewRevision, NewStatus
-from grantha_contracts.events.canon import CanonEvent
+from grantha_contracts.events.canon import CanonEvent, CanonPublished
 from grantha_contracts.events.review import DecisionRefused, StandingEvent
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 
-_Change = Literal["withdrawn", "merged", "published", "changed"]
+_Change = Literal["withdrawn", "merged", "published", "changed", "poorer"]
 
 _NAMED, _REASONS = 20, 4
 _WHY_LEFT = {
@@ -38,6 +38,8 @@ class Effect(Model):
 
     published: int = 0
     changed: int = 0
+    poorer: int = 0
+    """Those of the changed whose public record loses its lyric in some script."""
     withdrawn: int = 0
     merged: int = 0
     """Published krithis whose ids now lead to another that is published."""
@@ -53,6 +55,7 @@ class Effect(Model):
     def summary(self) -> str:
         counts = f"{self.published} published, {self.changed} changed, {self.withdrawn} withdrawn"
         counts += f", {self.merged} merged into another" if self.merged else ""
+        counts += f". Of the changed, {self.poorer} without a script that it had" if self.poorer else ""
         reasons = [f"{why} ({count})" for why, count in Counter(self.left).most_common(_REASONS)]
         reasons += ["and others"] * (len(self.left) > _REASONS)
         left = f" {sum(self.left.values())} left: {'; '.join(reasons)}." if self.left else ""
@@ -61,7 +64,7 @@ class Effect(Model):
     @property
     def is_serious(self) -> bool:
         """Whether a person should see the figures first."""
-        return bool(self.withdrawn) or self.published + self.changed > 1
+        return bool(self.withdrawn or self.poorer) or self.published + self.changed > 1
 
 
 def effect_of(
@@ -80,7 +83,7 @@ def effect_of(
 
 def effect_foreseen(catalogue: Catalogue, events: Sequence[Payload], left: Mapping[str, int] = {}) -> Effect:
     revisions = [
-        NewRevision(it.krithi_id, it.revision, it.TYPE.split(".")[2], getattr(it, "into", None))
+        NewRevision(it.krithi_id, it.revision, it.TYPE.split(".")[2], getattr(it, "into", None), _scripts(it))
         for it in events
         if isinstance(it, CanonEvent)
     ]
@@ -114,7 +117,8 @@ def _effect(
     counts = Counter(changes.values())
     return Effect(
         published=counts["published"],
-        changed=counts["changed"],
+        changed=counts["changed"] + counts["poorer"],
+        poorer=counts["poorer"],
         withdrawn=counts["withdrawn"],
         merged=counts["merged"],
         left=dict(sorted(left.items())),
@@ -129,14 +133,19 @@ def _changes(catalogue: Catalogue, revisions: Sequence[NewRevision]) -> dict[str
     first = {each.into_id: 2**62 for each in revisions if each.into_id}
     first |= {each.id: each.revision for each in reversed(revisions)}
     before = consequences.published_before(catalogue, first)
-    after = (before - last.keys()) | {key for key, each in last.items() if each.kind == "published"}
+    after = (before.keys() - last.keys()) | {key for key, each in last.items() if each.kind == "published"}
     changes: dict[str, _Change] = {}
     for key, each in last.items():
         if key in after:
-            changes[key] = "changed" if key in before else "published"
+            is_poorer = not {*each.scripts}.issuperset(before.get(key, ()))
+            changes[key] = "poorer" if is_poorer else "changed" if key in before else "published"
         elif key in before:
             changes[key] = "merged" if each.into_id in after else "withdrawn"
     return changes
+
+
+def _scripts(event: CanonEvent) -> list[str]:
+    return [it.script for it in event.composition.lyric_variants] if isinstance(event, CanonPublished) else []
 
 
 def _why_left(status: NewStatus) -> str:

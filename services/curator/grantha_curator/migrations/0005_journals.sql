@@ -15,3 +15,12 @@ CREATE TABLE undoings (LIKE proposals INCLUDING ALL);
 CREATE TABLE unsigned (LIKE proposals INCLUDING ALL);
 
 CREATE TABLE facts (LIKE proposals INCLUDING ALL);
+
+-- Who asked for what, to sign the first entries of a krithi that has no journal yet.
+CREATE TABLE asked (event_id text PRIMARY KEY, krithi_id text NOT NULL, action text NOT NULL, signature bytea NOT NULL);
+CREATE INDEX ON asked (krithi_id);
+
+-- The samples of the sources' text, and the last verdict that each gave on each krithi.
+CREATE TABLE samples (id text PRIMARY KEY);
+CREATE TABLE readings (LIKE proposals INCLUDING ALL);
+CREATE INDEX ON readings (split_part(key, '/', 1));

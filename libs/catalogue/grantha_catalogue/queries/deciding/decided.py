@@ -1,5 +1,6 @@
 """The requests in which people decided something, to list them and to undo them."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from grantha_catalogue.queries import statements
 from grantha_catalogue.queries.catalogue import Catalogue, NotFound
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.events.review import DecisionSubmitted
+from grantha_contracts.events.sampling import LotUndone
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
 from grantha_runtime.storage.database import scalar
@@ -20,12 +22,12 @@ _ASKED = f"""(
     UNION ALL SELECT event_id, key, version, type, at, correlation_id, body FROM undoings
     UNION ALL SELECT event_id, key, version, type, at, correlation_id, body FROM sample_history
               WHERE type LIKE 'grantha.lot.%%')"""
-_PAGE = f"""
+_REQUESTS = f"""
     SELECT id, version, at, subjects, type, body::text,
            (SELECT title FROM cards WHERE cards.id = key) AS title
     FROM (SELECT correlation_id AS id, max(version) AS version, min(at) AS at,
                  count(*) FILTER (WHERE type NOT LIKE 'grantha.decision.undone.%%') AS subjects
-          FROM {_ASKED} AS asked GROUP BY 1 ORDER BY 2 DESC, 1 OFFSET %s LIMIT %s) AS request,
+          FROM {_ASKED} AS asked WHERE {{}} GROUP BY 1 ORDER BY 2 DESC, 1 OFFSET %s LIMIT %s) AS request,
     LATERAL (SELECT key, type, body FROM {_ASKED} AS asked WHERE correlation_id = id
              ORDER BY body -> 'isRestatement' = 'true' IS TRUE DESC, body ? 'since', key LIMIT 1) AS first
     ORDER BY version DESC, id"""
@@ -51,7 +53,13 @@ class RequestRow(NamedTuple):
 
 def requests(catalogue: Catalogue, offset: int, limit: int) -> list[RequestRow]:
     """The latest first."""
-    return select(catalogue.db, RequestRow, _PAGE, [offset, limit])
+    return select(catalogue.db, RequestRow, _REQUESTS.format("true"), [offset, limit])
+
+
+def request(catalogue: Catalogue, correlation_id: str | None, version: int | None) -> RequestRow | None:
+    """The request with this id, or with this version."""
+    query = _REQUESTS.format("(correlation_id = %s OR version = %s)")
+    return next(iter(select(catalogue.db, RequestRow, query, [correlation_id, version, 0, 1])), None)
 
 
 def count(catalogue: Catalogue) -> int:
@@ -92,6 +100,11 @@ def lot_of(catalogue: Catalogue, correlation_id: str) -> str | None:
     return next(iter(texts(catalogue.db, query, [correlation_id])), None)
 
 
+def is_a_lots_undoing(catalogue: Catalogue, correlation_id: str) -> bool:
+    query = "SELECT true FROM sample_history WHERE correlation_id = %s AND type = %s"
+    return bool(scalar(catalogue.db, query, [correlation_id, LotUndone.TYPE]))
+
+
 def undone_on_krithis(
     catalogue: Catalogue, since: int = 0, krithi_id: str | None = None
 ) -> set[tuple[str, int]]:
@@ -110,7 +123,6 @@ def undone_among(catalogue: Catalogue, page: list[RequestRow]) -> set[str]:
                AND key IN (SELECT key FROM sample_history WHERE type LIKE 'grantha.lot.undone.%%')"""
     undone.update(texts(catalogue.db, query, []))
     struck = undone_on_krithis(catalogue, min((each.version for each in page), default=0))
-    versions = [version for _, version in struck]
-    return {
-        each.id for each in page if each.id in undone or versions.count(each.version) >= each.subjects > 0
-    }
+    counts = Counter(version for _, version in struck)
+    on_krithis = (each for each in page if each.type == DecisionSubmitted.TYPE)
+    return undone | {each.id for each in on_krithis if counts[each.version] >= each.subjects}
