@@ -27,6 +27,8 @@ class Step:
     """The works whose proposals it changed."""
     regrouped: set = field(default_factory=set)
     """The works whose witnesses it joined or parted."""
+    founded: set = field(default_factory=set)
+    """The works that it gave a new id."""
     is_undone: bool = False
 
 
@@ -49,6 +51,8 @@ class History:
                 step.changed |= self._works.get(data.key, set())
             if isinstance(data, KrithisMerged | KrithiSplit):
                 step.regrouped |= self._works.get(data.key, set())
+            if isinstance(data, StructureVoted) and data.version == 1:
+                step.founded |= self._works[data.key]
         self.steps.append(step)
         return step
 

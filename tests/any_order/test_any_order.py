@@ -32,7 +32,7 @@ CHECKED = Counter()
 
 
 def without_times(line):
-    return {key: line[key] for key in line.keys() - {"revision", "publishedAt", "approval"}}
+    return line and {key: line[key] for key in line.keys() - {"revision", "publishedAt", "approval"}}
 
 
 class Curating(Doing):
@@ -96,36 +96,50 @@ class Curating(Doing):
         if not undo:
             return
         step.is_undone = undo.is_undone = True
+        self.note_unjudged(step, undo)
         with self.new_world(len(self.history.steps)) as twin:
             self.history.repeat_in(twin)
-            wanted = {key: without_times(line) for key, line in twin.export().items()}
-        got = {key: without_times(line) for key, line in self.world.export().items()}
-        self.note_limits(step, undo)
+            wanted, its_ids = twin.export(), twin.ids()
+        got, ids = self.world.export(), self.world.ids()
+        assert ids.keys() == its_ids.keys(), "the witnesses are grouped otherwise"
+        renamed = {
+            key for group in ids if ids[group] != its_ids[group] for key in (ids[group], its_ids[group])
+        }
         CHECKED["undos"] += 1
         for key in got.keys() | wanted.keys():
             CHECKED["records compared"] += 1
-            if got.get(key) != wanted.get(key):
-                limit = self.limit_on(key, got.get(key) or wanted[key])
+            if without_times(got.get(key)) != without_times(wanted.get(key)):
+                limit = "under another id" if key in renamed else self.limit_on(key)
                 assert limit, (key, got.get(key), wanted.get(key))
                 CHECKED[limit] += 1
+        if renamed:
+            assert self.was_regrouped_under_an_undone_decision(), "an id has changed for no reason"
 
-    def note_limits(self, step, undo):
-        """The two limits that docs/decisions.md states. Both are on undoing a change of the evidence."""
-        since = self.history.steps[self.history.steps.index(step) + 1 : -1]
-        for work in step.changed | undo.changed if step.ask else ():
-            if sum(work in each.changed for each in since) >= 2:
-                self.unjudged.add(work)
+    # The two limits of the first law, which docs/decisions.md states. Both are on undoing a change of the
+    # evidence. An id that the public has seen is not taken back, and no rule judges an unmade proposal.
 
-    def limit_on(self, krithi_id, line):
-        works = {each["sourceUrl"] for each in line["witnesses"]}
+    def was_regrouped_under_an_undone_decision(self):
         steps = self.history.steps
-        for at, step in enumerate(steps):
-            is_regrouped_since = any(later.ask and works & later.regrouped for later in steps[at + 1 :])
-            if step.is_undone and step.ask and works & step.changed and is_regrouped_since:
-                return "differing, after a merge or a split"
-        standing = next((it.standing for it in self.world.krithis() if it.id == krithi_id), None)
-        waits = standing and (standing.review or standing.dismissed)
-        return "differing, with a proposal that was never made" if works & self.unjudged and waits else None
+        return any(
+            step.changed & (later.founded | later.regrouped if later.ask else later.founded)
+            for at, step in enumerate(steps)
+            if step.is_undone and step.ask
+            for later in steps[at + 1 :]
+        )
+
+    def note_unjudged(self, step, undo):
+        since = self.history.steps[self.history.steps.index(step) + 1 : -1]
+        works = step.changed | undo.changed if step.ask else ()
+        self.unjudged |= {work for work in works if sum(work in each.changed for each in since) >= 2}
+
+    def limit_on(self, krithi_id):
+        krithi = next((each for each in self.world.krithis() if each.id == krithi_id), None)
+        waits = krithi and (krithi.standing.review or krithi.standing.dismissed)
+        return (
+            "waiting, with another earlier record"
+            if waits and works_in(krithi.composition) & self.unjudged
+            else None
+        )
 
     def the_effect_is_the_change_in_the_canon(self, planned, request_id, before):
         """The second law. The effect is also what was foreseen."""

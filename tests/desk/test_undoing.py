@@ -208,3 +208,12 @@ def test_the_id_comes_back_from_an_undone_split_even_if_those_that_stayed_are_re
     desk.do("retractions", batch=batch, reason="why")
     undo(desk, split)
     assert [*public(desk)] == [krithi["id"]]
+
+
+def test_a_restored_krithi_is_not_published_under_a_tier_that_was_undone_meanwhile(desk):
+    raised = set_source(desk, BLOG, tier=1)
+    batch = bring(desk, BLOG, FIRST)
+    desk.do("retractions", batch=batch, reason="why")
+    undo(desk, raised)
+    desk.do("retractions", batch=batch, undo=True)
+    assert (public(desk), desk.read("reviews")["total"]) == ({}, 1)

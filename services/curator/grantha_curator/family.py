@@ -1,6 +1,6 @@
 """A krithi with all those that are merged into it. They are judged together."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,10 +9,11 @@ from grantha_contracts.rules import Rules
 from grantha_curator import findings
 from grantha_curator.decisions import NewEntry
 from grantha_curator.folding import InForce, fold
-from grantha_curator.journal import Journal
+from grantha_curator.journal import Journal, striking
 from grantha_curator.judging import Judging
 from grantha_curator.proposals import LatestProposal
 from grantha_curator.soundness import Support
+from grantha_curator.unfounded import caused_by, overlooked
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Occasion:
     after: int
     """The sequence of the last request in the log."""
     undone: DecisionUndone | None = None
+    undoings: Collection[DecisionUndone] = ()
+    """If the request undoes something: every undoing that has not itself been undone."""
 
 
 @dataclass
@@ -53,16 +56,21 @@ class Family:
 
     def notice(self) -> None:
         """Enters whatever is new in the proposals and the rules. Merges go first, as they pass on edits."""
-        undone, reached = self.request.undone, set[str]()
-        for key, journal in self.journals.items():
-            struck = list(findings.of_undoing(journal, undone)) if undone else []
-            is_judged = any(each.request_id == self.request.id for each in journal.of_kind("verdict"))
-            if not is_judged and (struck or self.proposals[key].request_id == self.request.id):
-                reached.add(key)
-            self.enter(key, struck)
+        undone = self.request.undone
+        reached = {key for key in self.journals if undone and self._strike(key, undone)}
         for key, journal in reversed(self.journals.items()):
             self.enter(key, findings.of_merging(journal, self.proposals[key], undone))
         for key, journal in self.journals.items():
             latest = self.proposals[key]
             self.enter(key, findings.of_the_proposal(journal, latest, self.rules, undone, key in reached))
             self.enter(key, findings.of_acceptances(journal, self.evidence))
+
+    def _strike(self, krithi_id: str, undone: DecisionUndone) -> bool:
+        """Strikes out what rested on the undone decision. Says whether the undoing changes this krithi."""
+        journal, latest, request = self.journals[krithi_id], self.proposals[krithi_id], self.request
+        caused = caused_by(journal, undone)
+        late = overlooked(journal, latest, self.evidence.proposed, self.rules, request.undoings)
+        if struck := [*caused, *late]:
+            self.enter(krithi_id, [NewEntry(striking(struck))])
+        is_judged = any(each.request_id == request.id for each in journal.of_kind("verdict"))
+        return not is_judged and bool(caused or latest.request_id == request.id)

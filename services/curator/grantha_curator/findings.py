@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from grantha_contracts.composition import Composition
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.journal import Entry
 from grantha_contracts.rules import Rules
@@ -10,15 +9,9 @@ from grantha_curator.approval import sources_by_witness
 from grantha_curator.decisions import NewEntry
 from grantha_curator.folding import merges_in_force
 from grantha_curator.journal import Journal, striking
-from grantha_curator.proposals import LatestProposal, name_of, verdict_on
+from grantha_curator.proposals import LatestProposal, verdict_on
 from grantha_curator.soundness import Support
-
-
-def of_undoing(journal: Journal, undone: DecisionUndone) -> Iterator[NewEntry]:
-    """Strikes out what was found because of the undone requests."""
-    entries = [each for each in journal.in_force if each.request_id in undone.request_ids and each.is_finding]
-    if entries:
-        yield NewEntry(striking(entries))
+from grantha_curator.unfounded import has_lost_its_rule, still_holds
 
 
 def of_merging(journal: Journal, latest: LatestProposal, undone: DecisionUndone | None) -> Iterator[NewEntry]:
@@ -42,9 +35,8 @@ def of_the_proposal(
     """
     if latest.merged_into:
         return
-    approval, record = (
-        verdict_on(latest.proposal, rules) if latest.proposal and not latest.is_found_wrong else (None, None)
-    )
+    proposal = None if latest.is_found_wrong else latest.proposal
+    approval, record = verdict_on(proposal, rules) if proposal else (None, None)
     witnesses = sources_by_witness(latest.composition)
     entry = Entry(kind="verdict", proposal_version=latest.version, approval=approval, witnesses=witnesses)
     verdicts = journal.of_kind("verdict")
@@ -52,8 +44,8 @@ def of_the_proposal(
         verdicts and _is_as_before(entry, verdicts[-1]) and journal.record_of(verdicts[-1]) == record
     )
     suspect = [each for each in verdicts if undone and each.after >= undone.since]
-    if suspect and (is_new or is_reached or any(_has_lost_its_rule(each, rules) for each in suspect)):
-        earlier = (it for it in suspect[:-1] if not _still_holds(it, journal.record_of(it), latest, rules))
+    if suspect and (is_new or is_reached or any(has_lost_its_rule(each, rules) for each in suspect)):
+        earlier = (it for it in suspect[:-1] if not still_holds(it, journal, latest.proposal, rules))
         yield NewEntry(striking([*earlier, suspect[-1]]))
         yield NewEntry(entry.but(number=suspect[-1].number), record)
     elif is_new:
@@ -78,25 +70,3 @@ def _is_as_before(verdict: Entry, last: Entry) -> bool:
     return verdict.approval == last.approval and (
         is_same_proposal or not (verdict.witnesses or last.witnesses)
     )
-
-
-def _has_lost_its_rule(verdict: Entry, rules: Rules) -> bool:
-    return bool(verdict.approval and verdict.approval.rule not in [*map(name_of, rules.auto_approval)])
-
-
-def _still_holds(verdict: Entry, record: Composition | None, latest: LatestProposal, rules: Rules) -> bool:
-    """Whether the approved record has the tiers, names and structure that the evidence has now."""
-    if not (record and latest.proposal) or latest.proposal.possible_duplicates:
-        return False
-    proposed = latest.proposal.composition
-    tiers = {(each.id, each.source_name, each.source_tier) for each in proposed.witnesses}
-    return (
-        all((each.id, each.source_name, each.source_tier) in tiers for each in record.witnesses)
-        and _open_to_decisions(record) == _open_to_decisions(proposed)
-        and not _has_lost_its_rule(verdict, rules)
-    )
-
-
-def _open_to_decisions(record: Composition) -> tuple[object, ...]:
-    ragas, sections = [each.id for each in record.ragas], [each.type for each in record.sections]
-    return record.composer_id, record.tala_id, ragas, sections

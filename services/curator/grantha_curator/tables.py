@@ -86,7 +86,7 @@ def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisio
         if witness.id not in sources_by_witness(proposals[key].composition)
     }
     return Reviews(
-        request=Occasion(request_id, last_sequence(db), UNDOINGS.one(db, request_id)),
+        request=_occasion(db, request_id),
         rules=current_rules(db) or packaged_rules(),
         proposals=proposals,
         standings=standings,
@@ -97,6 +97,15 @@ def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisio
         homes=_homes_of(db, lost),
         facts=current_facts(db),
     )
+
+
+def _occasion(db: Db, request_id: str) -> Occasion:
+    undone, in_force, struck = UNDOINGS.one(db, request_id), [], set[str]()
+    for key, each in sorted(UNDOINGS.items(db), key=lambda it: -it[1].signature.version) if undone else ():
+        if key not in struck:
+            in_force.append(each)
+            struck.update(each.request_ids)
+    return Occasion(request_id, last_sequence(db), undone, in_force)
 
 
 def _put_proposals(db: Db, events: Sequence[AnyEvent]) -> None:

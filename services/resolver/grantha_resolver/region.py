@@ -42,8 +42,9 @@ class Region:
         earlier = {key: krithi.continued(readings, stand_ins) for key, krithi in self._krithis.items()}
         chosen = kept_by_splits(works, self._krithis.values(), self._judgements.values())
         inherited = heirs(works, earlier.values(), chosen)
-        minted = krithis.mint(self.db, (work.members[0] for work in works if work not in inherited))
-        id_of = {work: inherited.get(work) or minted[work.members[0]] for work in works}
+        # Not from the best witness, or a new id would depend on the tiers of the day.
+        minted = krithis.mint(self.db, (min(work.members) for work in works if work not in inherited))
+        id_of = {work: inherited.get(work) or minted[min(work.members)] for work in works}
         resolved = {each.id: readings[each.id].resolved(each) for each in witnesses.get(self.db, readings)}
         return statements(id_of, earlier, resolved)
 
