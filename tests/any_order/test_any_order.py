@@ -221,16 +221,15 @@ class Curating(Doing):
 
     @invariant()
     def every_id_ever_published_leads_to_its_own_work(self):
-        """It may first be published with the record of one that is merged into it."""
-        for krithi in self.world.krithis():
-            self.born_with.setdefault(
-                krithi.id, works_in(krithi.composition) if krithi.composition else set()
-            )
+        """It may first be published with a merged krithi's record, or outlive its witnesses in a merge."""
+        for krithi in (each for each in self.world.krithis() if each.proposal):
+            self.born_with.setdefault(krithi.id, krithi.proposal.composition)
+        attesting = set().union(*self.world.ids())
         for krithi_id, events in list(self.canon.items()):
             if events and (now := self.now(krithi_id)):
-                assert (works_in(events[0].composition) | self.born_with.get(krithi_id, set())) & works_in(
-                    now
-                )
+                first = self.born_with[krithi_id]
+                is_outlived = not attesting.issuperset(each.id for each in first.witnesses)
+                assert is_outlived or (works_in(events[0].composition) | works_in(first)) & works_in(now)
 
 
 @pytest.mark.timeout(600 + 60 * MINUTES)
