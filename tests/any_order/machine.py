@@ -127,7 +127,9 @@ class Doing(RuleBasedStateMachine):
         record = on_the_screen(krithi)
         asked = Change(
             field=kind,
-            value=f"kamala nayana {'ra' * len(self.history.steps)}" if kind == "addSection" else None,
+            value=f"kamala nayana karuNa sadana {'ra' * len(self.history.steps)}"
+            if kind == "addSection"
+            else None,
             section_order=1 + section % len(record.sections),
             section_type="CHARANAM",
             line=2,
