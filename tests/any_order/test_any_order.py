@@ -119,9 +119,11 @@ class Curating(Doing):
     # evidence. An id that the public has seen is not taken back, and no rule judges an unmade proposal.
 
     def was_regrouped_under_an_undone_decision(self):
+        """A new reading of a krithi that was split may be what parts it in the other store."""
         steps = self.history.steps
         return any(
-            step.changed & (later.founded | later.regrouped if later.ask else later.founded)
+            step.changed & later.founded
+            or (later.ask and (step.changed & later.regrouped or step.regrouped & later.changed))
             for at, step in enumerate(steps)
             if step.is_undone and step.ask
             for later in steps[at + 1 :]
