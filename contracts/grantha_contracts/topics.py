@@ -110,11 +110,12 @@ TOPICS = (
     ),
     Topic(
         "samples",
-        "sample",
+        "sample, or krithi",
         "people",
         {
-            sampling.SampleDrawn: "curator",
-            sampling.SampleRead: "curator",
+            sampling.SampleDrawn: "",
+            sampling.SampleRead: "",
+            sampling.FaultNoted: "curator",
             sampling.LotAccepted: "curator",
             sampling.LotUndone: "curator",
         },

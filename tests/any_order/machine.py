@@ -100,8 +100,11 @@ class Doing(RuleBasedStateMachine):
             self.ask(lambda _: [drawn])
             sample = samples.sample(catalogue, drawn.sample_id)
             read = [
-                sampling.read(sample, each, bool(at) or not is_one_wrong, signature(reason="a fault"))
+                it
                 for at, each in enumerate(sample.draw.drawn)
+                for it in sampling.verdict(
+                    catalogue, sample, each, bool(at) or not is_one_wrong, signature(reason="a fault")
+                )
             ]
             self.ask(lambda _: read)
             self.decide_on_krithis([sampling.accept(samples.sample(catalogue, sample.id), signature())])

@@ -56,6 +56,20 @@ class SampleRead(AboutSample):
         return f"sample/{self.key}/{self.krithi_id}"
 
 
+class FaultNoted(Payload):
+    """Sent with a verdict that a krithi's text is wrong, or right after all. The latest counts."""
+
+    TYPE = "grantha.fault.noted.v1"
+
+    krithi_id: str
+    is_wrong: bool
+    signature: Signature
+
+    @property
+    def key(self) -> str:
+        return self.krithi_id
+
+
 class LotAccepted(AboutSample):
     """A curator accepts the lot, except krithis that were found wrong or have changed since the draw."""
 

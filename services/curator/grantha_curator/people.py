@@ -5,19 +5,15 @@ from collections.abc import Collection, Sequence
 
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import DecisionSubmitted, LastDecision
-from grantha_contracts.events.sampling import SampleDrawn, SampleRead
+from grantha_contracts.events.sampling import FaultNoted
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.service import AnyEvent, payloads
 from grantha_runtime.storage.database import Db, columns_of
 
-_READINGS = Latest("readings", SampleRead)
+_FAULTS = Latest("faults", FaultNoted)
 _ASKED = """
     SELECT krithi_id, action, signature FROM asked WHERE krithi_id = ANY(%s)
     AND NOT EXISTS (SELECT FROM acceptances WHERE event_id = asked.event_id AND is_refused)"""
-_LAST_READINGS = """
-    SELECT DISTINCT ON (split_part(key, '/', 1)) body FROM readings
-    WHERE split_part(key, '/', 1) = ANY(%s) AND split_part(key, '/', 2) IN (SELECT id FROM samples)
-    ORDER BY split_part(key, '/', 1), version DESC"""
 
 
 def record(db: Db, events: Sequence[AnyEvent]) -> None:
@@ -30,10 +26,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
         query = """INSERT INTO asked SELECT * FROM unnest(%b::text[], %b::text[], %b::text[], %b::bytea[])
                    ON CONFLICT DO NOTHING"""
         db.execute(query, columns_of(asked))
-    if drawn := [each.sample_id for each in payloads(events, SampleDrawn) if each.draw.queue == "review"]:
-        db.execute("INSERT INTO samples SELECT unnest(%s::text[]) ON CONFLICT DO NOTHING", [drawn])
-    read = payloads(events, SampleRead)
-    _READINGS.put(db, [(f"{each.krithi_id}/{each.sample_id}", each.signature.version, each) for each in read])
+    _FAULTS.put(db, [(each.key, each.signature.version, each) for each in payloads(events, FaultNoted)])
 
 
 def asked_of(db: Db, krithi_ids: Collection[str]) -> dict[str, list[LastDecision]]:
@@ -48,7 +41,4 @@ def asked_of(db: Db, krithi_ids: Collection[str]) -> dict[str, list[LastDecision
 
 def found_wrong(db: Db, krithi_ids: Collection[str]) -> set[str]:
     """Those whose last verdict in any sample of the sources' text is "wrong"."""
-    rows = db.execute(_LAST_READINGS, [list(krithi_ids)], binary=True)
-    return {
-        each.krithi_id for each in (SampleRead.model_validate_json(it) for (it,) in rows) if not each.is_right
-    }
+    return {key for key, each in _FAULTS.get(db, krithi_ids).items() if each.is_wrong}

@@ -8,7 +8,7 @@ from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
-from grantha_contracts.events.sampling import LotAccepted, LotUndone, SampleRead
+from grantha_contracts.events.sampling import FaultNoted, LotAccepted, LotUndone
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.payload import Payload
@@ -77,7 +77,7 @@ def foreseen(db: Db, decisions: Sequence[Direct]) -> Iterator[Payload]:
 
 def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
     match fact:
-        case StructureVoted() | ProposalWithdrawn() | SampleRead():
+        case StructureVoted() | ProposalWithdrawn() | FaultNoted():
             return [fact.krithi_id]
         case FactStated(kind="raga"):
             return tables.with_an_edit_of(db, fact.entity_id)

@@ -76,7 +76,8 @@ def verdict(
     signature = sign(author, fault and fault.strip())
     with _deciding_on(sample_id, as_json) as (catalogue, found, events):
         ids = (catalogue.find(each, follow=False) for each in names)
-        events.extend(sampling.read(found, each, fault is None, signature) for each in ids)
+        for each in ids:
+            events += sampling.verdict(catalogue, found, each, fault is None, signature)
 
 
 @review.command("accept-lot")

@@ -9,7 +9,15 @@ from grantha_catalogue.queries import samples
 from grantha_catalogue.queries.catalogue import Catalogue, Conflict, NotFound
 from grantha_catalogue.queries.samples import Lot, Sample
 from grantha_contracts.events.judgements import Signature
-from grantha_contracts.events.sampling import Draw, LotAccepted, LotUndone, SampleDrawn, SampleRead
+from grantha_contracts.events.sampling import (
+    Draw,
+    FaultNoted,
+    LotAccepted,
+    LotUndone,
+    SampleDrawn,
+    SampleRead,
+)
+from grantha_contracts.payload import Payload
 
 _LARGE = 300
 """From this size, a lot is worth the longer sample that forgives one fault."""
@@ -87,6 +95,18 @@ def read(sample: Sample, krithi_id: str, is_right: bool, signature: Signature) -
     if not (is_right or signature.reason):
         raise WrongSampleState("Say what is wrong with it, so that the reader can be mended.")
     return SampleRead(sample_id=sample.id, krithi_id=krithi_id, is_right=is_right, signature=signature)
+
+
+def verdict(
+    catalogue: Catalogue, sample: Sample, krithi_id: str, is_right: bool, signature: Signature
+) -> list[Payload]:
+    """The curator service is told of a fault in the sources' text, so that no rule publishes the krithi."""
+    said: list[Payload] = [read(sample, krithi_id, is_right, signature)]
+    if sample.draw.queue == "review" and (
+        not is_right or samples.found_wrong(catalogue, "review", [krithi_id])
+    ):
+        said.append(FaultNoted(krithi_id=krithi_id, is_wrong=not is_right, signature=signature))
+    return said
 
 
 def accept(sample: Sample, signature: Signature, others: Sequence[Sample] = ()) -> LotAccepted:

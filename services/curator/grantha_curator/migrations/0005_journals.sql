@@ -20,7 +20,4 @@ CREATE TABLE facts (LIKE proposals INCLUDING ALL);
 CREATE TABLE asked (event_id text PRIMARY KEY, krithi_id text NOT NULL, action text NOT NULL, signature bytea NOT NULL);
 CREATE INDEX ON asked (krithi_id);
 
--- The samples of the sources' text, and the last verdict that each gave on each krithi.
-CREATE TABLE samples (id text PRIMARY KEY);
-CREATE TABLE readings (LIKE proposals INCLUDING ALL);
-CREATE INDEX ON readings (split_part(key, '/', 1));
+CREATE TABLE faults (LIKE proposals INCLUDING ALL);

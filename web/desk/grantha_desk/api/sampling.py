@@ -80,7 +80,9 @@ def give_verdict(
     user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, sample_id: PathId, body: VerdictRequest
 ) -> Receipt:
     sample = samples.sample(catalogue, sample_id)
-    return desk.submit([sampling.read(sample, body.krithi_id, body.is_right, user.signs(body.reason))])
+    return desk.submit(
+        sampling.verdict(catalogue, sample, body.krithi_id, body.is_right, user.signs(body.reason))
+    )
 
 
 @router.post("/samples/{sample_id}/accept")
