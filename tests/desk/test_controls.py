@@ -86,7 +86,11 @@ def test_every_page_and_every_control(browser, store):
         try_controls(tab, desk, "/sources", set())
         sign_in(tab, desk, "curator")
         reached = set()
-        for path in sorted(pages, key=lambda each: (each.startswith("/retr"), "/review" not in each)):
+        # A page goes with its raga or its krithi, so those that take something away come after it.
+        last = ("/retr", "/decisions")
+        for path in sorted(
+            pages, key=lambda it: (it.startswith(last), "/nosuch" not in it, "/review" not in it)
+        ):
             if not pages[path] <= reached:
                 reached |= pages[path]
                 try_controls(tab, desk, path, tried)
