@@ -1,16 +1,15 @@
 """What a decision would do, worked out before it is sent. The command and the desk share this."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any
 
 import psycopg
-from obstore.store import MemoryStore
 
+from grantha_application.rehearsing import rehearsing
 from grantha_application.requests.restating import says_the_same, unsaid
 from grantha_application.requests.undoing import taking_back
-from grantha_application.services import offline, service_class
+from grantha_application.services import service_class
 from grantha_catalogue.queries import statements
 from grantha_catalogue.queries.catalogue import Catalogue, NoEffect
 from grantha_catalogue.queries.statements import STATEMENTS
@@ -21,8 +20,7 @@ from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import READERS, RECORDER
 from grantha_curator.service import Direct, foreseen
-from grantha_runtime.delivery.rehearsal import NotRehearsable, rehearsal
-from grantha_runtime.storage.blobs import Blobs
+from grantha_runtime.delivery.rehearsal import NotRehearsable
 from grantha_runtime.storage.database import use_schema
 from grantha_runtime.store.opening import Store
 
@@ -98,12 +96,9 @@ def rehearsed(store: Store, catalogue: Catalogue, payloads: Sequence[Payload]) -
     first = min((at for at, name in enumerate(_TOWARDS_THE_CANON) if name in readers), default=None)
     if first is None:
         return []
-    blobs = Blobs(MemoryStore(), beneath=store.blobs)
-    kinds = [offline(service_class(name)) for name in _TOWARDS_THE_CANON[first:]]
+    kinds = [service_class(name) for name in _TOWARDS_THE_CANON[first:]]
     try:
-        with ExitStack() as stack:
-            services = [stack.enter_context(closing(kind(store.settings, blobs))) for kind in kinds]
-            events = stack.enter_context(rehearsal(catalogue.db, services, payloads, amid_work=True))
+        with rehearsing(store, catalogue.db, kinds, payloads, amid_work=True) as events:
             return [event.data for event in events[len(payloads) :]]
     except (NotRehearsable, psycopg.errors.LockNotAvailable, psycopg.errors.SerializationFailure):
         return None

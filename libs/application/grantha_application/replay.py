@@ -2,12 +2,12 @@
 
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 
-from obstore.store import MemoryStore
-
 from grantha_application.deployment import Deployment
+from grantha_application.rehearsing import rehearsing
+from grantha_application.requests.undoing import taking_back
 from grantha_application.services import offline
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.reports.impact import Impact, Picture
@@ -15,11 +15,9 @@ from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.payload import AboutKrithi, Payload
 from grantha_contracts.topics import RECORDER
 from grantha_runtime.delivery import ledger
-from grantha_runtime.delivery.rehearsal import rehearsal
 from grantha_runtime.operations.backup import append_all, snapshot
 from grantha_runtime.operations.rebuild_all import rebuild_all
 from grantha_runtime.service import Service, payloads as of_kind
-from grantha_runtime.storage.blobs import Blobs
 from grantha_runtime.storage.database import use_schema
 from grantha_runtime.store.opening import Store, open_store
 from grantha_runtime.telemetry.logs import logger
@@ -42,14 +40,14 @@ def replay(
 
 def dry_run(deployed: Deployment, request: Payload | Sequence[Payload], skip: Sequence[str] = ()) -> Impact:
     """What `replay` would do with this process's code. It changes nothing here and calls nothing outside."""
-    services = [offline(kind) for kind in deployed.services()]
-    payloads = [request] if isinstance(request, Payload) else request
+    with deployed.catalogue() as catalogue:
+        payloads = taking_back(catalogue, [request] if isinstance(request, Payload) else request)
     if _is_small(payloads):
         try:
-            return _rehearsed(deployed.store, services, payloads)
+            return _rehearsed(deployed.store, deployed.services(), payloads)
         except Exception as error:  # the slower dry run on a copy reports a fault as the services would
             logger().info("the dry run needs a copy of the log", cause=repr(error))
-    return _on_a_copy(deployed, services, payloads, skip)
+    return _on_a_copy(deployed, [*map(offline, deployed.services())], payloads, skip)
 
 
 def _is_small(payloads: Sequence[Payload]) -> bool:
@@ -58,11 +56,12 @@ def _is_small(payloads: Sequence[Payload]) -> bool:
 
 
 def _rehearsed(store: Store, kinds: Sequence[type[Service]], payloads: Sequence[Payload]) -> Impact:
-    blobs = Blobs(MemoryStore(), beneath=store.blobs)
-    with ExitStack() as stack:
-        *services, projector = (stack.enter_context(closing(kind(store.settings, blobs))) for kind in kinds)
-        db = stack.enter_context(store.connect())
-        events = stack.enter_context(rehearsal(db, services, payloads))
+    *deciding, recording = kinds
+    with (
+        closing(recording(store.settings, store.blobs)) as projector,
+        store.connect() as db,
+        rehearsing(store, db, deciding, payloads) as events,
+    ):
         use_schema(db, RECORDER)
         catalogue, touched = Catalogue(db), {each.krithi_id for each in of_kind(events, AboutKrithi)}
         before = Picture.of(catalogue, touched)

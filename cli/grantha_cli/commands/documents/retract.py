@@ -10,7 +10,6 @@ from grantha_application import replay as replaying
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests.moving import moves
 from grantha_application.requests.retracting import retraction
-from grantha_application.requests.undoing import taking_back
 from grantha_catalogue.queries import documents
 from grantha_cli.deciding import Author, Reason, confirmed, deciding, report
 from grantha_cli.impact import DryRun, ImpactAsJson, show_impact
@@ -77,11 +76,10 @@ def retract(
                 said = retraction(
                     catalogue, source, batch, names, signature, undo=undo, earlier_versions=earlier_versions
                 )
-            whole = taking_back(catalogue, said)
         if dry_run:
-            show_impact(impact := replaying.dry_run(deployed, whole), as_json)
+            show_impact(impact := replaying.dry_run(deployed, said), as_json)
         else:
-            planned, correlation_id = confirmed(deployed, whole), str(uuid4())
+            planned, correlation_id = confirmed(deployed, said), str(uuid4())
             show_impact(impact := replaying.replay(deployed, planned.payloads, correlation_id), as_json)
             report(deployed, planned, correlation_id)
     done = "moved" if move_to else "restored" if undo else "retracted"

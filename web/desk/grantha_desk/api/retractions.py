@@ -7,7 +7,6 @@ from pydantic import Field
 
 from grantha_application.requests.moving import LeftDocument, moves
 from grantha_application.requests.retracting import retraction
-from grantha_application.requests.undoing import taking_back
 from grantha_catalogue.queries import documents
 from grantha_catalogue.queries.listing import Page, page_of
 from grantha_contracts.payload import Payload
@@ -70,9 +69,7 @@ def retract(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: Retra
             [],
         )
     if body.dry_run:
-        return RetractionResult(
-            impact=desk.dry_run(taking_back(catalogue, said)), receipt=None, left=tuple(left)
-        )
+        return RetractionResult(impact=desk.dry_run(said), receipt=None, left=tuple(left))
     if left and not body.partly:
         reasons = [f"{readable(each.url)} stays: {each.why}." for each in left[:_MOST_NAMED]]
         reasons += [f"{len(left) - _MOST_NAMED} more stay. A dry run lists them."] * (len(left) > _MOST_NAMED)
