@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from grantha_carnatic.records.striking import struck_out
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.review import Action, LastDecision
 from grantha_contracts.journal import Entry
@@ -23,11 +24,8 @@ class Journal:
     @cached_property
     def in_force(self) -> list[Entry]:
         """All but those that are struck out. An `undo` that is itself struck out strikes nothing."""
-        struck, kept = set[str](), []
-        for entry in reversed(self.entries):
-            if entry.id not in struck:
-                kept.append(entry)
-                struck.update(entry.targets if entry.kind == "undo" else ())
+        struck = struck_out((it.id, it.targets) for it in reversed(self.entries) if it.kind == "undo")
+        kept = (entry for entry in self.entries if entry.id not in struck)
         return sorted(kept, key=lambda entry: (entry.number, position_of(entry)))
 
     @property

@@ -13,6 +13,7 @@ from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.payload import Payload
 from grantha_curator import tables
+from grantha_curator.family import Occasion
 from grantha_pipeline.deferring import Deferring
 from grantha_runtime.service import FLUSH, AnyEvent, Finish, Service, in_parts
 from grantha_runtime.storage.database import Db
@@ -37,34 +38,39 @@ class Curator(Service):
         tables.record(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent | None]:
-        request_id, size = events[-1].correlationid, self.settings.batch_size
+        request, size = tables.occasion(db, events[-1].correlationid), self.settings.batch_size
         causes = {krithi_id: event for event in events for krithi_id in _to_judge(db, event.data)}
-        if causes and (deferring := self._deferring(db, request_id)).is_more_to_come(db, events[-1]):
+        if causes and (deferring := self._deferring(request)).is_more_to_come(db, events[-1]):
             yield from deferring.defer(events[-1], causes)
             causes = {}
         for part in in_parts(causes, size):
-            reviews = tables.load(db, request_id, part)
+            reviews = tables.load(db, request, part)
             yield from (causes[k].causes(each) for k in part for each in reviews.reconsider(k))
             yield FLUSH
         steps = [(e, k) for e in events if isinstance(e.data, Direct) for k in _subjects(e.data)]
         for some in in_parts(steps, size):
-            reviews = tables.load(db, request_id, {key for _, key in some}, is_for_decisions=True)
+            reviews = tables.load(db, request, {key for _, key in some}, is_for_decisions=True)
             yield from (event.causes(each) for event, key in some for each in reviews.follow(event.data, key))
             yield FLUSH
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
-        self._deferring(db, event.correlationid).wait(db, event)
-        ids = event.data.ids
-        return lambda db: chain.from_iterable(map(tables.load(db, event.correlationid, ids).reconsider, ids))
+        def finish(db: Db) -> Iterator[Payload]:
+            """Other requests may have been handled during the wait, so the occasion is read anew."""
+            reviews = tables.load(db, tables.occasion(db, event.correlationid), event.data.ids)
+            return chain.from_iterable(map(reviews.reconsider, event.data.ids))
 
-    def _deferring(self, db: Db, request_id: str) -> Deferring:
-        return self._for_all if tables.UNDOINGS.one(db, request_id) else self._for_votes
+        self._deferring(tables.occasion(db, event.correlationid)).wait(db, event)
+        return finish
+
+    def _deferring(self, request: Occasion) -> Deferring:
+        return self._for_all if request.undone else self._for_votes
 
 
 def foreseen(db: Db, decisions: Sequence[Direct]) -> Iterator[Payload]:
     """The events with which the service would answer these decisions now. It writes nothing."""
+    request = tables.occasion(db, "foreseen")
     for some in in_parts(((each, key) for each in decisions for key in _subjects(each)), 500):
-        reviews = tables.load(db, "foreseen", {key for _, key in some}, is_for_decisions=True)
+        reviews = tables.load(db, request, {key for _, key in some}, is_for_decisions=True)
         # Accepting a merge changes its heir, so a decision on the heir beside it would be out of date.
         merged = {key for key, latest in reviews.proposals.items() if latest.merged_into}
         some.sort(key=lambda step: step[1] not in merged)

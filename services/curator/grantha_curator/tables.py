@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from grantha_carnatic.documents.sources import packaged_rules
 from grantha_carnatic.names.facts import has_edited_ragas
+from grantha_carnatic.records.striking import struck_out
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.events.review import StandingEvent
@@ -30,7 +31,7 @@ from grantha_runtime.service import AnyEvent, payloads
 from grantha_runtime.storage.database import Db, columns_of
 
 PROPOSALS = Latest("proposals", LatestProposal)
-UNDOINGS = Latest("undoings", DecisionUndone)
+_UNDOINGS = Latest("undoings", DecisionUndone)
 _ENRICHMENTS = Latest("enrichments", KrithiEnriched)
 _STANDINGS = Latest("standings", StandingEvent)
 _UNSIGNED = Latest("unsigned", Standing)
@@ -44,7 +45,7 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     _ENRICHMENTS.put(db, [(each.krithi_id, each.version, each) for each in payloads(events, KrithiEnriched)])
     canon = [e.data for e in events if isinstance(e.data, CanonPublished | CanonRedirected | CanonWithdrawn)]
     _CANON.put(db, [(each.krithi_id, each.revision, LastRevision(event=each)) for each in canon])
-    UNDOINGS.put(db, [(e.correlationid, 1, e.data) for e in events if isinstance(e.data, DecisionUndone)])
+    _UNDOINGS.put(db, [(e.correlationid, 1, e.data) for e in events if isinstance(e.data, DecisionUndone)])
     people.record(db, events)
     record_rules(db, events)
     record_facts(db, events)
@@ -66,7 +67,16 @@ def with_an_edit_of(db: Db, entity_id: str) -> list[str]:
     ]
 
 
-def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisions: bool = False) -> Reviews:
+def occasion(db: Db, request_id: str) -> Occasion:
+    undone = _UNDOINGS.one(db, request_id)
+    undoings = sorted(_UNDOINGS.items(db), key=lambda it: -it[1].signature.version) if undone else []
+    struck = struck_out((key, each.request_ids) for key, each in undoings)
+    return Occasion(request_id, last_sequence(db), undone, [it for key, it in undoings if key not in struck])
+
+
+def load(
+    db: Db, request: Occasion, krithi_ids: Collection[str], *, is_for_decisions: bool = False
+) -> Reviews:
     """Loads these krithis, and every krithi that a merge links them to."""
     proposals: dict[str, LatestProposal] = {}
     wanted = set(krithi_ids)
@@ -77,35 +87,23 @@ def load(db: Db, request_id: str, krithi_ids: Collection[str], *, is_for_decisio
     proposals |= {key: proposals[key].but(is_found_wrong=True) for key in people.found_wrong(db, proposals)}
     standings = _STANDINGS.get(db, proposals)
     journals = _journals(db, proposals, standings)
-    cited = {w for journal in journals.values() for each in journal.records.values() for w in each.witnesses}
-    lost = {
-        witness.id
-        for key, journal in journals.items()
-        for each in journal.records.values()
-        for witness in each.witnesses
-        if witness.id not in sources_by_witness(proposals[key].composition)
-    }
+    documents, lost = set[str](), set[str]()
+    for key, journal in journals.items():
+        cited = [witness for each in journal.records.values() for witness in each.witnesses]
+        documents.update(each.document_id for each in cited)
+        lost |= {each.id for each in cited}.difference(sources_by_witness(proposals[key].composition))
     return Reviews(
-        request=_occasion(db, request_id),
+        request=request,
         rules=current_rules(db) or packaged_rules(),
         proposals=proposals,
         standings=standings,
         journals=journals,
         canon={krithi_id: last.event for krithi_id, last in _CANON.get(db, proposals).items()},
         enrichments=_ENRICHMENTS.get(db, krithi_ids) if is_for_decisions else {},
-        retracted=retracted_among(db, {each.document_id for each in cited}),
+        retracted=retracted_among(db, documents),
         homes=_homes_of(db, lost),
         facts=current_facts(db),
     )
-
-
-def _occasion(db: Db, request_id: str) -> Occasion:
-    undone, in_force, struck = UNDOINGS.one(db, request_id), [], set[str]()
-    for key, each in sorted(UNDOINGS.items(db), key=lambda it: -it[1].signature.version) if undone else ():
-        if key not in struck:
-            in_force.append(each)
-            struck.update(each.request_ids)
-    return Occasion(request_id, last_sequence(db), undone, in_force)
 
 
 def _put_proposals(db: Db, events: Sequence[AnyEvent]) -> None:

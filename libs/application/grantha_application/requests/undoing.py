@@ -5,6 +5,7 @@ from typing import Any
 
 from grantha_application.requests import sampling
 from grantha_application.requests.restating import in_force, says_the_same, unsaid
+from grantha_carnatic.records.striking import struck_out
 from grantha_catalogue.queries import documents, samples, statements
 from grantha_catalogue.queries.catalogue import Catalogue, Conflict
 from grantha_catalogue.queries.deciding import decided
@@ -36,14 +37,14 @@ def undoing(catalogue: Catalogue, correlation_id: str, signature: Signature) -> 
             return [undo_of(each.krithi_id, each.signature, signature) for each in left]
         raise CannotUndo("That decision is undone already.")
     undid = statements.restatements(catalogue)
-    if correlation_id in statements.struck_out(undid):
+    if correlation_id in struck_out(undid.items()):
         raise CannotUndo("That decision is undone already.")
     said = statements.of_requests(catalogue, statements.with_those_undone(catalogue, correlation_id))
     if not said and decided.is_a_lots_undoing(catalogue, correlation_id):
         raise CannotUndo("An undone lot can't be brought back. Draw a new sample.")
     if not said:
         raise CannotUndo("No decision with that id has taken effect.")
-    left_out = statements.struck_out({"": [correlation_id], **undid}) | undid.keys()
+    left_out = struck_out([("", [correlation_id]), *undid.items()]) | undid.keys()
     histories = statements.histories(catalogue, said)
     return [
         DecisionUndone(

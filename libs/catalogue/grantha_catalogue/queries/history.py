@@ -100,7 +100,7 @@ def votes(catalogue: Catalogue, krithi_id: str) -> list[PastVote]:
 def decisions(catalogue: Catalogue, krithi_id: str) -> list[PastDecision]:
     found = select(catalogue.db, PastDecision, _DECISIONS, [krithi_id])
     struck = decided.undone_on_krithis(catalogue, krithi_id=krithi_id)
-    restated = statements.struck_out(statements.restatements(catalogue))
+    restated = statements.undone_requests(catalogue)
     return [
         each.but(is_undone=(krithi_id, each.signature.version) in struck or each.correlation_id in restated)
         for each in found

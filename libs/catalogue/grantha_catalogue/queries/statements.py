@@ -1,8 +1,9 @@
 """Curators' decisions, with all that they replaced, so that any of them can be undone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from grantha_carnatic.records.striking import struck_out
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import texts
 from grantha_contracts.events.audits import FailureCleared, FindingDismissed
@@ -76,12 +77,8 @@ def with_those_undone(catalogue: Catalogue, correlation_id: str) -> list[str]:
     return requests
 
 
-def struck_out(undid: Mapping[str, Iterable[str]]) -> set[str]:
-    """The requests that are undone, given those that undid them, the latest first. An undo can be undone."""
-    struck: set[str] = set()
-    for request_id, undone in undid.items():
-        struck.update(() if request_id in struck else undone)
-    return struck
+def undone_requests(catalogue: Catalogue) -> set[str]:
+    return struck_out(restatements(catalogue).items())
 
 
 def defined_names(catalogue: Catalogue) -> list[NameDefined]:

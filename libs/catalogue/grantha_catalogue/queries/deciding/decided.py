@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
+from grantha_carnatic.records.striking import struck_out
 from grantha_catalogue.queries import statements
 from grantha_catalogue.queries.catalogue import Catalogue, NotFound
 from grantha_catalogue.queries.rows import select, texts
@@ -109,16 +110,13 @@ def undone_on_krithis(
     catalogue: Catalogue, since: int = 0, krithi_id: str | None = None
 ) -> set[tuple[str, int]]:
     """The decisions from that version on that are struck out, each as its krithi and its version."""
-    struck: set[tuple[str, int]] = set()
-    for key, version, undoes in catalogue.db.execute(_UNDOS, [since, krithi_id]):
-        if (key, version) not in struck:
-            struck.add((key, undoes))
-    return struck
+    undos = catalogue.db.execute(_UNDOS, [since, krithi_id])
+    return struck_out(((key, version), [(key, undoes)]) for key, version, undoes in undos)
 
 
 def undone_among(catalogue: Catalogue, page: list[RequestRow]) -> set[str]:
     """The ids of those of the requests of which nothing is in force."""
-    undone = statements.struck_out(statements.restatements(catalogue))
+    undone = statements.undone_requests(catalogue)
     query = """SELECT correlation_id FROM sample_history WHERE type LIKE 'grantha.lot.accepted.%%'
                AND key IN (SELECT key FROM sample_history WHERE type LIKE 'grantha.lot.undone.%%')"""
     undone.update(texts(catalogue.db, query, []))
