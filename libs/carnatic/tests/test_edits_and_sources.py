@@ -154,6 +154,8 @@ def test_what_is_no_notation_is_refused(field, value, why):
     [
         ("tala", "Adi (2 kalai)", "Adi (2 kalai)"),
         ("tala", "aadi, 2 kalai, tisra nadai", "Adi (2 kalai, tisra nadai)"),
+        ("tala", "Adi (rendu kalai, Khanda gathi)", "Adi (rendu kalai, Khanda gathi)"),
+        ("tala", "Adi (chatusra nadai)", "Adi (chatusra nadai)"),
         ("tala", "adi", "Adi"),
         ("raga", "Kalyani (Mechakalyani)", "Kalyani"),
         ("raga", "Todi (8)", "Todi"),
@@ -170,6 +172,27 @@ def test_a_name_is_recorded_with_all_that_it_says(kind, asked, recorded):
 def test_a_name_with_a_remark_that_would_be_lost_is_refused(kind, asked):
     with pytest.raises(BadName, match="and lose"):
         known_as(reference_with(), kind, asked)
+
+
+@pytest.mark.parametrize(
+    ("asked", "why"),
+    [
+        ("Adi (7 kalai)", "'7 kalai' is no kalai or nadai; a kalai is one of 1, 2, 4, 8"),
+        ("Adi (0 kalai)", "is no kalai"),
+        ("Adi (2 kalyani)", "is no kalai"),
+        ("Adi (slow nadai)", "a nadai one of tisra"),
+        ("Adi (2 kalai, 4 kalai)", "more than one"),
+    ],
+)
+def test_a_tala_with_a_kalai_or_nadai_that_cannot_be_is_refused(asked, why):
+    with pytest.raises(BadName, match=why):
+        known_as(reference_with(), "tala", asked)
+
+
+@pytest.mark.parametrize("asked", ["pada varnam", "Thana Varnam", "பத வர்ணம்", "varnam?", "varnam 2"])
+def test_a_form_of_which_a_part_would_be_lost_is_refused(asked):
+    with pytest.raises(EditError, match="would be recorded as varnam, and lose"):
+        made(NOTATED, Change(field="musicalForm", value=asked))
 
 
 def test_every_known_name_can_be_typed_as_it_is_recorded():

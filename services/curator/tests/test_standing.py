@@ -166,7 +166,7 @@ def test_what_a_person_accepted_is_not_unpublished_by_a_stray_rejection(desk):
 def test_a_form_is_one_of_the_known_and_a_title_is_one_line(desk):
     desk.give(voted())
     assert desk.decide("edit", Change(field="musicalForm", value="banana")) == ["DecisionRefused"]
-    desk.decide("edit", Change(field="musicalForm", value="tana varnam"), Change(field="title", value="a\nb"))
+    desk.decide("edit", Change(field="musicalForm", value="varNam"), Change(field="title", value="a\nb"))
     assert (desk.published.musical_form, desk.published.title) == ("VARNAM", "a b")
 
 

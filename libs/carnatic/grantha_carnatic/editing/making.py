@@ -10,7 +10,7 @@ from grantha_carnatic.editing.sections import anchor_of, meaning_at
 from grantha_carnatic.editing.structure.asking import LANDMARKS
 from grantha_carnatic.editing.structure.landmarks import landmark_of
 from grantha_carnatic.editing.tags import listed, tags_in
-from grantha_carnatic.music.forms import FORMS, form_named
+from grantha_carnatic.music.forms import FORMS, form_named, says_more_than_a_form
 from grantha_carnatic.text.language import language_named
 from grantha_carnatic.text.letters import text_at
 from grantha_contracts.composition import Composition
@@ -130,6 +130,8 @@ def _tidied(change: Change) -> str | None:
 
 def _form(value: str) -> str:
     forms = [*FORMS, "UNESTABLISHED"]
-    if form := value.upper() if value.upper() in forms else form_named(value):
-        return form
-    raise EditError(f"{value!r} is no form; there are {', '.join(forms).lower()}")
+    if not (form := value.upper() if value.upper() in forms else form_named(value)):
+        raise EditError(f"{value!r} is no form; there are {', '.join(forms).lower()}")
+    if says_more_than_a_form(value):
+        raise EditError(f"the form {value!r} would be recorded as {form.lower()}, and lose the rest")
+    return form

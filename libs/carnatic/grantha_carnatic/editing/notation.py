@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from grantha_carnatic.editing.places import Applied, EditError, Place, opening
 from grantha_carnatic.editing.structure.landmarks import found
 from grantha_carnatic.music.recounting import recounted
+from grantha_carnatic.music.talas import KALAIS
 from grantha_carnatic.text.solfa import sign_of
 from grantha_contracts.composition import AttestedNotation, Composition
 from grantha_contracts.notation import ANGA, AVARTANAM, HOLD, NotationRow
@@ -16,7 +17,7 @@ PROPERTIES = {"notationVersion": "version", "kalai": "kalai", "nadai": "nadai", 
 _NOTE = re.compile(
     r"(\|\|?|[,;]|[SRGMPDNsrgmpdn][\u0300-\u036f]*)(?:([*/])([1-9]\d?(?:\.\d+)?|0\.0*[1-9]\d*))?(?:=(\S+))?"
 )
-_COUNTS = {"kalai": (1, 2, 4, 8), "nadai": (1, 2, 3, 4, 5, 6, 7, 8, 9)}
+_COUNTS = {"kalai": KALAIS, "nadai": (1, 2, 3, 4, 5, 6, 7, 8, 9)}
 
 
 def typed(row: NotationRow) -> str:

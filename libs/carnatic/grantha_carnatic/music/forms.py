@@ -4,10 +4,11 @@ import re
 
 from grantha_carnatic.text.scripts import sound
 
+_VARNAMS = "tana|pata|taru|cauka"
 FORMS = {
     "SWARAJATHI": "svaracati",
     "JATISWARAM": "catisvaram?",
-    "VARNAM": "(?:tana|pata|taru|cauka)?varnam?",
+    "VARNAM": f"(?:{_VARNAMS})?varnam?",
     "PADAM": "patam",
     "JAVALI": "cavali",
     "TILLANA": "tilana",
@@ -23,3 +24,8 @@ _FORM = re.compile("|".join(f"(?P<{form}>{name})" for form, name in FORMS.items(
 def form_named(name: str) -> str | None:
     found = _FORM.fullmatch(sound(name))
     return found.lastgroup if found else None
+
+
+def says_more_than_a_form(name: str) -> bool:
+    """Whether it has a kind of varnam, a number or a sign such as `?`, all of which `form_named` ignores."""
+    return bool(re.match(f"(?:{_VARNAMS})varna", sound(name)) or re.search(r"[\d?*()]", name))

@@ -20,6 +20,7 @@ _OTHERS = {
     "sankirna-chapu": (4, 5),
 }
 NADAIS = _LAGHU
+KALAIS = (1, 2, 4, 8)
 
 
 def angas_of(tala_id: str) -> tuple[int, ...]:

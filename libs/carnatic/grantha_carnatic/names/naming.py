@@ -4,15 +4,20 @@ import re
 from functools import reduce
 from typing import Literal
 
+from grantha_carnatic.music.talas import KALAIS, NADAIS
 from grantha_carnatic.names.keys import name_key, readings, renderings
 from grantha_carnatic.names.reference import Reference, reference_with
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.text.keys import match_key
+from grantha_carnatic.text.scripts import sound
 from grantha_contracts.identity import Entity, NameKind, Resolution
 
 Verdict = Literal["alias", "new", "choose"]
 
 _LONGEST_NAME = 120
+_KALAI = re.compile(rf"(?:{'|'.join(map(str, KALAIS))}|one|two|irandu|rendu)[ -]*kala(?:i|is|s)?", re.I)
+_NADAI = re.compile("(?:tr?isra|catu(?:ra)?sra|kanta|misra|sankirna)m?(?:kati|nat[ae]i?)")
+"""By its sound."""
 
 
 class BadName(ValueError):
@@ -68,7 +73,7 @@ def known_as(
     entity = known(reference, kind, typed, composer_id)
     if name_key(kind, typed) == name_key(kind, entity.name) and not re.search(r"\d", typed):
         return entity.name, entity
-    kept = renderings(typed) if kind == "tala" else []
+    kept = _kalai_and_nadai(typed) if kind == "tala" else []
     rest = reduce(lambda text, each: text.replace(each, " "), kept, typed)
     lost = [
         each
@@ -87,6 +92,18 @@ def known_as(
     if lost:
         raise BadName(f"the {kind} {typed!r} would be recorded as {entity.name}, and lose “{lost[-1]}”")
     return entity.name + f" ({', '.join(kept)})" * bool(kept), entity
+
+
+def _kalai_and_nadai(tala: str) -> list[str]:
+    stated = renderings(tala)
+    kalais = [each for each in stated if _KALAI.fullmatch(each)]
+    nadais = [each for each in stated if _NADAI.fullmatch(sound(each))]
+    if wrong := [each for each in stated if each not in (*kalais, *nadais)]:
+        choices = f"a kalai is one of {', '.join(map(str, KALAIS))}, and a nadai one of {', '.join(NADAIS)}"
+        raise BadName(f"{wrong[0]!r} is no kalai or nadai; {choices}")
+    if len(kalais) > 1 or len(nadais) > 1:
+        raise BadName(f"the tala {tala!r} has more than one kalai or nadai")
+    return stated
 
 
 def checked(name: str) -> str:
