@@ -116,6 +116,28 @@ def test_the_witnesses_that_were_not_ticked_stay_the_krithi(desk):
     }
 
 
+def test_undoing_a_split_says_first_and_afterwards_that_it_drops_the_edits_of_what_was_split_off(desk):
+    bring(desk, EDITION, FIRST)
+    bring(desk, BLOG, FIRST, last=" sadA")
+    krithi = desk.krithi(FIRST.title)
+    decide(desk, krithi["id"], "edits", field="alternateTitle", value="One that stays")
+    before = public(desk)
+    split = decide(desk, krithi["id"], "split", witnessIds=[krithi["composition"]["witnesses"][1]["id"]])
+    (parted,) = {each["id"] for each in desk.read("krithis")["items"]} - {krithi["id"]}
+    for field, value in (("temple", "Tiruvarur"), ("title", "Another song")):
+        decide(desk, parted, "edits", field=field, value=value)
+
+    route = f"decisions/{split['correlationId']}/undo"
+    asked = desk.post(route, json={}, headers={"Grantha-Preview": "serious"})
+    assert (asked.status_code, asked.json()["effect"]["droppedEdits"]) == (409, 2)
+    undone = undo(desk, split)
+    for answer in (asked.json(), undone):
+        assert "Edits dropped with a krithi that was split off: 2." in answer["effect"]["summary"]
+    assert public(desk) == before
+    assert undo(desk, undone)["effect"]["droppedEdits"] == 0
+    assert desk.read(f"krithis/{parted}")["composition"]["temple"] == "Tiruvarur"
+
+
 def test_an_old_edit_is_undone_from_the_list_of_decisions_and_the_later_ones_stay(tab, desk):
     bring(desk, EDITION, FIRST)
     krithi_id = id_of(desk, FIRST)

@@ -43,6 +43,8 @@ class Effect(Model):
     withdrawn: int = 0
     merged: int = 0
     """Published krithis whose ids now lead to another that is published."""
+    dropped_edits: int = 0
+    """Edits that go with a krithi which only the undone decision had made, as when a split is undone."""
     left: dict[str, int] = Field(default_factory=dict)
     """The krithis that it concerns and leaves as they are in the canon, counted by the reason."""
     leaving: tuple[Leaving, ...] = ()
@@ -59,12 +61,14 @@ class Effect(Model):
         reasons = [f"{why} ({count})" for why, count in Counter(self.left).most_common(_REASONS)]
         reasons += ["and others"] * (len(self.left) > _REASONS)
         left = f" {sum(self.left.values())} left: {'; '.join(reasons)}." if self.left else ""
-        return f"{'The canon would get' if self.is_foreseen else 'In the canon'}: {counts}.{left}"
+        dropped = f" Edits dropped with a krithi that was split off: {self.dropped_edits}."
+        start = "The canon would get" if self.is_foreseen else "In the canon"
+        return f"{start}: {counts}.{dropped if self.dropped_edits else ''}{left}"
 
     @property
     def is_serious(self) -> bool:
         """Whether a person should see the figures first."""
-        return bool(self.withdrawn or self.poorer) or self.published + self.changed > 1
+        return bool(self.withdrawn or self.poorer or self.dropped_edits) or self.published + self.changed > 1
 
 
 def effect_of(
@@ -88,7 +92,7 @@ def effect_foreseen(catalogue: Catalogue, events: Sequence[Payload], left: Mappi
         if isinstance(it, CanonEvent)
     ]
     statuses = [
-        NewStatus(it.krithi_id, it.version, it.standing.state, bool(it.standing.review))
+        NewStatus(it.krithi_id, it.version, it.standing.state, bool(it.standing.review), _dropped_edits(it))
         for it in events
         if isinstance(it, StandingEvent)
     ]
@@ -121,6 +125,7 @@ def _effect(
         poorer=counts["poorer"],
         withdrawn=counts["withdrawn"],
         merged=counts["merged"],
+        dropped_edits=sum(each.dropped_edits for each in statuses),
         left=dict(sorted(left.items())),
         leaving=tuple(leaving),
     )
@@ -146,6 +151,12 @@ def _changes(catalogue: Catalogue, revisions: Sequence[NewRevision]) -> dict[str
 
 def _scripts(event: CanonEvent) -> list[str]:
     return [it.script for it in event.composition.lyric_variants] if isinstance(event, CanonPublished) else []
+
+
+def _dropped_edits(event: StandingEvent) -> int:
+    """An entry of no request only restates a merge that an earlier release made."""
+    is_unmade = any(each.request_id and not each.hands_over for each in event.entered or ())
+    return sum(not each.inherited_from for each in event.standing.edits) if is_unmade else 0
 
 
 def _why_left(status: NewStatus) -> str:

@@ -111,12 +111,13 @@ TABLES = (
     Table(
         "review_history",
         (review.StandingEvent,),
-        include={  # what `history.changed_since` compares
+        include={  # what `history.changed_since` compares, and what a decision's effect counts
+            "entered": {"__all__": {"hands_over", "request_id"}},
             "standing": {
                 **dict.fromkeys(("state", "proposal_version", "edits"), True),
                 "review": {"kind", "reasons"},
                 "enrichment": {"version", "signature"},
-            }
+            },
         },
     ),
     Table("canon_history", (canon.CanonEvent,)),

@@ -14,7 +14,12 @@ _REVISIONS = f"""
     FROM canon_history WHERE correlation_id = %s"""
 _STATUSES = """
     SELECT key AS id, version, body #>> '{standing,state}' AS state,
-           body #> '{standing,review}' <> 'null' AS has_review
+           body #> '{standing,review}' <> 'null' AS has_review,
+           CASE WHEN body -> 'entered' @> jsonb_build_array(
+                         jsonb_build_object('handsOver', false, 'requestId', correlation_id))
+                THEN jsonb_array_length(
+                         jsonb_path_query_array(body, '$.standing.edits[*] ? (@.inheritedFrom == null)'))
+                ELSE 0 END AS dropped_edits
     FROM review_history WHERE correlation_id = %s"""
 _PUBLISHED_BEFORE = f"""
     SELECT id, {_SCRIPTS} FROM unnest(%s::text[], %s::bigint[]) AS asked (id, revision),
@@ -40,6 +45,8 @@ class NewStatus(NamedTuple):
     version: int
     state: str
     has_review: bool
+    dropped_edits: int
+    """The krithi's own edits, if it has just been merged without handing them over."""
 
 
 def revisions(catalogue: Catalogue, correlation_id: str) -> list[NewRevision]:
