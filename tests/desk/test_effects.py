@@ -1,7 +1,10 @@
 """Every decision says what it does to the canon: first, if that is serious, and afterwards always."""
 
+from unittest.mock import patch
+
 from playwright.sync_api import expect
 
+from grantha_application.requests import sampling
 from tests.support.browsing import press, sign_in
 from tests.support.command import Grantha
 from tests.support.curating import (
@@ -160,6 +163,16 @@ def test_no_rule_publishes_a_krithi_that_a_sample_found_wrong(desk):
     assert counts(set_source(desk, BLOG, tier=1)) == (1, 0, 0)
     assert desk.read(f"krithis/{wrong}")["standing"]["review"]["reasons"] == ["a sample found it wrong"]
     assert counts(decide(desk, wrong, action="accept")) == (1, 0, 0)
+
+
+def test_a_replay_tells_the_curator_service_of_a_wrong_verdict_that_an_earlier_release_stored(desk):
+    bring(desk, BLOG, FIRST, SECOND)
+    with patch("grantha_application.requests.sampling.verdict", lambda _, *asked: [sampling.read(*asked)]):
+        read_a_sample(desk, BLOG, wrong=[wrong := desk.krithi(FIRST.title)["id"]])
+    Grantha(desk.store.settings)("replay", "curator")
+    assert public(desk) == {}
+    assert counts(set_source(desk, BLOG, tier=1)) == (1, 0, 0)
+    assert desk.read(f"krithis/{wrong}")["standing"]["review"]["reasons"] == ["a sample found it wrong"]
 
 
 def test_a_decision_that_takes_a_script_from_a_public_record_says_so_first(desk):

@@ -7,6 +7,7 @@ import typer
 from grantha_application import replay as replaying
 from grantha_application.deployment import deployment, sign
 from grantha_application.requests.retracting import chosen_documents
+from grantha_application.requests.sampling import faults_restated
 from grantha_cli.commands.operating.operate import Skip
 from grantha_cli.deciding import Author, Reason
 from grantha_cli.impact import DryRun, ImpactAsJson, show_impact
@@ -40,7 +41,9 @@ def replay(
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             chosen = chosen_documents(catalogue, source, batch, document_names(document))
-        request = ReplayRequested(service=service, document_ids=chosen, signature=sign(author, reason))
+            faults = faults_restated(catalogue) if service == "curator" and chosen is None else []
+        asked = ReplayRequested(service=service, document_ids=chosen, signature=sign(author, reason))
+        request = [*faults, asked]
         is_stopped = False
         if dry_run or (service == "extractor" and not force):  # no other replay can withdraw a witness
             complain("Trying the replay first")

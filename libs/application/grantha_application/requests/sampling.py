@@ -109,6 +109,14 @@ def verdict(
     return said
 
 
+def faults_restated(catalogue: Catalogue) -> list[FaultNoted]:
+    """For a replay of the curator service, which releases before 0.3.0 did not tell of their verdicts."""
+    return [
+        FaultNoted(krithi_id=each.krithi_id, is_wrong=True, signature=each.signature)
+        for each in samples.faults_in_texts(catalogue)
+    ]
+
+
 def accept(sample: Sample, signature: Signature, others: Sequence[Sample] = ()) -> LotAccepted:
     """A krithi that this sample or one of the `others` found wrong stays in the queue."""
     why_not = {

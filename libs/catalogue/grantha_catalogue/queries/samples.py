@@ -129,6 +129,12 @@ def found_wrong(catalogue: Catalogue, queue: QueueName, krithi_ids: Collection[s
     return [each.krithi_id for each in faults_in(catalogue, queue, krithi_ids)]
 
 
+def faults_in_texts(catalogue: Catalogue) -> list[FoundFault]:
+    """Every "wrong" verdict on the sources' text that still stands."""
+    query = "SELECT DISTINCT body ->> 'krithiId' FROM sample_history WHERE body -> 'isRight' = 'false'"
+    return faults_in(catalogue, "review", texts(catalogue.db, query))
+
+
 def faults_of(catalogue: Catalogue, krithi_id: str) -> list[FoundFault]:
     """What samples have found wrong with a krithi's record, and with its enrichment."""
     return [each for queue in _MEMBERS for each in faults_in(catalogue, queue, [krithi_id])]
