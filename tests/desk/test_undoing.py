@@ -138,6 +138,20 @@ def test_undoing_a_split_says_first_and_afterwards_that_it_drops_the_edits_of_wh
     assert desk.read(f"krithis/{parted}")["composition"]["temple"] == "Tiruvarur"
 
 
+def test_an_acceptance_is_of_the_whole_record_again_when_a_witness_that_it_lost_is_merged_back(desk):
+    bring(desk, BLOG, FIRST)
+    bring(desk, "other.example", FIRST, last=" sadA")
+    krithi = desk.krithi(FIRST.title)
+    decide(desk, krithi["id"], action="accept")
+    before = public(desk)
+    decide(desk, krithi["id"], "split", witnessIds=[krithi["composition"]["witnesses"][1]["id"]])
+    assert len(public(desk)[krithi["id"]]["witnesses"]) == 1
+    (parted,) = {each["id"] for each in desk.read("krithis")["items"]} - {krithi["id"]}
+    bring(desk, BLOG, FIRST, last=" guruguha")
+    decide(desk, krithi["id"], "judgements", otherId=parted, judgement="same")
+    assert public(desk) == before
+
+
 def test_an_old_edit_is_undone_from_the_list_of_decisions_and_the_later_ones_stay(tab, desk):
     bring(desk, EDITION, FIRST)
     krithi_id = id_of(desk, FIRST)

@@ -138,9 +138,13 @@ class _Reader:
                 own.merge = entry
 
     def _record_of(self, entry: Entry) -> Composition | None:
-        """The last record that the approval was given for or carried to, of those that may be shown."""
+        """Of the records that the approval was given for or carried to, the best attested that may be shown.
+
+        In a tie it is the last. So a record that was cut down for a lost witness gives way when that returns.
+        """
         records = map(self.journal.record_of, reversed([entry, *self._carried.get(entry.id, ())]))
-        return next(filter(None, map(self.evidence.left_of, filter(None, records))), None)
+        shown = filter(None, map(self.evidence.left_of, filter(None, records)))
+        return max(shown, key=self.evidence.witnesses_left, default=None)
 
     def _dropped_by(self, entry: Entry) -> Iterator[str]:
         """If it replaced an edit that is now struck out, it replaces what that one had replaced."""

@@ -31,6 +31,10 @@ class Support:
         gone = {each.id for each in lost if each.id in self.elsewhere}
         return without_witnesses(record, gone) if gone else record
 
+    def witnesses_left(self, record: Composition) -> int:
+        now = {each.id for each in self.proposed.witnesses} if self.proposed else set()
+        return sum(each.id in now for each in record.witnesses)
+
     def says_no_more_than(self, seen: Composition, carried: Composition) -> bool:
         """Whether whoever accepted one record has seen all that is proposed now.
 
