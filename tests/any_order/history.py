@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from unittest.mock import patch
 
 from grantha_catalogue.queries.catalogue import Conflict, NotFound
+from grantha_contracts.events.judgements import VoteOverridden
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithisMerged, KrithiSplit
 from grantha_contracts.events.review import DecisionSubmitted, StandingEvent
@@ -29,6 +30,8 @@ class Step:
     """The works whose witnesses it joined or parted."""
     founded: set = field(default_factory=set)
     """The works that it gave a new id."""
+    decided: set = field(default_factory=set)
+    """The works on which it is a decision that names a krithi by its id."""
     is_undone: bool = False
 
 
@@ -46,11 +49,14 @@ class History:
                 for entry in (each for each in data.entered if each.signature):
                     self._edits |= {f"{entry.id}/{at}": (it, entry) for at, it in enumerate(entry.edits)}
                     step.entries.append((data.krithi_id, entry))
+                    step.decided |= self._works.get(data.krithi_id, set())
         for data in (event.data for event in events):
             if isinstance(data, StructureVoted | ProposalWithdrawn):
                 step.changed |= self._works.get(data.key, set())
             if isinstance(data, KrithisMerged | KrithiSplit):
                 step.regrouped |= self._works.get(data.key, set())
+            if isinstance(data, VoteOverridden):
+                step.decided |= self._works.get(data.krithi_id, set())
             if isinstance(data, StructureVoted) and data.version == 1:
                 step.founded |= self._works[data.key]
         self.steps.append(step)

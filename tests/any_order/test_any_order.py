@@ -21,6 +21,7 @@ from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_runtime.operations.rebuild_all import rebuild_all
+from tests.any_order import limits
 from tests.any_order.history import History
 from tests.any_order.machine import Doing, any_one
 from tests.any_order.world import World, works_in
@@ -31,8 +32,8 @@ SEED = int(os.environ.get("ANY_ORDER_SEED", 14))
 CHECKED = Counter()
 
 
-def without_times(line):
-    return line and {key: line[key] for key in line.keys() - {"revision", "publishedAt", "approval"}}
+def gist(line):
+    return line and {key: line[key] for key in line.keys() - {"id", "revision", "publishedAt", "approval"}}
 
 
 class Curating(Doing):
@@ -96,52 +97,37 @@ class Curating(Doing):
         if not undo:
             return
         step.is_undone = undo.is_undone = True
-        self.note_unjudged(step, undo)
+        self.unjudged |= limits.unjudged_by(self.history, step, undo)
         with self.new_world(len(self.history.steps)) as twin:
             self.history.repeat_in(twin)
-            wanted, its_ids = twin.export(), twin.ids()
-        got, ids = self.world.export(), self.world.ids()
-        assert ids.keys() == its_ids.keys(), "the witnesses are grouped otherwise"
-        renamed = {
-            key for group in ids if ids[group] != its_ids[group] for key in (ids[group], its_ids[group])
-        }
+            wanted, theirs = twin.export(), twin.attested()
+        got, ours = self.world.export(), self.world.attested()
+        assert ours.keys() == theirs.keys(), "the witnesses are grouped otherwise"
         CHECKED["undos"] += 1
-        for key in got.keys() | wanted.keys():
+        renamed = set()
+        for group, krithi in ours.items():
+            other = theirs[group]
+            self.compare(krithi, other, got.pop(krithi.id, None), wanted.pop(other.id, None))
+            renamed |= {krithi.id} ^ {other.id}
+        for key in (got.keys() | wanted.keys()) - renamed:  # those that wait to be merged or withdrawn
             CHECKED["records compared"] += 1
-            if without_times(got.get(key)) != without_times(wanted.get(key)):
-                limit = "under another id" if key in renamed else self.limit_on(key)
-                assert limit, (key, got.get(key), wanted.get(key))
-                CHECKED[limit] += 1
-        if renamed:
-            assert self.was_regrouped_under_an_undone_decision(), "an id has changed for no reason"
+            assert gist(got.get(key)) == gist(wanted.get(key)), key
 
-    # The two limits of the first law, which docs/decisions.md states. Both are on undoing a change of the
-    # evidence. An id that the public has seen is not taken back, and no rule judges an unmade proposal.
-
-    def was_regrouped_under_an_undone_decision(self):
-        """A new reading of a krithi that was split may be what parts it in the other store."""
-        steps = self.history.steps
-        return any(
-            step.changed & later.founded
-            or (later.ask and (step.changed & later.regrouped or step.regrouped & later.changed))
-            for at, step in enumerate(steps)
-            if step.is_undone and step.ask
-            for later in steps[at + 1 :]
-        )
-
-    def note_unjudged(self, step, undo):
-        since = self.history.steps[self.history.steps.index(step) + 1 : -1]
-        works = step.changed | undo.changed if step.ask else ()
-        self.unjudged |= {work for work in works if sum(work in each.changed for each in since) >= 2}
-
-    def limit_on(self, krithi_id):
-        krithi = next((each for each in self.world.krithis() if each.id == krithi_id), None)
-        waits = krithi and (krithi.standing.review or krithi.standing.dismissed)
-        return (
-            "waiting, with another earlier record"
-            if waits and works_in(krithi.composition) & self.unjudged
-            else None
-        )
+    def compare(self, ours, theirs, got, wanted):
+        """The krithi of the same witnesses in both stores, and its line in each export."""
+        works, is_renamed = works_in(ours.proposal.composition), ours.id != theirs.id
+        CHECKED["records compared"] += bool(got or wanted)
+        if is_renamed:
+            assert limits.may_have_another_id(self.history, works), "an id has changed for no reason"
+            CHECKED["under another id"] += 1
+        if gist(got) == gist(wanted):
+            return
+        if is_renamed and any(works & each.decided for each in self.history.steps if not each.is_undone):
+            CHECKED["under another id, with that id's decisions"] += 1
+            return
+        assert is_renamed or works & self.unjudged, (ours.id, got, wanted)
+        assert limits.differ_only_in_a_rules_earlier_record(ours, theirs), (ours.id, got, wanted)
+        CHECKED["waiting, with another earlier record"] += 1
 
     def the_effect_is_the_change_in_the_canon(self, planned, request_id, before):
         """The second law. The effect is also what was foreseen."""
@@ -226,7 +212,7 @@ class Curating(Doing):
         """It may first be published with a merged krithi's record, or outlive its witnesses in a merge."""
         for krithi in (each for each in self.world.krithis() if each.proposal):
             self.born_with.setdefault(krithi.id, krithi.proposal.composition)
-        attesting = set().union(*self.world.ids())
+        attesting = set().union(*self.world.attested())
         for krithi_id, events in list(self.canon.items()):
             if events and (now := self.now(krithi_id)):
                 first = self.born_with[krithi_id]

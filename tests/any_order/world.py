@@ -98,7 +98,7 @@ class World(ExitStack):
         """The lines of `grantha export`, by id."""
         return {each["id"]: each for each in map(json.loads, map(entry_line, everything(self.catalogue)))}
 
-    def ids(self):
-        """The id of each krithi, by its witnesses."""
+    def attested(self):
+        """Each krithi that has witnesses, by their ids."""
         attested = (each for each in self.krithis() if each.proposal)
-        return {frozenset(it.id for it in each.proposal.composition.witnesses): each.id for each in attested}
+        return {frozenset(it.id for it in each.proposal.composition.witnesses): each for each in attested}
