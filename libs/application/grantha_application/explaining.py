@@ -9,9 +9,10 @@ from grantha_carnatic.documents.pages import Pages
 from grantha_catalogue.queries import documents
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_contracts.events.fetching import Blob
-from grantha_extractor.explanation import ExplainedLine
 from grantha_extractor.extractor import Extractor
 from grantha_extractor.formats.document import Document, Unreadable as Unreadable
+from grantha_extractor.proofs.explanation import ExplainedLine
+from grantha_extractor.proofs.proofreader import Proofreader
 from grantha_extractor.witnesses import opening_of
 from grantha_runtime.storage.blobs import Blobs
 
@@ -31,7 +32,8 @@ def explained(catalogue: Catalogue, blobs: Blobs, witness_id: str) -> Sequence[E
         fetch.columns if fetch else {},
     )
     with _ONE_AT_A_TIME, Extractor() as extractor:
-        readings = extractor.explain(document, catalogue.rules())
+        draft = extractor.draft(document, catalogue.rules())
+    readings = Proofreader(draft, document.url).proof(document.marking).songs
     opening = opening_of(record)
     best = max(
         readings,

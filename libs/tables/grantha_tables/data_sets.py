@@ -23,9 +23,11 @@ class SongRow(NamedTuple):
     """Such as `row 12`."""
     names: dict[str, str]
     """The song's title, raga and other names, by field."""
-    lyrics: list[str]
-    """Each lyric as text, with its section headings. There may be one for each script."""
-    meaning: str = ""
+    lyrics: dict[str, str]
+    """Each lyric as text, with its section headings, by its column. There may be one for each script."""
+    meaning: str
+    others: dict[str, str]
+    """The text of the columns that name no field."""
 
 
 def songs_in_json(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
@@ -57,6 +59,30 @@ def songs_in_workbook(data: bytes, mapped: Mapping[str, str]) -> list[SongRow]:
     ]
 
 
+def any_records(data: bytes, text: str | None, *, is_json: bool) -> list[SongRow]:
+    """The records of a data set with no known column of lyrics. `text` is None for a workbook."""
+    from grantha_tables.workbook import grids_in
+
+    if text and is_json:
+        with refusing_bad_json():
+            records = max(_lists_of_objects(values_in(text)), key=len, default=[])
+            return [_song(f"song {number}", each, {}) for number, each in enumerate(records, 1)]
+    mark = max(SEPARATORS, key=(text or "").partition("\n")[0].count)
+    grids = [list(records_in(text, mark, strict=False))] if text else grids_in(data).values()
+    return [
+        _song(f"row {number}", keeping_repeats(zip(grid[0][1], cells, strict=False)), {})
+        for grid in grids
+        for number, cells in grid[1:]
+    ]
+
+
+def _lists_of_objects(node: Any) -> Iterator[list[dict[str, Any]]]:
+    children = list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
+    yield [each for each in children if isinstance(each, dict)]
+    for child in children:
+        yield from _lists_of_objects(child)
+
+
 def songs_in_grid(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[SongRow]:
     if not (header := _header(iter(rows), mapped)):
         return []
@@ -81,10 +107,10 @@ def _songs(records: Mapping[str, Mapping[str, Any]], mapped: Mapping[str, str]) 
         label = _label_in(record)
         song = _song(place, {k: v for k, v in record.items() if not (label and v == label)}, mapped)
         if label and song.lyrics:
-            song.lyrics[:] = [f"{label}:\n{lyric}" for lyric in song.lyrics]
+            song.lyrics.update({key: f"{label}:\n{lyric}" for key, lyric in song.lyrics.items()})
             last = songs[-1] if songs and field_of(label) != "pallavi" else None
-            if last and len(last.lyrics) == len(song.lyrics) and song.names.items() <= last.names.items():
-                last.lyrics[:] = map("\n\n".join, zip(last.lyrics, song.lyrics, strict=True))
+            if last and last.lyrics.keys() == song.lyrics.keys() and song.names.items() <= last.names.items():
+                last.lyrics.update({key: f"{last.lyrics[key]}\n\n{it}" for key, it in song.lyrics.items()})
                 continue
         songs.append(song)
     return songs
@@ -154,12 +180,15 @@ def _song(place: str, record: Mapping[str, Any], mapped: Mapping[str, str]) -> S
         if fields[key] in _NAMES and (name := " ".join(_name(record[key]).split())):
             names.setdefault(fields[key], name)
 
-    def texts(field: str) -> list[str]:
-        return [text for key in fields if fields[key] == field and (text := _text(record[key]).strip())]
+    def texts(field: str | None) -> dict[str, str]:
+        return {
+            key: text for key in record if fields.get(key) == field and (text := _text(record[key]).strip())
+        }
 
     sections = sorted((key for key in fields if _is_section(fields[key])), key=lambda key: _rank(fields[key]))
     whole = "\n\n".join(filter(None, (_headed(fields[key], record[key]) for key in sections)))
-    return SongRow(place, names, [*filter(None, [whole]), *texts("lyric")], "\n".join(texts("meaning")))
+    lyrics = ({"sections": whole} if whole else {}) | texts("lyric")
+    return SongRow(place, names, lyrics, "\n".join(texts("meaning").values()), texts(None))
 
 
 def _rank(label: str) -> int:

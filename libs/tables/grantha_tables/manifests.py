@@ -77,7 +77,7 @@ def _is_data_set(name: str, data: bytes, mapped: Mapping[str, str]) -> bool:
             songs = (songs_in_csv if is_csv else songs_in_json)(decoded(data), mapped)
     except NotATable:  # a CSV file is refused only if it has a column of lyrics
         return is_csv and not _lists_documents(name, data)
-    lyrics = [lyric for song in songs for lyric in song.lyrics if " " in lyric]
+    lyrics = [lyric for song in songs for lyric in song.lyrics.values() if " " in lyric]
     if not lyrics or any(lyric.count("\n") > 1 or len(lyric) > _LONGEST_OPENING for lyric in lyrics):
         return bool(lyrics)
     return not _lists_documents(name, data)

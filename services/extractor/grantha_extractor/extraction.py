@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from grantha_carnatic.documents.pages import Pages
 from grantha_carnatic.text.legibility import likely_font
+from grantha_contracts.marks import Mark
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
-from grantha_extractor.formats.detection import passages_of
+from grantha_extractor.draft import Draft, draft_of
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.marks.markable import MarkableDraft
 from grantha_extractor.roles.weights import FONT_CODE
 from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.songs.assembly import assemble
@@ -28,21 +30,25 @@ class Extraction(NamedTuple):
     """
     unread: list[Passage]
     """The document's text, for a model to read. It is empty if the readers found any record."""
+    lost_marks: list[Mark]
 
 
-def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extraction:
-    source, passages = passages_of(document, rules, settings)
-    origin = Origin(document.url, source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
-    reading = Extraction(origin, [], {}, [])
+def read(
+    document: Document, rules: Rules, settings: ExtractorSettings, draft: Draft | None = None
+) -> Extraction:
+    draft = draft or draft_of(document, rules, settings)
+    passages, lost = MarkableDraft(draft).passages(document.marking)
+    origin = Origin(document.url, draft.source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
+    reading = Extraction(origin, [], {}, [], lost)
     notated, coded = [], []
     for passage in passages:
         if _is_in_font_code(passage):
             coded.append(passage)
             continue
-        record = assemble(passage, origin) if passage.is_composition else None
-        if record is None:
+        if not (song := assemble(passage, origin)):
             reading.unread.append(passage)
             continue
+        record = song.record
         refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
         if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
             reading.doubtful[len(reading.records)] = passage
@@ -55,6 +61,8 @@ def read(document: Document, rules: Rules, settings: ExtractorSettings) -> Extra
             f"its lyric is not text but the code of a legacy font (it looks like {font}). Convert it to "
             "Unicode, or print it to PDF with that font installed, which is then read by OCR"
         )
+    if not reading.records and draft.passages and (refusal := draft.passages[0].refusal):
+        raise Unreadable(refusal)
     for at in notated:
         if _has_its_own_pages(at, reading.records):
             from grantha_extractor.notation.reader import with_notation  # it brings PyMuPDF
@@ -70,7 +78,7 @@ def _longest_text(record: ExtractionRecord) -> int:
 
 
 def _is_in_font_code(passage: Passage) -> bool:
-    coded = sum(line.shows(FONT_CODE) for line in passage.lines)
+    coded = sum(line.shows(FONT_CODE) and not line.marks for line in passage.lines)
     return coded > max(1, sum(line.role == "lyric" for line in passage.lines))
 
 

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
-from grantha_extractor.explanation import Explained, explain
+from grantha_extractor.draft import Draft, draft_of
 from grantha_extractor.extraction import read
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.model.refinement import Refiner
@@ -34,26 +34,30 @@ class Extractor(AbstractContextManager["Extractor"]):
         replies: dict[str, str] | None = None,
         *,
         ask_model: bool = True,
+        draft: Draft | None = None,
     ) -> list[ExtractionRecord]:
         """At least one record, in the document's order. Raises only `Unreadable`.
 
         `replies` holds the model's replies by a key of their request. One that is there is used, and a
         new one is added, even if the document then fails. Without `ask_model`, no call is made.
+        `draft` is the document's own, if it is at hand.
         """
         settings = self._settings
         refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
-        reading = self._sandbox.call(read, document, rules, settings, seconds=settings.max_document_seconds)
+        reading = self._sandbox.call(
+            read, document, rules, settings, draft, seconds=settings.max_document_seconds
+        )
         refiner = Refiner(settings, {} if replies is None else replies, ask_model=ask_model)
         records = refiner.refined(reading)
         if not records:
             raise Unreadable("; ".join([_NO_COMPOSITION, *refiner.failures[:1]]))
         return records
 
-    def explain(self, document: Document, rules: Rules) -> list[Explained]:
-        """Every line of the document, with its role. No model is asked. Raises only `Unreadable`."""
+    def draft(self, document: Document, rules: Rules) -> Draft:
+        """The document's lines, as they are read without marks. Raises only `Unreadable`."""
         settings = self._settings
         refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
-        return self._sandbox.call(explain, document, rules, settings, seconds=settings.max_document_seconds)
+        return self._sandbox.call(draft_of, document, rules, settings, seconds=settings.max_document_seconds)
 
 
 def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:

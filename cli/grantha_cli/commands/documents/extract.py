@@ -1,5 +1,6 @@
 """`grantha extract`: read documents, with no database."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -18,11 +19,14 @@ from grantha_cli.inputs import (
     mapped_columns,
     read_file,
 )
-from grantha_cli.reading import explanation, ocr_progress
+from grantha_cli.reading import MarkOption, checked_marks, explanation, lessons, ocr_progress
 from grantha_cli.terminal import complain, printable
+from grantha_contracts.marks import Marking
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.extractor import Extractor
 from grantha_extractor.formats.document import Document, Unreadable
+from grantha_extractor.proofs.proofreader import Proofreader
+from grantha_extractor.proofs.requests import CannotMark
 from grantha_runtime.settings import Settings
 
 app = typer.Typer()
@@ -40,6 +44,7 @@ def extract(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each line with its role and why, instead.")
     ] = False,
+    marks: MarkOption = None,
 ) -> None:
     """Print what documents say, as a JSON array of extraction records."""
     paths = list(files_in(files))
@@ -49,7 +54,7 @@ def extract(
     if output and not output.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {output.parent}", param_hint="--output")
     limit = Settings().max_document_bytes
-    mapped = mapped_columns(columns)
+    mapped, requests = mapped_columns(columns), checked_marks(marks)
     records: list[ExtractionRecord] = []
     explained: list[str] = []
     failures = 0
@@ -61,13 +66,17 @@ def extract(
             document = Document(data, uri_of(path), source, Pages.parse(pages), columns=mapped)
             try:
                 with ocr_progress(path.name):
-                    if explain:
-                        explained.extend(
-                            explanation(str(path), extractor.explain(document, packaged_rules()))
-                        )
-                    else:
-                        records.extend(extractor.extract(document, packaged_rules()))
-            except Unreadable as error:
+                    draft = extractor.draft(document, packaged_rules()) if explain or requests else None
+                    if draft:
+                        reader = Proofreader(draft, document.url)
+                        document = replace(document, marking=reader.with_requested(Marking(), requests))
+                        proof = reader.proof(document.marking, None if explain else range(0))
+                        for lesson in lessons(proof):
+                            complain(f"{path.name}: {lesson}")
+                        explained.extend(explanation(str(path), proof))
+                    if not explain:
+                        records.extend(extractor.extract(document, packaged_rules(), draft=draft))
+            except (Unreadable, CannotMark) as error:
                 return Failure(str(path), str(error))
             return None
 
@@ -78,6 +87,8 @@ def extract(
     text = "\n".join(map(printable, explained)) if explain else to_json(records, indent=2).decode()
     if not output:
         print(text)
-    elif records or explained or not output.exists():  # a run that read nothing keeps an earlier result
+    elif (
+        records or (explain and explained) or not output.exists()
+    ):  # a run that read nothing keeps an earlier result
         output.write_text(text + "\n", encoding="utf-8")
     raise typer.Exit(1 if failures else 0)

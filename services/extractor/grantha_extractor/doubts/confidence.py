@@ -22,14 +22,14 @@ _LEAST_MEDIUM = 0.6
 
 def judged(reader: Reader, warnings: Iterable[ReadingWarning], lyric_size: int) -> tuple[float, Level]:
     """A record's confidence and level. Warnings can lower the reader's own level, and nothing raises it."""
-    cost = sum({warning.code: _cost(warning, lyric_size) for warning in warnings}.values())
+    cost = sum({warning.code: cost_of(warning, lyric_size) for warning in warnings}.values())
     confidence = round(min(1, max(0, reader.confidence - cost)), 2)
     if reader.level == "LOW" or cost >= SERIOUS or (cost and confidence < _LEAST_MEDIUM):
         return confidence, "LOW"
     return confidence, "MEDIUM" if cost and confidence < _LEAST_HIGH else reader.level
 
 
-def _cost(warning: ReadingWarning, lyric_size: int) -> float:
+def cost_of(warning: ReadingWarning, lyric_size: int) -> float:
     if warning.code == "unplaced-text":
         return _UNPLACED_COST * min(1, len(warning.text or "") / max(lyric_size, 1))
     return _COSTS.get(warning.code, 0)

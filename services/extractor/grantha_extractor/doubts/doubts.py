@@ -37,6 +37,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "odd-name": (SERIOUS, "This is not in the tables, and doesn't look like a name"),
     "missed-field": (SERIOUS, "This line may state a raga or a tala that was not read"),
     "syllables": (0.15, "The lyric is made from the syllables under swaras, so its words are not parted"),
+    "mark-unmet": (SERIOUS, "The reading could not follow the mark on this line"),
     "unplaced-header": (0, "Lines above the lyric that state no field"),
     "unplaced-text": (0, "Lines that are neither lyric nor heading"),
 }
@@ -47,6 +48,7 @@ _MOST_QUOTED = 200
 _SHORTEST_SONG, _LONGEST_SECTION = 40, 900
 _UNSUNG = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}]|\S ?: \S|https?:")
 _EXCUSED = (
+    sign.UNMAPPED,
     sign.LINK,
     sign.RECURS,
     sign.LISTED,
@@ -56,6 +58,7 @@ _EXCUSED = (
     sign.WORDLESS,
 )
 _OF_A_SONG = (
+    sign.MARKED_START,
     sign.PALLAVI,
     sign.MAYBE_PALLAVI,
     sign.CLOSING_LABEL,

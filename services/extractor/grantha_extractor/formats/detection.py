@@ -11,7 +11,7 @@ import filetype
 from grantha_carnatic.documents.sources import source_of, typed_source
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Rules, Source
-from grantha_extractor.formats.data_sets import read_songs
+from grantha_extractor.formats.data_sets import read_songs, without_songs
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.formats.html.page import parse
 from grantha_extractor.formats.html.sites import canonical_link, read_page
@@ -21,7 +21,7 @@ from grantha_extractor.formats.text import read_text, text_of
 from grantha_extractor.formats.transcription import is_transcription, read_transcription, transcription_in
 from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.text.lines import Passage
-from grantha_tables.data_sets import SongRow, songs_in_csv, songs_in_json, songs_in_workbook
+from grantha_tables.data_sets import SongRow, any_records, songs_in_csv, songs_in_json, songs_in_workbook
 from grantha_tables.spreadsheet import NotATable
 
 _CONVERT = "save it as .docx, or run `soffice --convert-to docx FILE`"
@@ -77,7 +77,7 @@ def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
     """Reads a data set, Markdown, ITRANS or plain text. Returns None if the text is a web page."""
     head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
     if _JSON.match(head) or (suffix in (".json", ".jsonl") and not _WHOLE_PAGE.search(head)):
-        return _read_data_set(lambda: songs_in_json(text, document.columns))
+        return _read_data_set(lambda: songs_in_json(text, document.columns), document, text, is_json=True)
     if suffix in (".md", ".markdown") or (_FRONT_MATTER.match(head) and not _WHOLE_PAGE.search(head)):
         return read_markdown(text)
     is_table = suffix in (".csv", ".tsv")
@@ -87,19 +87,26 @@ def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
         return read_itrans(text)
     with suppress(NotATable):
         is_table = is_table or bool(songs_in_csv(text, document.columns))
-    return _read_data_set(lambda: songs_in_csv(text, document.columns)) if is_table else read_text(text)
+    return (
+        _read_data_set(lambda: songs_in_csv(text, document.columns), document, text)
+        if is_table
+        else read_text(text)
+    )
 
 
-def _read_data_set(songs_in: Callable[[], list[SongRow]]) -> list[Passage]:
+def _read_data_set(
+    songs_in: Callable[[], list[SongRow]],
+    document: Document,
+    text: str | None = None,
+    *,
+    is_json: bool = False,
+) -> list[Passage]:
     try:
         if songs := songs_in():
             return read_songs(songs)
+        return without_songs(any_records(document.data, text, is_json=is_json))
     except NotATable as why:
         raise Unreadable(str(why)) from why
-    raise Unreadable(
-        "no composition was found: no record has a column or key such as lyrics or pallavi. Name it with "
-        "--map lyric=COLUMN, or give a list of links to `grantha import`"
-    )
 
 
 def _read_binary(
@@ -119,7 +126,7 @@ def _read_binary(
 
         return read_image(document, settings, is_typeset=is_typeset)
     if data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data and b"word/" not in data:
-        return _read_data_set(lambda: songs_in_workbook(data, document.columns))
+        return _read_data_set(lambda: songs_in_workbook(data, document.columns), document)
     if data.startswith(b"PK\x03\x04"):
         from grantha_extractor.formats.word import read_docx
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grantha_carnatic.documents.pages import Pages
+from grantha_contracts.marks import Marking
 from grantha_extractor.settings import ExtractorSettings
 
 
@@ -18,6 +19,7 @@ class Document:
     """The Content-Type header that it was served with."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """For a data set: the field that each oddly named column holds."""
+    marking: Marking = field(default_factory=Marking)
 
 
 class Unreadable(Exception):

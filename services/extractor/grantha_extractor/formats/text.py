@@ -30,7 +30,8 @@ def lines_of(text: str) -> list[Line]:
     lines = []
     blanks = 0
     for row in text.splitlines():
+        markup = ("indented",) * row.startswith(("  ", "\t"))
         if row := " ".join(row.split()):
-            lines.append(Line(row, after_gap=blanks > 0, after_wide_gap=blanks > 1))
+            lines.append(Line(row, after_gap=blanks > 0, after_wide_gap=blanks > 1, markup=markup))
         blanks = 0 if row else blanks + 1
     return lines

@@ -59,6 +59,8 @@ def _lines(body: Any, numbering: Numbering, notes: Notes) -> Iterator[tuple[Line
         sizes = [style.sz_val.pt for style in styles if style is not None and style.sz_val]
         size = max(sizes, default=_STYLE_SIZES.get(paragraph.style, 11))
         bold = all(style is not None and style.b is not None and style.b.val for style in styles)
+        is_italic = all(style is not None and style.i is not None and style.i.val for style in styles)
+        markup = (*filter(None, [paragraph.style]), *["italic"] * is_italic)
         text = "".join(texts)
         is_stanza = "\n" in text.strip()
         blanks = blanks or int(is_stanza and was_stanza)
@@ -66,7 +68,7 @@ def _lines(body: Any, numbering: Numbering, notes: Notes) -> Iterator[tuple[Line
         for at, row in enumerate(((numbering.next_of(paragraph) if text.strip() else "") + text).split("\n")):
             waiting += marked.get(at, [])
             if row := " ".join(row.split()):
-                line = Line(row, None, size, bold, blanks > 0, after_wide_gap=blanks > 1)
+                line = Line(row, None, size, bold, blanks > 0, after_wide_gap=blanks > 1, markup=markup)
                 yield line, [note._replace(line=line) for note in waiting]
                 waiting = []
             blanks = 0 if row else blanks + 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from grantha_extractor.roles.weights import AT_THE_END, NEEDS, PRIOR, ROLES_AT, STEPS, WEIGHTS, Place
 from grantha_extractor.text.lines import Line, Role, Weighing
@@ -19,7 +19,8 @@ _STEPS_INTO = {
 
 
 class Placed(NamedTuple):
-    place: Place
+    place: Place | Literal["left-out"]
+    """`left-out` is for a line that a mark keeps out of the weighing."""
     line: Line
     """The line, with its `verdict` filled in."""
 

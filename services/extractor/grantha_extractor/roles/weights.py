@@ -50,6 +50,17 @@ VERSE = "has the length and letters of verse"
 BARRED = "ends in a bar or a refrain's cue"
 CLOSING_LABEL = "ends in a stanza's label"
 RHYME = "rhymes with its neighbour"
+UNMAPPED = "is in a column that names no field"
+MARKED_START = "is marked as a song's start"
+MARKED_TITLE = "is marked as the title"
+MARKED_FIELD = "is marked as a field"
+MARKED_HEADING = "is marked as opening a section"
+MARKED_LYRIC = "is marked as lyric"
+MARKED_SWARAS = "is marked as swaras"
+IN_A_MEANING = "goes on from a line that is marked as a meaning"
+MIDWAY = "stands between two marked starts of songs"
+
+_CERTAIN = 100
 
 PRIOR: dict[Role, float] = {
     "lyric": 0,
@@ -104,6 +115,15 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BARRED: {"lyric": 2, "title": -3},
     CLOSING_LABEL: {"lyric": 5, "title": -3},
     RHYME: {"lyric": 0.8},
+    UNMAPPED: {"furniture": _CERTAIN / 2},
+    MARKED_START: {"furniture": -_CERTAIN, "meaning": -_CERTAIN},
+    MARKED_TITLE: {"title": _CERTAIN},
+    MARKED_FIELD: {"header": _CERTAIN},
+    MARKED_HEADING: {"heading": _CERTAIN},
+    MARKED_LYRIC: {"lyric": _CERTAIN},
+    MARKED_SWARAS: {"swaras": _CERTAIN},
+    IN_A_MEANING: {"meaning": 8},
+    MIDWAY: {"title": -4, "furniture": -1},
 }
 
 Place = Literal[

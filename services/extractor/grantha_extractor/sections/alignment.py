@@ -23,7 +23,8 @@ class Aligned:
 def align(lyrics: dict[Script, list[Stanza]]) -> Aligned:
     warnings = [warning for stanzas in lyrics.values() for warning in _split_compounds(stanzas)]
     shapes = Counter(_shape(stanzas) for stanzas in lyrics.values())
-    commonest = max(shapes, key=lambda shape: (shapes[shape], len(shape)))
+    marked = Counter(_shape(stanzas) for stanzas in lyrics.values() for each in stanzas if _is_marked(each))
+    commonest = max(shapes, key=lambda shape: (marked[shape], shapes[shape], len(shape)))
     structure = next(stanzas for stanzas in lyrics.values() if _shape(stanzas) == commonest)
     aligned = Aligned(structure, warnings=warnings[:1])
     for script, stanzas in lyrics.items():
@@ -32,6 +33,10 @@ def align(lyrics: dict[Script, list[Stanza]]) -> Aligned:
         fitted = stanzas if _shape(stanzas) == commonest else _split_at_cues(stanzas, structure)
         aligned.scripts[script] = dict(enumerate(fitted, 1)) if fitted else _fit(stanzas, aligned)
     return aligned
+
+
+def _is_marked(stanza: Stanza) -> bool:
+    return any(mark.by != "habit" for line in stanza.lines for mark in line.marks)
 
 
 def _shape(stanzas: list[Stanza]) -> tuple[str, ...]:
@@ -70,7 +75,9 @@ def _trim(stanzas: list[Stanza], structure: list[Stanza]) -> list[Stanza]:
         return []
     gaps = [line for line in range(1, len(last.lines)) if last.lines[line].after_gap]
     endings = [gap for gap in gaps if echoes(last.lines[gap - 1].text, model.lines[-1].text, 66)]
-    return [last.split_off(min(endings, key=lambda gap: abs(gap - at)))] if endings else []
+    if not endings or any(line.marks for line in last.lines[at:]):
+        return []
+    return [last.split_off(min(endings, key=lambda gap: abs(gap - at)))]
 
 
 def _split_at_cues(stanzas: list[Stanza], structure: list[Stanza]) -> list[Stanza] | None:

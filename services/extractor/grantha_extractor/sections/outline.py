@@ -8,6 +8,7 @@ from typing import Literal
 from grantha_carnatic.music.labels import Heading, heading_of, short_heading_of
 from grantha_carnatic.text.scripts import script_of
 from grantha_extractor.text.lines import Line
+from grantha_extractor.text.marked import OF_SECTIONS, OPENERS, heading_on
 from grantha_extractor.text.ragamalika import raga_headed
 
 DIRECTION = "speaks of a section"
@@ -56,7 +57,11 @@ def parts(lines: Sequence[Line], *, misread: bool = False) -> Iterator[list[Bloc
     role: Role = "lyric"
     body: list[Line] = []
     for line in lines:
-        if aside := _ASIDE.match(line.text):
+        is_sung = line.marked("lyric", *OF_SECTIONS)
+        if is_sung and is_sung.by != "habit" and role != "lyric":
+            yield _blocks(role, body, misread)
+            role, body = "lyric", [line]
+        elif not is_sung and (aside := _ASIDE.match(line.text)):
             yield _blocks(role, body, misread)
             role = aside.lastgroup  # type: ignore[assignment]
             rest = line.text[aside.end() :]
@@ -86,15 +91,19 @@ def _blocks(role: Role, lines: list[Line], misread: bool) -> list[Block]:
 def _headings(lines: list[Line], misread: bool) -> dict[int, Heading]:
     """The lines that are headings, given the others in the same script."""
     by_script: dict[str | None, dict[int, Heading]] = {}
+    marked: dict[int, Heading] = {}
     for at, line in enumerate(lines):
         heading = heading_of(line.text, misread=misread) or short_heading_of(line.text)
-        if (
+        heading = heading_on(line, heading) if line.marks else heading
+        if heading and line.marked(*OPENERS):
+            marked[at] = heading
+        elif (
             heading
             and not line.shows(DIRECTION)
             and not (heading.style == "number" and raga_headed(line.text))
         ):
             by_script.setdefault(script_of(heading.label), {})[at] = heading
-    accepted = by_script.pop(None, {})
+    accepted = marked | by_script.pop(None, {})
     for candidates in by_script.values():
         usage = _Usage(lines, candidates)
         accepted |= {at: heading for at, heading in candidates.items() if usage.allows(at, heading)}

@@ -55,6 +55,20 @@ class Stanza:
             rest.madhyamakala, self.madhyamakala = self.madhyamakala - at, None
         return rest
 
+    def insert(self, line: Line) -> None:
+        """Puts a line in its place in the document's order."""
+        at = sum(each.at < line.at for each in self.lines)
+        rest = self.split_off(at)
+        self.lines.append(line)
+        self.extend(rest)
+
+    def extend(self, more: "Stanza") -> None:
+        size = len(self.lines)
+        self.ragas += [raga.but(line=(raga.line or 0) + size) for raga in more.ragas]
+        if self.madhyamakala is None and more.madhyamakala is not None:
+            self.madhyamakala = size + more.madhyamakala
+        self.lines += more.lines
+
 
 class StanzaReader:
     """Reads blocks in order. Fields that stand among the lyric's lines go to the header."""

@@ -1,13 +1,16 @@
 """Builds the record of one passage, with the header reader and the section reader."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from grantha_carnatic.text.scripts import script_of
-from grantha_contracts.record import ExtractionRecord
+from grantha_contracts.record import ExtractionRecord, Meaning
 from grantha_extractor.doubts.doubts import NOTATION_SKIPPED, about_reading, about_unplaced
 from grantha_extractor.headers.fields import stated_in, states_field, with_values
 from grantha_extractor.headers.header import note_fields, read_header
 from grantha_extractor.headers.naming import opening_words
+from grantha_extractor.marks.obeying import as_marked, marked_meanings, obey, take_fields
 from grantha_extractor.sections.alignment import Aligned, align
 from grantha_extractor.sections.apparatus import meaning_of, readings_in
 from grantha_extractor.sections.copies import echoes, sort_copies
@@ -15,31 +18,47 @@ from grantha_extractor.sections.sections import Layout, lay_out
 from grantha_extractor.sections.stanzas import Stanza, StanzaReader
 from grantha_extractor.songs.bodies import lay_out_bodies
 from grantha_extractor.songs.records import Origin, record_of
-from grantha_extractor.text.cleaning import CLEANED, as_printed, clean_lines
+from grantha_extractor.text.cleaning import as_printed
 from grantha_extractor.text.lines import Header, Line, Passage
 
 
-def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
+class Assembled(NamedTuple):
+    record: ExtractionRecord
+    aligned: Aligned
+    """The record's stanzas, with the lines that they are made of."""
+
+
+def assemble(passage: Passage, origin: Origin) -> Assembled | None:
     """None if the passage has no lyric."""
-    misread = passage.reader.method == "OCR"
-    lines, removed = clean_lines(passage.lines)
+    if not passage.is_composition:
+        return None
+    misread, lines = passage.reader.method == "OCR", passage.lines
+    marked = [line for line in passage.with_surroundings if line.marks]
     header = replace(passage.header)
+    take_fields([line for line in marked if line.marked("title")], header, ())
     if passage.bodies:
-        layout = lay_out_bodies(passage.bodies, misread=misread)
+        layout = lay_out_bodies(
+            list(map(as_marked, passage.bodies)) if marked else passage.bodies, misread=misread
+        )
         layout.unplaced += layout.header
         above = _read_later_fields(layout, header)
     else:
-        layout = lay_out(with_values(lines), misread=misread, has_title=bool(header.title))
+        layout = lay_out(
+            with_values(as_marked(lines) if marked else lines), misread=misread, has_title=bool(header.title)
+        )
         above = read_header(layout.header, header) + _read_later_fields(layout, header)
     is_vouched_for = passage.bodies or passage.citation or passage.is_notated or header.ragas or header.tala
-    if not (is_vouched_for or any(block.heading for block in layout.lyric)):
+    if not (is_vouched_for or marked or any(block.heading for block in layout.lyric)):
         return None
+    take_fields(marked, header, [line for block in layout.lyric for line in block.lines])
     note_fields(passage.fallback, header)
     header.title = header.title or passage.fallback.get("title")
     read = StanzaReader(header, layout.lyric)
     for stanza in read.stanzas if misread else ():
         stanza.lines = [line._replace(text=as_printed(line.text)) for line in stanza.lines]
     copies = sort_copies(read.stanzas)
+    if marked:
+        obey(copies, lines)
     if not copies.lyrics:
         return None
     aligned = align(copies.lyrics)
@@ -53,6 +72,7 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
             if block.role == "meaning"
         ),
         *(meaning_of(stanza.lines, stanza.heading, aligned) for stanza in translations),
+        *_marked_meanings(passage, aligned),
     ]
     readings = [note for block in layout.asides if block.role == "readings" for note in readings_in(block)]
     warnings = [
@@ -61,22 +81,44 @@ def assemble(passage: Passage, origin: Origin) -> ExtractionRecord | None:
         *layout.doubts,
         *(about_reading(header, aligned.structure, lines) if passage.bodies else ()),
         *([NOTATION_SKIPPED] if copies.has_notation or layout.has_notation else []),
-        *([CLEANED] if removed else []),
     ]
-    inferred = passage.inferred
+    inferred = passage.inferred | _take_stated(passage, header)
     if passage.bodies and not header.title:
         header.title = opening_words(aligned.structure[0].lines[0].text)
         inferred = inferred | {"title": "lyric"}
     found = replace(
         passage,
-        lines=lines,
         header=header,
         inferred=inferred,
         footnotes=[*passage.footnotes, *readings],
         meanings=[*passage.meanings, *filter(None, meanings)],
         warnings=[*passage.warnings, *warnings],
     )
-    return record_of(found, aligned, origin)
+    return Assembled(record_of(found, aligned, origin), aligned)
+
+
+def _marked_meanings(passage: Passage, aligned: Aligned) -> Iterator[Meaning | None]:
+    """Where meanings stand between the stanzas, each is that of the stanza above it."""
+    runs = list(marked_meanings(passage.with_surroundings))
+    stanzas = sorted(
+        (it.lines[0].at, order) for each in aligned.scripts.values() for order, it in each.items()
+    )
+    for run in runs:
+        above = [order for at, order in stanzas if at < run[0].at]
+        order = above[-1] if above and runs[0][0].at < stanzas[-1][0] else None
+        meaning = meaning_of(run, None, aligned)
+        yield meaning and meaning.but(section_order=order)
+
+
+def _take_stated(passage: Passage, header: Header) -> dict[str, str]:
+    """Fills in what a person has stated of the whole document, and returns the fields that it gave."""
+    stated = {name: value for name, value in passage.stated or () if value}
+    taken = {
+        name: value for name, value in stated.items() if name in passage.inferred or not getattr(header, name)
+    }
+    for name, value in taken.items():
+        setattr(header, name, value)
+    return {"musicalForm" if name == "form" else name: "curator" for name in taken}
 
 
 def _read_later_fields(layout: Layout, header: Header) -> list[Line]:

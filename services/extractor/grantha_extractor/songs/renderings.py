@@ -9,7 +9,8 @@ from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.roles import Placed
 from grantha_extractor.roles.signs import label_of
-from grantha_extractor.text.lines import Line
+from grantha_extractor.text.lines import Line, Marked
+from grantha_extractor.text.marked import OPENERS, sung_words
 from grantha_extractor.text.ragamalika import names_ragamalika
 
 _OF_THE_HEAD = ("title", "header", "preface", "caption")
@@ -32,7 +33,7 @@ class Rendering:
         lines = (
             line for line in self.body if line.role in ("lyric", "heading") and not line.shows(sign.ASIDE)
         )
-        texts = (label.rest if (label := label_of(line.text)) else line.text for line in lines)
+        texts = (sung_words(line) if line.marked("lyric", *OPENERS) else _words(line) for line in lines)
         return [text for text in texts if script_of(text)]
 
     @property
@@ -60,14 +61,26 @@ class Rendering:
         sections = [line for line in headings if not line.shows(sign.PALLAVI, sign.MAYBE_PALLAVI)]
         return next(iter(headings if self.head else sections + headings), None)
 
+    @property
+    def start_mark(self) -> Marked | None:
+        marks = (line.marked("song") for line in (*self.before, *self.head, *self.body[:1]))
+        return next(filter(None, marks), None) if self.count(sign.MARKED_START) else None
+
     def count(self, *signs: str) -> int:
         return sum(line.shows(*signs) for line in (*self.head, *self.body))
+
+
+def _words(line: Line) -> str:
+    return label.rest if (label := label_of(line.text)) else line.text
 
 
 def renderings_in(placed: Sequence[Placed]) -> Iterator[Rendering]:
     """The renderings in order. The last may hold nothing but furniture."""
     rendering = Rendering()
     for place, line in placed:
+        if place == "left-out":
+            (rendering.body or rendering.head).append(line)
+            continue
         if _starts_another(rendering, place, line):
             yield rendering
             rendering = Rendering()

@@ -58,7 +58,7 @@ def passages(lines: Sequence[Line], reader: Reader) -> list[Passage]:
     )
     front = [*songs[0].before, *(line for line, found in named if found and not found[1])]
     composer = composer_among(front, script_of(first.opening))
-    return [_passage(song, reader, composer, [CLEANED] * removed) for song in songs]
+    return [passage_of(song, reader, composer, [CLEANED] * removed) for song in songs]
 
 
 def _one_thing_a_line(lines: Iterable[Line]) -> Iterator[Line]:
@@ -78,7 +78,10 @@ def _one_thing_a_line(lines: Iterable[Line]) -> Iterator[Line]:
             texts = [heading.label, heading.rest]
         else:
             texts = cut_at_labels(line.text) if len(line.text) > 40 else [line.text]
-        held = [line._replace(text=texts[0]), *(Line(text, line.page, line.size) for text in texts[1:])]
+        held = [
+            line._replace(text=texts[0]),
+            *(Line(it, line.page, line.size, markup=line.markup) for it in texts[1:]),
+        ]
     yield from held
 
 
@@ -156,7 +159,7 @@ def _is_signature(line: Line) -> bool:
     )
 
 
-def _passage(song: Song, reader: Reader, composer: str | None, warnings: list[ReadingWarning]) -> Passage:
+def passage_of(song: Song, reader: Reader, composer: str | None, warnings: list[ReadingWarning]) -> Passage:
     header, unplaced = header_of(song.renderings)
     passage = Passage(reader, song.lines, header, before=song.before, after=song.after)
     signatures = [line for each in song.renderings for line in each.body if _is_signature(line)]

@@ -88,7 +88,7 @@ def _read(rendering: Rendering, header: Header) -> list[Line]:
     rest = [
         line
         for line in rest
-        if (line.role != "furniture" and not line.shows(*_ACCOUNTED_FOR)) or line in below_tala
+        if not (line.role == "furniture" or line.marks or line.shows(*_ACCOUNTED_FOR)) or line in below_tala
     ]
     title, header.title = header.title, header.title or "-"  # what is left holds no title
     unplaced = [line for line in read_header(rest, header) if line in rest and line not in below_tala]

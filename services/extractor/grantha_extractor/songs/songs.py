@@ -1,6 +1,6 @@
 """Which renderings are songs, and which only go on with one, print it again, or are no song at all."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
@@ -10,6 +10,7 @@ from grantha_extractor.roles import weights as sign
 from grantha_extractor.sections.copies import echoes
 from grantha_extractor.songs.renderings import Rendering
 from grantha_extractor.text.lines import Line, Role, Weighing
+from grantha_extractor.text.marked import OF_SECTIONS
 from grantha_extractor.text.ragamalika import names_ragamalika
 
 _LEAST_UNLABELLED_LINES = 4
@@ -27,9 +28,15 @@ class Song:
         return every[len(self.renderings[0].before) :]
 
 
-def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
+def songs_in(
+    renderings: Iterable[Rendering],
+    may_start: Callable[[Sequence[Line]], bool] = lambda _: True,
+    *,
+    has_labels: bool = False,
+) -> list[Song]:
+    """`may_start` says whether the marks allow a song that opens with some lines."""
     every = list(renderings)
-    has_labels = any(each.sung and _is_labelled(each) for each in every)
+    has_labels = has_labels or any(each.sung and _is_labelled(each) for each in every)
     songs: list[Song] = []
     passed: list[Line] = []
     for each, following in zip_longest(every, every[1:]):
@@ -37,24 +44,43 @@ def songs_in(renderings: Iterable[Rendering]) -> list[Song]:
         last = songs[-1] if songs else None
         if last and not each.before:
             _take_trailing_fields(last, each)
-        if following and each.titles and _heads(each, following):
+        is_marked_start = each.start_mark and not each.sung
+        if following and (is_marked_start or (each.titles and _heads(each, following))):
             following.head, following.before = [*each.head, *each.body, *following.before], each.before
         elif last and _goes_on(last, each):
             _append(last.renderings[-1], each)
         elif last and _is_copy(last, each):
             last.renderings.append(each)
-        elif (
+        elif _is_marked_as_song(each) or (
             each.sung
+            and (each.start_mark or may_start([*each.head, *each.body]))
             and not _opens_a_list(each, following)
             and (_is_labelled(each) or _is_verse(each, among_labelled=has_labels))
+            and not (last and _is_marked_as_sung(each) and not each.count(sign.PALLAVI, sign.FIELD))
         ):
             songs.append(Song([each]))
             (last.after if last else songs[0].before).extend(each.before)
+        elif last and (_is_marked_as_sung(each) or (each.sung and not may_start([*each.head, *each.body]))):
+            _append(last.renderings[-1], each)
+        elif _is_marked_as_sung(each):
+            songs.append(Song([each], list(each.before)))
         else:
             passed = [*each.before, *(_recast(line, "furniture") for line in (*each.head, *each.body))]
     if songs:
         songs[-1].after += passed
     return songs
+
+
+def _is_marked_as_song(rendering: Rendering) -> bool:
+    """A habit also holds for a preface's heading, so a song that only a habit starts must have some verse."""
+    mark, verse = rendering.start_mark, rendering.count(sign.VERSE, sign.CLOSING_LABEL)
+    is_verse = verse >= max(2, len(rendering.sung) / 2, rendering.count(sign.ENGLISH) / 4)
+    return bool(mark and rendering.sung and (mark.by != "habit" or is_verse))
+
+
+def _is_marked_as_sung(rendering: Rendering) -> bool:
+    marks = (line.marked("lyric", *OF_SECTIONS) for line in rendering.body)
+    return bool(rendering.sung) and any(mark and mark.by != "habit" for mark in marks)
 
 
 def _opens_a_list(rendering: Rendering, following: Rendering | None) -> bool:
@@ -145,7 +171,7 @@ def _take_trailing_fields(song: Song, rendering: Rendering) -> None:
 
 def _append(rendering: Rendering, more: Rendering) -> None:
     """Continues a rendering with `more`, in whose head a field changes the raga and a title is sung."""
-    head = [_recast(line, "lyric") if line.role == "title" else line for line in more.head]
+    head = [_recast(it, "lyric") if it.role == "title" and not it.marked("title") else it for it in more.head]
     rendering.body += [*more.before, *head, *more.body]
     rendering.has_aside = rendering.has_aside or more.has_aside
 

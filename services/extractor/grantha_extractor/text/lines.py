@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from grantha_contracts.marks import MarkRole, StatedOfDocument
 from grantha_contracts.model import Level
 from grantha_contracts.record import ExtractionMethod, Meaning, Raga, ReadingWarning
 
@@ -18,6 +19,19 @@ class Weighing(NamedTuple):
     signs: frozenset[str]
     rival: Role | None = None
     """Its role in another reading of the passage that is nearly as good."""
+
+
+Author = Literal["person", "habit", "model"]
+
+
+class Marked(NamedTuple):
+    """A role that a line has been given."""
+
+    role: MarkRole
+    value: str | None
+    """A field's name, the words that a line was cut before, or a corrected line as it was misread."""
+    by: Author
+    teaches: bool = False
 
 
 class Line(NamedTuple):
@@ -36,6 +50,20 @@ class Line(NamedTuple):
     """Two blank lines or more come before it. Where every line has a gap, such a gap parts stanzas."""
     is_link: bool = False
     verdict: Weighing | None = None
+    markup: tuple[str, ...] = ()
+    """What the format sets the whole line as: an HTML class, a Word style, a data set's column."""
+    number: int = 0
+    """Its place in the document, from 1. The parts of a line that a mark has cut share the number."""
+    part: int = 0
+    marks: tuple[Marked, ...] = ()
+
+    @property
+    def at(self) -> tuple[int, int]:
+        return self.number, self.part
+
+    def marked(self, *roles: str) -> Marked | None:
+        """Its latest mark with one of these roles."""
+        return next((it for it in reversed(self.marks) if it.role in roles), None) if self.marks else None
 
     @property
     def role(self) -> Role | None:
@@ -110,6 +138,13 @@ class Passage:
     before: Sequence[Line] = ()
     after: Sequence[Line] = ()
     """`before` and `after` hold the furniture around the passage, which is kept to explain the reading."""
+    stated: StatedOfDocument | None = None
+    refusal: str | None = None
+    """Why the document is refused, unless marks find songs in it."""
+
+    @property
+    def with_surroundings(self) -> list[Line]:
+        return [*self.before, *self.lines, *self.after]
 
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

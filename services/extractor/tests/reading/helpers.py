@@ -1,8 +1,11 @@
 """Public-domain lyrics, and short ways to read them."""
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.draft import draft_of
 from grantha_extractor.extractor import read_document
 from grantha_extractor.formats.document import Document
+from grantha_extractor.proofs.proofreader import Proofreader
+from grantha_extractor.settings import ExtractorSettings
 
 PALLAVI = "vAtApi gaNapatiM bhajEhaM\nvAraNAsyaM vara pradaM SrI"
 ANUPALLAVI = "bhUtAdi saMsEvita caraNaM\nbhUta bhautika prapanca bharaNam"
@@ -40,6 +43,11 @@ def read_all(content, source=None, content_type=None):
 def read(content, source=None, content_type=None):
     (record,) = read_all(content, source, content_type)
     return record
+
+
+def proofreader(content, name="krithi"):
+    printed = Document(content if isinstance(content, bytes) else content.encode(), f"file:///lyrics/{name}")
+    return Proofreader(draft_of(printed, packaged_rules(), ExtractorSettings()), printed.url)
 
 
 def kinds(record):

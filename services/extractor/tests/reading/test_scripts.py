@@ -109,7 +109,8 @@ def test_nul_in_a_title_is_cleaned_and_noted():
 
 def assembled(lines, method="PDF_TEXT", **known):
     passage = Passage(Reader("test", "1", method, 0.95, "HIGH"), lines, **known)
-    return assemble(passage, Origin("file:///a", Source(name="a", tier=1), "0", "2024-01-01T00:00:00Z"))
+    song = assemble(passage, Origin("file:///a", Source(name="a", tier=1), "0", "2024-01-01T00:00:00Z"))
+    return song and song.record
 
 
 def test_ocrs_look_alikes_are_undone():

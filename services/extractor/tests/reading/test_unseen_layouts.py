@@ -6,10 +6,8 @@ import zipfile
 import docx
 import pytest
 
-from grantha_carnatic.documents.sources import packaged_rules
-from grantha_extractor.explanation import explain
+from grantha_contracts.marks import Marking
 from grantha_extractor.formats.document import Unreadable
-from grantha_extractor.settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,
@@ -19,8 +17,8 @@ from services.extractor.tests.reading.helpers import (
     PALLAVI,
     THREE,
     broken,
-    document,
     kinds,
+    proofreader,
     read,
     read_all,
     texts,
@@ -181,7 +179,7 @@ def test_a_legacy_fonts_code_is_refused_by_name():
 )
 def test_a_serious_doubt_makes_a_reading_low_and_points_at_its_line(text, code, at):
     record = read(text)
-    (reading,) = explain(document(text), packaged_rules(), ExtractorSettings())
+    (reading,) = proofreader(text).proof(Marking()).songs
     warning = next(each for each in record.warnings if each.code == code)
     assert record.confidence_level == "LOW"
     assert [line.text for line in reading.lines if line.number == warning.line] == [warning.text] == [at]
@@ -189,7 +187,7 @@ def test_a_serious_doubt_makes_a_reading_low_and_points_at_its_line(text, code, 
 
 def test_every_line_is_explained():
     text = f"Home | About us\n\n{HEADER}\npallavi\n{PALLAVI}\n\nMeaning\nI worship the Lord of the hosts."
-    (reading,) = explain(document(text), packaged_rules(), ExtractorSettings())
+    (reading,) = proofreader(text).proof(Marking()).songs
     roles = ["furniture", "title", "header", "header", "heading", "lyric", "lyric", "heading", "meaning"]
     assert [line.role for line in reading.lines] == roles
     assert "opening words of the lyric" in reading.lines[1].why

@@ -99,4 +99,4 @@ def get_explanation(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) 
         lines = explained(catalogue, desk.store.blobs, witness_id)
     except Unreadable as why:
         raise Problem(422, f"The document can't be read here: {why}.") from why
-    return [LineRole(**line._asdict()) for line in lines]
+    return [LineRole(**line._asdict() | {"doubts": [it.message for it in line.doubts]}) for line in lines]

@@ -22,7 +22,11 @@ _PARAGRAPHS = frozenset("p hr pre blockquote table ul ol dl section article h1 h
 _ROWS = frozenset("div li tr td th dt dd center caption address header footer main summary".split())
 _SIZES = {"h1": 24, "h2": 18, "h3": 14, "h4": 12, "h5": 11, "h6": 10}
 _BOLD = frozenset({"b", "strong", "th", *_SIZES})
+_TELLING = frozenset(
+    "i em u small big center blockquote pre code li dt dd summary caption th h4 h5 h6".split()
+)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_INNERMOST = 5
 _SEPARATORS = " |•·»«<>,/-–—[]()←→"
 
 
@@ -62,6 +66,9 @@ class _Typesetter:
         self._links = 0
         self._items = Counter[Any]()
         self._has_unlinked = False
+        self._open: list[tuple[str, ...]] = [()]
+        """The markup of the text inside each element that is open."""
+        self._markup: tuple[str, ...] | None = None
 
     def lines(self, root: Any) -> list[Line]:
         walk: Any = etree.iterwalk(root, events=("start", "end"))
@@ -95,6 +102,12 @@ class _Typesetter:
 
     def _edge(self, element: Any, step: int) -> None:
         tag = element.tag
+        if step < 0:
+            self._open.pop()
+        else:
+            self._open.append(
+                (*self._open[-1], *own)[-_INNERMOST:] if (own := _markup_of(element)) else self._open[-1]
+            )
         if tag in _PARAGRAPHS:
             self._blanks += 2 * (
                 step < 0 and self._after_gap and tag == "p" and not self._text.strip() and not len(element)
@@ -123,6 +136,9 @@ class _Typesetter:
 
     def _add(self, text: str) -> None:
         self._text += text
+        if self._markup is not self._open[-1] and not text.isspace() and text:
+            now = self._open[-1]
+            self._markup = now if self._markup is None else tuple(it for it in self._markup if it in now)
         self._has_plain = self._has_plain or not (self._bold or text.isspace())
         self._has_unlinked = self._has_unlinked or (not self._links and bool(text.strip().strip(_SEPARATORS)))
 
@@ -136,13 +152,27 @@ class _Typesetter:
     def _end_line(self, *, blank_is_gap: bool = False) -> None:
         if text := " ".join(self._text.split()):
             style = self._size, not self._has_plain, self._after_gap, self._after_rule, self._blanks > 1
-            self._lines.append(Line(self._number + text, None, *style, is_link=not self._has_unlinked))
+            self._lines.append(
+                Line(self._number + text, None, *style, not self._has_unlinked, markup=self._markup or ())
+            )
             self._after_gap = self._after_rule = False
             self._number, self._blanks = "", 0
         elif blank_is_gap:
             self._after_gap = True
             self._blanks += 1
-        self._text, self._has_plain, self._has_unlinked = "", False, False
+        self._text, self._has_plain, self._has_unlinked, self._markup = "", False, False, None
+
+
+def _markup_of(element: Any) -> list[str]:
+    """Such as `p.meaning`, `i` or `font[color=red]`."""
+    tag = element.tag
+    names = [tag] if tag in _TELLING else []
+    for name, value in element.items():
+        if name == "class":
+            names += [f"{tag}.{each}" for each in value.split()[:3]]
+        elif name in ("color", "lang", "align", "style") and len(value) < 60:
+            names.append(f"{tag}[{name}={value}]")
+    return names
 
 
 def _is_hidden(element: Any) -> bool:

@@ -6,7 +6,7 @@ LONG_SIDE = 4200
 """The most pixels on the long side of a page's image. Some scanners declare pages a yard high."""
 
 
-class Mark(NamedTuple):
+class FootnoteMark(NamedTuple):
     """A raised footnote mark, taken out of its row."""
 
     sign: str
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     baseline: float
     size: float
     bold: bool = False
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[FootnoteMark, ...] = ()
     cells: tuple[Cell, ...] = ()
     """It is empty if no wide space parts the row."""
     ocr_confidence: float | None = None

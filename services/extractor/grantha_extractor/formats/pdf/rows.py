@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
 
-from grantha_extractor.formats.pages.page import Cell, Mark, Row
+from grantha_extractor.formats.pages.page import Cell, FootnoteMark, Row
 from grantha_extractor.formats.pdf.logical_order import UNKNOWN, in_logical_order
 from grantha_extractor.formats.pdf.runs import CELL_GAP, WORD_GAP, Run
 
@@ -31,7 +31,7 @@ def rows_of(runs: list[Run], page: int) -> list[Row]:
     texts = in_logical_order(_SPARE_SPACE.sub("", whole)).split(_ROW)
     rows = []
     for text, (_, main, edges, signs) in zip(texts, drafts, strict=False):
-        marks: tuple[Mark, ...] = ()
+        marks: tuple[FootnoteMark, ...] = ()
         cells: tuple[Cell, ...] = ()
         if signs:
             text, marks = _without_marks(text, signs)
@@ -124,11 +124,11 @@ def _draft(level: list[Run]) -> tuple[str, Run, list[float], list[str]]:
     return text, main, [*edges, right], signs
 
 
-def _without_marks(text: str, signs: list[str]) -> tuple[str, tuple[Mark, ...]]:
+def _without_marks(text: str, signs: list[str]) -> tuple[str, tuple[FootnoteMark, ...]]:
     marks = []
     plain, *pieces = text.split(_MARK)
     for several, piece in zip(signs, pieces, strict=False):
         words = plain.replace(_CELL, " ").split()
-        marks += [Mark(sign.strip(), words[-1] if words else None) for sign in several.split(",")]
+        marks += [FootnoteMark(sign.strip(), words[-1] if words else None) for sign in several.split(",")]
         plain += piece
     return plain, tuple(marks)

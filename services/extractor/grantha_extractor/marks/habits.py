@@ -1,0 +1,160 @@
+"""Learns a book's habits from its marks: the fewest traits that the lines with one role share.
+
+A habit is believed if it would be a coincidence for the marked lines to share its traits, which is the more
+so the rarer those are. It may hold no line that is marked otherwise, and few that are plainly something else.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import log
+
+from grantha_contracts.marks import Habit, MarkRole
+from grantha_extractor.marks.line_sets import TraitIndex, members, set_of
+from grantha_extractor.marks.traits import KINDS, is_sung, signs_on, worded
+from grantha_extractor.marks.values import around
+from grantha_extractor.roles import weights as sign
+from grantha_extractor.text.lines import Line
+from grantha_extractor.text.marked import FIELDS, NAMES, OPENERS, disagree
+
+_RAREST = 3.5
+"""No trait counts as rarer than this, in log odds, or habits would cling to what marks share by chance."""
+_EACH_EXAMPLE, _UNLIKE, _UNTOLD = 1.0, 6.0, 2.0
+_MOST_TRAITS, _BEAM = 3, 12
+
+_VERSE = frozenset({sign.RHYME, sign.BARRED, sign.CLOSING_LABEL})
+_PROSE = frozenset({sign.ENGLISH, sign.PROSE})
+_PAGE = frozenset({sign.NOTICE, sign.LINK, sign.LISTED})
+_LABELS = frozenset({sign.PALLAVI, sign.SECTION})
+_PLAIN_SIGNS = _VERSE | _PROSE | _PAGE | _LABELS | {sign.FIELD, sign.SWARAS, sign.SERIAL}
+_SUITS: dict[str, frozenset[str]] = dict.fromkeys(OPENERS, _VERSE)
+_SUITS |= {role: frozenset({sign.FIELD, sign.SERIAL}) for role in FIELDS}
+_SUITS |= {
+    "pallavi": _VERSE | {sign.PALLAVI},
+    "song": frozenset({sign.SERIAL, sign.LISTED}),
+    "lyric": _VERSE,
+    "same-section": _VERSE,
+    "meaning": _PROSE,
+    "swaras": frozenset({sign.SWARAS, sign.BARRED}),
+    "skip": _PROSE | _PAGE | {sign.SWARAS},
+}
+_STANDS_ALONE = ("song", "same-song", "no-song", *OPENERS, *FIELDS)
+_SAYS: dict[str, str] = {role: f"state the {role}" for role in FIELDS}
+_SAYS |= {role: f"open {'an' if role[0] in 'ae' else 'a'} {role.replace('-', ' ')}" for role in OPENERS}
+_SAYS |= {
+    "other": "open a section of another kind",
+    "song": "start a song",
+    "same-song": "start no new song",
+    "no-song": "start a passage that is no song",
+    "same-section": "go on with the section above",
+    "lyric": "are lyric",
+    "meaning": "are a meaning",
+    "swaras": "are swaras",
+    "skip": "are skipped",
+}
+
+
+def sentence_of(habit: Habit) -> str:
+    *others, last = map(worded, habit.traits)
+    return f"Lines that {', '.join(others)}{' and ' * bool(others)}{last} {_SAYS[habit.role]}."
+
+
+def learnt(
+    role: MarkRole, lines: Sequence[Line], marked: Sequence[int], index: TraitIndex
+) -> Iterator[Habit]:
+    """The habits of one role. `marked` has the indexes of the lines that a person has marked."""
+    said = {at: mark for at in marked if (mark := lines[at].marked(role)) and mark.by == "person"}
+    if not (left := set_of(at for at, mark in said.items() if mark.teaches)):
+        return
+    against = set_of(at for at in marked if at not in said and _speaks_against(lines[at], role))
+    shown = {each for at in said for each in signs_on(lines[at])} | _SUITS.get(role, frozenset())
+    unlike = 0
+    for each in _PLAIN_SIGNS - shown:
+        unlike |= index.having(each)
+    takes_lyric = role in ("meaning", "swaras", "skip", *NAMES)
+    sung = set_of(at for at, line in enumerate(lines) if is_sung(line)) if takes_lyric else 0
+    search = _Search(role, index, set_of(said), against, unlike, sung)
+    while left:
+        seed = (left & -left).bit_length() - 1
+        if traits := search.best(seed, left):
+            examples = [lines[at] for at in members(index.having_all(traits) & left)]
+            yield Habit(role=role, traits=traits, examples=len(examples), **_around_values(role, examples))
+            left &= ~index.having_all(traits)
+        left &= ~(1 << seed)
+
+
+def _speaks_against(line: Line, role: MarkRole) -> bool:
+    """A line that is only marked as lyric, say, is taken to open nothing, unless a gap comes before it."""
+    own = [mark.role for mark in line.marks if mark.by == "person"]
+    if any(disagree(each, role) for each in own):
+        return True
+    if role in FIELDS:
+        return any(each in (*FIELDS, "lyric") for each in own) and sign.FIELD not in signs_on(line)
+    if role == "song":
+        return any(
+            each in OPENERS[1:] or (each in ("lyric", "meaning") and not line.after_gap) for each in own
+        )
+    if role in OPENERS:
+        return "skip" in own or "title" in own or ("lyric" in own and not line.after_gap)
+    return role in ("skip", "swaras") and any(each in OPENERS for each in own)
+
+
+def _around_values(role: MarkRole, examples: Sequence[Line]) -> dict[str, str | None]:
+    sides = {around(line.text, mark.value) for line in examples if (mark := line.marked(role)) and mark.value}
+    afters, befores = ({each[side] for each in sides} for side in (0, 1))
+    return {
+        "value_after": afters.pop() if len(afters) == 1 else None,
+        "value_before": befores.pop() if len(befores) == 1 else None,
+    }
+
+
+@dataclass
+class _Search:
+    role: MarkRole
+    index: TraitIndex
+    marked: int
+    against: int
+    unlike: int
+    """The lines that are plainly something else."""
+    sung: int
+
+    def best(self, seed: int, left: int) -> tuple[str, ...]:
+        """The best habit that holds the line `seed`. It is judged by how many of `left` it explains."""
+        traits = sorted(each for each in self.index.of(seed) if self._share(each) < 0.9)
+        pairs = sorted(combinations(traits, 2), key=lambda pair: -self._promise(pair, left))[:_BEAM]
+        triples = {tuple(sorted({*pair, third})) for pair in pairs for third in traits}
+        tried = [*((each,) for each in traits), *combinations(traits, 2), *sorted(triples)]
+        scored = ((self._score(each, left), each) for each in tried if len(each) <= _MOST_TRAITS)
+        believed = [(self._reaches(each), score, each) for score, each in scored if score > 0]
+        return max(believed)[2] if believed else ()
+
+    def _share(self, trait: str) -> float:
+        return self.index.having(trait).bit_count() / self.index.size
+
+    def _reaches(self, traits: Sequence[str]) -> bool:
+        """Whether it holds a second line. A habit that doesn't is of use only in other documents."""
+        return self.index.having_all(traits).bit_count() > 1
+
+    def _promise(self, traits: Sequence[str], left: int) -> float:
+        lines = self.index.having_all(traits)
+        rarity = min(_RAREST, log(self.index.size / lines.bit_count()))
+        cost = sum(KINDS[each.partition(":")[0]].cost for each in traits)
+        return (lines & left).bit_count() * (_EACH_EXAMPLE + rarity) - cost
+
+    def _score(self, traits: Sequence[str], left: int) -> float:
+        lines = self.index.having_all(traits)
+        count, others = lines.bit_count(), lines & ~self.marked
+        is_crowded = self.role in _STANDS_ALONE and (lines & lines << 1).bit_count() > count / 4
+        if (
+            lines & self.against
+            or is_crowded
+            or (others & self.sung).bit_count() > 0.75 * self.sung.bit_count()
+        ):
+            return 0
+        is_told = any(
+            KINDS[each.partition(":")[0]].is_telling and self._share(each) <= 0.6 for each in traits
+        )
+        if not is_told and (lines & left).bit_count() == 1:
+            return 0
+        unlike = (others & self.unlike).bit_count() / max(1, others.bit_count())
+        return self._promise(traits, left) - _UNLIKE * unlike - _UNTOLD * (not is_told)

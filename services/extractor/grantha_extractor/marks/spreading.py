@@ -1,0 +1,105 @@
+"""Spreads marks to the lines that are like the marked ones: songs first, then their words, then sections."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from grantha_carnatic.text.scripts import script_of, sound
+from grantha_contracts.marks import Habit, MarkRole
+from grantha_extractor.marks.habits import learnt, sentence_of
+from grantha_extractor.marks.line_sets import TraitIndex, members
+from grantha_extractor.marks.starts import song_starts
+from grantha_extractor.marks.traits import places_in_lyrics, places_in_songs, signs_on
+from grantha_extractor.marks.values import between
+from grantha_extractor.roles import weights as sign
+from grantha_extractor.text.lines import Line, Marked
+from grantha_extractor.text.marked import (
+    FIELDS,
+    OF_SECTIONS,
+    OF_SONGS,
+    OF_WORDS,
+    OPENERS,
+    disagree,
+    sung_words,
+    with_mark,
+)
+
+_LONGEST_SONG, _SAME_WORDS = 400, 88
+
+
+class Lesson(NamedTuple):
+    habit: Habit
+    lines: int
+    """How many lines it gave their role, besides the marked ones."""
+    is_of_the_source: bool
+
+    @property
+    def sentence(self) -> str:
+        return sentence_of(self.habit)
+
+
+class Spreading:
+    """`lines` have their marks, and gain those of the habits. `drafted` are the draft's songs' starts."""
+
+    def __init__(
+        self, lines: list[Line], index: TraitIndex, drafted: Sequence[int], taught: Sequence[Habit]
+    ) -> None:
+        self.lines, self._taught = lines, taught
+        self.lessons: list[Lesson] = []
+        self._marked = [at for at, line in enumerate(lines) if line.marks]
+        roles = {mark.role for at in self._marked for mark in lines[at].marks} | {it.role for it in taught}
+        self._spread(OF_SONGS, index)
+        self.is_bounded = sum(it.habit.examples for it in self.lessons if it.habit.role == "song") > 1
+        """Whether songs start only where the marks and habits say, but for those that are beyond doubt."""
+        if roles - {*OF_SONGS}:
+            index = index.with_more(places_in_songs(lines, song_starts(lines, drafted, self.is_bounded)))
+            self._spread((*OF_WORDS, *FIELDS), index)
+        self.starts = song_starts(lines, drafted, self.is_bounded)
+        if roles & {*OF_SECTIONS}:
+            self._spread(OF_SECTIONS, index.with_more(places_in_lyrics(lines, set(self.starts))))
+            self._spread_to_other_scripts()
+
+    def _spread(self, roles: Sequence[MarkRole], index: TraitIndex) -> None:
+        """The document's own habits come before its source's, and a narrow one before a wide one."""
+        own = [habit for role in roles for habit in learnt(role, self.lines, self._marked, index)]
+        habits = [(False, each) for each in own] + [(True, it) for it in self._taught if it.role in roles]
+        reach = [(is_taught, index.having_all(habit.traits), habit) for is_taught, habit in habits]
+        for is_taught, lines, habit in sorted(reach, key=lambda each: (each[0], each[1].bit_count())):
+            count = sum(self._apply(habit, at) for at in members(lines))
+            self.lessons += [Lesson(habit, count, is_taught)] * bool(lines)
+
+    def _apply(self, habit: Habit, at: int) -> bool:
+        line = self.lines[at]
+        is_headed = habit.role in OPENERS and not signs_on(line).isdisjoint((sign.PALLAVI, sign.SECTION))
+        if is_headed and not any(each.startswith(("words:", "label:", "markup:")) for each in habit.traits):
+            return False  # a printed heading says more than a stanza's place
+        has_sides = habit.value_after or habit.value_before
+        value = between(line.text, habit.value_after, habit.value_before) if has_sides else None
+        return self._add(at, Marked(habit.role, value, "habit"))
+
+    def _add(self, at: int, mark: Marked) -> bool:
+        line = self.lines[at]
+        held = [each.role for each in line.marks if each.by != "model"]
+        is_settled = mark.role in ("skip", *OPENERS) and not {"skip", *OPENERS}.isdisjoint(held)
+        if is_settled or any(disagree(each, mark.role) for each in held):
+            return False
+        self.lines[at] = with_mark(line, mark)
+        return True
+
+    def _spread_to_other_scripts(self) -> None:
+        """A song has one structure, so a section opens at the same words in each of its scripts."""
+        for at in self._marked:
+            mark, line = self.lines[at].marked(*OF_SECTIONS), self.lines[at]
+            if mark and len(heard := sound(sung_words(line))) > 8:
+                scripts = {script_of(line.text)}
+                for other in self._song_around(at):
+                    text = self.lines[other].text
+                    if script_of(text) not in scripts and fuzz.ratio(heard, sound(text)) >= _SAME_WORDS:
+                        scripts.add(script_of(text))
+                        self._add(other, Marked(mark.role, None, "habit"))
+
+    def _song_around(self, at: int) -> Iterable[int]:
+        start = max((each for each in self.starts if each <= at), default=0)
+        end = min((each for each in self.starts if each > at), default=len(self.lines))
+        return range(max(start, at - _LONGEST_SONG), min(end, at + _LONGEST_SONG))
