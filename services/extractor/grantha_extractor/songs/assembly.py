@@ -10,13 +10,13 @@ from grantha_extractor.doubts.doubts import NOTATION_SKIPPED, about_reading, abo
 from grantha_extractor.headers.fields import stated_in, states_field, with_values
 from grantha_extractor.headers.header import note_fields, read_header
 from grantha_extractor.headers.naming import opening_words
-from grantha_extractor.marks.obeying import as_marked, marked_meanings, obey, take_fields
 from grantha_extractor.sections.alignment import Aligned, align
 from grantha_extractor.sections.apparatus import meaning_of, readings_in
 from grantha_extractor.sections.copies import echoes, sort_copies
 from grantha_extractor.sections.sections import Layout, lay_out
 from grantha_extractor.sections.stanzas import Stanza, StanzaReader
 from grantha_extractor.songs.bodies import lay_out_bodies
+from grantha_extractor.songs.obeying import as_marked, marked_meanings, obey, take_fields
 from grantha_extractor.songs.records import Origin, record_of
 from grantha_extractor.text.cleaning import as_printed
 from grantha_extractor.text.lines import Header, Line, Passage
