@@ -15,11 +15,11 @@ from grantha_extractor.marks.traits import KINDS, is_sung, signs_on, worded
 from grantha_extractor.marks.values import around
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.text.lines import Line
-from grantha_extractor.text.marked import FIELDS, NAMES, OPENERS, disagree
+from grantha_extractor.text.marked import FIELDS, NAMES, OPENERS, disagree, sung_words
 
-_RAREST = 3.5
+_RAREST = 2.5
 """No trait counts as rarer than this, in log odds, or habits would cling to what marks share by chance."""
-_EACH_EXAMPLE, _UNLIKE, _UNTOLD = 1.0, 6.0, 2.0
+_EACH_EXAMPLE, _UNLIKE, _UNTOLD, _REACH = 1.0, 6.0, 1.5, 0.5
 _MOST_TRAITS, _BEAM = 3, 12
 
 _VERSE = frozenset({sign.RHYME, sign.BARRED, sign.CLOSING_LABEL})
@@ -96,7 +96,7 @@ def _speaks_against(line: Line, role: MarkRole) -> bool:
         )
     if role in OPENERS:
         return "skip" in own or "title" in own or ("lyric" in own and not line.after_gap)
-    return role in ("skip", "swaras") and any(each in OPENERS for each in own)
+    return role in ("skip", "swaras") and bool(sung_words(line))
 
 
 def _around_values(role: MarkRole, examples: Sequence[Line]) -> dict[str, str | None]:
@@ -120,20 +120,25 @@ class _Search:
 
     def best(self, seed: int, left: int) -> tuple[str, ...]:
         """The best habit that holds the line `seed`. It is judged by how many of `left` it explains."""
-        traits = sorted(each for each in self.index.of(seed) if self._share(each) < 0.9)
+        traits = sorted(each for each in self.index.of(seed) if self._may_tell(each))
         pairs = sorted(combinations(traits, 2), key=lambda pair: -self._promise(pair, left))[:_BEAM]
         triples = {tuple(sorted({*pair, third})) for pair in pairs for third in traits}
         tried = [*((each,) for each in traits), *combinations(traits, 2), *sorted(triples)]
         scored = ((self._score(each, left), each) for each in tried if len(each) <= _MOST_TRAITS)
-        believed = [(self._reaches(each), score, each) for score, each in scored if score > 0]
-        return max(believed)[2] if believed else ()
+        believed = [(score + _REACH * log(self._count(each)), each) for score, each in scored if score > 0]
+        return max(believed)[1] if believed else ()
+
+    def _may_tell(self, trait: str) -> bool:
+        """Words that only one line has are no habit. Its markup may be, in the source's other documents."""
+        is_of_words = trait.startswith(("words:", "below:", "above:", "under:", "has:", "opens:"))
+        is_a_name = self.role in FIELDS and trait.startswith("words:")
+        return self._share(trait) < 0.9 and not (is_a_name or (is_of_words and self._count([trait]) == 1))
 
     def _share(self, trait: str) -> float:
         return self.index.having(trait).bit_count() / self.index.size
 
-    def _reaches(self, traits: Sequence[str]) -> bool:
-        """Whether it holds a second line. A habit that doesn't is of use only in other documents."""
-        return self.index.having_all(traits).bit_count() > 1
+    def _count(self, traits: Sequence[str]) -> int:
+        return self.index.having_all(traits).bit_count()
 
     def _promise(self, traits: Sequence[str], left: int) -> float:
         lines = self.index.having_all(traits)

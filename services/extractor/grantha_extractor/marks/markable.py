@@ -16,6 +16,7 @@ from grantha_extractor.marks.rereading import read_again
 from grantha_extractor.marks.spreading import Lesson, Spreading
 from grantha_extractor.marks.traits import traits_of
 from grantha_extractor.marks.values import value_in
+from grantha_extractor.roles.weights import SERIAL
 from grantha_extractor.text.lines import Line, Passage
 
 
@@ -70,7 +71,9 @@ class MarkableDraft:
         return placed(self.lines, self.anchoring, marking.marks, ()).lines
 
     def drafted_starts(self, lines: Sequence[Line]) -> list[int]:
-        numbers = {each.lines[0].number for each in self._drafts if each.is_composition and each.lines}
+        """A data set's record counts too, even if no lyric was found in it."""
+        firsts = ((each.lines[0], each.is_composition) for each in self._drafts if each.lines)
+        numbers = {line.number for line, is_song in firsts if is_song or line.shows(SERIAL)}
         return [at for at, line in enumerate(lines) if line.number in numbers and not line.part]
 
     def passage_at(self, number: int) -> Passage:

@@ -32,7 +32,11 @@ _HEAD = 4
 
 def read_again(lines: Sequence[Line], drafts: Sequence[Passage], *, is_bounded: bool) -> list[Passage]:
     """`drafts` are the passages that these lines were in. Each line is in one of the passages returned."""
+    columns = {line.markup for line in lines if line.marked("lyric", *OPENERS)}
     lines = [_with_values(line) if line.marks else line for line in lines]
+    lines = [
+        it._replace(verdict=None) if it.shows(sign.UNMAPPED) and it.markup in columns else it for it in lines
+    ]
     first = drafts[0]
     is_whole = len(drafts) == 1 and {it.number for it in lines} == {
         it.number for it in first.with_surroundings

@@ -19,13 +19,13 @@ from grantha_extractor.text.marked import (
     OF_SECTIONS,
     OF_SONGS,
     OF_WORDS,
-    OPENERS,
     disagree,
     sung_words,
     with_mark,
 )
 
 _LONGEST_SONG, _SAME_WORDS = 400, 88
+_LABELS = (sign.PALLAVI, sign.SECTION, sign.ASIDE, sign.CAPTION, sign.FIELD, sign.SERIAL, sign.LARGER)
 
 
 class Lesson(NamedTuple):
@@ -61,19 +61,20 @@ class Spreading:
             self._spread_to_other_scripts()
 
     def _spread(self, roles: Sequence[MarkRole], index: TraitIndex) -> None:
-        """The document's own habits come before its source's, and a narrow one before a wide one."""
+        """A document's own habit comes before its source's, a narrow one before a wide one; lyric is last."""
         own = [habit for role in roles for habit in learnt(role, self.lines, self._marked, index)]
         habits = [(False, each) for each in own] + [(True, it) for it in self._taught if it.role in roles]
         reach = [(is_taught, index.having_all(habit.traits), habit) for is_taught, habit in habits]
-        for is_taught, lines, habit in sorted(reach, key=lambda each: (each[0], each[1].bit_count())):
+        reach.sort(key=lambda each: (each[2].role == "lyric", each[0], each[1].bit_count()))
+        for is_taught, lines, habit in reach:
             count = sum(self._apply(habit, at) for at in members(lines))
             self.lessons += [Lesson(habit, count, is_taught)] * bool(lines)
 
     def _apply(self, habit: Habit, at: int) -> bool:
         line = self.lines[at]
-        is_headed = habit.role in OPENERS and not signs_on(line).isdisjoint((sign.PALLAVI, sign.SECTION))
-        if is_headed and not any(each.startswith(("words:", "label:", "markup:")) for each in habit.traits):
-            return False  # a printed heading says more than a stanza's place
+        is_labelled = habit.role in ("lyric", *OF_SECTIONS) and not signs_on(line).isdisjoint(_LABELS)
+        if is_labelled and not any(each.startswith(("words:", "label:")) for each in habit.traits):
+            return False  # a printed label says more than a line's place or type
         has_sides = habit.value_after or habit.value_before
         value = between(line.text, habit.value_after, habit.value_before) if has_sides else None
         return self._add(at, Marked(habit.role, value, "habit"))
@@ -81,8 +82,13 @@ class Spreading:
     def _add(self, at: int, mark: Marked) -> bool:
         line = self.lines[at]
         held = [each.role for each in line.marks if each.by != "model"]
-        is_settled = mark.role in ("skip", *OPENERS) and not {"skip", *OPENERS}.isdisjoint(held)
-        if is_settled or any(disagree(each, mark.role) for each in held):
+        is_settled = any(it.by == "person" and it.role not in ("cut", "text", "song") for it in line.marks)
+        is_named = mark.role == "lyric" and "title" in held
+        if (
+            (is_settled and mark.role not in FIELDS)
+            or is_named
+            or any(disagree(each, mark.role) for each in held)
+        ):
             return False
         self.lines[at] = with_mark(line, mark)
         return True

@@ -36,8 +36,10 @@ KINDS = {
     "link": TraitKind(1.6, "are links", True),
     "bracketed": TraitKind(2.0, "are all in brackets", True),
     "field": TraitKind(2.4, "state a field", True),
-    "below": TraitKind(2.4, "stand just below “{}”", True),
-    "above": TraitKind(2.6, "stand just above “{}”", True),
+    "below": TraitKind(2.8, "stand just below “{}”", True),
+    "above": TraitKind(3.0, "stand just above “{}”", True),
+    "below-label": TraitKind(3.0, "stand just below a line that opens with “{}”", True),
+    "above-label": TraitKind(3.2, "stand just above a line that opens with “{}”", True),
     "under": TraitKind(2.2, "stand under the heading “{}”", True),
     "numbered": TraitKind(1.7, "open with a number", True),
     "script": TraitKind(1.5, "are in {} script", True),
@@ -45,7 +47,7 @@ KINDS = {
     "plain": TraitKind(2.5, "are not bold"),
     "verse": TraitKind(2.0, "look like verse"),
     "short": TraitKind(2.8, "are short"),
-    "opens": TraitKind(3.2, "open with “{}”"),
+    "opens": TraitKind(2.0, "open with “{}”"),
     "ends": TraitKind(2.4, "end in “{}”"),
     "has": TraitKind(3.6, "have the word “{}”"),
     "gap": TraitKind(1.8, "follow a gap"),
@@ -80,7 +82,11 @@ _HEADS = (sign.PALLAVI, sign.SECTION, sign.ASIDE, sign.CAPTION, sign.LARGER, sig
 _NUMBER = re.compile(r"\d+")
 _REPEATS = re.compile(r"(\W)\1{2,}")
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}\b")
-_LABEL = re.compile(r"[^\s:=]{1,20}(?: [^\s:=]{1,14})? ?[:=]|[^\s\d]{2,20} ?\d+")
+_LABEL = re.compile(
+    r"[^\s:=]{1,20}(?: [^\s:=]{1,14})?(?: ?[:=]| [~–—-](?= ))"
+    r"|[^\s\d]{2,20} ?\d+"
+    r"|[@$#%\\\[<(]\w{1,14}[\]>)]?(?= )"
+)
 _SYMBOLS = r"[!-/:-@\[-`{-~।॥–—•“”‘’«»]"
 _LEAD = re.compile(f"{_SYMBOLS}{{1,3}}")
 _ENDING = re.compile(rf"(?:{_SYMBOLS}|\d|\s(?={_SYMBOLS}|\d))+$")
@@ -190,6 +196,7 @@ def _of_style(line: Line) -> Iterator[str]:
 def _of_neighbours(lines: Sequence[Line], shapes: Sequence[str], at: int) -> Iterator[str]:
     if at:
         above = lines[at - 1]
+        yield from (f"below-label:{_shape(it[0])}" for it in [_LABEL.match(above.text)] if it)
         yield from [f"below:{shapes[at - 1]}"] * (len(shapes[at - 1]) < 40)
         yield from (f"after-ending:{ending}" for ending in [_ending(above.text)] if ending)
         yield from ["page"] * (above.page != lines[at].page) + ["below-bold"] * above.bold
@@ -198,5 +205,6 @@ def _of_neighbours(lines: Sequence[Line], shapes: Sequence[str], at: int) -> Ite
         yield "first"
     if at + 1 < len(lines):
         below = lines[at + 1]
+        yield from (f"above-label:{_shape(it[0])}" for it in [_LABEL.match(below.text)] if it)
         yield from [f"above:{shapes[at + 1]}"] * (len(shapes[at + 1]) < 40) + ["gap-below"] * below.after_gap
         yield from ["above-field"] * (not signs_on(below).isdisjoint((sign.FIELD, sign.KNOWN_NAME)))

@@ -89,9 +89,11 @@ def _bring_in(copies: Copies, line: Line) -> set[tuple[int, int]]:
     """Puts a line into the lyric, with the rest of its stanza if that was set aside. Returns those lines."""
     if not (script := script_of(line.text)):
         return set()
+    stranger = next((it for it in copies.strangers if any(each.at == line.at for each in it.lines)), None)
+    if not stranger and script not in copies.lyrics:  # one line makes no second script
+        script = next(iter(copies.lyrics), script)
     stanzas = copies.lyrics.setdefault(script, [])
     above = sum(each.lines[0].at < line.at for each in stanzas)
-    stranger = next((it for it in copies.strangers if any(each.at == line.at for each in it.lines)), None)
     if stranger:
         copies.strangers.remove(stranger)
         stranger.kind = "CHARANAM" if above and not stranger.heading else stranger.kind
