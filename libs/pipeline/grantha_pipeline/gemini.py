@@ -72,7 +72,6 @@ def _once(settings: GeminiSettings, prompt: str, text: str, schema: type[BaseMod
     )
     config = types.GenerateContentConfig(
         system_instruction=prompt,
-        temperature=0,
         response_mime_type="application/json",
         response_json_schema=schema.model_json_schema(),
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),

@@ -1,6 +1,7 @@
-"""Reads a document in this process, with no model."""
+"""Reads a document in this process. No model is asked."""
 
 import hashlib
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -19,40 +20,37 @@ from grantha_extractor.songs.records import Origin
 from grantha_extractor.text.lines import Passage
 from grantha_extractor.text.swaras import closes_a_cycle
 
+NO_COMPOSITION = "no composition was found: no lines of it are like the verse of a song"
+
 
 class Extraction(NamedTuple):
-    origin: Origin
     records: list[ExtractionRecord]
-    doubtful: dict[int, Passage]
-    """The passages that a model may read again, by their record's place in `records`.
-
-    They are those of the low-confidence records, except what a person has transcribed.
-    """
-    unread: list[Passage]
-    """The document's text, for a model to read. It is empty if the readers found any record."""
     lost_marks: list[Mark]
 
 
 def read(
-    document: Document, rules: Rules, settings: ExtractorSettings, draft: Draft | None = None
+    document: Document,
+    rules: Rules,
+    settings: ExtractorSettings,
+    draft: Draft | None = None,
+    suggested: Sequence[Mark] = (),
 ) -> Extraction:
+    """`suggested` are a model's marks."""
     draft = draft or draft_of(document, rules, settings)
-    passages, lost = MarkableDraft(draft).passages(document.marking)
+    passages, lost = MarkableDraft(draft).passages(document.marking, suggested)
     origin = Origin(document.url, draft.source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
-    reading = Extraction(origin, [], {}, [], lost)
+    reading = Extraction([], lost)
     notated, coded = [], []
     for passage in passages:
-        if _is_in_font_code(passage):
+        if is_in_font_code(passage):
             coded.append(passage)
             continue
         if not (song := assemble(passage, origin)):
-            reading.unread.append(passage)
             continue
         record = song.record
         refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
-        if record.confidence_level == "LOW" and record.extraction_method != "MANUAL":
-            reading.doubtful[len(reading.records)] = passage
-        if passage.has_swara_rows or any(closes_a_cycle(line.text) for line in passage.lines):
+        has_swaras = passage.has_swara_rows or any(closes_a_cycle(line.text) for line in passage.lines)
+        if has_swaras and passage.reader.method not in ("OCR", "MANUAL"):
             notated.append(len(reading.records))
         reading.records.append(record)
     if coded and not reading.records:
@@ -68,8 +66,6 @@ def read(
             from grantha_extractor.notation.reader import with_notation  # it brings PyMuPDF
 
             reading.records[at] = with_notation(reading.records[at], document)
-    if reading.records:
-        reading.unread.clear()
     return reading
 
 
@@ -77,15 +73,13 @@ def _longest_text(record: ExtractionRecord) -> int:
     return max((sum(len(part.text) for part in each.sections) for each in record.lyric_variants), default=0)
 
 
-def _is_in_font_code(passage: Passage) -> bool:
+def is_in_font_code(passage: Passage) -> bool:
     coded = sum(line.shows(FONT_CODE) and not line.marks for line in passage.lines)
     return coded > max(1, sum(line.role == "lyric" for line in passage.lines))
 
 
 def _has_its_own_pages(at: int, records: list[ExtractionRecord]) -> bool:
     """Notation is read from whole pages, so it is left unread where two songs share a page."""
-    if records[at].extraction_method in ("OCR", "MANUAL"):
-        return False
     own = Pages.parse(records[at].page_range)
     neighbours = [*records[max(0, at - 1) : at], *records[at + 1 : at + 2]]
     return not any(

@@ -1,17 +1,18 @@
 """The entry point: a document's bytes become extraction records, or an `Unreadable` that says why not."""
 
 from contextlib import AbstractContextManager
+from functools import partial
 
+from grantha_contracts.marks import Mark
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_extractor.draft import Draft, draft_of
-from grantha_extractor.extraction import read
+from grantha_extractor.extraction import NO_COMPOSITION, read
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
-from grantha_extractor.model.refinement import Refiner
+from grantha_extractor.model.asking import advised, ask
+from grantha_extractor.model.questions import questions_in
 from grantha_extractor.sandbox import Sandbox
 from grantha_extractor.settings import ExtractorSettings
-
-_NO_COMPOSITION = "no composition was found: no lines of it are like the verse of a song"
 
 
 class Extractor(AbstractContextManager["Extractor"]):
@@ -44,13 +45,16 @@ class Extractor(AbstractContextManager["Extractor"]):
         """
         settings = self._settings
         refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
-        reading = self._sandbox.call(
-            read, document, rules, settings, draft, seconds=settings.max_document_seconds
-        )
-        refiner = Refiner(settings, {} if replies is None else replies, ask_model=ask_model)
-        records = refiner.refined(reading)
-        if not records:
-            raise Unreadable("; ".join([_NO_COMPOSITION, *refiner.failures[:1]]))
+        call = partial(self._sandbox.call, seconds=settings.max_document_seconds)
+        replies, may_ask = {} if replies is None else replies, ask_model and settings.gemini_api_key
+        suggested: list[Mark] = []
+        if replies or may_ask:
+            draft = draft or self.draft(document, rules)
+            questions = call(questions_in, draft, document.marking)
+            failures = ask([it for it in questions if may_ask and it.may_be_sent], replies, settings)
+            draft, suggested = call(advised, draft, questions, replies, failures)
+        if not (records := call(read, document, rules, settings, draft, suggested).records):
+            raise Unreadable(NO_COMPOSITION)
         return records
 
     def draft(self, document: Document, rules: Rules) -> Draft:
@@ -66,5 +70,5 @@ def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:
     refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
     records = read(document, rules, settings).records
     if not records:
-        raise Unreadable(_NO_COMPOSITION)
+        raise Unreadable(NO_COMPOSITION)
     return records

@@ -97,7 +97,7 @@ class Spreading:
         """A song has one structure, so a section opens at the same words in each of its scripts."""
         for at in self._marked:
             mark, line = self.lines[at].marked(*OF_SECTIONS), self.lines[at]
-            if mark and len(heard := sound(sung_words(line))) > 8:
+            if mark and mark.by != "model" and len(heard := sound(sung_words(line))) > 8:
                 scripts = {script_of(line.text)}
                 for other in self._song_around(at):
                     text = self.lines[other].text

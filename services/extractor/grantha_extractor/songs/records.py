@@ -16,6 +16,7 @@ from grantha_contracts.record import (
 from grantha_contracts.rules import Source
 from grantha_extractor.doubts.confidence import judged
 from grantha_extractor.doubts.doubts import about_text, doubt
+from grantha_extractor.doubts.of_model import MODEL, is_by_model, left_out
 from grantha_extractor.doubts.settling import about_marks, unsettled
 from grantha_extractor.sections.alignment import Aligned
 from grantha_extractor.sections.apparatus import placed
@@ -45,6 +46,8 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
     found = (*map(_storable, passage.warnings), *aligned.warnings, *_doubts(structure, lyric))
     marked = [line for line in passage.with_surroundings if line.marks]
     found = (*unsettled(found, marked), *about_marks(marked, aligned)) if marked else found
+    if is_by_model(marked):
+        reader, found = MODEL, (*found, *left_out(marked))
     warnings = tuple(_pointed(warning, passage.lines) for warning in found)
     confidence, level = judged(reader, warnings, len(lyric))
     source = origin.source

@@ -64,6 +64,11 @@ def is_left_out(line: Line) -> bool:
     return bool(line.marked("meaning") or (line.marked("skip") and not line.marked(*OPENERS)))
 
 
+def is_bare_heading(text: str) -> bool:
+    heading = heading_of(text) or short_heading_of(text)
+    return bool(heading and not heading.rest)
+
+
 def _is_sung(line: Line, printed: Heading | None) -> bool:
     """Whether a line that opens a section is its first sung line, and not a heading such as `$REFRAIN`."""
     if printed:

@@ -3,9 +3,12 @@ import json
 import pytest
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_contracts.marks import Marking
 from grantha_contracts.transcription import Transcription
-from grantha_extractor.extraction import read as read_with
+from grantha_extractor.draft import draft_of
+from grantha_extractor.extractor import read_document
 from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.model.questions import questions_in
 from grantha_extractor.settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
@@ -51,8 +54,8 @@ def test_an_unknown_language_or_form_is_reported():
 
 def test_typed_work_is_not_offered_to_the_model():
     unheaded = document(typed(lyric=f"{PALLAVI}\n\n{ANUPALLAVI}\n\n{CHARANAM}\nAll of this is in the book"))
-    reading = read_with(unheaded, packaged_rules(), ExtractorSettings())
-    assert (reading.records[0].confidence_level, reading.doubtful) == ("LOW", {})
+    assert read_document(unheaded, packaged_rules())[0].confidence_level == "LOW"
+    assert questions_in(draft_of(unheaded, packaged_rules(), ExtractorSettings()), Marking()) == []
 
 
 @pytest.mark.parametrize(
