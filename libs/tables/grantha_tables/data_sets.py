@@ -1,39 +1,37 @@
-"""JSON, JSON Lines, CSV and XLSX files that hold a song in each record."""
+"""JSON, YAML, CSV and XLSX files that hold a song in each record."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from decimal import Decimal
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from grantha_carnatic.music.labels import heading_of
+from grantha_carnatic.text.scripts import script_of
 from grantha_tables.json_values import keeping_repeats, refusing_bad_json, values_in
-from grantha_tables.song_columns import FIELDS, field_of
+from grantha_tables.song_columns import NAMES, field_of, is_sung, version_in
+from grantha_tables.song_records import SongRow, label_in, names_in, song_in
 from grantha_tables.spreadsheet import SEPARATORS, NotATable, Record, records_in, refuse_long_shared
 
-_NAMES = frozenset(FIELDS) - {"lyric", "meaning", "pallavi", "anupallavi", "charanam"}
-_SHARED = _NAMES - {"title"}
-_RANKS = {"PALLAVI": 0, "ANUPALLAVI": 1}
 _LINES_ABOVE_HEADER = 20
 _HEAD = 2**20
-_LABEL_KEYS = ("type", "section", "part", "label", "name", "kind", "title", "heading")
-
-
-class SongRow(NamedTuple):
-    place: str
-    """Such as `row 12`."""
-    names: dict[str, str]
-    """The song's title, raga and other names, by field."""
-    lyrics: dict[str, str]
-    """Each lyric as text, with its section headings, by its column. There may be one for each script."""
-    meaning: str
-    others: dict[str, str]
-    """The text of the columns that name no field."""
+_PLACEHOLDER = re.compile(
+    r"(?i)\W*(?:tb[ad]|todo|n/?a|nan|nil|none|null|unknown|pending|missing|lyrics?|)\W*$"
+    r"|.*(?:not (?:yet )?(?:available|found|added)|unavailable|coming soon|no lyric|to be (?:added|updated)"
+    r"|will be (?:added|updated)|placeholder|lorem ipsum|lyrics? (?:go(?:es)? )?here"
+    r"|అందుబాటులో లే|ಲಭ್ಯವಿಲ್ಲ|उपलब्ध नहीं|ലഭ്യമല്ല|வரிகள்.* (?:கிடைக்கவில்லை|இல்லை))"
+)
 
 
 def songs_in_json(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
     """The songs in a JSON or JSON Lines text. Raises NotATable."""
     with refusing_bad_json():
-        records = _records(values_in(text), {}, mapped)
+        return songs_in_tree(values_in(text), mapped)
+
+
+def songs_in_tree(values: list[Any], mapped: Mapping[str, str]) -> list[SongRow]:
+    """The songs in nested lists and objects. Raises NotATable."""
+    with refusing_bad_json():
+        records = _records(values, {}, mapped)
         return _songs({f"song {number}": record for number, record in enumerate(records, 1)}, mapped)
 
 
@@ -59,18 +57,24 @@ def songs_in_workbook(data: bytes, mapped: Mapping[str, str]) -> list[SongRow]:
     ]
 
 
-def any_records(data: bytes, text: str | None, *, is_json: bool) -> list[SongRow]:
-    """The records of a data set with no known column of lyrics. `text` is None for a workbook."""
+def any_objects(values: list[Any]) -> list[SongRow]:
+    """The records of a tree with no known key for lyrics."""
+    with refusing_bad_json():
+        records = max(_lists_of_objects(values), key=len, default=[])
+        return [song_in(f"song {number}", each, {}) for number, each in enumerate(records, 1)]
+
+
+def any_rows(table: bytes | str) -> list[SongRow]:
+    """The records of a workbook or a CSV text with no known column of lyrics."""
     from grantha_tables.workbook import grids_in
 
-    if text and is_json:
-        with refusing_bad_json():
-            records = max(_lists_of_objects(values_in(text)), key=len, default=[])
-            return [_song(f"song {number}", each, {}) for number, each in enumerate(records, 1)]
-    mark = max(SEPARATORS, key=(text or "").partition("\n")[0].count)
-    grids = [list(records_in(text, mark, strict=False))] if text else grids_in(data).values()
+    if isinstance(table, str):
+        mark = max(SEPARATORS, key=table.partition("\n")[0].count)
+        grids = [list(records_in(table, mark, strict=False))]
+    else:
+        grids = list(grids_in(table).values())
     return [
-        _song(f"row {number}", keeping_repeats(zip(grid[0][1], cells, strict=False)), {})
+        song_in(f"row {number}", keeping_repeats(zip(grid[0][1], cells, strict=False)), {})
         for grid in grids
         for number, cells in grid[1:]
     ]
@@ -85,7 +89,7 @@ def _lists_of_objects(node: Any) -> Iterator[list[dict[str, Any]]]:
 
 def songs_in_grid(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[SongRow]:
     if not (header := _header(iter(rows), mapped)):
-        return []
+        return _song_down_a_column(rows, mapped)
     start, columns = header
     records = {}
     for number, cells in (row for row in rows if row[0] > start):
@@ -97,6 +101,14 @@ def songs_in_grid(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[Son
     return _songs(records, mapped)
 
 
+def _song_down_a_column(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[SongRow]:
+    """One song whose fields are rows, each with its name beside its value."""
+    pairs = [cells[:2] for _, cells in rows[:500] if len(cells) > 1 and not any(cells[2:])]
+    if len(pairs) < len(rows) / 2 or not _header(iter([(0, [key for key, _ in pairs])]), mapped):
+        return []
+    return _songs({"the song": keeping_repeats((key, value) for key, value in pairs)}, mapped)
+
+
 def _songs(records: Mapping[str, Mapping[str, Any]], mapped: Mapping[str, str]) -> list[SongRow]:
     """One song for each record, except that rows with one title and a section each make one song."""
     columns = {key.strip().casefold(): key for record in records.values() for key in record}
@@ -104,131 +116,108 @@ def _songs(records: Mapping[str, Mapping[str, Any]], mapped: Mapping[str, str]) 
         raise NotATable(f"it has no column {unknown[0]!r}, only {', '.join(islice(columns.values(), 30))}")
     songs: list[SongRow] = []
     for place, record in records.items():
-        label = _label_in(record)
-        song = _song(place, {k: v for k, v in record.items() if not (label and v == label)}, mapped)
-        if label and song.lyrics:
+        label = label_in(record)
+        song = song_in(place, {k: v for k, v in record.items() if not (label and v == label)}, mapped)
+        if label:
             song.lyrics.update({key: f"{label}:\n{lyric}" for key, lyric in song.lyrics.items()})
-            last = songs[-1] if songs and field_of(label) != "pallavi" else None
-            if last and last.lyrics.keys() == song.lyrics.keys() and song.names.items() <= last.names.items():
-                last.lyrics.update({key: f"{last.lyrics[key]}\n\n{it}" for key, it in song.lyrics.items()})
-                continue
-        songs.append(song)
+        if not (songs and song.lyrics and _joins(songs[-1], song, label)):
+            songs.append(song)
+    return _without_placeholders(songs)
+
+
+def _joins(last: SongRow, row: SongRow, label: str | None) -> bool:
+    """Adds a row to the song before it, if it holds that song's next section, or the song in a new script."""
+    names = {field: name for field, name in row.names.items() if field != "language"}
+    if not last.lyrics or not names.items() <= last.names.items():
+        return False
+    held = {(key.rstrip(), script_of(_end_of(text))): key for key, text in last.lyrics.items()}
+    keys = [held.get((key.rstrip(), script_of(_end_of(text)))) for key, text in row.lyrics.items()]
+    if not (label and field_of(label) != "pallavi") and (any(keys) or "title" not in names):
+        return False
+    for known, (key, text) in zip(keys, row.lyrics.items(), strict=True):
+        key = known or key + " " * len(last.lyrics)
+        last.lyrics[key] = f"{last.lyrics.get(key, '')}\n\n{text}".lstrip()
+    return True
+
+
+def _end_of(lyric: str) -> str:
+    return lyric.rpartition(":\n")[2]
+
+
+def _without_placeholders(songs: list[SongRow]) -> list[SongRow]:
+    """A line that stands for the lyric of three different songs is a placeholder, in whatever language."""
+    titles = defaultdict[str, set[str | None]](set)
+    for song in songs:
+        for lyric in song.lyrics.values():
+            titles[lyric].add(song.names.get("title"))
+    for song in songs:
+        for key, lyric in list(song.lyrics.items()):
+            line = _end_of(lyric) if lyric.count("\n") == 1 else lyric
+            if "\n" not in line and len(line) < 200 and (len(titles[lyric]) > 2 or _PLACEHOLDER.match(line)):
+                song.others[key] = song.lyrics.pop(key)
     return songs
-
-
-def _label_in(record: Mapping[str, Any]) -> str | None:
-    named = (value for key, value in record.items() if key.lower() in _LABEL_KEYS and isinstance(value, str))
-    return next((value for value in named if len(value) < 40 and _is_section(field_of(value))), None)
 
 
 def _header(rows: Iterator[tuple[int, list[str]]], mapped: Mapping[str, str]) -> tuple[int, list[str]] | None:
     for line, cells in islice(rows, _LINES_ABOVE_HEADER):
         fields = [field_of(cell, mapped) for cell in set(cells) if len(cell) < 60 and ":" not in cell]
-        if any(map(_is_sung, fields)) and (_NAMES.intersection(fields) or (mapped and len(cells) > 1)):
+        if any(map(is_sung, fields)) and (NAMES.intersection(fields) or (mapped and len(cells) > 1)):
             return line, cells
     return None
 
 
-def _is_sung(field: str | None) -> bool:
-    return bool(field) and field not in _NAMES and field != "meaning"
-
-
 def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """The songs' objects. Each takes names from an object around it (a book) or inside it (`meta`)."""
+    """The songs' objects. Each takes the names of an object around it, such as a book."""
     if isinstance(node, list):
         found = [list(_records(child, above, mapped)) for child in node]
-        is_of_songs = any(isinstance(child, dict) and _has(child, _is_sung, mapped) for child in node)
+        is_of_songs = any(isinstance(child, dict) and _sung(child, mapped) for child in node)
         for child, records in zip(node, found, strict=True):
             # A record with a title but no lyric is kept too, so that it is reported as empty.
             is_empty = is_of_songs and isinstance(child, dict) and not records
-            yield from (
-                [child] if is_empty and _has(child, lambda field: field == "title", mapped) else records
-            )
+            yield from [child] if is_empty and "title" in names_in(child, mapped) else records
     elif isinstance(node, dict):
-        fields = {key: field_of(key, mapped) for key in node}
-        sung = [node[key] for key, field in fields.items() if _is_sung(field)]
-        holds_songs = any(
-            _names_a_song(each, mapped) for value in sung if isinstance(value, list) for each in value[:1]
-        )
-        if sung and not holds_songs:
-            groups = (each for key, each in node.items() if isinstance(each, dict) and not fields[key])
-            yield (
-                above
-                | {k: v for each in groups for k, v in each.items() if field_of(k, mapped) in _SHARED}
-                | node
-            )
+        sung = _sung(node, mapped)
+        if sung and not any(_holds_songs(each, mapped) for each in sung):
+            yield node | {"": above} if above else node
+            return
+        holders = {key: it for key, it in node.items() if isinstance(it, dict | list)}
+        holders = {key: it for key, it in holders.items() if _holds_lyric(it, mapped)}
+        rest = {key: value for key, value in node.items() if key not in holders}
+        own = {field: names[0] for field, names in names_in(rest, mapped).items()} if holders else {}
+        own = {field: name for field, name in own.items() if field in NAMES or field == "author?"}
+        title = own.pop("title", None)
+        refuse_long_shared(own.values())
+        records = list(_records(list(holders.values()), above | own, mapped))
+        if title and _are_one_song(records, mapped):
+            yield rest | {"lyrics": holders, "": above}
         else:
-            own = {key: node[key] for key, field in fields.items() if field in _SHARED}
-            if records := list(_records(list(node.values()), above | own, mapped)):
-                refuse_long_shared(map(_name, own.values()))
             yield from records
 
 
-def _has(node: dict[str, Any], is_wanted: Callable[[str | None], bool], mapped: Mapping[str, str]) -> bool:
-    return any(is_wanted(field_of(key, mapped)) for key in node)
+def _sung(node: dict[str, Any], mapped: Mapping[str, str]) -> list[Any]:
+    return [value for key, value in node.items() if is_sung(field_of(key, mapped))]
 
 
-def _names_a_song(node: Any, mapped: Mapping[str, str]) -> bool:
-    return isinstance(node, dict) and any(field_of(key, mapped) in ("raga", "tala") for key in node)
+def _holds_lyric(node: Any, mapped: Mapping[str, str]) -> bool:
+    if isinstance(node, dict):
+        return bool(_sung(node, mapped)) or _holds_lyric(list(node.values()), mapped)
+    return isinstance(node, list) and any(_holds_lyric(each, mapped) for each in node)
 
 
-def _song(place: str, record: Mapping[str, Any], mapped: Mapping[str, str]) -> SongRow:
-    fields = {key: field for key in record if (field := field_of(key, mapped))}
-    names: dict[str, str] = {}
-    # A column from `--map` wins. The column `name` comes last, since it may not be the song's name.
-    for key in sorted(fields, key=lambda key: (fields[key] == field_of(key), key.lower() == "name")):
-        if fields[key] in _NAMES and (name := " ".join(_name(record[key]).split())):
-            names.setdefault(fields[key], name)
-
-    def texts(field: str | None) -> dict[str, str]:
-        return {
-            key: text for key in record if fields.get(key) == field and (text := _text(record[key]).strip())
-        }
-
-    sections = sorted((key for key in fields if _is_section(fields[key])), key=lambda key: _rank(fields[key]))
-    whole = "\n\n".join(filter(None, (_headed(fields[key], record[key]) for key in sections)))
-    lyrics = ({"sections": whole} if whole else {}) | texts("lyric")
-    return SongRow(place, names, lyrics, "\n".join(texts("meaning").values()), texts(None))
-
-
-def _rank(label: str) -> int:
-    heading = heading_of(label)
-    return _RANKS.get(heading.kind if heading else "", len(_RANKS))
-
-
-def _is_section(field: str | None) -> bool:
-    return _is_sung(field) and field != "lyric"
-
-
-def _name(value: Any) -> str:
-    """A name as text: `Todi` from `{"id": 3, "name": "Todi"}`. Several names are joined by commas."""
+def _holds_songs(value: Any, mapped: Mapping[str, str]) -> bool:
+    """Whether a key such as `lyrics` or `content` holds whole songs, and not the parts of one."""
     if isinstance(value, dict):
-        return _name(value.get("name") or [each for each in value.values() if isinstance(each, str)])
-    return ", ".join(map(_name, value)) if isinstance(value, list) else "" if value is None else str(value)
+        lists = (each for key, each in value.items() if isinstance(each, list) and not version_in(key))
+        return any(_holds_songs(each, mapped) for each in lists)
+    parts = [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    named = (names_in(each, mapped) for each in parts[:1] if not label_in(each))
+    return any(names.keys() & {"raga", "tala", "title"} for names in named)
 
 
-def _headed(label: str, value: Any) -> str:
-    """Where a key such as `charanams` has a list, each of its stanzas is a section."""
-    is_plural = label.endswith("s") and isinstance(value, list)
-    stanzas = list(map(_text, value)) if is_plural else _text(value).split("\n\n")
-    if is_plural or (isinstance(value, list) and len(stanzas) > 1):
-        return "\n\n".join(f"{label} {number}:\n{text}" for number, text in enumerate(stanzas, 1) if text)
-    return f"{label}:\n{_text(value)}" if _text(value).strip() else ""
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        parts = [_text(each) for each in value]
-        return ("\n\n" if any("\n" in part.strip() for part in parts) else "\n").join(parts)
-    if isinstance(value, dict):
-        label = _label_in(value)
-        parts = [
-            _headed(field, each) if _is_section(field := field_of(key)) and field else _text(each)
-            for key, each in value.items()
-            if key not in _LABEL_KEYS
-            and field_of(key) not in (*_NAMES, "meaning")
-            and not isinstance(each, bool | Decimal)
-        ]
-        return (f"{label}:\n" if label else "") + "\n\n".join(filter(None, parts))
-    text = "" if value is None else str(value)
-    return text if "\n" in text else text.replace("\\n", "\n")
+def _are_one_song(records: list[dict[str, Any]], mapped: Mapping[str, str]) -> bool:
+    """Whether the objects under a title are its sections, or its scripts."""
+    if all(map(label_in, records)):
+        return bool(records)
+    songs = [song_in("", each, mapped) for each in records[:9]]
+    scripts = {script_of(_end_of("".join(song.lyrics.values()))) for song in songs}
+    return len(scripts) == len(records) and not all("title" in song.names for song in songs)

@@ -8,23 +8,41 @@ from grantha_carnatic.music.labels import WORD, heading_of
 from grantha_carnatic.text.scripts import sound
 
 _NAMES = {
-    "title": "title name song krithi kriti kirtana keerthana composition bhajan heading தலைப்பு",
-    "raga": "raga ragam raag ragas",
-    "tala": "tala talam taal",
-    "composer": "composer vaggeyakara author lyricist poet rachane rachana",
-    "language": "language lang",
+    "title": "title titles name song krithi kriti kirtana kirtanam keerthana keerthanam composition bhajan "
+    "heading தலைப்பு शीर्षक ಶೀರ್ಷಿಕೆ శీర్షిక",
+    "raga": "raga ragam ragamu ragah raag ragas ragams இராகம்",
+    "tala": "tala talam talamu talah taal talas",
+    "composer": "composer composers composed vaggeyakara vaggeyakarar lyricist poet kavi rachane rachana "
+    "rachayita author authors writer written creator "
+    "இயற்றியவர் அருளியவர் ஆசிரியர் రచయిత रचयिता",
+    "language": "language lang bhasha",
     "form": "form",
-    "deity": "deity god devata",
+    "deity": "deity deities god devata",
     "temple": "temple kshetra kshetram sthalam",
-    "lyric": "lyric lyrics sahitya sahityam sahithyam text content body verses stanzas sections lines",
-    "meaning": "meaning meanings translation",
+    "lyric": "lyric lyrics lyricstext songtext sahitya sahityam sahithyam text content body verses stanzas "
+    "sections line lines parts paragraphs வரிகள்",
+    "meaning": "meaning meanings translation translations artha bhavartha tatparya gloss பொருள்",
 }
 FIELDS = (*_NAMES, "pallavi", "anupallavi", "charanam")
+NAMES = frozenset(_NAMES) - {"lyric", "meaning"}
 _FIELD_OF = {sound(name): field for field, names in _NAMES.items() for name in names.split()}
-_SCRIPTS = "roman latin iast transliteration sanskrit devanagari hindi tamil telugu kannada malayalam".split()
-_QUALIFIERS = frozenset(
-    [*_SCRIPTS, *"en eng english transliterated sa ta te kn ml original native full raw plain in of".split()]
+_MAY_NAME = {
+    "author": "author authors writer creator",
+    "composer": "by kriti kruti krithi credit credits dasa dasaru saint c",
+    "raga": "scale melody tune mode r",
+    "tala": "beat rhythm meter metre t",
+    "form": "type genre category kind style",
+}
+_MAYBE = {name: field for field, names in _MAY_NAME.items() for name in names.split()}
+_SCRIPTS = frozenset(
+    "roman romanized romanised latin iast iso itrans transliteration transliterated translit sanskrit "
+    "devanagari hindi tamil telugu kannada malayalam "
+    "tanglish thanglish tenglish kanglish manglish hinglish".split()
 )
+_VERSIONS = _SCRIPTS | {*"en eng english sa hi ta te kn ml tam tel kan mal deva latn original native".split()}
+_QUALIFIERS = _VERSIONS | {
+    *"full raw plain clean html in of by the script primary main musical display".split()
+}
 _LONGEST_NAME = 200
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -39,16 +57,46 @@ def field_of(column: str, mapped: Mapping[str, str] | None = None) -> str | None
 
 @lru_cache(maxsize=20_000)  # every record asks about the same names
 def _usual_field(column: str) -> str | None:
-    spaced = _CAMEL.sub(" ", column).replace("_", " ").strip()
-    if spaced.lower() in _SCRIPTS:
+    every = _words(column)
+    words = [word for word in every if word not in _QUALIFIERS]
+    if not words and _SCRIPTS.intersection(every):
         return "lyric"
-    words = [word for word in WORD.findall(spaced.lower()) if word not in _QUALIFIERS]
-    if (heading := heading_of(" ".join(words))) and not heading.rest and words != ["verse"]:
-        return " ".join([*words, *re.findall(r"\d+", column)[:1]])
     fields = [_FIELD_OF.get(sound(word)) for word in words]
-    if not fields or None in fields or len(fields) > 2:
-        return None
-    return next((field for field in fields if field != "title"), "title")
+    label = [word for word, field in zip(words, fields, strict=True) if field != "lyric"]
+    for each in (words, label):  # `swara sahityam`, but `pallavi text`
+        if (heading := heading_of(" ".join(each))) and not heading.rest:
+            number = re.findall(r"\d+", column)[:1]
+            return "lyric" if each == ["verse"] and not number else " ".join([*each, *number])
+    if not fields or None in fields or len(fields) > 3:
+        return "meaning" if "meaning" in fields else None
+    return "meaning" if "meaning" in fields else next((it for it in fields if it != "title"), "title")
+
+
+def is_sung(field: str | None) -> bool:
+    return bool(field) and field not in NAMES and field != "meaning"
+
+
+def is_section(field: str | None) -> bool:
+    return is_sung(field) and field != "lyric"
+
+
+@lru_cache(maxsize=20_000)
+def doubtful_field_of(column: str) -> str | None:
+    """The field that a column such as `scale` holds if its value is such a name."""
+    return _MAYBE.get(" ".join(word for word in _words(column) if word not in _VERSIONS))
+
+
+@lru_cache(maxsize=20_000)
+def version_in(column: str) -> str:
+    """The script or language in a name such as `pallavi_te`."""
+    return " ".join(word for word in _words(column) if word in _VERSIONS)
+
+
+def _words(column: str) -> list[str]:
+    """`meta.raga`, as a table flattens a nested key, is `raga`."""
+    name = re.sub(r"(?i)^(?:meta|metadata|info|details)[._]", "", column[:_LONGEST_NAME])
+    words = WORD.findall(_CAMEL.sub(" ", name).lower())
+    return [word for word in words if word != "s" or "(s)" not in name]
 
 
 def parse_map(pairs: Iterable[str]) -> dict[str, str]:

@@ -1,26 +1,30 @@
 """A data set's records, each read as a song whose header is given."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from w3lib.html import remove_tags, replace_entities
 
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor.formats.document import Unreadable
-from grantha_extractor.formats.html.page import lines_in, parse
 from grantha_extractor.formats.text import lines_of
 from grantha_extractor.roles.signs import signs_in
 from grantha_extractor.roles.weights import UNMAPPED
 from grantha_extractor.songs.segmenting import passages
 from grantha_extractor.text.cleaning import clean_lines
-from grantha_extractor.text.known import as_ragamalika
+from grantha_extractor.text.known import as_ragamalika, knows
 from grantha_extractor.text.lines import Line, Passage, Reader, Weighing
-from grantha_tables.data_sets import SongRow
+from grantha_tables.song_records import SongRow
 
-READER = Reader("data-set", "2", "TEXT", 0.8, "MEDIUM")
+READER = Reader("data-set", "3", "TEXT", 0.8, "MEDIUM")
 
 _MOST_NAMED, _MOST_UNKNOWN = 200, 5000
 _UNREAD = Weighing("furniture", frozenset({UNMAPPED}))
+_BREAK = re.compile(r"(?i)[ \t]?<(?:br|/div|/li)\b[^<>]*>[ \t\r]*\n?")
+_PARAGRAPH_END = re.compile(r"(?i)</(?:p|h[1-6])>\s*")
+_TAGS = "b i u em strong span font a p div pre ul ol li center h1 h2 h3 h4 h5 h6".split()
+_NO_LYRIC = "no composition was found: the lyric of each record is empty, or a placeholder such as TBD"
 _NO_COLUMN = (
     "no composition was found: no record has a column or key such as lyrics or pallavi. Name it with "
     "--map lyric=COLUMN, or give a list of links to `grantha import`"
@@ -35,22 +39,48 @@ def read_songs(songs: Sequence[SongRow]) -> list[Passage]:
         rest = f", and {len(empty) - _MOST_NAMED:,} more" if len(empty) > _MOST_NAMED else ""
         message = f"These records have no lyric that can be read: {', '.join(empty[:_MOST_NAMED])}{rest}"
         found[0].warnings = [*found[0].warnings, ReadingWarning(code="empty-records", message=message)]
+    if not any(song.lyrics for song in songs):
+        read[0][0].refusal = _NO_LYRIC
     return [passage for each in read for passage in each]
 
 
 def without_songs(records: Sequence[SongRow]) -> list[Passage]:
     """The lines of a data set that is refused unless marks show which column has the lyrics."""
-    passages = [
-        each for number, it in enumerate(records[:_MOST_UNKNOWN], 1) for each in _passages(number, it)
-    ]
-    if not passages or len(records) > _MOST_UNKNOWN:
+    if not 0 < len(records) <= _MOST_UNKNOWN:
         raise Unreadable(_NO_COLUMN)
+    passages = read_songs(records)
     passages[0].refusal = _NO_COLUMN
     return passages
 
 
+def stated_lines(song: SongRow, *, is_page: bool = False) -> list[Line]:
+    """A line for each name. The `author` of a page, unlike a record's, may only be who typed it."""
+    names = {field: name for field, name in song.doubtful.items() if _is_plausible(field, name, is_page)}
+    names = {field.replace("author", "composer"): name for field, name in names.items()} | song.names
+    if names.get("composer") == names.get("title"):  # `kriti: Purandara Dasa`
+        names.pop("title", None)
+    return [
+        Line(f"{field}: {as_ragamalika(name) if field == 'raga' else name}", markup=(f"the field {field}",))
+        for field in sorted(names, key=lambda field: field != "title")
+        if (name := " ".join(_plain(names[field]).split()))
+    ]
+
+
+def lyric_lines(lyrics: Mapping[str, str]) -> list[Line]:
+    distinct = {(script_of(it), sound(it)): (key, it) for key, it in reversed(list(lyrics.items()))}
+    columns = [_column(key, lyric) for key, lyric in reversed(distinct.values())]
+    return [line for at, lines in enumerate(columns) for line in [Line("Lyrics")] * bool(at) + lines]
+
+
+def _is_plausible(field: str, name: str, is_page: bool) -> bool:
+    if field == "author":
+        return not is_page or knows("composer", name)
+    return knows(field, name)  # type: ignore[arg-type]
+
+
 def _passages(number: int, song: SongRow) -> list[Passage]:
-    lines = _lines(number, song)
+    lines = [Line(f"Song {number}"), *stated_lines(song), *lyric_lines(song.lyrics)]
+    lines += lines_of(f"Meaning:\n{_plain(song.meaning)}") if song.meaning else []
     if song.lyrics:
         found = passages(lines, READER)
     else:
@@ -58,30 +88,16 @@ def _passages(number: int, song: SongRow) -> list[Passage]:
             it._replace(verdict=Weighing("furniture", signs_in(it.text))) for it in clean_lines(lines)[0]
         )
         found = [Passage(READER, list(weighed), is_composition=False)]
+    found[0].header.alternate_title = found[0].header.alternate_title or song.other_title
     others = clean_lines([line for key, text in song.others.items() for line in _column(key, text)])[0]
     found[-1].after = [*found[-1].after, *(line._replace(verdict=_UNREAD) for line in others)]
     return found
 
 
 def _column(key: str, text: str) -> list[Line]:
-    lines = lines_in(parse(text)) if "<br" in text or "<p>" in text else lines_of(_plain(text))
-    return [line._replace(markup=(f"the column {key.strip()[:60]}",)) for line in lines]
-
-
-def _lines(number: int, song: SongRow) -> list[Line]:
-    names = song.names | {"raga": as_ragamalika(song.names.get("raga", ""))}
-    lines = [
-        Line(f"Song {number}"),
-        *(Line(f"{field}: {_plain(name)}") for field, name in names.items() if name),
-    ]
-    distinct = {(script_of(it), sound(it)): (key, it) for key, it in reversed(song.lyrics.items())}
-    for at, (key, lyric) in enumerate(reversed(distinct.values())):
-        lines += [Line("Lyrics")] * bool(at) + _column(key, lyric)
-    return lines + (lines_of(f"Meaning:\n{song.meaning}") if song.meaning else [])
+    return [line._replace(markup=(f"the column {key.strip()[:60]}",)) for line in lines_of(_plain(text))]
 
 
 def _plain(text: str) -> str:
     """Scraped cells often keep some of their page's markup."""
-    return replace_entities(
-        remove_tags(text, which_ones=("b", "i", "u", "em", "strong", "span", "font", "a"))
-    )
+    return replace_entities(remove_tags(_PARAGRAPH_END.sub("\n\n", _BREAK.sub("\n", text)), which_ones=_TAGS))

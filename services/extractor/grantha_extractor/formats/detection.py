@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import urlsplit
 
 import filetype
@@ -11,6 +12,8 @@ import filetype
 from grantha_carnatic.documents.sources import source_of, typed_source
 from grantha_contracts.record import ReadingWarning
 from grantha_contracts.rules import Rules, Source
+from grantha_extractor.formats.abc import is_abc, read_abc
+from grantha_extractor.formats.archives import read_archive
 from grantha_extractor.formats.data_sets import read_songs, without_songs
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.formats.html.page import parse
@@ -18,11 +21,15 @@ from grantha_extractor.formats.html.sites import canonical_link, read_page
 from grantha_extractor.formats.itrans import read_itrans
 from grantha_extractor.formats.markdown import read_markdown
 from grantha_extractor.formats.text import read_text, text_of
+from grantha_extractor.formats.timed import is_timed, read_timed
 from grantha_extractor.formats.transcription import is_transcription, read_transcription, transcription_in
+from grantha_extractor.formats.xml.general import read_xml
 from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.text.lines import Passage
-from grantha_tables.data_sets import SongRow, any_records, songs_in_csv, songs_in_json, songs_in_workbook
+from grantha_tables.data_sets import any_objects, any_rows, songs_in_csv, songs_in_tree
+from grantha_tables.json_values import refusing_bad_json, values_in
 from grantha_tables.spreadsheet import NotATable
+from grantha_tables.trees import Malformed, toml_in, yaml_in
 
 _CONVERT = "save it as .docx, or run `soffice --convert-to docx FILE`"
 _REFUSED = {
@@ -34,8 +41,15 @@ _MARKUP = re.compile(
     r"<(?:!doctype html|html|head|body|title|p|div|br|h[1-6]|table|pre)[\s>/]", re.IGNORECASE
 )
 _JSON = re.compile(r'\s*(?:\[\s*)*{\s*"')
-_FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+) *[\r\n]+\w+ ?[:=]")
-_ITRANS = re.compile(r"(?m)^[ \t]*+(?:#indian|\\(?:engtitle|itxtitle|begin\{document\}))")
+_FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+)[ \t]*[\r\n]+[\w-]+ ?[:=]")
+_ITRANS = re.compile(r"(?m)^[ \t]*+(?:#indian|\\(?:engtitle|itxtitle))")
+_LATEX = re.compile(r"(?m)^[ \t]*+\\(?:documentclass|begin\{\w+\}|(?:sub)*section\*?\{)")
+_XML = re.compile(r"\s*<(?:\?xml|TEI\b|teiCorpus)")
+_TREES: dict[str, Callable[[str], list[Any]]] = {
+    **dict.fromkeys((".json", ".jsonl"), values_in),
+    **dict.fromkeys((".yaml", ".yml"), yaml_in),
+    ".toml": toml_in,
+}
 _TYPESETTERS = ("guruguha.org", "shivkumar.org")
 """Sources whose books set each title apart, in a way that `pages.book` knows."""
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
@@ -46,6 +60,13 @@ _HEAD = 8192
 def passages_of(
     document: Document, rules: Rules, settings: ExtractorSettings
 ) -> tuple[Source, Iterable[Passage]]:
+    try:
+        return _read(document, rules, settings)
+    except NotATable as why:
+        raise Unreadable(str(why)) from why
+
+
+def _read(document: Document, rules: Rules, settings: ExtractorSettings) -> tuple[Source, Iterable[Passage]]:
     source = source_of(rules, document.url, document.requested_source)
     if (found := _read_binary(document, settings, is_typeset=source.name in _TYPESETTERS)) is not None:
         return source, found
@@ -57,7 +78,7 @@ def passages_of(
     if head.count("\0") + head.count("\ufffd") > len(head) / 8 or head.count("\x01") > 8:
         kind = filetype.guess_mime(document.data) or "of no known format"
         raise Unreadable(
-            f"it is {kind}; the formats read are PDF, HTML, DOCX, XLSX, text, PNG, JPEG and TIFF"
+            f"it is {kind}; the formats read are PDF, HTML, DOCX, ODT, EPUB, XLSX, text, PNG, JPEG and TIFF"
         )
     if _JSON.match(head) and is_transcription(text):
         typed = transcription_in(text)
@@ -74,39 +95,37 @@ def passages_of(
 
 
 def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
-    """Reads a data set, Markdown, ITRANS or plain text. Returns None if the text is a web page."""
+    """Returns None if the text is a web page."""
     head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
-    if _JSON.match(head) or (suffix in (".json", ".jsonl") and not _WHOLE_PAGE.search(head)):
-        return _read_data_set(lambda: songs_in_json(text, document.columns), document, text, is_json=True)
-    if suffix in (".md", ".markdown") or (_FRONT_MATTER.match(head) and not _WHOLE_PAGE.search(head)):
+    is_page, mapped = _WHOLE_PAGE.search(head), document.columns
+    if not is_page and (suffix in _TREES or _JSON.match(head)):
+        with refusing_bad_json(), suppress(*[Malformed] * bool(_FRONT_MATTER.match(head))):
+            values = _TREES.get(suffix, values_in)(text)
+            songs = songs_in_tree(values, mapped)
+            if songs or not _FRONT_MATTER.match(head):
+                return read_songs(songs) if songs else without_songs(any_objects(values))
+    if suffix in (".md", ".markdown", ".mdx") or (_FRONT_MATTER.match(head) and not is_page):
         return read_markdown(text)
+    if not is_page and (_XML.match(head) or (suffix == ".xml" and head.lstrip()[:1] == "<")):
+        return read_xml(text, mapped)
     is_table = suffix in (".csv", ".tsv")
     if _MARKUP.search(head) and not is_table:
         return None
     if suffix == ".itx" or _ITRANS.search(head):
         return read_itrans(text)
+    if suffix == ".tex" or _LATEX.search(head):
+        from grantha_extractor.formats.latex import read_latex
+
+        return read_latex(text)
+    if suffix == ".abc" or is_abc(head):
+        return read_abc(text)
+    if suffix == ".lrc" or is_timed(head):
+        return read_timed(text)
     with suppress(NotATable):
-        is_table = is_table or bool(songs_in_csv(text, document.columns))
-    return (
-        _read_data_set(lambda: songs_in_csv(text, document.columns), document, text)
-        if is_table
-        else read_text(text)
-    )
-
-
-def _read_data_set(
-    songs_in: Callable[[], list[SongRow]],
-    document: Document,
-    text: str | None = None,
-    *,
-    is_json: bool = False,
-) -> list[Passage]:
-    try:
-        if songs := songs_in():
-            return read_songs(songs)
-        return without_songs(any_records(document.data, text, is_json=is_json))
-    except NotATable as why:
-        raise Unreadable(str(why)) from why
+        is_table = is_table or bool(songs_in_csv(text, mapped))
+    if not is_table:
+        return read_text(text)
+    return read_songs(songs) if (songs := songs_in_csv(text, mapped)) else without_songs(any_rows(text))
 
 
 def _read_binary(
@@ -125,10 +144,4 @@ def _read_binary(
         from grantha_extractor.formats.scans.images import read_image
 
         return read_image(document, settings, is_typeset=is_typeset)
-    if data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data and b"word/" not in data:
-        return _read_data_set(lambda: songs_in_workbook(data, document.columns), document)
-    if data.startswith(b"PK\x03\x04"):
-        from grantha_extractor.formats.word import read_docx
-
-        return read_docx(data, settings)
-    return None
+    return read_archive(document, settings) if data.startswith(b"PK\x03\x04") else None

@@ -1,50 +1,66 @@
-"""Markdown, with its front matter in YAML, TOML or Pandoc's title block."""
+"""Markdown and MDX, with front matter in YAML, TOML or Pandoc's title block."""
 
 import re
-import tomllib
-from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
 
-import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from mdit_py_plugins.container import container_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 
+from grantha_extractor.formats.data_sets import lyric_lines, stated_lines
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.html.page import lines_in, parse
 from grantha_extractor.formats.html.tables import join_short_cells
-from grantha_extractor.songs.segmenting import passages
-from grantha_extractor.text.known import as_ragamalika, knows
-from grantha_extractor.text.lines import Line, Passage, Reader
-from grantha_tables.song_columns import field_of
+from grantha_extractor.formats.notes import Notes
+from grantha_extractor.text.lines import Passage, Reader
+from grantha_tables.song_records import song_in
+from grantha_tables.trees import Malformed, toml_in, yaml_in
 
-READER = Reader("markdown", "2", "TEXT", 0.8, "MEDIUM")
+READER = Reader("markdown", "3", "TEXT", 0.8, "MEDIUM")
 
-_FRONT_MATTER = re.compile(
-    r"\s*(?P<fence>---|\+\+\+) *\n(?P<fields>.*?)\n(?:(?P=fence)|\.\.\.) *(?:\n|$)", re.DOTALL
-)
-_PANDOC_TITLE = re.compile(r"\A% ")
-_TEMPLATE = re.compile(r"\{[{%](?:(?!\{[{%]).)*?[%}]\}|\[\^\w+\]")
-"""A site generator's tag such as `{{ x }}`, or a footnote's mark. An unclosed tag ends at the next tag."""
+_FRONT_MATTER = re.compile(r"(?s)\s*(?P<fence>---|\+\+\+)\n(?P<fields>.*?)\n(?:(?P=fence)|\.\.\.)(?:\n|$)")
+_NOTE, _NOTE_MARK = re.compile(r"(?m)^\[\^([\w-]+)\]:(.*(?:\n {4}.*)*)"), re.compile(r"\[\^([\w-]+)\]")
+_REWRITES = [
+    (re.compile(pattern, re.MULTILINE), shown)
+    for pattern, shown in (
+        (r"\A% (.*)(?:\n% (.*))?(?:\n% .*)?", r"# \1\n\2"),
+        # A site generator's tag such as `{{< x >}}`, MDX's comment, a heading's id. An unclosed tag is text.
+        (r"\{[{%](?:(?!\{[{%]).)*?[%}]\}|\{/\*[^{}]*\*/\}|\{(?:#|: ?\.)[^{}\n]*\}$", ""),
+        (r"^import (?:\{[^{}]*\}|.{0,200}?)(?: from )?['\"].*|^export (?:const|default) .*(?:\n.+)*", ""),
+        (r"^[#> ]*+\\[a-z]{3,}(?: |$)|^>> ", ""),  # a typesetter's command, as in `>> \section Pallavi`
+        (r"^( *+)-(?= +-)", r"\1\\-"),  # held syllables, and no list
+        (r"=\{[^{}\n]*\}(?=[\s/>])", ""),  # the value of an attribute in JSX
+    )
+]
 _DEEPEST = 20
 _MOST_MISSING_CELLS = 50_000
-_NAMES = ("title", "raga", "tala", "composer", "language", "form", "deity", "temple")
 
 
 def read_markdown(text: str) -> list[Passage]:
     text = text.replace("\0", "\x7f")  # the parser would make a NUL visible; this is removed, with a warning
     text = "\n".join(line.rstrip() for line in text.splitlines())
-    stated: list[Line] = []
-    if (front := _FRONT_MATTER.match(text)) and (fields := _fields(front["fence"], front["fields"])):
-        stated, text = list(_stated(fields)), text[front.end() :]
-    page = parse(f"<body>{_as_html(_TEMPLATE.sub('', _PANDOC_TITLE.sub('# ', text)))}")
+    fields = {}
+    with suppress(Malformed):  # it may be plain text between two rules
+        if front := _FRONT_MATTER.match(text):
+            found = (toml_in if front["fence"] == "+++" else yaml_in)(front["fields"])
+            fields, text = (found[0], text[front.end() :]) if found and type(found[0]) is dict else ({}, text)
+    notes, noted = Notes(), dict(_NOTE.findall(text))
+    text = _NOTE_MARK.sub(lambda mark: notes.mark(noted.pop(mark[1], "")), _NOTE.sub("", text))
+    for markup, shown in _REWRITES:
+        text = markup.sub(shown, text)
+    page = parse(f"<body>{_as_html(text)}")
     join_short_cells(page)
-    return passages([*stated, *lines_in(page)], READER)
+    song = song_in("", fields, {})
+    sung = {key: lyric for key, lyric in song.lyrics.items() if "\n" in lyric}
+    return notes.passages([*stated_lines(song, is_page=True), *lyric_lines(sung), *lines_in(page)], READER)
 
 
 def _as_html(text: str) -> str:
     # Verse is typed a line to a line, whether or not the author knew to end each in two spaces.
     reader = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST})
-    reader.enable("table").disable("lheading")
+    reader.enable(["table", "strikethrough"]).disable("lheading").use(deflist_plugin)
+    reader.use(container_plugin, "block", validate=lambda *_: True)
     reader.block.ruler.before("table", "padding", _refuse_padding)
     # No address is read, and a long one would be written out again for each link that refers to it.
     reader.add_render_rule("link_open", lambda *_: '<a href="#">')
@@ -62,25 +78,3 @@ def _refuse_padding(state: StateBlock, *_: object) -> bool:
             f"the rows of its tables lack more than {_MOST_MISSING_CELLS:,} cells, which is the limit"
         )
     return False
-
-
-def _fields(fence: str, text: str) -> dict[str, Any]:
-    """The front matter's fields. There are none if it turns out to be plain text between two rules."""
-    try:
-        fields = tomllib.loads(text) if fence == "+++" else yaml.load(text, yaml.BaseLoader)
-    except (ValueError, yaml.YAMLError):
-        return {}
-    except RecursionError:
-        raise Unreadable("its front matter is nested too deeply") from None
-    return fields if isinstance(fields, dict) else {}
-
-
-def _stated(fields: dict[str, Any]) -> Iterator[Line]:
-    for key, value in fields.items():
-        field = field_of(key)
-        values = value if isinstance(value, list) else [value]
-        names = list(dict.fromkeys(each for each in values if isinstance(each, str) and each.strip()))
-        name = as_ragamalika(", ".join(names)) if field == "raga" else "".join(names[:1])
-        is_blogger = key.lower() == "author" and not knows("composer", name)
-        if field in _NAMES and name and not is_blogger:
-            yield Line(f"{field}: {name}")

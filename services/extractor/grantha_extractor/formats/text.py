@@ -1,6 +1,7 @@
 """Plain text, and the step from bytes to text that web pages share."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from grantha_extractor.formats.document import Document
 from grantha_extractor.songs.segmenting import passages
@@ -35,3 +36,16 @@ def lines_of(text: str) -> list[Line]:
             lines.append(Line(row, after_gap=blanks > 0, after_wide_gap=blanks > 1, markup=markup))
         blanks = 0 if row else blanks + 1
     return lines
+
+
+def lines_of_paragraphs(paragraphs: Iterable[Line]) -> Iterator[Line]:
+    """Cuts a word processor's paragraphs at their line breaks. Two that both have some are two stanzas."""
+    blanks, was_stanza = 0, False
+    for paragraph in paragraphs:
+        is_stanza = "\n" in paragraph.text.strip()
+        blanks = blanks or int(is_stanza and was_stanza)
+        for row in paragraph.text.split("\n"):
+            if row := " ".join(row.split()):
+                yield paragraph._replace(text=row, after_gap=blanks > 0, after_wide_gap=blanks > 1)
+            blanks = 0 if row else blanks + 1
+        was_stanza = is_stanza

@@ -214,10 +214,9 @@ def test_tamil_superscripts_stay_and_footnote_marks_go():
     assert texts(read("<p>pallavi<br>bhAvayAmi <sup>12</sup> raghu")) == ["bhAvayAmi raghu"]
 
 
-def test_unclosed_tags_lose_nothing_and_nesting_past_the_limit_is_refused():
+def test_unclosed_tags_lose_nothing_however_deep_they_nest():
     assert kinds(read(f"<p>{broken(HEADER)}{'<font>' * 500}{broken(LYRIC)}")) == THREE
-    with pytest.raises(Unreadable, match="nested more than 2048 deep"):
-        read(f"<p>{broken(KRITHI)}{'<div>' * 3000}more")
+    assert kinds(read(f"<p>{broken(HEADER)}{'<div>' * 3000}{broken(LYRIC)}")) == THREE
 
 
 def test_a_page_that_stops_short_says_so():

@@ -7,14 +7,14 @@ from parsel import Selector
 
 from grantha_carnatic.music.labels import heading_of
 from grantha_carnatic.text.scripts import romanised
-from grantha_extractor.formats.html.page import lines_in, remove, text_at
+from grantha_extractor.formats.html.page import KEEPS_LINES, lines_in, remove, text_at
 from grantha_extractor.formats.html.tables import join_short_cells
 from grantha_extractor.headers.fields import stated_in
 from grantha_extractor.roles.signs import serial_in
 from grantha_extractor.songs.segmenting import passages
 from grantha_extractor.text.lines import Line, Passage, Reader
 
-READER = Reader("html", "2", "HTML", 0.8, "MEDIUM")
+READER = Reader("html", "3", "HTML", 0.8, "MEDIUM")
 
 _FURNITURE = (
     "//nav | //aside | //footer | //dialog | //*[@role='navigation' or @role='contentinfo']"
@@ -31,6 +31,7 @@ _TITLE_TAIL = re.compile(r"\s+[|–—-]\s.*|\s+lyrics\b.*", re.IGNORECASE)
 
 
 def read(page: Selector) -> list[Passage]:
+    _keep_styled_lines(page)
     join_short_cells(page)
     found = passages(_main_content(page), READER)
     if len(found) == 1 and not found[0].header.title:
@@ -44,6 +45,16 @@ def lines_of_one_song(page: Selector) -> list[Line]:
     if lines and not _opens_with_title(lines[0]) and (name := _name_of(page)):
         return [Line(name), *lines]
     return lines
+
+
+def _keep_styled_lines(page: Selector) -> None:
+    """A style sheet can make a class keep its line ends, as `.lyric { white-space: pre-line }` does."""
+    rules = (rule.rpartition("{") for rule in "".join(page.xpath("//style/text()").getall()).split("}"))
+    chosen = " ,".join(selectors for selectors, _, style in rules if KEEPS_LINES.search(style))
+    if names := set(re.findall(r"[.#]([\w-]+)\s*+,", f"{chosen},")):
+        for element in page.root.iterfind(".//*"):
+            if names.intersection([element.get("id"), *element.get("class", "").split()]):
+                element.set("style", f"{element.get('style', '')};white-space:pre")
 
 
 def _main_content(page: Selector) -> list[Line]:

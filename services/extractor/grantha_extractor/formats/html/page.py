@@ -4,40 +4,45 @@ import re
 from collections import Counter
 from typing import Any
 
+import turbohtml
 from lxml import etree
 from parsel import Selector
 
-from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.text.lines import Line, raised
 
-MAX_NESTING = 2048
-"""The parser's own limit."""
-
-# Pages put together by server-side includes close the document before their lyric.
-_EARLY_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
+_NOT_IN_XML = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f]")
 _UNSEEN = frozenset(
-    "head title script style template select button svg iframe noscript textarea object rt rp".split()
+    "head title script style template select button svg iframe noscript textarea object rt rp del audio "
+    "video canvas".split()
 )
-_PARAGRAPHS = frozenset("p hr pre blockquote table ul ol dl section article h1 h2 h3 h4 h5 h6".split())
-_ROWS = frozenset("div li tr td th dt dd center caption address header footer main summary".split())
+_PARAGRAPHS = frozenset(
+    "p hr pre blockquote table ul ol dl section article details figure h1 h2 h3 h4 h5 h6".split()
+)
+_ROWS = frozenset(
+    "div li tr td th dt dd center caption address header footer main summary "
+    "aside nav form fieldset legend figcaption".split()
+)
 _SIZES = {"h1": 24, "h2": 18, "h3": 14, "h4": 12, "h5": 11, "h6": 10}
 _BOLD = frozenset({"b", "strong", "th", *_SIZES})
 _TELLING = frozenset(
-    "i em u small big center blockquote pre code li dt dd summary caption th h4 h5 h6".split()
+    "i em u small big center blockquote pre code li dt dd details summary caption th h4 h5 h6".split()
 )
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDDEN = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|sr-only|visually-?hidden|screen-reader-text", re.IGNORECASE
+)
+KEEPS_LINES = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)|whitespace-pre")
 _INNERMOST = 5
 _SEPARATORS = " |•·»«<>,/-–—[]()←→"
 
 
 def parse(markup: str) -> Selector:
-    # We make the parser ourselves, because only its error log tells that it gave up on a page.
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    root = etree.fromstring(_EARLY_END.sub(b"", markup.encode(errors="replace")), parser)
-    if any("depth" in error.message for error in parser.error_log):
-        raise Unreadable(f"its elements are nested more than {MAX_NESTING} deep, which is past the limit")
-    if root is None:
-        raise Unreadable("the page is empty")
+    """The tree that a browser builds, by the rules of HTML5."""
+    tree = turbohtml.parse(_NOT_IN_XML.sub("\x7f", markup), positions=False).root
+    data = tree.serialize(turbohtml.Html(xml=True)).replace(' xmlns="', ' data-xmlns="').encode()
+    parser = etree.XMLParser(recover=True, huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(data, parser)
+    if any(error.level_name == "FATAL" for error in parser.error_log):  # XML has no tag such as `<a@b.in>`
+        root = etree.HTML(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True))
     return Selector(root=root, type="html")
 
 
@@ -63,7 +68,7 @@ class _Typesetter:
         self._bold = 0
         self._has_plain = False
         self._blanks = 0
-        self._links = 0
+        self._links = self._raised = 0
         self._items = Counter[Any]()
         self._has_unlinked = False
         self._open: list[tuple[str, ...]] = [()]
@@ -72,7 +77,7 @@ class _Typesetter:
 
     def lines(self, root: Any) -> list[Line]:
         walk: Any = etree.iterwalk(root, events=("start", "end"))
-        preformatted, skipped = 0, None
+        preformatted, skipped = [False], None
         for event, element in walk:
             tag = element.tag
             if tag == "br":
@@ -83,7 +88,7 @@ class _Typesetter:
             elif event == "end":
                 if element is not skipped:
                     self._edge(element, -1)
-                    preformatted -= tag == "pre"
+                    preformatted.pop()
                 text = element.tail if element is not root else None
             elif tag in _UNSEEN or _is_hidden(element):
                 walk.skip_subtree()
@@ -91,9 +96,10 @@ class _Typesetter:
                 continue
             else:
                 self._edge(element, 1)
-                preformatted += tag == "pre"
-                text = raised(element.text) if tag == "sup" and element.text else element.text
-            if text and preformatted:
+                preformatted.append(preformatted[-1] or tag == "pre" or _has(element, KEEPS_LINES))
+                text = element.text
+            text = raised(text) if text and self._raised else text
+            if text and preformatted[-1]:
                 self._add_preformatted(text)
             elif text:
                 self._add(text)
@@ -122,6 +128,8 @@ class _Typesetter:
                 self._number = f"{number}. "
         elif tag == "a" and element.get("href"):
             self._links += step
+        elif tag == "sup":
+            self._raised += step
         if tag in _BOLD:
             self._bold += step
 
@@ -177,6 +185,9 @@ def _markup_of(element: Any) -> list[str]:
 
 def _is_hidden(element: Any) -> bool:
     """Whether a hidden element is left out. One of several lines is kept: it may be a tab with the lyric."""
-    style = element.get("style")
-    is_unshown = element.get("hidden") is not None or (style and _HIDDEN.search(style))
-    return bool(is_unshown) and element.find(".//br") is None and len(element.findall(".//p")) < 2
+    is_unshown = element.get("hidden") is not None or _has(element, _HIDDEN)
+    return is_unshown and element.find(".//br") is None and len(element.findall(".//p")) < 2
+
+
+def _has(element: Any, look: re.Pattern[str]) -> bool:
+    return any(look.search(value) for name, value in element.items() if name in ("style", "class"))

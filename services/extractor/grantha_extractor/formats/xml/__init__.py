@@ -1,0 +1,1 @@
+"""XML, and the formats that are made of it."""
