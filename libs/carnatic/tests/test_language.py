@@ -1,6 +1,7 @@
 import pytest
 
-from grantha_carnatic.text.language import is_english, language_named, language_of
+from grantha_carnatic.text.english import english_share, is_english
+from grantha_carnatic.text.language import language_named, language_of
 from grantha_carnatic.text.scripts import script_of, sound
 
 
@@ -43,3 +44,13 @@ def test_the_script_is_that_of_most_letters():
 def test_a_word_sounds_alike_in_six_scripts():
     spellings = ("Bhaavayaami", "bhāvayāmi", "भावयामि", "பா⁴வயாமி", "భావయామి", "ಭಾವಯಾಮಿ", "ഭാവയാമി")
     assert {*map(sound, spellings)} == {"pavayami"}
+
+
+@pytest.mark.parametrize("line", ["fragrance of fresh blossoms, incenses", "Streaming playlist"])
+def test_english_words_that_no_list_has_are_told_by_their_letters(line):
+    assert english_share(line) > 0.6
+
+
+@pytest.mark.parametrize("line", ["Sree Gananatha Sindhoora Varna", "teliso illa mulugiso ninna"])
+def test_a_casually_spelt_lyric_has_no_english(line):
+    assert english_share(line) == 0

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 
 from grantha_carnatic.music.labels import heading_of
 from grantha_carnatic.names.facts import composer_facts
+from grantha_carnatic.text.english import english_share, is_english
 from grantha_carnatic.text.keys import loosen, match_key, without_cues
-from grantha_carnatic.text.language import english_share, is_english
 from grantha_carnatic.text.legibility import malformed_words
 from grantha_carnatic.text.mentions import stem_of
 from grantha_carnatic.text.solfa import is_solfa

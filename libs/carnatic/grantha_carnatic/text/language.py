@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from functools import cache
-from importlib.resources import files
 from itertools import islice
 
 from grantha_carnatic.text.scripts import romanised, sound
@@ -44,16 +42,6 @@ _SANSKRIT = re.compile(
 _WORDS = {mark: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] != "-"}
 _ENDINGS = {mark[1:]: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] == "-"}
 _TAILS = frozenset(mark[-2:] for mark in (*_WORDS, *_ENDINGS))
-_ENGLISH = frozenset(
-    """the of and is are was you your who whom with this that by for from to in on at as it his her has
-    have be been not which please here all one will can my our their these or an if""".split()
-)
-_SMALL_WORDS = frozenset("the of to in on at as it an or be by is are we us my me he no so do if".split())
-_ALSO_SUNG = frozenset("to in on at as it an or be her are his is".split())
-_ENGLISH_SPELLING = re.compile(
-    r"\w{2}(?:[ts]ion|ing|[^e]ed|[^aeiou]ly|ness|ment|ous|ful|less|ity|[ai]ble)s?$|ght|^wh|ck"
-)
-_ASCII_WORD = re.compile(r"(?<![^\s(\[“\"/-])[A-Za-z][a-z]+(?![^\s.,;:!?)\]”\"'’/-])")
 _PLAIN_WORD = re.compile("[a-z]+")
 _PRONUNCIATION = re.compile("[1-4¹²³⁴]")
 
@@ -77,32 +65,6 @@ def language_of(lyric: str) -> str | None:
     if lead >= max(2, 1.5 * second, len(words) / 25):
         return leader
     return "sa" if next(islice(_SANSKRIT.finditer(plain), 1 + 5 * marked.total(), None), None) else None
-
-
-def is_english(text: str) -> bool:
-    """Whether a line is English prose, as a meaning or a notice is, and not a romanised lyric."""
-    words = _ENGLISH.intersection(text.lower().split())
-    return len(words) >= 3 or (len(words) == 2 and not words <= _ALSO_SUNG)
-
-
-def english_share(text: str) -> float:
-    """The share of a line's words that are English. It catches short notices: `Browse related songs`."""
-    words = _ASCII_WORD.findall(text.title() if text.isupper() else text)
-    if not (english := sum(map(_looks_english, map(str.lower, words)))):
-        return 0.0
-    small = sum(word in _SMALL_WORDS for word in words)
-    return (english + small) / max(1, sum(any(map(str.isalpha, word[:2])) for word in text.split()))
-
-
-def _looks_english(word: str) -> bool:
-    known = _english_words()
-    return word in known or word.removesuffix("s") in known or bool(_ENGLISH_SPELLING.search(word))
-
-
-@cache
-def _english_words() -> frozenset[str]:
-    """Common words, and those of web sites, less any that a lyric is likely to have."""
-    return frozenset(files("grantha_carnatic").joinpath("data/english.txt").read_text("utf-8").split())
 
 
 def _language_marked(word: str) -> str | None:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from grantha_carnatic.music.forms import form_named
-from grantha_carnatic.text.language import is_english, language_named
+from grantha_carnatic.text.english import is_english
+from grantha_carnatic.text.language import language_named
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Raga
 from grantha_extractor.headers.fields import name_in, stated_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
-from grantha_carnatic.text.language import english_share
+from grantha_carnatic.text.english import english_share
 from grantha_carnatic.text.scripts import script_of, sound
 
 _PARTING = re.compile(r"\s+[|:‐–—-]+\s+|:\s+|\s+\(\s*|\s*\)")

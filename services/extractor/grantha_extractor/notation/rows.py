@@ -8,7 +8,7 @@ from unicodedata import normalize
 from rapidfuzz import fuzz
 
 from grantha_carnatic.music.labels import Heading, heading_of
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import sound
 from grantha_contracts.notation import ANGA, AVARTANAM, HOLD, NotationRow
 from grantha_contracts.record import ExtractionRecord

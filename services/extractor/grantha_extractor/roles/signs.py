@@ -7,7 +7,7 @@ from functools import lru_cache
 from grantha_carnatic.music.closing_labels import closing_label
 from grantha_carnatic.music.forms import form_named
 from grantha_carnatic.music.labels import Heading, heading_of, short_heading_of
-from grantha_carnatic.text.language import english_share, is_english
+from grantha_carnatic.text.english import english_share, is_english
 from grantha_carnatic.text.legibility import is_font_code
 from grantha_carnatic.text.scripts import romanised, script_of, sound
 from grantha_extractor.headers.statements import composer_in, told_in

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grantha_carnatic.music.labels import Heading
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Meaning, VariantReading
 from grantha_extractor.headers.fields import states_field

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grantha_carnatic.music.labels import Heading
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor.headers.fields import stated_in

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grantha_carnatic.music.labels import Heading
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Raga, Script, SectionType
 from grantha_extractor.headers.fields import name_in, stated_in

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grantha_carnatic.music.closing_labels import closing_label, cut_at_labels
 from grantha_carnatic.music.labels import heading_of
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor.doubts.doubts import about_roles, about_unplaced

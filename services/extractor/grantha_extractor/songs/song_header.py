@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.fields import name_in
 from grantha_extractor.headers.header import note_fields, read_header, title_in

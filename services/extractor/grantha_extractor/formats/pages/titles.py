@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grantha_carnatic.music.labels import heading_of
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of
 from grantha_extractor.formats.pages.page import Row
 from grantha_extractor.formats.pages.swara_tables import is_swara_row

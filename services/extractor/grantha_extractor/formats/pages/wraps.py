@@ -2,7 +2,7 @@
 
 import re
 
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_extractor.formats.pages.page import Row
 
 _ENDS_IN_LINK = re.compile(r"https?://\S+(?: \S+-)?$")
