@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grantha_carnatic.music.forms import form_named
 from grantha_carnatic.music.labels import heading_of, short_heading_of
-from grantha_carnatic.text.language import is_english
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of
 from grantha_tables.song_columns import NAMES, doubtful_field_of, field_of, is_section, is_sung, version_in
 
