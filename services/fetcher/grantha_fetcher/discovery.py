@@ -1,14 +1,10 @@
 """From a site's index or sitemap to the requests of a harvest."""
 
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from urllib.parse import urljoin
 
-from parsel import Selector
 from pydantic import TypeAdapter
-from w3lib.encoding import html_to_unicode
 
 from grantha_carnatic.documents.sources import site_name
 from grantha_contracts.events.batches import EntrySkipped
@@ -18,12 +14,13 @@ from grantha_contracts.payload import Payload
 from grantha_fetcher import feeds, indexes
 from grantha_fetcher.error_pages import refuse_error_page
 from grantha_fetcher.failures import NotFetched, NotNow
+from grantha_fetcher.index_pages import IndexPage, NoIndex, index_page
+from grantha_fetcher.links import resolved
 from grantha_fetcher.visit import Visit
 from grantha_pipeline.urls import canonical_url, document_at
 from grantha_runtime.storage.blobs import Blobs
 
 MOST_PAGES, MOST_ENTRIES = 200, 100_000
-_MOST_BYTES = 50 * 2**20  # the sitemap protocol's own limit
 _ENTRIES = TypeAdapter(list[IndexEntry])
 
 
@@ -36,7 +33,10 @@ class Discovery:
 
     def outputs(self, batch_id: str, fetched_before: Callable[[list[str]], Collection[str]]) -> list[Payload]:
         request = self._request
-        entries = list(dict.fromkeys(self._with_links(list(self._entries()))))
+        try:
+            entries = list(dict.fromkeys(self._with_links(list(self._entries()))))
+        except NoIndex:
+            entries = [IndexEntry(url=request.url)]
         if not entries:
             raise NotFetched(f"it names no document of this site, read as an index of {request.source_name}")
         if len(entries) > MOST_ENTRIES:
@@ -77,72 +77,52 @@ class Discovery:
 
     def _entries(self) -> Iterator[IndexEntry]:
         read = indexes.reader_for(self._request.source_name)
-        for url, page in self._series(self._request.url):
+        for url, base, page, listed in self._series(self._request.url):
             self._sites.add(authority_of(url))
-            listed = page.xpath("/urlset/url/loc/text()").getall()
-            for link, listing in map(indexes.IndexLink, listed) if page.type == "xml" else read(page):
+            for link, listing in read(page) if listed is None else map(indexes.IndexLink, listed):
                 if not link:
                     yield IndexEntry(listing=listing)
-                elif (target := self._on_site(url, link)) and target not in self._pages and target != url:
+                elif (target := self._on_site(base, link)) and target not in self._pages and target != url:
                     yield IndexEntry(url=target, listing=listing)
 
     def _with_links(self, entries: list[IndexEntry]) -> Iterator[IndexEntry]:
         posts: list[feeds.Post] = []
         if not all(entry.url for entry in entries):
-            feed = urljoin(self._request.url, feeds.FEED)
-            posts = [post for _, page in self._series(feed) for post in feeds.posts_in(page)]
+            feed = resolved(feeds.FEED, self._request.url) or ""
+            posts = [post for page in self._series(feed) for post in feeds.posts_in(page.markup)]
         for entry in entries:
             link = not entry.url and entry.listing and feeds.post_of(entry.listing, posts)
             yield entry.but(url=self._on_site(self._request.url, link)) if link else entry
 
-    def _series(self, first: str) -> Iterator[tuple[str, Selector]]:
+    def _series(self, first: str) -> Iterator[IndexPage]:
         """A page, the pages after it, and the sitemaps that any of them lists. Only the index is a must."""
         waiting = [first]
         for url in waiting:
             if len(self._pages) + len(self._unread) >= MOST_PAGES:
                 raise NotFetched(f"it runs to more than {MOST_PAGES} pages. Harvest its parts one by one")
             try:
-                reached, page = self._page(url)
+                page = self._page(url)
             except NotFetched as failure:
                 if url == self._request.url or isinstance(failure, NotNow):
                     raise
                 self._unread[url] = str(failure)
                 continue
-            yield reached, page
-            for link in (*page.xpath("/sitemapindex/sitemap/loc/text()").getall(), indexes.next_page(page)):
-                if link and (target := self._on_site(reached, feeds.at_the_blog(link))) not in (
-                    None,
-                    *waiting,
-                ):
-                    waiting.append(str(target))
+            yield page
+            nested = page.markup.xpath("/sitemapindex/sitemap/loc/text()").getall()
+            for link in filter(None, (*nested, indexes.next_page(page.markup))):
+                if (target := self._on_site(page.base, feeds.at_the_blog(link))) and target not in waiting:
+                    waiting.append(target)
 
-    def _page(self, url: str) -> tuple[str, Selector]:
+    def _page(self, url: str) -> IndexPage:
         answer = self._visit.get(url)
         refuse_error_page(answer)
-        data = _unzipped(answer.data) if answer.data.startswith(b"\x1f\x8b") else answer.data
-        if len(data) > _MOST_BYTES:
-            raise NotFetched(f"an index may have at most {_MOST_BYTES >> 20} MB")
+        page = index_page(answer)
         self._pages[url] = self._blobs.put(answer.data)
-        _, text = html_to_unicode(answer.headers.get("content-type"), data)
-        is_xml = any(root in text[:2000] for root in ("<urlset", "<sitemapindex", "<feed"))
-        # An include may close the page before its list.
-        whole = (
-            text.replace("</html>", "").replace("</HTML>", "").replace("</body>", "").replace("</BODY>", "")
-        )
-        page = Selector(whole, type="xml" if is_xml else "html")
-        page.remove_namespaces()
-        return answer.url, page
+        return page
 
     def _on_site(self, base: str, link: str) -> str | None:
         """A link to another site would lend it this one's tier."""
         with suppress(ValueError):
-            url = canonical_url(urljoin(base, link.strip()))
+            url = canonical_url(resolved(link, base) or "")
             return url if site_name(authority_of(url)) in self._sites else None
         return None
-
-
-def _unzipped(data: bytes) -> bytes:
-    try:
-        return zlib.decompressobj(wbits=31).decompress(data, _MOST_BYTES + 1)
-    except zlib.error as error:
-        raise NotFetched(f"its gzip is damaged ({error})") from error

@@ -7,6 +7,7 @@ from grantha_contracts.events.fetching import FetchFailed, ImportRequested, Sour
 from grantha_fetcher.checksums import refuse_erased
 from grantha_fetcher.error_pages import refuse_error_page
 from grantha_fetcher.failures import NotFetched
+from grantha_fetcher.links import refresh_of
 from grantha_fetcher.visit import Visit
 from grantha_runtime.storage.blobs import BlobDamaged, Blobs, blob_of
 
@@ -62,9 +63,10 @@ def _headers_of(last: SourceFetched) -> dict[str, Any]:
 
 
 def _conditions(last: SourceFetched, blobs: Blobs) -> dict[str, dict[str, str]]:
-    """No conditions are sent if our copy is lost, so that the server sends the document again."""
+    """No conditions are sent if our copy is lost or only leads on, so that the server sends it again."""
     try:
-        blobs.get(last.blob)
+        if refresh_of(last.redirected_to or last.url, {}, blobs.get(last.blob)):
+            return {}
     except BlobDamaged:
         return {}
     headers = {"If-None-Match": last.etag, "If-Modified-Since": last.last_modified}

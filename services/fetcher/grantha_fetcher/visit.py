@@ -13,6 +13,7 @@ from grantha_fetcher import hosts
 from grantha_fetcher.addresses import addresses_of
 from grantha_fetcher.download import AGENT, Downloader, HttpAnswer
 from grantha_fetcher.failures import NotFetched, NotNow
+from grantha_fetcher.links import refresh_of, resolved
 from grantha_fetcher.settings import FetcherSettings
 from grantha_runtime.storage.database import Db
 
@@ -43,9 +44,10 @@ class Visit:
             with hosts.turn(self.db, authority_of(str(place)), interval, is_under_way=self._is_under_way):
                 self._is_under_way = True
                 answer = self.downloader.get(str(place), addresses, conditions.get(url, {}), self.max_bytes)
-            if not answer.location:
+            link = answer.location or (obeying and refresh_of(answer.url, answer.headers, answer.data))
+            if not link:
                 return answer
-            url = str(_checked(answer.location, place))
+            url = str(_checked(resolved(link, answer.url) or link))
         raise NotFetched(f"it redirects more than {_MOST_REDIRECTS} times")
 
     def _interval_allowed(self, url: httpx.URL) -> float:
@@ -92,9 +94,9 @@ def note_robots(db: Db, origin: str, *, rules: str = "", failure: str | None = N
     )
 
 
-def _checked(link: str, base: httpx.URL | None = None) -> httpx.URL:
+def _checked(link: str) -> httpx.URL:
     try:
-        url = base.join(link) if base else httpx.URL(link)
+        url = httpx.URL(link)
         if url.scheme in ("http", "https") and url.host and not url.userinfo and (url.port or 0) < 2**16:
             return url.copy_with(fragment=None)
     except (httpx.InvalidURL, ValueError):

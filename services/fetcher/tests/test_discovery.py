@@ -167,3 +167,55 @@ def test_a_feed_is_followed_to_its_last_page_at_the_blog_itself(harvest):
         "/feeds/posts/summary?start-index=201": page(0, "Sri Varalakshmi - Raga Sri"),
     }
     assert list(harvest("guru-guha.blogspot.com", pages)[0]) == ["/2008/01/0.html"]
+
+
+def test_links_lead_where_they_would_in_a_browser(harvest):
+    index = """<base target="_top"><base href="../songs/"><base href="/ignored/">
+        <a href="a.html">.</a><a href="..\\old\\b.html">.</a><a href=" c\n.ht\tml ">.</a>
+        <a href="http:d.html">.</a><a href="x/%2e%2e/e f.html">.</a><a href="deep//g.html">.</a>
+        <a href="http://[">.</a><a href="\\\\other.example/h.html">.</a><a href="javascript:go()">.</a>
+        <a rel="next" href="?page=2">.</a>"""
+    pages = {
+        "/start": '<meta http-equiv="refresh" content="0; url=lists/all">',
+        "/lists/all": index,
+        "/songs/?page=2": '<a href="i.html">.</a>',
+    }
+    assert list(harvest("lyrics.example", pages)[0]) == [
+        "/songs/a.html",
+        "/old/b.html",
+        "/songs/c.html",
+        "/songs/d.html",
+        "/songs/e%20f.html",
+        "/songs/deep//g.html",
+        "/songs/i.html",
+    ]
+
+
+@pytest.mark.parametrize("packed", [bytes, gzip.compress])
+def test_a_sitemap_may_be_plain_text(harvest, packed):
+    def listed(url):
+        lines = ["\ufeff", f"{url}/a?x=1&copy=2 ", "", "# a remark", "https://other.example/b", f"{url}/ಪ"]
+        return packed("\r\n".join(lines).encode())
+
+    assert list(harvest("lyrics.example", {"/sitemap.txt": listed})[0]) == ["/a?x=1&copy=2", "/%E0%B2%AA"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"%PDF-1.7\n1 0 obj <</Title <a href='x'>>> \xff\0",
+        b"PK\x03\x04\x14\0\0\0<w:document/>",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        b'[{"lyric": "<p>vAtApi</p>"}]',
+        b"1904",
+        b"https://lyrics.example/source\npallavi\nvAtApi gaNapatim",
+    ],
+    ids=["pdf", "docx", "png", "json", "number", "text"],
+)
+def test_a_document_that_is_harvested_is_imported(harvest, data):
+    assert harvest("lyrics.example", {"/book": data}) == ({"/book": []}, [])
+
+
+def test_a_document_that_stands_for_a_next_page_is_reported(harvest):
+    pages = {"/i": '<a href="a">.</a><a rel="next" href="b.pdf">.</a>', "/b.pdf": b"%PDF-1.7\0"}
+    assert harvest("lyrics.example", pages) == ({"/a": []}, ["/b.pdf"])
