@@ -37,15 +37,46 @@ def test_canon_gives_what_export_prints(store, monkeypatch):
     assert exported and [(each.krithi_id, each.revision) for each in grantha.canon()] == exported
 
 
-def test_the_manuals_site_reader_is_found_by_its_entry_point(tmp_path, monkeypatch):
-    monkeypatch.setattr("grantha_extractor.extractor.Sandbox", Sandbox)  # a shared one began without it
-    reader = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))[1]
-    (tmp_path / "my_package.py").write_text(reader)
-    (listed := tmp_path / "my_package-1.dist-info").mkdir()
-    (listed / "METADATA").write_text("Name: my_package\nVersion: 1\n")
-    (listed / "entry_points.txt").write_text("[grantha.sites]\nexample = my_package:SITE\n")
-    (tmp_path / "page.html").write_text(PAGE)
-    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
-    (record,) = grantha.extract(tmp_path / "page.html", source="example.org")
-    assert record.reader == "example"
-    assert [section.text for section in record.lyric_variants[0].sections] == ["vara veena mrudu pani"]
+@pytest.fixture
+def plugged_in(tmp_path, monkeypatch):
+    """Reads a page with one of the manual's site readers, which is found by its entry point."""
+
+    def extract(nth, page):
+        monkeypatch.setattr("grantha_extractor.extractor.Sandbox", Sandbox)  # a shared one began without it
+        reader = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))[nth]
+        (tmp_path / "my_package.py").write_text(reader, "utf-8")
+        (listed := tmp_path / "my_package-1.dist-info").mkdir()
+        (listed / "METADATA").write_text("Name: my_package\nVersion: 1\n")
+        (listed / "entry_points.txt").write_text("[grantha.sites]\nexample = my_package:SITE\n")
+        (tmp_path / "page.html").write_text(page)
+        monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+        return grantha.extract(tmp_path / "page.html", source="example.org")
+
+    return extract
+
+
+def lyric(record):
+    return [section.text for section in record.lyric_variants[0].sections]
+
+
+def test_the_manuals_site_reader_is_found_by_its_entry_point(plugged_in):
+    (record,) = plugged_in(1, PAGE)
+    assert (record.reader, lyric(record)) == ("example", ["vara veena mrudu pani"])
+
+
+def test_each_passage_of_a_site_reader_is_a_song_or_a_warning(plugged_in):
+    page = """<html><body><article></article><article data-raga="Mohanam"><h2>Vara Veena</h2>
+    <p class="pallavi">vara veena mrudu pani<br> <br>vanaruha lochana rani</p>
+    <p class="charanam">suruchira bambhara veni</p></article>
+    <article><h2>Soon</h2><p>Lyrics will be added to this page when we have them.</p></article>
+    <article><h2>Kunda Gaura</h2><p>kunda gaura gauri vara<br>mandiraya manamakuta</p></article>
+    </body></html>"""
+    headed, bare = plugged_in(2, page)
+    assert (headed.title, headed.ragas[0].name, headed.confidence_level) == ("Vara Veena", "Mohanam", "HIGH")
+    assert lyric(headed) == ["vara veena mrudu pani\nvanaruha lochana rani", "suruchira bambhara veni"]
+    assert [(each.code, each.text) for each in headed.warnings] == [
+        ("no-lyric", None),
+        ("no-lyric", "Lyrics will be added to this page when we have them."),
+    ]
+    assert (bare.title, lyric(bare)) == ("Kunda Gaura", ["kunda gaura gauri vara\nmandiraya manamakuta"])
+    assert (bare.confidence_level, [each.code for each in bare.warnings]) == ("LOW", ["no-labels"])

@@ -10,6 +10,7 @@ from grantha_carnatic.text.legibility import likely_font
 from grantha_contracts.marks import Mark
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
+from grantha_extractor.doubts.doubts import doubt
 from grantha_extractor.draft import Draft, draft_of
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.marks.markable import MarkableDraft
@@ -40,12 +41,14 @@ def read(
     passages, lost = MarkableDraft(draft).passages(document.marking, suggested)
     origin = Origin(document.url, draft.source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
     reading = Extraction([], lost)
-    notated, coded = [], []
+    notated, coded, barren = [], [], []
     for passage in passages:
         if is_in_font_code(passage):
             coded.append(passage)
             continue
         if not (song := assemble(passage, origin)):
+            if passage.is_composition and not any(line.marks for line in passage.lines):
+                barren.append((max(0, len(reading.records) - 1), doubt("no-lyric", *passage.lines)))
             continue
         record = song.record
         refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
@@ -61,6 +64,8 @@ def read(
         )
     if not reading.records and draft.passages and (refusal := draft.passages[0].refusal):
         raise Unreadable(refusal)
+    for at, warning in barren if reading.records else ():
+        reading.records[at] = reading.records[at].but(warnings=(*reading.records[at].warnings, warning))
     for at in notated:
         if _has_its_own_pages(at, reading.records):
             from grantha_extractor.notation.reader import with_notation  # it brings PyMuPDF

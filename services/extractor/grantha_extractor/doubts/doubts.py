@@ -38,6 +38,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "missed-field": (SERIOUS, "This line may state a raga or a tala that was not read"),
     "syllables": (0.15, "The lyric is made from the syllables under swaras, so its words are not parted"),
     "mark-unmet": (SERIOUS, "The reading could not follow the mark on this line"),
+    "no-lyric": (0, "A passage beside this song has no lyric, and gave no record"),
     "unplaced-header": (0, "Lines above the lyric that state no field"),
     "unplaced-text": (0, "Lines that are neither lyric nor heading"),
 }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grantha_carnatic.text.scripts import script_of
 from grantha_contracts.record import ExtractionRecord, Meaning
-from grantha_extractor.doubts.doubts import NOTATION_SKIPPED, about_reading, about_unplaced
+from grantha_extractor.doubts.doubts import NOTATION_SKIPPED, about_reading, about_unplaced, doubt
 from grantha_extractor.headers.fields import stated_in, states_field, with_values
 from grantha_extractor.headers.header import note_fields, read_header
 from grantha_extractor.headers.naming import opening_words
@@ -49,7 +49,9 @@ def assemble(passage: Passage, origin: Origin) -> Assembled | None:
         above = read_header(layout.header, header) + _read_later_fields(layout, header)
     is_vouched_for = passage.bodies or passage.citation or passage.is_notated or header.ragas or header.tala
     if not (is_vouched_for or marked or any(block.heading for block in layout.lyric)):
-        return None
+        if not passage.is_from_plug_in:
+            return None
+        layout.doubts.append(doubt("no-labels", *lines[:1]))
     take_fields(marked, header, [line for block in layout.lyric for line in block.lines])
     note_fields(passage.fallback, header)
     header.title = header.title or passage.fallback.get("title")

@@ -1,6 +1,7 @@
 """Which reader takes which site's pages."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
 from typing import NamedTuple
@@ -42,7 +43,8 @@ def read_page(page: Selector, source: str) -> list[Passage]:
     title = text_at(page, "/html/head/title")
     by_title = (site for site in _sites() if site.title and title.startswith(site.title))
     site = next(by_title, None) or next((site for site in _sites() if site.source == source), None)
-    return (site.read(page) if site else []) or general.read(page)
+    found = [replace(each, is_from_plug_in=site not in SITES) for each in site.read(page)] if site else []
+    return found or general.read(page)
 
 
 def canonical_link(page: Selector) -> str | None:
