@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from grantha_carnatic.text.scripts import script_of
 from grantha_tables.json_values import keeping_repeats, refusing_bad_json, values_in
 from grantha_tables.song_columns import NAMES, field_of, is_sung, version_in
-from grantha_tables.song_records import SongRow, label_in, names_in, song_in
+from grantha_tables.song_records import SongRow, field_in, label_in, names_in, song_in
 from grantha_tables.spreadsheet import SEPARATORS, NotATable, Record, records_in, refuse_long_shared
 
 _LINES_ABOVE_HEADER = 20
@@ -42,7 +42,9 @@ def songs_in_csv(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
         if mark in head and _header(records_in(head, mark, strict=False), mapped):
             rows = (cells for _, cells in records_in(text, mark, strict=True))
             return songs_in_grid(list(enumerate(rows, 1)), mapped)
-    return []
+    first = re.match(rf"[\w ]{{1,30}}([{SEPARATORS}])", text)
+    rows_of_one = list(islice(records_in(head, first[1], strict=False), 500)) if first else []
+    return _song_down_a_column(rows_of_one, mapped)
 
 
 def songs_in_workbook(data: bytes, mapped: Mapping[str, str]) -> list[SongRow]:
@@ -60,7 +62,7 @@ def songs_in_workbook(data: bytes, mapped: Mapping[str, str]) -> list[SongRow]:
 def any_objects(values: list[Any]) -> list[SongRow]:
     """The records of a tree with no known key for lyrics."""
     with refusing_bad_json():
-        records = max(_lists_of_objects(values), key=len, default=[])
+        records = max(_lists_of_objects(values), key=lambda it: (len(it), sum(map(len, it))), default=[])
         return [song_in(f"song {number}", each, {}) for number, each in enumerate(records, 1)]
 
 
@@ -73,6 +75,8 @@ def any_rows(table: bytes | str) -> list[SongRow]:
         grids = [list(records_in(table, mark, strict=False))]
     else:
         grids = list(grids_in(table).values())
+    # A title may stand above the header.
+    grids = [list(dropwhile(lambda row: sum(map(bool, row[1])) < 2, grid)) or grid for grid in grids]
     return [
         song_in(f"row {number}", keeping_repeats(zip(grid[0][1], cells, strict=False)), {})
         for grid in grids
@@ -103,8 +107,9 @@ def songs_in_grid(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[Son
 
 def _song_down_a_column(rows: Sequence[Record], mapped: Mapping[str, str]) -> list[SongRow]:
     """One song whose fields are rows, each with its name beside its value."""
-    pairs = [cells[:2] for _, cells in rows[:500] if len(cells) > 1 and not any(cells[2:])]
-    if len(pairs) < len(rows) / 2 or not _header(iter([(0, [key for key, _ in pairs])]), mapped):
+    pairs = [cells for _, cells in rows if any(cells)]
+    are_pairs = len(rows) < 500 and all(len(cells) == 2 for cells in pairs)
+    if not are_pairs or not _header(iter([(0, [key for key, _ in pairs])]), mapped):
         return []
     return _songs({"the song": keeping_repeats((key, value) for key, value in pairs)}, mapped)
 
@@ -195,7 +200,7 @@ def _records(node: Any, above: dict[str, Any], mapped: Mapping[str, str]) -> Ite
 
 
 def _sung(node: dict[str, Any], mapped: Mapping[str, str]) -> list[Any]:
-    return [value for key, value in node.items() if is_sung(field_of(key, mapped))]
+    return [value for key, value in node.items() if is_sung(field_in(key, value, mapped))]
 
 
 def _holds_lyric(node: Any, mapped: Mapping[str, str]) -> bool:

@@ -43,7 +43,7 @@ class _Piece(NamedTuple):
 
 
 def song_in(place: str, record: Mapping[str, Any], mapped: Mapped) -> SongRow:
-    fields = {key: field_of(key, mapped) for key in record}
+    fields = {key: field_in(key, value, mapped) for key, value in record.items()}
     found = names_in(record, mapped)
     names = {field: values[0] for field, values in found.items() if field in NAMES}
     doubtful = {field.rstrip("?"): values[0] for field, values in found.items() if field not in NAMES}
@@ -69,10 +69,16 @@ def song_in(place: str, record: Mapping[str, Any], mapped: Mapped) -> SongRow:
             else:
                 lyrics[f"{key} {version}".rstrip() + " " * at if version or at else key] = text
     unread = (key for key, field in fields.items() if key and not field and key not in columns)
-    others = {key: text for key in unread if (text := "\n".join(_strings(record[key])).strip())}
+    others = {key: text for key in unread if (text := _whole(record[key]).strip())}
     titles = found.get("title", [])
     other_title = next((each for each in titles if script_of(each) != script_of(titles[0])), None)
     return SongRow(place, names, lyrics, "\n".join(meanings), others, doubtful, other_title)
+
+
+def field_in(key: str, value: Any, mapped: Mapped) -> str | None:
+    """A key such as `song` holds the title or the whole lyric."""
+    field = field_of(key, mapped)
+    return "lyric" if field == "title" and isinstance(value, str) and value.count("\n") > 2 else field
 
 
 def names_in(record: Mapping[str, Any], mapped: Mapped) -> dict[str, list[str]]:
@@ -99,8 +105,8 @@ def label_in(record: Mapping[str, Any]) -> str | None:
 def _stated(record: Mapping[str, Any], mapped: Mapped, depth: int) -> Iterator[tuple[int, str, Any]]:
     """A column from `--map` ranks first. `name` and nested keys come last: they may not be the song's."""
     for key, value in record.items():
-        field, maybe = field_of(key, mapped), doubtful_field_of(key)
-        is_mapped = field != field_of(key)
+        field, maybe = field_in(key, value, mapped), doubtful_field_of(key)
+        is_mapped = field_of(key, mapped) != field_of(key)
         if maybe and not is_mapped:
             yield depth, f"{maybe}?", value
         if field in NAMES and field and (is_mapped or maybe != "author"):
@@ -199,8 +205,7 @@ def _pieces(value: Any, version: str, heading: tuple[str, int] | None, apart: bo
     elif isinstance(value, dict):
         yield from _pieces_of_object(value, version, heading)
     elif isinstance(value, str) and value.strip():
-        text = value if "\n" in value else value.replace("\\n", "\n")
-        yield _Piece(version, heading, text.strip(), apart)
+        yield _Piece(version, heading, _whole(value).strip(), apart)
 
 
 def _pieces_of_object(
@@ -253,9 +258,9 @@ def _texts(pieces: list[_Piece]) -> Iterator[tuple[str, str]]:
         yield version, "\n".join(rows).strip()
 
 
-def _strings(value: Any) -> Iterator[str]:
+def _whole(value: Any) -> str:
     if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
-    elif value is not None:
-        yield str(value) if "\n" in str(value) else str(value).replace("\\n", "\n")
+        parts = list(map(_whole, value.values() if isinstance(value, dict) else value))
+        return ("\n\n" if any("\n" in part for part in parts) else "\n").join(parts)
+    text = "" if value is None else str(value)
+    return text if "\n" in text else text.replace("\\n", "\n")

@@ -10,7 +10,8 @@ from grantha_contracts.record import ReadingWarning
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.text import lines_of
 from grantha_extractor.roles.signs import signs_in
-from grantha_extractor.roles.weights import UNMAPPED
+from grantha_extractor.roles.weights import UNMAPPED, VERSE
+from grantha_extractor.sections.copies import echoes
 from grantha_extractor.songs.segmenting import passages
 from grantha_extractor.text.cleaning import clean_lines
 from grantha_extractor.text.known import as_ragamalika, knows
@@ -24,6 +25,7 @@ _UNREAD = Weighing("furniture", frozenset({UNMAPPED}))
 _BREAK = re.compile(r"(?i)[ \t]?<(?:br|/div|/li)\b[^<>]*>[ \t\r]*\n?")
 _PARAGRAPH_END = re.compile(r"(?i)</(?:p|h[1-6])>\s*")
 _TAGS = "b i u em strong span font a p div pre ul ol li center h1 h2 h3 h4 h5 h6".split()
+_GUESSED = "No column is named as the lyric, so one that looks like verse was read. Name it with --map"
 _NO_LYRIC = "no composition was found: the lyric of each record is empty, or a placeholder such as TBD"
 _NO_COLUMN = (
     "no composition was found: no record has a column or key such as lyrics or pallavi. Name it with "
@@ -31,21 +33,26 @@ _NO_COLUMN = (
 )
 
 
-def read_songs(songs: Sequence[SongRow]) -> list[Passage]:
-    read = [_passages(number, song) for number, song in enumerate(songs, 1)]
+def read_songs(songs: Sequence[SongRow], *, is_guessed: bool = False) -> list[Passage]:
+    read = [_passages(number, _with_copies(song)) for number, song in enumerate(songs, 1)]
     found = [passage for each in read for passage in each if passage.is_composition]
     empty = [song.place for song, each in zip(songs, read, strict=True) if not each[0].is_composition]
     if found and empty:
         rest = f", and {len(empty) - _MOST_NAMED:,} more" if len(empty) > _MOST_NAMED else ""
         message = f"These records have no lyric that can be read: {', '.join(empty[:_MOST_NAMED])}{rest}"
         found[0].warnings = [*found[0].warnings, ReadingWarning(code="empty-records", message=message)]
+    for passage in found if is_guessed else ():
+        if not any(line.role == "heading" for line in passage.lines):
+            passage.warnings = [*passage.warnings, ReadingWarning(code="no-labels", message=_GUESSED)]
     if not any(song.lyrics for song in songs):
         read[0][0].refusal = _NO_LYRIC
     return [passage for each in read for passage in each]
 
 
 def without_songs(records: Sequence[SongRow]) -> list[Passage]:
-    """The lines of a data set that is refused unless marks show which column has the lyrics."""
+    """A data set with no known column of lyrics. If none looks like verse, only marks can find songs."""
+    if sum(bool(_verse_in(record)) for record in records) > len(records) / 2:
+        return read_songs([_with_lyrics(record, _verse_in(record)) for record in records], is_guessed=True)
     if not 0 < len(records) <= _MOST_UNKNOWN:
         raise Unreadable(_NO_COLUMN)
     passages = read_songs(records)
@@ -70,6 +77,28 @@ def lyric_lines(lyrics: Mapping[str, str]) -> list[Line]:
     distinct = {(script_of(it), sound(it)): (key, it) for key, it in reversed(list(lyrics.items()))}
     columns = [_column(key, lyric) for key, lyric in reversed(distinct.values())]
     return [line for at, lines in enumerate(columns) for line in [Line("Lyrics")] * bool(at) + lines]
+
+
+def _verse_in(song: SongRow) -> list[str]:
+    rows = {key: list(filter(None, text.split("\n"))) for key, text in song.others.items()}
+    return [
+        key
+        for key, each in rows.items()
+        if sum(" " in row and VERSE in signs_in(row) for row in each[:20]) > max(2, len(each[:20]) / 2)
+    ]
+
+
+def _with_copies(song: SongRow) -> SongRow:
+    """A column of any name holds the lyric if it has the same words in a new script."""
+    scripts, first = {*map(script_of, song.lyrics.values())}, next(iter(song.lyrics.values()), "")
+    new = (key for key, text in song.others.items() if "\n" in text and script_of(text) not in scripts)
+    return _with_lyrics(
+        song, [key for key in new if first and echoes(song.others[key][:200], first[:200], 66)]
+    )
+
+
+def _with_lyrics(song: SongRow, keys: list[str]) -> SongRow:
+    return song._replace(lyrics=song.lyrics | {key: song.others.pop(key) for key in keys})
 
 
 def _is_plausible(field: str, name: str, is_page: bool) -> bool:

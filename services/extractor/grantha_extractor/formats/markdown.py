@@ -65,10 +65,15 @@ def _as_html(text: str) -> str:
     # No address is read, and a long one would be written out again for each link that refers to it.
     reader.add_render_rule("link_open", lambda *_: '<a href="#">')
     reader.add_render_rule("image", lambda *_: "<img>")
+    reader.add_render_rule("html_block", lambda _, tokens, at, *__: _with_breaks(tokens[at].content))
     tokens = reader.parse(text)
     if any(token.level + token.nesting >= _DEEPEST for token in tokens):  # the parser drops what is deeper
         raise Unreadable(f"its quotations or lists are nested {_DEEPEST} deep, which is past the limit")
     return str(reader.renderer.render(tokens, reader.options, {}))
+
+
+def _with_breaks(html: str) -> str:
+    return html if re.search("(?i)<(?:br|pre)", html) else re.sub(r"(?<=[^>\s])\n(?= *[^<\s])", "<br>", html)
 
 
 def _refuse_padding(state: StateBlock, *_: object) -> bool:

@@ -45,9 +45,9 @@ def _read(text: Any) -> list[Passage]:
         _as_html(element)
     lines = lines_under(text)
     stated = _stated(text)
-    found = notes.passages([*stated, *lines], READER)
-    if len(found) > 1:  # the header's title is the book's
-        found = notes.passages([*(it for it in stated if not it.text.startswith("title:")), *lines], READER)
+    found = notes.passages([*(it for it in stated if not it.text.startswith("title:")), *lines], READER)
+    if len(found) == 1:  # otherwise the header's title is the book's
+        found = notes.passages([*stated, *lines], READER)
     author = next((it.text.partition(": ")[2] for it in stated if it.text.startswith("composer:")), None)
     for passage in found:
         if author and not passage.header.composer:
