@@ -9,17 +9,11 @@ from typing import Any
 from grantha_carnatic.text.scripts import script_of
 from grantha_tables.json_values import keeping_repeats, refusing_bad_json, values_in
 from grantha_tables.song_columns import NAMES, field_of, is_sung, version_in
-from grantha_tables.song_records import SongRow, field_in, label_in, names_in, song_in
+from grantha_tables.song_records import PLACEHOLDER, SongRow, field_in, label_in, names_in, song_in
 from grantha_tables.spreadsheet import SEPARATORS, NotATable, Record, records_in, refuse_long_shared
 
 _LINES_ABOVE_HEADER = 20
 _HEAD = 2**20
-_PLACEHOLDER = re.compile(
-    r"(?i)\W*(?:tb[ad]|todo|n/?a|nan|nil|none|null|unknown|pending|missing|lyrics?|)\W*$"
-    r"|.*(?:not (?:yet )?(?:available|found|added)|unavailable|coming soon|no lyric|to be (?:added|updated)"
-    r"|will be (?:added|updated)|placeholder|lorem ipsum|lyrics? (?:go(?:es)? )?here"
-    r"|అందుబాటులో లే|ಲಭ್ಯವಿಲ್ಲ|उपलब्ध नहीं|ലഭ്യമല്ല|வரிகள்.* (?:கிடைக்கவில்லை|இல்லை))"
-)
 
 
 def songs_in_json(text: str, mapped: Mapping[str, str]) -> list[SongRow]:
@@ -158,7 +152,7 @@ def _without_placeholders(songs: list[SongRow]) -> list[SongRow]:
     for song in songs:
         for key, lyric in list(song.lyrics.items()):
             line = _end_of(lyric) if lyric.count("\n") == 1 else lyric
-            if "\n" not in line and len(line) < 200 and (len(titles[lyric]) > 2 or _PLACEHOLDER.match(line)):
+            if "\n" not in line and len(line) < 200 and (len(titles[lyric]) > 2 or PLACEHOLDER.match(line)):
                 song.others[key] = song.lyrics.pop(key)
     return songs
 

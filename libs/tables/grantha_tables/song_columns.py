@@ -21,7 +21,8 @@ _NAMES = {
     "temple": "temple kshetra kshetram sthalam",
     "lyric": "lyric lyrics lyricstext songtext sahitya sahityam sahithyam text content body verses stanzas "
     "sections line lines parts paragraphs வரிகள்",
-    "meaning": "meaning meanings translation translations artha bhavartha tatparya gloss பொருள்",
+    "meaning": "meaning meanings translation translations artha bhavartha tatparya gloss definition "
+    "explanation பொருள் விளக்கம்",
 }
 FIELDS = (*_NAMES, "pallavi", "anupallavi", "charanam")
 NAMES = frozenset(_NAMES) - {"lyric", "meaning"}

@@ -15,6 +15,12 @@ _RANKS = {"PALLAVI": 0, "ANUPALLAVI": 1}
 _LABEL_KEY = re.compile(r"(?i)(?:section|part|stanza|verse)?[ _-]?(?:type|label|name|kind|title|heading|) *")
 _ABOUT_THE_SONG = re.compile(r"(?i)meta|info|detail|head|propert|attribut|field|song|extra|param|front")
 _NO_WORDS = re.compile(r"https?://\S+|[\w-]*\d[\w-]*|[\W\d]*")
+PLACEHOLDER = re.compile(
+    r"(?i)\W*(?:tb[ad]|todo|n/?a|nan|nil|none|null|unknown|pending|missing|lyrics?|)\W*$"
+    r"|.*(?:not (?:yet )?(?:available|found|added)|unavailable|coming soon|no lyric|to be (?:added|updated)"
+    r"|will be (?:added|updated)|placeholder|lorem ipsum|lyrics? (?:go(?:es)? )?here"
+    r"|అందుబాటులో లే|ಲಭ್ಯವಿಲ್ಲ|उपलब्ध नहीं|ലഭ്യമല്ല|வரிகள்.* (?:கிடைக்கவில்லை|இல்லை))"
+)
 Mapped = Mapping[str, str]
 
 
@@ -54,7 +60,7 @@ def song_in(place: str, record: Mapping[str, Any], mapped: Mapped) -> SongRow:
         "sections": [it for key in sections for it in _section(fields[key] or "", key, record[key], "")]
     }
     for key, field in fields.items():
-        if field in ("lyric", "meaning") or (not field and version_in(key) and "\n" in str(record[key])):
+        if field in ("lyric", "meaning") or (not field and _is_version(key) and "\n" in _whole(record[key])):
             version = "meaning" if field == "meaning" else ""
             columns[key] = list(_pieces(record[key], version, None, _lists_stanzas(key)))
     lyrics, meanings = {}, []
@@ -153,7 +159,7 @@ def _names(value: Any, field: str) -> list[str]:
         names = list(dict.fromkeys(name for each in value for name in _names(each, field)[:1]))
         return [", ".join(names)] if field == "raga" and names else names
     name = "" if value is None or isinstance(value, bool) else " ".join(str(value).split())
-    return [name] if name else []
+    return [name] if name and not PLACEHOLDER.match(name[:200]) else []
 
 
 def _rank(label: str | None) -> int:
@@ -223,15 +229,15 @@ def _pieces_of_object(
             continue
         if field and is_section(field):
             yield from _section(field, key, value, version)
-        elif field or not _words_beside(key) or not (has_known or _is_about(key, value)):
+        elif field or _is_version(key) or not (has_known or _is_about(key, value)):
             own = "meaning" if "meaning" in (field, version) else version_in(key) or version
             for piece in _pieces(value, own, heading, _lists_stanzas(key)):
                 yield piece._replace(is_stanza=piece.is_stanza or key.isdecimal())
 
 
-def _words_beside(key: str) -> bool:
-    """Whether a key is more than a script's name, as `audio_en` is and `en` is not."""
-    return version_in(key) != " ".join(re.findall("[a-z]+", key.lower()))
+def _is_version(key: str) -> bool:
+    """Whether a key is only a script's name, as `en` is and `audio_en` is not."""
+    return bool(version_in(key)) and version_in(key) == " ".join(re.findall("[a-z]+", key.lower()))
 
 
 def _is_about(key: str, value: Any) -> bool:

@@ -17,7 +17,7 @@ _IN_WORDS = [
     (re.compile(pattern), sung)
     for pattern, sung in (
         (r"[_*|]|\\$", ""),
-        (r"(?<!\\)-[\s-]*", ""),
+        (r"(?<!\\)-[ -]*+(?=\S)", ""),
         (r"\\-", "-"),
         (r"~", " "),
     )

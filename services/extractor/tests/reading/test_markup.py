@@ -1,7 +1,6 @@
 """Each format gives the lines that a person sees, and none of its markup."""
 
 import io
-import re
 
 import docx
 import odfdo
@@ -11,6 +10,7 @@ from docx.oxml.parser import parse_xml
 from ebooklib import epub
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_contracts.marks import Marking
 from grantha_extractor.draft import draft_of
 from grantha_extractor.formats.document import Document, Unreadable
 from grantha_extractor.settings import ExtractorSettings
@@ -126,6 +126,14 @@ def test_a_song_reads_alike_in_every_format(name):
     assert record.composer in (None, "Dikshitar", "Muthuswami Dikshitar")
 
 
+@pytest.mark.parametrize("name", SAMPLES)
+def test_marks_are_obeyed_in_every_format(name):
+    reader, (first, second) = proofreader(SAMPLES[name], name), CHARANAM.split("\n")
+    line = next(each for each in reader.draft.lines if each.text == second)
+    (record,) = reader.proof(Marking(marks=[reader.mark(Marking(), line.at, "charanam")])).records
+    assert (record.title, texts(record)) == ("vAtApi gaNapatim", [PALLAVI, ANUPALLAVI, first, second])
+
+
 @pytest.mark.parametrize("name", ["typed.xml", "a.odt", "a.epub", "plain.tex", "a.lrc", "under.abc"])
 def test_the_content_tells_the_format(name):
     assert [texts(each) for each in read("download", SAMPLES[name])] == [WHOLE]
@@ -158,11 +166,16 @@ def test_a_note_is_a_variant_reading_and_no_lyric(name):
 
 def test_each_song_of_a_tei_book_has_its_own_title_and_the_books_author():
     stanzas = each_section('<lg type="{}">{}</lg>', "<l>{}</l>")
-    other = stanzas.replace("vAtApi gaNapatiM bhajEhaM", "baNTu rIti koluvu").replace("vAraNAsyaM", "iyyavayya")
+    other = stanzas.replace("vAtApi gaNapatiM bhajEhaM", "baNTu rIti koluvu").replace(
+        "vAraNAsyaM", "iyyavayya"
+    )
     records = read(
         "a.xml", tei(f"<div><head>vAtApi</head>{stanzas}</div><div><head>baNTu rIti</head>{other}</div>")
     )
-    assert [(it.title, it.composer) for it in records] == [("vAtApi", "Dikshitar"), ("baNTu rIti", "Dikshitar")]
+    assert [(it.title, it.composer) for it in records] == [
+        ("vAtApi", "Dikshitar"),
+        ("baNTu rIti", "Dikshitar"),
+    ]
 
 
 def test_a_latex_macro_names_its_line_and_accents_are_letters():
