@@ -54,6 +54,8 @@ class DocumentRun:
             numbered = dict(zip(self.works.add(records), records, strict=True))
             if is_asked:
                 self._found = {work: each for work, each in numbered.items() if each.first_page in pages}
+                if barren := sum(it.code == "no-lyric" for each in records for it in each.warnings):
+                    self.remarks.append(f"{barren} of its passages had no lyric, and gave no witness")
             if not self._has_read:
                 self.source_name, self._has_read = records[0].source_name, True
 

@@ -10,7 +10,7 @@ from grantha_carnatic.text.scripts import script_of
 from grantha_contracts.marks import MarkRole
 from grantha_contracts.record import SectionType
 from grantha_extractor.model.prompts import Answer
-from grantha_extractor.model.questions import Question
+from grantha_extractor.model.questions import Inquiry
 from grantha_extractor.text.cleaning import clean
 from grantha_extractor.text.marked import FIELDS, OPENERS
 
@@ -19,7 +19,7 @@ class Misfit(Exception):
     """The answer doesn't fit the lines."""
 
 
-class Stretch(NamedTuple):
+class Extent(NamedTuple):
     """Words with one role, by their place in the `joined` lines."""
 
     start: int
@@ -31,7 +31,7 @@ def joined(texts: Sequence[str]) -> str:
     return f" {' '.join(texts)} "
 
 
-def _numbered(answer: Answer, shown: Sequence[str]) -> Iterator[Stretch]:
+def _numbered(answer: Answer, shown: Sequence[str]) -> Iterator[Extent]:
     tops = list(accumulate((len(text) + 1 for text in shown), initial=1))
     for mark in answer.marks:
         last = mark.to or mark.line
@@ -41,7 +41,7 @@ def _numbered(answer: Answer, shown: Sequence[str]) -> Iterator[Stretch]:
             raise Misfit(f"the model's words {words[:80]!r} are not in line {mark.line}")
         start = tops[mark.line - 1] + at
         end = start + len(words) if words and mark.role in FIELDS else tops[last] - 1
-        yield Stretch(start, end, mark.role)
+        yield Extent(start, end, mark.role)
 
 
 class _CopiedSection(BaseModel):
@@ -59,7 +59,7 @@ class CopiedAnswer(BaseModel):
     compositions: list[_CopiedSong]
 
 
-def _copied(answer: CopiedAnswer, question: Question, whole: str) -> Iterator[Stretch]:
+def _copied(answer: CopiedAnswer, question: Inquiry, whole: str) -> Iterator[Extent]:
     """Each script's lines are taken in order. The readers' header holds, as it did in those releases."""
     ends: dict[str | None, int] = {}
     for song in answer.compositions:
@@ -70,18 +70,18 @@ def _copied(answer: CopiedAnswer, question: Question, whole: str) -> Iterator[St
                 if (at := whole.find(f" {text} ", ends.get(script := script_of(text), 0))) < 0:
                     raise Misfit("the model's line is not at that place in the document")
                 ends[script] = at + 1 + len(text)
-                sung.append(Stretch(at + 1, ends[script], role))
+                sung.append(Extent(at + 1, ends[script], role))
                 role = "lyric"
         for field in FIELDS if sung else ():
             is_known = not above and getattr(question.record, field.replace("raga", "ragas"), None)
             if not is_known and (name := clean(getattr(song, field, None) or "")) and name in whole[above:]:
-                sung.append(Stretch(at := whole.index(name, above), at + len(name), field))
+                sung.append(Extent(at := whole.index(name, above), at + len(name), field))
         yield from [min(sung)._replace(role="song"), *sung] if sung else ()
 
 
-def stretches_in(
-    answer: Answer | CopiedAnswer, shown: Sequence[str], question: Question, whole: str
-) -> list[Stretch]:
+def extents_in(
+    answer: Answer | CopiedAnswer, shown: Sequence[str], question: Inquiry, whole: str
+) -> list[Extent]:
     """`shown` are the lines that the model saw. All that it marked of them must be in `whole`, unchanged."""
     if isinstance(answer, CopiedAnswer):
         found, seen = list(_copied(answer, question, whole)), whole
@@ -94,4 +94,4 @@ def stretches_in(
     start, end = min(found).start, max(each.end for each in found)
     if (at := whole.find(seen[start - 1 : end + 1]) + 1) < 1:
         raise Misfit("the lines that the model marked have changed")
-    return [Stretch(each.start + at - start, each.end + at - start, each.role) for each in found]
+    return [Extent(each.start + at - start, each.end + at - start, each.role) for each in found]

@@ -15,10 +15,10 @@ from grantha_contracts.record import ReadingWarning
 from grantha_extractor.draft import Draft
 from grantha_extractor.extraction import NO_COMPOSITION
 from grantha_extractor.marks.anchors import Anchoring
-from grantha_extractor.model.answers import CopiedAnswer, Misfit, joined, stretches_in
+from grantha_extractor.model.answers import CopiedAnswer, Misfit, extents_in, joined
 from grantha_extractor.model.marking import marks_of
 from grantha_extractor.model.prompts import Answer
-from grantha_extractor.model.questions import Question, questions_in
+from grantha_extractor.model.questions import Inquiry, questions_in
 from grantha_extractor.settings import ExtractorSettings
 from grantha_pipeline.gemini import consult
 
@@ -30,9 +30,7 @@ def suggested_marks(draft: Draft, replies: Mapping[str, str]) -> list[Mark]:
     return advised(draft, questions_in(draft, Marking()), replies, {})[1] if replies else []
 
 
-def ask(
-    questions: Sequence[Question], replies: dict[str, str], settings: ExtractorSettings
-) -> dict[str, str]:
+def ask(questions: Sequence[Inquiry], replies: dict[str, str], settings: ExtractorSettings) -> dict[str, str]:
     """Adds to `replies`, and returns the failures by key. After one outage, no other question is tried."""
     failures, outage, most = {}, None, settings.gemini_max_characters
     for question in (each for each in questions if each.key not in replies):
@@ -53,7 +51,7 @@ def ask(
 
 
 def advised(
-    draft: Draft, questions: Sequence[Question], replies: Mapping[str, str], failures: Mapping[str, str]
+    draft: Draft, questions: Sequence[Inquiry], replies: Mapping[str, str], failures: Mapping[str, str]
 ) -> tuple[Draft, list[Mark]]:
     """The model's marks, and the draft with a warning on each passage about which the model failed."""
     anchoring, parsed = Anchoring(draft.lines), cache(_REPLY.validate_json)
@@ -67,7 +65,7 @@ def advised(
         for key in [own] if own in replies else others:
             try:
                 answer, shown = parsed(replies[key]), replies.get(f"{key}.lines", "").split("\n")
-                fitting.append(stretches_in(answer, shown, question, whole))
+                fitting.append(extents_in(answer, shown, question, whole))
             except (ValidationError, Misfit) as error:
                 said = (
                     str(error)

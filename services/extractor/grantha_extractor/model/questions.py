@@ -16,7 +16,7 @@ from grantha_extractor.songs.records import Origin
 from grantha_extractor.text.lines import Line
 
 
-class Question(NamedTuple):
+class Inquiry(NamedTuple):
     lines: Sequence[Line]
     prompt: str
     record: ExtractionRecord | None = None
@@ -36,7 +36,7 @@ class Question(NamedTuple):
         return hashlib.sha256(f"{self.prompt}\0{self.text}".encode()).hexdigest()
 
 
-def questions_in(draft: Draft, marking: Marking) -> list[Question]:
+def questions_in(draft: Draft, marking: Marking) -> list[Inquiry]:
     """The questions themselves depend on no mark, so a person's marks never part one from its reply."""
     questions = still = _questions(draft)
     if questions and marking != Marking():
@@ -45,19 +45,19 @@ def questions_in(draft: Draft, marking: Marking) -> list[Question]:
     return [it._replace(may_be_sent=any(line.number in doubted for line in it.lines)) for it in questions]
 
 
-def _questions(draft: Draft) -> list[Question]:
+def _questions(draft: Draft) -> list[Inquiry]:
     if not draft.lines or (method := draft.passages[0].reader.method) == "MANUAL":
         return []
     origin = Origin("file:///draft", draft.source, "0" * 64, datetime.now(UTC))
     legible = [each for each in draft.passages if not (each.refusal or is_in_font_code(each))]
     songs = [(each.lines, song) for each in legible if (song := assemble(each, origin))]
     if not songs and len(legible) == len(draft.passages):
-        return [Question([line for each in legible for line in each.lines], prompt_for(method))]
+        return [Inquiry([line for each in legible for line in each.lines], prompt_for(method))]
     questions = []
     for lines, (record, aligned) in songs:
         if record.confidence_level == "LOW":
             stanzas = (it for script in aligned.scripts.values() for it in script.values())
             sung = {line.number for it in stanzas for line in it.lines}
             unsung = {line.number for line in lines if line.role != "lyric"} - sung
-            questions.append(Question(lines, prompt_for(record.extraction_method), record, frozenset(unsung)))
+            questions.append(Inquiry(lines, prompt_for(record.extraction_method), record, frozenset(unsung)))
     return questions

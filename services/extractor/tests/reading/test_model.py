@@ -156,7 +156,8 @@ def test_an_answer_that_points_at_what_is_not_there_is_refused(gemini, marks, wh
 
 
 def test_a_printed_heading_stays_the_label_of_its_section(gemini):
-    gemini.script = [answer([("pallavi", 5, 6), ("anupallavi", 7, 8), ("charanam", 10, 11)])]
+    signed = ("composer", 10, None, "muni")  # a name in a sung line doesn't take it out of the lyric
+    gemini.script = [answer([("pallavi", 5, 6), ("anupallavi", 7, 8), ("charanam", 10, 11), signed])]
     record = refined(gemini, f"{HEADER}pallavi\n{PALLAVI}\n\n{ANUPALLAVI}\ncaraNam\n{CHARANAM}")
     assert (kinds(record), texts(record)) == (THREE, WHOLE)
     assert [each.label for each in record.sections] == ["pallavi", None, "caraNam"]
