@@ -44,7 +44,7 @@ def as_pdf(sheet):
             for stop, cell in enumerate(line.split("\t")):
                 x = 72 + 36 * stop
                 for text, is_underlined in runs(cell):
-                    page.insert_text((x, y), text, fontname="tiro", fontsize=12)
+                    page.insert_text((x, y), text, fontname="tiro", fontsize=12 if row else 14)
                     end = x + pymupdf.get_text_length(text, "tiro", 12)
                     if is_underlined:
                         page.draw_rect((x, y + 1.2, end, y + 1.8), width=0, fill=0)

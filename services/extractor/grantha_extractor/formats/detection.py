@@ -50,8 +50,6 @@ _TREES: dict[str, Callable[[str], list[Any]]] = {
     **dict.fromkeys((".yaml", ".yml"), yaml_in),
     ".toml": toml_in,
 }
-_TYPESETTERS = ("guruguha.org", "shivkumar.org")
-"""Sources whose books set each title apart, in a way that `pages.book` knows."""
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:html|body)", re.IGNORECASE)
 _HEAD = 8192
@@ -68,7 +66,7 @@ def passages_of(
 
 def _read(document: Document, rules: Rules, settings: ExtractorSettings) -> tuple[Source, Iterable[Passage]]:
     source = source_of(rules, document.url, document.requested_source)
-    if (found := _read_binary(document, settings, is_typeset=source.name in _TYPESETTERS)) is not None:
+    if (found := _read_binary(document, settings)) is not None:
         return source, found
     refuse_past(settings, "max_text_bytes", len(document.data), "bytes of text")
     text = text_of(document)
@@ -128,9 +126,7 @@ def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
     return read_songs(songs) if (songs := songs_in_csv(text, mapped)) else without_songs(any_rows(text))
 
 
-def _read_binary(
-    document: Document, settings: ExtractorSettings, *, is_typeset: bool
-) -> Iterable[Passage] | None:
+def _read_binary(document: Document, settings: ExtractorSettings) -> Iterable[Passage] | None:
     """Returns None if the document is text. The slow libraries of a format are imported only when needed."""
     data = document.data
     for magic, refusal in _REFUSED.items():
@@ -139,9 +135,9 @@ def _read_binary(
     if b"%PDF-" in data[:1024]:
         from grantha_extractor.formats.pdf.reader import read_pdf
 
-        return read_pdf(document, settings, is_typeset=is_typeset)
+        return read_pdf(document, settings)
     if data.startswith(_IMAGES):
         from grantha_extractor.formats.scans.images import read_image
 
-        return read_image(document, settings, is_typeset=is_typeset)
+        return read_image(document, settings)
     return read_archive(document, settings) if data.startswith(b"PK\x03\x04") else None

@@ -93,7 +93,8 @@ def test_a_stray_word_before_the_raga_is_reported_and_costs_no_confidence():
 
 
 def test_what_follows_the_closing_ornament_is_reported_and_is_no_lyric():
-    (record,) = records(with_krithi(Press()).ornament().line("śubham astu").pdf(), source="guruguha.org")
+    press = with_krithi(Press().line(f"1\t{VATAPI.title}", 17))
+    (record,) = records(press.ornament().line("śubham astu").pdf())
     assert (as_krithi(record), warned(record)) == (VATAPI, {"afterword": "śubham astu"})
 
 

@@ -98,6 +98,4 @@ def test_songs_of_one_stanza_without_a_heading_are_each_a_pallavi(header, body, 
             song = song._replace(sections={"PALLAVI": "\n".join(SYLLABLES[song.title]).replace(" ", "")})
         expected.append(song._replace(**{field: None for field in ("raga", "tala") if field not in header}))
         {"page": press.new_page, "ornament": press.ornament, "space": lambda: None}[parting]()
-    is_recognisable = "tala" in header or "table" in body
-    assert krithis_in(press.pdf(), source="guruguha.org") == (expected if is_recognisable else [])
-    assert krithis_in(press.pdf()) == expected
+    assert krithis_in(press.pdf()) == krithis_in(press.pdf(), source="guruguha.org") == expected

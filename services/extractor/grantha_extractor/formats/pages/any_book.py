@@ -37,7 +37,7 @@ def songs_in_book(book: Book, selection: Pages, settings: ExtractorSettings) -> 
     first = book.page(chosen[0]).rows
     if first and first[0].misread and any(title.is_repeated for title in titles_in(first)):
         # It is a scan of an anthology whose layout is known, which only OCR could show.
-        yield from passages_in(book, selection, settings)
+        yield from passages_in(book, selection, settings, None)
         return
     for _, run in groupby(enumerate(chosen), key=lambda pair: pair[1] - pair[0]):
         numbers = [number for _, number in run]
@@ -98,7 +98,7 @@ def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
     by_page = {page: list(own) for page, own in groupby(rows, key=lambda row: row.page)}
     for passage in found:
         own = [row for page in {line.page for line in passage.lines} for row in by_page[page or 0]]
-        passage.reader = reader_of(own)._replace(version="2")
+        passage.reader = reader_of(own)._replace(version="4")
         passage.has_swara_rows = passage.has_swara_rows and passage.reader.method != "OCR"
     if footnotes and found[0].lines:
         share_out(footnotes, found)

@@ -6,12 +6,13 @@ from typing import Protocol
 
 from grantha_carnatic.documents.pages import Pages
 from grantha_carnatic.music.labels import heading_of
+from grantha_contracts.record import ReadingWarning
 from grantha_extractor.formats.document import Unreadable, refuse_past
-from grantha_extractor.formats.pages.entries import BookEntry, lines_of, reader_of
+from grantha_extractor.formats.pages.entries import BookEntry
 from grantha_extractor.formats.pages.furniture import PageBody, body_of, is_listing
-from grantha_extractor.formats.pages.numbered import with_plain_headers
 from grantha_extractor.formats.pages.page import PrintedPage, Row
-from grantha_extractor.formats.pages.titles import is_ornament, names_in, titles_in
+from grantha_extractor.formats.pages.swara_tables import is_swara_row
+from grantha_extractor.formats.pages.titles import Title, TitleStyle, is_ornament, names_in, titles_in
 from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.text.lines import Footnote, Line, Passage
 
@@ -33,19 +34,16 @@ class Book(Protocol):
         """The page, if it can be had without OCR."""
 
 
-def passages_in(book: Book, selection: Pages, settings: ExtractorSettings) -> Iterator[Passage]:
-    """The compositions that start on the selected pages, each to its end."""
+def passages_in(
+    book: Book, selection: Pages, settings: ExtractorSettings, usual: TitleStyle | None
+) -> Iterator[Passage]:
+    """The compositions that start on the selected pages, each to its end, and the text between them."""
     refuse_selection(book, selection, settings)
-    unread: list[Row] | None = []
-    for entry, passages in _with_passages(_entries(book, selection)):
-        for passage in passages:
-            if passage.lines[0].page in selection:  # type: ignore[operator]
-                unread = None
-                yield passage
-        if unread is not None and not passages:
-            unread += [row for row in entry.rows if row.page in selection]
-    if unread:
-        yield Passage(reader_of(unread), lines_of(unread), is_composition=False)
+    for passage in _with_afterwords(_entries(book, selection, usual)):
+        if not passage.is_composition:
+            passage.lines = [line for line in passage.lines if (line.page or 0) in selection]
+        if passage.lines and (passage.lines[0].page or 0) in selection:
+            yield passage
 
 
 def refuse_selection(book: Book, selection: Pages, settings: ExtractorSettings) -> None:
@@ -54,25 +52,26 @@ def refuse_selection(book: Book, selection: Pages, settings: ExtractorSettings) 
         raise Unreadable(f"it ends at page {len(book)}, before the pages that were asked for")
 
 
-def _with_passages(entries: Iterator[BookEntry]) -> Iterator[tuple[BookEntry, list[Passage]]]:
-    """An entry is held back until the next is known to be a composition, or only its afterword."""
-    held: tuple[BookEntry, list[Passage]] | None = None
+def _with_afterwords(entries: Iterator[BookEntry]) -> Iterator[Passage]:
+    """A song is held back until it is known whether an afterword follows it on its last page."""
+    held: list[Passage] = []
     for entry in entries:
         passages = entry.passages()
-        if held and held[1] and not entry.title:
-            start = passages[0].lines[0].page if passages else None
-            page = held[0].rows[-1].page
-            held[0].afterword = [row for row in entry.rows if row.page == page != start]
-            held = (held[0], held[0].passages()) if held[0].afterword else held
-        if held:
-            yield held
-        held = entry, passages
-    if held:
-        yield held
+        if held and held[-1].is_composition and not entry.title and not passages[0].is_composition:
+            page = held[-1].lines[-1].page
+            if text := "\n".join(line.text for line in passages[0].lines if line.page == page):
+                message = "Lines after the closing ornament"
+                held[-1].warnings = [
+                    *held[-1].warnings,
+                    ReadingWarning(code="afterword", message=message, text=text),
+                ]
+        yield from held
+        held = passages
+    yield from held
 
 
-def _entries(book: Book, selection: Pages) -> Iterator[BookEntry]:
-    cutter = _Cutter()
+def _entries(book: Book, selection: Pages, usual: TitleStyle | None) -> Iterator[BookEntry]:
+    cutter = _Cutter(usual)
     for number in range(1, len(book) + 1):
         if number in selection or cutter.is_owed_more(selection):
             page: PrintedPage | None = book.page(number)
@@ -96,7 +95,8 @@ def _body(book: Book, page: PrintedPage, selection: Pages) -> PageBody:
 
 
 class _Cutter:
-    def __init__(self) -> None:
+    def __init__(self, usual: TitleStyle | None) -> None:
+        self._usual = usual
         self._entry = BookEntry()
         self._has_ended = False
 
@@ -106,11 +106,11 @@ class _Cutter:
         if rows and ((listing := is_listing(rows)) or _BACK_MATTER.fullmatch(rows[0].text)):
             yield from self.close()
             if listing:
+                yield BookEntry(rows=rows, is_listing=True)
                 return
-        rows = with_plain_headers(rows)
-        titles = {title.at: title for title in titles_in(rows)}
+        titles = {title.at: title for title in titles_in(rows, self._usual)}
         for at, row in enumerate(rows):
-            if at in titles:
+            if at in titles and not self._is_caption(titles[at], rows):
                 yield from self.close()
                 self._entry.title = titles[at]
             elif is_ornament(row):
@@ -126,6 +126,13 @@ class _Cutter:
                     self._entry.footnotes.append((row, Footnote(body.footnotes[sign], Line(row.text), lemma)))
         if self._entry.rows:
             self._entry.footnotes += [(self._entry.rows[-1], Footnote(text)) for text in notes.values()]
+
+    def _is_caption(self, title: Title, rows: list[Row]) -> bool:
+        """Whether a row that is set unlike the book's titles only heads a part of the song above it."""
+        if title.is_usual or not (self._entry.title and self._entry.title.is_usual):
+            return False
+        has_names = any(map(names_in, self._entry.rows))
+        return not (has_names and any(map(names_in, rows[title.at : title.at + 4])))
 
     def close(self) -> Iterator[BookEntry]:
         entry, self._entry, self._has_ended = self._entry, BookEntry(), False
@@ -146,9 +153,10 @@ class _Cutter:
             and not any(names_in(r) for r in rows if r.page == last)
         ):
             return True
-        return any(passage.lines[0].page in selection for passage in self._entry.passages()[-1:])  # type: ignore[operator]
+        songs = [each for each in self._entry.passages() if each.is_composition]
+        return any((song.lines[0].page or 0) in selection for song in songs[-1:])
 
 
 def _goes_on(row: Row) -> bool:
-    """Whether the song goes on below an ornament. Above a heading, an ornament only parts two sections."""
-    return bool(heading_of(row.text, misread=row.misread))
+    """Whether the song goes on below an ornament. Above a heading or swaras, it only parts two sections."""
+    return bool(heading_of(row.text, misread=row.misread)) or is_swara_row(row.text)

@@ -12,6 +12,7 @@ from grantha_extractor.headers.fields import stated_in
 from grantha_extractor.roles.signs import serial_in
 
 _FOLIO = re.compile(r"\W*(?:page\s*)?(?:\d{1,5}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)?[^\w.)]*", re.IGNORECASE)
+_NOTICE = re.compile(r"https?://|www\.|©|copyright", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 _NOTE_SIGN = re.compile(r"(\d{1,3}|[*∗†‡§¶∥‖]+)[.)]?\s*(?=\D)")
 _ENTRY = re.compile(r"(?:\. ?\. ?\.|[^\W\d_]\S{0,2},?\s)\s*\d{1,4}(?:[,–-] ?\d{1,4})*$")
@@ -60,21 +61,33 @@ def _is_furniture(
     is_apart = not inner or abs(row.baseline - inner.baseline) > 1.5 * row.size
     if _FOLIO.fullmatch(row.text):
         return is_apart or row.left > page.width / 3
-    if not is_apart or row.marks or (inner and row.size > 1.1 * inner.size):
+    if not (is_apart or _NOTICE.search(row.text)) or row.marks or (inner and row.size > 1.1 * inner.size):
         return False
     if (
         row.size > median_low([each.size for each in page.rows])
         or heading_of(row.text)
         or serial_in(row.text)
+        or (row.bold and row.text[0].isdigit())
     ):
         return False
-    if is_at_head and inner and (stated_in(inner.text).values or _words(inner) == _words(row)):
-        return False  # a title, which the next composition may share
-    return any(
-        abs(other.baseline - row.baseline) < row.size / 2 and _words(other) == _words(row)
+    level = [
+        other
         for near in neighbours()
         for other in near.rows[:2] + near.rows[-2:]
-    ) or (len(row.cells) > 1 and row.cells[-1].text.isdigit() and not stated_in(row.text).values)
+        if abs(other.baseline - row.baseline) < row.size / 2
+    ]
+    if inner and row.size < inner.size and any(_folios(other) & _folios(row) for other in level):
+        return True
+    if is_at_head and inner and (stated_in(inner.text).values or _words(inner) == _words(row)):
+        return False  # a title, which the next composition may share
+    return any(_words(other) == _words(row) for other in level) or (
+        len(row.cells) > 1 and row.cells[-1].text.isdigit() and not stated_in(row.text).values
+    )
+
+
+def _folios(row: Row) -> set[int]:
+    """How far each number in the row is from its page's. For a page number, that is the same on each page."""
+    return {int(number[:6]) - row.page for number in _DIGITS.findall(row.text)}
 
 
 def _words(row: Row) -> str:

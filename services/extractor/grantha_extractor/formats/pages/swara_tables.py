@@ -1,6 +1,7 @@
 """Notation tables: the lyric is the rows of syllables, each under its row of swaras."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import groupby
@@ -21,6 +22,8 @@ _VOWEL = re.compile("[aeiou]")
 _CUE = re.compile(r"\s*\([^()]+\)[^()]*\)$|\s*\([^()]+\)$")
 _UNSUNG = re.compile(r"[\s\d|∥‖,;.·◦_–—∼~*∗-]")
 _GAMAKAS = re.compile(r"[/\\∼~∵∴∧∨×]")
+_MOST_UNSUNG = 12
+"""With this many rows of swaras to one of syllables, they are exercises, and the syllables are captions."""
 _UNDER = 2.4
 """The most, in ems, from a row of swaras down to its syllables."""
 
@@ -57,7 +60,8 @@ def without_tables(rows: list[Row]) -> Untabled:
     if not any(is_swara_row(row.text) for row in rows):
         return Untabled(rows)
     kinded = list(zip(_kinds(rows), rows, strict=True))
-    if all(kind != _Kind.SYLLABLES for kind, _ in kinded):
+    counts = Counter(kind for kind, _ in kinded)
+    if counts[_Kind.SYLLABLES] <= counts[_Kind.SWARAS] // _MOST_UNSUNG:
         return Untabled(rows)
     has_verse = _has_verse(kinded)
     plain: list[Row] = []

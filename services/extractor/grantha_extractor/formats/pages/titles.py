@@ -11,8 +11,9 @@ from grantha_extractor.formats.pages.page import Row
 from grantha_extractor.formats.pages.swara_tables import is_swara_row
 from grantha_extractor.headers.fields import stated_in
 from grantha_extractor.sections.copies import echoes
+from grantha_extractor.sections.outline import aside_named
 
-SERIAL = re.compile(r"\(?\d{1,4}(?:\.\d{1,3})*(?:[.)]\s*|\s+)(?=\D)")
+SERIAL = re.compile(r"(?:[(\[]|No\. ?)?\d{1,4}(?:\.\d{1,3})*(?:[.):\]]\s*|\s+)(?:[—–-] )?(?=\D)")
 _ORNAMENT = re.compile(r"(?:[*∗•◆◇★☆\u2600-\u27bf\ufffd] ?){3,}|[\u2700-\u27bf]")
 _LARGER = 1.1
 _HEADER_ROWS = 8
@@ -23,6 +24,24 @@ class Title(NamedTuple):
     at: int
     is_repeated: bool
     """It is printed twice: as a numbered heading, then displayed."""
+    is_usual: bool = False
+    """It is set as the book's other titles are."""
+
+
+class TitleStyle(NamedTuple):
+    size: float
+    bold: bool
+    is_numbered: bool
+
+
+def style_of(row: Row) -> TitleStyle | None:
+    """None if the row could be no title, however it is set."""
+    serial = SERIAL.match(row.text)
+    text = row.text[serial.end() :] if serial else row.text
+    heading = heading_of(text)
+    is_label = (heading and heading.style != "run-on") or aside_named(text) or not stated_in(text).lead
+    is_title = script_of(text) and not is_label and not is_swara_row(text)
+    return TitleStyle(round(row.size, 1), row.bold, bool(serial)) if is_title else None
 
 
 def is_ornament(row: Row) -> bool:
@@ -35,14 +54,23 @@ def names_in(row: Row) -> set[str]:
     return values.keys() & {"raga", "tala"} if lead.count(" ") < 2 else set()
 
 
-def titles_in(rows: list[Row]) -> Iterator[Title]:
+def titles_in(rows: list[Row], usual: TitleStyle | None = None) -> Iterator[Title]:
     """The titles on one page. No other page is looked at, so a selection finds what a whole read does."""
+    styled = [
+        at for at, row in enumerate(rows) if usual and row.size > usual.size - 1 and style_of(row) == usual
+    ]
     resume = 0
     for at, row in enumerate(rows):
-        if at >= resume and (not at or _is_set_apart(row, rows[at - 1])) and _could_be_title(row):
-            below = rows[at + 1 : at + 1 + _HEADER_ROWS]
+        below = rows[at + 1 : at + 1 + _HEADER_ROWS]
+        if at in styled and (at - 1 not in styled or SERIAL.match(row.text)):
+            yield Title(at, bool(below) and _repeats(below[0], row), is_usual=True)
+            # Whatever stands out above this song's raga, tala or swaras is only a caption.
+            ends = (n for n in range(at + 1, len(rows)) if names_in(rows[n]) or is_swara_row(rows[n].text))
+            resume = next(ends, len(rows))
+        elif at >= resume and (not at or _is_set_apart(row, rows[at - 1])) and _could_be_title(row):
             is_repeated = bool(below) and _repeats(below[0], row)
-            if size := _header_size(row, below, is_repeated):
+            size = _header_size(row, below, is_repeated)
+            if size and not any(at < each <= at + size for each in styled):
                 yield Title(at, is_repeated)
                 resume = at + size + 1
 

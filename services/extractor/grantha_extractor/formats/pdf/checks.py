@@ -1,6 +1,6 @@
 """Whether a page's text layer is what the page shows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from rapidfuzz import fuzz
@@ -8,16 +8,20 @@ from rapidfuzz import fuzz
 from grantha_carnatic.text.legibility import is_font_code, malformed_words
 from grantha_carnatic.text.scripts import script_of
 from grantha_extractor.formats.document import Unreadable
-from grantha_extractor.formats.pages.numbered import with_plain_headers
+from grantha_extractor.formats.pages.house_style import HouseStyle
 from grantha_extractor.formats.pages.page import PrintedPage, Row
-from grantha_extractor.formats.pages.swara_tables import is_swara_row
-from grantha_extractor.formats.pages.titles import titles_in
 
 _MOST_MALFORMED = 0.06
 """The share of a page's words that may be malformed before its text layer is distrusted."""
-_SAMPLE_ROWS = _TABLE_ROWS = 8
+_SAMPLE_ROWS = 8
 _AGREEMENT = 82
 _LEAST_OCR = 0.5
+
+
+def can_be_trusted(sample: Sequence[PrintedPage | None], style: HouseStyle) -> bool:
+    """Whether a typeset book's text layer needs no check. An anthology's Indic glyphs have their names."""
+    pages = [page for page in sample if page]
+    return not any(map(is_illegible, pages)) and (style.repeats_titles or not any(map(is_indic, pages)))
 
 
 def is_indic(page: PrintedPage) -> bool:
@@ -70,19 +74,3 @@ def _malformed(page: PrintedPage) -> int:
 
 def _is_indic(row: Row) -> bool:
     return script_of(row.text) not in (None, "latin")
-
-
-def is_notated(pages: Iterable[PrintedPage | None]) -> bool:
-    """Whether it is a romanised book of notation, whose tables and titles `pages.book` can read."""
-    plain = [with_plain_headers(page.rows) for page in pages if page and not is_indic(page)]
-    swara_rows = sum(is_swara_row(row.text) for rows in plain for row in rows)
-    return swara_rows >= _TABLE_ROWS or (
-        swara_rows > 1 and any(next(titles_in(rows), None) for rows in plain)
-    )
-
-
-def has_titles_twice(pages: Sequence[PrintedPage | None]) -> bool:
-    """Whether it is an anthology set by TeX, with each title as a numbered heading and then displayed."""
-    printed = [page for page in pages if page]
-    titled = sum(any(title.is_repeated for title in titles_in(page.rows)) for page in printed)
-    return titled >= max(1, len(pages) / 2) and not any(map(is_illegible, printed))

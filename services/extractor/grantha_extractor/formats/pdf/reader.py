@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 import pymupdf
@@ -12,6 +12,7 @@ from grantha_carnatic.documents.pages import Pages
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.formats.pages.any_book import songs_in_book
 from grantha_extractor.formats.pages.book import passages_in
+from grantha_extractor.formats.pages.house_style import house_style_of
 from grantha_extractor.formats.pages.page import LONG_SIDE, PrintedPage, Row
 from grantha_extractor.formats.pdf import checks, text_layer
 from grantha_extractor.formats.pdf.fonts import Fonts
@@ -27,11 +28,10 @@ if TYPE_CHECKING:
 _BATCH = 48
 """How many pages, or passages, each step takes at a time. One by one they take a third longer."""
 _DPI = 300
-_FIRST_PAGES, _SPREAD_PAGES = 10, 4
+_SAMPLE_PAGES = 16
 
 
-def read_pdf(document: Document, settings: ExtractorSettings, *, is_typeset: bool) -> Iterator[Passage]:
-    """`is_typeset` says that the source's layout is known, so that its titles and text layer are trusted."""
+def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passage]:
     pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
     try:
         with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
@@ -40,9 +40,14 @@ def read_pdf(document: Document, settings: ExtractorSettings, *, is_typeset: boo
             if not len(pdf) or (pdf.is_repaired and b"%%EOF" not in document.data[-4096:]):
                 raise Unreadable("the PDF is cut short or has no pages: download or save it again")
             book = _PdfBook(pdf, document.pages, settings)
-            if not (is_typeset := is_typeset or book.looks_typeset()):
+            style = house_style_of(sample := book.sample())
+            if not style or not checks.can_be_trusted(sample, style):
                 book = _CheckedBook(pdf, document.pages, settings)
-            passages = (passages_in if is_typeset else songs_in_book)(book, document.pages, settings)
+            passages = (
+                passages_in(book, document.pages, settings, style.titles)
+                if style
+                else songs_in_book(book, document.pages, settings)
+            )
             while batch := list(islice(passages, _BATCH)):
                 yield from batch
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:  # PyMuPDF raises the bare class too
@@ -71,11 +76,11 @@ class _PdfBook:
             self._printed.update(zip(batch, text_layer.printed_pages(pages, self._fonts), strict=True))
         return self._printed[number]
 
-    def looks_typeset(self) -> bool:
-        step = max(1, len(self._selected) // _SPREAD_PAGES)
-        spread = [*map(self._text_layer, self._selected[step // 2 :: step])]
-        first = map(self._text_layer, self._selected[:_FIRST_PAGES] if step > 1 else [])
-        return checks.has_titles_twice(spread) or checks.is_notated(chain(spread, first))
+    def sample(self) -> list[PrintedPage | None]:
+        """Pages from all over the book. They are the same whichever pages were asked for."""
+        step = max(1, self._count // _SAMPLE_PAGES)
+        self._printed = {n: self._text_layer(n) for n in range(1 + step // 2, self._count + 1, step)}
+        return list(self._printed.values())
 
     def _text_layer(self, number: int) -> PrintedPage | None:
         return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts)

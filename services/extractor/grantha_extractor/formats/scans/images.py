@@ -8,7 +8,6 @@ from PIL import Image, ImageOps
 from grantha_carnatic.documents.pages import Pages
 from grantha_extractor.formats.document import Document, Unreadable, refuse_past
 from grantha_extractor.formats.pages.any_book import songs_in_book
-from grantha_extractor.formats.pages.book import passages_in
 from grantha_extractor.formats.pages.page import LONG_SIDE, PrintedPage
 from grantha_extractor.formats.scans.queue import ScanQueue
 from grantha_extractor.settings import ExtractorSettings
@@ -18,12 +17,11 @@ _SMALL_SIDE = 1200
 """An image whose long side has fewer pixels is doubled, as its letters are too small for Tesseract."""
 
 
-def read_image(document: Document, settings: ExtractorSettings, *, is_typeset: bool) -> Iterator[Passage]:
+def read_image(document: Document, settings: ExtractorSettings) -> Iterator[Passage]:
     Image.MAX_IMAGE_PIXELS = None  # our own limit is checked before any pixel is decoded
     try:
         with Image.open(io.BytesIO(document.data), formats=["PNG", "JPEG", "TIFF"]) as image:
-            read = passages_in if is_typeset else songs_in_book
-            yield from read(_Frames(image, document.pages, settings), document.pages, settings)
+            yield from songs_in_book(_Frames(image, document.pages, settings), document.pages, settings)
     except (OSError, SyntaxError, EOFError) as error:
         raise Unreadable(f"the image is damaged or cut short ({error}): save or scan it again") from error
 
