@@ -23,6 +23,7 @@ from services.extractor.tests.reading.helpers import (
     THREE,
     broken,
     kinds,
+    proofreader,
     texts,
 )
 from services.extractor.tests.reading.test_data_sets import read as read_saved
