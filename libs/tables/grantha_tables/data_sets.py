@@ -109,38 +109,51 @@ def _song_down_a_column(rows: Sequence[Record], mapped: Mapping[str, str]) -> li
 
 
 def _songs(records: Mapping[str, Mapping[str, Any]], mapped: Mapping[str, str]) -> list[SongRow]:
-    """One song for each record, except that rows with one title and a section each make one song."""
+    """One song for each record, but rows with one title and a section, line or script each make one."""
     columns = {key.strip().casefold(): key for record in records.values() for key in record}
     if columns and (unknown := [name for name in mapped if name.strip().casefold() not in columns]):
         raise NotATable(f"it has no column {unknown[0]!r}, only {', '.join(islice(columns.values(), 30))}")
+    labels = list(map(label_in, records.values()))
+    rows = [
+        song_in(place, {k: v for k, v in record.items() if not (label and v == label)}, mapped)
+        for (place, record), label in zip(records.items(), labels, strict=True)
+    ]
     songs: list[SongRow] = []
-    for place, record in records.items():
-        label = label_in(record)
-        song = song_in(place, {k: v for k, v in record.items() if not (label and v == label)}, mapped)
+    for row, label, above in zip(_without_placeholders(rows), labels, [None, *labels], strict=False):
+        is_line = label == above and not any("\n" in text for text in row.lyrics.values())
+        if (
+            is_line
+            and songs
+            and _joins(songs[-1], row, "\n", goes_on=bool(label or "title" in songs[-1].names))
+        ):
+            continue
         if label:
-            song.lyrics.update({key: f"{label}:\n{lyric}" for key, lyric in song.lyrics.items()})
-        if not (songs and song.lyrics and _joins(songs[-1], song, label)):
-            songs.append(song)
-    return _without_placeholders(songs)
+            row.lyrics.update({key: f"{label}:\n{lyric}" for key, lyric in row.lyrics.items()})
+        is_untitled = songs and "title" in songs[-1].names and not row.names and row.place[:3] == "row"
+        goes_on = field_of(label) != "pallavi" if label else bool(is_untitled)
+        if not (songs and _joins(songs[-1], row, "\n\n", goes_on=goes_on)):
+            songs.append(row)
+    return songs
 
 
-def _joins(last: SongRow, row: SongRow, label: str | None) -> bool:
-    """Adds a row to the song before it, if it holds that song's next section, or the song in a new script."""
+def _joins(last: SongRow, row: SongRow, between: str, *, goes_on: bool) -> bool:
+    """Adds a row with the same names to the song before it, if it goes on with that or has a new script."""
     names = {field: name for field, name in row.names.items() if field != "language"}
-    if not last.lyrics or not names.items() <= last.names.items():
+    if not (last.lyrics and row.lyrics and names.items() <= last.names.items()):
         return False
     held = {(key.rstrip(), script_of(_end_of(text))): key for key, text in last.lyrics.items()}
     keys = [held.get((key.rstrip(), script_of(_end_of(text)))) for key, text in row.lyrics.items()]
-    if not (label and field_of(label) != "pallavi") and (any(keys) or "title" not in names):
+    if not goes_on and (any(keys) or "title" not in names):
         return False
     for known, (key, text) in zip(keys, row.lyrics.items(), strict=True):
         key = known or key + " " * len(last.lyrics)
-        last.lyrics[key] = f"{last.lyrics.get(key, '')}\n\n{text}".lstrip()
+        last.lyrics[key] = f"{last.lyrics.get(key, '')}{between}{text}".lstrip()
+    last.meanings.extend(row.meanings)
     return True
 
 
 def _end_of(lyric: str) -> str:
-    return lyric.rpartition(":\n")[2]
+    return lyric[-300:].rpartition(":\n")[2]
 
 
 def _without_placeholders(songs: list[SongRow]) -> list[SongRow]:

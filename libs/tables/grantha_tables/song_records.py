@@ -31,7 +31,7 @@ class SongRow(NamedTuple):
     """The song's title, raga and other names, by field."""
     lyrics: dict[str, str]
     """Each lyric as text, with its section headings, by its column. There may be one for each script."""
-    meaning: str
+    meanings: list[str]
     others: dict[str, str]
     """The text of the columns that name no field."""
     doubtful: dict[str, str]
@@ -78,7 +78,7 @@ def song_in(place: str, record: Mapping[str, Any], mapped: Mapped) -> SongRow:
     others = {key: text for key in unread if (text := _whole(record[key]).strip())}
     titles = found.get("title", [])
     other_title = next((each for each in titles if script_of(each) != script_of(titles[0])), None)
-    return SongRow(place, names, lyrics, "\n".join(meanings), others, doubtful, other_title)
+    return SongRow(place, names, lyrics, meanings, others, doubtful, other_title)
 
 
 def field_in(key: str, value: Any, mapped: Mapped) -> str | None:

@@ -26,6 +26,7 @@ _BREAK = re.compile(r"(?i)[ \t]?<(?:br|/div|/li)\b[^<>]*>[ \t\r]*\n?")
 _PARAGRAPH_END = re.compile(r"(?i)</(?:p|h[1-6])>\s*")
 _TAGS = "b i u em strong span font a p div pre ul ol li center h1 h2 h3 h4 h5 h6".split()
 _GUESSED = "No column is named as the lyric, so one that looks like verse was read. Name it with --map"
+_CUT = "One record of the data set was read as several songs"
 _NO_LYRIC = "no composition was found: the lyric of each record is empty, or a placeholder such as TBD"
 _NO_COLUMN = (
     "no composition was found: no record has a column or key such as lyrics or pallavi. Name it with "
@@ -41,9 +42,11 @@ def read_songs(songs: Sequence[SongRow], *, is_guessed: bool = False) -> list[Pa
         rest = f", and {len(empty) - _MOST_NAMED:,} more" if len(empty) > _MOST_NAMED else ""
         message = f"These records have no lyric that can be read: {', '.join(empty[:_MOST_NAMED])}{rest}"
         found[0].warnings = [*found[0].warnings, ReadingWarning(code="empty-records", message=message)]
-    for passage in found if is_guessed else ():
-        if not any(line.role == "heading" for line in passage.lines):
-            passage.warnings = [*passage.warnings, ReadingWarning(code="no-labels", message=_GUESSED)]
+    for each in read:
+        is_headless = is_guessed and not any(line.role == "heading" for line in each[0].lines)
+        doubt = ReadingWarning(code="no-labels", message=_CUT if each[1:] else _GUESSED)
+        for passage in each if each[1:] or is_headless else ():
+            passage.warnings = [*passage.warnings, doubt]
     if not any(song.lyrics for song in songs):
         read[0][0].refusal = _NO_LYRIC
     return [passage for each in read for passage in each]
@@ -109,7 +112,7 @@ def _is_plausible(field: str, name: str, is_page: bool) -> bool:
 
 def _passages(number: int, song: SongRow) -> list[Passage]:
     lines = [Line(f"Song {number}"), *stated_lines(song), *lyric_lines(song.lyrics)]
-    lines += lines_of(f"Meaning:\n{_plain(song.meaning)}") if song.meaning else []
+    lines += lines_of(_plain("\n".join(["Meaning:", *song.meanings]))) if song.meanings else []
     if song.lyrics:
         found = passages(lines, READER)
     else:

@@ -14,6 +14,7 @@ from grantha_extractor.formats.html.page import lines_in, parse
 from grantha_extractor.formats.html.tables import join_short_cells
 from grantha_extractor.formats.notes import Notes
 from grantha_extractor.text.lines import Passage, Reader
+from grantha_tables.song_columns import field_of
 from grantha_tables.song_records import song_in
 from grantha_tables.trees import Malformed, toml_in, yaml_in
 
@@ -21,16 +22,22 @@ READER = Reader("markdown", "3", "TEXT", 0.8, "MEDIUM")
 
 _FRONT_MATTER = re.compile(r"(?s)\s*(?P<fence>---|\+\+\+)\n(?P<fields>.*?)\n(?:(?P=fence)|\.\.\.)(?:\n|$)")
 _NOTE, _NOTE_MARK = re.compile(r"(?m)^\[\^([\w-]+)\]:(.*(?:\n {4}.*)*)"), re.compile(r"\[\^([\w-]+)\]")
+_COMPONENT = re.compile(
+    r"""(?:<[A-Z][a-z]\w*|\{\{[<%] *[\w-]+)"""
+    r"""((?:\s+[\w-]+=(?:"[^"]*"|\{(?:[^{}]|\{[^{}]*\})*+\}))*+)\s*(?:[>%]\}\}|/?>)"""
+)
+_PROPERTY = re.compile(r"([\w-]+)=\{?([\"`])(.*?)\2", re.DOTALL)
 _REWRITES = [
     (re.compile(pattern, re.MULTILINE), shown)
     for pattern, shown in (
         (r"\A% (.*)(?:\n% (.*))?(?:\n% .*)?", r"# \1\n\2"),
+        (r"^(?<![^\n]\n)(.+)\n={3,}$", r"# \1"),
+        (r"\{`|`\}", ""),
         # A site generator's tag such as `{{< x >}}`, MDX's comment, a heading's id. An unclosed tag is text.
         (r"\{[{%](?:(?!\{[{%]).)*?[%}]\}|\{/\*[^{}]*\*/\}|\{(?:#|: ?\.)[^{}\n]*\}$", ""),
         (r"^import (?:\{[^{}]*\}|.{0,200}?)(?: from )?['\"].*|^export (?:const|default) .*(?:\n.+)*", ""),
         (r"^[#> ]*+\\[a-z]{3,}(?: |$)|^>> ", ""),  # a typesetter's command, as in `>> \section Pallavi`
         (r"^( *+)-(?= +-)", r"\1\\-"),  # held syllables, and no list
-        (r"=\{[^{}\n]*\}(?=[\s/>])", ""),  # the value of an attribute in JSX
     )
 ]
 _DEEPEST = 20
@@ -47,6 +54,7 @@ def read_markdown(text: str) -> list[Passage]:
             fields, text = (found[0], text[front.end() :]) if found and type(found[0]) is dict else ({}, text)
     notes, noted = Notes(), dict(_NOTE.findall(text))
     text = _NOTE_MARK.sub(lambda mark: notes.mark(noted.pop(mark[1], "")), _NOTE.sub("", text))
+    text = re.sub(r"(?m)^ *</[A-Z][a-z]\w*>$", "", _COMPONENT.sub(_shown_by, text))
     for markup, shown in _REWRITES:
         text = markup.sub(shown, text)
     page = parse(f"<body>{_as_html(text)}")
@@ -54,6 +62,17 @@ def read_markdown(text: str) -> list[Passage]:
     song = song_in("", fields, {})
     sung = {key: lyric for key, lyric in song.lyrics.items() if "\n" in lyric}
     return notes.passages([*stated_lines(song, is_page=True), *lyric_lines(sung), *lines_in(page)], READER)
+
+
+def _shown_by(component: re.Match[str]) -> str:
+    """A shortcode or a component of MDX shows the names and the lyric that it is given."""
+    given = ((field_of(name), value) for name, _, value in _PROPERTY.findall(component[1]))
+    shown = (
+        value if field == "lyric" else f"{field}: {value}"
+        for field, value in given
+        if field not in (None, "title")
+    )
+    return "".join(f"\n{each}\n" for each in shown)
 
 
 def _as_html(text: str) -> str:

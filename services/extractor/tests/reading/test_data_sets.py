@@ -232,6 +232,21 @@ def test_a_meaning_beside_each_section_is_no_lyric():
     assert texts(record) == WHOLE and said in record.meanings[0].text
 
 
+@each_format
+@pytest.mark.parametrize("is_labelled", [True, False])
+def test_rows_that_each_hold_a_line_are_one_song(save, is_labelled):
+    labelled = [{"section": label, "line": line} for label, text, _ in BOTH for line in text.split("\n")]
+    lines = labelled if is_labelled else [{"line": line} for line in LYRIC.split("\n") if line]
+    records = read(save([{"title": title, **line} for title in ("vAtApi", "gaNapati") for line in lines]))
+    assert [(each.title, texts(each)) for each in records] == [("vAtApi", WHOLE), ("gaNapati", WHOLE)]
+
+
+def test_a_row_with_no_names_goes_on_with_the_song_above_it():
+    stanzas = zip(("vAtApi", "", ""), LYRIC.split("\n\n"), strict=True)
+    (record,) = read(as_workbook([{"title": title, "lyrics": stanza} for title, stanza in stanzas]))
+    assert texts(record) == WHOLE
+
+
 def test_a_table_may_run_down_a_column():
     pairs = {"title": "vAtApi", "raga": "Todi", "lyrics": LYRIC}.items()
     (record,) = read(as_csv([{"field": key, "value": value} for key, value in pairs]))

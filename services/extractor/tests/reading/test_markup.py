@@ -112,6 +112,8 @@ SAMPLES = {
     "a.mdx": f"{FRONT}import Tabs from '@theme/Tabs';\n\n{{/* to do */}}\n\n<Player at={{3}} />\n\n"
     + each_section("## {0} {{#{0}}}\n:::verse\n{1}:::\n"),
     "hugo.md": FRONT + each_section("<details open><summary>{}</summary>\n\n{{{{< a >}}}}\n{}</details>\n\n"),
+    "given.mdx": 'vAtApi gaNapatim\n===\n<Audio src="a" at={{ a: 1 }} />\n{{< about ragam="Hamsadhvani" >}}\n'
+    + each_section("<Part\n  {}={{`{}`}}\n/>\n"),
     "raw.md": f"{FRONT}<p>" + each_section("{}\n{}") + "</p>",
     "front.md": FRONT[:-4] + each_section("{}: |\n{}", "  {}\n") + "---\n",
     "styled.html": f"<style>div.song, x {{ white-space: pre-line }}</style><div class=song>{KRITHI}</div>",
