@@ -107,7 +107,7 @@ def _with_lyrics(song: SongRow, keys: list[str]) -> SongRow:
 def _is_plausible(field: str, name: str, is_page: bool) -> bool:
     if field == "author":
         return not is_page or knows("composer", name)
-    return knows(field, name)  # type: ignore[arg-type]
+    return knows(field, name)
 
 
 def _passages(number: int, song: SongRow) -> list[Passage]:

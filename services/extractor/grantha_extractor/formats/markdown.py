@@ -47,7 +47,7 @@ _MOST_MISSING_CELLS = 50_000
 def read_markdown(text: str) -> list[Passage]:
     text = text.replace("\0", "\x7f")  # the parser would make a NUL visible; this is removed, with a warning
     text = "\n".join(line.rstrip() for line in text.splitlines())
-    fields = {}
+    fields: dict[str, object] = {}
     with suppress(Malformed):  # it may be plain text between two rules
         if front := _FRONT_MATTER.match(text):
             found = (toml_in if front["fence"] == "+++" else yaml_in)(front["fields"])

@@ -39,14 +39,6 @@ def read(page: Selector) -> list[Passage]:
     return found
 
 
-def lines_of_one_song(page: Selector) -> list[Line]:
-    """The main content of a page that holds one song. If it lacks a title, the page's name is put first."""
-    lines = _from_title([line for line in _main_content(page) if not _is_navigation(line)])
-    if lines and not _opens_with_title(lines[0]) and (name := _name_of(page)):
-        return [Line(name), *lines]
-    return lines
-
-
 def _keep_styled_lines(page: Selector) -> None:
     """A style sheet can make a class keep its line ends, as `.lyric { white-space: pre-line }` does."""
     rules = (rule.rpartition("{") for rule in "".join(page.xpath("//style/text()").getall()).split("}"))
@@ -89,30 +81,3 @@ def _has_pallavi(lines: Sequence[Line]) -> bool:
 
 def _is_whole(lines: Sequence[Line]) -> bool:
     return _has_pallavi(lines) and any("raga" in stated_in(line.text, loosely=True).values for line in lines)
-
-
-def _is_navigation(line: Line) -> bool:
-    """Whether the line is nothing but links, and is neither a heading nor a field."""
-    if line.size or not line.is_link:
-        return False
-    return not heading_of(line.text) and not stated_in(line.text).values
-
-
-def _from_title(lines: list[Line]) -> list[Line]:
-    """Drops the site's banner: all above the last large heading before the first field or section."""
-    title = 0
-    for at, line in enumerate(lines):
-        lead, values = stated_in(line.text)
-        if heading_of(line.text) or (values and not lead):
-            break
-        title = at if line.size >= 14 and line.size >= lines[title].size - 6 and _names_work(line) else title
-    return lines[title:]
-
-
-def _names_work(line: Line) -> bool:
-    return not re.fullmatch(r"(?i)(?:\w+ )?(?:lyrics|details|information|composition)\W*", line.text)
-
-
-def _opens_with_title(line: Line) -> bool:
-    lead, values = stated_in(line.text)
-    return bool(lead or "title" in values) and not heading_of(line.text)

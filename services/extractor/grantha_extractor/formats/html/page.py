@@ -37,7 +37,7 @@ _SEPARATORS = " |•·»«<>,/-–—[]()←→"
 
 def parse(markup: str) -> Selector:
     """The tree that a browser builds, by the rules of HTML5."""
-    tree = turbohtml.parse(_NOT_IN_XML.sub("\x7f", markup), positions=False).root
+    tree: Any = turbohtml.parse(_NOT_IN_XML.sub("\x7f", markup), positions=False).root
     data = tree.serialize(turbohtml.Html(xml=True)).replace(' xmlns="', ' data-xmlns="').encode()
     parser = etree.XMLParser(recover=True, huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(data, parser)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parsel import Selector
 
-from grantha_extractor.formats.html import blogs, general, karnatik, shivkumar, swathi
+from grantha_extractor.formats.html import blogs, general, karnatik, shivkumar
 from grantha_extractor.formats.html.page import text_at
 from grantha_extractor.text.lines import Passage
 
@@ -28,7 +28,6 @@ SITES = (
     Site("syamakrishnavaibhavam.blogspot.com", blogs.read, "Shyama Krishna Vaibhavam"),
     Site("karnatik.com", karnatik.read, "Carnatic Songs -"),
     Site("shivkumar.org", shivkumar.read),
-    Site("swathithirunalfestival.org", swathi.read),
 )
 
 

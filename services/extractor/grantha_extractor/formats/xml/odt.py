@@ -26,7 +26,7 @@ Format = dict[str, str]
 
 def read_odt(data: bytes) -> list[Passage]:
     try:
-        document = odfdo.Document(BytesIO(data))
+        document: Any = odfdo.Document(BytesIO(data))
         parts = [document.container.get_part(name).decode() for name in ("styles.xml", "content.xml")]
     except Exception as error:  # odfdo lets through whatever its parsers raise
         raise Unreadable(f"the OpenDocument file is truncated or damaged ({error})") from error
