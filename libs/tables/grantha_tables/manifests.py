@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from grantha_tables.data_sets import songs_in_csv, songs_in_json, songs_in_workbook
+from grantha_tables.data_sets import any_objects, any_rows, songs_in_csv, songs_in_json, songs_in_workbook
 from grantha_tables.decoding import decoded
 from grantha_tables.json_values import refusing_bad_json, values_in
 from grantha_tables.spreadsheet import (
@@ -78,9 +78,19 @@ def _is_data_set(name: str, data: bytes, mapped: Mapping[str, str]) -> bool:
     except NotATable:  # a CSV file is refused only if it has a column of lyrics
         return is_csv and not _lists_documents(name, data)
     lyrics = [lyric for song in songs for lyric in song.lyrics.values() if " " in lyric]
-    if not lyrics or any(lyric.count("\n") > 1 or len(lyric) > _LONGEST_OPENING for lyric in lyrics):
-        return bool(lyrics)
-    return not _lists_documents(name, data)
+    if any(lyric.count("\n") > 1 or len(lyric) > _LONGEST_OPENING for lyric in lyrics):
+        return True
+    return not _lists_documents(name, data) and bool(lyrics or _may_hold_verse(data, is_csv))
+
+
+def _may_hold_verse(data: bytes, is_csv: bool) -> bool:
+    """Whether a column of any name has several lines in most records."""
+    with suppress(NotATable), refusing_bad_json():
+        table = data if data.startswith(_ZIP) else decoded(data)
+        records = any_rows(table) if is_csv or isinstance(table, bytes) else any_objects(values_in(table))
+        long = [any(text.count("\n") > 2 for text in each.others.values()) for each in records]
+        return sum(long) > len(long) / 2
+    return False
 
 
 def _lists_documents(name: str, data: bytes) -> bool:

@@ -103,6 +103,12 @@ def test_a_broken_table_of_lyrics_is_not_taken_for_a_manifest():
     assert not is_manifest("a.csv", b'title,lyrics\na,"vAtApi gaNapatiM\nb,c')
 
 
+def test_a_table_with_verse_under_an_unknown_name_is_a_manifest_only_if_it_has_links():
+    verse = '"vAtApi gaNapatiM\nvAraNAsyaM\nbhUtAdi\nbhUta bhautika"'
+    assert not is_manifest("a.csv", f"peru,matalu\nvAtApi,{verse}\n".encode())
+    assert is_manifest("a.csv", f"url,matalu\n{URL},{verse}\n".encode())
+
+
 def test_a_temples_notes_and_lists_are_kept_whole():
     legend = "It is told. " * 500
     temples = TempleFile([], Reference())
