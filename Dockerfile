@@ -11,9 +11,9 @@ RUN uv pip install --python /opt/grantha --compile-bytecode --no-deps .
 FROM python:3.13-slim
 ARG SERVICE
 # A dry run starts a scratch PostgreSQL. The images that make one have its programs, but no cluster.
+# The curator's image serves the desk, which reads an uploaded scan before it is imported.
 RUN case "$SERVICE" in \
-      extractor) packages="postgresql tesseract-ocr $(printf 'tesseract-ocr-%s ' eng san tam tel kan mal)" ;; \
-      curator) packages=postgresql ;; \
+      extractor | curator) packages="postgresql tesseract-ocr $(printf 'tesseract-ocr-%s ' eng san tam tel kan mal)" ;; \
     esac \
     && if [ -n "$packages" ]; then \
       mkdir /etc/postgresql-common && echo 'create_main_cluster = false' > /etc/postgresql-common/createcluster.conf \

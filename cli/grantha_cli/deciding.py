@@ -55,7 +55,13 @@ def deciding(command: Callable[..., None]) -> Callable[..., None]:
     return with_options
 
 
-def confirmed(deployed: Deployment, payloads: Sequence[Payload], left: Mapping[str, int] = {}) -> Plan:
+def confirmed(
+    deployed: Deployment,
+    payloads: Sequence[Payload],
+    left: Mapping[str, int] = {},
+    *,
+    always_asks: bool = False,
+) -> Plan:
     """Says what a serious decision would do, and at a terminal asks whether to go on. A dry run ends here."""
     with deployed.catalogue() as catalogue:
         planned = plan(deployed.store, catalogue, payloads, left)
@@ -66,7 +72,7 @@ def confirmed(deployed: Deployment, payloads: Sequence[Payload], left: Mapping[s
         _name(planned.refusals)
         say(*leaving, figures)
         raise typer.Exit(0 if effect and planned.payloads else 1)
-    if not effect or effect.is_serious:
+    if always_asks or not effect or effect.is_serious:
         complain("\n".join([*leaving, figures]))
         if sys.stdin and sys.stdin.isatty() and not options.get("yes"):
             typer.confirm("Go ahead?", abort=True, err=True)
@@ -78,9 +84,11 @@ def decide(
     payloads: Sequence[Payload],
     left: Mapping[str, int] = {},
     last_seen: LastSeen | None = None,
+    *,
+    always_asks: bool = False,
 ) -> Outcome:
     """Carries out a decision, and says on stderr what came of it."""
-    planned = confirmed(deployed, payloads, left)
+    planned = confirmed(deployed, payloads, left, always_asks=always_asks)
     return report(deployed, planned, deployed.carry_out(planned.payloads, last_seen=last_seen))
 
 

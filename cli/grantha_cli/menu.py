@@ -20,6 +20,8 @@ TASKS = {
         "reharvest": ("documents.harvest", "Fetch documents again, and whatever their index has gained."),
         "gaps": ("documents.harvest", "List what a source's index names and the canon lacks."),
         "batch": ("documents.batch", "Follow and control imports and harvests."),
+        "mark": ("documents.marks", "Correct how a document is read, by marking a few of its lines."),
+        "teach": ("documents.marks", "Read a whole source as its marked documents are read."),
         "failures": ("documents.failures", "List the documents that failed, and clear them."),
     },
     "Look": {

@@ -12,6 +12,7 @@ from grantha_contracts.events import (
     fetching,
     harvesting,
     judgements,
+    marking,
     operations,
     resolution,
     retraction,
@@ -68,6 +69,16 @@ TOPICS = (
         "document",
         "people",
         {retraction.DocumentRetracted: "extractor curator", retraction.DocumentMoved: "extractor"},
+    ),
+    Topic(
+        "marks",
+        "mark, field of a document, or source",
+        "people",
+        {
+            marking.LineMarked: "extractor",
+            marking.DocumentDescribed: "extractor",
+            marking.SourceTaught: "extractor",
+        },
     ),
     Topic("rereads", "document", "extractor", {extraction.ExtractionRequested: "extractor"}),
     Topic(

@@ -6,9 +6,12 @@ from grantha_contracts.record import Witness
 
 
 class ExtractionRequested(AboutDocument):
-    """A replay asks the extractor to read this document's stored bytes again."""
+    """A replay, or a change of marks, asks the extractor to read this document's stored bytes again."""
 
     TYPE = "grantha.extraction.requested.v1"
+
+    is_for_marks: bool = False
+    """Its marks or its source's habits have changed. If they leave no song, its witnesses are withdrawn."""
 
 
 class KrithiExtracted(AboutDocument):
@@ -53,6 +56,8 @@ class ExtractionCompleted(AboutDocument):
     """What the person who imported it should know, such as which songs were kept."""
     readers: str | None = None
     """A hash of the code that read it. Reading the same bytes with the same code gives the same result."""
+    lost_marks: tuple[str, ...] = ()
+    """The ids of the marks whose lines this version lacks."""
 
 
 class ExtractionFailed(AboutDocument):

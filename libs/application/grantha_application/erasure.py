@@ -17,11 +17,13 @@ from grantha_contracts.events.audits import AuditCompleted
 from grantha_contracts.events.canon import CanonPublished, CanonWithdrawn
 from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
 from grantha_contracts.events.fetching import FetchCancelled, ImportRequested, SourceFetched
+from grantha_contracts.events.marking import DocumentDescribed, LineMarked, SourceTaught
 from grantha_contracts.events.operations import EventDeadLettered, RetryRequested
 from grantha_contracts.events.resolution import KrithiResolved
 from grantha_contracts.events.retraction import EventErased
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
 from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched, ProposalWithdrawn, StructureVoted
+from grantha_contracts.marks import Habit
 from grantha_contracts.model import Model
 from grantha_contracts.payload import Payload
 from grantha_contracts.standing import Footing, Standing
@@ -32,7 +34,10 @@ from grantha_runtime.storage.blobs import BlobDamaged, Blobs
 
 _ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SHORTEST_LINE = 12  # a shorter line may occur in any source
-_OF_A_DOCUMENT = ImportRequested, KrithiExtracted, ExtractionCompleted, ExtractionFailed
+_OF_A_DOCUMENT = (
+    *(ImportRequested, KrithiExtracted, ExtractionCompleted, ExtractionFailed),
+    *(LineMarked, DocumentDescribed),
+)
 
 
 class Erasure:
@@ -129,6 +134,8 @@ class Erasure:
                 return None
             case SourceFetched() if cites:
                 return FetchCancelled(document_id=data.document_id, erased_checksum=data.blob.checksum)
+            case SourceTaught() if cites:
+                return data.but(habits=tuple(each for each in data.habits if not _quotes(each)))
             case AuditCompleted():
                 return data.but(findings=None) if data.findings else data
             case EventDeadLettered() | RetryRequested():
@@ -180,6 +187,13 @@ class Erasure:
 
     def _cites(self, text: bytes) -> bool:
         return not self._ids.isdisjoint(_ID.findall(text))
+
+
+def _quotes(habit: Habit) -> bool:
+    """Whether it holds words of the lines that it was learnt from."""
+    from grantha_extractor.marks.traits import worded  # some images that make backups have no parser
+
+    return bool(habit.value_after or habit.value_before) or any("“" in worded(each) for each in habit.traits)
 
 
 def _lines(variant: AttestedVariant) -> list[str]:

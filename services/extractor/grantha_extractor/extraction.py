@@ -12,7 +12,7 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_extractor.doubts.doubts import doubt
 from grantha_extractor.draft import Draft, draft_of
-from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.formats.document import Document, NoComposition, refuse_past
 from grantha_extractor.marks.markable import MarkableDraft
 from grantha_extractor.roles.weights import FONT_CODE
 from grantha_extractor.settings import ExtractorSettings
@@ -58,12 +58,12 @@ def read(
         reading.records.append(record)
     if coded and not reading.records:
         font = likely_font(" ".join(line.text for line in coded[0].lines if line.shows(FONT_CODE)))
-        raise Unreadable(
+        raise NoComposition(
             f"its lyric is not text but the code of a legacy font (it looks like {font}). Convert it to "
             "Unicode, or print it to PDF with that font installed, which is then read by OCR"
         )
     if not reading.records and draft.passages and (refusal := draft.passages[0].refusal):
-        raise Unreadable(refusal)
+        raise NoComposition(refusal)
     for at, warning in barren if reading.records else ():
         reading.records[at] = reading.records[at].but(warnings=(*reading.records[at].warnings, warning))
     for at in notated:

@@ -8,7 +8,7 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
 from grantha_extractor.draft import Draft, draft_of
 from grantha_extractor.extraction import NO_COMPOSITION, read
-from grantha_extractor.formats.document import Document, Unreadable, refuse_past
+from grantha_extractor.formats.document import Document, NoComposition, refuse_past
 from grantha_extractor.model.asking import advised, ask
 from grantha_extractor.model.questions import questions_in
 from grantha_extractor.sandbox import Sandbox
@@ -54,7 +54,7 @@ class Extractor(AbstractContextManager["Extractor"]):
             failures = ask([it for it in questions if may_ask and it.may_be_sent], replies, settings)
             draft, suggested = call(advised, draft, questions, replies, failures)
         if not (records := call(read, document, rules, settings, draft, suggested).records):
-            raise Unreadable(NO_COMPOSITION)
+            raise NoComposition(NO_COMPOSITION)
         return records
 
     def draft(self, document: Document, rules: Rules) -> Draft:
@@ -70,5 +70,5 @@ def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:
     refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
     records = read(document, rules, settings).records
     if not records:
-        raise Unreadable(NO_COMPOSITION)
+        raise NoComposition(NO_COMPOSITION)
     return records

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from grantha_carnatic.documents.pages import Pages
 from grantha_contracts.events.extraction import ExtractionCompleted, ExtractionFailed, KrithiExtracted
 from grantha_contracts.events.fetching import SourceFetched
+from grantha_contracts.events.marking import mark_id
+from grantha_contracts.marks import Mark
 from grantha_contracts.record import ExtractionRecord
-from grantha_extractor.formats.document import Unreadable
+from grantha_extractor.formats.document import NoComposition, Unreadable
 from grantha_extractor.listings import contradictions
 from grantha_extractor.witnesses import Works, fingerprint
 from grantha_runtime.storage.blobs import BlobDamaged
@@ -25,9 +27,13 @@ class DocumentRun:
     scope: Pages
     """The pages that this run covers. A witness that starts on another page is left as it is."""
     remarks: list[str] = field(default_factory=list)
+    is_for_marks: bool = False
+    """If so, a version that has no composition has lost its songs to the change of marks."""
+    lost_marks: Sequence[Mark] = ()
     _found: dict[int, ExtractionRecord] = field(default_factory=dict)
     """The asked version's records on the asked pages, by the number of their work."""
     _failures: dict[str | None, str] = field(default_factory=dict)
+    _emptied: set[str] = field(default_factory=set)
     _has_read: bool = False
 
     def read(
@@ -44,6 +50,8 @@ class DocumentRun:
                 records = reader(version)
             except (Unreadable, BlobDamaged) as failure:
                 self._failures[version.blob.checksum] = str(failure)
+                if self.is_for_marks and isinstance(failure, NoComposition):
+                    self._emptied.add(version.blob.checksum)
                 if is_asked and self.is_import:
                     return
                 continue
@@ -64,7 +72,8 @@ class DocumentRun:
         witnesses = self.works.witnesses()
         missing = {own: song for own, song in self.works.missing().items() if song.first_page in self.scope}
         # A version that can't be read now is no evidence that its songs are gone.
-        withdrawn = sorted(own for own, song in missing.items() if song.checksum not in self._failures)
+        unread = self._failures.keys() - self._emptied
+        withdrawn = sorted(own for own, song in missing.items() if song.checksum not in unread)
         changed = [
             KrithiExtracted(document_id=asked.document_id, version=version, witness=each)
             for each in witnesses
@@ -72,11 +81,8 @@ class DocumentRun:
                 (was := known.get(each.id)) and was.is_live and was.fingerprint == fingerprint(each.record)
             )
         ]
-        reason = self._failures.get(asked.blob.checksum)
-        if reason is not None and (self.is_import or not (changed or withdrawn)):
-            return [], ExtractionFailed(
-                document_id=asked.document_id, version=version, url=asked.url, blob=asked.blob, reason=reason
-            )
+        if asked.blob.checksum in self._failures and (self.is_import or not (changed or withdrawn)):
+            return [], self._failure(version)
         kept = {
             each.id: each.record.title or ""
             for each in witnesses
@@ -97,8 +103,33 @@ class DocumentRun:
             contradictions=contradictions(list(self._found.values())),
             first_pages=tuple(each.first_page for each in self._found.values()),
             kept_ids=tuple(kept),
-            remarks=(*self.remarks, *([_on_what_is_kept(list(kept.values()))] if kept else ())),
+            remarks=(
+                *self.remarks,
+                *([_on_what_is_kept(list(kept.values()))] if kept else ()),
+                *([_on_lost_marks(self.lost_marks)] if self.lost_marks else ()),
+            ),
+            lost_marks=tuple(map(mark_id, self.lost_marks)),
         )
+
+    def failure_after(self, outcome: ExtractionCompleted | ExtractionFailed) -> list[ExtractionFailed]:
+        """A document that marks have left without a song loses its witnesses, and then counts as failed."""
+        if isinstance(outcome, ExtractionFailed) or self.asked.blob.checksum not in self._emptied:
+            return []
+        return [self._failure(outcome.version + 1)]
+
+    def _failure(self, version: int) -> ExtractionFailed:
+        asked = self.asked
+        reason = self._failures[asked.blob.checksum]
+        return ExtractionFailed(
+            document_id=asked.document_id, version=version, url=asked.url, blob=asked.blob, reason=reason
+        )
+
+
+def _on_lost_marks(marks: Sequence[Mark]) -> str:
+    named = ", ".join(f"“{each.line.words[:60]}” ({each.role})" for each in marks[:_TITLES_NAMED])
+    more = f" and {len(marks) - _TITLES_NAMED} more" if len(marks) > _TITLES_NAMED else ""
+    lines = "1 marked line is" if len(marks) == 1 else f"{len(marks)} marked lines are"
+    return f"{lines} gone from it: {named}{more}"
 
 
 def _on_what_is_kept(titles: Sequence[str]) -> str:

@@ -57,7 +57,7 @@ def _outcome(function: Callable[..., Any], arguments: tuple[object, ...]) -> obj
     try:
         return function(*arguments)
     except Unreadable as refusal:
-        return Unreadable(str(refusal))
+        return type(refusal)(str(refusal))
     except Exception as error:
         return Unreadable(f"the parser failed on it ({type(error).__name__}: {str(error)[:200]!a})")
 

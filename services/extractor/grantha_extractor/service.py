@@ -14,37 +14,44 @@ from grantha_contracts.events.extraction import (
     ExtractionRequested,
 )
 from grantha_contracts.events.fetching import TYPED_IN, Blob, SourceFetched
+from grantha_contracts.events.marking import AboutReading, DocumentDescribed, LineMarked, SourceTaught
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.payload import Payload
 from grantha_contracts.record import ExtractionRecord
-from grantha_extractor import state
+from grantha_contracts.rules import Rules
+from grantha_extractor import markings, state
 from grantha_extractor.edition import edition_of_readers
 from grantha_extractor.extractor import Extractor
-from grantha_extractor.formats.document import Document, Unreadable
+from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.progress import listening
+from grantha_extractor.kept_drafts import Drafts
 from grantha_extractor.listings import with_listings
+from grantha_extractor.marked_reading import MarkedReading
 from grantha_extractor.runs import DocumentRun
 from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.witnesses import Works
 from grantha_pipeline.batches import is_cancelled, park_or_wake_jobs, record_batches
 from grantha_pipeline.retractions import record_retractions, retracted_among
 from grantha_pipeline.rules import current_rules, record_rules
-from grantha_runtime.delivery import jobs
-from grantha_runtime.service import AnyEvent, Finish, Service
+from grantha_runtime.delivery import jobs, ledger
+from grantha_runtime.service import AnyEvent, Finish, NotYet, Service
 from grantha_runtime.storage.database import Db
 
 _ENVELOPE_BYTES = 2048
 _BRIEF_BYTES = 128 * 1024
+_SECONDS_FOR_THE_REST = 0.05
 
 
 class ExtractorService(Service):
     name = "extractor"
     slow = (SourceFetched, ExtractionRequested, DocumentRetracted, DocumentMoved)
+    exclusive = (LineMarked, DocumentDescribed, SourceTaught)  # their keys are not their documents'
     asks_model = True
 
     def record(self, db: Db, events: Sequence[AnyEvent]) -> None:
         state.record(db, events)
+        markings.record(db, events)
         record_rules(db, events)
         record_batches(db, events)
         record_retractions(db, events)
@@ -55,8 +62,14 @@ class ExtractorService(Service):
             if isinstance(event.data, ReplayRequested):
                 for document_id in state.document_ids(db, event.data.document_ids):
                     yield event.causes(ExtractionRequested(document_id=document_id))
+        if said := [each for each in events if isinstance(each.data, AboutReading)]:
+            for document_id, cause in markings.to_read_again(db, said, _rules(db)).items():
+                yield cause.causes(ExtractionRequested(document_id=document_id, is_for_marks=True))
 
     def work(self, db: Db, event: AnyEvent) -> Finish:
+        is_for_marks = isinstance(event.data, ExtractionRequested) and event.data.is_for_marks
+        if is_for_marks and any(ledger.still_to_come(db, self.name, event.correlationid, ())):
+            raise NotYet(_SECONDS_FOR_THE_REST)  # marks that are saved together are read together
         is_replay = not isinstance(event.data, SourceFetched)
         if not is_replay and is_cancelled(db, self.name, event):
             return lambda _: [
@@ -66,20 +79,24 @@ class ExtractorService(Service):
             return lambda _: []
         last = state.RUNS.one(db, event.subject) or state.LastRun()
         latest = max(fetches, key=lambda each: each.version)
-        source = _source_of(db, latest)
+        source = state.source_named(db, latest)
         retraction = retracted_among(db, [event.subject]).get(event.subject)
         if retraction and not retraction.is_withdrawn:
             return partial(_all_withdrawn, latest, source or UNKNOWN_SOURCE, last, is_replay)
         wanted = in_force(fetches, retraction.parts if retraction else ())
-        run, versions = _planned(db, event, fetches, wanted, source)
+        reading = self._reading(db, event, last)
+        is_marked = bool(reading.marking.marks)
+        run, versions = _planned(db, event, fetches, wanted, source, is_marked=is_marked)
+        run.is_for_marks, run.works.is_marked = is_for_marks, is_marked or is_for_marks
         replies = json.loads(self.blobs.get(last.model_replies)) if last.model_replies else {}
 
         def read(version: SourceFetched) -> list[ExtractionRecord]:
             may_ask = self.asks_model and not is_replay and version.blob == run.asked.blob
-            return self._read(db, version.but(source_name=source), replies, ask_model=may_ask)
+            return self._read(reading, version.but(source_name=source), replies, ask_model=may_ask)
 
         with listening(partial(_note_progress, db, event)):
             run.read(versions, read)
+        run.lost_marks = reading.lost.get(run.asked.blob, [])
         recorded = self.blobs.put(json.dumps(replies, sort_keys=True).encode()) if replies else None
         return partial(_outputs, run, recorded, last if is_replay else state.LastRun())
 
@@ -92,15 +109,21 @@ class ExtractorService(Service):
         if extractor := self.__dict__.pop("_extractor", None):
             extractor.close()
 
+    def _reading(self, db: Db, event: AnyEvent, last: state.LastRun) -> MarkedReading:
+        """A replay or another import runs OCR again, since Tesseract or its languages may have changed."""
+        match event.data:
+            case ExtractionRequested(is_for_marks=is_for_marks):
+                is_afresh = not is_for_marks
+            case _:
+                is_afresh = isinstance(event.data, SourceFetched) and last.outcome is not None
+        drafts = Drafts(db, self._extractor, _rules(db))
+        marking, habits = markings.of_document(db, event.subject), markings.habits_by_source(db)
+        return MarkedReading(drafts, marking, habits, is_afresh)
+
     def _read(
-        self, db: Db, fetch: SourceFetched, replies: dict[str, str], *, ask_model: bool
+        self, reading: MarkedReading, fetch: SourceFetched, replies: dict[str, str], *, ask_model: bool
     ) -> list[ExtractionRecord]:
-        data = self.blobs.get(fetch.blob)
-        document = Document(
-            data, fetch.url, fetch.source_name, Pages.parse(fetch.pages), fetch.content_type, fetch.columns
-        )
-        rules = current_rules(db) or packaged_rules()
-        records = self._extractor.extract(document, rules, replies, ask_model=ask_model)
+        records = reading.records(fetch, self.blobs.get(fetch.blob), replies, ask_model=ask_model)
         records = with_listings(records, fetch.listings)
         limit = self.settings.max_event_bytes
         for record in records:
@@ -124,12 +147,8 @@ def _note_progress(db: Db, event: AnyEvent, done: int, total: int) -> None:
     jobs.note_progress(db, ExtractorService.name, event, f"OCR is at page {done} of {total}")
 
 
-def _source_of(db: Db, latest: SourceFetched) -> str | None:
-    """Once a document has a source, only a move changes it."""
-    if move := state.MOVES.one(db, latest.document_id):
-        return move.source_name
-    filed = state.filed_under(db, latest.document_id)
-    return filed if filed not in (None, UNKNOWN_SOURCE) else latest.source_name
+def _rules(db: Db) -> Rules:
+    return current_rules(db) or packaged_rules()
 
 
 def _planned(
@@ -138,6 +157,8 @@ def _planned(
     fetches: Sequence[SourceFetched],
     wanted: Sequence[SourceFetched],
     source: str | None,
+    *,
+    is_marked: bool,
 ) -> tuple[DocumentRun, list[SourceFetched]]:
     """A run and the versions that it may read. `wanted` is what no retraction has struck from `fetches`."""
     versions, own = versions_of(wanted), event.data if isinstance(event.data, SourceFetched) else None
@@ -159,7 +180,8 @@ def _planned(
             f"it stays a document of {source}. To move it: {how_to_move(own.url, own.source_name)}"
         )
     gains_a_source = source and state.filed_under(db, event.subject) == UNKNOWN_SOURCE
-    if own and only_bytes and not gains_a_source:  # the other pages of these bytes have been read already
+    # The other pages of these bytes have been read already. But marks on them may teach the new pages.
+    if own and only_bytes and not (gains_a_source or is_marked):
         run.scope = Pages.parse(own.pages)
         return run, [latest.but(pages=own.pages)]
     return run, versions
@@ -202,5 +224,7 @@ def _outputs(run: DocumentRun, replies: Blob | None, repeats: state.LastRun, db:
         # That new readers change nothing is news, or the audits would go on offering a replay.
         outcome = outcome.but(readers=edition_of_readers())
         is_by_the_same = isinstance(said, ExtractionCompleted) and said.readers == outcome.readers
-        is_repeat = is_by_the_same and not (changed or outcome.withdrawn_ids)
-    return [] if is_repeat else [*changed, outcome.but(model_replies=replies)]
+        has_lost_the_same = isinstance(said, ExtractionCompleted) and said.lost_marks == outcome.lost_marks
+        is_repeat = is_by_the_same and has_lost_the_same and not (changed or outcome.withdrawn_ids)
+    outcomes = [outcome, *run.failure_after(outcome)]
+    return [] if is_repeat else [*changed, *(each.but(model_replies=replies) for each in outcomes)]

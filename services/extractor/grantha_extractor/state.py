@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grantha_carnatic.documents.sources import UNKNOWN_SOURCE
 from grantha_contracts.events.extraction import (
     ExtractionCancelled,
     ExtractionCompleted,
@@ -134,6 +135,26 @@ def known_witnesses(db: Db, document_id: str, only_bytes: str | None = None) -> 
 def filed_under(db: Db, document_id: str) -> str | None:
     source_name: str | None = scalar(db, "SELECT source_name FROM filings WHERE key = %s", [document_id])
     return source_name
+
+
+def filed_documents(db: Db, source_name: str) -> list[str]:
+    return [key for (key,) in db.execute("SELECT key FROM filings WHERE source_name = %s", [source_name])]
+
+
+def unfiled(db: Db) -> list[SourceFetched]:
+    """The latest fetch of each document that has never been read with success."""
+    query = """SELECT DISTINCT ON (document_id) body FROM wanted_fetches
+               WHERE NOT EXISTS (SELECT FROM filings WHERE key = document_id)
+               ORDER BY document_id, version DESC"""
+    return [SourceFetched.model_validate_json(body) for (body,) in db.execute(query, binary=True)]
+
+
+def source_named(db: Db, latest: SourceFetched) -> str | None:
+    """Once a document has a source, only a move changes it."""
+    if move := MOVES.one(db, latest.document_id):
+        return move.source_name
+    filed = filed_under(db, latest.document_id)
+    return filed if filed not in (None, UNKNOWN_SOURCE) else latest.source_name
 
 
 def next_version(db: Db, document_id: str) -> int:

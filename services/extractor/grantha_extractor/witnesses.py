@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ class Works:
     known: Mapping[str, Known]
     is_one_work: bool = False
     """A transcription is one song, whatever its corrections change."""
+    is_marked: bool = False
+    """Marks cut and join songs, so a song's page and its place on the page no longer tell which it is."""
     _versions: list[dict[int, _Reading]] = field(default_factory=list)
     """Each version's readings, by the number of their work."""
     _newest: list[_Reading] = field(default_factory=list)
@@ -95,17 +97,20 @@ class Works:
     def _recognise(self, version: Mapping[int, _Reading], *, is_live: bool) -> None:
         nameless = {work: each.song for work, each in version.items() if work not in self._ids}
         self._ids |= pairs(nameless, self._unclaimed(is_live=is_live))
+        if self.is_marked:  # without a checksum, a song is compared as if it came from another version
+            moved = {work: replace(it, checksum="") for work, it in nameless.items() if work not in self._ids}
+            self._ids |= pairs(moved, self._unclaimed(is_live=is_live))
 
     def _recognise_by_place(self, version: Mapping[int, _Reading]) -> None:
         """The same place in the same bytes is the same song, however badly an older reader read it."""
         free = self._unclaimed(is_live=True) | self._unclaimed(is_live=False)
-        for work, (record, ordinal, _) in version.items():
+        for work, (record, ordinal, song) in version.items():
             own = witness_id(self.document_id, record.first_page, ordinal)
             if work not in self._ids and own in free:
                 was = free[own]
-                if self.is_one_work or (
-                    was.checksum == record.checksum and was.first_page in (0, record.first_page)
-                ):
+                is_in_place = was.checksum == record.checksum and was.first_page in (0, record.first_page)
+                is_credible = not self.is_marked or was.title == song.title or len(self.known) == 1
+                if self.is_one_work or (is_in_place and is_credible):
                     self._ids[work] = own
 
     def _unclaimed(self, *, is_live: bool) -> dict[str, SongSketch]:

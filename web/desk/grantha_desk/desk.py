@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from fastapi import Depends, Header, Request, Response
 
 from grantha_application.planning import is_decision, plan
+from grantha_application.proofreading.opening import Proofroom
 from grantha_application.requests.moving import needs_an_admin
 from grantha_application.requests.undoing import is_undoable
 from grantha_catalogue.queries import reviews
@@ -50,7 +51,7 @@ _PREVIEW = Receipt(correlation_id="", status="preview")
 class Desk(ReadModels):
     def __init__(self, store: Store, dry_run: DryRun) -> None:
         super().__init__(store.database_url)
-        self.store = store
+        self.store, self.proofroom = store, Proofroom(store)
         self.curator_pool = open_pool(store.database_url, "curator", size=4)
         # Foreseeing a large decision takes seconds, and must not keep a connection from the pages.
         self._planning = open_pool(store.database_url, RECORDER, size=4)

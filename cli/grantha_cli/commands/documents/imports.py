@@ -11,8 +11,9 @@ import typer
 
 from grantha_application.deployment import deployment, sign
 from grantha_application.files import uri_of
+from grantha_application.requests.describing import describing
 from grantha_application.requests.imports import Intake
-from grantha_cli.deciding import Author
+from grantha_cli.deciding import Author, decide
 from grantha_cli.importing import Wait, run_batch
 from grantha_cli.inputs import (
     Failure,
@@ -23,6 +24,7 @@ from grantha_cli.inputs import (
     mapped_columns,
     read_file,
 )
+from grantha_cli.stating import ComposerOption, FormOption, LanguageOption, stated_values
 from grantha_cli.terminal import complain
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.blobs import blob_of
@@ -44,9 +46,12 @@ def import_documents(
     wait: Wait = True,
     author: Author = None,
     columns: MapOption = None,
+    composer: ComposerOption = None,
+    language: LanguageOption = None,
+    form: FormOption = None,
 ) -> None:
     """Read documents into the catalogue, and wait until the import is done."""
-    mapped = mapped_columns(columns)
+    mapped, stated = mapped_columns(columns), stated_values(composer, language, form)
     if plan:
         intake = _taken_in(names, Intake(blob_of, source, pages, columns=mapped))
         for request in intake.requests:
@@ -57,7 +62,12 @@ def import_documents(
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
             intake = Intake(deployed.store.blobs.put, source, pages, columns=mapped, catalogue=catalogue)
-            _taken_in(names, intake)
+            ids = [each.document_id for each in _taken_in(names, intake).requests]
+            described = describing(catalogue, ids, stated, sign(author)) if stated else []
+        if described and wait:  # a decision of its own, so that it is in force at the first reading
+            decide(deployed, described)
+        elif described:
+            deployed.store.submit(described)
         is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 

@@ -13,6 +13,7 @@ from grantha_catalogue.exports.formats import FORMATS, FormatName
 from grantha_catalogue.exports.lines import all_lines, entry_line, krithi_line
 from grantha_catalogue.queries import canon, failures, lineage, operations, samples
 from grantha_catalogue.queries.catalogue import Catalogue, NotFound
+from grantha_catalogue.queries.deciding import marks
 from grantha_catalogue.queries.witnesses import attested
 from grantha_catalogue.reports import digest as digests
 from grantha_cli.inputs import shown
@@ -57,6 +58,8 @@ def status() -> None:
         say(*table([*rows, ("last backup", backed_up)]))
         for row in failures.failed(catalogue):
             say(f"failed: {shown(row.url)}: {row.failure}")
+        for marked in (each for each in marks.marked_documents(catalogue) if each.lost):
+            say(f"marked lines gone: {shown(marked.url)}: {marked.lost} of {marked.marks}")
 
 
 @app.command("list")

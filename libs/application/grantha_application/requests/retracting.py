@@ -51,6 +51,14 @@ def some_documents(
     raise NotFound("No document answers to that. Name a source, a batch or documents.")
 
 
+def document_named(catalogue: Catalogue, name: str) -> str:
+    """The id of the document with this URL or id. It need only have been asked for."""
+    for each in _ids_for(name.encode(errors="replace").decode().replace("\0", "")):
+        if documents.uploads_under(catalogue, only=each) or documents.ids_among(catalogue, [each]):
+            return each
+    raise NotFound(f"No document belongs to {name!r}. Import it first, or try marks with `grantha extract`.")
+
+
 def retraction(
     catalogue: Catalogue,
     source: str | None,

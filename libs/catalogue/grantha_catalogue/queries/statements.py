@@ -15,6 +15,7 @@ from grantha_contracts.events.judgements import (
     VoteOverridden,
     WitnessesJudged,
 )
+from grantha_contracts.events.marking import DocumentDescribed, LineMarked, SourceTaught
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
@@ -31,6 +32,9 @@ STATEMENTS = (
     FailureCleared,
     DocumentRetracted,
     DocumentMoved,
+    LineMarked,
+    DocumentDescribed,
+    SourceTaught,
 )
 """Decisions of which only the last on each key counts, such as what a name means."""
 _HISTORIES = """

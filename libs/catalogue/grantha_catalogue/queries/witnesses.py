@@ -72,6 +72,11 @@ def krithis_of(catalogue: Catalogue, witness_ids: Sequence[str]) -> list[str]:
     )
 
 
+def document_of(catalogue: Catalogue, witness_id: str) -> str:
+    query = "SELECT body ->> 'documentId' FROM readings WHERE key = %s LIMIT 1"
+    return str(scalar(catalogue.db, query, [witness_id]))
+
+
 def possible_duplicates(catalogue: Catalogue) -> list[DuplicatePair]:
     """Each pair once, the likeliest first."""
     return select(catalogue.db, DuplicatePair, _PAIRS)

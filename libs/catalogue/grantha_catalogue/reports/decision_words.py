@@ -1,6 +1,6 @@
 """A decision in a few words, enough to tell it from the others in a list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -22,6 +22,7 @@ from grantha_contracts.events.judgements import (
     VoteOverridden,
     WitnessesJudged,
 )
+from grantha_contracts.events.marking import DocumentDescribed, LineMarked, SourceTaught
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
@@ -77,6 +78,12 @@ def words_for(catalogue: Catalogue, row: RequestRow) -> str:
             return f"{verb} {_document(catalogue, first.document_id)}{more}"
         case DocumentMoved():
             return f"move to {first.source_name}: {_document(catalogue, first.document_id)}{more}"
+        case LineMarked() | DocumentDescribed():
+            return _of_marks(catalogue, statements.of_requests(catalogue, [row.id]))
+        case SourceTaught(is_withdrawn=True):
+            return f"forget the habits of {first.source_name}"
+        case SourceTaught():
+            return f"teach {first.source_name} {len(first.habits)} habit{'s' * (len(first.habits) != 1)}"
         case LotAccepted():
             return f"accept the lot “{first.draw.lot}”"
         case LotUndone():
@@ -94,6 +101,18 @@ def _of_a_change(change: Change) -> str:
     if change.revert:
         return f"revert “{name}”"
     return name if change.field in STEPS else f"{name} “{opening(change.value or '')}”"
+
+
+def _of_marks(catalogue: Catalogue, said: Sequence[Any]) -> str:
+    """Such as `in book.txt: mark “1. Ninnu” as song, and 2 more`."""
+    first = min(said, key=lambda each: (each.is_withdrawn, isinstance(each, DocumentDescribed)))
+    if isinstance(first, DocumentDescribed):
+        words = f"state no {first.field}" if first.is_withdrawn else f"the {first.field} is {first.value}"
+    else:
+        verb = "unmark" if first.is_withdrawn else "mark"
+        words = f"{verb} “{opening(first.mark.line.words)}” as {first.mark.role}"
+    more = f", and {len(said) - 1} more" if len(said) > 1 else ""
+    return f"in {_document(catalogue, first.document_id)}: {words}{more}"
 
 
 def _of_rules(before: Rules, after: Rules) -> Iterator[str]:

@@ -45,6 +45,12 @@ class Latest(Generic[M]):
     def one(self, db: Db, key: str) -> M | None:
         return self.get(db, [key]).get(key)
 
+    def under(self, db: Db, prefix: str) -> list[M]:
+        """The values whose ASCII keys start so. The key's column needs the collation "C"."""
+        query = f"SELECT body FROM {self.table} WHERE key >= %s AND key < %s"
+        rows = db.execute(query, [prefix, f"{prefix}\x7f"], binary=True)
+        return [self.model.model_validate_json(body) for (body,) in rows]
+
     def items(self, db: Db) -> Iterator[tuple[str, M]]:
         """In key order, read a part at a time."""
         for keys in in_parts(self.keys(db), 200):

@@ -92,6 +92,15 @@ def _read(document: Document, rules: Rules, settings: ExtractorSettings) -> tupl
     return source, passages
 
 
+def has_pages(data: bytes) -> bool:
+    """Whether it is a PDF or an image. Only those may need OCR, and only those can be drawn."""
+    return _is_pdf(data) or data.startswith(_IMAGES)
+
+
+def _is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
 def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
     """Returns None if the text is a web page."""
     head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
@@ -132,7 +141,7 @@ def _read_binary(document: Document, settings: ExtractorSettings) -> Iterable[Pa
     for magic, refusal in _REFUSED.items():
         if data.startswith(magic):
             raise Unreadable(refusal)
-    if b"%PDF-" in data[:1024]:
+    if _is_pdf(data):
         from grantha_extractor.formats.pdf.reader import read_pdf
 
         return read_pdf(document, settings)

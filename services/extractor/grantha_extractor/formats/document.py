@@ -26,6 +26,10 @@ class Unreadable(Exception):
     """This document can't be read. The message gives the cause, and the remedy if there is one."""
 
 
+class NoComposition(Unreadable):
+    """Its lines were read, but they make no song. Marks may find some."""
+
+
 def refuse_past(settings: ExtractorSettings, limit: str, amount: int, unit: str) -> None:
     if amount > (most := getattr(settings, limit)):
         raise Unreadable(f"it has {amount:,} {unit}, past the limit of {most:,} (GRANTHA_{limit.upper()})")

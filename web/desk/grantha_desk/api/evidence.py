@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Path, Response
 
-from grantha_application.explaining import Unreadable, explained
+from grantha_application.proofreading.explaining import explained
 from grantha_catalogue.queries import documents
 from grantha_contracts.composition import Attribution, WitnessRef
 from grantha_contracts.events.fetching import Blob
@@ -18,7 +18,6 @@ from grantha_desk.api.routing import admin_router
 from grantha_desk.desk import TheDesk
 from grantha_web.inputs import PathId
 from grantha_web.models import TheCatalogue
-from grantha_web.problems import Problem
 
 router = admin_router("evidence")
 
@@ -94,9 +93,6 @@ def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> 
 
 @router.get("/witnesses/{witness_id}/explanation")
 def get_explanation(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> list[LineRole]:
-    """Each line of the composition with its role and why, as today's readers read the stored document."""
-    try:
-        lines = explained(catalogue, desk.store.blobs, witness_id)
-    except Unreadable as why:
-        raise Problem(422, f"The document can't be read here: {why}.") from why
+    """Each line of the composition with its role and why, as today's readers and marks give it."""
+    lines = explained(desk.proofroom, catalogue, witness_id)
     return [LineRole(**line._asdict() | {"doubts": [it.message for it in line.doubts]}) for line in lines]
