@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grantha_application.requests.describing import stated_value
+from grantha_application.proofreading.describing import stated_value
 from grantha_contracts.events.marking import StatedField
 
 ComposerOption = Annotated[

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from grantha_application.parting import splitting, unmerging
+from grantha_application.proofreading import amending
+from grantha_application.proofreading.opening import Proofroom
 from grantha_application.requests import sampling
 from grantha_application.requests.decisions import decision_on, judgements, overriding
 from grantha_application.requests.editing import editing, on_the_screen
@@ -19,6 +21,7 @@ from grantha_catalogue.queries.catalogue import Conflict, NotFound
 from grantha_catalogue.queries.listing import facets_for
 from grantha_contracts.events.judgements import NameDefined, RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.ids import document_id
 from grantha_contracts.standing import Change
 from tests.any_order.world import EDITIONS, SOURCES, UNKNOWN_RAGA, WORKS, Reader, url_of
 from tests.support.builders import signature
@@ -29,6 +32,8 @@ REARRANGEMENTS = (
     *("removeSection", "takeWitness", "addSection", "splitSection", "joinSection"),
     *("sectionType", "moveSection", "moveLines", "madhyamakala"),
 )
+MARKS = (("skip", -1), ("meaning", -1), ("charanam", -3), ("same-section", 11), ("no-song", 0))
+"""A role, and the index of a work's line."""
 
 any_one = st.integers(0, 20)
 any_work, any_source = st.sampled_from(range(len(WORKS))), st.sampled_from(SOURCES)
@@ -204,6 +209,16 @@ class Doing(RuleBasedStateMachine):
         with suppress(Conflict, NotFound):
             chosen = None, None, [url_of(work, source)]
             said, _ = moves(self.world.catalogue, self.world.store.blobs, *chosen, to, signature())
+            self.ask(lambda _: said, True)
+
+    @rule(work=any_work, source=any_source, kind=st.sampled_from(MARKS))
+    def mark_a_line(self, work, source, kind):
+        """It is given to every store as the same event, since a mark is tied to its line's words."""
+        (role, at), catalogue = kind, self.world.catalogue
+        step = amending.MarkByWords(f"{role}={(WORKS[work].title, *WORKS[work].lines)[at]}", teaches=False)
+        with suppress(Conflict, NotFound):
+            with Proofroom(self.world.store).open(catalogue, document_id(url_of(work, source))) as document:
+                said = amending.saving(catalogue, document, amending.amended(document, [step]), signature())
             self.ask(lambda _: said, True)
 
     @rule(n=any_one, m=any_one, judgement=st.sampled_from(["same", "same", "different"]))

@@ -9,7 +9,9 @@ from grantha_runtime.errors import Misconfigured
 from tests.support.command import Grantha
 from tests.support.desk import TOKENS, bearer
 
-FOR_VIEWERS = {"/v1/admin/krithis/x/edit-preview"}
+FOR_VIEWERS = {
+    f"/v1/admin/{it}" for it in ("krithis/x/edit-preview", "documents/x/proof", "documents/x/survey")
+}
 
 
 @pytest.fixture

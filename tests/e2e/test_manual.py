@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 import typer
@@ -16,20 +17,38 @@ from tests.support.command import ROOT, Grantha
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 GRANTHA = typer.main.get_command(app)
+TUTORIAL = ROOT / "docs/first-book.md"
 
 
-def blocks(language):
-    return "".join(re.findall(rf"(?s)```{language}\n(.*?)```", "".join(PAGES.values())))
+def blocks(language, pages=PAGES):
+    return "".join(re.findall(rf"(?s)```{language}\n(.*?)```", "".join(PAGES[each] for each in pages)))
 
 
-def test_each_console_block_runs_on_the_demo(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    grantha = Grantha(Settings(home=tmp_path / "home", database_url=None, kafka_bootstrap=None))
-    grantha("demo")
-    sessions = re.findall(r"(?m)^\$ grantha (.*)\n((?:[^$].*\n)*)", blocks("console"))
-    assert len(sessions) == blocks("console").count("$ ") > 15
+def run_console(grantha, pages):
+    """Returns how many commands ran. Each must print what stands below it."""
+    console = blocks("console", pages).replace("\\\n", "")
+    sessions = re.findall(r"(?m)^\$ grantha (.*)\n((?:[^$].*\n)*)", console)
+    assert len(sessions) == console.count("$ ")
     for line, printed in sessions:
         assert printed in grantha(*shlex.split(line)).stdout
+    return len(sessions)
+
+
+@pytest.fixture
+def grantha(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
+    return Grantha(Settings(home=tmp_path / "home", database_url=None, kafka_bootstrap=None))
+
+
+def test_each_console_block_runs_on_the_demo(grantha):
+    grantha("demo")
+    assert run_console(grantha, [each for each in PAGES if each != TUTORIAL]) > 15
+
+
+def test_the_tutorial_leads_from_an_empty_store_to_six_published_songs(grantha):
+    assert run_console(grantha, [TUTORIAL]) > 4
+    assert [(it["composer"], len(it["sections"])) for it in grantha.export()] == [("Tyagaraja", 3)] * 6
 
 
 @pytest.mark.parametrize("line", re.findall(r"(?m)^grantha (.*)", blocks("sh")))

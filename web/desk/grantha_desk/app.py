@@ -16,6 +16,7 @@ from grantha_desk.api import (
     imports,
     krithis,
     marks,
+    proofs,
     quality,
     replays,
     retractions,
@@ -33,6 +34,7 @@ from grantha_desk.pages import (
     facts as fact_pages,
     lots,
     operating,
+    proofreading,
     retracting,
     reviewing,
     signing_in,
@@ -56,6 +58,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         facts,
         imports,
         marks,
+        proofs,
         replays,
         retractions,
         sources,
@@ -64,7 +67,17 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         undoing,
     ):
         app.include_router(module.router)
-    for pages in (signing_in, reviewing, editing, lots, browsing, fact_pages, operating, retracting):
+    for pages in (
+        signing_in,
+        reviewing,
+        editing,
+        lots,
+        browsing,
+        fact_pages,
+        operating,
+        retracting,
+        proofreading,
+    ):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))
     gate = Gate(users, desk.store.settings.max_document_bytes + MOST_JSON_BYTES)

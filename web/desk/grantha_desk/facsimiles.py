@@ -5,12 +5,14 @@ from contextlib import suppress
 from threading import Lock
 
 import filetype
+from fastapi import Response
 from lxml import etree, html
 from w3lib.encoding import html_to_unicode
 
 from grantha_catalogue.queries.catalogue import NotFound
 from grantha_contracts.transcription import Transcription
 
+_INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
 _LONG_SIDE = 1600
 _MARKUP = re.compile(r"<(?:html|body|p|div|br|table|pre)[\s>/]", re.IGNORECASE)
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
@@ -31,6 +33,16 @@ def page_image(data: bytes, number: int) -> bytes:
     except (IndexError, RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
         raise NotFound(f"Page {number} can't be drawn: {error}") from error
     raise NotFound("The document has no pages.")
+
+
+def stored_copy(data: bytes, checksum: str, content_type: str | None) -> Response:
+    content, media_type, suffix = snapshot(data, content_type)
+    saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
+    return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})
+
+
+def is_a_download(data: bytes) -> bool:
+    return bool(filetype.guess_extension(data))
 
 
 def snapshot(data: bytes, content_type: str | None) -> tuple[bytes, str, str | None]:

@@ -11,8 +11,9 @@ import typer
 
 from grantha_application.deployment import deployment, sign
 from grantha_application.files import uri_of
-from grantha_application.requests.describing import describing
+from grantha_application.proofreading.describing import describing
 from grantha_application.requests.imports import Intake
+from grantha_catalogue.queries import documents
 from grantha_cli.deciding import Author, decide
 from grantha_cli.importing import Wait, run_batch
 from grantha_cli.inputs import (
@@ -64,10 +65,13 @@ def import_documents(
             intake = Intake(deployed.store.blobs.put, source, pages, columns=mapped, catalogue=catalogue)
             ids = [each.document_id for each in _taken_in(names, intake).requests]
             described = describing(catalogue, ids, stated, sign(author)) if stated else []
-        if described and wait:  # a decision of its own, so that it is in force at the first reading
-            decide(deployed, described)
-        elif described:
+            has_an_effect = bool(described and documents.ids_among(catalogue, ids))
+        if described and not wait:
             deployed.store.submit(described)
+        elif has_an_effect:
+            decide(deployed, described)
+        elif described:  # a decision of its own, so that it is in force at the first reading
+            deployed.carry_out(described)
         is_whole = run_batch(deployed, intake.submission(sign(author), ", ".join(names)), wait=wait)
     raise typer.Exit(0 if is_whole else 1)
 

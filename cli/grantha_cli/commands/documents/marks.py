@@ -11,6 +11,7 @@ from grantha_application.proofreading import amending
 from grantha_application.proofreading.comparing import compared
 from grantha_application.proofreading.listing import DocumentMarks, listed
 from grantha_application.proofreading.opening import OpenDocument, Proofroom
+from grantha_application.proofreading.surveying import questions_of
 from grantha_application.proofreading.teaching import forgetting, sentence_of, teaching
 from grantha_application.requests.retracting import document_named
 from grantha_catalogue.queries.deciding import marks
@@ -145,5 +146,6 @@ def _reading(document: OpenDocument, marking: Marking) -> Iterator[str]:
         else counted(len(after.records), "song") + "."
     )
     yield f"{songs} In doubt: {after.in_doubt}."
-    for question in after.questions[:_QUESTIONS_SHOWN]:
-        yield f"Line {question.at[0]}, for {counted(question.songs, 'song')}: “{question.text[:60]}”: {question.asks}"
+    for question in questions_of(after)[:_QUESTIONS_SHOWN]:
+        place = f"Line {question.line}, for {counted(question.songs, 'song')}"
+        yield f"{place}: “{question.text[:60]}”: {question.asks}"

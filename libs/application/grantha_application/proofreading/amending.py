@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from grantha_application.proofreading.describing import describing, stated_value
 from grantha_application.proofreading.opening import OpenDocument
-from grantha_application.requests.describing import describing, stated_value
 from grantha_catalogue.queries import holdings
 from grantha_catalogue.queries.catalogue import Catalogue, Conflict, NoEffect
 from grantha_contracts.events.fetching import TYPED_IN

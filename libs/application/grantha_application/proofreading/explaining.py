@@ -1,11 +1,13 @@
 """Why a stored witness reads as it does."""
 
+from contextlib import suppress
+
 from rapidfuzz import fuzz
 
 from grantha_application.proofreading.opening import Proofroom
 from grantha_carnatic.documents.pages import Pages
 from grantha_catalogue.queries import witnesses
-from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.catalogue import Catalogue, NoEffect, NotFound
 from grantha_extractor.proofs.explanation import ExplainedLine
 from grantha_extractor.witnesses import opening_of
 
@@ -29,3 +31,11 @@ def explained(
         songs, key=lambda it: fuzz.ratio(opening, opening_of(it.record)) if it.record else 0, default=None
     )
     return best.lines if best else []
+
+
+def first_line_of(room: Proofroom, catalogue: Catalogue, witness_id: str) -> int:
+    """The number of the line at which the witness's song starts in its document today, or else 0."""
+    with suppress(NoEffect, NotFound):
+        lines = explained(room, catalogue, witness_id, in_latest=True)
+        return next((each.at[0] for each in lines if each.number), 0)
+    return 0

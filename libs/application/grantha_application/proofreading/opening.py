@@ -1,5 +1,6 @@
 """Opens a stored document for proofreading, and keeps the last few open."""
 
+import json
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from grantha_catalogue.queries import documents, holdings
 from grantha_catalogue.queries.catalogue import Catalogue, NoEffect, NotFound
 from grantha_catalogue.queries.deciding import marks
 from grantha_catalogue.queries.deciding.marks import SavedMarks
-from grantha_contracts.events.fetching import SourceFetched
+from grantha_contracts.events.fetching import Blob, SourceFetched
 from grantha_contracts.ids import derive_id
 from grantha_contracts.marks import Marking
 from grantha_extractor.edition import edition_of_readers
@@ -20,6 +21,7 @@ from grantha_extractor.extractor import Extractor
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.kept_drafts import Drafts
 from grantha_extractor.marked_reading import document_of
+from grantha_extractor.model.asking import suggested_marks
 from grantha_extractor.proofs.proofreader import Proofreader
 from grantha_runtime.store.opening import Store
 
@@ -66,10 +68,11 @@ class Proofroom:
         """Its latest version, or the one with this checksum. Raises NotFound or NoEffect."""
         fetch = version_of(catalogue, document_id, checksum)
         reading = fetch.model_dump_json(include={"document_id", "blob", "pages", "source_name", "columns"})
-        edition, saved = derive_id(reading, edition_of_readers()), marks.saved(catalogue, document_id)
+        replies, saved = marks.model_replies(catalogue, document_id), marks.saved(catalogue, document_id)
+        edition = derive_id(reading, edition_of_readers(), replies and replies.checksum)
         place = self._place(edition)
         with place.lock:
-            reader = place.reader = place.reader or self._reader(catalogue, fetch)
+            reader = place.reader = place.reader or self._reader(catalogue, fetch, replies)
             taught = marks.taught(catalogue).get(reader.draft.draft.source.name)
             marking = saved.marking.but(habits=taught.habits if taught else ())
             yield OpenDocument(fetch, edition, reader, saved, marking)
@@ -81,14 +84,15 @@ class Proofroom:
                 self._places.popitem(last=False)
             return place
 
-    def _reader(self, catalogue: Catalogue, fetch: SourceFetched) -> Proofreader:
+    def _reader(self, catalogue: Catalogue, fetch: SourceFetched, replies: Blob | None) -> Proofreader:
         document = document_of(fetch, self.store.blobs.get(fetch.blob))
         try:
             with self.store.connect("extractor") as db, Extractor() as extractor:
                 draft = Drafts(db, extractor, catalogue.rules()).of(fetch.document_id, document)
         except Unreadable as why:
             raise NoEffect(f"The document's lines can't be read: {why}.") from why
-        return Proofreader(draft, document.url)
+        said = json.loads(self.store.blobs.get(replies)) if replies else {}
+        return Proofreader(draft, document.url, suggested_marks(draft, said))
 
 
 def version_of(catalogue: Catalogue, document_id: str, checksum: str | None = None) -> SourceFetched:

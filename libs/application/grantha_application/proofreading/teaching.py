@@ -11,10 +11,14 @@ from grantha_extractor.marks.markable import MarkableDraft
 from grantha_extractor.marks.teaching import habits_shared
 
 
+def is_teachable(source: str) -> bool:
+    return source != UNKNOWN_SOURCE
+
+
 def teaching(room: Proofroom, catalogue: Catalogue, source: str, signature: Signature) -> SourceTaught:
     """Raises Conflict if there is nothing new to teach."""
     source, rules = site_name(source), catalogue.rules()
-    if source == UNKNOWN_SOURCE:
+    if not is_teachable(source):
         raise Conflict("Documents of no known source share no layout. Move them to a source first.")
     examples = {}
     for each in marks.marked_documents(catalogue):

@@ -24,7 +24,14 @@ State = Literal["running", "paused", "cancelling", "finished", "cancelled", "fin
 READ: tuple[Outcome, ...] = ("read", "changed", "unchanged")
 FAILED: tuple[Outcome, ...] = ("failed", "vanished")
 UNDER_WAY: tuple[Outcome, ...] = ("fetching", "reading")
-_WITNESSES = "SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s"
+# Also the songs that marks or a replay have since found in a document that the batch brought whole.
+_WITNESSES = """
+    SELECT jsonb_array_elements_text(witness_ids) FROM batch_documents WHERE batch_id = %(batch)s
+    UNION ALL
+    SELECT jsonb_array_elements_text(latest.body -> 'witnessIds') FROM import_requests AS q,
+    LATERAL (SELECT body -> 'blob' AS blob FROM fetches WHERE cause_id = q.event_id LIMIT 1) AS brought,
+    LATERAL (SELECT body FROM runs WHERE key = q.key ORDER BY version DESC LIMIT 1) AS latest
+    WHERE q.correlation_id = %(batch)s AND q.body ->> 'pages' IS NULL AND latest.body -> 'blob' = brought.blob"""
 # IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
 KRITHIS_OF_BATCH = f"""SELECT unnest(ARRAY(
     SELECT krithi_id FROM evidence WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE))"""
@@ -171,6 +178,11 @@ class Batches:
             progress=jobs.progress(self.catalogue.db, batch_id) if backlog else (),
             pages=ranges.pop() if len(ranges) == 1 else None,
         )
+
+    def latest_of(self, document_id: str) -> Batch | None:
+        query = """SELECT id FROM import_requests JOIN batches ON id = correlation_id
+                   WHERE key = %s ORDER BY at DESC LIMIT 1"""
+        return next(map(self.get, texts(self.catalogue.db, query, [document_id])), None)
 
     def items(
         self, batch_id: str, outcomes: Collection[str] = (), limit: int | None = None, offset: int = 0

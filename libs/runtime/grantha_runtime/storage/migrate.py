@@ -42,14 +42,18 @@ def migrate(db: Db, schema: str, package: str) -> list[str]:
 
 
 def is_up_to_date(db: Db, schema: str, package: str) -> bool:
-    return _applied(db, schema) == scripts_of(package).keys()
+    return bool(_present(db, [schema])) and _applied(db, schema) == scripts_of(package).keys()
 
 
 def outdated(db: Db, packages: Mapping[str, str]) -> list[str]:
     """Those of the schemas that an earlier release left. One that doesn't exist yet is not among them."""
-    query = "SELECT schemaname FROM pg_tables WHERE tablename = 'schema_migrations' AND schemaname = ANY(%s)"
-    present = sorted(schema for (schema,) in db.execute(query, [list(packages)]))
+    present = _present(db, [*packages])
     return [schema for schema in present if _applied(db, schema) < scripts_of(packages[schema]).keys()]
+
+
+def _present(db: Db, schemas: list[str]) -> list[str]:
+    query = "SELECT schemaname FROM pg_tables WHERE tablename = 'schema_migrations' AND schemaname = ANY(%s)"
+    return sorted(schema for (schema,) in db.execute(query, [schemas]))
 
 
 def _applied(db: Db, schema: str) -> set[str]:

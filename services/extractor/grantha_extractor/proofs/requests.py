@@ -80,8 +80,12 @@ def mark_on(
     return Mark(role=role, line=anchor, value=value)
 
 
+def is_correctable(draft: MarkableDraft, number: int) -> bool:
+    return draft.passage_at(number).reader.method in ("OCR", "PDF_TEXT")
+
+
 def _refuse_correction(draft: MarkableDraft, line: Line, text: str | None) -> None:
-    if draft.passage_at(line.number).reader.method not in ("OCR", "PDF_TEXT"):
+    if not is_correctable(draft, line.number):
         raise CannotMark(
             "only the text of a scan or a PDF can have been misread. "
             "To mend the source's own slip, edit the krithi"

@@ -21,7 +21,7 @@ from grantha_web.models import TheCatalogue
 
 router = admin_router("evidence")
 
-_INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
+PageNumber = Annotated[int, Path(ge=1, le=10**6)]
 
 
 class Attestation(Model):
@@ -72,9 +72,7 @@ def get_source_evidence(catalogue: TheCatalogue, krithi_id: PathId) -> SourceEvi
 
 
 @router.get("/witnesses/{witness_id}/pages/{page}", response_class=Response)
-def get_page_image(
-    desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId, page: Annotated[int, Path(ge=1, le=10**6)]
-) -> Response:
+def get_page_image(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId, page: PageNumber) -> Response:
     """A page of the witness's PDF or scan, as PNG."""
     data = desk.store.blobs.get(Blob(checksum=catalogue.record(witness_id).checksum, size=0))
     return Response(facsimiles.page_image(data, page), media_type="image/png")
@@ -86,9 +84,7 @@ def get_snapshot(desk: TheDesk, catalogue: TheCatalogue, witness_id: PathId) -> 
     checksum = catalogue.record(witness_id).checksum
     data = desk.store.blobs.get(Blob(checksum=checksum, size=0))
     fetch = documents.fetch_of(catalogue, checksum, witness_id)
-    content, media_type, suffix = facsimiles.snapshot(data, fetch.content_type if fetch else None)
-    saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
-    return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})
+    return facsimiles.stored_copy(data, checksum, fetch.content_type if fetch else None)
 
 
 @router.get("/witnesses/{witness_id}/explanation")

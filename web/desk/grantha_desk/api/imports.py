@@ -12,6 +12,7 @@ from grantha_catalogue.exports import batch_report
 from grantha_catalogue.queries.batches import Batch, Batches, Item, Outcome
 from grantha_catalogue.queries.listing import Page, page_of
 from grantha_catalogue.reports.gaps import Gap, gaps
+from grantha_contracts.events.batches import BatchPaused
 from grantha_contracts.transcription import Transcription
 from grantha_desk.access import AsCurator
 from grantha_desk.api.reviews import BulkReceipt
@@ -78,13 +79,19 @@ def import_files(
     files: list[UploadFile],
     source: Annotated[Line, Form()] = "",
     pages: Annotated[Line, Form()] = "",
+    hold: Annotated[bool, Form()] = False,
 ) -> Receipt:
-    """Documents and manifests. A manifest's rows must be URLs."""
+    """Documents and manifests. A manifest's rows must be URLs.
+
+    With `hold` the batch starts paused, so that its files can be looked at and marked before it is resumed.
+    """
 
     def batch() -> Submission:
         intake = Intake(desk.store.blobs.put, source, pages, catalogue=catalogue)
         for file in files:
             intake.add_upload(file.filename or "", file.file.read())
+        if hold and intake.requests:  # first, since the log keeps no order between two topics
+            desk.submit([BatchPaused(batch_id=intake.batch_id, signature=user.signs())], intake.batch_id)
         return intake.submission(user.signs())
 
     return _open(desk, batch)

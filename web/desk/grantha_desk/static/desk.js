@@ -1,6 +1,6 @@
 // The pages' keys and tabs.
 import "./forms.js";
-import { all, ask, dialog } from "./page.js";
+import { all, ask } from "./page.js";
 import { rowKey } from "./queue.js";
 import "./refreshing.js";
 import { enterFault } from "./verdicts.js";
@@ -17,7 +17,7 @@ document.addEventListener("keydown", (event) => {
   if (enterFault(event)) return event.preventDefault();
   // Enter in the reason's box must not press Accept.
   if (event.key === "Enter" && event.target.matches(":is(.decide, .bulk) input")) return event.preventDefault(), event.target.blur();
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || dialog.open) return;
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog[open]")) return;
   if (document.querySelector(".editor[open]")) return;
   const target = all("[data-key]").find((each) => each.dataset.key === event.key);
   const act = target ? () => press(target) : rowKey(event.key);

@@ -52,7 +52,7 @@ async function postIfSure(route, body, question) {
 
 async function send(form, submitter, question, confirmed = {}) {
   form.setAttribute("aria-busy", "true");
-  const body = form.enctype === "multipart/form-data" ? new FormData(form) : { ...bodyOf(form, submitter), ...confirmed };
+  const body = form.enctype === "multipart/form-data" ? new FormData(form, submitter) : { ...bodyOf(form, submitter), ...confirmed };
   const answer = await postIfSure(form.dataset.api, body, question);
   if (answer && !answer.detail) {
     forget(form);

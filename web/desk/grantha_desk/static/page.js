@@ -1,7 +1,7 @@
 // What every part of the desk's pages uses.
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const meta = (name) => document.querySelector(`meta[name=${name}]`).content;
-export const dialog = document.getElementById("problem");
+const dialog = document.getElementById("problem");
 
 export function element(tag, ...children) {
   const made = document.createElement(tag);
