@@ -1,6 +1,5 @@
 import gc
 import os
-import shutil
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -90,12 +89,10 @@ def browser():
     """Real Chromium. Playwright keeps an event loop running, so it doesn't outlive its module."""
     from playwright.sync_api import sync_playwright
 
-    from tests.support.browsing import CHEAP_BROWSER
+    from tests.support.browsing import chromium
 
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
-        channel = None if program else "chrome"
-        yield playwright.chromium.launch(executable_path=program, channel=channel, args=CHEAP_BROWSER)
+        yield chromium(playwright)
 
 
 @pytest.fixture

@@ -20,9 +20,11 @@ TASKS = {
         "reharvest": ("documents.harvest", "Fetch documents again, and whatever their index has gained."),
         "gaps": ("documents.harvest", "List what a source's index names and the canon lacks."),
         "batch": ("documents.batch", "Follow and control imports and harvests."),
+        "failures": ("documents.failures", "List the documents that failed, and clear them."),
+    },
+    "Correct a reading": {
         "mark": ("documents.marks", "Correct how a document is read, by marking a few of its lines."),
         "teach": ("documents.marks", "Read a whole source as its marked documents are read."),
-        "failures": ("documents.failures", "List the documents that failed, and clear them."),
     },
     "Look": {
         "status": ("looking.inspect", "Count what is held, what waits and what failed."),

@@ -170,7 +170,9 @@ def test_a_curator_sees_the_models_marks_and_overrules_one(tab, store, monkeypat
         monkeypatch.setenv("GRANTHA_GEMINI_API_KEY", "key")
         monkeypatch.setenv("GRANTHA_GEMINI_BASE_URL", gemini.url)
         with open_desk(store) as desk:
-            opened(tab, desk, desk.upload(BLOG, song_txt="\n".join([*A.lines[:3], *lyric[:3], "", *lyric[3:]])))
+            opened(
+                tab, desk, desk.upload(BLOG, song_txt="\n".join([*A.lines[:3], *lyric[:3], "", *lyric[3:]]))
+            )
             expect(line(tab, lyric[2]).locator(".by-model").first).to_have_text("model: anupallavi")
             mark(tab, lyric[2], "c")
             save(tab, desk)

@@ -1,5 +1,7 @@
 """What a person does in the browser."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 from tests.support.desk import TOKENS
@@ -17,6 +19,12 @@ _NEEDLESS_FEATURES = (
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled",
 )
 CHEAP_BROWSER = ["--disable-gpu", f"--disable-features={','.join(_NEEDLESS_FEATURES)}"]
+
+
+def chromium(playwright):
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    channel = None if program else "chrome"
+    return playwright.chromium.launch(executable_path=program, channel=channel, args=CHEAP_BROWSER)
 
 
 def sign_in(tab, desk, role="curator", then="/"):

@@ -31,7 +31,8 @@ _WITNESSES = """
     SELECT jsonb_array_elements_text(latest.body -> 'witnessIds') FROM import_requests AS q,
     LATERAL (SELECT body -> 'blob' AS blob FROM fetches WHERE cause_id = q.event_id LIMIT 1) AS brought,
     LATERAL (SELECT body FROM runs WHERE key = q.key ORDER BY version DESC LIMIT 1) AS latest
-    WHERE q.correlation_id = %(batch)s AND q.body ->> 'pages' IS NULL AND latest.body -> 'blob' = brought.blob"""
+    WHERE q.correlation_id = %(batch)s AND q.body ->> 'pages' IS NULL
+      AND latest.body -> 'blob' = brought.blob"""
 # IS TRUE makes the subquery a hash. As a join, it is planned for one row and run once for each witness.
 KRITHIS_OF_BATCH = f"""SELECT unnest(ARRAY(
     SELECT krithi_id FROM evidence WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE))"""
