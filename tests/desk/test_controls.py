@@ -7,7 +7,9 @@ from parsel import Selector
 from tests.support.browsing import sign_in
 from tests.support.desk import LYRIC, NO_IMPACT, OTHER_LYRIC, bearer, open_desk
 
-BUTTONS = "main :is(form[data-api] button:not([type=button]), button[hx-post], form[hx-post] button)"
+BUTTONS = (
+    "main :is(form[data-api] button:not([type=button], :disabled), button[hx-post], form[hx-post] button)"
+)
 ABOUT = """buttons => buttons.map(button => {
     const form = button.form;
     const route = button.getAttribute('hx-post') ?? form.dataset.api ?? form.getAttribute('hx-post');
