@@ -1,6 +1,7 @@
 """Whether text is words: syllables that its script can have, and no font's private code."""
 
 import re
+from string import punctuation
 from unicodedata import category
 
 _BLOCKS = (0x0900, 0x0B80, 0x0C00, 0x0C80, 0x0D00)
@@ -30,10 +31,18 @@ _LEGACY_FONTS = {
     "Bamini": re.compile(r"[a-zA-Z];"),
     "Kruti Dev": re.compile(r"k[ksSaZ]|[a-z]s[a-z]?\b"),
 }
-_CODE = re.compile(r"[¡-¬®-±µ¶¸-¿ÆÐ×ØÞßæð÷øþƒ]|[a-zA-Z][;\[\]{}<>=%+@#$&`][a-zA-Z]|[a-z];|[a-zÀ-ÿ][À-Þ]")
-_UNSAYABLE = re.compile(
-    r"(?i)^[b-df-hj-np-tv-z]{3,}$|[b-df-gj-kpqtvwxz]{4}|[fqxz][b-dfgjkpqtvwxz]|[bdgjkpqtv][fqx]"
+_CODE = re.compile(
+    r"""[¡-¬®-±µ-¿ÆÐ×ØÞßæð÷øþƒ] | [a-zÀ-ÿ][À-Þ] | [a-zA-Z][;\[\]{}<>=%@\#$`]{1,2}[a-zA-Z] | [a-z][?+][a-z]
+    | ^[a-z]{1,2}\.[a-z]{3} | ^[^aeiouy]+;$""",
+    re.VERBOSE,
 )
+_UNSAYABLE = re.compile(
+    r"""^[^aeiouy]{3,}$ | [b-dgjkpqtvwxz]{4} | ^(?:h[^aeiourlmnyv]|l[^aeiouyl]|[jw][bcdfgklpqstx]|ifr)
+    | f[bdgjkpqvwxz] | [bgjqvwxz]f | [dkpst]f(?![auioeyrl]) | lsf | q(?!u) | [xz][dgjkqw] | [bdgjkpqtv]x
+    | j[dfgklpqstwx] | [fgklpqstvwx]j | [bdg]k""",
+    re.VERBOSE,
+)
+"""Runs of letters that neither English nor a romanised lyric has."""
 _SWARAS = re.compile(r"[srgmpdn\W\d_]+", re.IGNORECASE)
 
 
@@ -46,8 +55,16 @@ def malformed_words(text: str) -> list[str]:
 def is_font_code(text: str) -> bool:
     """Whether Latin letters stand for another script's glyphs, as they do in a font made before Unicode."""
     words = [word for word in text.split() if len(word) > 2 and not _SWARAS.fullmatch(word)]
-    odd = sum(len(word) for word in words if _CODE.search(word) or _UNSAYABLE.search(word))
+    odd = sum(len(word) for word in words if _is_code(word))
     return len(words) > 1 and odd > sum(map(len, words)) / 2 and "://" not in text
+
+
+def _is_code(word: str) -> bool:
+    letters = word.strip(punctuation)
+    is_acronym = letters.isupper() or not any(map(str.isalpha, letters))
+    return bool(
+        _CODE.search(word) or (not is_acronym and letters.isascii() and _UNSAYABLE.search(letters.lower()))
+    )
 
 
 def likely_font(text: str) -> str:

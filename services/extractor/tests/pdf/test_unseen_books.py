@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from grantha_extractor.formats.progress import listening
-from grantha_extractor.formats.scans.scanner import Scanner
+from grantha_extractor.formats.scans import queue, scanner, slips, tesseract
 from services.extractor.tests.pdf.helpers import AKHILANDESVARI, VATAPI, krithis_in, records
 from services.extractor.tests.pdf.test_ocr import WHOLE, latin_page, scanned
 from services.extractor.tests.reading.helpers import IN_SCRIPTS, kinds, texts
@@ -44,13 +44,62 @@ def test_an_english_header_is_read_above_a_lyric_in_another_script():
     assert (record.ragas[0].name, record.tala, len(texts(record, "kannada"))) == ("Hamsadhvani", "Adi", 3)
 
 
+def test_a_short_english_header_is_read_between_lines_of_devanagari():
+    lines = ["वातापि गणपतिं", "Raga: Hamsadhvani", "Tala: Adi", *IN_SCRIPTS["devanagari"]]
+    (record,) = records(saved(photograph(shaped_page("<br>".join(lines), 14)[0]), "PNG"))
+    assert (record.ragas[0].name, record.tala, kinds(record)) == ("Hamsadhvani", "Adi", WHOLE)
+
+
+def test_the_language_and_the_way_up_are_chosen_once_and_each_page_is_read_once(monkeypatch):
+    page, calls = photograph(shaped_page("<br>".join(TAMIL), 16)[0]).rotate(180), []
+
+    def recognise(image, language, **options):
+        calls.append((language, image.size == page.size))
+        return tesseract.recognise(image, language, **options)
+
+    monkeypatch.setattr(scanner, "recognise", recognise)
+    assert kinds(records(saved(page, "TIFF", page, page))[0])[:2] == WHOLE[:2]
+    assert (calls.count(("tam", True)), calls.count(("san", False)), calls.count(("san", True))) == (3, 2, 0)
+
+
+def test_a_later_page_may_be_in_another_script_and_upside_down():
+    tamil = photograph(shaped_page("<br>".join(TAMIL), 16)[0]).rotate(180)
+    page, setting = scanner.scan(tamil, 2, scanner.Setting("eng"))
+    assert (setting.language, setting.is_flipped, page.rows[0].text) == ("tam", True, TAMIL[0])
+
+
+@pytest.mark.parametrize(
+    ("seen", "swaras"),
+    [
+        ("Ip, dpm |grge,mi[grgs,t.,s gm]", "| p, dpm | grg,m | grgs,,s gm |"),
+        ("3. *SDSN NDD.M, IM,PMMR", "SDSN NDDM, | M,PMMR"),
+        ("giri, nidhi, siddhi, priti", None),
+        ("Aro: S R2 G3 M1 P D2 N3 S", None),
+        ("sri rama, sri rama, sri rama, rama", None),
+    ],
+)
+def test_a_garbled_row_of_swaras_is_known_for_one(seen, swaras):
+    assert slips.as_swaras(seen) == swaras
+
+
+def test_a_lyric_in_a_legacy_font_is_read_from_the_print():
+    pdf = pymupdf.open()
+    page = pdf.new_page(width=612, height=792)
+    page.insert_image(
+        page.rect, stream=saved(photograph(shaped_page("<br>".join(IN_SCRIPTS["devanagari"]), 18)[0]), "PNG")
+    )
+    codes = "Raga: Hamsadhvani\npallavi\negk x.kifra eulk Lejkfe\nanupallavi\nifrr ikou lhrk jke"
+    page.insert_text((72, 90), codes, render_mode=3)
+    (record,) = records(pdf.tobytes())
+    assert (record.extraction_method, record.lyric_variants[0].script) == ("OCR", "devanagari")
+
+
 def test_only_the_pages_asked_for_are_scanned_and_progress_is_told(monkeypatch):
     book, seen, told = pymupdf.open(), [], []
     for _ in range(6):
         book.insert_pdf(scanned(photograph(latin_page())))
-    read = Scanner.read
     monkeypatch.setattr(
-        Scanner, "read", lambda self, image, number: seen.append(number) or read(self, image, number)
+        queue, "scan", lambda image, n, known: seen.append(n) or scanner.scan(image, n, known)
     )
     with listening(lambda *progress: told.append(progress)):
         assert [each.page_range for each in records(book.tobytes(), "3-4")] == ["3", "4"]

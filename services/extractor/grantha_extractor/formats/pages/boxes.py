@@ -25,7 +25,8 @@ def _is_box(upper: Row, lower: Row) -> bool:
         return False
     if any(map(_is_label, lower.cells[:-1])):
         return False  # each row has its own label, with the value at a tab stop
-    return any(stated_in(text).values for text in _stacked(upper.cells, lower.cells))
+    own = {cell.text for cell in (*upper.cells, *lower.cells)}
+    return any(stated_in(text).values for text in _stacked(upper.cells, lower.cells) if text not in own)
 
 
 def _is_statement(cell: Cell) -> bool:
@@ -60,6 +61,7 @@ def _statements(cells: Iterable[Cell]) -> Iterator[str]:
     for cell in cells:
         values = stated_in(text).values
         is_whole = any(values.get(field) for field in _NAMES) and all(values.values())
+        is_whole = is_whole or bool(text and not values and not stated_in(cell.text).lead)
         if is_whole and not cell.text.startswith(("(", "[", "{")):
             yield text
             text = ""

@@ -33,7 +33,7 @@ def is_illegible(page: PrintedPage) -> bool:
     if _malformed(page) > max(2, _MOST_MALFORMED * sum(len(row.text.split()) for row in page.rows)):
         return True
     coded = sum(is_font_code(row.text) for row in page.rows if script_of(row.text) == "latin")
-    return coded > max(1, len(page.rows) / 4)
+    return coded > max(1, len(page.rows) / 6)
 
 
 def sample_of(pages: Sequence[PrintedPage]) -> list[Row]:

@@ -38,9 +38,7 @@ def as_seen(pdf: pymupdf.Document, rows: Sequence[Row]) -> list[str]:
         for part, lines in sheets:
             for line in lines.result():
                 if line.confidence >= _LEAST_CONFIDENCE and (at := int(line.baseline // _STEP)) < len(part):
-                    seen.setdefault(
-                        part[at], " ".join(word.text for word in line.words).replace("\u200c", "")
-                    )
+                    seen.setdefault(part[at], line.text.replace("\u200c", ""))
     return [seen.get(row, "") for row in rows]
 
 

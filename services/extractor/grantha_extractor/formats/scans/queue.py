@@ -8,21 +8,19 @@ from PIL import Image
 
 from grantha_extractor.formats.pages.page import PrintedPage
 from grantha_extractor.formats.progress import LISTENER
-from grantha_extractor.formats.scans.scanner import Scanner
-from grantha_extractor.formats.scans.tesseract import LANGUAGES
+from grantha_extractor.formats.scans.scanner import Setting, scan
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_SCOUTS = 3
-"""The most pages that are read first to find the book's script, as a book may open with English pages."""
+_Pending = Future[tuple[PrintedPage, Setting | None]]
 
 
 class ScanQueue:
     def __init__(self, image_of: Callable[[int], Image.Image | None], wanted: Sequence[int]) -> None:
         """`image_of` is called in the reader's thread, and gives None for a page that needs no OCR."""
         self._image_of, self._wanted = image_of, list(wanted)
-        self._pages: dict[int, Future[PrintedPage] | None] = {}
+        self._pages: dict[int, _Pending | None] = {}
         self._pool = ThreadPoolExecutor(_CORES)
-        self._scout, self._scouted = Scanner(), 0
+        self._setting: Setting | None = None
         self._told = 0
 
     def page(self, number: int) -> PrintedPage | None:
@@ -32,19 +30,17 @@ class ScanQueue:
             if each not in self._pages:
                 self._pages[each] = self._start(each)
         pending = self._pages[number]
-        page = pending.result() if pending else None
+        page, setting = pending.result() if pending else (None, None)
+        self._setting = setting or self._setting
         if page and at is not None and at >= self._told:
             self._told = at + 1
             LISTENER.get()(self._told, len(self._wanted))
         return page
 
-    def _start(self, number: int) -> Future[PrintedPage] | None:
-        """Starts a page's OCR. The first pages are read alone, to find the script that the rest try first."""
+    def _start(self, number: int) -> _Pending | None:
+        """Starts a page's OCR. The first is read alone, to find the setting that the rest are read with."""
         if not (image := self._image_of(number)):
             return None
-        if self._scouted >= _SCOUTS or self._scout.language != LANGUAGES[0]:
-            return self._pool.submit(Scanner(self._scout.language).read, image, number)
-        self._scouted += 1
-        pending = self._pool.submit(self._scout.read, image, number)
-        pending.result()
+        pending = self._pool.submit(scan, image, number, self._setting)
+        self._setting = self._setting or pending.result()[1]
         return pending

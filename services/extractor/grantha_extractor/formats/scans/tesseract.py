@@ -1,6 +1,7 @@
 """One call of Tesseract: an image and a language in, lines with their places and confidence out."""
 
 import os
+from functools import cache
 from typing import NamedTuple
 
 import pytesseract
@@ -27,6 +28,10 @@ class SeenLine(NamedTuple):
     words: tuple[Word, ...]
     baseline: float
     size: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
 
     @property
     def width(self) -> int:
@@ -56,17 +61,7 @@ def recognise(image: Image.Image, language: str, *, one_line: bool = False) -> l
     return lines
 
 
-def turn_needed(image: Image.Image) -> int:
-    """Degrees clockwise that would set the page upright; 0 if Tesseract can't tell."""
-    try:
-        found = pytesseract.image_to_osd(
-            image, config="--dpi 300 -c min_characters_to_try=10", output_type="dict"
-        )
-    except (pytesseract.TesseractError, pytesseract.TesseractNotFoundError):
-        return 0
-    return int(found["rotate"])
-
-
+@cache
 def installed() -> frozenset[str]:
     try:
         return frozenset(pytesseract.get_languages())
