@@ -117,3 +117,7 @@ def test_a_page_that_is_only_shown_turned_is_read_as_it_was_set(rotation):
     upright = printed_page(pdf[0], Fonts(pdf))
     pdf[0].set_rotation(rotation)
     assert printed_page(pdf[0], Fonts(pdf)) == upright
+
+
+def test_a_tamil_ra_that_is_drawn_without_its_tail_is_a_ra():
+    assert rows(Press(indic_as_drawn=True).line("காவிாி பொிய அவா்").pdf()) == ["காவிரி பெரிய அவர்"]

@@ -11,7 +11,7 @@ from grantha_carnatic.text.scripts import sound
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor.formats.pages.book import Book, passages_in, refuse_selection
 from grantha_extractor.formats.pages.boxes import unboxed
-from grantha_extractor.formats.pages.entries import lines_of, reader_of, share_out
+from grantha_extractor.formats.pages.entries import keep_around, lines_of, reader_of, share_out
 from grantha_extractor.formats.pages.furniture import body_of, is_listing
 from grantha_extractor.formats.pages.page import PrintedPage, Row
 from grantha_extractor.formats.pages.titles import is_ornament, titles_in
@@ -43,9 +43,10 @@ def songs_in_book(book: Book, selection: Pages, settings: ExtractorSettings) -> 
         numbers = [number for _, number in run]
         for at, passage in enumerate(_with_their_ends(book, numbers)):
             is_cut = not at and numbers[0] > 1 and passage.is_composition and not _has_its_start(passage)
-            is_wanted = passage.lines and (passage.lines[0].page in numbers or not passage.is_composition)
-            if is_wanted and not is_cut:
+            if passage.is_composition and not is_cut and passage.lines[0].page in numbers:
                 yield passage
+            elif lines := [line for line in passage.with_surroundings if line.page in numbers]:
+                yield Passage(passage.reader, lines, is_composition=False)
 
 
 def _with_their_ends(book: Book, numbers: list[int]) -> list[Passage]:
@@ -84,10 +85,12 @@ def _is_full(page: PrintedPage) -> bool:
 def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
     rows: list[Row] = []
     footnotes = []
-    pages = _without_running_text(pages)
+    pages, left_out = _without_running_text(pages)
     for at, page in enumerate(pages):
         body = body_of(page, partial(iter, [*pages[max(0, at - 2) : at], *pages[at + 1 : at + 3]]))
-        if body.rows and not is_listing(body.rows):
+        is_read = body.rows and not is_listing(body.rows)
+        left_out += [*body.others, *(row for row in body.rows if not is_read or is_ornament(row))]
+        if is_read:
             rows += _unboxed(unwrapped(body.rows))
             calls = {mark.sign: (row, mark.lemma) for row in body.rows for mark in row.marks}
             for mark, text in body.footnotes.items():
@@ -102,11 +105,12 @@ def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
         passage.has_swara_rows = passage.has_swara_rows and passage.reader.method != "OCR"
     if footnotes and found[0].lines:
         share_out(footnotes, found)
+    keep_around(found, sorted(left_out, key=lambda row: (row.page, row.baseline)))
     return found
 
 
-def _without_running_text(pages: Sequence[PrintedPage]) -> list[PrintedPage]:
-    """Drops text that stands at the same height on most pages, such as a credit below the running head."""
+def _without_running_text(pages: Sequence[PrintedPage]) -> tuple[list[PrintedPage], list[Row]]:
+    """Parts off text that stands at the same height on most pages, such as a credit below the running head."""
 
     def place(row: Row) -> tuple[str, int]:
         return sound(row.text), round(row.baseline / 12)
@@ -115,7 +119,8 @@ def _without_running_text(pages: Sequence[PrintedPage]) -> list[PrintedPage]:
         each for page in pages for each in {place(row) for row in page.rows if len(row.text) > 30}
     )
     often = max(_LEAST_RUNNING, 0.6 * len(pages))
-    return [page._replace(rows=[row for row in page.rows if counts[place(row)] < often]) for page in pages]
+    kept = [page._replace(rows=[row for row in page.rows if counts[place(row)] < often]) for page in pages]
+    return kept, [row for page in pages for row in page.rows if counts[place(row)] >= often]
 
 
 def _unboxed(rows: list[Row]) -> Iterator[Row]:

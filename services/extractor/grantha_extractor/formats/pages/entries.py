@@ -1,5 +1,6 @@
 """Makes passages of an entry, which is the stretch of a book from one title or ornament to the next."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -13,13 +14,15 @@ from grantha_extractor.formats.pages.titles import SERIAL, Title, names_in, styl
 from grantha_extractor.formats.pages.wraps import unwrapped
 from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles.signs import signs_in
-from grantha_extractor.roles.weights import VERSE
+from grantha_extractor.roles.weights import RECURS, VERSE
 from grantha_extractor.songs import segmenting
-from grantha_extractor.text.lines import Footnote, Line, Passage, Reader
+from grantha_extractor.text.cleaning import clean_lines
+from grantha_extractor.text.lines import Footnote, Line, Passage, Reader, Weighing
 from grantha_extractor.text.swaras import closes_a_cycle
 
 TEXT_LAYER = Reader("pdf", "3", "PDF_TEXT", 0.97, "HIGH")
 _OCR = Reader("ocr", "3", "OCR", 0.8, "MEDIUM")
+_FURNITURE = Weighing("furniture", frozenset({RECURS}))
 _FROM_TABLES = 0.9
 """The confidence in a lyric made of the syllables under swaras, which don't show where words end."""
 _DEGRADED = 0.45
@@ -164,6 +167,18 @@ def lines_of(rows: list[Row]) -> list[Line]:
 def _opens(row: Row) -> bool:
     heading = heading_of(row.text, misread=row.misread) or short_heading_of(row.text)
     return bool(heading and heading.kind == "PALLAVI" and heading.style != "run-on")
+
+
+def keep_around(passages: list[Passage], rows: list[Row], verdict: Weighing = _FURNITURE) -> None:
+    """Puts rows that were left out of the reading beside the passage of their page, for checks and marks."""
+    starts = [passage.lines[0].page or 0 if passage.lines else 0 for passage in passages]
+    for line in clean_lines([Line(row.text, row.page, row.size, row.bold, verdict=verdict) for row in rows])[
+        0
+    ]:
+        if at := bisect_right(starts, line.page or 0):
+            passages[at - 1].after = [*passages[at - 1].after, line]
+        else:
+            passages[0].before = [*passages[0].before, line]
 
 
 def share_out(footnotes: list[tuple[Row, Footnote]], passages: list[Passage]) -> None:

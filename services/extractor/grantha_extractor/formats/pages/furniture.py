@@ -26,6 +26,8 @@ class PageBody(NamedTuple):
     rows: list[Row]
     footnotes: dict[str, str]
     """Each footnote's text by its sign, such as `1` or `†`."""
+    others: list[Row]
+    """The page's other rows: its number, its running heads and its footnotes."""
 
 
 def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) -> PageBody:
@@ -39,7 +41,9 @@ def body_of(page: PrintedPage, neighbours: Callable[[], Iterable[PrintedPage]]) 
             rows = rows[rest]
         else:
             kept_ends.add(outer)
-    return _without_footnotes(rows)
+    rows, footnotes = _without_footnotes(rows)
+    kept = set(map(id, rows))
+    return PageBody(rows, footnotes, [row for row in page.rows if id(row) not in kept])
 
 
 def is_listing(rows: list[Row]) -> bool:
@@ -94,10 +98,10 @@ def _words(row: Row) -> str:
     return _DIGITS.sub("", row.text).strip()
 
 
-def _without_footnotes(rows: list[Row]) -> PageBody:
+def _without_footnotes(rows: list[Row]) -> tuple[list[Row], dict[str, str]]:
     """Splits off the footnotes: the last rows in smaller type, from the first that opens with a sign."""
     if not (marked := [row for row in rows if row.marks]):
-        return PageBody(rows, {})
+        return rows, {}
     called = {mark.sign: row.size for row in marked for mark in row.marks if mark.lemma}
     usual = max(called.values(), default=0) or median_low([row.size for row in rows])
     small = len(rows)
@@ -116,4 +120,4 @@ def _without_footnotes(rows: list[Row]) -> PageBody:
             notes[sign] = f"{notes.get(sign, '')} {text}".strip()
         else:
             kept.append(row)
-    return PageBody(kept, notes)
+    return kept, notes

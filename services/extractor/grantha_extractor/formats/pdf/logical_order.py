@@ -36,6 +36,12 @@ _BUILT_UP = {
     f"इ{REPHA}": "ई",
     "െെ": "ൈ",
     "््": "्",
+    # Under a vowel sign or a dot, a Tamil ர loses its tail, and some fonts then draw it with the glyph of ா.
+    **{
+        f"{seen}{sign}": f"{first}ர{sign}"
+        for seen, first in (("ா", ""), ("ொ", "ெ"), ("ோ", "ே"))
+        for sign in "ிீ்"
+    },
 }
 _REPHAS = {REPHA: "र्", KANNADA_REPHA: "ರ್"}
 # A repha goes back before its syllable, so it is moved in the reversed text, where it leads its pattern.

@@ -1,0 +1,36 @@
+"""Each row of each page is in the draft, where checks and marks can see it."""
+
+from collections import Counter
+
+import pymupdf
+
+from grantha_carnatic.documents.pages import Pages
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.draft import draft_of
+from grantha_extractor.formats.document import Document
+from grantha_extractor.formats.pdf.fonts import Fonts
+from grantha_extractor.formats.pdf.text_layer import printed_pages
+from grantha_extractor.settings import ExtractorSettings
+from services.extractor.tests.pdf.helpers import AKHILANDESVARI, VATAPI, with_krithi
+from tests.support.typesetting import Press
+
+
+def words_lost(data, pages=None):
+    """The printed words, with their pages, that the draft lacks."""
+    pdf, selection = pymupdf.open(stream=data), Pages.parse(pages)
+    draft = draft_of(Document(data, "file:///book", pages=selection), packaged_rules(), ExtractorSettings())
+    rows = [
+        row for page in printed_pages(list(pdf), Fonts(pdf)) for row in page.rows if row.page in selection
+    ]
+    printed, drafted = (
+        Counter((it.page, word) for it in lines for word in it.text.split()) for lines in (rows, draft.lines)
+    )
+    return list(printed - drafted)
+
+
+def test_a_book_of_no_known_layout_keeps_its_contents_running_heads_and_ornaments():
+    press = Press().lines("\n".join(f"kīrtana of the south . . . . {n}" for n in range(2, 8)))
+    for n, krithi in enumerate([VATAPI, AKHILANDESVARI, VATAPI], 2):
+        press.new_page().line("dīkṣita kṛti mālā", 9, y=40).line(str(n), 9, y=760, centred=True)
+        with_krithi(press, krithi).ornament()
+    assert words_lost(press.pdf()) == words_lost(press.pdf(), "1") == words_lost(press.pdf(), "3") == []
