@@ -110,7 +110,7 @@ def _passages(pages: Sequence[PrintedPage]) -> list[Passage]:
 
 
 def _without_running_text(pages: Sequence[PrintedPage]) -> tuple[list[PrintedPage], list[Row]]:
-    """Parts off text that stands at the same height on most pages, such as a credit below the running head."""
+    """Parts off text at the same height on most pages, such as a credit below the running head."""
 
     def place(row: Row) -> tuple[str, int]:
         return sound(row.text), round(row.baseline / 12)
