@@ -27,7 +27,8 @@ def house_style_of(sample: Sequence[PrintedPage | None]) -> HouseStyle | None:
     """None unless it is an anthology that prints each title twice, or a book of notation in Latin letters."""
     pages = [page.rows for page in sample if page and not is_listing(page.rows)]
     titles = [list(titles_in(rows)) for rows in pages]
-    if sum(any(title.is_repeated for title in own) for own in titles) >= max(1, len(sample) / 2):
+    repeated = sum(any(title.is_repeated for title in own) for own in titles)
+    if repeated >= max(1, len(sample) / (3 if repeated >= _LEAST_TITLES else 2)):
         return HouseStyle(repeats_titles=True)
     swaras = [
         sum(is_swara_row(row.text) and script_of(row.text) == "latin" for row in rows) for rows in pages
