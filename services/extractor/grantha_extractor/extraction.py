@@ -10,7 +10,9 @@ from grantha_carnatic.text.legibility import likely_font
 from grantha_contracts.marks import Mark
 from grantha_contracts.record import ExtractionRecord
 from grantha_contracts.rules import Rules
+from grantha_extractor.doubts.confidence import with_warnings
 from grantha_extractor.doubts.doubts import doubt
+from grantha_extractor.doubts.oddities import about_book
 from grantha_extractor.draft import Draft, draft_of
 from grantha_extractor.formats.document import Document, NoComposition, refuse_past
 from grantha_extractor.marks.markable import MarkableDraft
@@ -41,7 +43,7 @@ def read(
     passages, lost = MarkableDraft(draft).passages(document.marking, suggested)
     origin = Origin(document.url, draft.source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
     reading = Extraction([], lost)
-    notated, coded, barren = [], [], []
+    notated, coded, barren, firsts = [], [], [], []
     for passage in passages:
         if is_in_font_code(passage):
             coded.append(passage)
@@ -56,6 +58,7 @@ def read(
         if has_swaras and passage.reader.method not in ("OCR", "MANUAL"):
             notated.append(len(reading.records))
         reading.records.append(record)
+        firsts.append(passage.lines[0])
     if coded and not reading.records:
         font = likely_font(" ".join(line.text for line in coded[0].lines if line.shows(FONT_CODE)))
         raise NoComposition(
@@ -66,6 +69,8 @@ def read(
         raise NoComposition(refusal)
     for at, warning in barren if reading.records else ():
         reading.records[at] = reading.records[at].but(warnings=(*reading.records[at].warnings, warning))
+    for at, warning in about_book(reading.records, firsts).items():
+        reading.records[at] = with_warnings(reading.records[at], [warning])
     for at in notated:
         if _has_its_own_pages(at, reading.records):
             from grantha_extractor.notation.reader import with_notation  # it brings PyMuPDF

@@ -108,7 +108,7 @@ _STOPPED_LABEL = re.compile(
         (?:\s?(?P<number>\d{1,2}))?)(?:\s?[.:]-?|\s?[|।॥]+)[|।॥\s]*""",
     re.VERBOSE,
 )
-_NUMBER_LABEL = re.compile(r"\(?(?P<number>\d{1,2})(?:\s?[.):]\s*|$)")
+_NUMBER_LABEL = re.compile(r"\(?(?P<number>\d{1,2})(?:\s?[.):]\s*|\s?(?:\|\||॥|।।)\s*(?=\S)|$)")
 
 
 def heading_of(text: str, *, misread: bool = False) -> Heading | None:

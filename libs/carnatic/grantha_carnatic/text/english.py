@@ -17,7 +17,7 @@ _ASCII_WORD = re.compile(r"(?<![^\s(\[“\"/-])[A-Za-z][a-z]+(?![^\s.,;:!?)\]”
 
 def is_english(text: str) -> bool:
     """Whether a line is English prose, as a meaning or a notice is, and not a romanised lyric."""
-    words = _ENGLISH.intersection(text.lower().split())
+    words = _ENGLISH.intersection(text.lower().replace("-", " ").split())
     return len(words) >= 3 or (len(words) == 2 and not words <= _ALSO_SUNG)
 
 
@@ -41,7 +41,11 @@ def _looks_english(word: str) -> bool:
     known, weights = _common_words(), _weights()
     if word in known or word.removesuffix("s") in known:
         return True
-    return len(word) > 3 and sum([weights.get(run, 0) for run in letter_runs(word)]) > LEAST_ENGLISH
+    return (
+        len(word) > 4
+        and "aa" not in word
+        and sum([weights.get(run, 0) for run in letter_runs(word)]) > LEAST_ENGLISH
+    )
 
 
 @cache

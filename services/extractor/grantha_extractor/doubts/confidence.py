@@ -1,11 +1,9 @@
 """How far a record can be trusted: the most that its medium allows, less what its doubts cost."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from grantha_contracts.model import Level
-from grantha_contracts.record import ReadingWarning
+from grantha_contracts.record import ExtractionRecord, ReadingWarning
 from grantha_extractor.doubts.doubts import DOUBTS, SERIOUS
-from grantha_extractor.text.lines import Reader
 
 _COSTS = {
     **{code: cost for code, (cost, _) in DOUBTS.items()},
@@ -20,13 +18,18 @@ _LEAST_HIGH = 0.8
 _LEAST_MEDIUM = 0.6
 
 
-def judged(reader: Reader, warnings: Iterable[ReadingWarning], lyric_size: int) -> tuple[float, Level]:
-    """A record's confidence and level. Warnings can lower the reader's own level, and nothing raises it."""
-    cost = sum({warning.code: cost_of(warning, lyric_size) for warning in warnings}.values())
-    confidence = round(min(1, max(0, reader.confidence - cost)), 2)
-    if reader.level == "LOW" or cost >= SERIOUS or (cost and confidence < _LEAST_MEDIUM):
-        return confidence, "LOW"
-    return confidence, "MEDIUM" if cost and confidence < _LEAST_HIGH else reader.level
+def with_warnings(record: ExtractionRecord, warnings: Sequence[ReadingWarning]) -> ExtractionRecord:
+    """Warnings can lower a record's confidence and level, and nothing raises them."""
+    if not warnings:
+        return record
+    size = sum(len(section.text) for section in record.lyric_variants[0].sections)
+    cost = sum({warning.code: cost_of(warning, size) for warning in warnings}.values())
+    confidence, level = round(min(1, max(0, record.confidence - cost)), 2), record.confidence_level
+    if level == "LOW" or cost >= SERIOUS or (cost and confidence < _LEAST_MEDIUM):
+        level = "LOW"
+    elif cost and confidence < _LEAST_HIGH:
+        level = "MEDIUM"
+    return record.but(confidence=confidence, confidence_level=level, warnings=(*record.warnings, *warnings))
 
 
 def cost_of(warning: ReadingWarning, lyric_size: int) -> float:

@@ -1,15 +1,10 @@
 """What may be wrong with a reading. Each doubt is a warning that points at its line."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from grantha_carnatic.music.labels import heading_of
 from grantha_carnatic.text.legibility import malformed_words
-from grantha_carnatic.text.scripts import script_of
 from grantha_contracts.record import ReadingWarning
-from grantha_extractor.headers.fields import LONGEST_READ
-from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.sections.stanzas import Stanza
 from grantha_extractor.text.known import is_known
@@ -21,7 +16,7 @@ SERIOUS = 0.3
 
 DOUBTS: dict[str, tuple[float, str]] = {
     "rival-reading": (SERIOUS, "This line could as well be lyric as not"),
-    "passed-over": (SERIOUS, "Lines like verse were taken for no part of the song"),
+    "passed-over": (SERIOUS, "Lines like verse are in no song's lyric"),
     "furniture": (0, "Lines around the song were taken for the page's or the book's own"),
     "stanza-break": (SERIOUS, "Nothing shows whether a new section starts here, or which"),
     "no-headings": (0.25, "Several stanzas without headings were read as one"),
@@ -35,8 +30,17 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "legacy-font": (SERIOUS, "Lines in a font's own code were left out"),
     "unknown-name": (0.05, "This name is not in the tables"),
     "odd-name": (SERIOUS, "This is not in the tables, and doesn't look like a name"),
-    "missed-field": (SERIOUS, "This line may state a raga or a tala that was not read"),
+    "missed-field": (SERIOUS, "This line may state a raga, a tala or a composer that was not read"),
+    "odd-title": (SERIOUS, "This line has the lyric's first words, and the title that was read has not"),
+    "lost-script": (SERIOUS, "The lyric is printed in another script too, which was not read"),
+    "uneven-scripts": (SERIOUS, "The lyric is much shorter in this script than in another"),
+    "two-headers": (SERIOUS, "This is a second raga, a title or a song's number, so a song may start here"),
+    "no-header": (SERIOUS, "Unlike the song above, this has no title, raga or tala, so it may be part of it"),
+    "numbers-skip": (SERIOUS, "The songs' numbers skip here, so two may be joined or one cut"),
+    "repeated-title": (SERIOUS, "Several songs of the document have this title"),
+    "repeated-lyric": (SERIOUS, "An earlier song of the document has the same lyric"),
     "syllables": (0.15, "The lyric is made from the syllables under swaras, so its words are not parted"),
+    "no-words": (SERIOUS, "The document gives only the swaras of this piece"),
     "mark-unmet": (SERIOUS, "The reading could not follow the mark on this line"),
     "no-lyric": (0, "A passage beside this song has no lyric, and gave no record"),
     "unplaced-header": (0, "Lines above the lyric that state no field"),
@@ -46,8 +50,7 @@ NOTATION_SKIPPED = ReadingWarning.model_construct(
     code="notation-skipped", message="The lyric is printed again with its swaras"
 )
 _MOST_QUOTED = 200
-_SHORTEST_SONG, _LONGEST_SECTION = 40, 900
-_UNSUNG = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}]|\S ?: \S|https?:")
+_SHORTEST_SONG = 40
 _EXCUSED = (
     sign.UNMAPPED,
     sign.LINK,
@@ -69,7 +72,6 @@ _OF_A_SONG = (
     sign.KNOWN_NAME,
     sign.TITLE_AND_FIELD,
 )
-_RANK = {"PALLAVI": 0, "ANUPALLAVI": 1}
 
 
 def doubt(code: str, *lines: Line) -> ReadingWarning:
@@ -96,10 +98,6 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
     yield from _about_furniture(passage)
     if coded := [line for line in (*lines, *passage.after) if line.shows(sign.FONT_CODE)][1:]:
         yield doubt("legacy-font", *coded)
-    stating = [line for line in passage.before[-20:] if line.shows(sign.FIELD, sign.KNOWN_NAME)]
-    missed = [line for line in stating if told_in(line.text).values.keys() & {"raga", "tala"}]
-    if missed and not (passage.header and passage.header.ragas):
-        yield doubt("missed-field", *missed)
     if not any(line.shows(*_OF_A_SONG) for line in lines):
         yield doubt("no-labels", lines[0])
 
@@ -107,6 +105,7 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
 def _has_rival(line: Line) -> bool:
     """Whether it is a close call if the line is sung. A remark counts only if it looks like verse."""
     is_in_doubt = line.role in ("lyric", "title") or (line.role == "remark" and line.shows(sign.VERSE))
+    is_in_doubt = is_in_doubt and not line.shows(sign.UNDER_SWARAS, sign.BARRED)
     return is_in_doubt and bool(line.verdict and line.verdict.rival)
 
 
@@ -116,10 +115,6 @@ def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
     below = [*passage.lines[start:], *passage.after]
     above = [
         line for line in (*passage.before, *passage.lines[:start]) if not line.shows(sign.LARGER, sign.FIRST)
-    ]
-    passed = [line for line in below if _is_unexplained(line) and line.shows(sign.VERSE)]
-    others = [
-        line for line in (*above, *below) if _is_unexplained(line) and line not in passed[:_MOST_QUOTED]
     ]
     touching = (
         line
@@ -131,10 +126,7 @@ def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:
         for line in touching
         if line.role == "furniture" and line.shows(sign.ENGLISH) and not line.is_link
     ]
-    # Only the start of a very long header line is read, so the rest of it may hide a lyric.
-    passed += [line for line in passage.lines if line.role == "header" and len(line.text) > LONGEST_READ]
-    yield from about_unplaced("passed-over", passed)
-    yield from about_unplaced("furniture", others)
+    yield from about_unplaced("furniture", filter(_is_unexplained, (*above, *below)))
     yield from about_unplaced("unplaced-text", notices)
 
 
@@ -146,10 +138,7 @@ def about_reading(
     header: Header, structure: Sequence[Stanza], lines: Sequence[Line]
 ) -> Iterator[ReadingWarning]:
     """The doubts that are raised only for the general reader, which doesn't know the source's layout."""
-    yield from _about_order(structure)
     sung = [line for stanza in structure if "SWARA" not in stanza.kind for line in stanza.lines]
-    if odd := [line for line in sung if _is_not_lyric(line)]:
-        yield doubt("not-lyric", *odd)
     if (
         sung
         and not (header.ragas or structure[0].heading)
@@ -157,33 +146,6 @@ def about_reading(
     ):
         yield doubt("no-labels", sung[0])
     yield from _about_names(header, lines)
-
-
-def _about_order(structure: Sequence[Stanza]) -> Iterator[ReadingWarning]:
-    first = structure[0]
-    if first.kind != "PALLAVI" and first.number != 1:
-        yield doubt("odd-order", first.lines[0])
-    for last, stanza in pairwise(structure):
-        is_early = stanza.kind in _RANK and _RANK[stanza.kind] <= _RANK.get(last.kind, 2)
-        skips = (
-            stanza.kind == last.kind and stanza.number and last.number and stanza.number != last.number + 1
-        )
-        if is_early or skips:
-            yield doubt("odd-order", stanza.lines[0])
-    is_headed = len(structure) > 1 or first.heading
-    for stanza in structure if is_headed else ():
-        if len(stanza.text) > _LONGEST_SECTION or (stanza.kind == "PALLAVI" and len(stanza.lines) > 8):
-            yield doubt("long-section", stanza.lines[0])
-
-
-def _is_not_lyric(line: Line) -> bool:
-    heading = heading_of(line.text)
-    if heading and heading.kind in _RANK:
-        return True
-    text = line.text if script_of(line.text) != "tamil" else re.sub("[1-4]", "", line.text)
-    return line.shows(sign.SOME_ENGLISH, sign.PROSE, sign.LINK, sign.OTHER_LABEL) or bool(
-        _UNSUNG.search(text)
-    )
 
 
 def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarning]:
@@ -195,12 +157,3 @@ def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarni
                 sign.WEAK_FIELD, sign.FIELD, sign.TITLE_AND_FIELD, sign.KNOWN_NAME
             )
             yield doubt("odd-name" if is_odd and stating.verdict else "unknown-name", stating)
-    if not (raga and header.tala):
-        unread = [
-            line
-            for line in lines
-            if line.role in ("remark", "lyric")
-            and line.shows(sign.KNOWN_NAME, sign.WEAK_FIELD, sign.TITLE_AND_FIELD)
-        ]
-        if unread:
-            yield doubt("missed-field", *unread)

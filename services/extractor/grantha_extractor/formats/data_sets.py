@@ -114,7 +114,7 @@ def _passages(number: int, song: SongRow) -> list[Passage]:
     lines = [Line(f"Song {number}"), *stated_lines(song), *lyric_lines(song.lyrics)]
     lines += lines_of(_plain("\n".join(["Meaning:", *song.meanings]))) if song.meanings else []
     if song.lyrics:
-        found = passages(lines, READER)
+        found = passages(lines, READER, is_one_record=True)
     else:
         weighed = (
             it._replace(verdict=Weighing("furniture", signs_in(it.text))) for it in clean_lines(lines)[0]

@@ -13,10 +13,10 @@ from grantha_extractor.text.lines import Line
 from grantha_extractor.text.swaras import is_solfa
 
 _LABELS = {
-    "raga": "raga ragam ragamu ragah raag ragas iragam",
-    "tala": "tala talam talamu talah taal",
+    "raga": "raga ragam ragamu ragah raag ragas iragam ragena",
+    "tala": "tala talam talamu talah taal talena",
     "composer": "composer composed vaggeyakara vaggeyakarar rachana rachane racayita iyatriyavar rupakarta "
-    "padalasiriyar lyricist",
+    "padalasiriyar lyricist poet aruliyavar kavi racayitr",
     "title": "title song",
     "language": "language bhasha bhashe mozhi",
     "form": "form type",
@@ -33,12 +33,12 @@ _MAY_LABEL = re.compile(r"[:：=–—]|-(?!$)|ra+[gk]|th?a+l|mela|aroh|composed
 _SIGN = re.compile(
     r"(?:\s+(?:by|name))?[*\s]*(?:(?P<colon>[:：=]+-?)|(?P<dash>[–—-]+))?[*\s]*", re.IGNORECASE
 )
-_PARTING = "([{,;|/–—-*•’”"
+_PARTING = "([{,;|/–—-*•·’”"
 _REMARK = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NAME_END = re.compile(
     "|".join(
         (
-            r"[(\[{)\]},;|–—•]|\s[-/](?:\s|$)",  # a remark, or a second name
+            r"[(\[{)\]},;|–—•·]|\s[-/](?:\s|$)",  # a remark, or a second name
             r"\sa\.?k\.?a\b|https?:",
             r"\s\w+\s?:",  # a label that is none of ours
             r"(?i:(?: [srgmpdn]\d?\b){4})",  # a scale
@@ -49,7 +49,7 @@ _UNNAMED = re.compile(r"n/?a|none|nil|null|unknown|not known|tbd|\W*", re.IGNORE
 _MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
 _LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
 _HYPHENS = re.compile("[‐‑−]")
-LONGEST_READ = 600
+_LONGEST_NAME, LONGEST_READ = 64, 600
 
 
 class Stated(NamedTuple):
@@ -105,7 +105,7 @@ def name_in(value: str) -> str:
     value = value.strip()
     name = _NAME_END.split(_REMARK.sub(_unless_leading, value), maxsplit=1)[0]
     name = " ".join(name.split()).strip(" .:*-/‘’“”\"'")
-    return "" if _UNNAMED.fullmatch(name) else name
+    return "" if _UNNAMED.fullmatch(name) or len(name) > _LONGEST_NAME else name
 
 
 def with_values(lines: Sequence[Line]) -> Sequence[Line]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
+from grantha_carnatic.music.forms import form_named
 from grantha_carnatic.text.english import english_share
 from grantha_carnatic.text.scripts import script_of, sound
 
@@ -12,7 +13,7 @@ _PARTING = re.compile(r"\s+[|:‐–—-]+\s+|:\s+|\s+\(\s*|\s*\)")
 _DASH = re.compile(r"(?:\s+[|:‐–—-]+|:)\s+(?![^()]*\))")
 _SITE_WORDS = re.compile(r"(?i)\s+(?:song )?(?:lyrics?|notations?|with meanings?)\b.*")
 _SERIAL = re.compile(r"^\W*\d{1,4}[.)]?\s+")
-_BREAK = re.compile(r"\s*(?:[|।॥,;!?(]|\.\.|\s[‐–-]|[‐–-]{2})")
+_BREAK = re.compile(r"\s*(?:[|।॥/,;!?(]|\.\.|\s[‐–-]|[‐–-]{2})")
 _SHORTEST, _ALIKE = 4, 80
 _OPENING_WORDS, _OPENING_SOUNDS = 3, 10
 
@@ -31,10 +32,11 @@ def opens_with(lyric: str, title: str, *, anywhere: bool = False) -> str | None:
 def title_within(text: str, opening: str) -> str:
     """The title without a site's additions: `Carnatic Songs - Bantu Reethi Lyrics` gives `Bantu Reethi`."""
     text = _SITE_WORDS.sub("", text) or text
-    parts = [part for part in _DASH.split(text) if part] or [text]
-    if len(parts) > 1:
-        echoed = (part for part in parts if opens_with(opening, part))
-        text = next(echoed, None) or min(parts, key=english_share)
+    parts = [part for part in _DASH.split(text) if part and not form_named(part)] or [text]
+    echoed = (part for part in parts if opens_with(opening, part))
+    text = next(echoed, None) or min(parts, key=english_share)
+    if (bracketed := opens_with(opening, text)) and f"({bracketed})" in text and english_share(text):
+        text = bracketed
     words = text.split()
     while (
         "(" not in text

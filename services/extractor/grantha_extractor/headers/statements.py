@@ -13,18 +13,20 @@ from grantha_extractor.headers.fields import field_labelled, name_in, stated_in
 from grantha_extractor.text.known import knows
 
 _MAY_LABEL = re.compile(r"ra+[gkh]|th?a+l")
-_FUSED = re.compile(r".{2}(?:(?P<tala>tal)|(?P<raga>rak))(?:am?u?)?$")
-_PARTING = re.compile(r"\s[-‐–—]+\s|[–—|/,;()\[\]]|(?<=\S{3})\.\s")
+_FUSED = re.compile(r".{2}(?:(?P<tala>tal)|(?P<raga>rak))(?:am?u?|(?P<sung_in>ena))?$")
+_PARTING = re.compile(r"\s[-‐–—]+\s|[–—|/,;·•()\[\]]|(?<=\S{3})\.\s")
 _DASH = re.compile(r"\s[-‐]|[-‐]\s|[–—]")
+_HYPHENED = re.compile(r"\W*[^\s-]+(?:ः|-\S+(?: \S+){0,2}(?:$| ?[,;(]))")
 _EDGES = " .,;:|/()[]-‐–—*_"
-_PACE = re.compile(r"(?:ti|tri|catu|catura|kanta|mi|sankirna)s?r?a?(?:kati|natai?|nate|cati)|in|set")
+_PACE = re.compile(r"(?:ti|tri|catu|catura|kanta|mi|sankirna)s?r?a?(?:kati|natai?|nate|cati)|in|set|kiyate")
+_COMPOSED = re.compile(r"(?:iyat?riya|aruliya|aruliceyta|viracita|racita)(?:tu|m|ni)?")
 _BY = re.compile(
     r"(?i)(?!sung|rendered|performed)(?:(?P<what>[^\s,]+(?: [^\s,]+)?) )?(?:by|of)\s+(?P<who>.{4,50})"
 )
 _WORKS = re.compile(
     r"(?:kirtan|sankirtan|kr[iu]?ti|patal|pata|compos|son[kc]|tevaranam|racan|viracit|krtam)\w{0,8}"
 )
-_LONGEST_LINE, _LONGEST_NAME = 140, 4
+_LONGEST_LINE, _LONGEST_NAME, _LONGEST_SENTENCES = 140, 4, 300
 
 Sureness = Literal["labelled", "known", "bare", "weak"]
 
@@ -86,7 +88,7 @@ def _is_statement(text: str, lead: str, stated: Mapping[str, str]) -> bool:
     if not stated.keys() <= {"raga", "tala"}:
         return True
     kinds: tuple[NameKind, ...] = ("raga", "tala")
-    is_set_off = bool(_DASH.search(text)) or (not lead and bool(re.match(r"\W*[^\s-]+[-ः]", text)))
+    is_set_off = bool(_DASH.search(text) or (not lead and _HYPHENED.match(text)))
     return is_set_off or any(knows(kind, name_in(stated.get(kind, ""))) for kind in kinds)
 
 
@@ -110,6 +112,8 @@ def composer_in(text: str) -> tuple[str, str] | None:
         return who, ""
     words = text.split()
     for at in range(1, min(len(words), 6)):
+        if _COMPOSED.fullmatch(sound(words[at])) and at < 5 and len(words) < at + 4:
+            return " ".join(words[:at]), " ".join(words[at + 1 :]).strip(_EDGES)
         if _WORKS.fullmatch(sound(words[at])):
             for end in (at, at - 1):  # `Tyagaraja Pancharatna Keerthanas`
                 if knows("composer", name := " ".join(words[:end]).removesuffix("'s").removesuffix("’s")):
@@ -117,11 +121,22 @@ def composer_in(text: str) -> tuple[str, str] | None:
     return None
 
 
+def composers_named(text: str) -> Iterator[str]:
+    """The known composers that a text names anywhere, each by its longest run of words."""
+    words = list(WORD.finditer(text[:_LONGEST_SENTENCES]))
+    start = 0
+    while start < len(words):
+        ends = range(min(len(words), start + _LONGEST_NAME), start, -1)
+        runs = ((end, text[words[start].start() : words[end - 1].end()]) for end in ends)
+        start, name = next(((end, it) for end, it in runs if _is_name("composer", it)), (start + 1, ""))
+        yield from [name] * bool(name)
+
+
 def _is_plain(lead: str, stated: Mapping[str, str]) -> bool:
     """Whether its labels account for all of it, so that no tala hides in the raga's value or the title."""
     if "tala" in stated and "raga" in stated:
         return not lead or knows("raga", name_in(stated["raga"]))
-    return not _MAY_LABEL.search(romanised(f"{lead} {stated.get('raga', '')}"))
+    return not _MAY_LABEL.search(romanised(f"{lead} {stated.get('raga', '')} {stated.get('mela', '')}"))
 
 
 def _beside_labels(text: str, kind: NameKind) -> Iterator[_Found]:
@@ -129,12 +144,13 @@ def _beside_labels(text: str, kind: NameKind) -> Iterator[_Found]:
     words = list(WORD.finditer(text))
     for at, word in enumerate(words):
         start, end = word.span()
+        fused = _FUSED.search(sound(word[0]))
         if field_labelled(word[0]) == kind:
             for last in reversed(words[at + 1 : at + 1 + _LONGEST_NAME]):
                 name = text[words[at + 1].start() : last.end()]
                 if _is_name(kind, name) and not text[end : words[at + 1].start()].strip(" :=-‐–—*_"):
                     yield _Found(name, start, last.end())
-        elif (fused := _FUSED.search(sound(word[0]))) and fused.lastgroup == kind:
+        elif fused and fused[kind]:
             start = next(
                 (cut for cut in range(end - 2, start, -1) if field_labelled(text[cut:end]) == kind), start
             )
@@ -143,6 +159,9 @@ def _beside_labels(text: str, kind: NameKind) -> Iterator[_Found]:
         for first in words[max(0, at - _LONGEST_NAME) : at + 1]:
             if _is_name(kind, name := text[first.start() : start].rstrip(" -")):
                 yield _Found(name, first.start(), end)
+        if fused and fused["sung_in"] and "giyate" in romanised(text):  # `mālavarāgeṇa gīyate` is no lyric
+            first = word if start > word.start() or not at else words[at - 1]
+            yield _Found(text[first.start() : start].rstrip(" -"), first.start(), end)
 
 
 def _is_name(kind: NameKind, name: str) -> bool:
@@ -166,7 +185,7 @@ def _take(part: str, values: dict[str, str], *, is_first: bool) -> bool:
         and " of " not in part
     ):
         values["composer"] = by["who"]
-    elif knows("composer", credited := part.partition(":")[2].strip()):  # `Author:`, which a blog has too
+    elif knows("composer", credited := name_in(part.partition(":")[2])):  # `Author:`, which a blog has too
         values["composer"] = credited
     elif values and is_pace(part):
         pass

@@ -24,15 +24,16 @@ _SONG_WORDS = re.compile(
 )
 _NOTICE = re.compile(
     r"https?://|www\.|\.html?\b|\w@\w|©|\bcopyright\b|\b(?:updated|posted|contributed) (?:on|by|in)\b"
-    r"|\b(?:19|20)\d\d\b|\d{5}|^[a-z][a-z ]+ = "
-    r"|^(?:sung|rendered|performed|typed|sent) (?:by|from) |^(?:பாடியவர்|ಗಾಯನ|ಗಾಯಕರು|గానం|गायक) ?[:-]"
+    r"|\b(?:19|20)\d\d\b|\d{5}|^[a-z][a-z ]+ = |\\[a-z]{3}|^[#%]+[a-z]"
+    r"|^by |^(?:sung|rendered|performed|typed|sent) (?:by|from) |^(?:பாடியவர்|ಗಾಯನ|ಗಾಯಕರು|గానం|गायक) ?[:-]"
     r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:",
     re.IGNORECASE,
 )
 _OTHER_LABEL = re.compile(
     r"(?:[^\s:=|(]+ ){0,3}[^\s:=|(]+(?: ?= |:- ?| ?: (?![|।॥(])| :|:$)|(?:[A-Z]\. ?){2}"
 )
-_BARRED = re.compile(r"(?:[|।॥]|\s\([^()\d]{1,24}\))[\s.]*$")
+_BARRED = re.compile(r"(?:[|।॥/]|\s\([^()\d]{1,24}\))[\s.]*$")
+_BRACKETED = re.compile(r"[(\[{][^)\]}]*[)\]}]|(?:\|\||॥|।।) ?[^\s|।॥]+(?: [^\s|।॥]+){0,2} ?(?:\|\||॥|।।)")
 _SENTENCES = re.compile(r"[^\s.]{3}[.?] [^\s.]|[^\s.]{3}\.$")
 _SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S{0,20} ch?aranam")
 _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
@@ -107,7 +108,7 @@ def _wording(text: str) -> Iterator[str]:
         yield sign.CLOSING_LABEL
     elif _BARRED.search(text) and "=" not in text:
         yield sign.BARRED
-    faults = set(_unlike_verse(text))
+    faults = set(_unlike_verse(closing.rest if closing and closing.style == "full" else text))
     yield from faults
     if (
         not faults
@@ -151,7 +152,7 @@ def _unlike_verse(text: str) -> Iterator[str]:
         yield sign.RHYTHM
     if _LEADERS.search(text):
         yield sign.LISTED
-    if text[0] in "([{" and text[-1] in ")]}" and not any(each in text[1:-1] for each in ")]}"):
+    if _BRACKETED.fullmatch(text):
         yield sign.BRACKETED
     if len(text) > 60 and not any(bar in text for bar in "|॥"):
         sentences = len(_SENTENCES.findall(text))

@@ -4,18 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.fuzz import partial_ratio
+
 from grantha_carnatic.text.prosody import rhyme_of
-from grantha_carnatic.text.scripts import script_of
+from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.naming import opens_with
 from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import label_of, signs_in
-from grantha_extractor.sections.outline import DIRECTION
+from grantha_extractor.sections.outline import DIRECTION, RESUMES
 from grantha_extractor.text.lines import Line
 
 _HEADER_LINES = 16
-_FULL_LINE = 40
+_FULL_LINE, _LONGEST_SONG = 40, 3000
 _SENTENCE_END = re.compile(r"[^\s.]{3}[.?] [^\s.]")
+_TYPED_RULE = re.compile(r"([*=_~^#+━─═—–-]) ?(?:\1 ?){3,}")
+_SUNG = {sign.VERSE, sign.BARRED, sign.CLOSING_LABEL, sign.LONG}
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?=[.)]? \S)")
 _OF_A_HEADER = {sign.FIELD, sign.KNOWN_NAME, sign.BARE_NAME, sign.WEAK_FIELD, sign.CAPTION, sign.SERIAL}
 _OPENS_A_SONG = {sign.ECHOED, sign.TITLE_AND_FIELD, sign.SERIAL}
@@ -67,6 +71,7 @@ def signs_of(lines: Sequence[Line]) -> list[set[str]]:
             signs[at] = each - {sign.BRACKETED, sign.BARE_NAME, sign.UNDER_SWARAS} | {sign.BARRED}
     _spread_font_code(lines, signs)
     _mark_ends(lines, signs)
+    _mark_resumptions(lines, signs)
     signs[0].add(sign.FIRST)
     return signs
 
@@ -82,6 +87,7 @@ def _runs_on(above: Line, line: Line) -> bool:
 def _is_cue(text: str, own: frozenset[str], above: frozenset[str]) -> bool:
     return (
         text.count(" ") < 4
+        and " - " not in text
         and own.isdisjoint({sign.ENGLISH, DIRECTION})
         and bool(above & {sign.VERSE, sign.BARRED, sign.SWARAS})
     )
@@ -108,6 +114,29 @@ def _mark_ends(lines: Sequence[Line], signs: list[set[str]]) -> None:
                 own.add(sign.SIGN_OFF)
 
 
+def _mark_resumptions(lines: Sequence[Line], signs: list[set[str]]) -> None:
+    """Marks a stanza that follows the meaning of the one before. A meaning's quotations have been sung."""
+    sung, script, is_in_aside = "", None, False
+    for at, (line, own) in enumerate(zip(lines, signs, strict=True)):
+        is_in_aside = sign.ASIDE in own or (is_in_aside and own.isdisjoint(_OPENS_A_SONG | {sign.SECTION}))
+        if sign.VERSE not in own:
+            continue
+        if is_in_aside and line.after_gap and script_of(line.text) == script:
+            above = next(it for it in reversed(range(at)) if sign.WORDLESS not in signs[it])
+            is_verse = any(it & {sign.RHYME, sign.CLOSING_LABEL} for it in signs[at : at + 2])
+            is_stanza = at + 1 < len(lines) and sign.VERSE in signs[at + 1] and not lines[at + 1].after_gap
+            is_below_prose = sign.PROSE in signs[above] or script_of(lines[above].text) != script
+            is_below_prose = is_below_prose or sign.ENGLISH in signs[above]
+            if (
+                is_verse + is_stanza + is_below_prose > 1
+                and partial_ratio(sound(line.text), sound(sung)) < 75
+            ):
+                own.add(RESUMES)
+                is_in_aside = False
+        if not is_in_aside:
+            sung, script = sung[-_LONGEST_SONG:] + line.text, script_of(line.text)
+
+
 def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:
     """Marks the neighbours of lines in a legacy font's code, as a short line of it can pass for words."""
     coded = {at for at, each in enumerate(signs) if sign.FONT_CODE in each}
@@ -129,9 +158,12 @@ def _style(lines: Sequence[Line], at: int, usual_size: float) -> Iterator[str]:
         and (below[0].after_wide_gap or not is_spaced_out)
     ):
         yield sign.ALONE
-    if line.after_rule:
+    is_under_rule = line.after_rule or (at and _TYPED_RULE.fullmatch(lines[at - 1].text))
+    if is_under_rule and not _is_underlined(lines, at - 2):
         yield sign.UNDER_RULE
-    if line.size > 1.12 * usual_size and any(line.size > each.size for each in below):
+    if _is_underlined(lines, at) or (
+        line.size > 1.12 * usual_size and any(line.size > it.size for it in below)
+    ):
         yield sign.LARGER
     elif line.bold and not any(each.bold for each in below[1:2]):
         yield sign.BOLD
@@ -139,10 +171,41 @@ def _style(lines: Sequence[Line], at: int, usual_size: float) -> Iterator[str]:
         yield sign.LINK
 
 
+def _is_underlined(lines: Sequence[Line], at: int) -> bool:
+    """Whether a row of one sign stands just below a line that opens a paragraph, as typists set a title."""
+    if (
+        not 0 <= at < len(lines) - 1
+        or lines[at + 1].after_gap
+        or not _TYPED_RULE.fullmatch(lines[at + 1].text)
+    ):
+        return False
+    return not at or lines[at].after_gap or bool(_TYPED_RULE.fullmatch(lines[at - 1].text))
+
+
+def _runs_into_verse(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> bool:
+    """Whether nothing sets a first line of verse off from the next. A title may be just its first words."""
+    line, below = lines[at], lines[at + 1 : at + 4]
+    if not below or own[at].isdisjoint(_SUNG) or own[at + 1].isdisjoint(_SUNG) or not own[at + 1] <= _SUNG:
+        return False
+    if at and not line.after_gap and sign.VERSE in own[at - 1]:
+        return False
+    is_spaced_out = len(below) == 3 and all(each.after_gap for each in below)
+    is_parted = below[0].after_wide_gap or below[0].after_rule or (below[0].after_gap and not is_spaced_out)
+    is_alike = (line.size, line.bold, script_of(line.text)) == (
+        below[0].size,
+        below[0].bold,
+        script_of(below[0].text),
+    )
+    is_shorter = len(line.text) < 0.8 * len(below[0].text)
+    return is_alike and not is_parted and not (is_shorter and opens_with(below[0].text, line.text))
+
+
 def _neighbours(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> Iterator[str]:
     near = [other for other in (at - 1, at + 1) if 0 <= other < len(lines)]
     if at and sign.SWARAS in own[at - 1] and sign.SWARAS not in own[at] and not lines[at].after_gap:
         yield sign.UNDER_SWARAS
+    if _runs_into_verse(lines, own, at):
+        yield sign.RUNS_INTO_VERSE
     if _is_listed(lines, own, at):
         yield sign.LISTED
     if sign.VERSE in own[at] and (rhyme := rhyme_of(lines[at].text)):

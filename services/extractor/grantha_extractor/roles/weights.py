@@ -5,7 +5,7 @@ The numbers are rough log odds, set by hand. `roles.py` finds the reading with t
 
 from typing import Literal
 
-from grantha_extractor.sections.outline import DIRECTION
+from grantha_extractor.sections.outline import DIRECTION, RESUMES
 from grantha_extractor.text.lines import Role
 
 # A sign is something that can be seen of a line. Each is worded for `grantha extract --explain`.
@@ -13,10 +13,11 @@ FIRST = "opens the document"
 AFTER_GAP = "follows a gap"
 ALONE = "stands alone"
 UNDER_RULE = "stands below a rule"
-LARGER = "is in larger type"
+LARGER = "is in larger type or underlined"
 BOLD = "is bold"
 LONG = "is too long for a title"
 ECHOED = "has the opening words of the lyric below"
+RUNS_INTO_VERSE = "is set like the verse that it runs into"
 SERIAL = "numbers a song"
 USUAL_OPENING = "opens as the other songs do"
 PALLAVI = "names the pallavi"
@@ -34,7 +35,7 @@ OTHER_LABEL = "has a label that is no field"
 ENGLISH = "is English"
 SOME_ENGLISH = "has English words"
 PROSE = "runs on as prose"
-NOTICE = "is a credit, an address or a notice"
+NOTICE = "is a credit, an address, a notice or code"
 LINK = "is a link"
 LISTED = "is an entry of a list"
 RECURS = "recurs between songs"
@@ -81,6 +82,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BOLD: {"title": 2, "heading": 1},
     LONG: {"title": -6},
     ECHOED: {"title": 5.5},
+    RUNS_INTO_VERSE: {"title": -8, "furniture": -1.5},
     SERIAL: {"title": 12, "lyric": -4},
     USUAL_OPENING: {"title": 4},
     PALLAVI: {"heading": 18, "furniture": -5, "title": -6},
@@ -115,6 +117,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BARRED: {"lyric": 2, "title": -3},
     CLOSING_LABEL: {"lyric": 5, "title": -3},
     RHYME: {"lyric": 0.8},
+    RESUMES: {"lyric": 2},
     UNMAPPED: {"furniture": _CERTAIN / 2},
     MARKED_START: {"furniture": -_CERTAIN, "meaning": -_CERTAIN},
     MARKED_TITLE: {"title": _CERTAIN},
@@ -139,6 +142,7 @@ Place = Literal[
     "between",
     "aside",
     "under",
+    "resumed",
 ]
 """Where in a song a line stands. Unlike a role, a place tells what may come next.
 
@@ -158,6 +162,7 @@ ROLES_AT: dict[Place, dict[Role, float]] = {
     "swaras": {"swaras": 0},
     "between": {"remark": 0, "meaning": 0, "furniture": -0.75, "header": -2.5},
     "aside": {"heading": 0},
+    "resumed": {"lyric": 0},
     "under": {"meaning": 3, "remark": 0.5, "header": -2.5, "swaras": -1},
 }
 NEEDS: dict[Place, frozenset[str]] = {
@@ -165,6 +170,7 @@ NEEDS: dict[Place, frozenset[str]] = {
     "pallavi": frozenset({PALLAVI, MAYBE_PALLAVI}),
     "heading": frozenset({SECTION}),
     "aside": frozenset({ASIDE}),
+    "resumed": frozenset({RESUMES}),
     "swaras": frozenset({SWARAS}),
 }
 
@@ -204,7 +210,8 @@ STEPS: dict[Place, dict[Place, float]] = {
     "lyric": {**_ON_IN_THE_LYRIC, "lyric": 0, "between": -1},
     "swaras": {**_ON_IN_THE_LYRIC, "lyric": 0.5, "between": -0.5},
     "between": {**_ON_IN_THE_LYRIC, "lyric": -0.5, "between": 0.3, "title": -3, "outside": -2},
-    "aside": {**_ON_IN_THE_LYRIC, "under": 0, "pallavi": 0, "title": -6, "header": -6},
-    "under": {**_ON_IN_THE_LYRIC, "under": 0, "pallavi": -1, "outside": -2},
+    "aside": {**_ON_IN_THE_LYRIC, "under": 0, "resumed": -1, "pallavi": 0, "title": -6, "header": -6},
+    "under": {**_ON_IN_THE_LYRIC, "under": 0, "resumed": -1, "pallavi": -1, "outside": -2},
+    "resumed": {**_ON_IN_THE_LYRIC, "lyric": 0, "between": -1},
 }
 AT_THE_END: dict[Place, float] = {"title": -6, "preface": -4, "caption": -4, "header": -1}

@@ -55,8 +55,8 @@ def sort_copies(stanzas: Sequence[Stanza]) -> Copies:
             copies.has_notation = True
         elif first.kind != "PALLAVI" or echoes(first.text, lyric[0].text):
             _continue(lyric, run, copies)
-        elif lyric[0].kind != "PALLAVI" and len(run) == 1:
-            lyric.append(first)
+        elif all(each.kind != "PALLAVI" for each in lyric):
+            lyric += run
         else:
             copies.strangers += run
     return copies
@@ -71,8 +71,12 @@ def _runs(stanzas: Sequence[Stanza]) -> list[list[Stanza]]:
             runs.append([])
             open_runs[stanza.script] = runs[-1]
         open_runs[stanza.script].append(stanza)
-    if len(runs) > 1 and runs[0][0].heading is runs[1][0].heading and _size(runs[0]) < _size(runs[1]) / 3:
-        runs[:2] = runs[1], runs[0]  # a stray line in another script came first
+    if (
+        len(runs) > 1
+        and runs[0][0].heading in (None, runs[1][0].heading)
+        and _size(runs[0]) < _size(runs[1]) / 3
+    ):
+        runs[:2] = runs[1], runs[0]  # a stray line came first
     return runs
 
 

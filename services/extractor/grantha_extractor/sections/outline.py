@@ -12,6 +12,7 @@ from grantha_extractor.text.marked import OF_SECTIONS, OPENERS, heading_on
 from grantha_extractor.text.ragamalika import raga_headed
 
 DIRECTION = "speaks of a section"
+RESUMES = "is new verse below a translation"
 Role = Literal["lyric", "meaning", "readings", "copy", "notes"]
 
 _SCRIPT = "english|roman|latin|devanagari|sanskrit|hindi|tamil|telugu|kannada|malayalam"
@@ -58,7 +59,8 @@ def parts(lines: Sequence[Line], *, misread: bool = False) -> Iterator[list[Bloc
     body: list[Line] = []
     for line in lines:
         is_sung = line.marked("lyric", *OF_SECTIONS)
-        if is_sung and is_sung.by != "habit" and role != "lyric":
+        resumes = line.role == "lyric" and line.shows(RESUMES)
+        if role != "lyric" and (resumes or (is_sung and is_sung.by != "habit")):
             yield _blocks(role, body, misread)
             role, body = "lyric", [line]
         elif not is_sung and (aside := _ASIDE.match(line.text)):
@@ -138,7 +140,8 @@ class _Usage:
         }
         start = next((at for at, heading in letters.items() if heading.kind == "PALLAVI"), len(lines))
         later = [at for at, h in letters.items() if at > start and (h.number or h.kind != "SWARA_SAHITYA")]
-        self._letters_from = start if later and "PALLAVI" not in self._sure_kinds else len(lines)
+        is_sure = later or (start in letters and not letters[start].label.isascii())
+        self._letters_from = start if is_sure and "PALLAVI" not in self._sure_kinds else len(lines)
         self._letters_gapped = any(lines[at].after_gap for at in later)
         self._past_anupallavi = False
 
@@ -180,14 +183,17 @@ class _Usage:
 def _in_sequence(headings: dict[int, Heading]) -> Iterator[tuple[int, Heading]]:
     """A bare number is a heading only if it is the next of a series, whose kind it takes."""
     last: Heading | None = None
+    numbers = {each.number for each in headings.values() if each.style == "number"}
+    first_of_series = tuple(number for number in (1, 2) if number + 1 in numbers)
     for at in sorted(headings):
         heading = headings[at]
         if heading.style == "number":
-            if not last or heading.number not in ((last.number + 1,) if last.number else (1, 2)):
+            expected = (last.number + 1,) if last and last.number else (1, 2) if last else first_of_series
+            if heading.number not in expected:
                 continue
-            if at - 1 in headings and not (last.rest or last.kind in _SERIES):
+            if last and at - 1 in headings and not (last.rest or last.kind in _SERIES):
                 continue  # a footnote's mark, on a line of its own
-            heading = heading._replace(kind=last.kind) if last.kind in _SERIES else heading
+            heading = heading._replace(kind=last.kind) if last and last.kind in _SERIES else heading
         if heading.kind != "MADHYAMAKALA":
             last = heading
         yield at, heading

@@ -29,6 +29,10 @@ def lay_out_bodies(bodies: Sequence[Sequence[Line]], *, misread: bool) -> Layout
         for block in layout.lyric:
             _take_out_unsung(block, whole, is_notated=is_notated)
         sung = _without_notation(layout.lyric, whole) if is_notated else layout.lyric
+        rows = [line for block in layout.lyric for line in block.lines]
+        if len(bodies) == 1 and rows and all(line.role == "swaras" for line in rows):
+            sung, whole.has_notation = layout.lyric, False
+            whole.doubts.append(doubt("no-words", rows[0]))
         whole.lyric += with_breaks(sung, whole.doubts)
     return whole
 
@@ -69,7 +73,8 @@ def _without_notation(blocks: list[Block], layout: Layout) -> list[Block]:
             kept.append(block)
         elif repeated > len(under) / 2 or (not under and not _plain(block)):
             layout.has_notation = True
-            kept += [Block("lyric", block.heading, _plain(block))] if _plain(block) else []
+            is_sung = any(not line.text.startswith("(") for line in _plain(block))  # more than a cue
+            kept += [Block("lyric", block.heading, _plain(block))] * is_sung
         else:
             kept.append(Block("lyric", block.heading, _from_under_swaras(block.lines, layout)))
     return kept

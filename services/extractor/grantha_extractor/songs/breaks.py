@@ -73,6 +73,7 @@ def _by_script(lines: Sequence[Line]) -> dict[str | None, list[Line]]:
 
 def _pieces(lines: Sequence[Line], is_spaced_out: bool, has_bare_numbers: bool) -> Iterator[_Piece]:
     open_lines: list[Line] = []
+    cue: Sequence[Line] = []
     last_sung = max((at for at, line in enumerate(lines) if line.role != "header"), default=0)
     for at, line in enumerate(lines):
         is_parted = at <= last_sung and (line.after_wide_gap if is_spaced_out else line.after_gap)
@@ -81,12 +82,19 @@ def _pieces(lines: Sequence[Line], is_spaced_out: bool, has_bare_numbers: bool) 
             open_lines = []
         label = closing_label(line.text)
         if label and label.rest and (label.style == "full" or has_bare_numbers):
-            yield _Piece([*open_lines, line._replace(text=label.rest)], label._replace(rest=""))
+            cue = lines[at + 1 : at + 2] if _is_last_cue(lines[at + 1 : at + 3]) else []
+            yield _Piece([*open_lines, line._replace(text=label.rest), *cue], label._replace(rest=""))
             open_lines = []
-        else:
+        elif line not in cue:
             open_lines.append(line)
     if open_lines:
         yield _Piece(open_lines)
+
+
+def _is_last_cue(lines: Sequence[Line]) -> bool:
+    """Whether the first line below a stanza's label is a refrain's few words, which end that stanza."""
+    is_short = lines and lines[0].text.count(" ") < 3 and not closing_label(lines[0].text)
+    return bool(is_short and not lines[0].after_gap and all(each.after_gap for each in lines[1:]))
 
 
 class _Breaker:
@@ -95,7 +103,7 @@ class _Breaker:
     def __init__(self, doubts: list[ReadingWarning]) -> None:
         self._doubts = doubts
         self._kinds: list[Kind] = []
-        self._pallavi = ""
+        self._pallavi: list[Line] = []
         self._endings: list[bool] = []
 
     @property
@@ -104,7 +112,7 @@ class _Breaker:
         return len(self._endings) > 1 and all(self._endings)
 
     def read(self, heading: Heading | None, pieces: list[_Piece], later: set[Kind]) -> list[Block]:
-        self._pallavi = self._pallavi or pieces[0].lines[0].text
+        self._pallavi = self._pallavi or pieces[0].lines
         pieces = [piece for at, piece in enumerate(pieces) if not (at and self._is_refrain(piece))]
         if any(piece.label for piece in pieces):
             stanzas = self._by_labels(pieces, is_opening=not self._kinds)
@@ -122,9 +130,12 @@ class _Breaker:
         return blocks
 
     def _is_refrain(self, piece: _Piece) -> bool:
-        """Whether the piece is the pallavi's first line, written out to be sung again."""
-        is_short = len(piece.lines) == 1 and not (piece.label and piece.label.number)
-        return is_short and echoes(piece.lines[0].text, self._pallavi, 88)
+        """Whether the piece is the pallavi, or its first lines, written out to be sung again."""
+        if len(piece.lines) > len(self._pallavi) or (piece.label and piece.label.number):
+            return False
+        return all(
+            echoes(it.text, sung.text, 88) for it, sung in zip(piece.lines, self._pallavi, strict=False)
+        )
 
     def _by_labels(self, pieces: list[_Piece], *, is_opening: bool) -> list[_Piece]:
         """Makes stanzas that end at their labels. A gap counts only after an unlabelled opening pallavi."""
@@ -202,7 +213,7 @@ class _Breaker:
         if rest[0].label and rest[0].label.number:
             return rest[0].label.number == 1
         share = stanza.size / median(each.size for each in rest)
-        rhymes = rhyme_of(stanza.lines[0].text) == rhyme_of(self._pallavi)
+        rhymes = rhyme_of(stanza.lines[0].text) == rhyme_of(self._pallavi[0].text)
         return (
             share < _ALIKE
             or (rhymes and (share < 0.85 or len(rest) == 1))

@@ -14,9 +14,11 @@ from grantha_contracts.record import (
     SectionText,
 )
 from grantha_contracts.rules import Source
-from grantha_extractor.doubts.confidence import judged
+from grantha_extractor.doubts.confidence import with_warnings
 from grantha_extractor.doubts.doubts import about_text, doubt
+from grantha_extractor.doubts.oddities import about_record
 from grantha_extractor.doubts.of_model import MODEL, is_by_model, left_out
+from grantha_extractor.doubts.omissions import Omissions
 from grantha_extractor.doubts.settling import about_marks, unsettled
 from grantha_extractor.sections.alignment import Aligned
 from grantha_extractor.sections.apparatus import placed
@@ -40,19 +42,14 @@ class Origin:
 
 def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionRecord:
     """The record of a passage whose header is complete and whose lyric is `aligned`."""
-    header, reader, structure = passage.header, passage.reader, aligned.structure
+    header, structure = passage.header, aligned.structure
     lyric = "\n".join([stanza.text for stanza in structure])
     language = header.language or language_of(lyric)
-    found = (*map(_storable, passage.warnings), *aligned.warnings, *_doubts(structure, lyric))
     marked = [line for line in passage.with_surroundings if line.marks]
-    found = (*unsettled(found, marked), *about_marks(marked, aligned)) if marked else found
-    if is_by_model(marked):
-        reader, found = MODEL, (*found, *left_out(marked))
-    warnings = tuple(_pointed(warning, passage.lines) for warning in found)
-    confidence, level = judged(reader, warnings, len(lyric))
+    reader = MODEL if is_by_model(marked) else passage.reader
     source = origin.source
     footnotes = [Footnote(clean(note.text), note.line, _name(note.lemma)) for note in passage.footnotes]
-    return ExtractionRecord(
+    record = ExtractionRecord(
         title=_name(header.title),
         alternate_title=_name(header.alternate_title),
         composer=_name(header.composer) or source.composer,
@@ -83,10 +80,20 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         checksum=origin.checksum,
         reader=reader.name,
         reader_version=reader.version,
-        confidence=confidence,
-        confidence_level=level,
-        warnings=warnings,
+        confidence=reader.confidence,
+        confidence_level=reader.level,
     )
+    found = (*passage.warnings, *aligned.warnings, *_doubts(structure, lyric), *checked(record, passage))
+    found = (*unsettled(found, marked), *about_marks(marked, aligned)) if marked else found
+    found = (*found, *left_out(marked)) if reader is MODEL else found
+    return with_warnings(record, [_pointed(_storable(warning), passage.lines) for warning in found])
+
+
+def checked(record: ExtractionRecord, passage: Passage) -> list[ReadingWarning]:
+    """What is found by holding a record against its lines, unless a person has typed them."""
+    if record.extraction_method == "MANUAL":
+        return []
+    return [*Omissions(record, passage).warnings(), *about_record(record, passage.lines)]
 
 
 def _section(order: int, stanza: Stanza) -> Section:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from grantha_carnatic.music.forms import form_named
 from grantha_carnatic.text.english import is_english
-from grantha_carnatic.text.scripts import script_of, sound
+from grantha_carnatic.text.scripts import script_of
 from grantha_extractor.headers.fields import name_in
 from grantha_extractor.headers.header import note_fields, read_header, title_in
 from grantha_extractor.headers.naming import opens_with, title_within
@@ -13,7 +14,7 @@ from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import serial_in
 from grantha_extractor.sections.outline import aside_named
 from grantha_extractor.songs.renderings import Rendering
-from grantha_extractor.text.known import id_of, knows
+from grantha_extractor.text.known import knows
 from grantha_extractor.text.lines import Header, Line
 
 _SURENESS = ("labelled", "known", "bare", "weak")
@@ -48,22 +49,6 @@ def header_of(renderings: Sequence[Rendering]) -> tuple[Header, list[Line]]:
         if own.title and script_of(own.title) != script_of(header.title or ""):
             header.alternate_title = header.alternate_title or own.title
     return header, unplaced
-
-
-def composer_among(lines: Sequence[Line], script: str | None) -> str | None:
-    """The one composer that a book's front matter names, as it spells the name in the lyric's script."""
-    names = []
-    for line in lines:
-        if len(line.text) < 90 and not line.is_link:
-            told, named = told_in(line.text), composer_in(line.text)
-            is_stated = told.sureness == "labelled" or not told.lead
-            names.append(
-                name_in(told.values.get("composer", "")) if is_stated and told.values else named and named[0]
-            )
-    stated = [name for name in names if name]
-    if len({id_of("composer", name) or sound(name) for name in stated}) != 1:
-        return None
-    return max(stated, key=lambda name: script_of(name) == script)
 
 
 def _read(rendering: Rendering, header: Header) -> list[Line]:
@@ -130,7 +115,8 @@ def _take_title(
     candidates = [
         line
         for line in rendering.head
-        if line.role == "title" or line.shows(sign.ECHOED, sign.TITLE_AND_FIELD)
+        if line.shows(sign.ECHOED, sign.TITLE_AND_FIELD)
+        or (line.role == "title" and (line.shows(sign.LARGER, sign.BOLD) or not line.shows(sign.OTHER_LABEL)))
     ]
     texts = [(values.get("title", "").strip(" ,;|–—-"), 99.0)]
     texts += [(told_in(line.text).lead if line in stating else line.text, line.size) for line in candidates]
@@ -151,6 +137,7 @@ def _take_title(
     for text in ranked:
         if (remark := _OTHER_SPELLING.fullmatch(text)) and knows("raga", remark["other"]):
             values["raga"] = values.get("raga") or remark["other"]
+        header.form = header.form or form_named(text.partition(":")[0])
         title = title_in(title_within(text, opening), header)
         if not header.title:
             header.title = title

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
 from grantha_carnatic.text.scripts import script_of
+from grantha_extractor.headers.naming import opens_with
 from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.sections.copies import echoes
@@ -45,18 +46,22 @@ def songs_in(
         if last and not each.before:
             _take_trailing_fields(last, each)
         is_marked_start = each.start_mark and not each.sung
-        if following and (is_marked_start or (each.titles and _heads(each, following))):
-            following.head, following.before = [*each.head, *each.body, *following.before], each.before
+        if following and (is_marked_start or ((each.titles or not last) and _heads(each, following))):
+            following.head[:0], following.before = [*each.head, *each.body, *following.before], each.before
         elif last and _goes_on(last, each):
             _append(last.renderings[-1], each)
         elif last and _is_copy(last, each):
             last.renderings.append(each)
-        elif _is_marked_as_song(each) or (
-            each.sung
-            and (each.start_mark or may_start([*each.head, *each.body]))
-            and not _opens_a_list(each, following)
-            and (_is_labelled(each) or _is_verse(each, among_labelled=has_labels))
-            and not (last and _is_marked_as_sung(each) and not each.count(sign.PALLAVI, sign.FIELD))
+        elif (
+            _is_marked_as_song(each)
+            or _is_without_words(each)
+            or (
+                each.sung
+                and (each.start_mark or may_start([*each.head, *each.body]))
+                and not _opens_a_list(each, following)
+                and (_is_labelled(each) or _is_verse(each, among_labelled=has_labels))
+                and not (last and _is_marked_as_sung(each) and not each.count(sign.PALLAVI, sign.FIELD))
+            )
         ):
             songs.append(Song([each]))
             (last.after if last else songs[0].before).extend(each.before)
@@ -91,12 +96,19 @@ def _opens_a_list(rendering: Rendering, following: Rendering | None) -> bool:
 
 
 def _heads(rendering: Rendering, following: Rendering) -> bool:
-    """Whether it is the header of the following rendering, from whose lyric a long preface has parted it."""
-    return (
-        not (rendering.sung or following.head)
-        and "raga" in rendering.fields
-        and bool(following.first_heading)
-    )
+    """Whether it is the title or the header of the following rendering, from which other lines part it."""
+    if not (rendering.sung or following.head) and "raga" in rendering.fields:
+        return bool(following.first_heading or following.count(sign.SWARAS))
+    if len(rendering.sung) > 1 or rendering.first_heading or following.titles:
+        return False
+    is_bare = not (rendering.sung and rendering.fields)
+    return is_bare and any(opens_with(following.opening, it.text, anywhere=True) for it in rendering.titles)
+
+
+def _is_without_words(rendering: Rendering) -> bool:
+    """Whether it is a composer's piece of which only the swaras are given. An exercise has no pallavi."""
+    is_named = {"raga", "composer"} <= rendering.fields and rendering.count(sign.PALLAVI)
+    return bool(is_named and not rendering.sung and rendering.count(sign.SWARAS))
 
 
 def _is_labelled(rendering: Rendering) -> bool:
@@ -115,7 +127,7 @@ def _is_labelled(rendering: Rendering) -> bool:
 def _is_verse(rendering: Rendering, *, among_labelled: bool) -> bool:
     """Whether lines with no label at all are a song. In a book that labels its songs, most such are not."""
     sung = [line for line in rendering.body if line.role == "lyric"]
-    verse = sum(line.shows(sign.VERSE) for line in sung)
+    verse = sum(1 + line.shows(sign.LONG) for line in sung if line.shows(sign.VERSE))
     is_named = any(line.shows(sign.ECHOED, sign.USUAL_OPENING) for line in rendering.titles)
     if verse < max(2, 0.6 * len(sung)) or sum(line.shows(sign.PROSE) for line in rendering.body) > verse:
         return False

@@ -12,13 +12,15 @@ _FOREIGN = re.compile(r"[^\W\d_]")
 _VOWEL = re.compile("[aeiou]", re.IGNORECASE)
 _OCTAVES = re.compile(r"[\u0300-\u036f\u0951\u0952\d₁-₃¹²³]")
 _SUNG_SWARAS = re.compile(r"(?:[sgkmp]a{0,2}|[dt]h?a{0,2}|[rn](?:ee|i{0,2}))++")
+_HOLDS = str.maketrans("ऽఽಽഽ", ",,,,")
 _WORD = re.compile("[a-z]+")
 
 
 def bare(text: str) -> str:
     """The row with its number and its remarks blanked, so that every letter keeps its place."""
     start = found.end() if (found := NUMBER.match(text)) else 0
-    return " " * start + REMARK.sub(lambda remark: " " * len(remark[0]), text[start:])
+    row = text[start:].translate(_HOLDS)
+    return " " * start + REMARK.sub(lambda remark: " " * len(remark[0]), row)
 
 
 def is_swaras(text: str) -> bool:

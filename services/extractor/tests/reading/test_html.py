@@ -1,4 +1,5 @@
 import pytest
+from aksharamukha.transliterate import process
 
 from grantha_extractor.formats.document import Unreadable
 from services.extractor.tests.reading.helpers import (
@@ -31,7 +32,10 @@ def post(title, body, blog="thyagaraja-vaibhavam"):
 
 
 def lines(script):
-    return "\n".join(IN_SCRIPTS[script])
+    seconds = [process("HK", script.title(), stanza.split("\n")[1]) for stanza in WHOLE]
+    return "\n".join(
+        map("\n".join, zip(IN_SCRIPTS[script][::2], IN_SCRIPTS[script][1::2], seconds, strict=True))
+    )
 
 
 def test_a_blog_post_gives_its_header_scripts_meanings_and_readings():

@@ -1,7 +1,9 @@
 import random
+from collections import defaultdict
 
 import pytest
 
+from grantha_carnatic.text.scripts import sound
 from grantha_contracts.marks import Marking
 from grantha_extractor.text.marked import FIELDS, NAMES, OPENERS, sung_words
 from services.extractor.tests.reading import layouts, odd_layouts
@@ -31,8 +33,10 @@ def test_two_marked_songs_teach_the_rest_of_a_book_that_is_misread(seed):
     wanted = [(it, ["PALLAVI", "ANUPALLAVI", *["CHARANAM"] * (len(it.stanzas) - 2)]) for it in songs]
     reader = proofreader(text, name)
     assert as_read(reader.proof(Marking())) != wanted
-    shown, chosen = iter(reader.draft.lines), dice.sample(range(len(songs)), 2)
-    places = [next(each for each in shown if each.text == line.text).at for line in lines]
+    shown, chosen = defaultdict(list), dice.sample(range(len(songs)), 2)
+    for each in reader.draft.lines:
+        shown[sound(each.text)].append(each.at)
+    places = [shown[sound(line.text)].pop(0) for line in lines]
     marks = [
         reader.mark(Marking(), at, role, line.value if role in FIELDS else None)
         for line, at in zip(lines, places, strict=True)

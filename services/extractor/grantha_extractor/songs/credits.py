@@ -1,0 +1,39 @@
+"""The composer of a whole document, for the songs in it that state none."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from grantha_carnatic.text.scripts import script_of, sound
+from grantha_extractor.headers.fields import name_in
+from grantha_extractor.headers.statements import composer_in, composers_named, told_in
+from grantha_extractor.roles import weights as sign
+from grantha_extractor.songs.songs import Song
+from grantha_extractor.text.known import id_of
+from grantha_extractor.text.lines import Line
+
+_LONGEST_CREDIT, _NEAR = 90, 12
+
+
+def composer_of(songs: Sequence[Song]) -> str | None:
+    """The one composer whom the front matter credits. Beside a lone song, a mention is enough."""
+    first = songs[0].renderings[0]
+    of_the_book = (it for it in first.head if it.role != "header" or it.shows(sign.FIRST) or len(songs) == 1)
+    head = [line for line in of_the_book if not ((named := composer_in(line.text)) and named[1])]
+    names = list(_credited([*songs[0].before, *head]))
+    if len(songs) == 1:
+        near = [line for line in (*songs[0].before[-_NEAR:], *first.head) if not line.is_link]
+        names = names or [name for line in near for name in composers_named(line.text)]
+        names = names or list(_credited(songs[0].after[:_NEAR]))
+    known = [name for name in names if id_of("composer", name)]
+    if len({id_of("composer", name) or sound(name) for name in known or names}) != 1:
+        return None
+    script = script_of(first.opening)
+    return max(known or names, key=lambda name: script_of(name) == script)
+
+
+def _credited(lines: Iterable[Line]) -> Iterator[str]:
+    for line in lines:
+        if len(line.text) < _LONGEST_CREDIT and not line.is_link and not line.shows(sign.LISTED):
+            told, named = told_in(line.text), composer_in(line.text)
+            is_stated = told.values and (told.sureness == "labelled" or not told.lead)
+            if name := name_in(told.values.get("composer", "")) if is_stated else named and named[0]:
+                yield name
