@@ -67,7 +67,7 @@ def test_a_title_at_the_foot_of_a_page_keeps_the_composition_on_the_next(size):
 def test_running_heads_and_page_numbers_are_no_lyric():
     press = Press()
     for number in range(3):
-        press.new_page().line("dīkṣita kṛti mālā", 9, y=40).line(f"Page {number + 1} of 3", 9, y=760)
+        press.new_page().line("saṅgīta kṛti mālā", 9, y=40).line(f"Page {number + 1} of 3", 9, y=760)
         if number == 0:
             press.line(VATAPI.title, 17).line("rāgaṁ: haṁsadhvani\ttāḷaṁ: ādi")
         press.line(["pallavi", "anupallavi", "caraṇam"][number]).lines([*VATAPI.sections.values()][number])

@@ -31,6 +31,6 @@ def words_lost(data, pages=None):
 def test_a_book_of_no_known_layout_keeps_its_contents_running_heads_and_ornaments():
     press = Press().lines("\n".join(f"kīrtana of the south . . . . {n}" for n in range(2, 8)))
     for n, krithi in enumerate([VATAPI, AKHILANDESVARI, VATAPI], 2):
-        press.new_page().line("dīkṣita kṛti mālā", 9, y=40).line(str(n), 9, y=760, centred=True)
+        press.new_page().line("saṅgīta kṛti mālā", 9, y=40).line(str(n), 9, y=760, centred=True)
         with_krithi(press, krithi).ornament()
     assert words_lost(press.pdf()) == words_lost(press.pdf(), "1") == words_lost(press.pdf(), "3") == []
