@@ -42,7 +42,10 @@ def read_again(lines: Sequence[Line], drafts: Sequence[Passage], *, is_bounded: 
         it.number for it in first.with_surroundings
     }
     if is_whole and first.is_composition and not first.bodies and not lines[0].marked("no-song"):
-        return [replace(first, lines=lines)]  # a reader that knows the layout is trusted with the rest
+        # A reader that knows the layout is trusted with the rest, and with what it left out.
+        around = {it.number for it in (*first.before, *first.after)}
+        left_out = [it for it in lines if it.number in around and not it.marked("lyric", *OPENERS)]
+        return [replace(first, lines=[it for it in lines if it not in left_out], before=(), after=left_out)]
     placed = list(_placed(lines, is_bounded))
     reader = min((each.reader for each in drafts), key=lambda each: each.confidence)
     songs = [] if lines[0].marked("no-song") else _songs(placed, is_bounded, drafts)

@@ -106,7 +106,7 @@ class _Cutter:
         if rows and ((listing := is_listing(rows)) or _BACK_MATTER.fullmatch(rows[0].text)):
             yield from self.close()
             if listing:
-                yield BookEntry(rows=rows, is_listing=True)
+                yield BookEntry(rows=rows, is_listing=True, furniture=body.others)
                 return
         titles = {title.at: title for title in titles_in(rows, self._usual)}
         for at, row in enumerate(rows):
@@ -115,6 +115,7 @@ class _Cutter:
                 self._entry.title = titles[at]
             elif is_ornament(row):
                 self._has_ended = len(self._entry.rows) > 2
+                self._entry.furniture.append(row)
                 continue
             elif self._has_ended and not _goes_on(row):
                 yield from self.close()
@@ -124,6 +125,7 @@ class _Cutter:
                 if sign in body.footnotes:
                     notes.pop(sign, None)
                     self._entry.footnotes.append((row, Footnote(body.footnotes[sign], Line(row.text), lemma)))
+        self._entry.furniture += body.others
         if self._entry.rows:
             self._entry.footnotes += [(self._entry.rows[-1], Footnote(text)) for text in notes.values()]
 
@@ -138,6 +140,8 @@ class _Cutter:
         entry, self._entry, self._has_ended = self._entry, BookEntry(), False
         if entry.rows:
             yield entry
+        elif entry.furniture:
+            yield BookEntry(rows=entry.furniture, is_listing=True)
 
     def is_owed_more(self, selection: Pages) -> bool:
         """Whether a composition that starts on a selected page may go on."""

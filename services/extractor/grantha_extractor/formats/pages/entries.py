@@ -1,6 +1,7 @@
 """Makes passages of an entry, which is the stretch of a book from one title or ornament to the next."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -23,6 +24,7 @@ from grantha_extractor.text.swaras import closes_a_cycle
 TEXT_LAYER = Reader("pdf", "3", "PDF_TEXT", 0.97, "HIGH")
 _OCR = Reader("ocr", "3", "OCR", 0.8, "MEDIUM")
 _FURNITURE = Weighing("furniture", frozenset({RECURS}))
+_NOTATION = _FURNITURE._replace(role="swaras")
 _FROM_TABLES = 0.9
 """The confidence in a lyric made of the syllables under swaras, which don't show where words end."""
 _DEGRADED = 0.45
@@ -36,6 +38,7 @@ class BookEntry:
     rows: list[Row] = field(default_factory=list)
     footnotes: list[tuple[Row, Footnote]] = field(default_factory=list)
     is_listing: bool = False
+    furniture: list[Row] = field(default_factory=list)
 
     def passages(self) -> list[Passage]:
         """At least one. Rows that are no song, such as a preface, make a passage that is no composition."""
@@ -46,12 +49,15 @@ class BookEntry:
             if rest
             else []
         )
-        return [Passage(reader_of(front), lines_of(front), is_composition=False)] * bool(front) + found
+        found = [Passage(reader_of(front), lines_of(front), is_composition=False)] * bool(front) + found
+        heading = self.rows[: bool(self.title and self.title.is_repeated)]
+        keep_around(found, [*heading, *self.furniture])
+        return found
 
     def _songs(self, rows: list[Row]) -> list[Passage]:
         reader = reader_of(rows)
         has_swara_rows = any(closes_a_cycle(row.text) for row in rows)
-        rows, had_copy, is_rebuilt = without_tables(rows)
+        rows, had_copy, is_rebuilt, tables = without_tables(rows)
         if is_rebuilt:
             reader = reader._replace(confidence=min(reader.confidence, _FROM_TABLES))
         is_notated = bool(self.title) and (had_copy or is_rebuilt)
@@ -69,6 +75,7 @@ class BookEntry:
             passage.warnings = [*passage.warnings, *[NOTATION_SKIPPED] * had_copy]
         if self.footnotes and found[0].lines:
             share_out(self.footnotes, found)
+        keep_around(found, tables, _NOTATION)
         return found
 
     def _from_title(self, title: Title) -> list[Row]:
@@ -169,7 +176,7 @@ def _opens(row: Row) -> bool:
     return bool(heading and heading.kind == "PALLAVI" and heading.style != "run-on")
 
 
-def keep_around(passages: list[Passage], rows: list[Row], verdict: Weighing = _FURNITURE) -> None:
+def keep_around(passages: list[Passage], rows: Sequence[Row], verdict: Weighing = _FURNITURE) -> None:
     """Puts rows that were left out of the reading beside the passage of their page, for checks and marks."""
     starts = [passage.lines[0].page or 0 if passage.lines else 0 for passage in passages]
     for line in clean_lines([Line(row.text, row.page, row.size, row.bold, verdict=verdict) for row in rows])[

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
@@ -44,6 +44,7 @@ class Untabled(NamedTuple):
     """The lyric is also set as verse, and its tables were left out."""
     is_rebuilt: bool = False
     """The lyric was put together from the syllables in the tables."""
+    left_out: Sequence[Row] = ()
 
 
 def is_swara_row(text: str) -> bool:
@@ -65,6 +66,7 @@ def without_tables(rows: list[Row]) -> Untabled:
         return Untabled(rows)
     has_verse = _has_verse(kinded)
     plain: list[Row] = []
+    left_out: list[Row] = []
     for _, group in groupby(kinded, lambda pair: pair[0] == _Kind.HEADING):
         section = list(group)
         is_sung_in_swaras = bool(plain) and all(
@@ -77,7 +79,9 @@ def without_tables(rows: list[Row]) -> Untabled:
                 plain.append(row._replace(text=_joined(row.text)))
             elif kind == _Kind.SWARAS and is_sung_in_swaras:
                 plain.append(row._replace(text=" ".join(_GAMAKAS.sub("", row.text).split())))
-    return Untabled([row for row in plain if row.text], has_verse, not has_verse)
+            else:
+                left_out.append(row)
+    return Untabled([row for row in plain if row.text], has_verse, not has_verse, left_out)
 
 
 def _kinds(rows: list[Row]) -> Iterator[_Kind]:
