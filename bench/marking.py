@@ -67,7 +67,8 @@ def mark(tab: Page, line: Any, key: str, times: list[float]) -> None:
     line.click()
     with stopwatch(times):
         tab.keyboard.press(key)
-        tab.locator(".line[aria-current] .by-person").wait_for()
+        tab.locator(".line[aria-current] .by-person, #refusal:not(:empty)").first.wait_for(timeout=20_000)
+    assert not (why := tab.inner_text("#refusal")), why
 
 
 def main() -> int:
@@ -99,6 +100,7 @@ def main() -> int:
             tab.get_by_role("button", name="Import it").click()
             tab.locator("h1 .finished").wait_for()
             tab.get_by_role("link", name="See its lines").click()
+            wait_for_the_survey(tab)
             mark(tab, tab.locator(".line").nth(6), "m", [])
             with tab.expect_navigation():
                 tab.keyboard.press("v")

@@ -2,12 +2,15 @@
 
 import json
 import re
+import threading
 
 import pymupdf
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from grantha_extractor.extractor import Extractor
+from grantha_extractor.formats import progress
 from tests.support.books import photograph, saved
 from tests.support.browsing import press, sign_in
 from tests.support.command import ROOT
@@ -158,6 +161,29 @@ def test_a_scans_line_is_corrected_beside_its_page(tab, desk, tmp_path):
     expect(line(tab, C.lines[-1])).to_contain_text("marked: corrected")
     save(tab, desk)
     assert desk.krithi(C.lines[-1])["proposal"]["composition"]["witnesses"][0]["pageRange"] == "2"
+
+
+def test_a_document_that_is_slow_to_read_shows_its_progress_and_then_its_lines(tab, desk, monkeypatch):
+    draft, is_seen = Extractor.draft, threading.Event()
+
+    def slowly(*arguments):
+        progress.LISTENER.get()(1, 400)
+        is_seen.wait(60)
+        return draft(*arguments)
+
+    monkeypatch.setattr(Extractor, "draft", slowly)
+    sign_in(tab, desk, then="/imports")
+    tab.locator("[type=file]").set_input_files(BOOK)
+    press(tab, "Look at it first")
+    expect(tab.locator("main")).to_contain_text("OCR is at page 1 of 400")
+    is_seen.set()
+    expect(line(tab, "1. Bantu")).to_be_visible()
+
+
+def test_a_document_whose_lines_cannot_be_read_says_why(tab, desk):
+    sign_in(tab, desk, then=f"/imports/{desk.upload(BLOG, broken_pdf=b'%PDF-1.4 and no more')}")
+    tab.get_by_role("link", name="See its lines").click()
+    expect(tab.locator("main")).to_contain_text("lines can't be read")
 
 
 def test_a_curator_sees_the_models_marks_and_overrules_one(tab, store, monkeypatch):

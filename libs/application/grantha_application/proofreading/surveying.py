@@ -13,7 +13,7 @@ from grantha_contracts.model import Model
 from grantha_extractor.proofs.proofreader import Proof
 from grantha_extractor.proofs.questions import Question
 
-_LINES_A_STEP, _SECONDS_A_TURN, _MOST_QUESTIONS = 100, 0.2, 20
+_LINES_A_STEP, _SECONDS_A_TURN, _MOST_QUESTIONS = 100, 0.1, 20
 
 
 class OpenQuestion(Model):

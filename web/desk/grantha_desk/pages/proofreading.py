@@ -7,6 +7,7 @@ from fastapi.responses import RedirectResponse
 
 from grantha_application.proofreading.amending import why_unmarkable
 from grantha_application.proofreading.explaining import first_line_of
+from grantha_application.proofreading.opening import StillReading
 from grantha_application.proofreading.sheets import sheet_of
 from grantha_application.proofreading.teaching import is_teachable
 from grantha_catalogue.queries import documents, witnesses
@@ -25,6 +26,8 @@ from grantha_web.models import TheCatalogue
 
 router = APIRouter()
 
+_PATIENCE = 3
+
 
 @router.get("/documents/{document_id}")
 def page(
@@ -33,10 +36,11 @@ def page(
     if not (asked := documents.uploads_under(catalogue, only=document_id)):
         raise NotFound("There is no such document.")
     try:
-        with desk.proofroom.open(catalogue, document_id) as document:
+        with desk.proofroom.open(catalogue, document_id, patience=_PATIENCE) as document:
             sheet = sheet_of(document, document.marking, line)
-    except (NoEffect, NotFound) as why:
-        return render(request, "unread_document.html", url=asked[0].url, why=str(why))
+    except (NoEffect, NotFound, StillReading) as why:
+        is_passing = isinstance(why, StillReading)
+        return render(request, "unread_document.html", url=asked[0].url, why=str(why), is_passing=is_passing)
     return render(
         request,
         "document.html",

@@ -2,7 +2,7 @@
 import { choose, chosen, lineAt, placeOf, redraw, wordsOf } from "./lines.js";
 import { all, element, meta } from "./page.js";
 
-const { edition, line: asked, mayMark } = document.getElementById("proof").dataset;
+const { edition, line: asked } = document.getElementById("proof").dataset;
 const [survey, refusal, saving] = ["survey", "refusal", "saving"].map((id) => document.getElementById(id));
 const sheet = () => document.getElementById("lines").dataset;
 const ABOVE = 40, SHEET = 160;
@@ -135,9 +135,9 @@ document.addEventListener("click", async ({ target }) => {
   const control = target.closest("#proof button");
   if (!control) return;
   const { role, remove, go, above, do: action } = control.dataset;
-  if (control.matches(".line")) choose(control);
+  if (control.matches(".line")) inTurn(() => choose(lineAt(placeOf(control)))); // an earlier key is for the earlier line
   if (role) amend((taken) => [...taken, { ...placeOf(chosen()), role }]);
-  if (remove && mayMark !== undefined) take({ remove });
+  if (remove) take({ remove });
   if (go) inTurn(() => goTo({ line: Number(go) }, { isAbove: above !== undefined }));
   if (control.ariaHasPopup) await turn;
   if (action) ACTIONS[action]();

@@ -45,6 +45,7 @@ async function keepCurrent(part) {
     const text = response?.ok ? await response.text().catch(() => "") : "";
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(part.id);
     if (fresh) patch(part, fresh), htmx.process(part);
+    else if (text && "reloads" in part.dataset) return location.reload(); // what it waited for is there
   }
 }
 
