@@ -186,6 +186,27 @@ def test_a_document_whose_lines_cannot_be_read_says_why(tab, desk):
     expect(tab.locator("main")).to_contain_text("lines can't be read")
 
 
+def test_the_stored_page_beside_the_lines_runs_nothing(tab, desk):
+    active = (
+        "<script>parent.document.title = 'ran'</script><img src=x onerror=\"parent.document.title = 'ran'\">"
+    )
+    page = f"<html><body><h1>{A.title}</h1>{active}<p>{'<br>'.join(A.lines)}</p></body></html>"
+    document = opened(tab, desk, desk.upload(BLOG, song_html=page))
+    expect(tab.frame_locator("iframe").locator("h1")).to_have_text(A.title)
+    policy = desk.get(f"documents/{document}/snapshot").headers["content-security-policy"]
+    assert policy.startswith("sandbox allow-same-origin; default-src 'none'") and tab.title() != "ran"
+
+
+def test_a_viewer_sees_the_lines_and_can_mark_none(tab, desk):
+    document = opened(tab, desk, desk.upload(BLOG, book_txt=BOOK.read_bytes()))
+    sign_in(tab, desk, "viewer", f"/documents/{document}")
+    expect(tab.locator("#survey")).to_contain_text("in doubt")
+    line(tab, "SIX").click()
+    tab.keyboard.press("j")
+    expect(line(tab, "as sung")).to_be_focused()
+    expect(tab.locator("#roles, #saving")).to_have_count(0)
+
+
 def test_a_curator_sees_the_models_marks_and_overrules_one(tab, store, monkeypatch):
     lyric = [*A.lines[4:6], *A.lines[7:9], *A.lines[11:13]]
     said = [("pallavi", 4, 5), ("anupallavi", 6, 7), ("charanam", 8, 9)]
@@ -218,6 +239,7 @@ def test_a_long_book_is_shown_a_screenful_at_a_time(tab, desk):
     tab.keyboard.press("j")
     expect(tab.locator(".line[aria-current]")).to_have_attribute("data-line", str(last + 1))
     assert tab.locator(".line").count() == last < 200
+    assert tab.locator("iframe").evaluate("frame => frame.contentWindow.scrollY") > 1000
     tab.get_by_role("button", name="Earlier lines").click()
     expect(tab.locator("#lines")).to_have_attribute("data-first", "1")
 

@@ -12,7 +12,7 @@ from w3lib.encoding import html_to_unicode
 from grantha_catalogue.queries.catalogue import NotFound
 from grantha_contracts.transcription import Transcription
 
-_INERT = "sandbox; default-src 'none'; frame-ancestors 'self'"
+_INERT = "default-src 'none'; frame-ancestors 'self'"
 _LONG_SIDE = 1600
 _MARKUP = re.compile(r"<(?:html|body|p|div|br|table|pre)[\s>/]", re.IGNORECASE)
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
@@ -35,10 +35,14 @@ def page_image(data: bytes, number: int) -> bytes:
     raise NotFound("The document has no pages.")
 
 
-def stored_copy(data: bytes, checksum: str, content_type: str | None) -> Response:
+def stored_copy(
+    data: bytes, checksum: str, content_type: str | None, *, may_be_scrolled: bool = False
+) -> Response:
+    """It can run no script either way. The page around it can scroll it only if they share an origin."""
+    policy = f"sandbox{' allow-same-origin' * may_be_scrolled}; {_INERT}"
     content, media_type, suffix = snapshot(data, content_type)
     saving = {"Content-Disposition": f'attachment; filename="{checksum[:12]}.{suffix}"'} if suffix else {}
-    return Response(content, media_type=media_type, headers={"Content-Security-Policy": _INERT, **saving})
+    return Response(content, media_type=media_type, headers={"Content-Security-Policy": policy, **saving})
 
 
 def is_a_download(data: bytes) -> bool:

@@ -54,4 +54,5 @@ def get_document_page(
 def get_document_snapshot(desk: TheDesk, catalogue: TheCatalogue, document_id: PathId) -> Response:
     """The latest version of a page or text. It can run and load nothing. Any other file is a download."""
     fetch = version_of(catalogue, document_id)
-    return facsimiles.stored_copy(desk.store.blobs.get(fetch.blob), fetch.blob.checksum, fetch.content_type)
+    data = desk.store.blobs.get(fetch.blob)
+    return facsimiles.stored_copy(data, fetch.blob.checksum, fetch.content_type, may_be_scrolled=True)

@@ -1,7 +1,7 @@
-// The lines of a document's page: one is chosen, and the facsimile shows its page.
+// The lines of a document's page: one is chosen, and the source beside them follows it.
+import { showInSource } from "./facsimile.js";
 import { all } from "./page.js";
 
-const facsimile = document.getElementById("facsimile");
 export const placeOf = ({ dataset }) => ({ line: Number(dataset.line), part: Number(dataset.part) });
 export const chosen = () => document.querySelector(".line[aria-current]");
 export const wordsOf = (line) => line.querySelector(".text").textContent;
@@ -16,18 +16,7 @@ export function choose(line, { takesFocus = true, block = "nearest" } = {}) {
   if (takesFocus) line.focus({ preventScroll: true });
   if (block) line.scrollIntoView({ block });
   history.replaceState(null, "", `?line=${line.dataset.line}`);
-  if (facsimile && line.dataset.page) showPageOf(line);
-}
-
-// A line is about as far down its page as it is down that page's lines.
-function showPageOf(line) {
-  const { page } = line.dataset;
-  const neighbours = all(`.line[data-page="${page}"]`);
-  const share = neighbours.indexOf(line) / Math.max(neighbours.length, 35);
-  facsimile.scrollTop = share * facsimile.scrollHeight - facsimile.clientHeight / 3;
-  if (facsimile.href.endsWith(`/${page}`)) return;
-  facsimile.href = facsimile.dataset.pages + page;
-  Object.assign(facsimile.firstChild, { src: facsimile.href, alt: `Page ${page} of the source` });
+  showInSource(line, wordsOf(line));
 }
 
 // The chosen line stays where it was on the screen, although the songs above it may be cut otherwise.

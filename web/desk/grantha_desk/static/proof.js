@@ -9,7 +9,7 @@ const ABOVE = 40, SHEET = 160;
 
 // The form's field holds the steps, so they are kept in the browser like anything else that is typed.
 const steps = () => JSON.parse(saving?.elements.steps.value || "[]");
-let around = Number(asked), latestSurvey = 0, turn = Promise.resolve();
+let around = Number(asked), latestSurvey = 0, awaited = 0, turn = Promise.resolve();
 
 async function read(part, body) {
   const headers = { "X-CSRF-Token": meta("csrf-token"), "Content-Type": "application/json", "HX-Request": "true" };
@@ -45,19 +45,25 @@ function keep(taken) {
   field.value = taken.length ? JSON.stringify(taken) : "";
   field.dataset.said = taken.map((step) => [step.line && `line ${step.line}`, step.role, step.field, step.value, step.remove && "a mark removed"].filter(Boolean).join(" ")).join("\n");
   field.dispatchEvent(new Event("input", { bubbles: true }));
-  for (const button of all("button", saving)) button.disabled = !taken.length;
   for (const input of all("[data-states]")) if (input !== document.activeElement) input.value = document.getElementById("marking").dataset[input.dataset.states];
+}
+
+// A step that is still on its way can be taken back or saved already.
+function countAwaited(more) {
+  awaited += more;
+  for (const button of all("button", saving)) button.disabled = !awaited && !steps().length;
 }
 
 // A step that the server refuses is not kept.
 function amend(change) {
+  countAwaited(1);
   return inTurn(async () => {
     const taken = change(steps());
     redraw(await read("proof", { steps: taken, around }));
     refusal.textContent = "";
     keep(taken);
     takeSurvey().catch(complain);
-  });
+  }).then(() => countAwaited(-1));
 }
 
 const take = (step) => amend((taken) => [...taken, step]);
@@ -148,7 +154,7 @@ let isReady = false;
 saving?.addEventListener("submit", (event) => {
   if (isReady) return (isReady = false);
   event.preventDefault(), event.stopPropagation();
-  turn.then(() => setTimeout(() => ((isReady = true), saving.requestSubmit(event.submitter))));
+  turn.then(() => setTimeout(() => steps().length && ((isReady = true), saving.requestSubmit(event.submitter))));
 });
 
 document.addEventListener("change", ({ target: { dataset, value } }) => dataset.states && take({ field: dataset.states, value }));
