@@ -184,7 +184,7 @@ def _take(part: str, values: dict[str, str], *, is_first: bool) -> bool:
         and (composer_in(part) or form_named(by["what"] or ""))
         and " of " not in part
     ):
-        values["composer"] = by["who"]
+        values |= {"composer": by["who"]} | ({"form": by["what"]} if form_named(by["what"] or "") else {})
     elif knows("composer", credited := name_in(part.partition(":")[2])):  # `Author:`, which a blog has too
         values["composer"] = credited
     elif values and is_pace(part):

@@ -14,6 +14,7 @@ from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import label_of, signs_in
 from grantha_extractor.sections.outline import DIRECTION, RESUMES
 from grantha_extractor.text.lines import Line
+from grantha_extractor.text.swaras import is_in_syllables
 
 _HEADER_LINES = 16
 _FULL_LINE, _LONGEST_SONG = 40, 3000
@@ -202,8 +203,9 @@ def _runs_into_verse(lines: Sequence[Line], own: Sequence[frozenset[str]], at: i
 
 def _neighbours(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> Iterator[str]:
     near = [other for other in (at - 1, at + 1) if 0 <= other < len(lines)]
-    if at and sign.SWARAS in own[at - 1] and sign.SWARAS not in own[at] and not lines[at].after_gap:
-        yield sign.UNDER_SWARAS
+    if at and sign.SWARAS not in own[at] and any(sign.SWARAS in it for it in own[max(0, at - 2) : at]):
+        is_attached = sign.SWARAS in own[at - 1] and not lines[at].after_gap
+        yield from [sign.UNDER_SWARAS] * (is_attached or is_in_syllables(lines[at].text))
     if _runs_into_verse(lines, own, at):
         yield sign.RUNS_INTO_VERSE
     if _is_listed(lines, own, at):

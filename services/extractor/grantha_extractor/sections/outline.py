@@ -29,15 +29,15 @@ _ASIDES: dict[Role, str] = {
     "|ప్రతి ?పదార్థ(?:ం|ము)|(?:भावा|अ)र्थ[ः]?|तात्पर्यम्"
     "|(?:ಭಾವಾ|ಅ)ರ್ಥ|ತಾತ್ಪರ್ಯ|ವಿವರಣೆ|(?:భావం|భావము|తాత్పర్య(?:ం|ము)|అర్థ(?:ం|ము)|వివరణ)|അർത്ഥം|സാരം",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
-    "notes": r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு|ಟಿಪ್ಪಣಿ",
+    "notes": r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு(?:ரை)?|ಟಿಪ್ಪಣಿ",
     "lyric": rf"(?:{_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)|(?:{_LYRICS})(?:\W+(?:in )?(?:{_SCRIPT}))?(?=\W*$)"
     rf"|(?:{_SAHITYA})(?=\W*$)",
 }
 _ASIDE = re.compile(
-    r"(?:[\[*#]{0,4}|[.…]{3,12}) ?(?:"
+    r"(?:[\[(*#]{0,4}|[.…]{3,12}) ?(?:"
     + "|".join(f"(?P<{role}>{names})" for role, names in _ASIDES.items())
     + r")(?:\s*\([^()]*\)?|[\s/&,]+(?:lyrics )?courtesy\b.*|,.*https?:.*)?"
-    + r"[\s*)]*(?:[.…]{3,}$|$|[:–—]+-?\s*|-(?:\s+|$))",
+    + r"[\s*)]*(?:[.…]{3,}$|$|\.\)\s*|[:–—]+-?\s*|-(?:\s+|$))",
     re.IGNORECASE,
 )
 _SERIES = ("CHARANAM", "SWARA_SAHITYA", "CHITTASWARAM", "ETTUGADA_SWARA", "ETTUGADA_SAHITYA")

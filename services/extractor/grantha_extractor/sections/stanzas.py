@@ -18,6 +18,8 @@ from grantha_extractor.text.ragamalika import is_reversal, names_ragamalika, rag
 _MARKS = "0-9⁰¹²³⁴⁵⁶⁷⁸⁹"
 _ANY_MARK = re.compile(f"[{_MARKS}]")
 _FOOTNOTE_MARK = re.compile(rf"\([0-9]\)|(?<=[^\s{_MARKS}|])[{_MARKS}]+|[0-9]+(?=[^\s0-9|])|[{_MARKS[3:]}]+")
+_SERIAL = re.compile(r"^\d{2,4}\. |\s*\(\d\d+(?:\.\d+)?\)$")
+"""A book's running number of a song or a stanza."""
 _SWARAS = re.compile(r"(?:[srgmpdn][123]?|[\W_])+", re.IGNORECASE)
 _MAY_STATE = re.compile(r"[:–—0-9-](?:(?<=:)|(?<=\s[–—-])\s|(?<=^[0-9]))")
 """What a line needs if it is to state a field: a colon, a dash between spaces or an opening digit."""
@@ -157,6 +159,8 @@ class StanzaReader:
         if not script or (script == "latin" and (is_english(text) or _NOTICE.search(text.lower()))):
             self.unplaced.append(line)
             return
+        if _ANY_MARK.search(text) and not line.marks:
+            line = line._replace(text=(text := _SERIAL.sub("", text) or text))
         if script != "tamil" and _ANY_MARK.search(text) and not _SWARAS.fullmatch(text):
             line = line._replace(text=" ".join(_FOOTNOTE_MARK.sub("", text).split()))
         stanza = self._open.get(script)

@@ -13,6 +13,7 @@ from grantha_extractor.sections.outline import Block
 from grantha_extractor.sections.sections import Layout, lay_out
 from grantha_extractor.songs.breaks import with_breaks
 from grantha_extractor.text.lines import Line
+from grantha_extractor.text.swaras import is_in_syllables
 
 _OF_SWARAS = ("CHITTASWARAM", "SOLKATTU_SWARA", "MUKTAYI_SWARA", "ETTUGADA_SWARA", "SWARA_SAHITYA")
 _HOLDS = re.compile(r"[|।॥_;,]+|\.{2,}|(?<!\S)[.‐–-]+(?!\S)")
@@ -63,7 +64,7 @@ def _take_out_unsung(block: Block, layout: Layout, *, is_notated: bool) -> None:
 
 def _without_notation(blocks: list[Block], layout: Layout) -> list[Block]:
     """The syllables under swaras are the lyric only where it is not printed apart from them."""
-    plain = sound(" ".join(line.text for block in blocks for line in _plain(block)))
+    plain = sound(" ".join(line.text for block in (*layout.lyric, *blocks) for line in _plain(block)))
     kept = []
     for block in blocks:
         under = [line for line in block.lines if line.shows(sign.UNDER_SWARAS) and line.role == "lyric"]
@@ -73,8 +74,10 @@ def _without_notation(blocks: list[Block], layout: Layout) -> list[Block]:
             kept.append(block)
         elif repeated > len(under) / 2 or (not under and not _plain(block)):
             layout.has_notation = True
-            is_sung = any(not line.text.startswith("(") for line in _plain(block))  # more than a cue
-            kept += [Block("lyric", block.heading, _plain(block))] * is_sung
+            lines = list(_apart_from_notation(block))
+            kept += [Block("lyric", block.heading, lines)] * any(
+                it.text[0] != "(" for it in lines
+            )  # no mere cue
         else:
             kept.append(Block("lyric", block.heading, _from_under_swaras(block.lines, layout)))
     return kept
@@ -84,15 +87,24 @@ def _plain(block: Block) -> list[Line]:
     return [line for line in block.lines if line.role != "swaras" and not line.shows(sign.UNDER_SWARAS)]
 
 
+def _apart_from_notation(block: Block) -> Iterator[Line]:
+    """The lines above the first row of swaras, and of those among the rows only what is new verse."""
+    first = next(at for at, line in enumerate(block.lines) if line.role == "swaras")
+    above = _plain(Block("lyric", None, block.lines[:first]))
+    heard = sound(" ".join(line.text for line in above))
+    yield from above
+    for line in _plain(block)[len(above) :]:
+        is_new = not heard or fuzz.partial_ratio(sound(line.text), heard) < 80
+        yield from [line] * (is_new and (not above or line.shows(sign.VERSE, sign.BARRED)))
+
+
 def _from_under_swaras(lines: Sequence[Line], layout: Layout) -> list[Line]:
     """The lyric from the syllables under swaras, with each line once, however many sangatis it has."""
     sung: dict[str, Line] = {}
     for line in lines:
         if line.role != "swaras" and (text := " ".join(_HOLDS.sub(" ", line.text).split())):
             sung.setdefault(sound(text), line._replace(text=text, after_gap=False))
-    words = [word for line in sung.values() for word in line.text.split()]
-    if sum(len(sound(word)) <= 3 for word in words) > 0.8 * len(words) and not any(
-        w.code == "syllables" for w in layout.doubts
-    ):
+    is_reported = any(each.code == "syllables" for each in layout.doubts)
+    if not is_reported and is_in_syllables(" ".join(line.text for line in sung.values())):
         layout.doubts.append(doubt("syllables", next(iter(sung.values()))))
     return list(sung.values())

@@ -3,7 +3,7 @@
 import re
 from unicodedata import normalize
 
-from grantha_carnatic.text.scripts import romanised
+from grantha_carnatic.text.scripts import romanised, sound
 
 NUMBER = re.compile(r"\s*(?:\(?(\d{1,2})[.):]?|\(?([a-h])\))(?=\s|[A-Z;,])")
 REMARK = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?|<[^<>]*>|\{[^{}]*\}?|(?<=\|)[^|]*[aeiou][^|]*$")
@@ -41,6 +41,12 @@ def is_solfa(text: str) -> bool:
     """Whether its words are only the swaras' names, in any script: `ஸரிகமபதநிஸ்`, `sa ri ga ma`."""
     words = _WORD.findall(romanised(_OCTAVES.sub("", text)))
     return sum(map(len, words)) >= 8 and all(len(w) < 40 and _SUNG_SWARAS.fullmatch(w) for w in words)
+
+
+def is_in_syllables(text: str) -> bool:
+    """Whether the words are parted into syllables, as they are under swaras."""
+    words = text.split()
+    return len(words) > 3 and sum(len(sound(word)) <= 3 for word in words) > 0.8 * len(words)
 
 
 def is_notation_row(text: str) -> bool:
