@@ -31,7 +31,7 @@ class Heading(NamedTuple):
 
 
 # Names are spelt as `scripts.sound` spells them.
-_CHARANAM = "cara?n(?:am[us]?|amulu|alu|an?kalu?|ani)"
+_CHARANAM = "cara?n(?:am[us]?|amulu|alu|an?[kn]alu?|ani)"
 _SWARAM = "(?:sva|cuva)ra(?:m[us]?|s|mulu)?"
 _SAHITYAM = "sa[ik]i?ti?ya(?:m[us]?|s)?"
 _NAMES: dict[Kind, str] = {
@@ -54,7 +54,7 @@ _COMMON_WORDS: dict[Kind, str] = {
     "ANUPALLAVI": "totupu",
     "CHARANAM": "carana?|antara|mutipu|nuti|stansa|verse",
     "CHITTASWARAM": _SWARAM,
-    "OTHER": "slokam?",
+    "OTHER": "slokam?|cate",
 }
 _MISSPELT: dict[str, Kind] = {
     "anupalavi": "ANUPALLAVI",
@@ -63,9 +63,9 @@ _MISSPELT: dict[str, Kind] = {
 }
 _MISREAD: dict[str, Kind] = {"palavi": "PALLAVI", "caranam": "CHARANAM", **_MISSPELT}
 _LETTERS: dict[str, Kind] = {
-    **dict.fromkeys(("p", "pa"), "PALLAVI"),
+    **dict.fromkeys(("p", "pa", "pal"), "PALLAVI"),
     **dict.fromkeys(("a", "ap", "apa", "anu", "anupa"), "ANUPALLAVI"),
-    **dict.fromkeys(("c", "ch", "ca", "cha"), "CHARANAM"),
+    **dict.fromkeys(("c", "ch", "ca", "cha", "char"), "CHARANAM"),
     "sc": "SAMASHTI_CHARANAM",
     **dict.fromkeys(("s", "ss", "sv", "sva"), "SWARA_SAHITYA"),
     "mk": "MADHYAMAKALA",
@@ -76,11 +76,15 @@ _NAME, _COMMON_WORD = (
     for table in (_NAMES, _COMMON_WORDS)
 )
 _OPENING = re.compile(
-    r"pal|an[ut]|ch?(?:a+[rm]|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|mu[kdt]|y?e[dt]|viru|th?o[gkdt]|nud|vers|refr"
+    r"pal|an[ut]|ch?(?:a+[rm]|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|mu[kdt]|y?e[dt]|viru|th?o[gkdt]|nud|vers|refr|jat|st"
 )
-_ORNAMENTS = " *#_•|।॥([{.)0123456789¹²³⁴⁵⁶⁷⁸⁹"
+_ORDINALS = {word: at for at, word in enumerate("first second third fourth fifth sixth".split(), 1)}
 _BEFORE = re.compile(
-    r"[\s*#_•|।॥]*(?P<open>[(\[{]\s*)?(?:(?P<number>[0-9]{1,2})[.)]\s*|[0-9¹²³⁴⁵⁶⁷⁸⁹]{1,2})?"
+    rf"""(?:[\s*\#_•|।॥\u2600-\u27bf\U0001f300-\U0001faff]|[-–—]{{2,}}|[IVX]{{1,4}}\.\s|(?i:section):)*
+    (?P<open>[(\[{{]\s*)?
+    (?:(?P<number>[0-9]{{1,2}}|(?i:{"|".join(_ORDINALS)}))(?:[.)]\s*|(?:st|nd|rd|th|(?<=[a-zA-Z]))\s)
+       |[0-9¹²³⁴⁵⁶⁷⁸⁹]{{1,2}})?""",
+    re.VERBOSE,
 )
 WORD = re.compile(r"(?:[^\s\d!-/:-@\[-`{-~–—‘’“”।॥¹²³⁴]|(?<=[\u0b80-\u0bff])[1-4¹²³⁴](?=[\u0b80-\u0bff]))+")
 """Unlike `\\w+`, this holds vowel signs and Tamil's pronunciation digits."""
@@ -88,7 +92,8 @@ _JOINER = re.compile(r"[ -]")
 _AFTER = re.compile(
     r"""[¹²³⁴⁵⁶⁷⁸⁹*_]*
     (?:[\s:.#–—-]*(?:\((?=\d+\)))?(?P<number>\d{1,3}|(?-i:[IVX]{1,4})(?=[\s:.)\]*]*$|[:.]))(?![^\W\d]{2})
-       (?:\s?\([A-Z]\)|[a-d]\b)?)?
+       (?:\s?\([A-Z]\)|[a-d]\b|\sof\s\d+)?)?
+    (?:\s(?:lyrics?|text)(?=\W*$))?
     (?:[\s:]*[(\[{](?P<remark>[^()]*)[)\]}](?=\s*(?:$|:)))?
     (?P<stop>(?:\s*(?:[:.)\]}।॥|*_=]|[–—-](?!\w)))*)\s*""",
     re.VERBOSE | re.IGNORECASE,
@@ -103,7 +108,8 @@ _LETTER_LABEL = re.compile(
 )
 # `అ.ప||`, `॥ ಪ ॥`, `a.pa:` and `ca1.`, which a stop or a bar must end.
 _STOPPED_LABEL = re.compile(
-    r"""[|।॥\s]*(?P<label>(?P<name>(?:[aA]|[अஅఅಅഅ])[. ]{1,2}(?:[pP]a?|[पபపಪപ])|(?i:a?pa|ch?a)
+    r"""[|।॥\s]*(?P<label>(?P<name>(?:[aA]|[अஅఅಅഅ])[. ]{1,2}(?:[pP]a?|[पபపಪപ])
+        |(?i:a?pa|ch?a|(?:pal|anu|ch|char)(?=\s?\d*\s?[.:]))
         |[\u0900-\u0963\u0970-\u0d7f]{1,3}(?=\s?\d*\s?[|।॥]))
         (?:\s?(?P<number>\d{1,2}))?)(?:\s?[.:]-?|\s?[|।॥]+)[|।॥\s]*""",
     re.VERBOSE,
@@ -142,23 +148,21 @@ def _short_line(text: str, misread: bool) -> Heading | None:
 
 
 def _opening(text: str) -> Heading | None:
-    return _named(text) if _may_open(text.lstrip(_ORNAMENTS)[:4]) else None
-
-
-@lru_cache(maxsize=512)
-def _may_open(start: str) -> bool:
-    return bool(_OPENING.match(romanised(start)))
-
-
-def _named(text: str) -> Heading | None:
     before = _BEFORE.match(text)
     assert before
+    if not _may_open(text[before.end() : before.end() + 4]):
+        return None
     for end in reversed(_word_ends(text, before.end())):
         name = sound(text[before.end() : end])
         if found := _NAME.fullmatch(name) or _COMMON_WORD.fullmatch(name):
             kind: Kind = found.lastgroup  # type: ignore[assignment]
             return _heading(text, before, end, kind, is_common=found.re is _COMMON_WORD)
     return None
+
+
+@lru_cache(maxsize=512)
+def _may_open(start: str) -> bool:
+    return bool(_OPENING.match(romanised(start)))
 
 
 def _word_ends(text: str, start: int) -> list[int]:
@@ -177,12 +181,22 @@ def _heading(text: str, before: re.Match[str], end: int, kind: Kind, *, is_commo
     rest, remark = text[after.end() :], after["remark"] or ""
     label = text[before.end() : after.start("stop")].strip(" *_")
     numeral = after["number"] or before["number"] or ""
-    number = int(numeral) if numeral.isdecimal() else _ROMAN.get(numeral)
-    if (joined := _AND.match(rest[:40])) and (second := _named(rest[joined.end() : 80])) and not second.rest:
+    number = int(numeral) if numeral.isdecimal() else _ROMAN.get(numeral) or _ORDINALS.get(numeral.lower())
+    if (
+        (again := _opening(rest.lstrip("/ ")) if len(rest) < 32 else None)
+        and again.kind == kind
+        and not again.rest
+    ):
+        return Heading(kind, label, number=number or again.number)  # `ಪಲ್ಲವಿ | Pallavi`
+    if (
+        (joined := _AND.match(rest[:40]))
+        and (second := _opening(rest[joined.end() : 80]))
+        and not second.rest
+    ):
         if second.kind == "SAMASHTI_CHARANAM" and kind != "PALLAVI":
             return Heading(second.kind, text.strip(" :"))
         return Heading(kind, text.strip(" :"), also=second.kind)
-    if remark and (truer := _named(remark[:40])) and truer.kind == "SAMASHTI_CHARANAM":
+    if remark and (truer := _opening(remark[:40])) and truer.kind == "SAMASHTI_CHARANAM":
         kind = truer.kind
     style: Style
     if numeral or remark or (after["stop"] and not is_common) or ":" in after["stop"]:

@@ -10,6 +10,7 @@ from grantha_extractor.sections.stanzas import Stanza
 from grantha_extractor.text.known import is_known
 from grantha_extractor.text.lines import Header, Line, Passage
 from grantha_extractor.text.ragamalika import names_ragamalika
+from grantha_extractor.text.swaras import is_in_syllables
 
 SERIOUS = 0.3
 """A cost that makes a reading LOW by itself."""
@@ -31,6 +32,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "unknown-name": (0.05, "This name is not in the tables"),
     "odd-name": (SERIOUS, "This is not in the tables, and doesn't look like a name"),
     "missed-field": (SERIOUS, "This line may state a raga, a tala or a composer that was not read"),
+    "missed-heading": (SERIOUS, "This line names a section, but was not read as a heading"),
     "odd-title": (SERIOUS, "This line has the lyric's first words, and the title that was read has not"),
     "lost-script": (SERIOUS, "The lyric is printed in another script too, which was not read"),
     "uneven-scripts": (SERIOUS, "The lyric is much shorter in this script than in another"),
@@ -142,7 +144,7 @@ def about_reading(
     if (
         sung
         and not (header.ragas or structure[0].heading)
-        and sum(len(line.text) for line in sung) < _SHORTEST_SONG
+        and (len(text := " ".join(line.text for line in sung)) < _SHORTEST_SONG or is_in_syllables(text))
     ):
         yield doubt("no-labels", sung[0])
     yield from _about_names(header, lines)

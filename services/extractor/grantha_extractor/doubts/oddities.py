@@ -9,7 +9,7 @@ from rapidfuzz.fuzz import ratio
 
 from grantha_carnatic.music.labels import WORD, heading_of
 from grantha_carnatic.text.english import english_share, is_english
-from grantha_carnatic.text.scripts import script_of, sound
+from grantha_carnatic.text.scripts import romanised, script_of, sound
 from grantha_contracts.record import ExtractionRecord, ReadingWarning, Section
 from grantha_extractor.doubts.doubts import about_unplaced, doubt
 from grantha_extractor.headers.fields import name_in, states_field
@@ -26,6 +26,7 @@ _DEBRIS = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}$]|\\[a-z]{3}|&\w+;
 _SUNG_DIGITS = re.compile(r"(?<=[\u0b80-\u0bff])[1-4]|\(\d\)")
 """Tamil marks a letter's sound with one, and `(2)` says to sing a line twice."""
 _MAY_BE_SWARAS = re.compile(r"[|;,।॥]|(?:\b\S{1,3} ){4}")
+_OF_A_TALA = re.compile(r"(?<!t)talam?$")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -60,8 +61,11 @@ def _about_order(sections: Sequence[tuple[Section, str]]) -> Iterator[ReadingWar
         own, before = number(section), counted.get(section.type)
         if is_early or (own and before and (own <= before or (own > before + 1 and number(last)))):
             yield doubt("odd-order", opening(text))
+    if len(sections) > 2 and sections[-1][0].type == "OTHER":  # a viruttam comes before its song
+        yield doubt("odd-order", opening(sections[-1][1]))
     for section, text in sections if sections[1:] or first.label else ():
-        if len(text) > (_LONGEST_PALLAVI if section.type == "PALLAVI" else _LONGEST_SECTION):
+        is_most = section.type == "PALLAVI" and len(text) > sum(len(it) for _, it in sections) / 2
+        if len(text) > (_LONGEST_PALLAVI if is_most else _LONGEST_SECTION):
             yield doubt("long-section", opening(text))
 
 
@@ -73,6 +77,8 @@ def _is_debris(text: str) -> bool:
             it and it.kind in _RANK and it.style == "bare" for it in named
         ):
             return True
+    if text.count(" ") < 2 and _OF_A_TALA.search(romanised(text)):
+        return True
     if _DEBRIS.search(_SUNG_DIGITS.sub("", text)):
         return True
     if text.isascii() and (is_english(text) or english_share(text) > _MOST_ENGLISH):

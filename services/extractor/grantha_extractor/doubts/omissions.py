@@ -7,15 +7,15 @@ from functools import cached_property
 from rapidfuzz.fuzz import partial_ratio, ratio
 
 from grantha_carnatic.music.closing_labels import closing_label
-from grantha_carnatic.music.labels import heading_of
+from grantha_carnatic.music.labels import WORD, heading_of
 from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.prosody import rhyme_of
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.identity import NameKind
 from grantha_contracts.record import ExtractionRecord, ReadingWarning
 from grantha_extractor.doubts.doubts import about_unplaced
-from grantha_extractor.headers.fields import LONGEST_READ, name_in
-from grantha_extractor.headers.statements import composers_named, told_in
+from grantha_extractor.headers.fields import LONGEST_READ, field_labelled, name_in
+from grantha_extractor.headers.statements import BYLINE, names_within, told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import label_of, signs_in
 from grantha_extractor.sections.outline import DIRECTION, aside_named
@@ -26,7 +26,6 @@ _NEAR, _SHORTEST_LINE, _SHORTEST_STANZA, _SAME = 20, 8, 20, 80
 _OF_THE_PAGE = (sign.UNMAPPED, sign.LINK, sign.RECURS, sign.LISTED, sign.SIGN_OFF, sign.LARGER, DIRECTION)
 _OF_VERSE = frozenset({sign.VERSE, sign.BARRED, sign.CLOSING_LABEL, sign.LONG, sign.MENTION})
 _PARTING = re.compile(r"\s[-‐]\s|[:=~–—|/,;·•()\[\]]")
-_BYLINE = re.compile(r"(?i:(?:(?:lyrics?|written|words) )?by:? |(?:author|lyrics?|writer) ?[:=] ?)[^\W\d]")
 _UNSUNG = re.compile(r": |\s--\s|\w\) .*\w\)")
 
 
@@ -58,9 +57,16 @@ class Omissions:
         yield from about_unplaced("lost-script", self._in_a_lost_script([lines[at] for at in sorted(copied)]))
         above = lines[: min(sung or copied or [0])]
         bylines = [
-            it for it in unread if _BYLINE.match(it.text) and it in above and not self._record.composer
+            it
+            for it in unread
+            if (BYLINE.match(it.text) or it.text.startswith("By "))
+            and it in above
+            and not self._record.composer
         ]
         yield from about_unplaced("missed-field", [*self._stating(unread), *bylines])
+        yield from about_unplaced(
+            "missed-heading", (lines[at] for at in left if at + 1 in sung and _hides_heading(lines[at].text))
+        )
         yield from about_unplaced("odd-title", self._rival_titles(above))
 
     def _rival_titles(self, above: Sequence[Line]) -> Iterator[Line]:
@@ -127,6 +133,13 @@ def _verse_in(line: Line) -> str:
     return words if signs <= _OF_VERSE and signs - {sign.LONG, sign.MENTION} else ""
 
 
+def _hides_heading(text: str) -> bool:
+    """Whether a few words name a section, though they are not known for a heading."""
+    if text.count(" ") > 3 or text.endswith(")") or label_of(text):
+        return False
+    return any(it and it.style == "bare" for it in map(heading_of, WORD.findall(text)))
+
+
 def _in_notes(lines: Sequence[Line]) -> Iterator[int]:
     """The lines from a heading such as `Notes` to the next heading of any kind. They may quote any verse."""
     aside = None
@@ -147,6 +160,8 @@ def _names(text: str, kind: NameKind) -> bool:
     if (told.values and not told.lead) or kind in told.values:
         return bool(name_in(told.values.get(kind, "")))
     if kind == "composer":
-        return "//" not in text and any(composers_named(text))
+        return "//" not in text and any(names_within(text, kind))
+    if ":" in text[:3] or any(field_labelled(word) == kind for word in WORD.findall(text[:LONGEST_READ])):
+        return any(names_within(text, kind))
     parts = _PARTING.split(text)
     return len(parts) < 7 and any(knows(kind, part.strip()) for part in parts if len(part) > 2)

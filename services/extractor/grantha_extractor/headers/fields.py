@@ -16,7 +16,7 @@ _LABELS = {
     "raga": "raga ragam ragamu ragah raag ragas iragam ragena",
     "tala": "tala talam talamu talah taal talena",
     "composer": "composer composed vaggeyakara vaggeyakarar rachana rachane racayita iyatriyavar rupakarta "
-    "padalasiriyar lyricist poet aruliyavar kavi racayitr",
+    "padalasiriyar lyricist poet aruliyavar kavi racayitr karta",
     "title": "title song",
     "language": "language bhasha bhashe mozhi",
     "form": "form type",
@@ -31,7 +31,7 @@ _LABELS = {
 _FIELDS = {sound(label): field for field, labels in _LABELS.items() for label in labels.split()}
 _MAY_LABEL = re.compile(r"[:：=–—]|-(?!$)|ra+[gk]|th?a+l|mela|aroh|composed by")
 _SIGN = re.compile(
-    r"(?:\s+(?:by|name))?[*\s]*(?:(?P<colon>[:：=]+-?)|(?P<dash>[–—-]+))?[*\s]*", re.IGNORECASE
+    r"(?:\s+(?:by|name)|\(s\))?[*\s]*(?:(?P<colon>[:：=]+-?)|(?P<dash>[–—-]+))?[*\s]*", re.IGNORECASE
 )
 _PARTING = "([{,;|/–—-*•·’”"
 _REMARK = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
@@ -39,7 +39,7 @@ _NAME_END = re.compile(
     "|".join(
         (
             r"[(\[{)\]},;|–—•·]|\s[-/](?:\s|$)",  # a remark, or a second name
-            r"\sa\.?k\.?a\b|https?:",
+            r"\sa\.?k\.?a\b|https?:|\s(?i:composer|language)\b",
             r"\s\w+\s?:",  # a label that is none of ours
             r"(?i:(?: [srgmpdn]\d?\b){4})",  # a scale
         )
@@ -48,6 +48,7 @@ _NAME_END = re.compile(
 _UNNAMED = re.compile(r"n/?a|none|nil|null|unknown|not known|tbd|\W*", re.IGNORECASE)
 _MELA_LINE = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th)? [\w ]{3,40} (?:janyam?|mela\w*)")
 _LINK = re.compile(r"(?<=[\s(])https?://\S*|(?<!\S)\S*\.html?\b\S*")
+_TWO_LABELS = re.compile(r"([^\s:]{3,9}?) ?(?:[/&,-]|and) ?([^\s:]{3,9}) ?: ?(.+?) ?[/,&–-] ?(.+)")
 _HYPHENS = re.compile("[‐‑−]")
 _LONGEST_NAME, LONGEST_READ = 64, 600
 
@@ -73,6 +74,13 @@ def stated_in(text: str, *, loosely: bool = False) -> Stated:
     """The fields in a line. `loosely` also takes a lone `rAga tODi` or `Adi tALam`, which could be sung."""
     text = _LINK.sub("", text[:LONGEST_READ]) if ".htm" in text or "//" in text else text[:LONGEST_READ]
     text = _HYPHENS.sub("-", text)
+    if (
+        ":" in text
+        and (both := _TWO_LABELS.fullmatch(text))
+        and field_labelled(both[1])
+        and field_labelled(both[2])
+    ):
+        text = f"{both[1]}: {both[3]} | {both[2]}: {both[4]}"
     plain = romanised(text)
     if mela := _MELA_LINE.fullmatch(plain):
         return Stated("", {"mela": mela[1]})

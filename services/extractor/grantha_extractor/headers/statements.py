@@ -17,6 +17,11 @@ _FUSED = re.compile(r".{2}(?:(?P<tala>tal)|(?P<raga>rak))(?:am?u?|(?P<sung_in>en
 _PARTING = re.compile(r"\s[-‐–—]+\s|[–—|/,;·•()\[\]]|(?<=\S{3})\.\s")
 _DASH = re.compile(r"\s[-‐]|[-‐]\s|[–—]")
 _HYPHENED = re.compile(r"\W*[^\s-]+(?:ः|-\S+(?: \S+){0,2}(?:$| ?[,;(]))")
+_NO_NAME = re.compile(r"^[a-z]{1,2} | [a-z]{1,2}$|:")
+_SPEAKS_OF_RAGA = re.compile(r"(?i)\bra+gam?\b")
+BYLINE = re.compile(
+    r"(?i:(?:lyrics?|written|words) by:? |(?:author|lyrics?|writer) ?[:=] ?)(?P<who>[^\W\d].*)"
+)
 _EDGES = " .,;:|/()[]-‐–—*_"
 _PACE = re.compile(r"(?:ti|tri|catu|catura|kanta|mi|sankirna)s?r?a?(?:kati|natai?|nate|cati)|in|set|kiyate")
 _COMPOSED = re.compile(r"(?:iyat?riya|aruliya|aruliceyta|viracita|racita)(?:tu|m|ni)?")
@@ -50,7 +55,10 @@ def told_in(text: str) -> Told:
     lead, stated = stated_in(text)
     if stated and not _is_statement(text, lead, stated):
         lead, stated = text, {}
-    if len(text) > _LONGEST_LINE or ".htm" in text or "//" in text or (stated and _is_plain(lead, stated)):
+    is_long = len(text) > _LONGEST_LINE and (
+        len(text) > _LONGEST_SENTENCES or not _SPEAKS_OF_RAGA.search(text)
+    )
+    if is_long or ".htm" in text or "//" in text or (stated and _is_plain(lead, stated)):
         return Told(lead, dict(stated))
     rest, values = _without_known_names(text)
     if stated:
@@ -121,14 +129,14 @@ def composer_in(text: str) -> tuple[str, str] | None:
     return None
 
 
-def composers_named(text: str) -> Iterator[str]:
-    """The known composers that a text names anywhere, each by its longest run of words."""
+def names_within(text: str, kind: NameKind) -> Iterator[str]:
+    """The known names that a text has anywhere, each by its longest run of words."""
     words = list(WORD.finditer(text[:_LONGEST_SENTENCES]))
     start = 0
     while start < len(words):
         ends = range(min(len(words), start + _LONGEST_NAME), start, -1)
         runs = ((end, text[words[start].start() : words[end - 1].end()]) for end in ends)
-        start, name = next(((end, it) for end, it in runs if _is_name("composer", it)), (start + 1, ""))
+        start, name = next(((end, it) for end, it in runs if _is_name(kind, it)), (start + 1, ""))
         yield from [name] * bool(name)
 
 
@@ -165,7 +173,10 @@ def _beside_labels(text: str, kind: NameKind) -> Iterator[_Found]:
 
 
 def _is_name(kind: NameKind, name: str) -> bool:
-    return not _PARTING.search(name) and not any(map(field_labelled, name.split())) and knows(kind, name)
+    is_one_name = not (
+        _PARTING.search(name) or _NO_NAME.search(name) or any(map(field_labelled, name.split()))
+    )
+    return is_one_name and knows(kind, name)
 
 
 def _parts(text: str) -> list[str]:

@@ -35,6 +35,11 @@ _OTHER_LABEL = re.compile(
 _BARRED = re.compile(r"(?:[|।॥/]|\s\([^()\d]{1,24}\))[\s.]*$")
 _BRACKETED = re.compile(r"[(\[{][^)\]}]*[)\]}]|(?:\|\||॥|।।) ?[^\s|।॥]+(?: [^\s|।॥]+){0,2} ?(?:\|\||॥|।।)")
 _SENTENCES = re.compile(r"[^\s.]{3}[.?] [^\s.]|[^\s.]{3}\.$")
+_WRITTEN = re.compile(
+    r"\b(?:mattu|mariyu|marrum|enpatu|akum|ennal|haim?)\b"
+    r"|(?:tta[dnr]e|iddare|agide|unnaru|taru|tundi|kira(?:r|tu)|kinranar|ullatu|unnu|kkunnat|anu)(?=[.,।])"
+)
+"""The conjunctions and sentence endings of modern prose in the five scripts, as `romanised` spells them."""
 _SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S{0,20} ch?aranam")
 _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
 _LEADERS = re.compile(r"(?:\. ?){4}\s*\d+$")
@@ -156,5 +161,6 @@ def _unlike_verse(text: str) -> Iterator[str]:
         yield sign.BRACKETED
     if len(text) > 60 and not any(bar in text for bar in "|॥"):
         sentences = len(_SENTENCES.findall(text))
+        sentences += 0 if text.isascii() else len(_WRITTEN.findall(romanised(text)))
         if sentences > 1 or (len(text) > _LONGEST_VERSE and sentences) or len(text) > 3 * _LONGEST_VERSE:
             yield sign.PROSE

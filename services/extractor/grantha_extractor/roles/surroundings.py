@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -14,7 +15,7 @@ from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import label_of, signs_in
 from grantha_extractor.sections.outline import DIRECTION, RESUMES
 from grantha_extractor.text.lines import Line
-from grantha_extractor.text.swaras import is_in_syllables
+from grantha_extractor.text.swaras import is_in_syllables, is_solfa
 
 _HEADER_LINES = 16
 _FULL_LINE, _LONGEST_SONG = 40, 3000
@@ -73,6 +74,8 @@ def signs_of(lines: Sequence[Line]) -> list[set[str]]:
     _spread_font_code(lines, signs)
     _mark_ends(lines, signs)
     _mark_resumptions(lines, signs)
+    _mark_translations(lines, signs)
+    _spread_solfa(lines, signs)
     signs[0].add(sign.FIRST)
     return signs
 
@@ -127,7 +130,7 @@ def _mark_resumptions(lines: Sequence[Line], signs: list[set[str]]) -> None:
             is_verse = any(it & {sign.RHYME, sign.CLOSING_LABEL} for it in signs[at : at + 2])
             is_stanza = at + 1 < len(lines) and sign.VERSE in signs[at + 1] and not lines[at + 1].after_gap
             is_below_prose = sign.PROSE in signs[above] or script_of(lines[above].text) != script
-            is_below_prose = is_below_prose or sign.ENGLISH in signs[above]
+            is_below_prose |= sign.ENGLISH in signs[above] or len(lines[above].text) > 2 * _FULL_LINE
             if (
                 is_verse + is_stanza + is_below_prose > 1
                 and partial_ratio(sound(line.text), sound(sung)) < 75
@@ -136,6 +139,29 @@ def _mark_resumptions(lines: Sequence[Line], signs: list[set[str]]) -> None:
                 is_in_aside = False
         if not is_in_aside:
             sung, script = sung[-_LONGEST_SONG:] + line.text, script_of(line.text)
+
+
+def _mark_translations(lines: Sequence[Line], signs: list[set[str]]) -> None:
+    """Marks the sentences that follow verse, if some stand between two stanzas and not just at the end."""
+    after_verse = [
+        at
+        for at, (above, own) in enumerate(pairwise(signs), 1)
+        if sign.VERSE in above
+        and own & {sign.ENGLISH, sign.PROSE}
+        and own.isdisjoint({sign.NOTICE, sign.LINK})
+        if lines[at].text.count(" ") > 3
+    ]
+    if any(sign.VERSE in below for at in after_verse for below in signs[at + 1 : at + 2]):
+        for at in after_verse:
+            signs[at].add(sign.TRANSLATES)
+
+
+def _spread_solfa(lines: Sequence[Line], signs: list[set[str]]) -> None:
+    """One short line of the swaras' names may be words, but three running are not."""
+    runs = groupby(range(len(lines)), lambda at: len(lines[at].text) < 40 and is_solfa(lines[at].text))
+    for run in (list(run) for is_so, run in runs if is_so):
+        for at in run if len(run) > 2 else ():
+            signs[at] = signs[at] - {sign.VERSE, sign.RHYME, sign.RUNS_INTO_VERSE} | {sign.SWARAS}
 
 
 def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:

@@ -51,6 +51,7 @@ VERSE = "has the length and letters of verse"
 BARRED = "ends in a bar or a refrain's cue"
 CLOSING_LABEL = "ends in a stanza's label"
 RHYME = "rhymes with its neighbour"
+TRANSLATES = "follows verse, as other prose does here"
 UNMAPPED = "is in a column that names no field"
 MARKED_START = "is marked as a song's start"
 MARKED_TITLE = "is marked as the title"
@@ -117,6 +118,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BARRED: {"lyric": 2, "title": -3},
     CLOSING_LABEL: {"lyric": 5, "title": -3},
     RHYME: {"lyric": 0.8},
+    TRANSLATES: {"meaning": 2},
     RESUMES: {"lyric": 2},
     UNMAPPED: {"furniture": _CERTAIN / 2},
     MARKED_START: {"furniture": -_CERTAIN, "meaning": -_CERTAIN},

@@ -10,6 +10,7 @@ from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Raga, Script, SectionType
 from grantha_extractor.headers.fields import name_in, stated_in
 from grantha_extractor.headers.header import note_fields, raga_from, with_scale
+from grantha_extractor.headers.statements import told_in
 from grantha_extractor.sections.outline import Block
 from grantha_extractor.text.known import is_known
 from grantha_extractor.text.lines import Header, Line
@@ -107,7 +108,8 @@ class StanzaReader:
             if at == 0 and len(lines) > 1 and self._is_raga_name(line.text, lines[1].text, heading):
                 self._take_raga(raga_headed(line.text) or line.text)
             elif not self._take_direction(line.text):
-                (self.unplaced.append if is_ruled_off else self._take_lyric)(line)
+                is_tala = line.role == "header" and told_in(line.text).values.keys() == {"tala"}
+                (self.unplaced.append if is_ruled_off or is_tala else self._take_lyric)(line)
 
     def _is_cue(self, heading: Heading, block: Block) -> bool:
         """`(pallavi)` or `(ciTTa swaram)` after a section says what to sing next, and opens nothing."""

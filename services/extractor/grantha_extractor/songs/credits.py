@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.fields import name_in
-from grantha_extractor.headers.statements import composer_in, composers_named, told_in
+from grantha_extractor.headers.statements import BYLINE, composer_in, names_within, told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.songs.songs import Song
 from grantha_extractor.text.known import id_of
@@ -21,8 +21,10 @@ def composer_of(songs: Sequence[Song]) -> str | None:
     names = list(_credited([*songs[0].before, *head]))
     if len(songs) == 1:
         near = [line for line in (*songs[0].before[-_NEAR:], *first.head) if not line.is_link]
-        names = names or [name for line in near for name in composers_named(line.text)]
+        names = names or [name for line in near for name in names_within(line.text, "composer")]
         names = names or list(_credited(songs[0].after[:_NEAR]))
+        authors = (name_in(found["who"]) for line in first.head if (found := BYLINE.match(line.text)))
+        names = names or [name for name in authors if 0 < name.count(" ") < 4 and not name.islower()]
     known = [name for name in names if id_of("composer", name)]
     if len({id_of("composer", name) or sound(name) for name in known or names}) != 1:
         return None

@@ -4,22 +4,46 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from rapidfuzz.fuzz import partial_ratio
+
 from grantha_carnatic.music.closing_labels import closing_label, cut_at_labels
 from grantha_carnatic.music.labels import heading_of
 from grantha_carnatic.text.english import is_english
-from grantha_carnatic.text.scripts import script_of
+from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.fields import stated_in, states_field, with_values
 from grantha_extractor.headers.statements import is_pace, told_in
+from grantha_extractor.roles.signs import signs_in
+from grantha_extractor.roles.weights import BARRED, CLOSING_LABEL, VERSE
 from grantha_extractor.sections.outline import aside_named
 from grantha_extractor.text.lines import Line
 
 _BARE_NUMBER = re.compile(r"([1-9]\d?) (?=[^\W\d]|\()")
 _MOST_MARKS, _LEAST_WRAPPED = 10, 5
+_GLOSSED = re.compile(r"(?P<sung>[^\s:=(]+(?: [^\s:=(]+){1,12}?) (?:[-–—=] |\()(?P<gloss>[A-Za-z].+)")
 _WRAPPED = re.compile(r"(?P<sigil>(?:(?:[$@%#;{<>~=*•]+|//|\\[a-z]++\*?) ?)++)(?P<rest>.+?)[ }>~=*]*")
 
 
 def prepared(lines: Sequence[Line]) -> list[Line]:
-    return list(_one_thing_a_line(_with_plain_numbers(with_values(list(_unwrapped(lines))))))
+    lines = list(_without_glosses(list(_unwrapped(lines))))
+    return list(_one_thing_a_line(_with_plain_numbers(with_values(lines))))
+
+
+def _without_glosses(lines: Sequence[Line]) -> Iterator[Line]:
+    """Parts sung words from the English beside them, unless they are printed without it too."""
+    found = (_GLOSSED.fullmatch(line.text) for line in lines)
+    glossed = {
+        at: each
+        for at, each in enumerate(found)
+        if each and is_english(each["gloss"]) and signs_in(each["sung"]) <= {VERSE, BARRED, CLOSING_LABEL}
+    }
+    plain = sound(" ".join(it.text for at, it in enumerate(lines) if at not in glossed)) if glossed else ""
+    new = {at for at, each in glossed.items() if partial_ratio(sound(each["sung"]), plain) < 85}
+    for at, line in enumerate(lines):
+        if at in glossed and len(new) > max(1, len(glossed) / 2):
+            yield line._replace(text=glossed[at]["sung"])
+            yield Line(glossed[at]["gloss"].rstrip(")"), line.page, line.size, markup=line.markup)
+        else:
+            yield line
 
 
 def _unwrapped(lines: Sequence[Line]) -> Iterator[Line]:

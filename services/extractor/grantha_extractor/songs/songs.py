@@ -154,6 +154,9 @@ def _goes_on(song: Song, rendering: Rendering) -> bool:
     is_ragamalika = any(names_ragamalika(line.text) for line in song.renderings[0].head)
     if is_ragamalika and rendering.fields == {"raga"} and not rendering.count(sign.PALLAVI):
         return True
+    is_suladi = "raga" in song.renderings[0].fields and rendering.fields == {"tala"}
+    if is_suladi and not (heading or rendering.titles or rendering.before):  # it changes tala at each stanza
+        return True
     if heading and heading.shows(sign.SECTION):
         return "tala" not in rendering.fields or not rendering.titles
     if script_of(rendering.opening) != script_of(last.opening) or rendering.count(sign.CAPTION):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grantha_extractor.formats.document import Unreadable
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,
@@ -124,10 +125,83 @@ def test_a_composer_s_piece_without_words_is_kept_in_doubt_and_an_exercise_is_no
     rows = "S R G P | N S | N P ||\nG R S , | R G | R S ||\n"
     record = read(f"{HEADER}Composer: Swathi Thirunal\n\nPallavi\n{rows}\nCharanam\n{rows}")
     assert (record.confidence_level, "no-words" in warned(record)) == ("LOW", True)
-    with pytest.raises(Exception, match="no composition"):
+    with pytest.raises(Unreadable, match="no composition"):
         read(f"Sarali varisai 1\nRaga: Mayamalavagowla\nTala: Adi\n\n{rows}")
 
 
 def test_a_record_of_a_data_set_is_one_song():
     lyric = f"{PALLAVI}\n\nRaga: Todi\n\n{ANUPALLAVI}\n{CHARANAM}".replace("\n", "\\n")
     assert len(read_all(f'[{{"title": "vAtApi", "lyrics": "{lyric}"}}]')) == 1
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "ചരണങ്ങൾ",
+        "ಚರಣ ೧ | Charanam 1",
+        "1st Charanam",
+        "First Charanam",
+        "🎼 Charanam",
+        "Charanam Lyrics",
+        "Ch 1:",
+        "Section: Charanam",
+        "Charanam 1 of 1",
+        "--- Charanam ---",
+        "III. Charanam",
+    ],
+)
+def test_a_heading_is_known_whatever_stands_around_its_name(heading):
+    record = read(KRITHI.replace("\ncaraNam\n", f"\n{heading}\n"))
+    assert (kinds(record), texts(record), warned(record)) == (THREE, WHOLE, {})
+
+
+def test_a_heading_that_is_not_known_is_a_doubt():
+    record = read(KRITHI.replace("\ncaraNam\n", "\nNext part: Charanam\n"))
+    assert (record.confidence_level, warned(record)["missed-heading"]) == ("LOW", "Next part: Charanam")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Raga/Tala: Hamsadhvani/Adi\nComposer: Dikshitar",
+        "Composer(s): Dikshitar\nRaga(s): Hamsadhvani\nTala(s): Adi",
+        "Ragam Hamsadhvani Talam Adi Composer Dikshitar",
+        "This composition of Dikshitar is set in the raga Hamsadhvani and Adi tala, and is sung at the start "
+        "of concerts all over the south of India by most musicians.",
+    ],
+)
+def test_fields_are_read_however_they_are_labelled(header):
+    assert names(read(f"Vatapi\n{header}\n\n{LYRIC}")) == ("Vatapi", "Hamsadhvani", "Adi", "Dikshitar")
+
+
+def test_an_unknown_author_is_the_composer_but_in_doubt():
+    record = read(f"{HEADER}Author: Gopala Kavirayar\n\n{LYRIC}")
+    assert (record.composer, record.confidence_level) == ("Gopala Kavirayar", "LOW")
+
+
+def test_a_suladi_is_one_song_through_its_talas():
+    talas = zip(("Dhruva", "Mathya", "Rupaka"), WHOLE, strict=True)
+    record = read("Suladi\nRaga: Nata\n" + "".join(f"\n{tala} tala\n{text}\n" for tala, text in talas))
+    assert (record.tala, "\n".join(texts(record))) == ("Dhruva", "\n".join(WHOLE))
+
+
+@pytest.mark.parametrize("row", ["{} - {}", "{} ({})", "{} = {}", "| {} | {} |"])
+def test_a_gloss_beside_each_line_is_its_meaning(row):
+    lines = "\n".join(WHOLE).split("\n")
+    table = "# Vatapi\n\nRaga: Todi\n\n| Lyrics | Meaning |\n|---|---|\n" if row[0] == "|" else f"{HEADER}\n"
+    text = table + "\n".join(row.format(line, "I bow to the lord who is kind") for line in lines)
+    record = read(text, content_type="text/markdown" if row[0] == "|" else None)
+    assert ("\n".join(texts(record)).split("\n"), len(record.meanings)) == (lines, len(lines))
+
+
+def test_prose_in_the_lyric_s_own_script_is_a_meaning():
+    stanzas = ["ವಾತಾಪಿ ಗಣಪತಿಂ ಭಜೇಹಂ\nವಾರಣಾಸ್ಯಂ ವರ ಪ್ರದಂ", "ಭೂತಾದಿ ಸಂಸೇವಿತ ಚರಣಂ\nಭೂತ ಭೌತಿಕ ಪ್ರಪಂಚ ಭರಣಂ"]
+    prose = "ಈ ಪದ್ಯದಲ್ಲಿ ಕವಿಯು ಗಣಪತಿಯನ್ನು ಸ್ತುತಿಸುತ್ತಾರೆ ಮತ್ತು ಅವನ ಕೃಪೆಯನ್ನು ಬೇಡುತ್ತಾರೆ."
+    record = read(HEADER + "".join(f"\n{text} ||{n}||\n\n{prose}\n" for n, text in enumerate(stanzas, 1)))
+    assert texts(record, "kannada") == stanzas
+
+
+@pytest.mark.parametrize("rows", ["sasa riri gaga mama\npapa dada nini sasa\n", "స రి గ మ\nరి గ మ ప\n"])
+def test_an_exercise_in_the_swaras_names_is_no_song(rows):
+    with pytest.raises(Unreadable, match="no composition"):
+        read(f"Varisai\nRaga: Mayamalavagowla\nTala: Adi\n\n{rows * 2}")

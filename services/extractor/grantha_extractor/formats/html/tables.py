@@ -5,6 +5,7 @@ from typing import Any
 from parsel import Selector
 
 from grantha_extractor.headers.fields import field_labelled
+from grantha_extractor.sections.outline import aside_named
 
 _SHORT = 45
 
@@ -15,6 +16,9 @@ def join_short_cells(page: Selector) -> None:
         labels: list[str] = []
         for row in table.xpath("tr | */tr"):
             texts = [cell.xpath("normalize-space()") for cell in row]
+            if len(texts) > 1 and all(map(aside_named, texts)):  # `Lyrics | Meaning` heads columns, not lines
+                row.clear(keep_tail=True)
+                break
             if sum(map(_is_label, texts)) > max(1, len(texts) / 2):
                 labels = texts
                 row.clear(keep_tail=True)
