@@ -15,15 +15,27 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from grantha_carnatic.music.melas import scale_of
 from grantha_carnatic.names.keys import blurred, name_key, skeleton
+from grantha_carnatic.names.reference import Reference
+from grantha_carnatic.text.keys import match_key
 
 DATA = Path(__file__).parents[1] / "libs/carnatic/grantha_carnatic/data"
 RAGA_COLUMNS = ("id", "name", "mela", "aliases", "arohanam", "avarohanam", "source", "is_rare")
-OWN = "model-written"
-RESPELT = 85
+COMPOSER_COLUMNS = ("id", "name", "aliases", "born", "died", "languages", "signatures", "deity_id")
+OWN, INDEX = "model-written", "kutcheri-log"
+SITES = {
+    "Karnatik.com": "karnatik.com",
+    "Shivkumar.org": "shivkumar.org",
+    "SwathiThirunal.in": "swathithirunal.in",
+    "Thyagaraja": "thyagaraja-vaibhavam.blogspot.com",
+    "Guru": "guru-guha.blogspot.com",
+}
+TOWNS = ("Tanjore",)
+"""What an index gives as a composer, and is only where one lived."""
+RESPELT, SLIP = 85, 88
 NEAR_KM = 2
 Row = dict[str, str]
 
@@ -171,6 +183,52 @@ def talas(folder: Path) -> None:
     save("talas", rows, ("id", "name", "aliases", "source"))
 
 
+def credits(folder: Path) -> Iterator[tuple[str, list[str], str]]:
+    """For each song of the two indexes: its composer as printed, the sites that have it, and its opening."""
+    for song in json.loads((folder / "five-site-index.json").read_text("utf-8")):
+        sites = [SITES[link["label"].split()[0]] for link in song["links"]]
+        yield song["composer"] or "", sites, song.get("pallavi") or ""
+    for song in json.loads((folder / "shivkumar-index.json").read_text("utf-8"))["items"]:
+        yield song.get("composer") or "", [SITES["Shivkumar.org"]], ""
+
+
+def composers(folder: Path) -> None:
+    """Adds each person whom an index credits and no row names. The indexes give no fact but the name.
+
+    Two spellings are one person only if the resolver takes them so. A name that merely resembles a row's
+    is reported and left out, since it may be a slip or may be somebody else.
+    """
+    rows, known = read(DATA / "composers.csv"), Reference()
+    owners = {name_key("composer", name): row for row in rows for name in names_of(row)}
+    sites: dict[str, set[str]] = defaultdict(set)
+    sung: set[str] = set()
+    for printed, listing, opening in credits(folder):
+        sung.update(map(match_key, opening.split()))
+        name = " ".join(re.sub(r"\b([A-Z])\b\.?", r"\1. ", printed.partition(". Learnt")[0]).split())
+        meant = known.resolve("composer", name).entity
+        spelt = name_key("composer", meant.name if meant else name)
+        if not name or name in TOWNS or known.resolve("raga", name).entity:
+            continue
+        if spelt not in owners:
+            if like := process.extractOne(spelt, list(owners), scorer=fuzz.ratio, score_cutoff=SLIP):
+                print(f"Left out {name}, which is like {owners[like[0]]['name']}", file=sys.stderr)
+                continue
+            slug = "-".join(re.findall("[a-z]+", name.lower()))
+            rows.append(owners.setdefault(spelt, {"id": slug, "name": name, "aliases": "", "source": ""}))
+        if len(set(listing)) == 1:  # a row that joins several sites doesn't say whose credit it gives
+            sites[owners[spelt]["id"]].update(listing)
+    for row in (each for each in rows if each["source"] != OWN):
+        row["source"] = "; ".join(sorted(sites[row["id"]])) or row["source"] or INDEX
+        row["is_rare"] = "yes" if any(may_be_sung(name, sung) for name in names_of(row)) else ""
+    save("composers", rows, (*COMPOSER_COLUMNS, "source", "is_rare"))
+
+
+def may_be_sung(name: str, sung: set[str]) -> bool:
+    """Whether a line of lyric could be this name: it is one word, or each of its words is in some pallavi."""
+    words = name.removesuffix(" Swami").split()
+    return len(words) == 1 or ("." not in name and all(match_key(word) in sung for word in words))
+
+
 def temples(folder: Path) -> None:
     """A position is taken where the list has the temple in its town, close to the one that the row had.
 
@@ -209,5 +267,5 @@ def temples(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for build in (ragas, talas, temples):
+    for build in (ragas, talas, composers, temples):
         build(Path(sys.argv[1]))

@@ -1,4 +1,5 @@
 import csv
+import json
 from collections import defaultdict
 
 import pytest
@@ -196,3 +197,27 @@ def test_every_row_names_its_source_and_a_rare_raga_is_never_guessed_at():
     assert raga_facts()["mohanam"].arohanam == "S R2 G3 P D2 S"
     assert (meant("raga", "Guharanjani"), PACKAGED.knows("raga", "Guharanjani")) == ("guharanjani", False)
     assert not any(temple.coordinates and temple.coordinates.guessed for temple in packaged_temples())
+
+
+@pytest.mark.parametrize(
+    ("printed", "composer"),
+    [
+        ("K Ramaraj", "k-ramaraj"),
+        ("Mishu Krishna Aiyyar", "misu-krishna-iyer"),
+        ("T.M.Thiagarajan", "t-m-thiagarajan"),
+        ("Raamanaadapuram (Pooci) Shreenivaasa Aiyyangaar", "poochi-srinivasa-iyengar"),
+        ("Subbaraama Aiyyar", "subbarama-iyer"),
+        ("Guhan", "guhan"),
+        ("K. Parthasarathy Iyengar", None),
+        ("S. N. Balasubramaniam", None),
+        ("Tanjore", None),
+    ],
+)
+def test_a_composer_is_one_person_and_other_initials_make_another(printed, composer):
+    assert meant("composer", printed) == composer
+
+
+def test_the_composers_of_an_index_of_five_sites_resolve_unaided(corpus):
+    songs = json.loads((corpus / "lists/five-site-index.json").read_text("utf-8"))
+    named = [song["composer"] for song in songs if song["composer"]]
+    assert sum(not meant("composer", name) for name in named) / len(named) < 0.002

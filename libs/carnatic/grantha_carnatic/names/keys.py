@@ -9,6 +9,7 @@ from grantha_contracts.identity import NameKind
 _ENDING = re.compile("(?<=a)mu?$")
 _WORD_BREAK = re.compile(r"[\s.,:;()\[\]-]+")
 _IYER = re.compile("(?:ai?|i)y?[ae](?=r$|ngar$)")  # Iyer, Aiyar, Ayyar; Iyengar, Aiyangar
+_INITIAL = re.compile(r"\b[A-Z]\b")
 _BLURRED = str.maketrans("gdbc", "ktps", "hy")
 _REMARK = re.compile(r"[()\[\]/]| - | or ")
 _JATI = re.compile("(?<=a)(?:jati|lagu|tala$)")
@@ -57,6 +58,12 @@ def name_key(kind: NameKind, printed: str) -> str:
 def blurred(key: str) -> str:
     """A name's key as Tamil script and Tamil habits of spelling leave it: Dhodi, Thodi and Toti are one."""
     return re.sub("ai$", "a", key).translate(_BLURRED)
+
+
+def have_other_initials(one: str, other: str) -> bool:
+    """Whether both names have initials, and these differ. One letter then tells two people apart."""
+    first, second = (_INITIAL.findall(name.upper()) for name in (one, other))
+    return bool(first and second) and first != second
 
 
 def readings(kind: NameKind, printed: str) -> list[str]:

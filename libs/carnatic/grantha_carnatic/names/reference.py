@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from grantha_carnatic.names.keys import blurred, name_key, readings, skeleton, undeclined
-from grantha_carnatic.names.tables import Definition, packaged_definitions, rare_ragas
+from grantha_carnatic.names.keys import blurred, have_other_initials, name_key, readings, skeleton, undeclined
+from grantha_carnatic.names.tables import Definition, packaged_definitions, rare_ids
 from grantha_carnatic.text.scripts import script_of
 from grantha_contracts.identity import Candidate, Entity, NameKind, Resolution
 
@@ -99,7 +99,7 @@ class Reference:
             self._bearers[kind][key].add(entity.id)
 
     def _is_common(self, kind: NameKind, key: str) -> bool:
-        return bool(self._bearers[kind].get(key, set()) - rare_ragas())
+        return bool(self._bearers[kind].get(key, set()) - rare_ids(kind))
 
     def _resolve(self, kind: NameKind, printed: str, composer_id: str | None, mela: int | None) -> Resolution:
         key = name_key(kind, printed)
@@ -114,8 +114,10 @@ class Reference:
             ("MEDIUM", self._misspelt(kind, key)),
         ):
             found = {entity_id for each in keys for entity_id in self._meant(kind, each, composer_id, mela)}
-            meant = sorted(found if confidence == "HIGH" else found - rare_ragas() or found)
+            meant = sorted(found if confidence == "HIGH" else found - rare_ids(kind) or found)
             entities = [self._entities[kind, found] for found in meant]
+            if kind == "composer" and confidence != "HIGH":
+                entities = [each for each in entities if not have_other_initials(printed, each.name)]
             if len(entities) == 1:
                 return asked.but(status="resolved", confidence=confidence, entity=entities[0])
             if entities:

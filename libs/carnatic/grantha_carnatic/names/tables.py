@@ -37,8 +37,10 @@ def packaged_definitions() -> tuple[Definition, ...]:
 
 
 @cache
-def rare_ragas() -> frozenset[str]:
-    return frozenset(row["id"] for row in rows_of("janyas") if "is_rare" in row)
+def rare_ids(kind: NameKind) -> frozenset[str]:
+    """The rows that a bare line is never taken for, since their names may as well be words of a lyric."""
+    tables = (table for table, of_kind in _TABLES.items() if of_kind == kind)
+    return frozenset(row["id"] for table in tables for row in rows_of(table) if "is_rare" in row)
 
 
 def _definitions(table: str, kind: NameKind) -> Iterator[Definition]:

@@ -10,7 +10,7 @@ from grantha_carnatic.text.language import language_named
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Raga
 from grantha_extractor.headers.fields import name_in, stated_in
-from grantha_extractor.text.known import is_known
+from grantha_extractor.text.known import is_composer
 from grantha_extractor.text.lines import Header, Line
 from grantha_extractor.text.ragamalika import names_ragamalika
 
@@ -151,7 +151,7 @@ def _names_composer(text: str, *, is_below_tala: bool) -> bool:
     """A bare name is the composer's if we know it, or if it stands where the composer's usually does."""
     if len(text) > 50 or is_credit(text) or is_english(text):
         return False
-    return (is_below_tala and bool(_PERSON.fullmatch(text))) or is_known("composer", text)
+    return (is_below_tala and bool(_PERSON.fullmatch(text))) or is_composer(text)
 
 
 def _take_form(text: str, header: Header) -> bool:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from grantha_carnatic.names.reference import reference_with
+from grantha_carnatic.names.tables import rare_ids
 from grantha_contracts.identity import NameKind
 
 
@@ -13,6 +14,11 @@ def id_of(kind: NameKind, name: str) -> str | None:
 
 def is_known(kind: NameKind, name: str) -> bool:
     return reference_with().resolve(kind, name).status != "unknown"
+
+
+def is_composer(text: str) -> bool:
+    """Whether a line with no label names a composer, perhaps with a remark. `Guhan` may be sung."""
+    return is_known("composer", text) and id_of("composer", text) not in rare_ids("composer")
 
 
 def as_ragamalika(value: str) -> str:

@@ -179,3 +179,17 @@ def test_language_is_apart_from_script():
     assert (variant.language, variant.script) == ("te", "latin")
     assert read(KRITHI).lyric_variants[0].language == "sa"
     assert headed("Language: KannaDa").lyric_variants[0].language == "kn"
+
+
+@pytest.mark.parametrize(
+    ("line", "composer"),
+    [
+        ("kOvai subri", "kOvai subri"),
+        ("Composer: guhan", "guhan"),
+        ("guhan", None),
+        ("lakshmi krishna", None),
+        ("raghavendra", None),
+    ],
+)
+def test_a_bare_name_is_the_composers_unless_it_could_be_sung(line, composer):
+    assert headed(f"{line}\n{HEADER}").composer == composer
