@@ -42,7 +42,7 @@ _SCRIPTS = frozenset(
 )
 _VERSIONS = _SCRIPTS | {*"en eng english sa hi ta te kn ml tam tel kan mal deva latn original native".split()}
 _QUALIFIERS = _VERSIONS | {
-    *"full raw plain clean html in of by the script primary main musical display".split()
+    *"full raw plain clean html in of by the script primary main musical display slug".split()
 }
 _LONGEST_NAME = 200
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")

@@ -20,9 +20,9 @@ from grantha_extractor.text.lines import Line
 from grantha_extractor.text.swaras import is_notation_row
 
 _RANK = {"PALLAVI": 0, "ANUPALLAVI": 1}
-_LONGEST_SECTION, _LONGEST_PALLAVI, _LEAST_BOOK = 1200, 400, 3
+_LONGEST_SECTION, _LONGEST_PALLAVI, _LONGEST_LINE, _LEAST_BOOK = 1200, 800, 300, 3
 _LONGEST_LABEL, _MOST_ENGLISH, _UNEVEN, _SAME_LYRIC = 28, 0.35, 0.75, 92
-_DEBRIS = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}$]|\\[a-z]{3}|&\w+;|\S ?: \S|https?:")
+_DEBRIS = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}$`]|\\[a-z]{3}|&\w+;|\S ?: \S|https?:")
 _SUNG_DIGITS = re.compile(r"(?<=[\u0b80-\u0bff])[1-4]|\(\d\)")
 """Tamil marks a letter's sound with one, and `(2)` says to sing a line twice."""
 _MAY_BE_SWARAS = re.compile(r"[|;,।॥]|(?:\b\S{1,3} ){4}")
@@ -79,7 +79,7 @@ def _is_debris(text: str) -> bool:
             return True
     if text.count(" ") < 2 and _OF_A_TALA.search(romanised(text)):
         return True
-    if _DEBRIS.search(_SUNG_DIGITS.sub("", text)):
+    if len(text) > _LONGEST_LINE or _DEBRIS.search(_SUNG_DIGITS.sub("", text)):
         return True
     if text.isascii() and (is_english(text) or english_share(text) > _MOST_ENGLISH):
         return True

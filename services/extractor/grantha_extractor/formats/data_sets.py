@@ -9,6 +9,8 @@ from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.text import lines_of
+from grantha_extractor.headers.fields import states_field
+from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles.signs import signs_in
 from grantha_extractor.roles.weights import UNMAPPED, VERSE
 from grantha_extractor.sections.copies import echoes
@@ -20,7 +22,7 @@ from grantha_tables.song_records import SongRow
 
 READER = Reader("data-set", "3", "TEXT", 0.8, "MEDIUM")
 
-_MOST_NAMED, _MOST_UNKNOWN = 200, 5000
+_MOST_NAMED, _MOST_UNKNOWN, _MOST_STATED = 200, 5000, 8
 _UNREAD = Weighing("furniture", frozenset({UNMAPPED}))
 _BREAK = re.compile(r"(?i)[ \t]?<(?:br|/div|/li)\b[^<>]*>[ \t\r]*\n?")
 _PARAGRAPH_END = re.compile(r"(?i)</(?:p|h[1-6])>\s*")
@@ -67,6 +69,9 @@ def stated_lines(song: SongRow, *, is_page: bool = False) -> list[Line]:
     """A line for each name. The `author` of a page, unlike a record's, may only be who typed it."""
     names = {field: name for field, name in song.doubtful.items() if _is_plausible(field, name, is_page)}
     names = {field.replace("author", "composer"): name for field, name in names.items()} | song.names
+    for line in (line for text in song.others.values() for line in text.split("\n")[:_MOST_STATED]):
+        if states_field(line):  # a description may be a header
+            names = {it: name for it, name in told_in(line).values.items() if it != "title"} | names
     if names.get("composer") == names.get("title"):  # `kriti: Purandara Dasa`
         names.pop("title", None)
     return [
@@ -121,6 +126,11 @@ def _passages(number: int, song: SongRow) -> list[Passage]:
         )
         found = [Passage(READER, list(weighed), is_composition=False)]
     found[0].header.alternate_title = found[0].header.alternate_title or song.other_title
+    return with_other_columns(found, song)
+
+
+def with_other_columns(found: list[Passage], song: SongRow) -> list[Passage]:
+    """Puts the values that name no field below the last song, where checks and marks can see them."""
     others = clean_lines([line for key, text in song.others.items() for line in _column(key, text)])[0]
     found[-1].after = [*found[-1].after, *(line._replace(verdict=_UNREAD) for line in others)]
     return found

@@ -38,7 +38,7 @@ _GAPS = frozenset(
 )
 _SILENT = re.compile(
     r"documentclass|usepackage|input|include\w*|label|\w*ref|cite\w*|index|[hv](?:space|skip)|\w*pagestyle|set\w+"
-    r"|add\w+|new\w+|renew\w+|define\w+|color|fontsize|fontspec|font(?:family|series|shape)|rule|cline|date|url"
+    r"|add\w+|new\w+|renew\w+|define\w+|(?:row|cell)?color|fontsize|fontspec|font(?:family|series|shape)|rule|cline|date|url"
     r"|geometry|hypersetup|mark(?:both|right)|[lcr](?:head|foot)|fancy\w+|phantom|pagenumbering|selectlanguage"
     r"|bibliography\w*|linespread|tikz\w*|tikzpicture|picture|comment|titleformat|titlespacing|lilypond"
 )
@@ -51,7 +51,8 @@ _SKIPPED = {
     "raisebox": 1,
     "parbox": 1,
 }
-_SKIPPED |= {"foreignlanguage": 1, "scalebox": 1, "resizebox": 2, "tabularx": 2}
+_SKIPPED |= {"foreignlanguage": 1, "scalebox": 1, "resizebox": 2, "tabularx": 2, "tabular*": 2}
+_SKIPPED |= dict.fromkeys(("stackrel", "overset", "underset"), 1)
 _SKIPPED |= dict.fromkeys(
     ("tabular", "longtable", "array", "minipage", "multicols", "spacing", "otherlanguage"), 1
 )
@@ -126,9 +127,12 @@ class _Typesetter:
             if isinstance(node, latexwalker.LatexCharsNode):
                 _add(parent, _printed(node.chars))
             elif isinstance(node, latexwalker.LatexEnvironmentNode):
-                self._environment(node.environmentname.rstrip("*"), node.nodelist[::-1], parent)
+                self._environment(node.environmentname, node.nodelist[::-1], parent)
+            elif isinstance(node, latexwalker.LatexMathNode):  # as octave dots are set; it breaks no line
+                self.set(node.nodelist, formula := etree.Element("p"))
+                _add(parent, re.sub(r"[\s_^]", "", "".join(formula.itertext())))
             elif not isinstance(node, latexwalker.LatexMacroNode):
-                self.set(getattr(node, "nodelist", []), parent)  # a group, or mathematics
+                self.set(getattr(node, "nodelist", []), parent)  # a group
             elif node.macroname in _SWITCHES or node.macroname == "item":
                 tag = _SWITCHES.get(node.macroname, "li")
                 parent = etree.SubElement(parent.getparent() if parent.tag == tag == "li" else parent, tag)
@@ -138,7 +142,8 @@ class _Typesetter:
     def _environment(self, name: str, nodes: list[Any], parent: Any) -> None:
         if _SILENT.fullmatch(name):
             return
-        _arguments(nodes, _SKIPPED.get(name, 0))
+        _arguments(nodes, _SKIPPED.get(name) or _SKIPPED.get(name.rstrip("*"), 0))
+        name = name.rstrip("*")
         element = etree.SubElement(parent, _TAGS.get(name, "section"), {"class": name})
         _add(element, f"{name}\n" if is_section(field_of(name)) else "")
         self._set_apart(_arguments(nodes)[1], element, " ")

@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 
-from grantha_extractor.formats.data_sets import lyric_lines, stated_lines
+from grantha_extractor.formats.data_sets import lyric_lines, stated_lines, with_other_columns
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.html.page import lines_in, parse
 from grantha_extractor.formats.html.tables import join_short_cells
@@ -32,7 +32,7 @@ _REWRITES = [
     for pattern, shown in (
         (r"\A% (.*)(?:\n% (.*))?(?:\n% .*)?", r"# \1\n\2"),
         (r"^(?<![^\n]\n)(.+)\n={3,}$", r"# \1"),
-        (r"\{`|`\}", ""),
+        (r"\{`|`\}|\+{3}\(.*?\)\+{3}", ""),  # MDX's quotes, and a gloss as Sanskrit sites set it
         # A site generator's tag such as `{{< x >}}`, MDX's comment, a heading's id. An unclosed tag is text.
         (r"\{[{%](?:(?!\{[{%]).)*?[%}]\}|\{/\*[^{}]*\*/\}|\{(?:#|: ?\.)[^{}\n]*\}$", ""),
         (r"^import (?:\{[^{}]*\}|.{0,200}?)(?: from )?['\"].*|^export (?:const|default) .*(?:\n.+)*", ""),
@@ -61,7 +61,8 @@ def read_markdown(text: str) -> list[Passage]:
     join_short_cells(page)
     song = song_in("", fields, {})
     sung = {key: lyric for key, lyric in song.lyrics.items() if "\n" in lyric}
-    return notes.passages([*stated_lines(song, is_page=True), *lyric_lines(sung), *lines_in(page)], READER)
+    lines = [*stated_lines(song, is_page=True), *lyric_lines(sung), *lines_in(page)]
+    return with_other_columns(notes.passages(lines, READER), song)
 
 
 def _shown_by(component: re.Match[str]) -> str:

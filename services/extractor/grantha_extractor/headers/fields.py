@@ -207,7 +207,8 @@ def _needs_no_colon(field: str, sign: re.Match[str], value: str) -> bool:
 
 
 def _is_scale(value: str) -> bool:
-    return sound(value[:1])[:1] in tuple("srkmptn") and (len(value.split()) > 3 or is_solfa(value))
+    is_of_notes = len(words := value.split()) > 3 and all(len(sound(word)) < 4 for word in words[:4])
+    return sound(value[:1])[:1] in tuple("srkmptn") and (is_of_notes or is_solfa(value))
 
 
 def _unless_leading(remark: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from grantha_extractor.text.lines import Header, Line
 from grantha_extractor.text.ragamalika import names_ragamalika
 
 _MELA = re.compile(r"(?:^|[(\[{,]\s*(?:mela\w*\s*)?)(\d{1,2})(?![\d/])", re.IGNORECASE)
-_SERIAL = re.compile(r"^(?:#+\s*|\d{1,4}(?:[.)]\s*| (?=\D)))+")
+_SERIAL = re.compile(r"^(?:#+\s*|\d{1,4}(?:[.)।]\s*| (?=\D)))+")
 _TITLE_REMARK = re.compile(r"\s+[(\[{]([^()\[\]{}]*)[)\]}]$")
 _AT = re.compile(r"\s+(?:at|in)\s+|\s*,\s*")
 _CREDIT = re.compile(r"https?:|www\.|\.html?\b|@|©|^[^:]{1,40}:(?:\s|$)")

@@ -8,11 +8,13 @@ from rapidfuzz import fuzz
 from grantha_carnatic.music.forms import form_named
 from grantha_carnatic.text.english import english_share
 from grantha_carnatic.text.scripts import script_of, sound
+from grantha_contracts.identity import NameKind
+from grantha_extractor.text.known import knows
 
 _PARTING = re.compile(r"\s+[|:‐–—-]+\s+|:\s+|\s+\(\s*|\s*\)")
 _DASH = re.compile(r"(?:\s+[|:‐–—-]+|:)\s+(?![^()]*\))")
 _SITE_WORDS = re.compile(r"(?i)\s+(?:song )?(?:lyrics?|notations?|with meanings?)\b.*")
-_SERIAL = re.compile(r"^\W*\d{1,4}[.)]?\s+")
+_SERIAL = re.compile(r"^\W*\d{1,4}[.)।]?\s+")
 _BREAK = re.compile(r"\s*(?:[|।॥/,;!?(]|\.\.|\s[‐–-]|[‐–-]{2})")
 _SHORTEST, _ALIKE = 4, 80
 _OPENING_WORDS, _OPENING_SOUNDS = 3, 10
@@ -45,6 +47,20 @@ def title_within(text: str, opening: str) -> str:
         and script_of(words[0])
     ):
         words.pop()
+    return " ".join(words)
+
+
+def without_names(title: str, opening: str, values: dict[str, str]) -> str:
+    """Moves a raga or a tala at either end of a title into `values`, if the lyric opens without it."""
+    words = title.split()
+    kind: NameKind
+    for kind in ("tala", "raga", "tala"):
+        for name, rest in ((words[-2:], words[:-2]), (words[-1:], words[:-1]), (words[:1], words[1:])):
+            heard, sung = sound("".join(name)), sound(opening)
+            is_sung = sung.startswith(heard) or (rest[:1] == words[:1] and heard in sung)
+            is_beside = not is_sung and knows(kind, " ".join(name))
+            if kind not in values and is_beside and opens_with(opening, " ".join(rest), anywhere=True):
+                values[kind], words = " ".join(name), rest
     return " ".join(words)
 
 

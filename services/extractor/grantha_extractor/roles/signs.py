@@ -25,14 +25,15 @@ _SONG_WORDS = re.compile(
 _NOTICE = re.compile(
     r"https?://|www\.|\.html?\b|\w@\w|©|\bcopyright\b|\b(?:updated|posted|contributed) (?:on|by|in)\b"
     r"|\b(?:19|20)\d\d\b|\d{5}|^[a-z][a-z ]+ = |\\[a-z]{3}|^[#%]+[a-z]"
+    r"|^\[(?:intro|outro|bridge|music|instrumental|interlude)[^\]]*\]$|^\W*इति .*(?:सम्पूर्ण|संपूर्ण|समाप्त)"
     r"|^by |^(?:sung|rendered|performed|typed|sent) (?:by|from) |^(?:பாடியவர்|ಗಾಯನ|ಗಾಯಕರು|గానం|गायक) ?[:-]"
     r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:",
     re.IGNORECASE,
 )
 _OTHER_LABEL = re.compile(
-    r"(?:[^\s:=|(]+ ){0,3}[^\s:=|(]+(?: ?= |:- ?| ?: (?![|।॥(])| :|:$)|(?:[A-Z]\. ?){2}"
+    r"(?:[^\s:=|(]+ ){0,3}[^\s:=|(]+(?: ?= |:- ?| ?: (?![|।॥(])| :|:$|:(?=[A-Z]))|(?:[A-Z]\. ?){2}"
 )
-_BARRED = re.compile(r"(?:[|।॥/]|\s\([^()\d]{1,24}\))[\s.]*$")
+_BARRED = re.compile(r"(?:[|।॥/❘‖]|\s\([^()\d]{1,24}\))[\s.]*$")
 _BRACKETED = re.compile(r"[(\[{][^)\]}]*[)\]}]|(?:\|\||॥|।।) ?[^\s|।॥]+(?: [^\s|।॥]+){0,2} ?(?:\|\||॥|।।)")
 _SENTENCES = re.compile(r"[^\s.]{3}[.?] [^\s.]|[^\s.]{3}\.$")
 _WRITTEN = re.compile(

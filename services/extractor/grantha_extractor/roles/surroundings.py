@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.fuzz import partial_ratio
 
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.prosody import rhyme_of
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.naming import opens_with
@@ -194,6 +195,9 @@ def _style(lines: Sequence[Line], at: int, usual_size: float) -> Iterator[str]:
         yield sign.LARGER
     elif line.bold and not any(each.bold for each in below[1:2]):
         yield sign.BOLD
+    is_whole_cell = line.markup not in [it.markup for it in (lines[at - 1], *below[:1])]
+    if is_whole_cell and "".join(line.markup).startswith("the column") and not is_english(line.text):
+        yield sign.FILLS_A_CELL
     if line.is_link and not line.size:
         yield sign.LINK
 
@@ -223,7 +227,10 @@ def _runs_into_verse(lines: Sequence[Line], own: Sequence[frozenset[str]], at: i
         below[0].bold,
         script_of(below[0].text),
     )
-    is_shorter = len(line.text) < 0.8 * len(below[0].text)
+    scripts = [script_of(each.text) for each in (line, *below)]
+    if scripts[:2] == scripts[2:] and scripts[0] != scripts[1] and not below[0].after_gap:
+        return not opens_with(below[1].text, line.text)  # each line is given in two scripts
+    is_shorter = len(line.text) < 0.8 * len(below[0].text) or line.text[0].isdigit()
     return is_alike and not is_parted and not (is_shorter and opens_with(below[0].text, line.text))
 
 

@@ -51,6 +51,7 @@ VERSE = "has the length and letters of verse"
 BARRED = "ends in a bar or a refrain's cue"
 CLOSING_LABEL = "ends in a stanza's label"
 RHYME = "rhymes with its neighbour"
+FILLS_A_CELL = "is all that a column of lyrics holds"
 TRANSLATES = "follows verse, as other prose does here"
 UNMAPPED = "is in a column that names no field"
 MARKED_START = "is marked as a song's start"
@@ -97,7 +98,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BARE_NAME: {"header": 10.5},
     WEAK_FIELD: {"header": 11},
     MENTION: {"header": 8, "title": 2},
-    OTHER_LABEL: {"remark": 3, "furniture": 2, "lyric": -1, "title": -3},
+    OTHER_LABEL: {"remark": 3.5, "furniture": 2, "lyric": -1, "title": -3},
     ENGLISH: {"meaning": 4, "remark": 3.5, "furniture": 3, "lyric": -6, "title": -1.5},
     SOME_ENGLISH: {"meaning": 1.5, "remark": 1.5, "furniture": 1.5, "lyric": -1.5},
     PROSE: {"meaning": 4.5, "remark": 2.5, "furniture": 2, "lyric": -1.5, "title": -4},
@@ -118,6 +119,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BARRED: {"lyric": 2, "title": -3},
     CLOSING_LABEL: {"lyric": 5, "title": -3},
     RHYME: {"lyric": 0.8},
+    FILLS_A_CELL: {"lyric": 8},
     TRANSLATES: {"meaning": 2},
     RESUMES: {"lyric": 2},
     UNMAPPED: {"furniture": _CERTAIN / 2},

@@ -8,7 +8,7 @@ from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of
 from grantha_extractor.headers.fields import name_in
 from grantha_extractor.headers.header import note_fields, read_header, title_in
-from grantha_extractor.headers.naming import opens_with, title_within
+from grantha_extractor.headers.naming import opens_with, title_within, without_names
 from grantha_extractor.headers.statements import Told, composer_in, told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import serial_in
@@ -138,7 +138,7 @@ def _take_title(
         if (remark := _OTHER_SPELLING.fullmatch(text)) and knows("raga", remark["other"]):
             values["raga"] = values.get("raga") or remark["other"]
         header.form = header.form or form_named(text.partition(":")[0])
-        title = title_in(title_within(text, opening), header)
+        title = title_in(without_names(title_within(text, opening), opening, values), header)
         if not header.title:
             header.title = title
         elif script_of(title) != script_of(header.title) and opens_with(header.title, title):

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
-from grantha_carnatic.text.scripts import script_of
+from rapidfuzz.fuzz import ratio
+
+from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.naming import opens_with
 from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
@@ -197,10 +199,18 @@ def _is_copy(song: Song, rendering: Rendering) -> bool:
         return False
     is_new_script = script_of(rendering.opening) not in {script_of(each.opening) for each in song.renderings}
     if any(echoes(rendering.opening, each.opening, 66 if is_new_script else 85) for each in song.renderings):
-        return is_new_script or bool(rendering.count(sign.CAPTION)) or "raga" not in rendering.fields
+        is_same = any(_is_respelt(rendering, each) for each in song.renderings)
+        return (
+            is_new_script or is_same or bool(rendering.count(sign.CAPTION)) or "raga" not in rendering.fields
+        )
     is_other_script = script_of(rendering.opening) != script_of(song.renderings[0].opening)
     is_unnamed = not rendering.titles and not rendering.before
     return is_unnamed and bool(rendering.count(sign.CAPTION) or (is_other_script and not rendering.fields))
+
+
+def _is_respelt(rendering: Rendering, original: Rendering) -> bool:
+    text, other = "".join(rendering.sung), "".join(original.sung)
+    return text != other and ratio(sound(text), sound(other)) > 85
 
 
 def _recast(line: Line, role: Role) -> Line:

@@ -86,6 +86,6 @@ def book(titles, lyrics=(LYRIC, OTHER, THIRD, f"pallavi\n{CHARANAM}\n\ncaraNam\n
 def test_the_songs_of_a_book_are_checked_against_each_other():
     assert book(["Song 1", "Song 2", "Song 3", "Song 4"]) == [[], [], [], []]
     assert book(["Title: Kirtanam"] * 3) == [["repeated-title"]] * 3
-    assert book(["Title: vAtApi", "Title: gaNapati"], [LYRIC] * 2) == [[], ["repeated-lyric"]]
+    assert book(["Song 1", "Song 2", "Song 3"], [LYRIC, OTHER, LYRIC]) == [[], [], ["repeated-lyric"]]
     lyrics = [LYRIC, OTHER, THIRD, f"pallavi\n{CHARANAM}\n", f"pallavi\n{ANUPALLAVI}\n"]
     assert book([f"Song {n}" for n in (1, 2, 3, 4, 6)], lyrics) == [[], [], [], ["numbers-skip"], []]

@@ -188,9 +188,9 @@ def test_a_suladi_is_one_song_through_its_talas():
 @pytest.mark.parametrize("row", ["{} - {}", "{} ({})", "{} = {}", "| {} | {} |"])
 def test_a_gloss_beside_each_line_is_its_meaning(row):
     lines = "\n".join(WHOLE).split("\n")
-    table = "# Vatapi\n\nRaga: Todi\n\n| Lyrics | Meaning |\n|---|---|\n" if row[0] == "|" else f"{HEADER}\n"
+    table = "---\nraga: Todi\n---\n\n| Lyrics | Meaning |\n|---|---|\n" if row[0] == "|" else f"{HEADER}\n"
     text = table + "\n".join(row.format(line, "I bow to the lord who is kind") for line in lines)
-    record = read(text, content_type="text/markdown" if row[0] == "|" else None)
+    record = read(text)
     assert ("\n".join(texts(record)).split("\n"), len(record.meanings)) == (lines, len(lines))
 
 
@@ -205,3 +205,37 @@ def test_prose_in_the_lyric_s_own_script_is_a_meaning():
 def test_an_exercise_in_the_swaras_names_is_no_song(rows):
     with pytest.raises(Unreadable, match="no composition"):
         read(f"Varisai\nRaga: Mayamalavagowla\nTala: Adi\n\n{rows * 2}")
+
+
+def test_a_description_in_front_matter_may_be_the_header():
+    front = "---\ntitle: Vatapi\ndescription: |\n  Raagam: Todi\n  Taalam: Adi\ntags: [Dikshitar]\n---\n"
+    record = read(f"{front}\n{LYRIC}")
+    assert (names(record), warned(record)) == (("Vatapi", "Todi", "Adi", None), {"missed-field": "Dikshitar"})
+
+
+def test_names_on_the_title_s_line_are_fields():
+    assert names(read(f"Adi vAtApi gaNapatim Hamsadhvani\n\n{LYRIC}")) == names(read(KRITHI))
+
+
+def test_a_song_that_is_printed_again_in_another_spelling_is_one_song():
+    assert texts(read(f"{KRITHI}\nPlainEnglish\n\n{KRITHI.replace('A', 'aa')}")) == WHOLE
+
+
+def test_a_lyric_whose_lines_alternate_between_two_scripts_keeps_its_first():
+    telugu = ["వాతాపి గణపతిం భజేహం", "వారణాస్యం వర ప్రదం శ్రీ", "భూతాది సంసేవిత చరణం", "భూత భౌతిక ప్రపంచ భరణం"]
+    pairs = zip(telugu, f"{PALLAVI}\n{ANUPALLAVI}".split("\n"), strict=True)
+    assert texts(read("\n".join(map("\n".join, pairs))), "telugu") == ["\n".join(telugu)]
+
+
+def test_a_lyric_that_a_data_set_holds_in_one_long_line_is_read():
+    lyric = " ".join(WHOLE * 4).replace("\n", " ")
+    assert texts(read(f'[{{"title": "vAtApi", "lyrics": "{lyric}"}}]')) == [lyric]
+
+
+def test_latex_s_mathematics_does_not_break_a_row_of_swaras():
+    rows = "G & R & S & , & $\\stackrel{*}{S}$ & N & || \\\\\nvA & tA & pi & ga & Na & pa & tim \\\\\n"
+    table = f"\\begin{{tabular*}}{{\\textwidth}}{{l r}}\n{rows}\\end{{tabular*}}"
+    record = read(
+        f"\\documentclass{{book}}\\begin{{document}}\n{HEADER}\npallavi\n\n{table}\\end{{document}}"
+    )
+    assert texts(record) == ["vA tA pi ga Na pa tim"]
