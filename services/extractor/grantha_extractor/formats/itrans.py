@@ -6,7 +6,7 @@ from grantha_extractor.formats.text import lines_of
 from grantha_extractor.songs.segmenting import passages
 from grantha_extractor.text.lines import Passage, Reader
 
-READER = Reader("itrans", "1", "TEXT", 0.8, "MEDIUM")
+READER = Reader("itrans", "2", "TEXT", 0.8, "MEDIUM")
 
 _TITLE = "\x02"
 _REWRITES = [

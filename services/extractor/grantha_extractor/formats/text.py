@@ -8,7 +8,7 @@ from grantha_extractor.songs.segmenting import passages
 from grantha_extractor.text.lines import Line, Passage, Reader
 from grantha_tables.decoding import decoded
 
-READER = Reader("text", "2", "TEXT", 0.8, "MEDIUM")
+READER = Reader("text", "3", "TEXT", 0.8, "MEDIUM")
 
 _MOJIBAKE = re.compile("à[¤¥®-µ]|á[¸¹]|[ÃÄÅ][\x80-¿€-™]")
 

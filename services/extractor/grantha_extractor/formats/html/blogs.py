@@ -15,7 +15,7 @@ from grantha_extractor.headers.header import note_fields
 from grantha_extractor.roles.signs import label_of
 from grantha_extractor.text.lines import Header, Line, Passage, Reader
 
-READER = Reader("vaibhavam-blog", "1", "HTML", 0.8, "MEDIUM")
+READER = Reader("vaibhavam-blog", "2", "HTML", 0.8, "MEDIUM")
 
 _POST_TITLE = re.compile(r"(?P<composer>[\w ]+?) (?P<form>K(?:ri|R)th?i) ?[–-] ?(?P<rest>.+)")
 _LANGUAGE = re.compile(r"Transliteration\W+(\w+)")

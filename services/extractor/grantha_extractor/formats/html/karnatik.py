@@ -11,7 +11,7 @@ from grantha_extractor.headers.fields import stated_in
 from grantha_extractor.headers.header import title_in
 from grantha_extractor.text.lines import Header, Passage, Reader
 
-READER = Reader("karnatik", "1", "HTML", 0.8, "MEDIUM")
+READER = Reader("karnatik", "2", "HTML", 0.8, "MEDIUM")
 
 _SONG = re.compile(r"Song ?: ?(?P<title>.*?)(?:\s*[-–(]?\s*click (?:here )?to\b.*)?", re.IGNORECASE)
 _FOOT = re.compile(r"(?:first|previous) \|.*|Contact us|updated on .*", re.IGNORECASE)

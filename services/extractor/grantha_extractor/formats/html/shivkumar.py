@@ -7,7 +7,7 @@ from parsel import Selector
 from grantha_extractor.formats.html.page import lines_in
 from grantha_extractor.text.lines import Passage, Reader
 
-READER = Reader("shivkumar-html", "1", "HTML", 0.75, "MEDIUM")
+READER = Reader("shivkumar-html", "2", "HTML", 0.75, "MEDIUM")
 
 _CREDIT = re.compile(r"(?:version|link|[\w /&]{0,30}(?:class|lesson))\s*:|https?://\S+$", re.IGNORECASE)
 
