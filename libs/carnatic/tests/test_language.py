@@ -14,6 +14,10 @@ from grantha_carnatic.text.scripts import script_of, sound
         ("ऎन्दरो महानुभावुलु अन्दरिकि वन्दनमुलु", "te"),
         ("unnai allAl vErE gati illai ammA", "ta"),
         ("kereya nIranu kerege celli purandara viTThala", "kn"),
+        ("karuNa ceyvAn entu tAmasam kRSNA kazhaliNa kaitozhunnEn", "ml"),
+        ("mErE tO giridhar gOpAl dUsarO na kOI jAkE sir mOr mukuT mErO pati sOI", "hi"),
+        ("ambA vANi nannAdarincavE shambarAri vairi sahOdari kamalEshvari ninnu bhajiyincE", "te"),
+        ("வாதாபி கணபதிம் பஜேஹம் வாரணாஸ்யம் வரப்ரதம் பூதாதி ஸம்ஸேவித சரணம்", "sa"),
         ("dhIm tana dhirana", None),
     ],
 )

@@ -22,6 +22,7 @@ from grantha_contracts.rules import Rules
 from grantha_voter.authority import Precedence
 from grantha_voter.fields import Fields, claims
 from grantha_voter.flaws import witness_flaws
+from grantha_voter.language import judged_language
 from grantha_voter.placement import Frame, Placement
 from grantha_voter.quality import assess, entity_resolution
 from grantha_voter.rulings import ruled
@@ -53,12 +54,13 @@ def propose(
         provenance["sections"] = Attribution(curator=override.signature.author)
     elif frame.sections:
         provenance["sections"] = Attribution(witness_id=frame.exemplar.id)
+    language = judged_language(ranked, facts.of_composer(fields.id("composer")).languages)
     composition = Composition(
         **fields.values(),
         latin_title=in_latin(fields.value("title")),
         ragas=tuple(_ragas(fields, placements, facts)),
         sections=frame.sections,
-        lyric_variants=_variants(placements),
+        lyric_variants=_variants(placements, language.code),
         meanings=tuple(meaning for placement in placements for meaning in placement.meanings()),
         notation=tuple(_notations(placements, precedence, facts)),
         provenance=provenance,
@@ -74,7 +76,7 @@ def propose(
         possible_duplicates=krithi.possible_duplicates,
         rules_version=rules.version,
         reader=frame.exemplar.record.reader,
-        flaws=tuple(witness_flaws(frame.exemplar, fields)),
+        flaws=(*witness_flaws(frame.exemplar, fields), *language.flaws),
         signatures=_signatures(composition, facts),
     )
 
@@ -112,13 +114,15 @@ def _notations(
             yield with_angas(attested, tala.entity.id if tala and tala.entity else None, facts)
 
 
-def _variants(placements: Sequence[Placement]) -> tuple[AttestedVariant, ...]:
+def _variants(placements: Sequence[Placement], language: str | None) -> tuple[AttestedVariant, ...]:
     """In each script, the primary text is the most authoritative one that fits, if any does."""
     variants = [variant for placement in placements for variant in placement.variants]
     primary: dict[str, AttestedVariant] = {}
     for variant in sorted(variants, key=lambda variant: not variant.fits):
         primary.setdefault(variant.script, variant)
-    return tuple(variant.but(primary=primary[variant.script] is variant) for variant in variants)
+    return tuple(
+        variant.but(primary=primary[variant.script] is variant, language=language) for variant in variants
+    )
 
 
 def _reference(witness: Witness, precedence: Precedence) -> WitnessRef:

@@ -1,10 +1,13 @@
 """The language of a lyric, which its script doesn't tell: romanised Telugu is Telugu."""
 
+import math
 import re
-from collections import Counter
-from itertools import islice
+from collections.abc import Collection, Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
 
 from grantha_carnatic.text.scripts import romanised, sound
+from grantha_carnatic.text.solfa import is_solfa
 
 _NAMES = {
     "sa": "Sanskrit Samskritam Samskrtam Samskrutam Samskrit",
@@ -19,31 +22,22 @@ _NAMES = {
     "en": "English",
 }
 _CODES = {sound(name): code for code, names in _NAMES.items() for name in names.split()}
+TOLD = ("sa", "te", "ta", "kn", "ml", "hi")
+"""The languages that words can show, in the order of the table's columns."""
 
-# Words, and endings after a hyphen, that mark one spoken language. Spelt as `romanised` spells them,
-# with no vowel doubled.
-_MARKS = {
-    "te": """ninu nanu nannu ninnu niku naku nive nivu nidu nadu leka ledu leda gada gani brova brovu brovave
-        brocu napai nito rara ani yani vani emi ela enta inta nammiti -amu -amuna -ulu -ulaku -amula -mulo
-        -ucu -uchu -udu -udai -incu -inci -ince -inchi -impa -muga -amuto -muto -ulanu -anuku -aina -ucunu""",
-    "ta": """un en unnai ennai undan endan enakku unakku enna illai endru enru nan arul vendum inda enum
-        um unadu enadu enai unai -yum -vum -lum -rum -dum -kum -aiye -galai -gal -attil -attai -inil -udan
-        -ndru -anai -adai -ukku -kkul -vai -ttu -llai -arul -ndu -nden -mal""",
-    "kn": """ninna nanna enage ninage nine beku beda illa vittala vitthala vithala baro baramma
-        -alli -avanu -annu -ige -ege -galu -olu -yinda -dinda -linda -uva -isuva -ayitu -enna -isau""",
-    "ml": "ente ninte njan -unnu -ukil -unnen -nnal",
-    "hi": "hai hain mein ki ke ko se aur nahin mero tum aj sab mori more ram gav",
-}
-# Every language here borrows Sanskrit's words, so they tell only where no other leaves a mark.
-_SANSKRIT = re.compile(
-    r"mam\b|mamava|namas|pahi|pala[yk]|bhaj[ae]|'ham|[eo]ham\b|ami\b|aya\b|asya\b|yai\b|ena\b|[ai]h\b"
-    r"|[iu]t[ae]m?\b|ini\b|[aiu]m\b"
-)
-_WORDS = {mark: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] != "-"}
-_ENDINGS = {mark[1:]: code for code, marks in _MARKS.items() for mark in marks.split() if mark[0] == "-"}
-_TAILS = frozenset(mark[-2:] for mark in (*_WORDS, *_ENDINGS))
-_PLAIN_WORD = re.compile("[a-z]+")
-_PRONUNCIATION = re.compile("[1-4¹²³⁴]")
+Weights = Mapping[str, tuple[int, ...]]
+"""For each run of letters, how many tenths it speaks for each language of `TOLD`."""
+
+_MAY_BE, _LIKELY, _PLAIN = 0.15, 0.65, 0.98
+HEAD_START = 4
+"""A lyric is Sanskrit until its letters speak this much for another language."""
+_USUAL = 10
+"""How many times likelier a language is if the composer is known to have written in it."""
+_LEAST_RUNS, _LETTERS_TO_BE_PLAIN = 45, 100
+_LONGEST = 5000
+_SILENT = re.compile(r"(?<=[bcdgjkpst])h|[1-4¹²³⁴()']|(?<=a)a|(?<=i)i|(?<=u)u")
+_UNVOICED = str.maketrans("gjdbwf", "kctpvp")
+_WORD = re.compile("[a-z]{2,}")
 
 
 def language_named(name: str) -> str | None:
@@ -55,20 +49,59 @@ def name_of_language(code: str) -> str:
     return _NAMES.get(code, code).split()[0]
 
 
-def language_of(lyric: str) -> str | None:
-    """The code of the lyric's language, or None unless one language's words and endings clearly lead."""
-    plain = romanised(lyric).replace("(", "").replace(")", "")
-    plain = plain.replace("aa", "a").replace("ee", "i").replace("oo", "u")
-    words = {*_PLAIN_WORD.findall(_PRONUNCIATION.sub("", plain))}
-    marked = Counter([code for word in words if word[-2:] in _TAILS and (code := _language_marked(word))])
-    (leader, lead), (_, second) = [*marked.most_common(2), (None, 0), (None, 0)][:2]
-    if lead >= max(2, 1.5 * second, len(words) / 25):
-        return leader
-    return "sa" if next(islice(_SANSKRIT.finditer(plain), 1 + 5 * marked.total(), None), None) else None
+def language_of(lyric: str, usual: Collection[str] = (), weights: Weights | None = None) -> str | None:
+    """The lyric's language, or None if its words don't show one. `usual` are those of its composer.
+
+    Every language here borrows Sanskrit's words, so a lyric that may be Sanskrit is, unless another leads.
+    """
+    found = chances(lyric, usual, weights)
+    leader = next((code for code, chance in found.items() if chance >= _LIKELY), None)
+    only = next(iter(usual)) if len(usual) == 1 else None
+    return leader or ("sa" if found["sa"] >= _MAY_BE else only)
 
 
-def _language_marked(word: str) -> str | None:
-    ending = _ENDINGS.get
-    return (
-        _WORDS.get(word) or ending(word[-5:]) or ending(word[-4:]) or ending(word[-3:]) or ending(word[-2:])
-    )
+def plainly_other(stated: str, lyric: str, weights: Weights | None = None) -> str | None:
+    """The language that the words plainly show in place of the stated one, if they do.
+
+    That is never Sanskrit, since a song in any of the others may be almost all Sanskrit words.
+    """
+    if stated not in TOLD or len(lyric) < _LETTERS_TO_BE_PLAIN:
+        return None
+    found = chances(lyric, (), weights)
+    return next((code for code in TOLD if code not in ("sa", stated) and found[code] >= _PLAIN), None)
+
+
+def chances(lyric: str, usual: Collection[str] = (), weights: Weights | None = None) -> dict[str, float]:
+    """How likely each language is. All are 0 for a lyric too short to tell."""
+    runs = runs_in(lyric)
+    known = [*filter(None, map((weights or _packaged()).get, runs))]
+    if len(runs) < _LEAST_RUNS or not known:
+        return dict.fromkeys(TOLD, 0)
+    odds = [
+        math.exp(sum(column) / 10 / math.sqrt(len(runs)) + HEAD_START * (code == "sa"))
+        * (_USUAL if code in usual else 1)
+        for code, column in zip(TOLD, zip(*known, strict=True), strict=True)
+    ]
+    return {code: each / sum(odds) for code, each in zip(TOLD, odds, strict=True)}
+
+
+def runs_in(lyric: str) -> set[str]:
+    """The runs of two to four letters in its words, spelt so that all scripts and romanisations agree."""
+    worded = " ".join(line for line in lyric[:_LONGEST].split("\n") if not is_solfa(line))
+    plain = _SILENT.sub("", romanised(worded).replace("ee", "i").replace("oo", "u")).translate(_UNVOICED)
+    return set().union(*map(_runs_of, set(_WORD.findall(plain))))
+
+
+@lru_cache(maxsize=8192)
+def _runs_of(word: str) -> tuple[str, ...]:
+    """`<` is the word's start and `>` its end. A short word is also a run by itself."""
+    marked = f"<{word}>"
+    runs = (marked[at : at + size] for size in (2, 3, 4) for at in range(len(marked) - size + 1))
+    return (*runs, marked[:5], marked[-5:], marked[:8])
+
+
+@cache
+def _packaged() -> Weights:
+    """`tools/fit_languages.py` fits them."""
+    table = files("grantha_carnatic").joinpath("data", "language_letters.txt").read_text("utf-8")
+    return {run: tuple(map(int, tenths)) for run, *tenths in map(str.split, table.splitlines())}

@@ -69,6 +69,7 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         temple_location=_name(header.temple_location),
         school=_name(header.school),
         inferred=passage.inferred
+        | ({"language": "lyric"} if language and not header.language else {})
         | ({"composer": "source"} if source.composer and not _name(header.composer) else {}),
         source_url=origin.url,
         source_name=source.name,

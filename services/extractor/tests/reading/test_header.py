@@ -125,14 +125,14 @@ def test_what_is_not_stated_is_null_but_for_a_title_from_the_opening_words():
         (),
         None,
     )
-    assert record.inferred == {"title": "lyric"}
+    assert record.inferred == {"title": "lyric", "language": "lyric"}
 
 
 def test_a_one_composer_source_supplies_only_a_composer_that_is_left_out():
     assert read(KRITHI, "guruguha.org").composer == "Muthuswami Dikshitar"
-    assert read(KRITHI, "guruguha.org").inferred == {"composer": "source"}
+    assert read(KRITHI, "guruguha.org").inferred == {"composer": "source", "language": "lyric"}
     stated = read(f"{HEADER}Composed by Subbarama Dikshitar\n{LYRIC}", "guruguha.org")
-    assert (stated.composer, stated.inferred) == ("Subbarama Dikshitar", {})
+    assert (stated.composer, stated.inferred) == ("Subbarama Dikshitar", {"language": "lyric"})
 
 
 @pytest.mark.parametrize("lines", ["Tyagaraja\nRaga: Todi", "Raga: Todi\nTala: Adi\nKarur Devudu Iyer"])

@@ -6,7 +6,7 @@ from services.extractor.tests.reading.helpers import KRITHI, LYRIC, read
 def test_a_row_fills_what_the_page_leaves_out_and_says_so():
     (record,) = with_listings([read(LYRIC)], [Listing(by="manifest", title="vAtApi", raga="Hamsadhvani")])
     assert (record.title, record.ragas[0].name) == ("vAtApi", "Hamsadhvani")
-    assert record.inferred == {"title": "manifest", "ragas": "manifest"}
+    assert record.inferred == {"title": "manifest", "ragas": "manifest", "language": "lyric"}
 
 
 def test_a_row_that_contradicts_the_page_is_flagged_and_the_page_stands():
