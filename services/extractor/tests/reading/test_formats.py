@@ -51,7 +51,7 @@ def test_a_record_names_its_document_and_its_reader():
         4,
     )
     assert record.checksum == hashlib.sha256(KRITHI.encode()).hexdigest()
-    assert (record.extraction_method, record.reader, record.reader_version) == ("TEXT", "text", "2")
+    assert (record.extraction_method, record.reader, record.reader_version) == ("TEXT", "text", "3")
     assert (record.confidence_level, record.page_range) == ("MEDIUM", None)
 
 
