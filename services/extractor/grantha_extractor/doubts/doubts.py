@@ -147,6 +147,8 @@ def about_reading(
         and (len(text := " ".join(line.text for line in sung)) < _SHORTEST_SONG or is_in_syllables(text))
     ):
         yield doubt("no-labels", sung[0])
+    if sung and not structure[0].heading and header.title in [raga.name for raga in header.ragas]:
+        yield doubt("no-labels", sung[0])  # a page about a raga lists its songs
     yield from _about_names(header, lines)
 
 

@@ -45,6 +45,7 @@ _SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S{0,20} ch?aranam")
 _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
 _LEADERS = re.compile(r"(?:\. ?){4}\s*\d+$")
 _RHYTHM = re.compile("(?:[tny]{1,2}a){5,}[tnm]?")
+_HALF_OF_A_VARNAM = re.compile("(?:purv|utar)ankam?")
 _NOT_VERSE = re.compile(r"\d\d|[:=&<>{}@#]|,\S.*,\S")
 _INITIALS = re.compile(r"[A-Z]\.")
 _LONGEST_TITLE, _LONGEST_VERSE = 90, 150
@@ -154,7 +155,7 @@ def _unlike_verse(text: str) -> Iterator[str]:
         yield sign.OTHER_LABEL
     if _SPEAKS_OF_SECTION.search(romanised(text)):
         yield DIRECTION
-    if " " in text and _RHYTHM.fullmatch(sound(text)):
+    if (_RHYTHM if " " in text else _HALF_OF_A_VARNAM).fullmatch(sound(text)):
         yield sign.RHYTHM
     if _LEADERS.search(text):
         yield sign.LISTED

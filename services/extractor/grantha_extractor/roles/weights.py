@@ -44,7 +44,7 @@ NUMBER = "is only a number"
 BRACKETED = "is all in brackets"
 FONT_CODE = "is a legacy font's code"
 SWARAS = "is only swaras"
-RHYTHM = "only beats out a metre"
+RHYTHM = "only beats out a metre, or names half of a varnam"
 SIGN_OFF = "is a few words alone at the end of a song"
 UNDER_SWARAS = "stands under swaras"
 VERSE = "has the length and letters of verse"
@@ -112,7 +112,7 @@ WEIGHTS: dict[str, dict[Role, float]] = {
     BRACKETED: {"remark": 2, "title": -2},
     FONT_CODE: {"remark": 4, "furniture": 3, "lyric": -9, "title": -6},
     SWARAS: {"swaras": 14, "remark": 4, "lyric": -2, "title": -6},
-    RHYTHM: {"remark": 3.5, "title": -3},
+    RHYTHM: {"remark": 5, "title": -3},
     SIGN_OFF: {"remark": 6.5, "title": -3},
     UNDER_SWARAS: {"lyric": 2.5, "title": -3},
     VERSE: {"lyric": 0.8, "remark": -0.7},

@@ -29,7 +29,8 @@ _ASIDES: dict[Role, str] = {
     "|ప్రతి ?పదార్థ(?:ం|ము)|(?:भावा|अ)र्थ[ः]?|तात्पर्यम्"
     "|(?:ಭಾವಾ|ಅ)ರ್ಥ|ತಾತ್ಪರ್ಯ|ವಿವರಣೆ|(?:భావం|భావము|తాత్పర్య(?:ం|ము)|అర్థ(?:ం|ము)|వివరణ)|അർത്ഥം|സാരം",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
-    "notes": r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு(?:ரை)?|ಟಿಪ್ಪಣಿ",
+    "notes": r"(?:(?:popular |other )?compositions|contents|see also|related \w+)(?=\W*$)|"
+    r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு(?:ரை)?|ಟಿಪ್ಪಣಿ",
     "lyric": rf"(?:{_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)|(?:{_LYRICS})(?:\W+(?:in )?(?:{_SCRIPT}))?(?=\W*$)"
     rf"|(?:{_SAHITYA})(?=\W*$)",
 }

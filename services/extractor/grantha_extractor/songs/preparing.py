@@ -16,34 +16,59 @@ from grantha_extractor.roles.signs import signs_in
 from grantha_extractor.roles.weights import BARRED, CLOSING_LABEL, VERSE
 from grantha_extractor.sections.outline import aside_named
 from grantha_extractor.text.lines import Line
+from grantha_extractor.text.swaras import is_notation_row
 
 _BARE_NUMBER = re.compile(r"([1-9]\d?) (?=[^\W\d]|\()")
 _MOST_MARKS, _LEAST_WRAPPED = 10, 5
 _GLOSSED = re.compile(r"(?P<sung>[^\s:=(]+(?: [^\s:=(]+){1,12}?) (?:[-–—=] |\()(?P<gloss>[A-Za-z].+)")
+_LABELLED = re.compile(r"(?P<label>[^\s:]{1,16}) ?: (?P<sung>.+)")
 _WRAPPED = re.compile(r"(?P<sigil>(?:(?:[$@%#;{<>~=*•]+|//|\\[a-z]++\*?) ?)++)(?P<rest>.+?)[ }>~=*]*")
 
 
 def prepared(lines: Sequence[Line]) -> list[Line]:
-    lines = list(_without_glosses(list(_unwrapped(lines))))
+    lines = list(_without_row_labels(list(_without_glosses(list(_unwrapped(lines))))))
     return list(_one_thing_a_line(_with_plain_numbers(with_values(lines))))
 
 
 def _without_glosses(lines: Sequence[Line]) -> Iterator[Line]:
-    """Parts sung words from the English beside them, unless they are printed without it too."""
+    """Parts sung words from the English beside them."""
     found = (_GLOSSED.fullmatch(line.text) for line in lines)
-    glossed = {
-        at: each
-        for at, each in enumerate(found)
-        if each and is_english(each["gloss"]) and signs_in(each["sung"]) <= {VERSE, BARRED, CLOSING_LABEL}
-    }
-    plain = sound(" ".join(it.text for at, it in enumerate(lines) if at not in glossed)) if glossed else ""
-    new = {at for at, each in glossed.items() if partial_ratio(sound(each["sung"]), plain) < 85}
+    glossed = {at: each for at, each in enumerate(found) if each and is_english(each["gloss"])}
+    glossed = _where_only_sung(lines, {at: it for at, it in glossed.items() if _is_verse(it["sung"])})
     for at, line in enumerate(lines):
-        if at in glossed and len(new) > max(1, len(glossed) / 2):
+        if at in glossed:
             yield line._replace(text=glossed[at]["sung"])
             yield Line(glossed[at]["gloss"].rstrip(")"), line.page, line.size, markup=line.markup)
         else:
             yield line
+
+
+def _without_row_labels(lines: Sequence[Line]) -> Iterator[Line]:
+    """Makes a label such as `Sahityam:` or `Telugu:` the markup of its row, and so the swaras' beside it."""
+    found = {at: each for at, line in enumerate(lines) if (each := _LABELLED.fullmatch(line.text))}
+    of_words = {
+        at: it for at, it in found.items() if it["label"] == "L" or aside_named(it["label"]) == "lyric"
+    }
+    sung = _where_only_sung(lines, {at: it for at, it in of_words.items() if _is_verse(it["sung"])})
+    for at, line in enumerate(lines):
+        if (
+            sung
+            and at in found
+            and (at in of_words or (at + 1 in sung and is_notation_row(found[at]["sung"])))
+        ):
+            line = line._replace(text=found[at]["sung"], markup=(*line.markup, f"{found[at]['label']}:"))
+        yield line
+
+
+def _is_verse(text: str) -> bool:
+    return signs_in(text) <= {VERSE, BARRED, CLOSING_LABEL}
+
+
+def _where_only_sung(lines: Sequence[Line], found: dict[int, re.Match[str]]) -> dict[int, re.Match[str]]:
+    """The matches, unless there is just one, or their words are printed plain too, as a meaning's are."""
+    plain = sound(" ".join(it.text for at, it in enumerate(lines) if at not in found)) if found else ""
+    new = sum(partial_ratio(sound(each["sung"]), plain) < 85 for each in found.values())
+    return found if new > max(1, len(found) / 2) else {}
 
 
 def _unwrapped(lines: Sequence[Line]) -> Iterator[Line]:

@@ -239,3 +239,30 @@ def test_latex_s_mathematics_does_not_break_a_row_of_swaras():
         f"\\documentclass{{book}}\\begin{{document}}\n{HEADER}\npallavi\n\n{table}\\end{{document}}"
     )
     assert texts(record) == ["vA tA pi ga Na pa tim"]
+
+
+@pytest.mark.parametrize(
+    "stanza",
+    [
+        "Lyrics: {}\nMeaning: I worship the lord, who is kind to all.",
+        "Swaram: G , R S N , P ,\nSahityam: {}",
+        "S: G , R S N , P , |\nL: {}",
+        "Transliteration: {}\nEnglish: I worship the lord, who is kind to all.",
+    ],
+)
+def test_a_label_on_each_row_is_no_part_of_the_lyric(stanza):
+    firsts = [text.split("\n")[0] for text in WHOLE]
+    stanzas = (f"\n{kind}\n{stanza.format(text)}\n" for kind, text in zip(THREE, firsts, strict=True))
+    record = read(HEADER + "".join(stanzas))
+    assert (kinds(record), texts(record)) == (THREE, firsts)
+
+
+def test_the_halves_of_a_varnam_are_not_sung():
+    assert texts(read(KRITHI.replace("\ncaraNam\n", "Uttarangam\ncaraNam\n"))) == WHOLE
+
+
+def test_a_raga_s_list_of_compositions_is_no_song():
+    titles = "Vatapi Ganapatim\nRaghunayaka Nee Pada\nGam Ganapate Namo\nJalajakshi Ninnedabasi\n"
+    assert read(f"Hamsadhvani\n\nRaga: Hamsadhvani\n\n{titles}").confidence_level == "LOW"
+    with pytest.raises(Unreadable, match="no composition"):
+        read(f"Hamsadhvani\n\nRaga: Hamsadhvani\n\nCompositions\n\n{titles}")
