@@ -119,9 +119,11 @@ class Sheet:
 
     def _fields(self) -> list[str]:
         fields = self._composition.model_dump(include={each.name for each in FIELDS})
-        fields["ragas"] = ", ".join(
-            r.name + (f" ({r.mela})" if r.mela else "") for r in self._composition.ragas
+        ragas = (
+            r.name + f" or {r.other_name}" * bool(r.other_name) + f" ({r.mela})" * bool(r.mela)
+            for r in self._composition.ragas
         )
+        fields["ragas"] = ", ".join(dict.fromkeys(ragas))
         fields["sections"] = " ".join(section.type for section in self._composition.sections)
         provenance = self._composition.provenance
         rows = [

@@ -39,6 +39,8 @@ class Attribution(Model):
 class NamedRaga(Raga):
     id: str | None = None
     """Its id in the reference tables, if the name is resolved."""
+    other_name: str | None = None
+    """Another name that a witness gives it, such as the composer's school's: Gamakakriya for Purvikalyani."""
     looked_up: dict[str, str] = Field(default_factory=dict)
     """The fields that come from the reference tables and not the witness, each with the table's sources."""
 
@@ -103,6 +105,7 @@ class Composition(Model):
     musical_form: str = "UNESTABLISHED"
     ragas: tuple[NamedRaga, ...] = ()
     tala: str | None = None
+    """With the jati, kalai and nadai that its source states: `Misra Jhampa (2 kalai)`."""
     tala_id: str | None = None
     deity: str | None = None
     deity_id: str | None = None

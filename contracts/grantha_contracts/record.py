@@ -98,6 +98,10 @@ class ExtractionRecord(Model):
     """`KRITHI`, `VARNAM`, `SWARAJATHI`, another that the source states, or `UNESTABLISHED`."""
     ragas: tuple[Raga, ...] = ()
     tala: str | None = None
+    kalai: int | None = None
+    """If the document states it with the tala. 2 doubles each beat."""
+    nadai: int | None = None
+    """The units in a beat, if the document states them with the tala: 3 for tisra."""
     sections: tuple[Section, ...] = ()
     lyric_variants: tuple[LyricVariant, ...] = ()
     variant_readings: tuple[VariantReading, ...] = ()

@@ -154,8 +154,9 @@ def test_what_is_no_notation_is_refused(field, value, why):
     [
         ("tala", "Adi (2 kalai)", "Adi (2 kalai)"),
         ("tala", "aadi, 2 kalai, tisra nadai", "Adi (2 kalai, tisra nadai)"),
-        ("tala", "Adi (rendu kalai, Khanda gathi)", "Adi (rendu kalai, Khanda gathi)"),
-        ("tala", "Adi (chatusra nadai)", "Adi (chatusra nadai)"),
+        ("tala", "Adi (rendu kalai, Khanda gathi)", "Adi (2 kalai, khanda nadai)"),
+        ("tala", "Adi (chatusra nadai)", "Adi (chaturasra nadai)"),
+        ("tala", "mishra jhampa", "Misra Jhampa"),
         ("tala", "adi", "Adi"),
         ("raga", "Kalyani (Mechakalyani)", "Kalyani"),
         ("raga", "Todi (8)", "Todi"),

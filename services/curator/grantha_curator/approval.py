@@ -67,6 +67,8 @@ def _of_names(proposal: Proposal) -> Doubt:
     if any(name and not entity_id for name, entity_id in named):
         return Doubt("names", f"entity resolution is {proposal.entity_resolution}")
     stated = {"composer": record.composer, "raga": record.ragas, "tala": record.tala}
+    if not record.tala and any(each.field == "tala" for each in proposal.assertions):
+        return Doubt("incomplete", "the tala that is stated is no known one")
     if missing := [name for name, value in stated.items() if not value]:
         return Doubt("incomplete", f"no {' or '.join(missing)} is stated")
     return Doubt("loose-name", f"entity resolution is {proposal.entity_resolution}")

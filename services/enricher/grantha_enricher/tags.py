@@ -6,6 +6,7 @@ from typing import Any
 
 from grantha_carnatic.names.keys import name_key
 from grantha_carnatic.names.tables import listed, rows_of
+from grantha_carnatic.records.fields import raga_names
 from grantha_carnatic.text.mentions import Lexicon, stem_of
 from grantha_contracts.composition import Attribution, Composition, Tag, TagCategory
 from grantha_contracts.lore import ProposedTemple, Temple
@@ -29,14 +30,15 @@ def tags_of(composition: Composition, passages: Passages) -> Iterator[Tag]:
         for cue, row, _, _ in _cues().mentions(key):
             if part != "lyric" or row["where"] == "lyric":
                 yield tag(row["category"], row["name"], "words", f"{cue} ({part})", "MEDIUM")
-    if len({raga.name for raga in composition.ragas}) > 1:
-        yield tag("style", "Ragamalika", "structure", f"{len(composition.ragas)} ragas")
-    elif (
-        composition.ragas
-        and len(key := stem_of(name_key("raga", composition.ragas[0].name))) >= _SHORTEST_RAGA
-    ):
-        for part in (part for part, text in passages.parts() if key in text):
-            yield tag("style", "Raga mudra", "words", f"{composition.ragas[0].name} ({part})")
+    if (ragas := len(raga_names(composition))) > 1:
+        yield tag("style", "Ragamalika", "structure", f"{ragas} ragas")
+    elif composition.ragas:
+        for name in filter(None, (composition.ragas[0].name, composition.ragas[0].other_name)):
+            key = stem_of(name_key("raga", name))
+            for part in (
+                part for part, text in passages.parts() if len(key) >= _SHORTEST_RAGA and key in text
+            ):
+                yield tag("style", "Raga mudra", "words", f"{name} ({part})")
     if any(section.type == "SAMASHTI_CHARANAM" for section in composition.sections):
         yield tag("style", "Samashti charanam", "structure", "its sections")
     if any(

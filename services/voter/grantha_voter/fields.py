@@ -5,10 +5,13 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
+from grantha_carnatic.music.forms import LIKE_KRITHIS
+from grantha_carnatic.music.paces import Pace, pace_in, with_jati, with_pace
+from grantha_carnatic.names.likeness import other_name
 from grantha_carnatic.records.fields import FIELDS, RecordField
 from grantha_carnatic.text.keys import match_key
 from grantha_contracts.composition import Attribution
-from grantha_contracts.identity import Resolution, ResolvedWitness
+from grantha_contracts.identity import Entity, Resolution, ResolvedWitness
 from grantha_contracts.proposal import Assertion
 from grantha_voter.authority import SURENESS, Precedence
 
@@ -47,6 +50,12 @@ class Claim(NamedTuple):
         supplier = self.witness.record.inferred.get(self.field)
         return Attribution(witness_id=self.witness.id, method=supplier and f"inferred from the {supplier}")
 
+    @property
+    def pace(self) -> Pace:
+        """For a tala. A manifest's cell has the kalai and nadai in the name itself."""
+        record = self.witness.record
+        return Pace(record.kalai, record.nadai).filled_from(pace_in(self.names[0].printed))
+
     def agrees_with(self, other: "Claim") -> bool:
         return len(self.names) == len(other.names) and all(map(Name.means, self.names, other.names))
 
@@ -70,12 +79,28 @@ class Fields:
         self._claims = {field: claims(field, witnesses, precedence) for field in _FIELDS}
         self.chosen = {field: ranked[0] for field, ranked in self._claims.items() if ranked}
         self._keep_location_with_its_temple()
+        if not self.id("tala"):  # `tisra laghu` or `chapu or adi` is no tala, and a song can do without one
+            self.chosen.pop("tala", None)
 
     def names(self, field: str) -> tuple[Name, ...]:
-        return self.chosen[field].names if field in self.chosen else ()
+        """Those of the prevailing claim, even if the record leaves them out."""
+        return next((claim.names for claim in self._claims[field]), ())
 
     def value(self, field: str) -> str | None:
-        return self.chosen[field].names[0].preferred if field in self.chosen else None
+        if field not in self.chosen:
+            return None
+        claim = self.chosen[field]
+        name = claim.names[0]
+        return (
+            with_pace(with_jati(name.preferred, name.printed), claim.pace)
+            if field == "tala"
+            else name.preferred
+        )
+
+    def other_name(self, raga: Entity) -> str | None:
+        """What the best witness that doesn't use the raga's usual name calls it."""
+        names = (name for claim in self._claims["ragas"] for name in claim.names if name.id == raga.id)
+        return next(filter(None, (other_name(name.printed, raga) for name in names)), None)
 
     def id(self, field: str) -> str | None:
         return self.chosen[field].names[0].id if field in self.chosen else None
@@ -115,13 +140,17 @@ class Fields:
 
 
 def claims(field: str, witnesses: Sequence[ResolvedWitness], precedence: Precedence) -> list[Claim]:
-    """Best first: a name that is known, then stated before inferred, then by authority."""
+    """Best first: a name that is known, then stated before inferred, then by authority.
+
+    A varnam or a padam has the sections of a krithi, so the witness that says which it is knows more.
+    """
 
     def rank(claim: Claim) -> tuple[object, ...]:
         witness = claim.witness
         return (
             all(name.id is None for name in claim.names),
             field in witness.record.inferred,
+            field == "musicalForm" and claim.names[0].printed not in LIKE_KRITHIS,
             precedence.rank(witness, field),
             sum(name.id is None for name in claim.names),
             not _is_latin(claim.names[0].printed),

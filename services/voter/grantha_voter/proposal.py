@@ -95,7 +95,8 @@ def _ragas(fields: Fields, placements: Sequence[Placement], facts: KnownFacts) -
             named = NamedRaga(
                 **vars(raga) | {"name": name.preferred, "section": section, "line": line}, id=name.id
             )
-            yield with_facts(named, name.resolution.entity if name.resolution else None, facts)
+            entity = name.resolution.entity if name.resolution else None
+            yield with_facts(named.but(other_name=entity and fields.other_name(entity)), entity, facts)
 
 
 def _notations(

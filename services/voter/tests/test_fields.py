@@ -127,3 +127,34 @@ def test_a_raga_gets_its_mela_and_scale_with_their_source_and_a_title_its_latin(
 def test_a_raga_that_another_witness_contradicts_is_a_flaw():
     (flaw,) = proposed(witness(TIER_1), witness(TIER_4, raga="Todi")).flaws
     assert (flaw.check, flaw.message) == ("raga", "karnatik.com gives the raga Todi")
+
+
+def test_a_tala_keeps_what_its_witness_says_of_it():
+    stated = proposed(witness(TIER_3, tala="mishra jhampa", kalai=2)).composition
+    listed = proposed(witness(TIER_3, tala="aadi (tisra gati)")).composition
+    assert (stated.tala, stated.tala_id) == ("Misra Jhampa (2 kalai)", "jhampa")
+    assert (listed.tala, listed.tala_id) == ("Adi (tisra nadai)", "adi")
+
+
+def test_what_is_no_one_tala_is_kept_as_an_assertion_only():
+    for printed in ("tishra laghu", "caapu or aadi"):
+        proposal = proposed(witness(TIER_4, tala=printed))
+        assert (proposal.composition.tala, "tala" in proposal.composition.provenance) == (None, False)
+        assert asserted(proposal, "tala") == [(printed, False, False)]
+
+
+def test_a_raga_keeps_the_other_name_that_any_agreeing_witness_gives_it():
+    def named(*ragas):
+        both = (witness(source, raga=raga) for source, raga in zip((TIER_1, BLOG), ragas, strict=True))
+        return [(each.name, each.other_name) for each in proposed(*both).composition.ragas]
+
+    assert named("Poorvikalyani", "gamakakriyA") == [("Purvikalyani", "Gamakakriya")]
+    assert named("Poorvikalyani", "Pantuvarali") == [("Purvikalyani", None)]
+
+
+def test_a_stated_varnam_prevails_over_the_sections_of_a_krithi_but_a_bhajan_does_not():
+    def form(stated):
+        both = witness(TIER_1, musical_form="KRITHI"), witness(BLOG, musical_form=stated)
+        return proposed(*both).composition.musical_form
+
+    assert (form("VARNAM"), form("BHAJAN")) == ("VARNAM", "KRITHI")

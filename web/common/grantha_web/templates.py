@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from grantha_carnatic.documents.pages import Pages
-from grantha_carnatic.records.fields import FIELDS
+from grantha_carnatic.records.fields import FIELDS, ragas_shown
 from grantha_carnatic.text.language import name_of_language
 from grantha_carnatic.text.scripts import language_tag
 from grantha_contracts.composition import Composition, WitnessRef
@@ -22,7 +22,7 @@ def _place(witness: WitnessRef) -> str:
 
 
 def _fields(record: Composition) -> dict[str, str | None]:
-    return {each.json_name: each.text_in(record) for each in FIELDS}
+    return {each.json_name: each.text_in(record) for each in FIELDS} | {"ragas": ragas_shown(record) or None}
 
 
 def _sigla(ids: Iterable[str]) -> dict[str, str]:

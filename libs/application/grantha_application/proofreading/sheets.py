@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from grantha_application.proofreading.listing import DocumentMarks, listed
 from grantha_application.proofreading.opening import OpenDocument
+from grantha_carnatic.records.fields import raga_names
 from grantha_contracts.marks import Marking, MarkRole
 from grantha_contracts.model import Level, Model
 from grantha_contracts.record import ExtractionRecord, SectionType
@@ -85,7 +86,7 @@ def sheet_of(document: OpenDocument, marking: Marking, around: int) -> ProofShee
 
 def _head(record: ExtractionRecord, lines: Sequence[ExplainedLine]) -> SongHead:
     placed = {doubt for line in lines for doubt in line.doubts}
-    facts = (", ".join(raga.name for raga in record.ragas), record.tala, record.composer)
+    facts = (", ".join(raga_names(record)), record.tala, record.composer)
     return SongHead(
         title=record.title,
         facts=tuple(filter(None, facts)),

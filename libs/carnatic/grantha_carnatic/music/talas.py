@@ -23,6 +23,12 @@ NADAIS = _LAGHU
 KALAIS = (1, 2, 4, 8)
 
 
+def has_unnamed_jati(name: str, jati: str | None) -> bool:
+    """Whether this is the jati that the tala has where none is named, as misra is Jhampa's."""
+    family = _FAMILIES.get(name.lower())
+    return bool(family and family[1] == _LAGHU.get(jati or ""))
+
+
 def angas_of(tala_id: str) -> tuple[int, ...]:
     """The length of each anga in beats: Adi is (4, 2, 2). Empty for a tala whose count we don't know."""
     jati, _, family = tala_id.rpartition("-")

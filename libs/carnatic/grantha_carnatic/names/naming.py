@@ -4,20 +4,17 @@ import re
 from functools import reduce
 from typing import Literal
 
+from grantha_carnatic.music.paces import pace_in, with_jati, with_pace
 from grantha_carnatic.music.talas import KALAIS, NADAIS
 from grantha_carnatic.names.keys import name_key, readings, renderings
 from grantha_carnatic.names.reference import Reference, reference_with
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.text.keys import match_key
-from grantha_carnatic.text.scripts import sound
 from grantha_contracts.identity import Entity, NameKind, Resolution
 
 Verdict = Literal["alias", "new", "choose"]
 
 _LONGEST_NAME = 120
-_KALAI = re.compile(rf"(?:{'|'.join(map(str, KALAIS))}|one|two|irandu|rendu)[ -]*kala(?:i|is|s)?", re.I)
-_NADAI = re.compile("(?:tr?isra|catu(?:ra)?sra|kanta|misra|sankirna)m?(?:kati|nat[ae]i?)")
-"""By its sound."""
 
 
 class BadName(ValueError):
@@ -68,7 +65,7 @@ def known_as(
 ) -> tuple[str, Entity]:
     """The name to record for what a curator typed, and its entity. No part of what was typed is just dropped.
 
-    A tala keeps its kalai and nadai. Any other remark, such as `Tyagaraja (attributed)`, raises BadName.
+    A tala keeps its jati, kalai and nadai. Any other remark, as in `Tyagaraja (attributed)`, raises BadName.
     """
     entity = known(reference, kind, typed, composer_id)
     if name_key(kind, typed) == name_key(kind, entity.name) and not re.search(r"\d", typed):
@@ -91,13 +88,13 @@ def known_as(
         ]
     if lost:
         raise BadName(f"the {kind} {typed!r} would be recorded as {entity.name}, and lose “{lost[-1]}”")
-    return entity.name + f" ({', '.join(kept)})" * bool(kept), entity
+    return with_pace(with_jati(entity.name, typed), pace_in(typed)) if kind == "tala" else entity.name, entity
 
 
 def _kalai_and_nadai(tala: str) -> list[str]:
     stated = renderings(tala)
-    kalais = [each for each in stated if _KALAI.fullmatch(each)]
-    nadais = [each for each in stated if _NADAI.fullmatch(sound(each))]
+    kalais = [each for each in stated if pace_in(each).kalai]
+    nadais = [each for each in stated if pace_in(each).nadai]
     if wrong := [each for each in stated if each not in (*kalais, *nadais)]:
         choices = f"a kalai is one of {', '.join(map(str, KALAIS))}, and a nadai one of {', '.join(NADAIS)}"
         raise BadName(f"{wrong[0]!r} is no kalai or nadai; {choices}")

@@ -30,6 +30,17 @@ class RecordField(NamedTuple):
         return None if value == type(record).model_fields[self.name].default else value
 
 
+def raga_names(record: Composition | ExtractionRecord) -> list[str]:
+    """Each raga once, however often a ragamalika returns to it."""
+    return list(dict.fromkeys(raga.name for raga in record.ragas))
+
+
+def ragas_shown(record: Composition) -> str:
+    """Each raga once, with its other name: `Purvikalyani (Gamakakriya)`."""
+    names = (raga.name + f" ({raga.other_name})" * bool(raga.other_name) for raga in record.ragas)
+    return ", ".join(dict.fromkeys(names))
+
+
 FIELDS = tuple(
     RecordField(name, to_camel(name), name in ExtractionRecord.model_fields)
     for name, declared in Composition.model_fields.items()

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import BinaryIO, get_args
 
+from grantha_carnatic.records.fields import raga_names
 from grantha_carnatic.text.solfa import as_written
 from grantha_catalogue.exports.batch_report import inert
 from grantha_catalogue.exports.lines import entry_line
@@ -90,7 +91,7 @@ def _cells(entry: CanonEntry) -> list[object]:
     best = {each.script: each for each in reversed(record.lyric_variants) if each.primary or each.generated}
     others = [each for each in record.lyric_variants if each is not best.get(each.script)]
     return [
-        "; ".join(raga.name for raga in record.ragas),
+        "; ".join(raga_names(record)),
         next((each.language for each in record.lyric_variants if each.language), None),
         "; ".join(tag.name for tag in record.tags),
         "; ".join(each.type for each in record.sections),

@@ -140,7 +140,8 @@ class _Document:
 
 
 def _terms(record: Composition) -> Iterator[Node]:
-    yield from (_e("term", each.name, type="raga", key=each.id) for each in record.ragas)
+    ragas = {name: each.id for each in record.ragas for name in (each.name, each.other_name) if name}
+    yield from (_e("term", name, type="raga", key=raga_id) for name, raga_id in ragas.items())
     named: Mapping[str, str | None] = {"tala": record.tala, "deity": record.deity, "temple": record.temple}
     yield from (_e("term", value, type=name) for name, value in named.items() if value)
     yield from (_e("term", each.name, type=each.category) for each in record.tags)

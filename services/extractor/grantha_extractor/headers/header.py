@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from grantha_carnatic.music.forms import form_named
+from grantha_carnatic.music.paces import jati_alone, pace_in
 from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.language import language_named
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Raga
-from grantha_extractor.headers.fields import name_in, stated_in
-from grantha_extractor.text.known import is_composer
+from grantha_extractor.headers.fields import LONGEST_READ, name_in, stated_in
+from grantha_extractor.text.known import is_composer, knows
 from grantha_extractor.text.lines import Header, Line
 from grantha_extractor.text.ragamalika import names_ragamalika
 
@@ -20,6 +21,8 @@ _TITLE_REMARK = re.compile(r"\s+[(\[{]([^()\[\]{}]*)[)\]}]$")
 _AT = re.compile(r"\s+(?:at|in)\s+|\s*,\s*")
 _CREDIT = re.compile(r"https?:|www\.|\.html?\b|@|©|^[^:]{1,40}:(?:\s|$)")
 _PERSON = re.compile(r"(?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+")
+_BESIDE = re.compile(r"[()\[\]{},;–—-]")
+_LONGEST_PACE = 4
 _SCALE = ("arohanam", "avarohanam")
 _SCALE_END = re.compile(r"\|\||[(){}\[\];]")
 
@@ -49,6 +52,7 @@ def read_header(lines: Sequence[Line], header: Header) -> list[Line]:
         else:
             unplaced.append(line)
     note_fields(values, header)
+    _take_pace(lines, header)
     return unplaced
 
 
@@ -60,7 +64,8 @@ def note_fields(values: Mapping[str, str], header: Header) -> None:
         header.is_ragamalika = names_ragamalika(values["raga"])
     elif len(header.ragas) == 1:
         header.ragas = [with_scale(header.ragas[0], values)]
-    header.tala = header.tala or _without_talam(names.get("tala"))
+    if names.get("tala") and not header.tala:
+        header.tala, header.pace = _tala_from(values["tala"]), pace_in(values["tala"])
     header.composer = header.composer or names.get("composer")
     header.school = header.school or names.get("school")
     header.language = header.language or language_named(names.get("language") or "")
@@ -104,10 +109,25 @@ def _ragas_from(values: Mapping[str, str]) -> list[Raga]:
     return several or [with_scale(raga_from(value), values)]
 
 
-def _without_talam(name: str | None) -> str | None:
-    """The tala's name without the word for tala: `Adi Talam` becomes `Adi`."""
-    rest, _, last = (name or "").rpartition(" ")
-    return rest if rest and sound(last).startswith("tala") else name
+def _tala_from(value: str) -> str:
+    """The name without the word for tala. A jati in a remark is part of it: `Eka (Tisra)` is `Tisra Eka`."""
+    name = name_in(value)
+    rest, _, last = name.rpartition(" ")
+    name = rest if rest and sound(last).startswith("tala") else name
+    jatis = (
+        spelt
+        for remark in _BESIDE.split(value)
+        if (jati := jati_alone(remark))
+        for spelt in (remark.strip(), jati.title())
+    )
+    return next((whole for jati in jatis if knows("tala", whole := f"{jati} {name}")), name)
+
+
+def _take_pace(lines: Sequence[Line], header: Header) -> None:
+    """The kalai and nadai may stand anywhere in the tala's line, or on a line of their own."""
+    for line in lines if header.tala else ():
+        if line.text.count(" ") < _LONGEST_PACE or (header.tala or "") in line.text:
+            header.pace = header.pace.filled_from(pace_in(line.text[:LONGEST_READ]))
 
 
 def _name_and_place(value: str) -> tuple[str | None, str | None]:

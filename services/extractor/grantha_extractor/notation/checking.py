@@ -6,15 +6,13 @@ from itertools import takewhile
 from unicodedata import normalize
 
 from grantha_carnatic.music.cycles import PACES, closed_lengths, counted, length_flags
-from grantha_carnatic.music.talas import NADAIS, angas_of
+from grantha_carnatic.music.paces import pace_in
+from grantha_carnatic.music.talas import angas_of
 from grantha_contracts.notation import AVARTANAM, Notation, NotationFlag, NotationRow
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.text.known import id_of
 
-_KALAI = re.compile(r"\b([124]|one|two|double|single|[ie]?re?[ae]?ndu)[ -]*kal[ae]i?\b", re.IGNORECASE)
-_NADAI = re.compile(r"\b(th?r?is|ch?ath?u|kh?and|mis|sank)\w*[ -]+(?:nad[ae]i?|ga+th?i)\b", re.IGNORECASE)
 _EDUPPU = re.compile(r"eduppu\W+(?:(samam?)|(\d(?:\.\d+)?)(?:/([248]))?)\b", re.IGNORECASE)
-_JATI_OF = {"t": "tisra", "c": "chaturasra", "k": "khanda", "m": "misra", "s": "sankirna"}
 
 
 def checked(rows: Sequence[NotationRow], record: ExtractionRecord, header: str = "") -> Notation:
@@ -59,11 +57,7 @@ def _fit(
 
 
 def _stated(header: str) -> dict[str, float]:
-    stated: dict[str, float] = {}
-    if kalai := _KALAI.search(header):
-        stated["kalai"] = {"1": 1, "one": 1, "single": 1, "4": 4}.get(kalai[1].lower(), 2)
-    if nadai := _NADAI.search(header):
-        stated["nadai"] = NADAIS[_JATI_OF[nadai[1][0].lower()]]
+    stated: dict[str, float] = {name: value for name, value in pace_in(header)._asdict().items() if value}
     if eduppu := _EDUPPU.search(header):
         stated["eduppu"] = 0 if eduppu[1] else float(eduppu[2]) / int(eduppu[3] or 1)
     return stated

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from grantha_carnatic.music.forms import form_shown, form_suggested
 from grantha_carnatic.text.language import language_of
 from grantha_contracts.record import (
     ExtractionRecord,
@@ -27,8 +28,6 @@ from grantha_extractor.text.cleaning import UNDECODED, clean
 from grantha_extractor.text.lines import Footnote, Header, Line, Passage
 from grantha_extractor.text.ragamalika import garland
 
-_KRITHI_PARTS = {"PALLAVI", "ANUPALLAVI", "CHARANAM", "SAMASHTI_CHARANAM", "CHITTASWARAM", "SWARA_SAHITYA"}
-
 
 @dataclass(frozen=True)
 class Origin:
@@ -48,14 +47,18 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
     marked = [line for line in passage.with_surroundings if line.marks]
     reader = MODEL if is_by_model(marked) else passage.reader
     source = origin.source
+    sung = [(stanza.kind, stanza.text) for stanza in structure]
+    likely = None if header.form else form_suggested(header.title or "", sung)
     footnotes = [Footnote(clean(note.text), note.line, _name(note.lemma)) for note in passage.footnotes]
     record = ExtractionRecord(
         title=_name(header.title),
         alternate_title=_name(header.alternate_title),
         composer=_name(header.composer) or source.composer,
-        musical_form=header.form or _form_shown(structure),
+        musical_form=header.form or likely or form_shown([kind for kind, _ in sung]),
         ragas=tuple(_ragas(header, structure)),
         tala=_name(header.tala),
+        kalai=header.pace.kalai,
+        nadai=header.pace.nadai,
         sections=tuple(_section(order, stanza) for order, stanza in enumerate(structure, 1)),
         lyric_variants=tuple(
             LyricVariant(language=language, script=script, sections=_texts(stanzas))
@@ -70,6 +73,7 @@ def record_of(passage: Passage, aligned: Aligned, origin: Origin) -> ExtractionR
         school=_name(header.school),
         inferred=passage.inferred
         | ({"language": "lyric"} if language and not header.language else {})
+        | ({"musicalForm": "lyric"} if likely else {})
         | ({"composer": "source"} if source.composer and not _name(header.composer) else {}),
         source_url=origin.url,
         source_name=source.name,
@@ -138,16 +142,6 @@ def _texts(stanzas: dict[int, Stanza]) -> tuple[SectionText, ...]:
 def _ragas(header: Header, structure: list[Stanza]) -> list[Raga]:
     stated = [raga if raga.name.isprintable() else raga.but(name=clean(raga.name)) for raga in header.ragas]
     return garland(stated, [raga.but(section=at) for at, s in enumerate(structure, 1) for raga in s.ragas])
-
-
-def _form_shown(structure: list[Stanza]) -> str:
-    kinds = {stanza.kind for stanza in structure}
-    if kinds & {"ETTUGADA_SWARA", "ETTUGADA_SAHITYA"} or {"MUKTAYI_SWARA", "CHARANAM"} <= kinds:
-        return "VARNAM"
-    if kinds == {"PALLAVI", "SWARA_SAHITYA"} and len(structure) > 3:
-        return "SWARAJATHI"
-    is_whole = {"PALLAVI", "SAMASHTI_CHARANAM"} <= kinds or {"PALLAVI", "ANUPALLAVI", "CHARANAM"} <= kinds
-    return "KRITHI" if is_whole and kinds <= _KRITHI_PARTS else "UNESTABLISHED"
 
 
 def _page_range(first: Line, last: Line) -> str | None:

@@ -46,6 +46,7 @@ def header_of(renderings: Sequence[Rendering]) -> tuple[Header, list[Line]]:
         ]
         for name in ("title", "composer", "ragas", "tala", "form", "language", "deity", "temple", "school"):
             setattr(header, name, getattr(header, name) or getattr(own, name))
+        header.pace = header.pace.filled_from(own.pace)
         if own.title and script_of(own.title) != script_of(header.title or ""):
             header.alternate_title = header.alternate_title or own.title
     return header, unplaced

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from grantha_carnatic.music.paces import Pace
 from grantha_contracts.marks import MarkRole, StatedOfDocument
 from grantha_contracts.model import Level
 from grantha_contracts.record import ExtractionMethod, Meaning, Raga, ReadingWarning
@@ -109,6 +110,7 @@ class Header:
     temple: str | None = None
     temple_location: str | None = None
     school: str | None = None
+    pace: Pace = field(default_factory=Pace)
 
 
 @dataclass(slots=True)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
+from grantha_carnatic.text.keys import match_key
 from grantha_carnatic.text.scripts import romanised, sound
 from grantha_contracts.record import Raga
 
@@ -33,7 +35,10 @@ def is_reversal(text: str) -> bool:
 
 
 def garland(stated: Sequence[Raga], taken_up: Sequence[Raga]) -> list[Raga]:
-    """The ragas in order, from those of the header and those that the lyric takes up as it goes."""
+    """The ragas in order, from those of the header and those that the lyric takes up as it goes.
+
+    A raga that returns is listed again, but one that is named again while it is still being sung is not.
+    """
     ragas = list(taken_up)
     if not ragas:
         return list(stated)
@@ -45,4 +50,5 @@ def garland(stated: Sequence[Raga], taken_up: Sequence[Raga]) -> list[Raga]:
             ragas.insert(0, opening)
         elif sound(ragas[0].name) == sound(opening.name) and not ragas[0].arohanam:
             ragas[0] = opening
-    return [raga.but(order=order) for order, raga in enumerate(ragas, 1)]
+    changes = (next(same) for _, same in groupby(ragas, lambda raga: match_key(raga.name)))
+    return [raga.but(order=order) for order, raga in enumerate(changes, 1)]

@@ -36,7 +36,7 @@ def headed(lines):
         (
             "Ragam: Hemavati (58th Mela) a.k.a Simharavam\nTalam: (Chatusra) Dhruva Talam",
             "Hemavati",
-            "Dhruva",
+            "Chatusra Dhruva",
         ),
         ("rāgam — calanāṭa\nādi tāḷam", "calanāṭa", "ādi"),
         ("rāgam — gauḷa s r m p n s\nmiśra jhaṁpa tāḷam", "gauḷa", "miśra jhaṁpa"),
@@ -193,3 +193,41 @@ def test_language_is_apart_from_script():
 )
 def test_a_bare_name_is_the_composers_unless_it_could_be_sung(line, composer):
     assert headed(f"{line}\n{HEADER}").composer == composer
+
+
+@pytest.mark.parametrize(
+    ("lines", "tala", "kalai", "nadai"),
+    [
+        ("Raga: Todi\nTala: Adi (2 kalai)", "Adi", 2, None),
+        ("Raga: Todi\nTala: Adi\nNadai: Tisra", "Adi", None, 3),
+        ("Todi - Adi - tisra gati", "Adi", None, 3),
+        ("Todi ragam, Adi talam (2 kalai)", "Adi", 2, None),
+        ("Raga: Todi\nTala: Eka (Tisra jati)", "Tisra jati Eka", None, None),
+        ("Raga: Todi\nTala: Triputa - Khandam", "Khanda Triputa", None, None),
+        ("Raga: Todi\nTala: Rupakam (Misra Chapu)", "Rupakam", None, None),
+    ],
+)
+def test_a_tala_keeps_its_jati_kalai_and_nadai(lines, tala, kalai, nadai):
+    record = headed(lines)
+    assert (record.tala, record.kalai, record.nadai) == (tala, kalai, nadai)
+
+
+def test_a_form_that_only_the_words_suggest_is_marked_as_inferred_and_yields_to_a_stated_one():
+    lyric = "Pallavi\nviribONi ninnE kOri marulu konnadirA\nAnupallavi\nsarasuDau dakShiNa dvAraka sAmi\n"
+    song = f"viribONi\n{HEADER}\n{{}}{lyric}Charanam\ncirunavvu mOmuna"
+    suggested, stated = read(song.format("")), read(song.format("Form: Padam\n"))
+    assert (suggested.musical_form, suggested.inferred) == ("VARNAM", {"musicalForm": "lyric"})
+    assert (stated.musical_form, stated.inferred) == ("PADAM", {})
+
+
+def test_a_raga_that_returns_is_listed_again_but_not_one_that_goes_on():
+    passages = (
+        f"Charanam {at}\nRaga: {raga}\n{PALLAVI}"
+        for at, raga in enumerate(["Todi", "Sama", "sAma", "Todi"], 1)
+    )
+    record = read("\n".join(["vAtApi", "Raga: Ragamalika", *passages]))
+    assert [(it.order, it.name, it.section) for it in record.ragas] == [
+        (1, "Todi", 1),
+        (2, "Sama", 2),
+        (3, "Todi", 4),
+    ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.records.enrichment_parts import waiting_parts
+from grantha_carnatic.records.fields import raga_names
 from grantha_carnatic.text.keys import match_key
 from grantha_catalogue.queries.facets import GENERATED, LONGEST_VALUE, facet
 from grantha_contracts.composition import AttestedVariant, Composition, WitnessRef
@@ -69,7 +70,7 @@ def card_of(facts: Facts) -> Card:
         title=composition.title,
         title_key=match_key(composition.title or "")[:LONGEST_VALUE],
         composer=composition.composer,
-        raga=", ".join(dict.fromkeys(raga.name for raga in composition.ragas)) or None,
+        raga=", ".join(raga_names(composition)) or None,
         tala=composition.tala,
         score=facts.score,
         grade=facts.grade,

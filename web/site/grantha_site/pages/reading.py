@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from grantha_carnatic.collation.apparatus import apparatus_of
+from grantha_carnatic.records.fields import raga_names
 from grantha_carnatic.text.scripts import language_tag
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.history import PublishedKrithi, as_published
@@ -143,7 +144,7 @@ def _described(krithi: PublishedKrithi, origin: str) -> dict[str, Any]:
         "name": record.title,
         "alternateName": record.latin_title or record.alternate_title,
         "composer": record.composer and {"@type": "Person", "name": record.composer},
-        "musicalKey": ", ".join(raga.name for raga in record.ragas),
+        "musicalKey": ", ".join(raga_names(record)),
         "genre": "Carnatic music",
         "lyrics": lyrics,
         "version": krithi.revision,
