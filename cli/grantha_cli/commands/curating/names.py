@@ -8,8 +8,11 @@ import typer
 
 from grantha_application.deployment import Deployment, deployment, sign
 from grantha_application.requests.name_files import Additions
+from grantha_carnatic.names.keys import name_key
 from grantha_carnatic.names.naming import BadName, Verdict, define
+from grantha_carnatic.names.strangers import strangers
 from grantha_carnatic.names.tables import Definition
+from grantha_catalogue.queries.batches import Batches
 from grantha_catalogue.queries.names import waiting_names, witnesses_waiting_for
 from grantha_cli.deciding import Author, Reason, decide, deciding
 from grantha_cli.terminal import complain, counted, say, table
@@ -27,13 +30,16 @@ _Kind = Annotated[NameKind, typer.Argument()]
 _Name = Annotated[str, typer.Argument(help="As a document prints it, in any script or spelling.")]
 _Meaning = Annotated[str, typer.Argument(help="An id or a known name.")]
 _Composer = Annotated[str | None, typer.Option(help="Only in this composer's works.")]
+_Batch = Annotated[
+    str | None, typer.Option(help="Only the names in this batch's krithis. Its id, or the start.")
+]
 
 
 @names.command("list")
-def list_names(kind: Annotated[NameKind | None, typer.Option()] = None) -> None:
+def list_names(kind: Annotated[NameKind | None, typer.Option()] = None, batch: _Batch = None) -> None:
     """List each unknown or ambiguous name once, with its candidates, best first."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
-        waiting = waiting_names(catalogue, kind)
+        waiting = waiting_names(catalogue, kind, batch and Batches(catalogue).find(batch))
     if not waiting:
         return complain("No name waits.")
     lines = [
@@ -76,6 +82,33 @@ def new(
     if (mela and kind != "raga") or (parent and kind != "deity"):
         raise typer.BadParameter("only a raga has --mela, and only a deity has --parent")
     _define(sign(author, reason), "new", kind, name, mela=mela, parent=parent, composer=composer)
+
+
+@names.command()
+@deciding
+def new_all(
+    kind: _Kind,
+    batch: _Batch = None,
+    but: Annotated[list[str] | None, typer.Option("--except", help="Leave this name. Repeatable.")] = None,
+    reason: Reason = None,
+    author: Author = None,
+) -> None:
+    """Confirm as new, in one decision, every waiting name of a kind that is like no known one."""
+    with deployment() as deployed, deployed.catalogue() as catalogue:
+        listed = waiting_names(catalogue, kind, batch and Batches(catalogue).find(batch))
+        waiting = {name_key(kind, each.name): each.name for each in listed}
+        for name in dict.fromkeys(but or ()):
+            if not waiting.pop(name_key(kind, name), None):
+                raise typer.BadParameter(f"no {kind} {name!r} waits.", param_hint="--except")
+        found = strangers(catalogue.reference(), kind, waiting.values())
+        for name, why in found.left.items():
+            complain(f"Left {name}: {why}.")
+        if not found.new:
+            complain(f"No {kind} waits that is like no known one.")
+            raise typer.Exit(1)
+        say(*(f"new {kind}  {each.name}" for each in found.new))
+        _submit(deployed, found.new, sign(author, reason), always_asks=True)
+    complain(f"Confirmed {counted(len(found.new), 'name')}.")
 
 
 @names.command()
@@ -143,9 +176,15 @@ def _define(signature: Signature, verdict: Verdict, kind: NameKind, name: str, *
     complain(f"Resolved {counted(len(resolved), 'waiting witness')}.")
 
 
-def _submit(deployed: Deployment, definitions: Sequence[Definition], signature: Signature) -> None:
+def _submit(
+    deployed: Deployment,
+    definitions: Sequence[Definition],
+    signature: Signature,
+    *,
+    always_asks: bool = False,
+) -> None:
     events = [NameDefined(**definition._asdict(), signature=signature) for definition in definitions]
-    decide(deployed, events)
+    decide(deployed, events, always_asks=always_asks)
 
 
 def _described(definition: Definition) -> str:

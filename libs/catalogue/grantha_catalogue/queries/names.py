@@ -5,18 +5,20 @@ from typing import NamedTuple
 from grantha_carnatic.names.keys import name_key
 from grantha_carnatic.names.reference import Reference
 from grantha_carnatic.names.tables import Definition, packaged_definitions
+from grantha_catalogue.queries.batches import KRITHIS_OF_BATCH
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.identity import Candidate, Entity, NameKind
 from grantha_contracts.model import Model
 
-_WAITING = """
+_WAITING = f"""
     SELECT kind, mode() WITHIN GROUP (ORDER BY printed) AS name, min(status) AS status,
            count(DISTINCT witness_id) AS witnesses, count(DISTINCT krithi_id) AS krithis,
            (array_agg(candidates ORDER BY status, printed))[1] AS candidates,
            array_remove(array_agg(DISTINCT composer_id), NULL) AS composer_ids,
            (array_agg(DISTINCT krithi_id))[:3] AS krithi_ids
-    FROM unresolved_names WHERE kind = coalesce(%s, kind)
+    FROM unresolved_names
+    WHERE kind = coalesce(%(kind)s, kind) AND (%(batch)s::text IS NULL OR krithi_id IN ({KRITHIS_OF_BATCH}))
     GROUP BY kind, key ORDER BY witnesses DESC, kind, key"""
 # A name holds a krithi back only if the record takes it from that witness, and no edit has replaced it.
 _HOLDING = """
@@ -76,9 +78,11 @@ class WaitingName(Model):
     krithis: int = 0
 
 
-def waiting_names(catalogue: Catalogue, kind: NameKind | None = None) -> list[WaitingName]:
+def waiting_names(
+    catalogue: Catalogue, kind: NameKind | None = None, batch_id: str | None = None
+) -> list[WaitingName]:
     """Each unknown or ambiguous name once, however it is spelt, the commonest first."""
-    return select(catalogue.db, WaitingName, _WAITING, [kind])
+    return select(catalogue.db, WaitingName, _WAITING, {"kind": kind, "batch": batch_id})
 
 
 def names_in_waiting_records(catalogue: Catalogue) -> list[HoldingName]:

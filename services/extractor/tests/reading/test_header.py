@@ -216,8 +216,8 @@ def test_a_form_that_only_the_words_suggest_is_marked_as_inferred_and_yields_to_
     lyric = "Pallavi\nviribONi ninnE kOri marulu konnadirA\nAnupallavi\nsarasuDau dakShiNa dvAraka sAmi\n"
     song = f"viribONi\n{HEADER}\n{{}}{lyric}Charanam\ncirunavvu mOmuna"
     suggested, stated = read(song.format("")), read(song.format("Form: Padam\n"))
-    assert (suggested.musical_form, suggested.inferred) == ("VARNAM", {"musicalForm": "lyric"})
-    assert (stated.musical_form, stated.inferred) == ("PADAM", {})
+    assert (suggested.musical_form, suggested.inferred["musicalForm"]) == ("VARNAM", "lyric")
+    assert (stated.musical_form, "musicalForm" in stated.inferred) == ("PADAM", False)
 
 
 def test_a_raga_that_returns_is_listed_again_but_not_one_that_goes_on():

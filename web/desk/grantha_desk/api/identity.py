@@ -7,7 +7,9 @@ from pydantic import Field
 from grantha_application.parting import splitting, unmerging
 from grantha_application.requests.decisions import judgements
 from grantha_carnatic.names import naming
+from grantha_carnatic.names.strangers import strangers
 from grantha_catalogue.queries import lineage, listing, names, statements
+from grantha_catalogue.queries.batches import Batches
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.listing import Listed, Page, page_of
 from grantha_catalogue.queries.witnesses import possible_duplicates
@@ -23,6 +25,7 @@ from grantha_web.models import TheCatalogue
 from grantha_web.problems import Problem, wrong_field
 
 router = admin_router("identity")
+MOST_NEW_NAMES = 1000
 
 
 class Duplicate(Model):
@@ -55,6 +58,18 @@ class NameRequest(Signed):
     parent: Name | None = None
     composer: Name | None = None
     """Only in this composer's works."""
+
+
+class NewNames(Signed):
+    kind: NameKind
+    names: Annotated[list[Name], Field(min_length=1, max_length=MOST_NEW_NAMES)]
+
+
+class Unlike(Model):
+    names: list[str]
+    """Those that may be confirmed as new together, the commonest first."""
+    left: dict[str, str]
+    """For each of the others, why it needs a decision of its own."""
 
 
 class NameWithdrawal(Signed):
@@ -115,9 +130,28 @@ def list_lineage(catalogue: TheCatalogue, krithi_id: PathId) -> list[lineage.Mer
 
 @router.get("/names")
 def list_names(
-    catalogue: TheCatalogue, kind: NameKind | None = None, offset: Offset = 0, limit: Limit = 50
+    catalogue: TheCatalogue,
+    kind: NameKind | None = None,
+    offset: Offset = 0,
+    limit: Limit = 50,
+    batch: Id | None = None,
 ) -> Page[names.WaitingName]:
-    return page_of(names.waiting_names(catalogue, kind), offset, limit)
+    return page_of(waiting_in(catalogue, kind, batch), offset, limit)
+
+
+@router.get("/names/new")
+def list_new_names(catalogue: TheCatalogue, kind: NameKind, batch: Id | None = None) -> Unlike:
+    """Which of the 1,000 commonest waiting names are like no known one."""
+    return unlike_any(catalogue, kind, waiting_in(catalogue, kind, batch))
+
+
+@router.post("/names/new")
+def confirm_new_names(user: AsCurator, desk: TheDesk, catalogue: TheCatalogue, body: NewNames) -> Receipt:
+    """Confirm several names as new in one decision. If any is like a known one, none is confirmed."""
+    found, signature = strangers(catalogue.reference(), body.kind, body.names), user.signs(body.reason)
+    if found.left:
+        raise wrong_field("names", " ".join(f"“{name}”: {why}." for name, why in found.left.items()))
+    return desk.submit([NameDefined(**each._asdict(), signature=signature) for each in found.new])
 
 
 @router.post("/names")
@@ -146,6 +180,16 @@ def list_reference(
     catalogue: TheCatalogue, kind: NameKind, offset: Offset = 0, limit: Limit = 200
 ) -> Page[Entity]:
     return page_of([*map(catalogue.facts().corrected, catalogue.reference().entities(kind))], offset, limit)
+
+
+def waiting_in(catalogue: Catalogue, kind: NameKind | None, batch: str | None) -> list[names.WaitingName]:
+    return names.waiting_names(catalogue, kind, Batches(catalogue).find(batch) if batch else None)
+
+
+def unlike_any(catalogue: Catalogue, kind: NameKind, waiting: list[names.WaitingName]) -> Unlike:
+    of_kind = [each.name for each in waiting if each.kind == kind]
+    found = strangers(catalogue.reference(), kind, of_kind[:MOST_NEW_NAMES])
+    return Unlike(names=[each.name for each in found.new], left=found.left)
 
 
 def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[str]:

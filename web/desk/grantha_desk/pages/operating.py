@@ -9,6 +9,7 @@ from grantha_catalogue.queries import documents
 from grantha_catalogue.queries.batches import Batches, Outcome
 from grantha_catalogue.queries.catalogue import NotFound
 from grantha_catalogue.queries.listing import cards, tally
+from grantha_catalogue.queries.names import waiting_names
 from grantha_catalogue.reports.audits import AUDITS, Audit
 from grantha_desk.access import AsCurator
 from grantha_desk.api import failures, imports, quality, replays, sources
@@ -91,6 +92,7 @@ def batch(
         batch=found,
         page=page,
         krithis=Batches(catalogue).krithis(batch_id, 50, krithis_offset) if found.has_ended else None,
+        names=len(waiting_names(catalogue, None, found.id)) if found.has_ended else 0,
         indexed=documents.indexed_sources(catalogue, batch_id),
     )
 

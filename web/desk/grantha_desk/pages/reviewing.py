@@ -11,7 +11,6 @@ from grantha_carnatic.names.keys import name_key
 from grantha_catalogue.queries import lineage, samples
 from grantha_catalogue.queries.catalogue import NotFound
 from grantha_catalogue.queries.listing import cards, following, listed, page_of, tally
-from grantha_catalogue.queries.names import waiting_names
 from grantha_catalogue.reports.causes import causes
 from grantha_catalogue.search.finding import search
 from grantha_contracts.identity import NameKind
@@ -128,14 +127,19 @@ def compare(request: Request, catalogue: TheCatalogue, first: PathId, second: Pa
 
 
 @router.get("/names")
-def names(request: Request, catalogue: TheCatalogue, name: Line = "", offset: Offset = 0) -> Response:
+def names(
+    request: Request, catalogue: TheCatalogue, name: Line = "", batch: Line = "", offset: Offset = 0
+) -> Response:
     waiting = [
         each
-        for each in waiting_names(catalogue)
+        for each in identity.waiting_in(catalogue, None, batch)
         if not name or name_key(each.kind, name) == name_key(each.kind, each.name)
     ]
     held = tally(catalogue, "review/reason").get("names", 0)
-    return render(request, "names.html", page=page_of(waiting, offset, 25), name=name, held=held)
+    kinds = sorted({each.kind for each in waiting if each.status == "unknown" and not offset})
+    unlike = {kind: identity.unlike_any(catalogue, kind, waiting).names for kind in kinds}
+    page = page_of(waiting, offset, 25)
+    return render(request, "names.html", page=page, name=name, batch=batch, held=held, unlike=unlike)
 
 
 @router.get("/names/settled")
