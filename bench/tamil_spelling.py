@@ -11,7 +11,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from bench.records import compositions
-from grantha_carnatic.text.generating import regenerated
+from grantha_carnatic.text.generating import generate_scripts
 
 _WORD = re.compile("[அ-்]{4,}")
 
@@ -35,7 +35,9 @@ def main() -> int:
         for each in compositions(pages, "karnatik.com")
         if any(v.language == "ta" for v in each.lyric_variants)
     ]
-    texts = [variant for song in songs for variant in regenerated(song) if variant.script == "tamil"]
+    texts = [
+        variant for song in songs for variant in generate_scripts(song).variants if variant.script == "tamil"
+    ]
     words = [word for text in texts for section in text.sections for word in _WORD.findall(section.text)]
     judged = [word for word in words if _sound(word) in spellings]
     wrong = [word for word in judged if word not in spellings[_sound(word)]]

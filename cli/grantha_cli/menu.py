@@ -54,6 +54,7 @@ TASKS = {
     },
     "Enrich": {
         "enrich": ("curating.enrich", "Propose scripts, deities, temples and tags."),
+        "words": ("curating.words", "List doubtful words, and rule on each once."),
         "temples": ("curating.enrich", "The temples that are known, and those that sources name."),
     },
     "Run services": {

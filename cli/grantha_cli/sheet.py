@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grantha_application.requests.editing import basis_for, on_the_screen
 from grantha_carnatic.records.fields import FIELDS
+from grantha_carnatic.records.leading import is_edited_text
+from grantha_carnatic.records.titles import heading_of
 from grantha_catalogue.queries.catalogue import Krithi
 from grantha_catalogue.queries.lineage import MergeOrSplit
 from grantha_catalogue.queries.samples import FoundFault
@@ -49,7 +51,7 @@ class Sheet:
             ],
             indent="  ",
         )
-        for variant in self._composition.lyric_variants:
+        for variant in sorted(self._composition.lyric_variants, key=lambda each: not is_edited_text(each)):
             if variant.script == script or (
                 not script and (variant.primary or variant.generated or self._numbers_lines)
             ):
@@ -82,6 +84,12 @@ class Sheet:
             for number, line in enumerate(text.split("\n") if text else (), 1):
                 yield f"    {number:>2}  {line}" if self._numbers_lines else f"    {line}"
         yield from (f"  The source also reads: {reading.text}" for reading in variant.variant_readings)
+        for it in variant.emendations:
+            yield f"  Emended in {it.section_order}: {it.edited} ] {it.printed} ({it.reason})"
+        if variant.doubtful_words:
+            yield f"  In doubt: {', '.join(each.word for each in variant.doubtful_words)}"
+        if variant.ill_formed:
+            yield f"  No script can have: {', '.join(variant.ill_formed)}"
 
     def evidence(self, krithi: Krithi) -> Iterator[str]:
         if not (proposal := self._proposal):
@@ -168,7 +176,7 @@ def krithi_sheet(
     krithi: Krithi, script: str | None = None, faults: Sequence[FoundFault] = ()
 ) -> Iterator[str]:
     composition, standing = krithi.as_proposed or Composition(title=None), krithi.standing
-    yield composition.title or "(untitled)"
+    yield heading_of(composition)
     revision = f", revision {krithi.revision}" if krithi.state == "published" else ""
     approval = approved(standing.approval if standing else None)
     yield f"{krithi.id}  {krithi.state.replace('_', ' ')}{revision}{approval}"

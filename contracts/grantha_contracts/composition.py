@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from grantha_contracts.edition import DoubtfulWord, EmendedWord
 from grantha_contracts.model import Level, Model
 from grantha_contracts.notation import Notation
 from grantha_contracts.record import ExtractionMethod, LyricVariant, Meaning, Raga, Section, VariantReading
@@ -63,6 +64,11 @@ class AttestedVariant(LyricVariant):
     """The sections that a curator has corrected in another text, and that this one has otherwise."""
     other_witness_ids: tuple[str, ...] = ()
     """The witnesses from which a curator took some of its sections. Their rights hold for all of it."""
+    emendations: tuple[EmendedWord, ...] = ()
+    """This and `doubtfulWords` hold for all the generated lyrics, and only the first of those has them."""
+    doubtful_words: tuple[DoubtfulWord, ...] = ()
+    ill_formed: tuple[str, ...] = ()
+    """The words of a generated lyric that its script can't have."""
 
 
 class AttestedMeaning(Meaning):
@@ -95,6 +101,9 @@ class Tag(Model):
 
 class Composition(Model):
     title: str | None
+    """As its source prints it."""
+    uniform_title: str | None = None
+    """Its opening words in house style, enough to tell it from its namesakes, or the name a curator gave."""
     latin_title: str | None = None
     """For a title in an Indic script, its transliteration."""
     alternate_title: str | None = None

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from grantha_contracts.composition import AttestedVariant, Composition, Difference
+from grantha_contracts.edition import Edition
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.identity import Entity
 from grantha_contracts.lore import Lore
@@ -16,6 +17,7 @@ State = Literal["in_review", "accepted", "published", "rejected", "withdrawn", "
 Assurance = Literal["rule", "bulk", "sampled", "read"]
 EditableField = Literal[
     "title",
+    "uniformTitle",
     "alternateTitle",
     "composer",
     "composerDoubt",
@@ -173,6 +175,10 @@ class EnrichmentReview(Model):
     """The deity, temple and tags that are accepted."""
     made_from: str | None = None
     """A hash of the text from which the variants were generated. A new text regenerates them."""
+    generation: int = 1
+    """That of the scripts which were accepted."""
+    is_bulk: bool = False
+    """Whether the scripts were accepted with others. Then one that fails its check is held back."""
     sampled: dict[str, str] = Field(default_factory=dict)
     """The parts that were accepted with a lot, each with the sample's id."""
     signature: Signature
@@ -210,6 +216,7 @@ class Standing(Model):
     edits: tuple[Edit, ...] = ()
     edited: Composition | None = None
     """The accepted or proposed record with the edits and accepted generated variants, if there are any."""
+    edition: Edition | None = None
     dismissed: str | None = None
     """Fingerprint of the proposal that a person rejected, so that it is not put to them again."""
     merged_into: str | None = None

@@ -18,6 +18,7 @@ from grantha_contracts.events import (
     retraction,
     review,
     sampling,
+    spelling,
     undoing,
     voting,
 )
@@ -152,11 +153,12 @@ TOPICS = (
     ),
     Topic(
         "reference",
-        "name, fact, temple, pair of witnesses, ruling, or `rules`",
+        "name, fact, word, temple, pair of witnesses, ruling, or `rules`",
         "people",
         {
             judgements.NameDefined: "resolver",
             facts.FactStated: "voter enricher curator",
+            spelling.WordRuled: "enricher curator",
             judgements.WitnessesJudged: "resolver",
             judgements.TempleDefined: "enricher",
             judgements.RulingMade: "voter",

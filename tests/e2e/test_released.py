@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from contracts.tests.test_contracts import holds
+from grantha_carnatic.text.house_style import is_in_house_style
 from grantha_runtime.delivery import ledger
 from grantha_runtime.operations.backup import _messages, append_all
 from grantha_runtime.store.opening import open_store, reach_store
@@ -171,7 +172,9 @@ def test_released_decisions_give_the_same_canon_when_they_are_judged_again(kept,
     def canon():
         """What a rule alone approved is judged by today's rule, which covers less than the first did."""
         return {
-            it["id"]: it | dict.fromkeys(("revision", "publishedAt", "approval"))
+            it["id"]: it
+            | dict.fromkeys(("revision", "publishedAt", "approval", "uniformTitle"))
+            | {"provenance": it["provenance"] | {"uniformTitle": None}}
             if it["approval"]["signature"]
             else None
             for it in grantha.export()
@@ -182,6 +185,34 @@ def test_released_decisions_give_the_same_canon_when_they_are_judged_again(kept,
     grantha("replay", "curator")
     assert canon() == before and any(before.values())
     assert json.loads(grantha("replay", "curator", "--json").stdout)["canon"] == []
+
+
+@each("*.sql.gz")
+def test_replays_give_a_released_store_its_edited_texts_and_a_person_publishes_those(kept, settings):
+    def edits():
+        return {it["id"]: [(e["field"], e["value"]) for e in it["edits"]] for it in grantha.export("--all")}
+
+    def generated():
+        return {it["id"]: [v for v in it["lyricVariants"] if v["generated"]] for it in grantha.export()}
+
+    grantha = opened_in_place(kept.name.partition(".")[0], settings)
+    edited, scripts = edits(), generated()
+    assert not any(each["uniformTitle"] for each in grantha.export())
+    grantha("replay", "enricher")
+    grantha("replay", "curator")
+    assert (edits(), generated()) == (edited, scripts) and any(edited.values())
+    assert all(each["uniformTitle"] for each in grantha.export() if each["lyricVariants"])
+    for krithi in grantha.export("--all"):
+        texts = [*krithi["lyricVariants"], *krithi["generatedVariants"]]
+        latin = [
+            " ".join(it["text"] for it in each["sections"]) for each in texts if each["script"] == "latin"
+        ]
+        assert krithi["uniformTitle"] and any(map(is_in_house_style, latin)), krithi["title"]
+        if krithi["generatedVariants"]:
+            grantha("review", "accept", krithi["id"], "--generated")
+            now = json.loads(grantha("show", krithi["id"], "--json").stdout)
+            assert [each for each in now["lyricVariants"] if each["generated"]] == krithi["generatedVariants"]
+    assert edits() == edited
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,16 @@ class KrithiEnriched(AboutKrithi):
     notes: tuple[str, ...] = ()
     """Why something that is missing was not generated."""
     lore: Lore | None = None
+    generation: int = 1
+    """Rises when a release generates scripts in a new way, so that those accepted before wait again."""
+    words: tuple[str, ...] = ()
+    """The words on which a ruling would change the scripts."""
+    respells: int | None = None
+    """The earliest version from which it differs only by rulings on words. A decision on that one holds."""
+
+    @property
+    def first_version(self) -> int:
+        return self.respells or self.version
 
     @property
     def has_additions(self) -> bool:

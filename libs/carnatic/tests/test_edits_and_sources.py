@@ -6,7 +6,7 @@ from grantha_carnatic.editing import EditError, edited, remade, stranded, with_c
 from grantha_carnatic.editing.notation import rows_in, typed
 from grantha_carnatic.names.naming import BadName, known_as
 from grantha_carnatic.names.reference import reference_with
-from grantha_carnatic.text.generating import regenerated
+from grantha_carnatic.text.generating import generate_scripts
 from grantha_contracts.composition import AttestedNotation, Attribution, Tag
 from grantha_contracts.lore import Lore
 from grantha_contracts.notation import NotationFlag
@@ -51,7 +51,9 @@ def test_taking_one_section_neither_loses_nor_doubles_a_line_and_names_the_witne
     assert lines_of(edited(MISPLACED, made(MISPLACED, take(1)))) == [[A, B], [C, D], [E]]
     after = edited(MISPLACED, edits := made(MISPLACED, take(2)))
     assert lines_of(after) == [[A, B], [C, THEIRS], [E]]
-    assert {each.other_witness_ids for each in (after.lyric_variants[0], *regenerated(after))} == {("w2",)}
+    assert {
+        each.other_witness_ids for each in (after.lyric_variants[0], *generate_scripts(after).variants)
+    } == {("w2",)}
     assert "bharaṇaṁ" not in edits[0].model_dump_json()
 
 

@@ -11,6 +11,16 @@ def test_the_fields_come_from_the_contracts_and_each_can_be_edited():
         "composer": "Muthuswami Dikshitar",
         "ragas": "Hamsadhvani",
         "tala": "Adi",
-    } | dict.fromkeys(["alternateTitle", "composerDoubt", "musicalForm", "deity", "temple", "templeLocation"])
+    } | dict.fromkeys(
+        [
+            "uniformTitle",
+            "alternateTitle",
+            "composerDoubt",
+            "musicalForm",
+            "deity",
+            "temple",
+            "templeLocation",
+        ]
+    )
     assert {each.json_name for each in FIELDS} <= {*get_args(EditableField)}
-    assert [each.name for each in FIELDS if not each.is_printed] == ["composer_doubt"]
+    assert [each.name for each in FIELDS if not each.is_printed] == ["uniform_title", "composer_doubt"]

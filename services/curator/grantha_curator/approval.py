@@ -12,7 +12,7 @@ _OF_THE_SOURCE = {"tier", "score", "low-vote", "incomplete", "loose-name", "mach
 _NEVER_UNREAD = {"OCR": "was read by OCR", "MODEL": "was read by a language model"}
 
 
-class Doubt(NamedTuple):
+class ReviewCause(NamedTuple):
     cause: str
     reason: str
 
@@ -22,9 +22,9 @@ def approving_rule(proposal: Proposal, rules: Rules) -> AutoApproval | None:
     return next((rule for rule in rules.auto_approval if rule.tier == tier), None)
 
 
-def reasons_for_review(proposal: Proposal, rules: Rules) -> list[Doubt]:
+def reasons_for_review(proposal: Proposal, rules: Rules) -> list[ReviewCause]:
     """Why a person must review the proposal. The list is empty if a rule may approve it."""
-    obstacles = [Doubt("unpublishable", each) for each in obstacles_to_publishing(proposal.composition)]
+    obstacles = [ReviewCause("unpublishable", each) for each in obstacles_to_publishing(proposal.composition)]
     return list(dict.fromkeys([*_doubts(proposal, rules), *obstacles]))
 
 
@@ -37,27 +37,29 @@ def obstacles_to_publishing(composition: Composition) -> Iterator[str]:
         yield "no lyric fits the structure"
 
 
-def _doubts(proposal: Proposal, rules: Rules) -> Iterator[Doubt]:
+def _doubts(proposal: Proposal, rules: Rules) -> Iterator[ReviewCause]:
     composition, score = proposal.composition, proposal.quality.score
     if not (rule := approving_rule(proposal, rules)):
-        yield Doubt("tier", f"its text is from tier {tier_of(composition)}")
+        yield ReviewCause("tier", f"its text is from tier {tier_of(composition)}")
     elif score <= rule.above:
-        yield Doubt("score", f"its score of {score:g} is not above {rule.above:g}")
+        yield ReviewCause("score", f"its score of {score:g} is not above {rule.above:g}")
     if proposal.entity_resolution != "HIGH" or not (composition.composer and composition.ragas):
         yield _of_names(proposal)
     if proposal.vote.confidence == "LOW":
-        yield Doubt("low-vote", f"the vote is LOW ({proposal.vote.outcome})")
+        yield ReviewCause("low-vote", f"the vote is LOW ({proposal.vote.outcome})")
     yield from _moves_agreed_on(proposal)
     if proposal.possible_duplicates:
-        yield Doubt("duplicate", "it has a possible duplicate")
+        yield ReviewCause("duplicate", "it has a possible duplicate")
     if any(variant.generated for variant in composition.lyric_variants):
-        yield Doubt("machine-read", "it has generated text")
+        yield ReviewCause("machine-read", "it has generated text")
     for witness in composition.witnesses:
         if witness.extraction_method in _NEVER_UNREAD:
-            yield Doubt("machine-read", f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}")
+            yield ReviewCause(
+                "machine-read", f"{witness.source_name} {_NEVER_UNREAD[witness.extraction_method]}"
+            )
 
 
-def _of_names(proposal: Proposal) -> Doubt:
+def _of_names(proposal: Proposal) -> ReviewCause:
     record = proposal.composition
     named = [
         (record.composer, record.composer_id),
@@ -65,13 +67,13 @@ def _of_names(proposal: Proposal) -> Doubt:
         *((r.name, r.id) for r in record.ragas),
     ]
     if any(name and not entity_id for name, entity_id in named):
-        return Doubt("names", f"entity resolution is {proposal.entity_resolution}")
+        return ReviewCause("names", f"entity resolution is {proposal.entity_resolution}")
     stated = {"composer": record.composer, "raga": record.ragas, "tala": record.tala}
     if not record.tala and any(each.field == "tala" for each in proposal.assertions):
-        return Doubt("incomplete", "the tala that is stated is no known one")
+        return ReviewCause("incomplete", "the tala that is stated is no known one")
     if missing := [name for name, value in stated.items() if not value]:
-        return Doubt("incomplete", f"no {' or '.join(missing)} is stated")
-    return Doubt("loose-name", f"entity resolution is {proposal.entity_resolution}")
+        return ReviewCause("incomplete", f"no {' or '.join(missing)} is stated")
+    return ReviewCause("loose-name", f"entity resolution is {proposal.entity_resolution}")
 
 
 def is_corroborated(proposal: Proposal) -> bool:
@@ -101,7 +103,7 @@ def lot_of(proposal: Proposal, causes: Sequence[str]) -> str | None:
     return None
 
 
-def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
+def _moves_agreed_on(proposal: Proposal) -> Iterator[ReviewCause]:
     base, copies = _prevailing(proposal.composition), proposal.vote.copies
     sources: dict[tuple[int | None, int | None], dict[str, str]] = defaultdict(dict)
     for each in proposal.vote.dissents:
@@ -110,7 +112,7 @@ def _moves_agreed_on(proposal: Proposal) -> Iterator[Doubt]:
             sources[each.voted_order, each.own_order].setdefault(voice, each.description)
     for agreed in sources.values():
         if len(agreed) > 1:
-            yield Doubt("moved", f"each of {', '.join(agreed)} {next(iter(agreed.values()))}")
+            yield ReviewCause("moved", f"each of {', '.join(agreed)} {next(iter(agreed.values()))}")
 
 
 def sources_by_witness(record: Composition | None) -> dict[str, str]:

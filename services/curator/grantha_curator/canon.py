@@ -1,6 +1,7 @@
 """What the canon should say of a krithi, given its review status."""
 
 from grantha_carnatic.records.gate import Rights, in_public
+from grantha_carnatic.records.titles import with_uniform_title
 from grantha_contracts.events.canon import CanonEvent, CanonPublished, CanonRedirected, CanonWithdrawn
 from grantha_contracts.model import Model
 from grantha_contracts.standing import Standing
@@ -29,7 +30,7 @@ def next_revision(
         whole = CanonPublished(
             krithi_id=krithi_id,
             revision=revision,
-            composition=standing.edited or standing.accepted,
+            composition=with_uniform_title(standing.edited or standing.accepted, standing.edition),
             approval=standing.approval,
             corroborated=standing.approval.is_corroborated,
         )

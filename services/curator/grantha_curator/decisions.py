@@ -57,9 +57,15 @@ def entry_for(decision: DecisionSubmitted, now: Situation) -> NewEntry:
 
 
 def offered(enrichment: KrithiEnriched, signature: Signature) -> EnrichmentReview:
-    scripts = tuple(each.but(sections=()) for each in enrichment.lyric_variants[:1])
+    scripts = (
+        each.but(sections=(), emendations=(), doubtful_words=()) for each in enrichment.lyric_variants[:1]
+    )
     return EnrichmentReview(
-        version=enrichment.version, lyric_variants=scripts, lore=enrichment.lore, signature=signature
+        version=enrichment.version,
+        lyric_variants=tuple(scripts),
+        lore=enrichment.lore,
+        generation=enrichment.generation,
+        signature=signature,
     )
 
 
@@ -133,12 +139,12 @@ def edit_between(before: dict[str, Edit], after: tuple[Edit, ...]) -> Entry:
 
 def _judge_enrichment(decision: DecisionSubmitted, now: Situation) -> NewEntry:
     enrichment, earlier = now.enrichment, now.standing.enrichment
-    if not enrichment or (earlier and earlier.version >= enrichment.version):
+    if not enrichment or (earlier and earlier.version >= enrichment.first_version):
         raise CannotDecide("no enrichment waits for review")
     if decision.seen_enrichment != enrichment.version:
         raise CannotDecide("the enrichment has changed since you saw it", stale=True)
-    entry = Entry(kind="reject-enrichment", enrichment=offered(enrichment, decision.signature))
-    return NewEntry(entry.but(kind=decision.action))
+    review = offered(enrichment, decision.signature).but(is_bulk=decision.is_bulk)
+    return NewEntry(Entry(kind="reject-enrichment", enrichment=review).but(kind=decision.action))
 
 
 def _undo(decision: DecisionSubmitted, now: Situation) -> NewEntry:

@@ -163,11 +163,9 @@ def _enriched(earlier: EnrichmentReview | None, entry: Entry) -> EnrichmentRevie
         return earlier.but(version=offered.version, signature=offered.signature)
     if not entry.part:
         return offered
-    review = with_part(earlier, entry.part, offered.lyric_variants, offered.lore)
+    review = with_part(earlier, entry.part, offered)
     return review.but(
-        version=offered.version
-        if is_whole(review, offered.lyric_variants, offered.lore)
-        else earlier.version,
+        version=offered.version if is_whole(review, offered) else earlier.version,
         sampled=earlier.sampled | {entry.part: entry.sample_id or ""},
         signature=offered.signature,
     )

@@ -14,7 +14,7 @@ from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Edit, OpenReview, Standing
 from grantha_curator.approval import (
-    Doubt,
+    ReviewCause,
     is_still_attested,
     lot_of,
     obstacles_to_publishing,
@@ -105,17 +105,19 @@ class Judging:
 
     def _review_of_new(self, proposal: Proposal) -> OpenReview:
         doubts = [*self._doubts(proposal), *self._of_people(), *self._stranded(proposal.composition)]
-        return _review("proposal", *doubts or [Doubt("changed", "what was approved of it no longer holds")])
+        return _review(
+            "proposal", *doubts or [ReviewCause("changed", "what was approved of it no longer holds")]
+        )
 
     def _review_of_change(self, record: Composition, proposal: Proposal) -> OpenReview | None:
-        proposed, doubts = proposal.composition, list[Doubt]()
+        proposed, doubts = proposal.composition, list[ReviewCause]()
         if not self._is_dismissed and not (self.decided.is_accepted and proposed == record):
             covered, left_out, _ = coverage(proposal)
             covered = record if as_stated(covered) == as_stated(record) else covered
             if not self.decided.is_accepted:
                 doubts = self._doubts(proposal)
             if covered != record and self.decided.is_accepted:
-                doubts = [Doubt("changed", "the proposal has changed since a person accepted it")]
+                doubts = [ReviewCause("changed", "the proposal has changed since a person accepted it")]
             elif covered != record and (doubts or proposed != record):
                 doubts += self._of_people()
             doubts = doubts or (_additions(left_out) if proposed != record else [])
@@ -125,34 +127,34 @@ class Judging:
 
     def _review_of_loss(self, record: Composition) -> OpenReview | None:
         if not self._is_dismissed:
-            return _review("withdrawal", Doubt("withdrawn", "no witness attests it any more"))
+            return _review("withdrawal", ReviewCause("withdrawn", "no witness attests it any more"))
         return _review("change", *doubts) if (doubts := self._stranded(record)) else None
 
     def _review_of_merge(self) -> OpenReview:
-        doubts = [Doubt("merged", f"its witnesses now belong to {self.latest.merged_into}")]
+        doubts = [ReviewCause("merged", f"its witnesses now belong to {self.latest.merged_into}")]
         if self.decided.is_published and self.heir and self.heir.is_unwanted:
             why = "a curator has kept that one out of the canon, and accepting takes this one out too"
-            doubts.append(Doubt("kept-out", why))
+            doubts.append(ReviewCause("kept-out", why))
         if fields := ", ".join(dict.fromkeys(edit.field for edit in self._edits)):
-            doubts.append(Doubt("edited", f"accepting passes its edits ({fields}) to that one"))
+            doubts.append(ReviewCause("edited", f"accepting passes its edits ({fields}) to that one"))
         return _review("merge", *doubts)
 
-    def _doubts(self, proposal: Proposal) -> list[Doubt]:
+    def _doubts(self, proposal: Proposal) -> list[ReviewCause]:
         doubts = doubts_of(proposal.but(composition=self.edited(proposal.composition)), self.rules)
-        return doubts or [Doubt("found-wrong", "a sample found it wrong")] * self.latest.is_found_wrong
+        return doubts or [ReviewCause("found-wrong", "a sample found it wrong")] * self.latest.is_found_wrong
 
-    def _of_people(self) -> list[Doubt]:
+    def _of_people(self) -> list[ReviewCause]:
         """Why no rule may approve the proposal, however sound it is."""
         doubts = {
-            Doubt("rejected-before", "a person rejected an earlier proposal"): self.decided.dismissed,
-            Doubt("rejected-before", "a person has kept it out of the canon"): self.decided.is_kept_out,
-            Doubt("edited", "a person has edited it"): self._edits,
+            ReviewCause("rejected-before", "a person rejected an earlier proposal"): self.decided.dismissed,
+            ReviewCause("rejected-before", "a person has kept it out of the canon"): self.decided.is_kept_out,
+            ReviewCause("edited", "a person has edited it"): self._edits,
         }
         return [doubt for doubt, holds in doubts.items() if holds]
 
-    def _stranded(self, record: Composition) -> list[Doubt]:
+    def _stranded(self, record: Composition) -> list[ReviewCause]:
         reasons = stranded(record, self._edits) if self._edits else ()
-        return [Doubt("stranded-edit", reason) for reason in dict.fromkeys(reasons)]
+        return [ReviewCause("stranded-edit", reason) for reason in dict.fromkeys(reasons)]
 
     def _checked(self, review: OpenReview | None, proposal: Proposal) -> OpenReview | None:
         """Checks a record that no person has accepted. A flaw opens a review, but a rule's approval stays."""
@@ -169,10 +171,10 @@ class Judging:
         return review and review.but(lot=lot_of(proposal, review.causes))
 
 
-def _additions(left_out: Iterable[str]) -> list[Doubt]:
-    return [Doubt("addition", f"no rule covers {each}") for each in left_out]
+def _additions(left_out: Iterable[str]) -> list[ReviewCause]:
+    return [ReviewCause("addition", f"no rule covers {each}") for each in left_out]
 
 
-def _review(kind: Literal["proposal", "change", "withdrawal", "merge"], *doubts: Doubt) -> OpenReview:
+def _review(kind: Literal["proposal", "change", "withdrawal", "merge"], *doubts: ReviewCause) -> OpenReview:
     causes = tuple(dict.fromkeys(doubt.cause for doubt in doubts))
     return OpenReview(kind=kind, reasons=tuple(doubt.reason for doubt in doubts), causes=causes)

@@ -37,10 +37,11 @@ def _text(lot: LotAccepted, now: Situation) -> NewEntry:
 
 def _enrichment(lot: LotAccepted, now: Situation) -> NewEntry:
     enrichment, earlier = now.enrichment, now.standing.enrichment
-    if not enrichment or enrichment.version != lot.draw.members[now.journal.krithi_id]:
+    drawn = lot.draw.members[now.journal.krithi_id]
+    if not (enrichment and enrichment.first_version <= drawn <= enrichment.version):
         raise CannotDecide(_CHANGED)
-    is_judged = earlier and earlier.version >= enrichment.version
-    if is_judged or lot.draw.lot not in waiting_parts(enrichment.lyric_variants, enrichment.lore, earlier):
+    is_judged = earlier and earlier.version >= enrichment.first_version
+    if is_judged or lot.draw.lot not in waiting_parts(enrichment, earlier):
         raise CannotDecide("it has been decided since the sample was drawn")
     return NewEntry(
         Entry(kind="accept-enrichment", enrichment=offered(enrichment, lot.signature), part=lot.draw.lot)

@@ -10,7 +10,7 @@ from grantha_contracts.model import Model
 from grantha_contracts.proposal import Proposal
 from grantha_contracts.rules import AutoApproval, Rules
 from grantha_contracts.standing import Approval
-from grantha_curator.approval import Doubt, approving_rule, is_corroborated, reasons_for_review
+from grantha_curator.approval import ReviewCause, approving_rule, is_corroborated, reasons_for_review
 from grantha_curator.coverage import coverage
 
 
@@ -53,9 +53,9 @@ def verdict_on(proposal: Proposal, rules: Rules) -> RulesVerdict:
     return RulesVerdict(approval, coverage(proposal).composition)
 
 
-def doubts_of(proposal: Proposal, rules: Rules) -> list[Doubt]:
+def doubts_of(proposal: Proposal, rules: Rules) -> list[ReviewCause]:
     return reasons_for_review(proposal, rules) or [
-        Doubt("tier", f"only a weaker source gives its {name}") for name in coverage(proposal).lacks
+        ReviewCause("tier", f"only a weaker source gives its {name}") for name in coverage(proposal).lacks
     ]
 
 

@@ -1,14 +1,16 @@
 """The krithis that one batch touches, and the events that each change to them makes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from grantha_carnatic.editing import as_accepted
-from grantha_carnatic.names.facts import PACKAGED, KnownFacts, with_facts_of_edited_ragas
+from grantha_carnatic.names.facts import KnownFacts, with_facts_of_edited_ragas
 from grantha_carnatic.records.gate import Rights
-from grantha_carnatic.text.generating import fingerprint, regenerated
+from grantha_carnatic.records.titles import edition_of
+from grantha_carnatic.text.generating import EditedText, Spellings, fingerprint, generate_scripts
+from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonEvent
 from grantha_contracts.events.retraction import DocumentRetracted
 from grantha_contracts.events.review import (
@@ -25,7 +27,7 @@ from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.journal import Entry
 from grantha_contracts.payload import Payload
 from grantha_contracts.rules import Rules
-from grantha_contracts.standing import Standing
+from grantha_contracts.standing import EnrichmentReview, Standing
 from grantha_curator.approval import sources_by_witness
 from grantha_curator.canon import next_revision
 from grantha_curator.decisions import CannotDecide, NewEntry, Situation, entry_for
@@ -53,7 +55,9 @@ class Reviews:
     retracted: Mapping[str, DocumentRetracted]
     homes: Mapping[str, str]
     """For each witness that an approved record has lost, the krithi that it attested last."""
-    facts: KnownFacts = PACKAGED
+    facts: KnownFacts
+    spellings: Spellings
+    openings_beside: Callable[[str, Composition], list[str]]
 
     def reconsider(self, krithi_id: str) -> Iterator[Payload]:
         """Judges a krithi again, together with every krithi that it is merged with."""
@@ -150,7 +154,7 @@ class Reviews:
         for krithi_id, journal in family.journals.items():
             last = self.standings.get(krithi_id)
             judging = judged.get(krithi_id) or family.judging(krithi_id)
-            standing = _shown(judging, last.standing if last else None, self.facts)
+            standing = self._shown(krithi_id, judging, last.standing if last else None)
             if not last or journal.sent < len(journal.entries) or _differs(standing, last.standing):
                 entered, records = journal.send(standing.accepted)
                 kinds = (_EVENT_OF.get(each.kind) for each in entered if each.request_id == self.request.id)
@@ -176,19 +180,34 @@ class Reviews:
         witnesses = proposed.witnesses if proposed else ()
         return Rights(self.rules, {each.document_id: each.source_name for each in witnesses})
 
+    def _shown(self, krithi_id: str, judging: Judging, last: Standing | None) -> Standing:
+        """Fills in `edition`, and `edited`: the record with its edits and enrichments."""
+        standing = judging.standing
+        if not (basis := standing.accepted or judging.latest.composition):  # a waiting merge keeps the last
+            return (
+                standing.but(edited=last.edited) if last and standing.review and standing.edits else standing
+            )
+        record = judging.edited(basis)
+        if text := EditedText.of(record, self.spellings):
+            others = self.openings_beside(krithi_id, record)
+            standing = standing.but(edition=edition_of(record, text, others))
+        if not (standing.edits or standing.enrichment):
+            return standing
+        if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
+            enrichment = enrichment.but(made_from=fingerprint(record, text.rulings if text else {}))
+            earlier = last.enrichment if last else None
+            scripts = (
+                earlier.lyric_variants
+                if earlier and _has_the_same_scripts(earlier, enrichment)
+                else generate_scripts(record, self.spellings).variants
+            )
+            standing = standing.but(enrichment=enrichment.but(lyric_variants=scripts))
+        return standing.but(edited=with_facts_of_edited_ragas(as_accepted(basis, standing), self.facts))
 
-def _shown(judging: Judging, last: Standing | None, facts: KnownFacts) -> Standing:
-    """Fills in `edited`: the record with its edits and enrichments. A waiting merge keeps the last."""
-    standing = judging.standing
-    basis = standing.accepted or judging.latest.composition
-    if not (basis and (standing.edits or standing.enrichment)):
-        return standing.but(edited=last.edited) if last and standing.review and standing.edits else standing
-    if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
-        made_from, earlier = fingerprint(judging.edited(basis)), last and last.enrichment
-        is_known = earlier and earlier.made_from == made_from
-        scripts = earlier.lyric_variants if earlier and is_known else regenerated(judging.edited(basis))
-        standing = standing.but(enrichment=enrichment.but(lyric_variants=scripts, made_from=made_from))
-    return standing.but(edited=with_facts_of_edited_ragas(as_accepted(basis, standing), facts))
+
+def _has_the_same_scripts(earlier: EnrichmentReview, later: EnrichmentReview) -> bool:
+    """A new release's code alone doesn't change accepted scripts. A person accepts what it generates."""
+    return earlier.made_from == later.made_from and earlier.generation >= later.generation
 
 
 def _differs(standing: Standing, last: Standing) -> bool:

@@ -9,10 +9,11 @@ from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.events.sampling import FaultNoted, LotAccepted, LotUndone
+from grantha_contracts.events.spelling import WordRuled
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.payload import Payload
-from grantha_curator import tables
+from grantha_curator import editions, tables
 from grantha_curator.family import Occasion
 from grantha_pipeline.deferring import Deferring
 from grantha_runtime.service import FLUSH, AnyEvent, Finish, Service, in_parts
@@ -40,6 +41,8 @@ class Curator(Service):
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent | None]:
         request, size = tables.occasion(db, events[-1].correlationid), self.settings.batch_size
         causes = {krithi_id: event for event in events for krithi_id in _to_judge(db, event.data)}
+        voted = [each.subject for each in events if isinstance(each.data, StructureVoted | ProposalWithdrawn)]
+        causes |= {k: causes[it] for k, it in editions.namesakes_of(db, voted).items() if k not in causes}
         if causes and (deferring := self._deferring(request)).is_more_to_come(db, events[-1]):
             yield from deferring.defer(events[-1], causes)
             causes = {}
@@ -87,6 +90,8 @@ def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
             return [fact.krithi_id]
         case FactStated(kind="raga"):
             return tables.with_an_edit_of(db, fact.entity_id)
+        case WordRuled():
+            return editions.with_word(db, fact)
         case DecisionUndone():
             return tables.with_findings_of(db, fact.request_ids)
         case RulesChanged() | ReplayRequested(document_ids=None):

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from grantha_carnatic.documents.sources import packaged_rules
 from grantha_carnatic.names.facts import has_edited_ragas
 from grantha_carnatic.records.striking import struck_out
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
+from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
 from grantha_contracts.journal import Entry
 from grantha_contracts.standing import Standing
-from grantha_curator import people
+from grantha_curator import editions, people
 from grantha_curator.approval import sources_by_witness
 from grantha_curator.canon import LastRevision
 from grantha_curator.family import Occasion
@@ -25,6 +27,7 @@ from grantha_pipeline.acceptances import in_bulk, record_acceptances
 from grantha_pipeline.facts import current_facts, record_facts
 from grantha_pipeline.retractions import record_retractions, retracted_among
 from grantha_pipeline.rules import current_rules, record_rules
+from grantha_pipeline.spellings import current_spellings, record_spellings
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.delivery.sequence import last_sequence
 from grantha_runtime.service import AnyEvent, payloads
@@ -49,6 +52,9 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
     people.record(db, events)
     record_rules(db, events)
     record_facts(db, events)
+    record_spellings(db, events)
+    if payloads(events, ReplayRequested):  # proposals that an earlier release filed have no opening yet
+        editions.put_openings(db, ((key, it.version, it.composition) for key, it in PROPOSALS.items(db)))
     record_acceptances(db, events)
     record_retractions(db, events)
 
@@ -103,6 +109,8 @@ def load(
         retracted=retracted_among(db, documents),
         homes=_homes_of(db, lost),
         facts=current_facts(db),
+        spellings=current_spellings(db),
+        openings_beside=partial(editions.openings_beside, db),
     )
 
 
@@ -112,6 +120,7 @@ def _put_proposals(db: Db, events: Sequence[AnyEvent]) -> None:
         for event in events
     ]
     PROPOSALS.put(db, [(key, each.version, each) for key, each in latest])
+    editions.put_openings(db, [(key, each.version, each.composition) for key, each in latest])
     homes = [
         (witness_id, event.subject, event.time)
         for event, (_, each) in zip(events, latest, strict=True)
@@ -139,6 +148,7 @@ def _put_standings(db: Db, events: Sequence[StandingEvent]) -> None:
     _STANDINGS.put(
         db, [(e.krithi_id, e.version, e.but(entered=e.entered and (), records={})) for e in events]
     )
+    editions.put_editions(db, events)
     entries = [(event.krithi_id, entry) for event in events for entry in event.entered or ()]
     if entries:
         db.execute(

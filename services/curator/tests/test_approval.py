@@ -3,6 +3,7 @@
 import pytest
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.names.facts import PACKAGED
 from grantha_contracts.composition import Attribution, NamedRaga
 from grantha_contracts.identity import Match, PossibleDuplicate
 from grantha_contracts.proposal import Dissent
@@ -17,7 +18,9 @@ DOUBT = Match(witness_ids=("w1", "w9"), verdict="doubtful", similarity=0.6, reas
 
 def judged(proposed):
     latest, rules = {"k1": LatestProposal(version=1, proposal=proposed)}, packaged_rules()
-    reviews = Reviews(Occasion("a request", 1), rules, latest, {}, {}, {}, {}, {}, {})
+    reviews = Reviews(
+        Occasion("a request", 1), rules, latest, {}, {}, {}, {}, {}, {}, PACKAGED, {}, lambda *_: []
+    )
     return next(reviews.reconsider("k1")).standing
 
 

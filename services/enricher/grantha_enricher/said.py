@@ -11,9 +11,11 @@ class LastEnrichment(Model):
     krithi_id: str
     version: int
     digest: str
+    words: tuple[str, ...] = ()
+    respells: int | None = None
 
     @classmethod
     def of(cls, enrichment: KrithiEnriched) -> Self:
-        substance = enrichment.model_dump_json(exclude={"version"}, exclude_defaults=True)
+        substance = enrichment.model_dump_json(exclude={"version", "respells"}, exclude_defaults=True)
         digest = hashlib.sha256(substance.encode()).hexdigest()
-        return cls(krithi_id=enrichment.krithi_id, version=enrichment.version, digest=digest)
+        return cls(**{name: it for name, it in enrichment if name in cls.model_fields}, digest=digest)

@@ -1,15 +1,16 @@
 """The enricher: what can be added to a proposal without a further source."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from grantha_carnatic.names.temples import temples_with
-from grantha_carnatic.text.generating import Generated, generate_scripts
+from grantha_carnatic.text.generating import GENERATION, Generated, generate_scripts
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
+from grantha_contracts.events.spelling import WordRuled
 from grantha_contracts.events.voting import (
     AdviceGiven,
     AdviceRequested,
@@ -26,6 +27,7 @@ from grantha_enricher.suggestions import has_blanks, suggestions_for
 from grantha_enricher.temple import Temples
 from grantha_pipeline import gemini
 from grantha_pipeline.facts import current_facts, record_facts
+from grantha_pipeline.spellings import current_spellings, record_spellings
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.service import AnyEvent, Finish, NotYet, Service, in_parts, payloads
 from grantha_runtime.storage.database import Db
@@ -36,7 +38,6 @@ class _Proposed(Model):
     """Null once the proposal is withdrawn."""
 
 
-_LONGEST = 50_000
 _KRITHIS = Latest("krithis", _Proposed)
 _ENRICHMENTS = Latest("enrichments", LastEnrichment)
 _TEMPLES = Latest("temples", Temple)
@@ -46,7 +47,7 @@ _ADVICE = Latest("advice", AdviceGiven)
 class Enricher(Service):
     name = "enricher"
     slow = (AdviceRequested,)
-    exclusive = (TempleDefined, FactStated)
+    exclusive = (TempleDefined, FactStated, WordRuled)
     asks_model = True
 
     def __post_init__(self) -> None:
@@ -62,6 +63,7 @@ class Enricher(Service):
         defined = payloads(events, TempleDefined)
         _TEMPLES.put(db, [(each.temple.id, each.signature.version, each.temple) for each in defined])
         record_facts(db, events)
+        record_spellings(db, events)
 
     def decide(self, db: Db, events: Sequence[AnyEvent]) -> Iterator[AnyEvent]:
         causes: dict[str, AnyEvent] = {}
@@ -70,7 +72,8 @@ class Enricher(Service):
         for event in (event for event in events if not isinstance(event.data, TempleDefined)):
             causes |= dict.fromkeys(_concerned(db, event), event)
         for krithi_ids in in_parts(causes, self.settings.batch_size):
-            for output in self._news(db, krithi_ids):
+            respelt = {key for key in krithi_ids if isinstance(causes[key].data, WordRuled)}
+            for output in self._news(db, krithi_ids, respelt):
                 cause = causes[output.key]
                 # Only a new proposal asks, so that a replay calls nothing and its dry run is exact.
                 if isinstance(cause.data, StructureVoted) or not isinstance(output, AdviceRequested):
@@ -100,15 +103,15 @@ class Enricher(Service):
     def _may_ask(self) -> bool:
         return self.asks_model and bool(self._model.gemini_api_key)
 
-    def _news(self, db: Db, krithi_ids: Sequence[str]) -> Iterator[Payload]:
+    def _news(self, db: Db, krithi_ids: Sequence[str], respelt: Container[str]) -> Iterator[Payload]:
         said, temples, facts = _ENRICHMENTS.get(db, krithi_ids), _temples(db), current_facts(db)
         live = {key: it.composition for key, it in _KRITHIS.get(db, krithi_ids).items() if it.composition}
         questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
-        generated = generate_scripts({key: each for key, each in live.items() if _is_of_a_size(each)})
+        spellings = current_spellings(db)
         for key in krithi_ids:
             last = said.get(key)
-            variants, notes = generated.get(key, Generated())
+            variants, notes, words = generate_scripts(live[key], spellings) if key in live else Generated()
             lore = (
                 suggestions_for(live[key], temples, replies.get(questions[key]), facts)
                 if key in live
@@ -116,8 +119,12 @@ class Enricher(Service):
             )
             version = last.version + 1 if last else 1
             enrichment = KrithiEnriched(
-                krithi_id=key, version=version, lyric_variants=variants, notes=notes, lore=lore
+                krithi_id=key, version=version, lyric_variants=variants, notes=notes, lore=lore, words=words
             )
+            if variants:
+                enrichment = enrichment.but(generation=GENERATION)
+            if last and key in respelt:
+                enrichment = enrichment.but(respells=last.respells or last.version)
             if _is_news(enrichment, last):
                 yield enrichment
             if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
@@ -128,13 +135,6 @@ def _is_news(enrichment: KrithiEnriched, last: LastEnrichment | None) -> bool:
     if last:
         return LastEnrichment.of(enrichment).digest != last.digest
     return enrichment != KrithiEnriched(krithi_id=enrichment.krithi_id, version=enrichment.version)
-
-
-def _is_of_a_size(composition: Composition) -> bool:
-    """A log from before the extractor had its limit may hold a lyric that would take minutes."""
-    return all(
-        sum(len(part.text) for part in each.sections) <= _LONGEST for each in composition.lyric_variants
-    )
 
 
 def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:
@@ -150,6 +150,8 @@ def _concerned(db: Db, event: AnyEvent) -> list[str]:
     match event.data:
         case ReplayRequested():
             return _replayed(db, event.data)
+        case WordRuled(word=word):
+            return [key for key, _ in _ENRICHMENTS.mentioning(db, [word])]
         case FactStated(fact=fact, entity_id=composer_id):
             is_a_clue = fact in ("signatures", "deity")
             return [key for key, _ in _KRITHIS.mentioning(db, [composer_id])] if is_a_clue else []

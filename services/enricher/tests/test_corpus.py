@@ -38,9 +38,11 @@ def texts(variant):
 
 
 def test_devanagari_generated_from_the_latin_edition_is_the_devanagari_edition(editions):
-    generated = generate_scripts({latin.id: proposed(latin).composition for latin, _ in editions})
     for latin, devanagari in editions:
-        ours, theirs = generated[latin.id].variants[0], devanagari.record.lyric_variants[0]
+        (ours,) = (
+            it for it in generate_scripts(proposed(latin).composition).variants if it.script == "devanagari"
+        )
+        theirs = devanagari.record.lyric_variants[0]
         # The margin wraps a long line in one edition and not in the other.
         assert [text.split() for text in texts(ours)] == [text.split() for text in texts(theirs)]
 
@@ -63,7 +65,7 @@ def test_scripts_generated_from_a_blogs_latin_agree_with_those_that_it_prints(co
         (post,) = witnesses(path, None)
         printed = {variant.script: variant for variant in post.record.lyric_variants}
         latin_only = post.but(record=post.record.but(lyric_variants=(printed["latin"],)))
-        variants = generate_scripts({"k": proposed(latin_only).composition})["k"].variants
+        variants = generate_scripts(proposed(latin_only).composition).variants[1:]
         assert len(variants) == 5
         for variant in variants:
             ours, theirs = comparable_words(variant), comparable_words(printed[variant.script])

@@ -44,9 +44,7 @@ def test_a_krithi_that_was_never_enriched_is_withdrawn_in_silence(enricher):
 def test_a_replay_applies_todays_code_to_the_krithis_of_its_documents(enricher, monkeypatch):
     named = witness(TIER_1)
     enricher.give(voted(named), voted(witness(TIER_1), krithi_id="other"))
-    monkeypatch.setattr(
-        service, "generate_scripts", lambda given: dict.fromkeys(given, Generated(notes=("new",)))
-    )
+    monkeypatch.setattr(service, "generate_scripts", lambda *_: Generated(notes=("new",)))
     assert [each.krithi_id for each in enricher.give(REPLAY.but(document_ids=(named.document_id,)))] == ["k"]
     assert [each.krithi_id for each in enricher.give(REPLAY)] == ["other"]
 

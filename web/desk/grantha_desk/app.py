@@ -25,6 +25,7 @@ from grantha_desk.api import (
     setting,
     sources,
     undoing,
+    words,
 )
 from grantha_desk.desk import Desk
 from grantha_desk.gate import MOST_JSON_BYTES, Gate, explain_at_the_desk
@@ -38,6 +39,7 @@ from grantha_desk.pages import (
     retracting,
     reviewing,
     signing_in,
+    words as word_pages,
 )
 from grantha_site.app import HeadAsGet, with_the_site
 from grantha_web.problems import EXPECTED
@@ -65,6 +67,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         quality,
         failures,
         undoing,
+        words,
     ):
         app.include_router(module.router)
     for pages in (
@@ -77,6 +80,7 @@ def create_app(desk: Desk, users: Sequence[User]) -> FastAPI:
         operating,
         retracting,
         proofreading,
+        word_pages,
     ):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("grantha_desk", "static")]))

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Path, Query
 from fastapi.responses import RedirectResponse
 
 from grantha_carnatic.names.facts import ComposerFacts, RagaFacts, TalaFacts
+from grantha_carnatic.records.titles import title_in
 from grantha_catalogue.exports.lines import entry_line
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.catalogue import Catalogue, NotFound
@@ -18,6 +19,7 @@ from grantha_contracts.composition import Coordinates, Difference
 from grantha_contracts.events.canon import CanonRedirected
 from grantha_contracts.identity import Entity, NameKind
 from grantha_contracts.model import Model
+from grantha_contracts.record import Script
 from grantha_site.records import current, past_revisions, revision_of
 from grantha_web.browsing import Browsing, found
 from grantha_web.inputs import PROBLEMS, Limit, Line, Offset, PathId
@@ -35,6 +37,8 @@ _SUGGESTIONS = 8
 class Suggestion(Model):
     id: str
     title: str | None
+    heading: str
+    """The uniform title, in the script that was asked for. Without one, the printed title."""
     composer: str | None
     raga: str | None
     line: str | None
@@ -96,10 +100,10 @@ def list_canon(catalogue: TheCanon, browsing: Annotated[Browsing, Query()]) -> P
 
 
 @router.get("/suggestions")
-def suggest(catalogue: TheCanon, q: Line = "") -> list[Suggestion]:
+def suggest(catalogue: TheCanon, q: Line = "", script: Script | None = None) -> list[Suggestion]:
     """The first few that `q` finds, without their records."""
     hits = found(catalogue, Browsing(q=q, limit=_SUGGESTIONS)).items if q else []
-    return [Suggestion.model_validate(dict(hit)) for hit in hits]
+    return [Suggestion(**dict(hit), heading=title_in(hit, script, hit.language)) for hit in hits]
 
 
 @router.get("/krithis/{krithi_id}", response_model=PublishedKrithi)

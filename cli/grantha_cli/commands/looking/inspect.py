@@ -9,6 +9,7 @@ from typing import Annotated, get_args
 import typer
 
 from grantha_application.deployment import deployment
+from grantha_carnatic.records.titles import heading_of
 from grantha_catalogue.exports.formats import FORMATS, FormatName
 from grantha_catalogue.exports.lines import all_lines, entry_line, krithi_line
 from grantha_catalogue.queries import canon, failures, lineage, operations, samples
@@ -70,7 +71,9 @@ def list_krithis() -> None:
 
 
 def listing(catalogue: Catalogue) -> list[str]:
-    rows = ((k.id[:8], k.state, k.title, k.composer, k.raga, len(k.witnesses)) for k in attested(catalogue))
+    rows = (
+        (k.id[:8], k.state, heading_of(k), k.composer, k.raga, len(k.witnesses)) for k in attested(catalogue)
+    )
     return table(rows, ("ID", "STATE", "TITLE", "COMPOSER", "RAGA", "WITNESSES"))
 
 
@@ -100,9 +103,7 @@ def show(
     if as_json:
         return print(entry_line(found[0]))
     state = f"{krithi_id}  revision {published.revision} of {at.isoformat()}{approved(published.approval)}"
-    return say(
-        published.composition.title or "(untitled)", state, "", *Sheet(published.composition).record(script)
-    )
+    return say(heading_of(published.composition), state, "", *Sheet(published.composition).record(script))
 
 
 @app.command()

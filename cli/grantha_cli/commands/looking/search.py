@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from grantha_application.deployment import deployment
+from grantha_carnatic.records.titles import heading_of
 from grantha_catalogue.search import finding
 from grantha_cli.terminal import complain, say, table
 
@@ -27,7 +28,9 @@ def search(
     if as_json:
         print(*(hit.model_dump_json() for hit in found.items), sep="\n")
     else:
-        rows = [(hit.id[:8], hit.state, hit.title, hit.composer, hit.raga, hit.line) for hit in found.items]
+        rows = [
+            (hit.id[:8], hit.state, heading_of(hit), hit.composer, hit.raga, hit.line) for hit in found.items
+        ]
         say(*table(rows, ("ID", "STATE", "TITLE", "COMPOSER", "RAGA", "LINE")))
     if found.total > limit:
         complain(f"These are {limit} of {found.total}. See more with --limit.")

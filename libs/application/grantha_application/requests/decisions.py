@@ -52,6 +52,7 @@ def in_bulk(catalogue: Catalogue, decisions: Sequence[DecisionSubmitted]) -> Bul
         **dict.fromkeys(reviews.open_duplicates(catalogue, records), "it has a possible duplicate"),
         **dict.fromkeys(wrong, "a sample found it wrong"),
         **dict.fromkeys(reviews.failing_checks(catalogue, records), "it fails a check"),
+        **dict.fromkeys(reviews.ill_formed(catalogue, enriched), "it has a word that no script can have"),
     }
     return Bulk([each.but(is_bulk=True) for each in decisions if each.krithi_id not in left], left)
 

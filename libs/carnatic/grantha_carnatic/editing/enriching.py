@@ -7,16 +7,17 @@ from grantha_contracts.standing import Standing
 
 
 def as_accepted(basis: Composition, standing: Standing) -> Composition:
-    """The record with its edits, and the accepted enrichments that still fit and are still needed."""
+    """The record with its edits and accepted enrichments. An ill-formed script needs someone to read it."""
     composition = with_suggestions(
         edited(basis, standing.edits), standing.enrichment.lore if standing.enrichment else None
     )
     orders = [section.order for section in composition.sections]
-    attested = {variant.script for variant in composition.lyric_variants if variant.fits}
+    is_unread = bool(standing.enrichment and standing.enrichment.is_bulk)
     generated = tuple(
         variant
         for variant in (standing.enrichment.lyric_variants if standing.enrichment else ())
-        if variant.script not in attested and [text.section_order for text in variant.sections] == orders
+        if [text.section_order for text in variant.sections] == orders
+        and not (is_unread and variant.ill_formed)
     )
     return composition.but(lyric_variants=composition.lyric_variants + generated)
 

@@ -11,6 +11,7 @@ from grantha_carnatic.editing.structure.asking import LANDMARKS
 from grantha_carnatic.editing.structure.landmarks import landmark_of
 from grantha_carnatic.editing.tags import listed, tags_in
 from grantha_carnatic.music.forms import FORMS, form_named, says_more_than_a_form
+from grantha_carnatic.text.house_style import as_house_style
 from grantha_carnatic.text.language import language_named
 from grantha_carnatic.text.letters import text_at
 from grantha_contracts.composition import Composition
@@ -18,7 +19,7 @@ from grantha_contracts.events.judgements import Signature
 from grantha_contracts.record import SectionType
 from grantha_contracts.standing import Change, Edit
 
-_REQUIRED = ("title", "musicalForm", "text", "boundary")
+_REQUIRED = ("title", "uniformTitle", "musicalForm", "text", "boundary")
 _OF_LINES = ("text", "meaning", "addSection", "notationRow")
 _Notes = dict[str, Any]
 
@@ -117,6 +118,11 @@ def _tidied(change: Change) -> str | None:
         )
     if change.field == "musicalForm":
         return _form(value)
+    if change.field == "uniformTitle" and value:
+        try:
+            return as_house_style(value)
+        except ValueError as why:
+            raise EditError(str(why)) from None
     if change.field == "tags":
         return listed(tags_in(value))
     if change.field == "notationRow":

@@ -1,17 +1,21 @@
 """Divides an enrichment by method, such as `temple by named`, so that each part can be accepted in a lot."""
 
-from grantha_contracts.composition import AttestedVariant, Attribution
+from grantha_contracts.composition import Attribution
+from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.lore import Lore
 from grantha_contracts.standing import EnrichmentReview
 
 _SCRIPTS = "scripts "
+Offer = KrithiEnriched | EnrichmentReview
 
 
-def waiting_parts(
-    variants: tuple[AttestedVariant, ...], lore: Lore | None, accepted: EnrichmentReview | None
-) -> list[str]:
-    """The parts that would add something. One that replaces an accepted value must be reviewed alone."""
-    lore, had = lore or Lore(), (accepted and accepted.lore) or Lore()
+def waiting_parts(offer: Offer, accepted: EnrichmentReview | None) -> list[str]:
+    """The parts that would add something.
+
+    One that replaces an accepted value must be reviewed alone, and so must scripts that fail their check.
+    """
+    variants = offer.lyric_variants
+    lore, had = offer.lore or Lore(), (accepted and accepted.lore) or Lore()
     parts = [
         _part(kind, new.attribution)
         for kind, new, old in (("deity", lore.deity, had.deity), ("temple", lore.temple, had.temple))
@@ -22,17 +26,17 @@ def waiting_parts(
         for tag in lore.tags
         if tag.name not in {each.name for each in had.tags}
     ]
-    if variants and not (accepted and (accepted.lyric_variants or accepted.made_from)):
+    if _has_new_scripts(offer, accepted) and not any(each.ill_formed for each in variants):
         parts.append(f"{_SCRIPTS}{variants[0].attribution.method}")
     return list(dict.fromkeys(parts))
 
 
-def with_part(
-    accepted: EnrichmentReview, part: str, variants: tuple[AttestedVariant, ...], lore: Lore | None
-) -> EnrichmentReview:
+def with_part(accepted: EnrichmentReview, part: str, offer: Offer) -> EnrichmentReview:
     if part.startswith(_SCRIPTS):
-        return accepted.but(lyric_variants=variants, made_from=None)
-    had, new, kind = accepted.lore or Lore(), lore or Lore(), part.partition(" ")[0]
+        return accepted.but(
+            lyric_variants=offer.lyric_variants, made_from=None, generation=offer.generation, is_bulk=True
+        )
+    had, new, kind = accepted.lore or Lore(), offer.lore or Lore(), part.partition(" ")[0]
     if kind != "tags":
         return accepted.but(lore=had.but(**{kind: getattr(new, kind)}))
     names = {tag.name for tag in had.tags}
@@ -49,9 +53,17 @@ def without_part(accepted: EnrichmentReview, part: str) -> EnrichmentReview:
     return accepted.but(lore=left if left != Lore() else None)
 
 
-def is_whole(accepted: EnrichmentReview, variants: tuple[AttestedVariant, ...], lore: Lore | None) -> bool:
-    had, new = accepted.lore or Lore(), lore or Lore()
-    return not waiting_parts(variants, lore, accepted) and (had.deity, had.temple) == (new.deity, new.temple)
+def is_whole(accepted: EnrichmentReview, offer: Offer) -> bool:
+    had, new = accepted.lore or Lore(), offer.lore or Lore()
+    is_waiting = waiting_parts(offer, accepted) or _has_new_scripts(offer, accepted)
+    return not is_waiting and (had.deity, had.temple) == (new.deity, new.temple)
+
+
+def _has_new_scripts(offer: Offer, accepted: EnrichmentReview | None) -> bool:
+    """Accepted scripts follow their text by themselves. Those of a later generation need a person again."""
+    if accepted and (accepted.lyric_variants or accepted.made_from):
+        return bool(offer.lyric_variants) and accepted.generation < offer.generation
+    return bool(offer.lyric_variants)
 
 
 def _part(kind: str, attribution: Attribution) -> str:

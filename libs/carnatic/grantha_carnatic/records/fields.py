@@ -20,7 +20,7 @@ class RecordField(NamedTuple):
     json_name: str
     """As events, edits and a record's provenance have it: `musicalForm`."""
     is_printed: bool
-    """Whether a source can state it. Only a curator can state a doubt about the composer."""
+    """Whether a source can state it. None states a uniform title, or a doubt about the composer."""
 
     def text_in(self, record: Composition | ExtractionRecord) -> str | None:
         """None if the record says nothing of it."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import get_args
 
+from grantha_carnatic.records.titles import without_the_lyrics_words
 from grantha_contracts.composition import (
     AttestedNotation,
     AttestedVariant,
@@ -76,6 +77,10 @@ def _shown(record: Composition, rights: Rights) -> Composition:
         for each in record.notation
         if may_show("notation", each.attribution)
     ]
+    if (by := record.provenance.get("uniformTitle")) and by.witness_id:
+        quoted = (each for each in record.lyric_variants if each.attribution.witness_id == by.witness_id)
+        if not may_show("lyric", by, [other for each in quoted for other in each.other_witness_ids]):
+            record = without_the_lyrics_words(record)
     shown = record.but(
         lyric_variants=with_primaries(variants),
         meanings=tuple(meanings),

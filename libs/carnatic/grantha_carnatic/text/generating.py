@@ -1,156 +1,183 @@
-"""The lyric in each of the six scripts that no witness gives, from the most exact witness that fits."""
+"""A krithi's edited text, and that text in each script that no witness gives as it should be printed."""
 
 import hashlib
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, get_args
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import MappingProxyType
+from typing import NamedTuple, Self, get_args
 
-from grantha_carnatic.text.transliteration import InexactSpelling, Scheme, detect_scheme, transliterate_all
-from grantha_carnatic.text.transliteration.convert import Group, transliterate_groups
-from grantha_carnatic.text.transliteration.schemes import DOUBLED_VOWELS
+from grantha_carnatic.spelling import Edited, edit, ill_formed, written
+from grantha_carnatic.text.house_style import is_in_house_style, words_in
+from grantha_carnatic.text.letters import Orthography
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition
+from grantha_contracts.edition import DoubtfulWord, EmendedWord
+from grantha_contracts.events.spelling import WordRuled
 from grantha_contracts.record import Script
 
-_LONG_VOWEL = re.compile("aa|ee|oo|ii|uu|[a-z][AIUEO]")
+GENERATION = 2
+Spellings = Mapping[str | None, Mapping[str, str]]
+"""The rulings in force: by language, how each word is to be spelt."""
+NO_SPELLINGS: Spellings = MappingProxyType({})
+
 _SCRIPTS: tuple[Script, ...] = get_args(Script)
-_MACHINE_READ = ("OCR", "MODEL")
+_LONGEST = 50_000
+"""A log from before the extractor had its limit may hold a lyric that would take minutes."""
 
 
 class Generated(NamedTuple):
     variants: tuple[AttestedVariant, ...] = ()
     notes: tuple[str, ...] = ()
     """Why a missing script was not generated."""
+    words: tuple[str, ...] = ()
 
 
-class _Original(NamedTuple):
-    variant: AttestedVariant
-    scheme: Scheme
+def spellings_of(rulings: Iterable[WordRuled]) -> Spellings:
+    spellings: dict[str | None, dict[str, str]] = {}
+    for each in rulings:
+        if not each.is_withdrawn:
+            spellings.setdefault(each.language, {})[each.word] = each.spelling
+    return spellings
 
 
-class _Conversion(NamedTuple):
-    scheme: Scheme
-    scripts: tuple[Script, ...]
-    is_tamil: bool
+def original_of(composition: Composition) -> AttestedVariant | None:
+    """The lyric that is edited: the first that fits. No correction of its words makes it another.
+
+    Tamil letters don't show another language's sounds, so such a lyric gives way to its witness's next.
+    """
+    fitting = [each for each in _attested(composition) if each.fits and each.sections]
+    own = (each for each in fitting if each.attribution.witness_id == fitting[0].attribution.witness_id)
+    return min(own, key=lambda each: each.script == "tamil" and each.language != "ta", default=None)
 
 
-_Originals = dict[str, AttestedVariant]
+@dataclass(frozen=True)
+class EditedText:
+    original: AttestedVariant
+    edited: Edited
+    words: tuple[str, ...]
+    """Each word as it stands without a ruling and with it, so that undoing one finds the krithi again."""
+    rulings: Mapping[str, str]
+    """Those that are on its words."""
+
+    @classmethod
+    def of(cls, composition: Composition, spellings: Spellings = NO_SPELLINGS) -> Self | None:
+        attested, original = _attested(composition), original_of(composition)
+        if not original or any(len(_whole(each)) > _LONGEST for each in attested):
+            return None
+        texts = tuple(each.text for each in original.sections)
+        others = tuple(_whole(each) for each in attested if each is not original)
+        edited = _unruled(texts, original.language, others)
+        words, given = _words_of(edited), spellings.get(original.language, {})
+        # A curator rules on the word that is shown, and that may be an emendation.
+        rulings = {it.word: given[it.edited] for it in edited.emendations if it.edited in given}
+        if rulings := rulings | {word: given[word] for word in words if word in given}:
+            edited = edit(texts, original.language, others, rulings)
+        return cls(original, edited, tuple(sorted(words | _words_of(edited))), rulings)
+
+    def in_script(self, script: Script) -> AttestedVariant:
+        original, language = self.original, self.original.language
+        texts = [written(each, script, language) for each in self.edited.sections]
+        verb = "edited" if script == "latin" else "transliterated"
+        verb = "respelt in Tamil" if (script, language) == ("tamil", "ta") else verb
+        return AttestedVariant(
+            language=language,
+            script=script,
+            sections=tuple(it.but(text=text) for it, text in zip(original.sections, texts, strict=True)),
+            attribution=Attribution(
+                witness_id=original.attribution.witness_id, method=f"{verb} from {self.edited.spelling}"
+            ),
+            generated=True,
+            school=original.school,
+            disagrees_at=original.disagrees_at,
+            other_witness_ids=original.other_witness_ids,
+            ill_formed=tuple(dict.fromkeys(ill_formed("\n".join(texts)))),
+        )
+
+    def is_printed_as(self, latin: AttestedVariant) -> bool:
+        """Whether a source's Latin is the edited text already. Sanskrit may stay in an edition's IAST."""
+        if tuple(each.text for each in latin.sections) == self.edited.sections:
+            return True
+        if latin.language != "sa" or self.edited.emendations or not is_in_house_style(_whole(latin)):
+            return False
+        orthography = Orthography.of(latin)
+        is_exact = orthography is not None and orthography.scheme.name in ("iast", "iso")
+        return is_exact and (latin is self.original or self.original.script != "latin")
+
+    def emendations(self) -> Iterator[EmendedWord]:
+        for it in dict.fromkeys(self.edited.emendations):
+            said = {"printed": it.printed, "word": it.word, "edited": it.edited, "reason": it.reason}
+            yield EmendedWord(section_order=self._orders[it.section], **said)
+
+    def doubtful_words(self, faulty: Iterable[Script]) -> Iterator[DoubtfulWord]:
+        """Each once, where it first stands. `faulty` are the scripts that can't write some word."""
+        places = {(it.section, it.word): it.suggestions for it in self.edited.doubts}
+        unwritable = {
+            (at, word): ()
+            for script in faulty
+            for at, text in enumerate(self.edited.sections)
+            for word in words_in(text)
+            if ill_formed(written(word, script, self.original.language))
+        }
+        first = {word: at for at, word in sorted(unwritable | places, reverse=True)}
+        for word, at in reversed(first.items()):
+            lines = self.edited.sections[at].split("\n")
+            yield DoubtfulWord(
+                section_order=self._orders[at],
+                word=word,
+                line=max(lines, key=lambda line: (word in words_in(line), word in line)),
+                suggestions=places.get((at, word), ()),
+                is_ill_formed=(at, word) in unwritable,
+            )
+
+    @cached_property
+    def _orders(self) -> list[int]:
+        return [each.section_order for each in self.original.sections]
 
 
-def generate_scripts(compositions: Mapping[str, Composition]) -> dict[str, Generated]:
-    """Takes many krithis at once, so that those which need the same are converted as one text."""
-    notes: dict[str, list[str]] = {}
-    wanted: dict[_Conversion, _Originals] = defaultdict(dict)
-    for key, composition in compositions.items():
-        missing = _missing(composition)
-        original, notes[key] = _most_exact(composition) if missing else (None, [])
-        if not original and "tamil" in missing and (original := _casual_tamil(composition)):
-            missing = ["tamil"]
-        if original:
-            is_tamil = original.variant.language == "ta"
-            wanted[_Conversion(original.scheme, tuple(missing), is_tamil)][key] = original.variant
-    variants = defaultdict(list)
-    for script in _SCRIPTS:
-        for key, variant in _written_in(script, wanted):
-            variants[key].append(variant)
-    return {key: Generated(tuple(variants[key]), tuple(notes[key])) for key in compositions}
-
-
-def regenerated(composition: Composition) -> tuple[AttestedVariant, ...]:
-    return generate_scripts({"": composition})[""].variants
-
-
-def fingerprint(composition: Composition) -> str:
-    """A hash of everything that the generated scripts depend on."""
-    texts = composition.model_dump_json(include={"sections", "lyric_variants"}, exclude_defaults=True)
-    return hashlib.sha256(texts.encode()).hexdigest()[:16]
-
-
-def _missing(composition: Composition) -> list[Script]:
-    """A script counts as given only if some witness has all of the voted sections in it."""
+def generate_scripts(composition: Composition, spellings: Spellings = NO_SPELLINGS) -> Generated:
+    if not (text := EditedText.of(composition, spellings)):
+        return Generated(notes=(f"Nothing is generated: {_why_not(composition)}.",))
     orders = {section.order for section in composition.sections}
     given = {
         variant.script
-        for variant in composition.lyric_variants
-        if not variant.generated and orders <= {section.section_order for section in variant.sections}
+        for variant in _attested(composition)
+        if orders <= {section.section_order for section in variant.sections}
+        and (variant.script != "latin" or (variant.primary and text.is_printed_as(variant)))
     }
-    return [script for script in _SCRIPTS if script not in given]
+    if not (variants := [text.in_script(script) for script in _SCRIPTS if script not in given]):
+        return Generated()
+    doubtful = text.doubtful_words([each.script for each in variants if each.ill_formed])
+    variants[0] = variants[0].but(emendations=tuple(text.emendations()), doubtful_words=tuple(doubtful))
+    return Generated(tuple(variants), (), text.words)
 
 
-def _most_exact(composition: Composition) -> tuple[_Original | None, list[str]]:
-    """The lyric to generate from: the most exact, then the most authoritative. Or the reasons for none.
-
-    A lyric that disagrees with a curator's correction is never chosen.
-    """
-    witnesses = {witness.id: witness for witness in composition.witnesses}
-    usable: list[tuple[tuple[bool, int], _Original]] = []
-    reasons = []
-    attested = [variant for variant in composition.lyric_variants if not variant.generated]
-    uncorrected = [
-        variant for variant in attested if variant.disagrees_at and not variant.attribution.curator
-    ]
-    for variant in (each for each in attested if each not in uncorrected):
-        witness = witnesses[variant.attribution.witness_id or ""]
-        refusal = f"Nothing is generated from the {variant.script.title()} text of {witness.source_name}"
-        if not (variant.fits and variant.sections):
-            reasons.append(f"{refusal}: it doesn't fit the voted structure.")
-            continue
-        try:
-            scheme = detect_scheme("\n".join(section.text for section in variant.sections))
-        except InexactSpelling as why:
-            reasons.append(f"{refusal}: {why}.")
-        else:
-            looseness = witness.extraction_method in _MACHINE_READ, scheme.looseness
-            scheme = scheme.in_sanskrit() if variant.language == "sa" else scheme
-            usable.append((looseness, _Original(variant, scheme)))
-    if usable:
-        return min(usable, key=lambda each: each[0])[1], []
-    return None, list(dict.fromkeys(reasons)) or ["Nothing is generated: no witness has a lyric."]
+def fingerprint(composition: Composition, rulings: Mapping[str, str]) -> str:
+    """A hash of the texts and the rulings that the generated scripts depend on."""
+    texts = composition.model_dump_json(include={"sections", "lyric_variants"}, exclude_defaults=True)
+    ruled = "".join(f"\n{word}\t{spelling}" for word, spelling in sorted(rulings.items()))
+    return hashlib.sha256((texts + ruled).encode()).hexdigest()[:16]
 
 
-def _casual_tamil(composition: Composition) -> _Original | None:
-    """Tamil's spelling needs only the long vowels, which many casual spellings show."""
-    for variant in composition.lyric_variants:
-        words = " ".join(section.text for section in variant.sections).split()
-        shows_length = sum(bool(_LONG_VOWEL.search(word)) for word in words) > len(words) / 4
-        if (
-            (variant.language, variant.script, variant.fits) == ("ta", "latin", True)
-            and shows_length
-            and not variant.disagrees_at
-        ):
-            return _Original(variant, DOUBLED_VOWELS)
-    return None
+@lru_cache(1 << 12)  # a decision is foreseen and then made, and each judges its krithis
+def _unruled(texts: tuple[str, ...], language: str | None, others: tuple[str, ...]) -> Edited:
+    return edit(texts, language, others)
 
 
-def _written_in(
-    script: Script, wanted: Mapping[_Conversion, _Originals]
-) -> Iterator[tuple[str, AttestedVariant]]:
-    by_sound: dict[_Conversion, Group] = {}
-    for conversion, originals in wanted.items():
-        scheme, scripts, is_tamil = conversion
-        if script not in scripts:
-            continue
-        texts = [section.text for original in originals.values() for section in original.sections]
-        if is_tamil and script == "tamil":
-            respelt = transliterate_all(texts, scheme, script, in_tamil_spelling=True)
-            yield from _variants(originals, script, respelt, f"respelt in Tamil from {scheme.title}")
-        else:
-            by_sound[conversion] = Group(texts, scheme)
-    for each, texts in zip(by_sound, transliterate_groups([*by_sound.values()], script), strict=True):
-        yield from _variants(wanted[each], script, texts, f"transliterated from {each.scheme.title}")
+def _words_of(edited: Edited) -> set[str]:
+    noted = [*(each.word for each in edited.emendations), *(each.word for each in edited.doubts)]
+    return {*words_in("\n".join(edited.sections)), *noted}
 
 
-def _variants(
-    originals: _Originals, script: Script, texts: list[str], method: str
-) -> Iterator[tuple[str, AttestedVariant]]:
-    written = iter(texts)
-    for key, original in originals.items():
-        variant = AttestedVariant(
-            language=original.language,
-            script=script,
-            sections=tuple(section.but(text=next(written)) for section in original.sections),
-            attribution=Attribution(witness_id=original.attribution.witness_id, method=method),
-            generated=True,
-            other_witness_ids=original.other_witness_ids,
-        )
-        yield key, variant
+def _why_not(composition: Composition) -> str:
+    if original_of(composition):
+        return "the lyric is too long"
+    has_lyric = any(each.sections or each.unplaced for each in _attested(composition))
+    return "no lyric fits the voted structure" if has_lyric else "no witness has a lyric"
+
+
+def _attested(composition: Composition) -> list[AttestedVariant]:
+    return [each for each in composition.lyric_variants if not each.generated]
+
+
+def _whole(variant: AttestedVariant) -> str:
+    return "\n".join(each.text for each in variant.sections)

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import BinaryIO, get_args
 
 from grantha_carnatic.records.fields import raga_names
+from grantha_carnatic.records.leading import in_reading_order
 from grantha_carnatic.text.solfa import as_written
 from grantha_catalogue.exports.batch_report import inert
 from grantha_catalogue.exports.lines import entry_line
@@ -20,11 +21,13 @@ _FIELDS = """title latin_title alternate_title composer composer_id composer_dou
 _HEAD = ["id", "revision", "published_at", "assurance", "corroborated", *_FIELDS]
 _TEXTS = ["ragas", "language", "tags", "sections", *get_args(Script), "generated_scripts", "other_texts"]
 _COLUMNS = [*_HEAD, *_TEXTS, "meanings", "notation", "sources", "provenance", "credits"]
+_COLUMNS += ["uniform_title", "emendations"]
 _TABLES = {
-    "krithis": [*_HEAD, "record"],
+    "krithis": [*_HEAD, "record", "uniform_title"],
     "ragas": "krithi_id position raga_id name mela arohanam avarohanam section".split(),
     "sections": "krithi_id section type label".split(),
     "lyrics": "krithi_id variant script language witness_id is_primary is_generated section text".split(),
+    "emendations": "krithi_id section printed edited reason".split(),
     "meanings": "krithi_id section language witness_id text".split(),
     "notation": "krithi_id witness_id position section swaras syllables".split(),
     "tags": "krithi_id category name".split(),
@@ -68,13 +71,16 @@ def _head(entry: CanonEntry) -> list[object]:
 
 def _rows(entry: CanonEntry) -> Iterator[tuple[str, Sequence[object]]]:
     key, record = entry.event.krithi_id, entry.published.composition
-    yield "krithis", [*_head(entry), entry_line(entry)]
+    yield "krithis", [*_head(entry), entry_line(entry), record.uniform_title]
     for r in record.ragas:
         yield "ragas", [key, r.order, r.id, r.name, r.mela, r.arohanam, r.avarohanam, r.section]
     yield from (("sections", [key, each.order, each.type, each.label]) for each in record.sections)
     for number, v in enumerate(record.lyric_variants, 1):
         about = [key, number, v.script, v.language, v.attribution.witness_id, v.primary, v.generated]
         yield from (("lyrics", [*about, each.section_order, each.text]) for each in v.sections)
+        yield from (
+            ("emendations", [key, e.section_order, e.printed, e.edited, e.reason]) for e in v.emendations
+        )
     for m in record.meanings:
         yield "meanings", [key, m.section_order, m.language, m.attribution.witness_id, m.text]
     for sheet in record.notation:
@@ -88,7 +94,9 @@ def _rows(entry: CanonEntry) -> Iterator[tuple[str, Sequence[object]]]:
 
 def _cells(entry: CanonEntry) -> list[object]:
     record = entry.published.composition
-    best = {each.script: each for each in reversed(record.lyric_variants) if each.primary or each.generated}
+    ranked = in_reading_order(record.lyric_variants)
+    best = {each.script: each for each in reversed(ranked) if each.primary or each.generated}
+    best = dict(sorted(best.items(), key=lambda each: get_args(Script).index(each[0])))
     others = [each for each in record.lyric_variants if each is not best.get(each.script)]
     return [
         "; ".join(raga_names(record)),
@@ -114,6 +122,8 @@ def _cells(entry: CanonEntry) -> list[object]:
         ),
         "; ".join(f"{name}: {_by(record, by)}" for name, by in sorted(record.provenance.items())),
         "\n".join(entry.credits.values()),
+        record.uniform_title,
+        "\n".join(f"{e.edited} ] {e.printed} ({e.reason})" for each in ranked for e in each.emendations),
     ]
 
 

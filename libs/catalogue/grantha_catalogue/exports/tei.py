@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 from lxml import etree
 
 from grantha_carnatic.collation.apparatus import apparatus_of
+from grantha_carnatic.records.leading import is_edited_text
 from grantha_carnatic.text.scripts import language_tag
 from grantha_carnatic.text.solfa import as_written
 from grantha_catalogue.queries.canon import CanonEntry
@@ -38,7 +39,8 @@ class _Document:
 
     def node(self) -> Node:
         event, record = self._event, self._record
-        titles = [_e("title", record.title or "Untitled")]
+        titles = [_e("title", record.uniform_title, type="uniform")] if record.uniform_title else []
+        titles += [_e("title", record.title or "Untitled")]
         titles += [
             _e("title", each, type="alt") for each in (record.latin_title, record.alternate_title) if each
         ]
@@ -64,9 +66,11 @@ class _Document:
 
     def _divisions(self) -> Iterator[Node]:
         record = self._record
-        for at, variant in enumerate(record.lyric_variants):
+        for variant in sorted(record.lyric_variants, key=lambda each: not is_edited_text(each)):
             kind = "generated" if variant.generated else "attested"
-            stanzas = self._stanzas(variant, [] if at else apparatus_of(record))
+            stanzas = self._stanzas(
+                variant, apparatus_of(record) if variant is record.lyric_variants[0] else []
+            )
             yield _e(
                 "div",
                 *stanzas,
@@ -107,6 +111,16 @@ class _Document:
                 _e("note", each.text, type="variant")
                 for each in variant.variant_readings
                 if each.section_order == section.section_order
+            ]
+            notes += [
+                _e(
+                    "note",
+                    _e("choice", _e("sic", it.printed), _e("corr", it.edited)),
+                    type="emendation",
+                    n=it.reason,
+                )
+                for it in variant.emendations
+                if it.section_order == section.section_order
             ]
             yield _e(
                 "lg",

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 from uuid import uuid4
 
@@ -13,12 +12,14 @@ from grantha_carnatic.names.facts import KnownFacts, StatedFact
 from grantha_carnatic.names.reference import Reference, reference_of
 from grantha_carnatic.names.tables import Definition
 from grantha_carnatic.names.temples import temples_with
-from grantha_carnatic.text.generating import regenerated
+from grantha_carnatic.records.titles import with_uniform_title
+from grantha_carnatic.text.generating import generate_scripts, spellings_of
 from grantha_carnatic.text.keys import match_key
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
 from grantha_contracts.events.review import LastDecision
+from grantha_contracts.events.spelling import WordRuled
 from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.identity import Entity, Match
 from grantha_contracts.lore import Temple
@@ -76,15 +77,10 @@ class Krithi(Model):
     matches: tuple[Match, ...]
     revision: int | None
 
-    @cached_property
+    @property
     def unreviewed_enrichment(self) -> KrithiEnriched | None:
         judged = self.standing.enrichment.version if self.standing and self.standing.enrichment else 0
-        if not (self.enrichment and self.enrichment.version > judged):
-            return None
-        record, proposed = self.composition, self.proposal.composition if self.proposal else None
-        if record and self.enrichment.lyric_variants and _attested_texts(record) != _attested_texts(proposed):
-            return self.enrichment.but(lyric_variants=regenerated(record))  # as accepting would make them
-        return self.enrichment
+        return self.enrichment if self.enrichment and self.enrichment.first_version > judged else None
 
     @property
     def as_proposed(self) -> Composition | None:
@@ -121,10 +117,7 @@ class Catalogue:
         if len(name) >= _SHORTEST_PREFIX:
             found = texts(self.db, "SELECT key FROM proposals WHERE starts_with(key, %s)", [name.lower()])
         if not found and (key := match_key(name)):
-            titles = select(self.db, _Titled, "SELECT id, title, raga FROM krithis WHERE title IS NOT NULL")
-            keyed = [(match_key(row.title), row.id) for row in titles]
-            found = [krithi_id for title, krithi_id in keyed if title == key]
-            found = found or [krithi_id for title, krithi_id in keyed if title.startswith(key)]
+            found = self._titled("title", key) or self._titled("uniform_title", key)
         if len(found) != 1:
             raise NotFound(self._not_one(name, found))
         return self.current(found[0]) if follow else found[0]
@@ -184,13 +177,34 @@ class Catalogue:
             for kind, entity_id, fact, value, author in rows
         )
 
+    def word_rulings(self) -> list[WordRuled]:
+        """Those in force, the latest first."""
+        query = (
+            "SELECT body::text FROM word_rulings WHERE body -> 'isWithdrawn' = 'false' ORDER BY version DESC"
+        )
+        return [*map(WordRuled.model_validate_json, texts(self.db, query))]
+
     def temples(self) -> tuple[Temple, ...]:
         rows = self.db.execute(f"SELECT body -> 'temple' FROM {self.prefix}temple_definitions ORDER BY key")
         return temples_with(Temple.model_validate(temple) for (temple,) in rows)
 
+    def _titled(self, column: str, key: str) -> list[str]:
+        rows = self.db.execute(f"SELECT {column}, id FROM krithis WHERE {column} IS NOT NULL")
+        keyed = [(match_key(title), krithi_id) for title, krithi_id in rows]
+        found = [krithi_id for title, krithi_id in keyed if title == key]
+        return found or [krithi_id for title, krithi_id in keyed if title.startswith(key)]
+
     def _krithi_in(self, body: str) -> Krithi:
         krithi = Krithi.model_validate_json(body)
-        standing = krithi.standing
+        standing, record, waiting = krithi.standing, krithi.composition, krithi.unreviewed_enrichment
+        proposed = krithi.proposal.composition if krithi.proposal else None
+        if record and waiting and waiting.lyric_variants and _attested(record) != _attested(proposed):
+            scripts = generate_scripts(record, spellings_of(self.word_rulings())).variants
+            krithi = krithi.but(
+                enrichment=waiting.but(lyric_variants=scripts)
+            )  # as accepting would make them
+        if standing and record:
+            krithi = krithi.but(composition=with_uniform_title(record, standing.edition))
         if standing and (corrected := in_bulk(self.db, {krithi.id: (krithi.id, standing.approval)})):
             return krithi.but(standing=standing.but(approval=corrected[krithi.id]))
         return krithi
@@ -210,6 +224,6 @@ class PublicCatalogue(Catalogue):
     prefix = "public_"
 
 
-def _attested_texts(record: Composition | None) -> list[str]:
+def _attested(record: Composition | None) -> list[tuple[str | None, str]]:
     variants = record.lyric_variants if record else ()
-    return [part.text for each in variants if not each.generated for part in each.sections]
+    return [(each.language, part.text) for each in variants if not each.generated for part in each.sections]

@@ -7,3 +7,7 @@ LONGEST_VALUE = 200  # it must fit in an index entry
 
 def facet(name: str, value: object) -> str:
     return f"{name}:{str(value)[:LONGEST_VALUE]}"
+
+
+ILL_FORMED = facet(f"{GENERATED}/reason", "check-spelling")
+"""Of a krithi whose waiting scripts have a word that no script can have."""

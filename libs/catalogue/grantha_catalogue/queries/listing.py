@@ -16,7 +16,7 @@ HAVING = "facets @> %s::text[]"
 T = TypeVar("T")
 Order = Literal["title", "confidence", "impact"]
 
-_SORT_KEY: dict[Order, str] = {"title": "title_key", "confidence": "sureness", "impact": "-impact"}
+_SORT_KEY: dict[Order, str] = {"title": "heading_key", "confidence": "sureness", "impact": "-impact"}
 
 
 class Page(Model, Generic[T]):
@@ -33,6 +33,9 @@ class Listed(Model):
     """The version of its review status. A decision names it as `seenVersion`."""
     state: str
     title: str | None
+    """As its source prints it."""
+    uniform_title: str | None
+    language: str | None
     composer: str | None
     raga: str | None
     tala: str | None

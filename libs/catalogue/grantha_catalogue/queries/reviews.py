@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from grantha_catalogue.queries.catalogue import Catalogue
+from grantha_catalogue.queries.facets import ILL_FORMED
 from grantha_catalogue.queries.rows import counts, select, texts
 from grantha_contracts.events.review import DecisionRefused
 
@@ -69,6 +70,12 @@ def decided(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[Decided]:
 def failing_checks(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:
     query = "SELECT key FROM standings WHERE key = ANY(%s) AND body #> '{standing,review,flaws}' <> '[]'"
     return texts(catalogue.db, query, [list(krithi_ids)])
+
+
+def ill_formed(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:
+    """Those whose waiting scripts have a word that no script can have."""
+    query = "SELECT id FROM cards WHERE id = ANY(%s) AND %s = ANY(facets)"
+    return texts(catalogue.db, query, [list(krithi_ids), ILL_FORMED])
 
 
 def open_duplicates(catalogue: Catalogue, krithi_ids: Collection[str]) -> list[str]:

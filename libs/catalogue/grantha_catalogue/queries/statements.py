@@ -17,6 +17,7 @@ from grantha_contracts.events.judgements import (
 )
 from grantha_contracts.events.marking import DocumentDescribed, LineMarked, SourceTaught
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
+from grantha_contracts.events.spelling import WordRuled
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import PAYLOADS
 from grantha_runtime.storage.database import columns_of
@@ -24,6 +25,7 @@ from grantha_runtime.storage.database import columns_of
 STATEMENTS = (
     NameDefined,
     FactStated,
+    WordRuled,
     WitnessesJudged,
     VoteOverridden,
     RulingMade,

@@ -34,6 +34,7 @@ class Attested(Model):
     id: str
     state: str
     title: str | None
+    uniform_title: str | None
     composer: str | None
     raga: str | None
     witnesses: tuple[WitnessRef, ...]
@@ -60,8 +61,9 @@ def evidence(catalogue: Catalogue, krithi_id: str | None = None) -> list[Atteste
 
 def attested(catalogue: Catalogue, krithi_ids: Sequence[str] | None = None) -> list[Attested]:
     """Live krithis by title, each with its witnesses."""
-    query = """SELECT id, state, title, composer, raga, coalesce(witnesses, '[]') AS witnesses FROM krithis
-               WHERE %(ids)s::text[] IS NULL OR id = ANY(%(ids)s) ORDER BY title, id"""
+    query = """SELECT id, state, title, uniform_title, composer, raga, coalesce(witnesses, '[]') AS witnesses
+               FROM krithis WHERE %(ids)s::text[] IS NULL OR id = ANY(%(ids)s)
+               ORDER BY (SELECT heading_key FROM cards WHERE cards.id = krithis.id), title, id"""
     ids = None if krithi_ids is None else list(krithi_ids)
     return select(catalogue.db, Attested, query, {"ids": ids}, prepare=False)
 

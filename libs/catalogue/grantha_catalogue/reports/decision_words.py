@@ -26,6 +26,7 @@ from grantha_contracts.events.marking import DocumentDescribed, LineMarked, Sour
 from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.events.review import DecisionSubmitted
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
+from grantha_contracts.events.spelling import WordRuled
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.rules import Rules
 from grantha_contracts.standing import Change
@@ -64,6 +65,9 @@ def words_for(catalogue: Catalogue, row: RequestRow) -> str:
                 "as in the tables" if first.is_withdrawn else as_typed(first.fact, first.value) or "not known"
             )
             return f"the {first.kind} {first.entity_id}: {first.fact} {value}"
+        case WordRuled():
+            spelt = "is right" if first.spelling == first.word else f"is spelt “{first.spelling}”"
+            return f"the word “{first.word}” {'is no longer ruled on' if first.is_withdrawn else spelt}{more}"
         case RulingMade():
             means = first.means.lower() if first.means else "itself"
             return f"in {first.source_name}, {first.heading.lower()} means {means}".replace("_", " ")

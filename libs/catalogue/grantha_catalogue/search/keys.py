@@ -71,7 +71,11 @@ def texts_of(composition: Composition) -> tuple[list[str], ...]:
         *(("raga", each.id, each.name) for each in composition.ragas[:3]),
     ]
     return (
-        [title for title in (composition.title, composition.alternate_title) if title],
+        [
+            title
+            for title in (composition.title, composition.alternate_title, composition.uniform_title)
+            if title
+        ],
         [part.text for each in fitting for part in each.sections],
         [
             text

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.records.enrichment_parts import waiting_parts
 from grantha_carnatic.records.fields import raga_names
+from grantha_carnatic.records.titles import with_uniform_title
 from grantha_carnatic.text.keys import match_key
-from grantha_catalogue.queries.facets import GENERATED, LONGEST_VALUE, facet
-from grantha_contracts.composition import AttestedVariant, Composition, WitnessRef
+from grantha_catalogue.queries.facets import GENERATED, ILL_FORMED, LONGEST_VALUE, facet
+from grantha_contracts.composition import Composition, WitnessRef
+from grantha_contracts.edition import Edition
 from grantha_contracts.events.canon import CanonPublished
-from grantha_contracts.lore import Lore
+from grantha_contracts.events.voting import KrithiEnriched
 from grantha_contracts.model import Level, Model
 from grantha_contracts.standing import Approval, EnrichmentReview, OpenReview
 
@@ -27,15 +29,18 @@ class Facts(Model):
     grade: str | None = None
     confidence: Level | None = None
     review: OpenReview | None = None
-    lore: Lore | None = None
-    """This and the generated scripts are those that wait for review."""
-    generated: tuple[AttestedVariant, ...] = ()
+    edition: Edition | None = None
+    waiting: KrithiEnriched | None = None
     judged: EnrichmentReview | None = None
     approval: Approval | None = None
 
     @property
     def has_enrichment(self) -> bool:
-        return bool(self.generated or self.lore)
+        return bool(self.waiting and self.waiting.has_additions)
+
+    @property
+    def titled(self) -> Composition:
+        return with_uniform_title(self.composition or Composition(title=None), self.edition)
 
 
 class Card(NamedTuple):
@@ -44,6 +49,9 @@ class Card(NamedTuple):
     state: str
     title: str | None
     title_key: str
+    uniform_title: str | None
+    heading_key: str
+    language: str | None
     composer: str | None
     raga: str | None
     tala: str | None
@@ -61,7 +69,7 @@ class Card(NamedTuple):
 
 
 def card_of(facts: Facts) -> Card:
-    composition = facts.composition or Composition(title=None)
+    composition = facts.titled
     sources = list(dict.fromkeys(witness.source_name for witness in facts.witnesses))
     return Card(
         id=facts.id,
@@ -69,6 +77,9 @@ def card_of(facts: Facts) -> Card:
         state=facts.state,
         title=composition.title,
         title_key=match_key(composition.title or "")[:LONGEST_VALUE],
+        uniform_title=composition.uniform_title,
+        heading_key=match_key(composition.uniform_title or composition.title or "")[:LONGEST_VALUE],
+        language=next((each.language for each in composition.lyric_variants), None),
         composer=composition.composer,
         raga=", ".join(raga_names(composition)) or None,
         tala=composition.tala,
@@ -97,6 +108,16 @@ def public_card_of(published: CanonPublished) -> Card:
     return card_of(facts)._replace(facets=sorted({facet(name, value) for name, value in named if value}))
 
 
+def doubts_of(facts: Facts) -> Iterator[tuple[object, ...]]:
+    """Rows of `doubtful_words`. Waiting scripts are made from the proposal, which lacks a curator's edits."""
+    offers = [each for each in (facts.judged, facts.waiting) if each and each.lyric_variants]
+    if offers and facts.state != "rejected":
+        first = max(offers, key=lambda each: each.generation).lyric_variants[0]
+        for it in first.doubtful_words:
+            if not facts.edition or it.word in facts.edition.words:
+                yield facts.id, first.language, it.word, it.line, list(it.suggestions), it.is_ill_formed
+
+
 def _worth(facts: Facts) -> int:
     """Mending the canon comes first, then adding to it, and last what can be accepted with its lot."""
     if not facts.review or facts.review.lot:
@@ -122,15 +143,16 @@ def _subjects(composition: Composition, witnesses: Sequence[WitnessRef]) -> list
 
 def _facets(facts: Facts, reviewed: Composition, sources: int) -> Iterator[str]:
     """Curators browse by what is proposed too."""
-    composition = with_suggestions(reviewed, facts.lore)
+    composition = with_suggestions(reviewed, facts.waiting.lore if facts.waiting else None)
     if facts.state == "published" and facts.approval:
         yield facet("assurance", facts.approval.assurance)
         yield facet("corroborated", str(facts.approval.is_corroborated).lower())
     if facts.review and facts.review.lot:
         yield facet("review/lot", facts.review.lot)
-    yield from (
-        facet(f"{GENERATED}/lot", part) for part in waiting_parts(facts.generated, facts.lore, facts.judged)
-    )
+    if facts.waiting:
+        yield from (facet(f"{GENERATED}/lot", part) for part in waiting_parts(facts.waiting, facts.judged))
+        if any(each.ill_formed for each in facts.waiting.lyric_variants):
+            yield ILL_FORMED
     composer = composition.composer_id or composition.composer
     subjects = [("state", facts.state), ("grade", facts.grade), *_subjects(composition, facts.witnesses)]
     yield from (facet(name, value) for name, value in subjects if value)

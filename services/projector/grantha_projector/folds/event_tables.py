@@ -21,6 +21,7 @@ from grantha_contracts.events import (
     retraction,
     review,
     sampling,
+    spelling,
     undoing,
     voting,
 )
@@ -134,6 +135,7 @@ TABLES = (
     Table("judgements", (judgements.WitnessesJudged,), latest_only=True),
     Table("name_definitions", (judgements.NameDefined,), latest_only=True),
     Table("stated_facts", (facts.FactStated,), latest_only=True),
+    Table("word_rulings", (spelling.WordRuled,), latest_only=True),
     Table("temple_definitions", (judgements.TempleDefined,), latest_only=True),
     Table("rules", (judgements.RulesChanged,), latest_only=True),
     Table(

@@ -10,7 +10,7 @@ from grantha_catalogue.search.keys import SearchKeys, keys_of, texts_of
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished
 from grantha_pipeline.acceptances import in_bulk
-from grantha_projector.folds.cards import Card, Facts, card_of, public_card_of
+from grantha_projector.folds.cards import Card, Facts, card_of, doubts_of, public_card_of
 from grantha_runtime.storage.database import Db, array_of
 
 _BULK = 50
@@ -22,9 +22,9 @@ _FACTS = """
         'version', coalesce(s.version, 0),
         'review', nullif(s.body #> '{standing,review}', 'null') - 'differences',
         'approval', s.body #> '{standing,approval}', 'judged', s.body #> '{standing,enrichment}',
-        'generated', coalesce(e.body -> 'lyricVariants', '[]'), 'lore', e.body -> 'lore')::text
+        'edition', s.body #> '{standing,edition}', 'waiting', e.body - 'words')::text
     FROM krithis AS k LEFT JOIN standings AS s ON s.key = k.id LEFT JOIN enrichments AS e
-      ON e.key = k.id AND e.version > coalesce((s.body #>> '{standing,enrichment,version}')::int, 0)
+      ON e.key = k.id AND is_waiting(e.body, e.version, s.body)
     WHERE k.id = ANY(%s)"""
 
 
@@ -34,8 +34,12 @@ def refresh(db: Db, krithi_ids: Collection[str]) -> None:
     live = [Facts.model_validate_json(body) for (body,) in db.execute(_FACTS, [ids], prepare=False)]
     corrected = in_bulk(db, {facts.id: (facts.id, facts.approval) for facts in live})
     cards = [card_of(facts.but(approval=corrected.get(facts.id, facts.approval))) for facts in live]
-    _index(Catalogue(db), ids, {facts.id: facts.composition for facts in live if facts.composition})
+    _index(Catalogue(db), ids, {facts.id: facts.titled for facts in live if facts.composition})
     _file(Catalogue(db), ids, cards)
+    db.execute("DELETE FROM doubtful_words WHERE krithi_id = ANY(%s)", [ids], prepare=False)
+    with db.cursor().copy("COPY doubtful_words FROM STDIN") as copy:
+        for row in (row for facts in live for row in doubts_of(facts)):
+            copy.write_row(row)
 
 
 def refresh_public(db: Db, krithi_ids: list[str], published: Sequence[CanonPublished]) -> None:

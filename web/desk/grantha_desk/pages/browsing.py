@@ -5,6 +5,7 @@ from typing import Annotated, Any, get_args
 from fastapi import APIRouter, Query, Request, Response
 
 from grantha_application.requests.setting import SharedField
+from grantha_carnatic.records.leading import in_reading_order, is_edited_text, printed_source
 from grantha_catalogue.queries import history, lineage, samples
 from grantha_catalogue.queries.catalogue import Krithi, NotFound
 from grantha_catalogue.reports.decisions import past_requests
@@ -81,7 +82,8 @@ def _lyric(krithi: Krithi, script: Script | None) -> dict[str, Any]:
     if not (record := krithi.as_proposed):
         raise NotFound(f"Krithi {krithi.id} has no record. Its merge waits in the review queue.")
     waiting = krithi.unreviewed_enrichment.lyric_variants if krithi.unreviewed_enrichment else ()
-    ranked = sorted((*record.lyric_variants, *waiting), key=lambda each: (not each.fits, not each.primary))
+    kept = [each for each in record.lyric_variants if not (waiting and each.generated)]
+    ranked = in_reading_order([*kept, *waiting])
     scripts = list(dict.fromkeys(variant.script for variant in ranked))
     chosen = script if script in scripts else next(iter(scripts), None)
     shown: dict[str | None, AttestedVariant] = {}
@@ -96,4 +98,8 @@ def _lyric(krithi: Krithi, script: Script | None) -> dict[str, Any]:
         "scripts": scripts,
         "script": chosen,
         "shown": list(shown.values()),
+        "printed": [
+            it for each in shown.values() if is_edited_text(each) and (it := printed_source(ranked, each))
+        ],
+        "noted": ranked,
     }

@@ -14,6 +14,7 @@ from grantha_carnatic.editing.describing import STEPS, named
 from grantha_carnatic.editing.effects import changed_by_edits
 from grantha_carnatic.editing.notation import typed
 from grantha_carnatic.editing.tags import listed
+from grantha_carnatic.records.titles import with_uniform_title
 from grantha_catalogue.queries.catalogue import Krithi
 from grantha_contracts.composition import AttestedVariant, Composition
 from grantha_contracts.standing import Edit
@@ -108,7 +109,7 @@ def for_the_editor(krithi: Krithi) -> dict[str, Any]:
     lore = standing.enrichment.lore if standing and standing.enrichment else None
     tags = with_suggestions(record, lore).tags if record else ()
     return {
-        "record": record,
+        "record": record and with_uniform_title(record, krithi.standing.edition if krithi.standing else None),
         "is_a_change": is_a_change,
         "edits": landings(basis, edits) if basis else [Landing(each, ()) for each in edits],
         "waiting_edits": {at for at, each in enumerate(on_accepted) if each.why_not},

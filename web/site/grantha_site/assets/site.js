@@ -10,12 +10,12 @@ for (const form of document.querySelectorAll("form.search")) {
   const list = form.querySelector(".suggestions");
   let waiting, asking;
 
-  function item({ id, title, composer, raga, line }) {
+  function item({ id, heading, composer, raga, line }) {
     const kept = new URLSearchParams([...new FormData(form)].filter(([name]) => ["script", "k"].includes(name)));
     const [row, link, about] = ["li", "a", "small"].map((tag) => document.createElement(tag));
     link.href = `/songs/${id}${kept.size ? `?${kept}` : ""}`;
     about.append([line, composer, raga].filter(Boolean).join(" · "));
-    link.append(title ?? "Untitled", about);
+    link.append(heading, about);
     row.append(link);
     return row;
   }
@@ -24,7 +24,7 @@ for (const form of document.querySelectorAll("form.search")) {
     asking?.abort();
     asking = new AbortController();
     try {
-      const response = await fetch(`/v1/suggestions?${new URLSearchParams({ q: form.q.value })}`, { signal: asking.signal });
+      const response = await fetch(`/v1/suggestions?${new URLSearchParams({ q: form.q.value, ...(form.script && { script: form.script.value }) })}`, { signal: asking.signal });
       list.replaceChildren(...(response.ok ? await response.json() : []).map(item));
       list.hidden = !list.children.length;
     } catch {

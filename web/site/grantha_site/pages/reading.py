@@ -7,6 +7,8 @@ from fastapi.responses import RedirectResponse
 
 from grantha_carnatic.collation.apparatus import apparatus_of
 from grantha_carnatic.records.fields import raga_names
+from grantha_carnatic.records.leading import in_reading_order, printed_source
+from grantha_carnatic.records.titles import heading_of
 from grantha_carnatic.text.scripts import language_tag
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.history import PublishedKrithi, as_published
@@ -89,10 +91,11 @@ def songbook(request: Request, catalogue: TheCanon, script: str = "", title: str
 
 
 _PARTS = {"meaning", "notation"}
+_SOURCE = "source"
 
 
 def _in_script(krithi: PublishedKrithi, script: str) -> InScript:
-    ranked = sorted(krithi.composition.lyric_variants, key=lambda each: not each.primary)
+    ranked = in_reading_order(krithi.composition.lyric_variants)
     scripts = [each for each in get_args(Script) if each in {variant.script for variant in ranked}]
     chosen = script if script in scripts else next((each.script for each in ranked), None)
     by_school: dict[str | None, AttestedVariant] = {}
@@ -111,6 +114,8 @@ def _page(
         for each in _in_script(krithi, beside).texts[:1]
         if each.script == beside and each not in shown.texts
     ]
+    printed = printed_source(krithi.composition.lyric_variants, shown.texts[0]) if shown.texts else None
+    second = [printed] if printed and beside == _SOURCE else second
     return render(
         request,
         "song.html",
@@ -118,7 +123,8 @@ def _page(
         record=krithi.composition,
         scripts=shown.scripts,
         texts=shown.texts + second,
-        beside=second[0].script if second else None,
+        beside=beside if second else None,
+        has_a_source=bool(printed),
         apparatus=apparatus_of(krithi.composition),
         past=[entry for entry, _ in reversed(past)],
         described=_described(krithi, origin_of(request)),
@@ -135,14 +141,16 @@ def _described(krithi: PublishedKrithi, origin: str) -> dict[str, Any]:
             "inLanguage": language_tag(each),
             "text": "\n\n".join(part.text for part in each.sections),
         }
-        for each in record.lyric_variants[:1]
+        for each in in_reading_order(record.lyric_variants)[:1]
     ]
     said = {
         "@context": "https://schema.org",
         "@type": "MusicComposition",
         "@id": f"{origin}/songs/{krithi.id}",
-        "name": record.title,
-        "alternateName": record.latin_title or record.alternate_title,
+        "name": heading_of(record),
+        "alternateName": (record.uniform_title and record.title)
+        or record.latin_title
+        or record.alternate_title,
         "composer": record.composer and {"@type": "Person", "name": record.composer},
         "musicalKey": ", ".join(raga_names(record)),
         "genre": "Carnatic music",

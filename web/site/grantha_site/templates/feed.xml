@@ -9,7 +9,7 @@
 {% set own = origin ~ "/songs/" ~ entry.event.krithi_id %}
 <entry>
   <id>{{ own }}/revisions/{{ entry.event.revision }}</id>
-  <title>{{ krithi.composition.title|printable if krithi else "A krithi is " ~ entry.kind }}</title>
+  <title>{{ krithi.composition|heading|printable if krithi else "A krithi is " ~ entry.kind }}</title>
   <link href="{{ own }}{{ '/revisions/%s'|format(krithi.revision) if krithi }}"/>
   <updated>{{ entry.at.isoformat() }}</updated>
   <summary>Revision {{ entry.event.revision }}: {{ entry.kind }}.</summary>

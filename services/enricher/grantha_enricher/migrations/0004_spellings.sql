@@ -1,0 +1,1 @@
+CREATE TABLE spellings (LIKE temples INCLUDING ALL);
