@@ -17,7 +17,7 @@ from grantha_extractor.marks.markable import MarkableDraft
 from grantha_extractor.proofs.requests import CannotMark, mark_on, mark_requested
 from grantha_extractor.text.marked import disagree
 
-_SHORTEST_ID = 4
+_SHORTEST_ID, _MOST_STEPS_KEPT = 4, 2000
 
 
 class MarkAt(NamedTuple):
@@ -54,8 +54,16 @@ class WrongMark(NoEffect):
 
 def amended(document: OpenDocument, steps: Sequence[MarkingStep]) -> Marking:
     """The document's marking after the steps. Raises WrongMark."""
+    taken = document.steps_taken
+    if len(taken) > _MOST_STEPS_KEPT:
+        taken.clear()
+
+    def after(marking: Marking, step: MarkingStep) -> Marking:
+        known = taken.get(key := (marking, step))
+        return known or taken.setdefault(key, _after(document.reader.draft, marking, step))
+
     try:
-        return reduce(lambda so, step: _after(document.reader.draft, so, step), steps, document.marking)
+        return reduce(after, steps, document.marking)
     except (CannotMark, ValueError) as why:
         raise WrongMark(f"{str(why)[0].upper()}{str(why)[1:]}.") from why
 

@@ -43,6 +43,8 @@ class OpenDocument:
     saved: SavedMarks
     marking: Marking
     """The saved marks, and the habits of its source."""
+    steps_taken: dict[object, Marking]
+    """What each marking and step led to. A page sends all its unsaved steps again with every new one."""
 
     @property
     def id(self) -> str:
@@ -62,6 +64,7 @@ class _Place:
     lock: Lock = field(default_factory=Lock)
     reader: Future[Proofreader] = field(default_factory=Future)
     progress: str = "Its lines are being read"
+    steps_taken: dict[object, Marking] = field(default_factory=dict)
     good_until: float = math.inf
     """A failure is kept only for those who wait to hear of it, since its cause may pass."""
 
@@ -113,10 +116,9 @@ class Proofroom:
             raise StillReading(place.progress)
         reader = place.reader.result()
         taught = marks.taught(catalogue).get(reader.draft.draft.source.name)
+        marking = saved.marking.but(habits=taught.habits if taught else ())
         with place.lock:
-            yield OpenDocument(
-                fetch, edition, reader, saved, saved.marking.but(habits=taught.habits if taught else ())
-            )
+            yield OpenDocument(fetch, edition, reader, saved, marking, place.steps_taken)
 
     def _place(self, key: str) -> tuple[_Place, bool]:
         """Also whether it is new, and so the caller's to fill. One that is being filled is never dropped."""

@@ -5,6 +5,7 @@ A long book is read a little at a time, so that the next mark never waits for lo
 
 import time
 from itertools import islice
+from typing import NamedTuple
 
 from grantha_application.proofreading.comparing import SongChanges, compared
 from grantha_application.proofreading.opening import OpenDocument
@@ -40,19 +41,32 @@ class DocumentSurvey(Model):
     """Null until all lines are read. Ask again with this `readTo`."""
 
 
-def survey_of(document: OpenDocument, marking: Marking, read_to: int = 0) -> DocumentSurvey:
+class Turn(NamedTuple):
+    read_to: int
+    total: int
+    proofs: tuple[Proof, Proof] | None = None
+    """With the saved marks and with the others, once all lines are read."""
+
+    def survey(self) -> DocumentSurvey:
+        """It is slow for a long book, and needs no open document. So close that first."""
+        if not self.proofs:
+            return DocumentSurvey(read_to=self.read_to, total=self.total, result=None)
+        before, after = self.proofs
+        changes = compared(before.songs, after.songs)
+        result = SurveyResult(changes=changes, in_doubt=after.in_doubt, questions=questions_of(after))
+        return DocumentSurvey(read_to=self.read_to, total=self.total, result=result)
+
+
+def read_on(document: OpenDocument, marking: Marking, read_to: int) -> Turn:
     """The proofreader keeps the songs that it has read, so the last turn only gathers them."""
     reader, total = document.reader, len(document.reader.draft.lines)
     deadline = time.monotonic() + _SECONDS_A_TURN
     for start in range(read_to, total, _LINES_A_STEP):
         if start > read_to and time.monotonic() > deadline:
-            return DocumentSurvey(read_to=start, total=total, result=None)
+            return Turn(start, total)
         for each in (document.marking, marking):
             reader.proof(each, range(start + 1, start + _LINES_A_STEP + 1))
-    before, after = reader.proof(document.marking), reader.proof(marking)
-    changes = compared(before.songs, after.songs)
-    result = SurveyResult(changes=changes, in_doubt=after.in_doubt, questions=questions_of(after))
-    return DocumentSurvey(read_to=total, total=total, result=result)
+    return Turn(total, total, (reader.proof(document.marking), reader.proof(marking)))
 
 
 def questions_of(proof: Proof) -> tuple[OpenQuestion, ...]:

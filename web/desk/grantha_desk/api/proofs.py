@@ -4,7 +4,7 @@ from fastapi import Response
 
 from grantha_application.proofreading.opening import version_of
 from grantha_application.proofreading.sheets import ProofSheet, sheet_of
-from grantha_application.proofreading.surveying import DocumentSurvey, survey_of
+from grantha_application.proofreading.surveying import DocumentSurvey, read_on
 from grantha_desk import facsimiles
 from grantha_desk.api.evidence import PageNumber
 from grantha_desk.api.marks import Unsaved, as_amended
@@ -38,7 +38,8 @@ def get_survey(
 ) -> DocumentSurvey:
     """How many songs it has, how many are in doubt, and which lines to mark next. It changes nothing."""
     with as_amended(desk, catalogue, document_id, body) as (document, marking):
-        return survey_of(document, marking, body.read_to)
+        turn = read_on(document, marking, body.read_to)
+    return turn.survey()
 
 
 @router.get("/documents/{document_id}/pages/{page}", response_class=Response)
