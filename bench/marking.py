@@ -26,6 +26,7 @@ from tests.support.invented import Work, works, write_book
 SONGS, SCANNED, MOST_SECONDS = 500, 3, 1
 LABELS = {"pallavi": "Opening:", "anupallavi": "Middle:", "caraNam": "Close:"}
 KEYS = {"Opening:": "p", "Middle:": "a", "Close:": "c", "Raga:": "r", "Tala:": "t"}
+ANSWERED = "() => document.querySelector('.line[aria-current] .by-person, #refusal:not(:empty)')"
 
 
 def misread(work: Work) -> Work:
@@ -60,14 +61,15 @@ def look_at(tab: Page, file: Path) -> None:
 
 
 def wait_for_the_survey(tab: Page) -> None:
-    tab.locator("#survey:not([aria-busy]) .badge").wait_for()
+    tab.locator("#lines").wait_for()
+    tab.wait_for_function("() => document.querySelector('#survey:not([aria-busy]) .badge')")
 
 
 def mark(tab: Page, line: Any, key: str, times: list[float]) -> None:
     line.click()
     with stopwatch(times):
         tab.keyboard.press(key)
-        tab.locator(".line[aria-current] .by-person, #refusal:not(:empty)").first.wait_for(timeout=20_000)
+        tab.wait_for_function(ANSWERED, timeout=20_000)  # at each frame; a locator looks less and less often
     assert not (why := tab.inner_text("#refusal")), why
 
 

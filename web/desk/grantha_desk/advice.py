@@ -16,6 +16,8 @@ _AT_THE_DESK = {
     r"Name it with --map .*?`grantha import`": "Head that column “lyrics”, or upload a list of links.",
     r", or run `soffice [^`]*`": "",
     r", or give --kind": "",
+    r": see --explain": "",
+    r", or try marks with `grantha extract`": "",
     r"undo it with `grantha unmerge`, or on": "undo it on",
     r", or send a token as `Authorization[^`]*`": "",
 }
