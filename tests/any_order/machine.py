@@ -18,6 +18,7 @@ from grantha_application.requests.setting import setting
 from grantha_carnatic.names.naming import define
 from grantha_catalogue.queries import samples
 from grantha_catalogue.queries.catalogue import Conflict, NotFound
+from grantha_catalogue.queries.documents import ids_among
 from grantha_catalogue.queries.listing import facets_for
 from grantha_contracts.events.judgements import NameDefined, RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
@@ -211,10 +212,13 @@ class Doing(RuleBasedStateMachine):
             said, _ = moves(self.world.catalogue, self.world.store.blobs, *chosen, to, signature())
             self.ask(lambda _: said, True)
 
-    @rule(work=any_work, source=any_source, kind=st.sampled_from(MARKS))
-    def mark_a_line(self, work, source, kind):
+    @rule(n=any_one, kind=st.sampled_from(MARKS))
+    def mark_a_line(self, n, kind):
         """It is given to every store as the same event, since a mark is tied to its line's words."""
         (role, at), catalogue = kind, self.world.catalogue
+        held = [(work, source) for work in range(len(WORKS)) for source in SOURCES]
+        held = [each for each in held if ids_among(catalogue, [document_id(url_of(*each))])]
+        work, source = held[n % len(held)]
         step = amending.MarkByWords(f"{role}={(WORKS[work].title, *WORKS[work].lines)[at]}", teaches=False)
         with suppress(Conflict, NotFound):
             with Proofroom(self.world.store).open(catalogue, document_id(url_of(work, source))) as document:

@@ -14,6 +14,7 @@ _AT_THE_DESK = {
     r"To withdraw what is kept: grantha retract .*?--reason WHY": "You may retract earlier versions.",
     r": see `grantha retract --help`": ".",
     r"Name it with --map .*?`grantha import`": "Head that column “lyrics”, or upload a list of links.",
+    r"Name it with --map$": "If that is the wrong one, head the right one “lyrics”",
     r", or run `soffice [^`]*`": "",
     r", or give --kind": "",
     r": see --explain": "",
