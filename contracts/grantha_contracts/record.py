@@ -76,6 +76,8 @@ class Meaning(Model):
     text: str
     section_order: int | None = None
     language: str | None = None
+    credit: str | None = None
+    """Whom the source credits for its meanings. It is given once, with the first of them."""
 
 
 class ReadingWarning(Model):

@@ -31,6 +31,7 @@ class Placement:
             AttestedMeaning(
                 text=meaning.text,
                 language=meaning.language,
+                credit=meaning.credit,
                 section_order=self.locate(meaning.section_order)[0],
                 attribution=Attribution(witness_id=self.witness.id),
             )

@@ -7,6 +7,7 @@ from grantha_carnatic.names.facts import PACKAGED, KnownFacts, with_angas, with_
 from grantha_carnatic.records.checks import signature_flaws
 from grantha_carnatic.text.letters import in_latin
 from grantha_contracts.composition import (
+    AttestedMeaning,
     AttestedNotation,
     AttestedVariant,
     Attribution,
@@ -61,7 +62,7 @@ def propose(
         ragas=tuple(_ragas(fields, placements, facts)),
         sections=frame.sections,
         lyric_variants=_variants(placements, language.code),
-        meanings=tuple(meaning for placement in placements for meaning in placement.meanings()),
+        meanings=_meanings(placements),
         notation=tuple(_notations(placements, precedence, facts)),
         provenance=provenance,
         witnesses=tuple(_reference(witness, precedence) for witness in ranked),
@@ -113,6 +114,16 @@ def _notations(
             )
             tala = placement.witness.tala
             yield with_angas(attested, tala.entity.id if tala and tala.entity else None, facts)
+
+
+def _meanings(placements: Sequence[Placement]) -> tuple[AttestedMeaning, ...]:
+    """What one source prints in two documents is given once. Another's copy has other rights, and stays."""
+    once: dict[tuple[object, ...], AttestedMeaning] = {}
+    for placement in placements:
+        for each in placement.meanings():
+            source = placement.witness.record.source_name
+            once.setdefault((source, each.section_order, *each.text.lower().split()), each)
+    return tuple(once.values())
 
 
 def _variants(placements: Sequence[Placement], language: str | None) -> tuple[AttestedVariant, ...]:

@@ -1,7 +1,7 @@
 import random
 
 from grantha_carnatic.documents.sources import packaged_rules
-from grantha_contracts.record import Raga
+from grantha_contracts.record import Meaning, Raga
 from grantha_contracts.rules import Authority
 from services.voter.tests.witnesses import BLOG, PA, PACC, TIER_1, TIER_2, TIER_3, TIER_4, proposed, witness
 
@@ -158,3 +158,11 @@ def test_a_stated_varnam_prevails_over_the_sections_of_a_krithi_but_a_bhajan_doe
         return proposed(*both).composition.musical_form
 
     assert (form("VARNAM"), form("BHAJAN")) == ("VARNAM", "KRITHI")
+
+
+def test_a_meaning_that_one_source_prints_twice_is_given_once():
+    meant = {"meanings": (Meaning(text="I worship Ganapati.", section_order=1, credit="Courtesy: a book"),)}
+    first, second, other = witness(TIER_1, **meant), witness(TIER_1, **meant), witness(TIER_4, **meant)
+    meanings = proposed(first, second, other).composition.meanings
+    assert [each.attribution.witness_id for each in meanings] == [first.id, other.id]
+    assert meanings[0].credit == "Courtesy: a book"

@@ -26,6 +26,7 @@ _NEAR, _SHORTEST_LINE, _SHORTEST_STANZA, _SAME = 20, 8, 20, 80
 _OF_THE_PAGE = (sign.UNMAPPED, sign.LINK, sign.RECURS, sign.LISTED, sign.SIGN_OFF, sign.LARGER, DIRECTION)
 _OF_VERSE = frozenset({sign.VERSE, sign.BARRED, sign.CLOSING_LABEL, sign.LONG, sign.MENTION})
 _PARTING = re.compile(r"\s[-‐]\s|[:=~–—|/,;·•()\[\]]")
+_WORD = re.compile("[A-Za-z\u0900-\u0d7f]{3,}")
 _UNSUNG = re.compile(r": |\s--\s|\w\) .*\w\)")
 
 
@@ -36,7 +37,8 @@ class Omissions:
         self._texts = [part.text for variant in record.lyric_variants for part in variant.sections]
         self._sung = {line for text in self._texts for line in text.split("\n")}
         self._meant = "\n".join(
-            [it.text for it in record.meanings] + [it.text for it in record.variant_readings]
+            [f"{it.text} {it.credit or ''}" for it in record.meanings]
+            + [it.text for it in record.variant_readings]
         )
 
     @cached_property
@@ -81,7 +83,10 @@ class Omissions:
         return heard in self._heard or bool(partial_ratio(heard, self._heard, score_cutoff=_SAME))
 
     def _is_meant(self, line: Line) -> bool:
-        return line.text[-_SHORTEST_STANZA:] in self._meant
+        """A meaning that is printed twice is kept once, and its lines may have been wrapped otherwise."""
+        words = _WORD.findall(line.text) if self._record.meanings else ()
+        is_copy = bool(words) and all(word in self._meant for word in words)
+        return is_copy or line.text[-_SHORTEST_STANZA:] in self._meant
 
     def _passed_over(self, verse: set[int], sung: Sequence[int]) -> Iterator[Line]:
         """A line above or below the lyric may be a name or a blessing, and a meaning may look like verse."""

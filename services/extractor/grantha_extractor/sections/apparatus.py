@@ -1,59 +1,44 @@
 """What a source prints about a lyric: its meanings and its other readings."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 
+from grantha_carnatic.meanings.gathering import Printed, gathered
 from grantha_carnatic.music.labels import Heading
-from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Meaning, VariantReading
 from grantha_extractor.headers.fields import states_field
 from grantha_extractor.sections.alignment import Aligned
-from grantha_extractor.sections.copies import echoes, has_notation
 from grantha_extractor.sections.outline import Block
 from grantha_extractor.sections.stanzas import Stanza
-from grantha_extractor.text.lines import Footnote, Line
+from grantha_extractor.text.lines import Footnote
 
-_LANGUAGES = {"latin": "en", "tamil": "ta", "telugu": "te", "kannada": "kn", "malayalam": "ml"}
-_QUOTED = re.compile(r"\W*s[aā]+h?ith?yam?\s*:", re.IGNORECASE)
-_ADDRESS = re.compile(r"\(?(?:https?://|www\.)\S*")
-_CREDIT = re.compile("courtesy|source|from:", re.IGNORECASE)
-_AT_A_SITE = r"(?:\s+(?:at|from|on)\s[^.,\n]{1,50}\b(?:site|archive|blog|page))?"
-_POINTER = re.compile(
-    r"(?:^|(?<=\.)\s+)(?:(?:also|the|a|full|more|partial(?:ly)?|meanings?|translation|is)\s+){0,4}"
-    rf"(?:available|described|click|meaning|translation){_AT_A_SITE}\s+"
-    rf"here(?: and here)?{_AT_A_SITE} ?(?:\.|$)",
-    re.IGNORECASE,
-)
-"""A whole sentence that only links to a meaning elsewhere."""
 _READING = re.compile(
     r"(?:(?:[0-9⁰¹²³⁴-⁹][0-9⁰¹²³⁴-⁹, &]*|General )[–—.)-]?\s*)?(?:(?P<lemma>.{1,80}?)\s[–—-]\s)?(?P<text>.+)"
 )
 
 
-def meaning_of(lines: Sequence[Line], heading: Heading | None, aligned: Aligned) -> Meaning | None:
-    order = _order_of(heading, aligned.structure)
-    texts = [text for line in lines if (text := _explaining(line.text))]
-    if has_notation(lines):
-        texts = list(filter(is_english, texts))
-    if order and texts:
-        sung = aligned.structure[order - 1].lines
-        repeated = texts[len(sung) :] and not is_english(texts[0]) and echoes(texts[0], sung[0].text, 85)
-        texts = texts[len(sung) :] if repeated and not is_english(texts[len(sung) - 1]) else texts
-    if not (text := _POINTER.sub("", "\n".join(texts)).strip()):
-        return None
-    language = _LANGUAGES.get(script_of(texts[-1]) or "")
-    return Meaning(text=text, section_order=order, language=language)
-
-
-def _explaining(text: str) -> str:
-    """A line of a meaning, less the lyric that it quotes again, a credit and addresses."""
-    if _QUOTED.match(text):
-        return ""
-    if not _ADDRESS.search(text):
-        return text
-    rest = _ADDRESS.sub("", text).strip(" -:–(")
-    return rest if is_english(rest) and not _CREDIT.search(rest) else ""
+def meanings_in(blocks: Sequence[Block], aligned: Aligned) -> list[Meaning]:
+    """Where meanings stand between the stanzas, one without a heading is that of the stanza above it."""
+    sung = sorted(
+        (line.at, script, order)
+        for script, stanzas in (aligned.scripts.items() if blocks else ())
+        for order, stanza in stanzas.items()
+        for line in stanza.lines
+    )
+    places = [bisect(sung, (it.lines[0].at,)) if it.lines and not it.heading else 0 for it in blocks]
+    is_between = any(0 < at < len(sung) and sung[at - 1][1] == sung[at][1] for at in places)
+    printed = (
+        Printed(
+            [(line.text, line.after_gap) for line in block.lines],
+            sung[at - 1][2] if at and is_between else _order_of(block.heading, aligned.structure),
+            is_marked=any(line.marked("meaning") for line in block.lines),
+        )
+        for block, at in zip(blocks, places, strict=True)
+    )
+    texts = [stanza.text for stanza in aligned.structure]
+    return gathered(printed, texts, lambda heading: _order_of(heading, aligned.structure))
 
 
 def readings_in(block: Block) -> Iterator[Footnote]:

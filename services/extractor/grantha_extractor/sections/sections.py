@@ -32,7 +32,6 @@ def lay_out(
     """Sorts lines into header, lyric and asides. With `is_body`, they have no header and start with lyric."""
     layout = Layout()
     sung = _Sung()
-    followed: list[tuple[Block, Heading | None]] = []
     every = list(parts(lines, misread=misread))
     if _opens_under_a_note(every):
         layout.header += every.pop(0)[0].lines
@@ -51,13 +50,9 @@ def lay_out(
             sung.add(blocks)
         else:
             at = sung.resumes_in(headed)
-            if lead.role == "meaning":
-                followed.append((lead, layout.lyric[-1].heading))
             layout.asides += [lead, *headed[:at]]
             layout.lyric += headed[at:]
             sung.add(headed[at:])
-    for meaning, section in followed if sung.is_interleaved else ():
-        meaning.heading = section
     return layout
 
 
@@ -117,7 +112,7 @@ class _Sung:
         self._scripts: set[str | None] = set()
         self._sections: set[tuple[str, int | None]] = set()
         self._in_meanings = False
-        self.is_interleaved = False
+        self._is_interleaved = False
 
     def add(self, blocks: list[Block]) -> None:
         for block in blocks:
@@ -138,7 +133,7 @@ class _Sung:
                 if script_of(opening) not in self._scripts and not is_english(opening):
                     return at
             elif at == 0 and not self._in_meanings and self._is_next(block, heading):
-                self.is_interleaved = True
+                self._is_interleaved = True
                 return at
         return len(blocks)
 
@@ -148,6 +143,6 @@ class _Sung:
         if is_english(block.lines[0].text) or has_notation(block.lines):
             return False
         may_repeat = (
-            self.is_interleaved and heading.kind in ("CHARANAM", "MADHYAMAKALA") and not heading.number
+            self._is_interleaved and heading.kind in ("CHARANAM", "MADHYAMAKALA") and not heading.number
         )
         return may_repeat or (heading.kind, heading.number) not in self._sections

@@ -1,18 +1,18 @@
 """Builds the record of one passage, with the header reader and the section reader."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from grantha_carnatic.text.scripts import script_of
-from grantha_contracts.record import ExtractionRecord, Meaning
+from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.doubts.doubts import NOTATION_SKIPPED, about_reading, about_unplaced, doubt
 from grantha_extractor.headers.fields import stated_in, states_field, with_values
 from grantha_extractor.headers.header import note_fields, read_header
 from grantha_extractor.headers.naming import opening_words
 from grantha_extractor.sections.alignment import Aligned, align
-from grantha_extractor.sections.apparatus import meaning_of, readings_in
+from grantha_extractor.sections.apparatus import meanings_in, readings_in
 from grantha_extractor.sections.copies import echoes, sort_copies
+from grantha_extractor.sections.outline import Block
 from grantha_extractor.sections.sections import Layout, lay_out
 from grantha_extractor.sections.stanzas import Stanza, StanzaReader
 from grantha_extractor.songs.bodies import lay_out_bodies
@@ -67,14 +67,10 @@ def assemble(passage: Passage, origin: Origin) -> Assembled | None:
     others = aligned.left_over + copies.strangers
     translations = [stanza for stanza in others if _is_translation(stanza, aligned)]
     strays = [line for stanza in others if not _is_translation(stanza, aligned) for line in stanza.lines]
-    meanings = [
-        *(
-            meaning_of(block.lines, block.heading, aligned)
-            for block in layout.asides
-            if block.role == "meaning"
-        ),
-        *(meaning_of(stanza.lines, stanza.heading, aligned) for stanza in translations),
-        *_marked_meanings(passage, aligned),
+    explaining = [
+        *(block for block in layout.asides if block.role == "meaning"),
+        *(Block("meaning", stanza.heading, stanza.lines) for stanza in translations),
+        *(Block("meaning", None, run) for run in marked_meanings(passage.with_surroundings)),
     ]
     readings = [note for block in layout.asides if block.role == "readings" for note in readings_in(block)]
     warnings = [
@@ -93,23 +89,10 @@ def assemble(passage: Passage, origin: Origin) -> Assembled | None:
         header=header,
         inferred=inferred,
         footnotes=[*passage.footnotes, *readings],
-        meanings=[*passage.meanings, *filter(None, meanings)],
+        meanings=[*passage.meanings, *meanings_in(explaining, aligned)],
         warnings=[*passage.warnings, *warnings],
     )
     return Assembled(record_of(found, aligned, origin), aligned)
-
-
-def _marked_meanings(passage: Passage, aligned: Aligned) -> Iterator[Meaning | None]:
-    """Where meanings stand between the stanzas, each is that of the stanza above it."""
-    runs = list(marked_meanings(passage.with_surroundings))
-    stanzas = sorted(
-        (it.lines[0].at, order) for each in aligned.scripts.values() for order, it in each.items()
-    )
-    for run in runs:
-        above = [order for at, order in stanzas if at < run[0].at]
-        order = above[-1] if above and runs[0][0].at < stanzas[-1][0] else None
-        meaning = meaning_of(run, None, aligned)
-        yield meaning and meaning.but(section_order=order)
 
 
 def _take_stated(passage: Passage, header: Header) -> dict[str, str]:

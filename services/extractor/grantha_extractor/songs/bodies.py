@@ -27,8 +27,9 @@ def lay_out_bodies(bodies: Sequence[Sequence[Line]], *, misread: bool) -> Layout
         whole.header += layout.header
         whole.asides += layout.asides
         is_notated = any(line.role == "swaras" for block in layout.lyric for line in block.lines)
+        is_translated = len(layout.lyric) > 1 and all(map(_ends_in_english, layout.lyric))
         for block in layout.lyric:
-            _take_out_unsung(block, whole, is_notated=is_notated)
+            _take_out_unsung(block, whole, is_notated=is_notated, is_translated=is_translated)
         sung = _without_notation(layout.lyric, whole) if is_notated else layout.lyric
         rows = [line for block in layout.lyric for line in block.lines]
         if len(bodies) == 1 and rows and all(line.role == "swaras" for line in rows):
@@ -47,13 +48,21 @@ def _shown(body: Sequence[Line]) -> Iterator[Line]:
             yield line._replace(verdict=line.verdict._replace(role="remark"))
 
 
-def _take_out_unsung(block: Block, layout: Layout, *, is_notated: bool) -> None:
+def _ends_in_english(block: Block) -> bool:
+    """One such line is a remark, but one after every stanza is its translation."""
+    return any(line.shows(sign.ENGLISH) and not line.shows(sign.NOTICE) for line in block.lines[1:][-1:])
+
+
+def _take_out_unsung(block: Block, layout: Layout, *, is_notated: bool, is_translated: bool) -> None:
     kept: list[Line] = []
     is_ruled_off = False
     for role, run in groupby(block.lines, key=lambda line: line.role):
         lines = list(run)
-        if role == "meaning" and (len(lines) > 1 or not lines[0].shows(sign.NOTICE)):
-            layout.asides.append(Block("meaning", block.heading, lines))
+        is_meaning = role == "meaning" or (
+            role == "remark" and is_translated and lines[-1] is block.lines[-1]
+        )
+        if is_meaning and (len(lines) > 1 or not lines[0].shows(sign.NOTICE)):
+            layout.asides.append(Block("meaning", None if kept else block.heading, lines))
         elif role in ("meaning", "remark"):
             layout.unplaced += [line for line in lines if not (is_notated and line.shows(*_NOT_NOTICED))]
         else:

@@ -189,9 +189,11 @@ def test_a_suladi_is_one_song_through_its_talas():
 def test_a_gloss_beside_each_line_is_its_meaning(row):
     lines = "\n".join(WHOLE).split("\n")
     table = "---\nraga: Todi\n---\n\n| Lyrics | Meaning |\n|---|---|\n" if row[0] == "|" else f"{HEADER}\n"
-    text = table + "\n".join(row.format(line, "I bow to the lord who is kind") for line in lines)
+    glosses = [f"I bow to the {word} lord" for word in "kind wise great brave old young".split()]
+    text = table + "\n".join(map(row.format, lines, glosses))
     record = read(text)
-    assert ("\n".join(texts(record)).split("\n"), len(record.meanings)) == (lines, len(lines))
+    assert "\n".join(texts(record)).split("\n") == lines
+    assert "\n".join(each.text for each in record.meanings).split("\n") == glosses
 
 
 def test_prose_in_the_lyric_s_own_script_is_a_meaning():

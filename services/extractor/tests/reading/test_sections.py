@@ -172,7 +172,7 @@ def test_a_meaning_may_follow_each_section():
 def test_meanings_under_the_sections_labels_are_not_lyric():
     record = read(f"{KRITHI}Meaning (by a friend):\ncaraNam: O Ganapati!\ncaraNam 2: Worshipped long ago.")
     assert texts(record) == WHOLE
-    assert [meaning.section_order for meaning in record.meanings] == [3, None]
+    assert [meaning.section_order for meaning in record.meanings] == [None, 3]
 
 
 def test_footnote_marks_go_and_their_readings_are_kept():

@@ -1,0 +1,1 @@
+"""What a source prints under `Meaning`: telling the meanings from the rest, and placing each once."""
