@@ -14,6 +14,7 @@ from grantha_tables.song_columns import NAMES, doubtful_field_of, field_of, is_s
 _RANKS = {"PALLAVI": 0, "ANUPALLAVI": 1}
 _LABEL_KEY = re.compile(r"(?i)(?:section|part|stanza|verse)?[ _-]?(?:type|label|name|kind|title|heading|) *")
 _ABOUT_THE_SONG = re.compile(r"(?i)meta|info|detail|head|propert|attribut|field|song|extra|param|front")
+_STANZA_ID = re.compile(r"[a-z]\d{1,2}[a-z]?")
 _NO_WORDS = re.compile(r"https?://\S+|[\w-]*\d[\w-]*|[\W\d]*")
 PLACEHOLDER = re.compile(
     r"(?i)\W*(?:tb[ad]|todo|n/?a|nan|nil|none|null|unknown|pending|missing|lyrics?|)\W*$"
@@ -92,7 +93,8 @@ def names_in(record: Mapping[str, Any], mapped: Mapped) -> dict[str, list[str]]:
     found = defaultdict[str, list[str]](list)
     for _, field, value in sorted(_stated(record, mapped, 0), key=lambda each: each[0]):
         # A bare number is the key of another table.
-        found[field] += [name for name in _names(value, field) if field == "title" or not name.isdecimal()]
+        names = (name for name in _names(value, field) if not _STANZA_ID.fullmatch(name))
+        found[field] += [name for name in names if field == "title" or not name.isdecimal()]
     return {field: names for field, names in found.items() if names}
 
 

@@ -142,7 +142,7 @@ def kind_lettered(letters: str) -> Kind | None:
 @lru_cache(maxsize=1024)  # a book repeats a handful of headings
 def _short_line(text: str, misread: bool) -> Heading | None:
     named = _opening(text)
-    if named or text.count(" ") > (2 if misread else 0):
+    if named or text.count(" ") > (2 if misread else text[:4].lower() == "anu "):
         return named
     return _nearly(text, _MISREAD if misread else _MISSPELT)
 

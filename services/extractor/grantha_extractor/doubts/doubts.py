@@ -33,6 +33,7 @@ DOUBTS: dict[str, tuple[float, str]] = {
     "odd-name": (SERIOUS, "This is not in the tables, and doesn't look like a name"),
     "missed-field": (SERIOUS, "This line may state a raga, a tala or a composer that was not read"),
     "missed-heading": (SERIOUS, "This line names a section, but was not read as a heading"),
+    "broken-lines": (SERIOUS, "Most lines of the lyric are scraps, as the cells of a table are"),
     "odd-title": (SERIOUS, "This line has the lyric's first words, and the title that was read has not"),
     "lost-script": (SERIOUS, "The lyric is printed in another script too, which was not read"),
     "uneven-scripts": (SERIOUS, "The lyric is much shorter in this script than in another"),
@@ -157,7 +158,9 @@ def _about_names(header: Header, lines: Sequence[Line]) -> Iterator[ReadingWarni
     for kind, name in (("raga", raga), ("tala", header.tala), ("composer", header.composer)):
         if name and not is_known(kind, name) and not names_ragamalika(name):  # type: ignore[arg-type]
             stating = next((line for line in lines if name in line.text), Line(name))
-            is_odd = name.count(" ") > (4 if kind == "composer" else 2) or not stating.shows(
-                sign.WEAK_FIELD, sign.FIELD, sign.TITLE_AND_FIELD, sign.KNOWN_NAME
+            is_odd = (
+                name.count(" ") > (4 if kind == "composer" else 2)
+                or name[0].isdigit()
+                or not stating.shows(sign.WEAK_FIELD, sign.FIELD, sign.TITLE_AND_FIELD, sign.KNOWN_NAME)
             )
             yield doubt("odd-name" if is_odd and stating.verdict else "unknown-name", stating)

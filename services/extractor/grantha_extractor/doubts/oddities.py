@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from rapidfuzz.fuzz import ratio
 
@@ -22,11 +23,12 @@ from grantha_extractor.text.swaras import is_notation_row
 _RANK = {"PALLAVI": 0, "ANUPALLAVI": 1}
 _LONGEST_SECTION, _LONGEST_PALLAVI, _LONGEST_LINE, _LEAST_BOOK = 1200, 800, 300, 3
 _LONGEST_LABEL, _MOST_ENGLISH, _UNEVEN, _SAME_LYRIC = 28, 0.35, 0.75, 92
-_DEBRIS = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}$`]|\\[a-z]{3}|&\w+;|\S ?: \S|https?:")
+_DEBRIS = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}$`]|\\[a-z]{3}|&\w+;|\S ?: \S|https?:|, ?,|__")
 _SUNG_DIGITS = re.compile(r"(?<=[\u0b80-\u0bff])[1-4]|\(\d\)")
 """Tamil marks a letter's sound with one, and `(2)` says to sing a line twice."""
 _MAY_BE_SWARAS = re.compile(r"[|;,।॥]|(?:\b\S{1,3} ){4}")
 _OF_A_TALA = re.compile(r"(?<!t)talam?$")
+_SHORTEST_LINE = 10
 _NUMBER = re.compile(r"\d+")
 
 
@@ -37,6 +39,8 @@ def about_record(record: ExtractionRecord, lines: Sequence[Line]) -> Iterator[Re
     worded = [it.order for it in record.sections if "SWARA" not in it.type]
     sung = [line for each in texts for order in worded for line in each.get(order, "").split("\n") if line]
     yield from about_unplaced("not-lyric", (Line(text) for text in sung if _is_debris(text)))
+    if len(uncued := [len(text) for text in sung if text[0] != "("]) > 4 and median(uncued) < _SHORTEST_LINE:
+        yield doubt("broken-lines", Line(sung[0]))
     sizes = [sum(len(sound(each[order])) for order in worded if order in each) for each in texts if texts[1:]]
     if sizes and min(sizes) < _UNEVEN * max(sizes):
         yield doubt("uneven-scripts", Line([*texts[sizes.index(min(sizes))].values()][-1].split("\n")[-1]))
@@ -52,7 +56,8 @@ def _about_order(sections: Sequence[tuple[Section, str]]) -> Iterator[ReadingWar
         return Line(text.partition("\n")[0])
 
     first, text = sections[0]
-    if first.type != "PALLAVI" and number(first) != 1:
+    is_a_scrap = not first.label and " " not in text and sections[1:] and len(text) < 2 * _SHORTEST_LINE
+    if is_a_scrap or (first.type != "PALLAVI" and number(first) != 1):
         yield doubt("odd-order", opening(text))
     counted: dict[str, int] = {}
     for (last, _), (section, text) in pairwise(sections):

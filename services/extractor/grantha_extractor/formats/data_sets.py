@@ -24,7 +24,7 @@ READER = Reader("data-set", "3", "TEXT", 0.8, "MEDIUM")
 
 _MOST_NAMED, _MOST_UNKNOWN, _MOST_STATED = 200, 5000, 8
 _UNREAD = Weighing("furniture", frozenset({UNMAPPED}))
-_BREAK = re.compile(r"(?i)[ \t]?<(?:br|/div|/li)\b[^<>]*>[ \t\r]*\n?")
+_BREAK = re.compile(r"(?i)[ \t]?(?:<(?:br|/div|/li)\b[^<>]*>|(?<=[^\s>])<p>)[ \t\r]*\n?")
 _PARAGRAPH_END = re.compile(r"(?i)</(?:p|h[1-6])>\s*")
 _TAGS = "b i u em strong span font a p div pre ul ol li center h1 h2 h3 h4 h5 h6".split()
 _GUESSED = "No column is named as the lyric, so one that looks like verse was read. Name it with --map"

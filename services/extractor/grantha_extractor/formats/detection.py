@@ -28,6 +28,7 @@ from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.text.lines import Passage
 from grantha_tables.data_sets import any_objects, any_rows, songs_in_csv, songs_in_tree
 from grantha_tables.json_values import refusing_bad_json, values_in
+from grantha_tables.literals import literals_in
 from grantha_tables.spreadsheet import NotATable
 from grantha_tables.trees import Malformed, toml_in, yaml_in
 
@@ -49,7 +50,9 @@ _TREES: dict[str, Callable[[str], list[Any]]] = {
     **dict.fromkeys((".json", ".jsonl"), values_in),
     **dict.fromkeys((".yaml", ".yml"), yaml_in),
     ".toml": toml_in,
+    **dict.fromkeys((".js", ".mjs", ".jsx", ".ts", ".tsx"), literals_in),
 }
+_PROGRAMS = (".py", ".java", ".kt", ".dart", ".swift", ".cs", ".go", ".rb", ".sql")
 _WHOLE_PAGE = re.compile("<html", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:html|body)", re.IGNORECASE)
 _HEAD = 8192
@@ -105,6 +108,8 @@ def _read_text(document: Document, text: str) -> Iterable[Passage] | None:
     """Returns None if the text is a web page."""
     head, suffix = text[:_HEAD], PurePosixPath(urlsplit(document.url).path).suffix.lower()
     is_page, mapped = _WHOLE_PAGE.search(head), document.columns
+    if not is_page and suffix in _PROGRAMS:
+        raise Unreadable("it is a program's source. Save its songs as JSON, CSV or plain text")
     if not is_page and (suffix in _TREES or _JSON.match(head)):
         with refusing_bad_json(), suppress(*[Malformed] * bool(_FRONT_MATTER.match(head))):
             values = _TREES.get(suffix, values_in)(text)

@@ -46,6 +46,7 @@ _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
 _LEADERS = re.compile(r"(?:\. ?){4}\s*\d+$")
 _RHYTHM = re.compile("(?:[tny]{1,2}a){5,}[tnm]?")
 _HALF_OF_A_VARNAM = re.compile("(?:purv|utar)ankam?")
+_ANGAS = re.compile(r"(?:(?:I[3-9]?|[OU0]) ?){2,}")
 _NOT_VERSE = re.compile(r"\d\d|[:=&<>{}@#]|,\S.*,\S")
 _INITIALS = re.compile(r"[A-Z]\.")
 _LONGEST_TITLE, _LONGEST_VERSE = 90, 150
@@ -155,7 +156,7 @@ def _unlike_verse(text: str) -> Iterator[str]:
         yield sign.OTHER_LABEL
     if _SPEAKS_OF_SECTION.search(romanised(text)):
         yield DIRECTION
-    if (_RHYTHM if " " in text else _HALF_OF_A_VARNAM).fullmatch(sound(text)):
+    if (_RHYTHM if " " in text else _HALF_OF_A_VARNAM).fullmatch(sound(text)) or _ANGAS.fullmatch(text):
         yield sign.RHYTHM
     if _LEADERS.search(text):
         yield sign.LISTED

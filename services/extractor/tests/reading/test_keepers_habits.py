@@ -2,7 +2,9 @@
 
 import pytest
 
-from grantha_extractor.formats.document import Unreadable
+from grantha_carnatic.documents.sources import packaged_rules
+from grantha_extractor.extractor import read_document
+from grantha_extractor.formats.document import Document, Unreadable
 from services.extractor.tests.reading.helpers import (
     ANUPALLAVI,
     CHARANAM,
@@ -11,6 +13,7 @@ from services.extractor.tests.reading.helpers import (
     LYRIC,
     PALLAVI,
     THREE,
+    broken,
     kinds,
     read,
     read_all,
@@ -268,3 +271,33 @@ def test_a_raga_s_list_of_compositions_is_no_song():
     assert read(f"Hamsadhvani\n\nRaga: Hamsadhvani\n\n{titles}").confidence_level == "LOW"
     with pytest.raises(Unreadable, match="no composition"):
         read(f"Hamsadhvani\n\nRaga: Hamsadhvani\n\nCompositions\n\n{titles}")
+
+
+def saved(name, text):
+    return read_document(Document(text.encode(), f"file:///{name}"), packaged_rules())
+
+
+def test_songs_are_read_from_a_script_s_literals():
+    script = f"""import {{ Song }} from './types';
+        export const songs: Song[] = [  // add a song by copying one
+          {{ id: 1, title: 'v\\u0041t\\u{{41}}pi' + " gaNapatim", raga: "Hamsadhvani", tala: `Adi`,
+             audio: require('a.mp3'), lyrics: `{LYRIC}`, }},
+        ] as const;"""
+    (record,) = saved("songs.ts", script)
+    assert (names(record), texts(record)) == (names(read(KRITHI)), WHOLE)
+    with pytest.raises(Unreadable, match="not valid JavaScript or TypeScript: see line 2"):
+        saved("songs.js", "const a = 1;\nconst songs = [{title: 'vAtApi' lyrics")
+    with pytest.raises(Unreadable, match="a program's source"):
+        saved("songs.py", f'LYRIC = """{LYRIC}"""')
+
+
+def test_stanzas_with_ids_for_names_are_one_song():
+    verses = (f'<verse name="v{n}"><lines>{broken(text)}</lines></verse>' for n, text in enumerate(WHOLE, 1))
+    titles = "<properties><titles><title>vAtApi</title></titles></properties>"
+    (record,) = saved("a.xml", f"<song>{titles}<lyrics>{''.join(verses)}</lyrics></song>")
+    assert (record.title, texts(record)) == ("vAtApi", WHOLE)
+
+
+def test_a_tala_s_angas_and_a_misspelt_heading_are_not_sung():
+    record = read(KRITHI.replace("anupallavi\n", "Anu Pallvi\nI4 O O\n"))
+    assert (kinds(record), texts(record)) == (THREE, WHOLE)
