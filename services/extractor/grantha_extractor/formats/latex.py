@@ -130,7 +130,7 @@ class _Typesetter:
                 self._environment(node.environmentname, node.nodelist[::-1], parent)
             elif isinstance(node, latexwalker.LatexMathNode):  # as octave dots are set; it breaks no line
                 self.set(node.nodelist, formula := etree.Element("p"))
-                _add(parent, re.sub(r"[\s_^]", "", "".join(formula.itertext())))
+                _add(parent, re.sub(r"[\s_^]", "", text_in(formula)))
             elif not isinstance(node, latexwalker.LatexMacroNode):
                 self.set(getattr(node, "nodelist", []), parent)  # a group
             elif node.macroname in _SWITCHES or node.macroname == "item":

@@ -64,7 +64,7 @@ def test_the_language_and_the_way_up_are_chosen_once_and_each_page_is_read_once(
 
 def test_a_later_page_may_be_in_another_script_and_upside_down():
     tamil = photograph(shaped_page("<br>".join(TAMIL), 16)[0]).rotate(180)
-    page, setting = scanner.scan(tamil, 2, scanner.Setting("eng"))
+    page, setting = scanner.scan(tamil, 2, scanner.ScanSetting("eng"))
     assert (setting.language, setting.is_flipped, page.rows[0].text) == ("tam", True, TAMIL[0])
 
 

@@ -8,10 +8,10 @@ from PIL import Image
 
 from grantha_extractor.formats.pages.page import PrintedPage
 from grantha_extractor.formats.progress import LISTENER
-from grantha_extractor.formats.scans.scanner import Setting, scan
+from grantha_extractor.formats.scans.scanner import ScanSetting, scan
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_Pending = Future[tuple[PrintedPage, Setting | None]]
+_Pending = Future[tuple[PrintedPage, ScanSetting | None]]
 
 
 class ScanQueue:
@@ -20,7 +20,7 @@ class ScanQueue:
         self._image_of, self._wanted = image_of, list(wanted)
         self._pages: dict[int, _Pending | None] = {}
         self._pool = ThreadPoolExecutor(_CORES)
-        self._setting: Setting | None = None
+        self._setting: ScanSetting | None = None
         self._told = 0
 
     def page(self, number: int) -> PrintedPage | None:

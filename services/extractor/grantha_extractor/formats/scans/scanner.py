@@ -23,7 +23,7 @@ _PAGE_WIDTH = 612
 _Span = tuple[float, float]
 
 
-class Setting(NamedTuple):
+class ScanSetting(NamedTuple):
     """How a document is read. It is tried on a few lines, as Tesseract's detection fails on short pages."""
 
     language: str = _ENGLISH
@@ -32,14 +32,14 @@ class Setting(NamedTuple):
     """The language of its doubtful lines, such as an English header above an Indic lyric."""
 
 
-def scan(grey: Image.Image, number: int, known: Setting | None) -> tuple[PrintedPage, Setting | None]:
+def scan(grey: Image.Image, number: int, known: ScanSetting | None) -> tuple[PrintedPage, ScanSetting | None]:
     """`known` is the setting of an earlier page. Another is chosen only if it fails on this page."""
     grey = dark_on_light(grey)
     if (image := cleaned(grey)) and lies_on_its_side(image):
         image = cleaned(grey.rotate(-90, expand=True))
     if not image:
         return PrintedPage(number, _PAGE_WIDTH, grey.height * _PAGE_WIDTH / grey.width, []), known
-    setting = known or _chosen(image, Setting())
+    setting = known or _chosen(image, ScanSetting())
     upright, lines = _read(image, setting)
     if known and _confidence(lines) < _UNREAD and (setting := _chosen(image, known)) != known:
         upright, lines = _read(image, setting)
@@ -62,21 +62,21 @@ def scan(grey: Image.Image, number: int, known: Setting | None) -> tuple[Printed
     return PrintedPage(number, _PAGE_WIDTH, upright.height * scale, rows), setting
 
 
-def _read(image: Image.Image, setting: Setting) -> tuple[Image.Image, list[SeenLine]]:
+def _read(image: Image.Image, setting: ScanSetting) -> tuple[Image.Image, list[SeenLine]]:
     upright = in_one_column(image.rotate(180) if setting.is_flipped else image)
     return upright, recognise(upright, setting.language)
 
 
-def _chosen(image: Image.Image, usual: Setting) -> Setting:
+def _chosen(image: Image.Image, usual: ScanSetting) -> ScanSetting:
     """The setting that best reads a few of the fullest lines. Any other must clearly beat the `usual`."""
     ink = (np.asarray(image) < 128).sum(axis=1)
     bands = sorted(inked_bands(image), key=lambda band: -ink[band[0] : band[1]].sum()) or [(0, image.height)]
     strip = _strip(image, _spread(sorted(bands[: max(_SAMPLE_LINES, len(bands) // 2)])))
     installed = tesseract.installed()
-    scores: dict[Setting, float] = {}
+    scores: dict[ScanSetting, float] = {}
     for is_flipped in (usual.is_flipped, not usual.is_flipped):
         for language in sorted(installed & {*LANGUAGES}, key=[usual.language, *LANGUAGES].index):
-            setting = Setting(language, is_flipped, _ENGLISH if language != _ENGLISH else None)
+            setting = ScanSetting(language, is_flipped, _ENGLISH if language != _ENGLISH else None)
             setting = usual if setting[:2] == usual[:2] else setting
             score = _confidence(lines := recognise(strip.rotate(180 * is_flipped), language))
             # Sanskrit's long words score low, but no other script gives its model one good line.
@@ -94,7 +94,7 @@ def _chosen(image: Image.Image, usual: Setting) -> Setting:
     return max(scores, key=scores.__getitem__)
 
 
-def _is_doubtful(lines: list[SeenLine], at: int, setting: Setting, page_width: int) -> bool:
+def _is_doubtful(lines: list[SeenLine], at: int, setting: ScanSetting, page_width: int) -> bool:
     """An Indic model reads Latin letters as digits, or as short words of which it can be sure."""
     line = lines[at]
     if is_ornament(line, page_width) or any(as_swaras(it.text) for it in lines[max(0, at - 1) : at + 1]):
