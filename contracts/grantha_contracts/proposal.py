@@ -113,5 +113,7 @@ class Proposal(Model):
     """The name of the reader that extracted the base text."""
     flaws: tuple[Flaw, ...] = ()
     """Failed checks that only the witnesses' own records show, such as a contradicted raga."""
+    is_lyric_public: bool = False
+    """Whether every witness's source lets its lyric be shown. Only then may a language model see it."""
     signatures: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """By composer, the signatures that curators have stated, if they change what the checks find."""

@@ -68,6 +68,7 @@ def proposal(score=95, vote="HIGH", entity_resolution="HIGH", duplicates=(), **c
         entity_resolution=entity_resolution,
         possible_duplicates=duplicates,
         rules_version="test",
+        is_lyric_public=True,
     )
 
 

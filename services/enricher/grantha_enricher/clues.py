@@ -10,7 +10,7 @@ from grantha_carnatic.names.tables import listed, rows_of
 from grantha_carnatic.text.keys import match_key
 from grantha_carnatic.text.mentions import Lexicon, stem_of
 from grantha_contracts.identity import Entity
-from grantha_enricher.address import is_to_a_mother, is_to_the_mind, says_you_or_me
+from grantha_enricher.address import is_to_a_mother
 from grantha_enricher.passages import SIGNATURE, Passages
 
 WEIGHTS = {"title": 12, "pallavi": 3, "signature": 3, "meaning": 2, "lyric": 1}
@@ -34,7 +34,6 @@ _SOMEONE_ELSE = _any(
     _IN_COMPANY,
     "adi(?!na|v[iy]) pramuk vahan ra[kg]a(?:nut|priy) (?:sad)?guru(?!guh)",
 )
-_PRAISED = _any(_WORSHIP, "hri[dt] sak mitr apt prem priy varad pal raks")
 _CONSORT = re.compile(
     "(?:sati|jae|jaya|bamini|rani|manohari|prie|kante|sodari|sahodari|ramani|mohini)(?:ye|e|m)?"
 )
@@ -200,12 +199,3 @@ def family_of(deity_id: str) -> str:
     """A form's deity. Each of the planets stands alone."""
     entity = deities().get(deity_id)
     return entity.parent_id if entity and entity.parent_id and entity.parent_id != "navagraha" else deity_id
-
-
-def addresses_a_god(passages: Passages, deity_id: str) -> bool:
-    """Its pallavi says `you` or `me`, or it is signed `tyāgarāja-nuta`: he whom the composer praises."""
-    if is_to_the_mind(passages) or (family_of(deity_id) not in _GODDESSES and is_to_a_mother(passages)):
-        return False
-    pairs = pairwise(dict(passages.words).get("lyric", ()))
-    is_signed = any(key == SIGNATURE and _PRAISED.match(following) for key, following in pairs)
-    return is_signed or says_you_or_me(passages)

@@ -1,17 +1,17 @@
-"""Who is sung: as a source states it, or else by the epithets in the title and the lyric."""
+"""Who is sung: as a source states it, or else by the epithets in the title and the lyric.
 
-import re
+Nothing is guessed: past the pallavi, a name needs a second one, or the composer's habit, to bear it out.
+"""
+
 from collections import Counter
 
 from grantha_carnatic.names.facts import PACKAGED, KnownFacts
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.lore import ProposedDeity
-from grantha_contracts.model import Level
 from grantha_enricher.address import is_to_a_teacher
 from grantha_enricher.clues import (
     WEIGHTS,
     Clue,
-    addresses_a_god,
     clues_in,
     deities,
     family_of as family_of,
@@ -23,16 +23,6 @@ _PARENTS = {
     "ganesha": ("shiva", "devi"),
     "subrahmanya": ("shiva", "devi", "vishnu"),
 }
-_SURENESS: dict[str, Level] = {
-    "title": "HIGH",
-    "pallavi": "MEDIUM",
-    "lyric": "LOW",
-    "meaning": "LOW",
-    "signature": "LOW",
-}
-_A_FEMININE = re.compile(
-    r"(?:[iī]n[iī]|ar[iī]|[āA]?[kK][ṣS]h?[iī]|it[eē]|[aā]y[eē]|yai)[mṁ]?\b", re.IGNORECASE
-)
 _LEAST = 2
 _LEAD = 2
 """How many times the runner-up's score a deity needs, unless the title names it."""
@@ -62,12 +52,10 @@ def deity_of(
     family, score, runner_up = _leader(clues, usual)
     own = [clue for clue in clues if family_of(clue.deity.id) == family]
     is_usual = bool(usual) and family_of(usual or "") == family
-    if usual and not clues and addresses_a_god(passages, usual):
-        return proposed(
-            usual, Attribution(method="composer", evidence=(composition.composer or "",), confidence="LOW")
-        )
     if score < _LEAST:
-        return _a_goddess(passages, own) if passages.is_feminine and _may_be_hers(passages, family) else None
+        return _a_goddess(passages, own) if passages.is_feminine and family == "devi" else None
+    if len(own) == 1 and own[0].part in ("lyric", "meaning") and not is_usual:
+        return None
     is_unusual = usual and not is_usual and len(own) == 1
     is_outweighed = (
         (len(own) == 1 and runner_up >= WEIGHTS["pallavi"])
@@ -80,7 +68,7 @@ def deity_of(
         witness_id=passages.witness_id,
         method="epithets",
         evidence=tuple(map(str, own[:6])),
-        confidence=_SURENESS[own[0].part],
+        confidence="HIGH" if own[0].part == "title" else "MEDIUM",
     )
     return proposed(_form_of(family, own, usual), attribution)
 
@@ -124,14 +112,11 @@ def _form_of(family: str, own: list[Clue], usual: str | None) -> str:
     return form if count >= _LEAST and 2 * count > len(own) and own[0].part != "title" else family
 
 
-def _may_be_hers(passages: Passages, family: str) -> bool:
-    """With no name at all the pallavi must have a feminine epithet: verbs and plurals end alike."""
-    return family == "devi" or (not family and bool(_A_FEMININE.search(passages.opening)))
-
-
 def _a_goddess(passages: Passages, own: list[Clue]) -> ProposedDeity | None:
     evidence = ("its epithets are feminine", *map(str, own))
     return proposed(
         "devi",
-        Attribution(witness_id=passages.witness_id, method="epithets", evidence=evidence, confidence="LOW"),
+        Attribution(
+            witness_id=passages.witness_id, method="epithets", evidence=evidence, confidence="MEDIUM"
+        ),
     )

@@ -36,6 +36,7 @@ from grantha_runtime.storage.database import Db
 class _Proposed(Model):
     composition: Composition | None
     """Null once the proposal is withdrawn."""
+    is_lyric_public: bool = False
 
 
 _KRITHIS = Latest("krithis", _Proposed)
@@ -83,7 +84,7 @@ class Enricher(Service):
         """A failure is tried again, and then becomes a dead letter. No import waits for a quota."""
         asked: AdviceRequested = event.data
         krithi = _KRITHIS.one(db, asked.krithi_id)
-        composition = krithi and krithi.composition
+        composition = krithi.composition if krithi and krithi.is_lyric_public else None
         if not (composition and self._may_ask and advice.fingerprint(composition) == asked.question):
             return lambda _: []
         if known := _ADVICE.one(db, asked.question):
@@ -105,7 +106,8 @@ class Enricher(Service):
 
     def _news(self, db: Db, krithi_ids: Sequence[str], respelt: Container[str]) -> Iterator[Payload]:
         said, temples, facts = _ENRICHMENTS.get(db, krithi_ids), _temples(db), current_facts(db)
-        live = {key: it.composition for key, it in _KRITHIS.get(db, krithi_ids).items() if it.composition}
+        krithis = _KRITHIS.get(db, krithi_ids)
+        live = {key: it.composition for key, it in krithis.items() if it.composition}
         questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
         spellings = current_spellings(db)
@@ -127,7 +129,8 @@ class Enricher(Service):
                 enrichment = enrichment.but(respells=last.respells or last.version)
             if _is_news(enrichment, last):
                 yield enrichment
-            if self._may_ask and key in live and has_blanks(lore) and questions[key] not in replies:
+            may_ask = self._may_ask and key in live and krithis[key].is_lyric_public
+            if may_ask and has_blanks(lore) and questions[key] not in replies:
                 yield AdviceRequested(krithi_id=key, question=questions[key])
 
 
@@ -138,12 +141,13 @@ def _is_news(enrichment: KrithiEnriched, last: LastEnrichment | None) -> bool:
 
 
 def _proposed(vote: StructureVoted | ProposalWithdrawn) -> _Proposed:
-    composition = (
-        vote.proposal.composition.but(notation=(), meanings=vote.proposal.composition.meanings[:1])
-        if isinstance(vote, StructureVoted)
-        else None
+    if not isinstance(vote, StructureVoted):
+        return _Proposed(composition=None)
+    composition = vote.proposal.composition
+    return _Proposed(
+        composition=composition.but(notation=(), meanings=composition.meanings[:1]),
+        is_lyric_public=vote.proposal.is_lyric_public,
     )
-    return _Proposed(composition=composition)
 
 
 def _concerned(db: Db, event: AnyEvent) -> list[str]:

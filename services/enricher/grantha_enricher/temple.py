@@ -1,9 +1,11 @@
 """Where it is sung: a temple that a source states, that the lyric names, or that its deity's name shows."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from grantha_carnatic.text.keys import loosen, match_key
-from grantha_carnatic.text.mentions import Lexicon
+from grantha_carnatic.text.mentions import Lexicon, Mention, stem_of
 from grantha_contracts.composition import Attribution, Composition
 from grantha_contracts.lore import ProposedDeity, ProposedTemple, Temple
 from grantha_contracts.model import Level
@@ -12,6 +14,12 @@ from grantha_enricher.passages import Passages
 
 _Found = dict[str, list[str]]
 """The evidence, by temple."""
+_Part = tuple[str, Sequence[str]]
+_AVATARS = ("rama", "krishna", "narasimha")
+"""A song to one of them is not of a temple of Vishnu that it mentions."""
+_HONORIFIC = re.compile("(?:sri|tiru|ma(?:ha)?|ten)?[vy]?")
+_UNMISTAKABLE = 8
+"""A name of so many sounds is not met by chance, so it counts inside a compound too."""
 
 
 class Temples:
@@ -27,14 +35,14 @@ class Temples:
             return self._stated(composition, composition.temple, deity)
         if not deity:
             return None
-        named = self._found(self._places, passages.parts(), deity)
-        opening = self._found(self._murtis, passages.parts()[:2], deity)
-        anywhere = self._found(self._murtis, passages.parts(), deity)
+        parts = [(part, words) for part, words in passages.words if part != "meaning"]
+        named = self._found(self._places, parts, deity)
+        opening = self._found(self._murtis, parts[:2], deity)
+        anywhere = self._found(self._murtis, parts, deity)
         steps: list[tuple[_Found, str, Level]] = [
             ({each: named[each] + anywhere[each] for each in named if each in anywhere}, "named", "HIGH"),
             (named, "named", "MEDIUM"),
             (opening, "inferred", "MEDIUM"),
-            (anywhere, "inferred", "LOW"),
         ]
         for found, method, confidence in steps:
             if found:
@@ -90,10 +98,10 @@ class Temples:
             attribution=grounds.but(confidence="LOW"),
         )
 
-    def _found(self, lexicon: Lexicon[str], parts: Iterable[tuple[str, str]], deity: ProposedDeity) -> _Found:
+    def _found(self, lexicon: Lexicon[str], parts: Iterable[_Part], deity: ProposedDeity) -> _Found:
         found: dict[str, dict[str, str]] = {}
-        for part, key in parts:
-            for name, temple_id, _, _ in lexicon.mentions(key):
+        for part, words in parts:
+            for name, temple_id, _, _ in _whole_names(lexicon, words):
                 if self._hosts(temple_id, deity):
                     found.setdefault(temple_id, {}).setdefault(name, f"{name} ({part})")
         return {temple_id: list(evidence.values()) for temple_id, evidence in found.items()}
@@ -101,6 +109,8 @@ class Temples:
     def _hosts(self, temple_id: str, deity: ProposedDeity) -> bool:
         hosted = self.by_id[temple_id].deity_ids
         is_form = deity.id != family_of(deity.id)
+        if deity.id in _AVATARS:
+            return not hosted or deity.id in hosted
         return (
             not hosted
             or deity.id in hosted
@@ -110,6 +120,18 @@ class Temples:
     def _of_deity(self, temple_ids: Iterable[str], deity: ProposedDeity) -> list[str]:
         exact = [each for each in temple_ids if deity.id in self.by_id[each].deity_ids]
         return exact if len(exact) == 1 else []
+
+
+def _whole_names(lexicon: Lexicon[str], words: Sequence[str]) -> Iterator[Mention[str]]:
+    """A short name must open a word and keep its last vowel: Uḍupi is not in `paramātmuḍu parama`."""
+    key = "".join(words)
+    for mention in lexicon.mentions(key):
+        name, _, start, end = mention
+        opens = max(at for at in accumulate(map(len, words), initial=0) if at <= start)
+        ending = ("ai", "ay") if name.endswith("ai") else ("i", "y") if name.endswith("i") else ""
+        is_whole = stem_of(name) == match_key(name) or key.startswith(ending, end)
+        if end - start >= _UNMISTAKABLE or (is_whole and _HONORIFIC.fullmatch(key, opens, start)):
+            yield mention
 
 
 def _sound(name: str) -> str:

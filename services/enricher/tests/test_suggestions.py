@@ -2,19 +2,21 @@ import json
 
 import pytest
 
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_carnatic.editing import with_suggestions
 from grantha_carnatic.names.temples import packaged_temples
 from grantha_carnatic.text.transliteration import detect_scheme, transliterate_all
 from grantha_contracts.composition import Attribution
 from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
-from grantha_contracts.events.voting import AdviceGiven, KrithiEnriched
+from grantha_contracts.events.voting import AdviceGiven, AdviceRequested, KrithiEnriched, StructureVoted
 from grantha_contracts.lore import Lore, Temple
 from grantha_enricher.deity import deity_of
 from grantha_enricher.passages import passages_of
 from grantha_enricher.service import Enricher
 from grantha_enricher.suggestions import suggestions_for
 from grantha_enricher.temple import Temples
+from services.voter.tests.witnesses import TIER_1, proposed, witness
 from tests.support.builders import composition, signature, variant, voted
 from tests.support.gemini import serving_gemini
 from tests.support.harness import Harness
@@ -68,7 +70,7 @@ def test_a_title_names_its_deity_and_not_a_kinsman_or_a_worshipper(title, deity)
         ("kabir", "sa", "gaurī dēvi", ["gaurī dēvi tanayam smarāmi"], None),
         ("kabir", "sa", "hari hara", ["hari hara vinuta pāhi"], None),
         ("kabir", "te", "vāni jōli", ["vāni jōli valadu celi"], None),
-        ("tyagaraja", "te", "daya lēdā", ["daya lēdā nannu brōva"], "rama"),
+        ("tyagaraja", "te", "daya lēdā", ["daya lēdā nannu brōva"], None),
         ("tyagaraja", "te", "daya lēdā", ["daya lēdā nannu brōvavamma"], None),
         ("tyagaraja", "te", "daya lēdā", ["daya lēdā sadāśiva dīnanātha", "nīlakaṇṭha nannu brōva"], "shiva"),
         ("tyagaraja", "te", "daya lēdā", ["daya lēdā kṛṣṇa", "rāma nannu brōva"], "krishna"),
@@ -103,6 +105,35 @@ def test_a_composers_signature_is_no_evidence(composer_id, signature):
         "padmanabha",
         "tyagaraja",
     )
+
+
+@pytest.mark.parametrize(
+    ("title", "line", "temple_id"),
+    [
+        ("kṛṣṇa", "uḍupiyalli ninta", "udupi"),
+        ("kṛṣṇa", "śrī uḍupi vāsa", "udupi"),
+        ("kṛṣṇa", "paramātmuḍu parama", None),
+        ("kṛṣṇa", "uḍupa vadana", None),
+        ("jagadambā", "māmayilai vāsini", "mylapore"),
+        ("jagadambā", "kuyilena mayilena āḍi", None),
+        ("jagadambā", "porumaiyil aimpulan", None),
+        ("nārāyaṇa", "durjanāga puruhūta", None),
+        ("rāmacandra", "raṅgapuramuna celaṅgucu", None),
+        ("sadāśiva", "akṣayaliṅga vibhō", None),
+    ],
+)
+def test_a_temple_is_not_found_inside_other_words_nor_guessed(title, line, temple_id):
+    temple = lore(title, title, line).temple
+    assert (temple and temple.id) == temple_id
+
+
+def test_one_name_after_the_pallavi_needs_another_or_the_composers_habit():
+    def deity(line, composer_id):
+        found = lore(PLAIN, PLAIN, line, composer_id=composer_id).deity
+        return found and (found.id, found.attribution.confidence)
+
+    assert deity("raghupati", "kabir") is None
+    assert deity("raghupati dāśarathi", "kabir") == deity("raghupati", "tyagaraja") == ("rama", "MEDIUM")
 
 
 def test_a_temple_is_inferred_from_its_deitys_name_and_a_list_of_temples_gives_none():
@@ -192,13 +223,32 @@ def test_a_model_fills_a_blank_from_the_tables_and_is_asked_once(store, monkeypa
         assert len(gemini.requests) == 2
 
 
+def test_a_lyric_that_is_not_public_is_never_sent_even_if_it_was_when_the_question_was_queued(
+    store, monkeypatch
+):
+    def vote(version, public):
+        rules = packaged_rules()
+        rules = rules.but(sources=tuple(each.but(public=public) for each in rules.sources))
+        return StructureVoted(krithi_id="k", version=version, proposal=proposed(song, rules=rules))
+
+    song = witness(TIER_1, (("PALLAVI", PLAIN),), title=PLAIN)
+    with serving_gemini() as gemini:
+        monkeypatch.setenv("GRANTHA_GEMINI_API_KEY", "a key")
+        monkeypatch.setenv("GRANTHA_GEMINI_BASE_URL", gemini.url)
+        enricher = Harness(store, Enricher)
+        assert not any(isinstance(each, AdviceRequested) for each in enricher.give(vote(1, ("meaning",))))
+        (asked,) = enricher.give(vote(2, ("lyric",)))
+        enricher.give(vote(3, ()))
+        assert (type(asked), enricher.give(asked), gemini.requests) == (AdviceRequested, [], [])
+
+
 @pytest.mark.parametrize(
     ("language", "composer_id", "lyric", "deity"),
     [
         ("sa", None, ["jagajjanani śukapāṇi kalyāṇi"], "devi"),
         ("sa", None, ["mōhinībāla pāhi mām", "mādhava śaṅkara priya śabarīśvara"], "ayyappa"),
         ("te", "tyagaraja", ["nagumōmu ganalēni", "sākēta vāsa rāmuni daya"], "rama"),
-        ("te", "tyagaraja", ["nīvē gati", "tyāgarājanuta"], "rama"),
+        ("te", "tyagaraja", ["nīvē gati", "tyāgarājanuta"], None),
         ("te", "tyagaraja", ["sapta svaramulu", "tyāgarāju pāḍina"], None),
         ("te", None, ["palukavē ī vēḷa kannulāra"], None),
         ("ta", None, ["kaṇṇā vā", "kuḻalūdum āyar"], "krishna"),

@@ -78,6 +78,7 @@ def propose(
         rules_version=rules.version,
         reader=frame.exemplar.record.reader,
         flaws=(*witness_flaws(frame.exemplar, fields), *language.flaws),
+        is_lyric_public=all("lyric" in rules.source(each.record.source_name).public for each in ranked),
         signatures=_signatures(composition, facts),
     )
 

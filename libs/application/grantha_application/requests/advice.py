@@ -10,5 +10,7 @@ def advice_on_blanks(catalogue: Catalogue) -> list[AdviceRequested]:
     return [
         AdviceRequested(krithi_id=krithi.id, question=fingerprint(krithi.proposal.composition))
         for krithi in catalogue.krithis()
-        if krithi.proposal and has_blanks(krithi.enrichment.lore if krithi.enrichment else None)
+        if krithi.proposal
+        and krithi.proposal.is_lyric_public
+        and has_blanks(krithi.enrichment.lore if krithi.enrichment else None)
     ]
