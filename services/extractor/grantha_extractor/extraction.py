@@ -18,7 +18,7 @@ from grantha_extractor.formats.document import Document, NoComposition, refuse_p
 from grantha_extractor.marks.markable import MarkableDraft
 from grantha_extractor.roles.weights import FONT_CODE
 from grantha_extractor.settings import ExtractorSettings
-from grantha_extractor.songs.assembly import assemble
+from grantha_extractor.songs.assembly import Assembled, assemble
 from grantha_extractor.songs.records import Origin
 from grantha_extractor.text.lines import Passage
 from grantha_extractor.text.swaras import closes_a_cycle
@@ -43,14 +43,10 @@ def read(
     passages, lost = MarkableDraft(draft).passages(document.marking, suggested)
     origin = Origin(document.url, draft.source, hashlib.sha256(document.data).hexdigest(), datetime.now(UTC))
     reading = Extraction([], lost)
-    notated, coded, barren, firsts = [], [], [], []
-    for passage in passages:
-        if is_in_font_code(passage):
-            coded.append(passage)
-            continue
-        if not (song := assemble(passage, origin)):
-            if passage.is_composition and not any(line.marks for line in passage.lines):
-                barren.append((max(0, len(reading.records) - 1), doubt("no-lyric", *passage.lines)))
+    songs = [song_in(passage, origin) for passage in passages]
+    notated = []
+    for passage, song in zip(passages, with_doubts_of_book(passages, songs), strict=True):
+        if not song:
             continue
         record = song.record
         refuse_past(settings, "max_composition_characters", _longest_text(record), "characters in one lyric")
@@ -58,8 +54,7 @@ def read(
         if has_swaras and passage.reader.method not in ("OCR", "MANUAL"):
             notated.append(len(reading.records))
         reading.records.append(record)
-        firsts.append(passage.lines[0])
-    if coded and not reading.records:
+    if not reading.records and (coded := list(filter(is_in_font_code, passages))):
         font = likely_font(" ".join(line.text for line in coded[0].lines if line.shows(FONT_CODE)))
         raise NoComposition(
             f"its lyric is not text but the code of a legacy font (it looks like {font}). Convert it to "
@@ -67,10 +62,6 @@ def read(
         )
     if not reading.records and draft.passages and (refusal := draft.passages[0].refusal):
         raise NoComposition(refusal)
-    for at, warning in barren if reading.records else ():
-        reading.records[at] = reading.records[at].but(warnings=(*reading.records[at].warnings, warning))
-    for at, warning in about_book(reading.records, firsts).items():
-        reading.records[at] = with_warnings(reading.records[at], [warning])
     for at in notated:
         if _has_its_own_pages(at, reading.records):
             from grantha_extractor.notation.reader import with_notation  # it brings PyMuPDF
@@ -79,13 +70,36 @@ def read(
     return reading
 
 
-def _longest_text(record: ExtractionRecord) -> int:
-    return max((sum(len(part.text) for part in each.sections) for each in record.lyric_variants), default=0)
-
-
 def is_in_font_code(passage: Passage) -> bool:
     coded = sum(line.shows(FONT_CODE) and not line.marks for line in passage.lines)
     return coded > max(1, sum(line.role == "lyric" for line in passage.lines))
+
+
+def song_in(passage: Passage, origin: Origin) -> Assembled | None:
+    return None if is_in_font_code(passage) else assemble(passage, origin)
+
+
+def with_doubts_of_book(
+    passages: Sequence[Passage], songs: Sequence[Assembled | None]
+) -> list[Assembled | None]:
+    """`songs` has the song of each passage. One that gains no warning is returned as it is."""
+    found = {at: song for at, song in enumerate(songs) if song}
+    places = list(found)
+    for at, passage in enumerate(passages if found else ()):
+        is_barren = passage.is_composition and at not in found and not is_in_font_code(passage)
+        if is_barren and not any(line.marks for line in passage.lines):
+            beside = max((each for each in places if each < at), default=places[0])
+            record = with_warnings(found[beside].record, [doubt("no-lyric", *passage.lines)])
+            found[beside] = found[beside]._replace(record=record)
+    doubts = about_book([it.record for it in found.values()], [passages[at].lines[0] for at in places])
+    for nth, warning in doubts.items():
+        song = found[places[nth]]
+        found[places[nth]] = song._replace(record=with_warnings(song.record, [warning]))
+    return [found.get(at) for at in range(len(songs))]
+
+
+def _longest_text(record: ExtractionRecord) -> int:
+    return max((sum(len(part.text) for part in each.sections) for each in record.lyric_variants), default=0)
 
 
 def _has_its_own_pages(at: int, records: list[ExtractionRecord]) -> bool:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from grantha_contracts.marks import Mark, Marking, MarkRole
 from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.draft import Draft
+from grantha_extractor.extraction import song_in, with_doubts_of_book
 from grantha_extractor.marks.markable import MarkableDraft, MarkedDraft, SongSpan
 from grantha_extractor.marks.spreading import Lesson
 from grantha_extractor.proofs.explanation import Explained, explain
 from grantha_extractor.proofs.questions import Question, is_in_doubt, questions_about
 from grantha_extractor.proofs.requests import mark_on, mark_requested
-from grantha_extractor.songs.assembly import assemble
+from grantha_extractor.songs.assembly import Assembled
 from grantha_extractor.songs.records import Origin
+from grantha_extractor.text.lines import Passage
 
 _SPANS_KEPT = 4096
 
@@ -47,25 +49,37 @@ class Proofreader:
         origin = Origin(url, draft.source, "0" * 64, datetime.now(UTC))
 
         @lru_cache(maxsize=_SPANS_KEPT)
-        def read(span: SongSpan) -> list[Explained]:
-            return [explain(passage, assemble(passage, origin)) for passage in self.draft.read(span)]
+        def read(span: SongSpan) -> list[tuple[Passage, Assembled | None, Explained]]:
+            songs = ((passage, song_in(passage, origin)) for passage in self.draft.read(span))
+            return [(passage, song, explain(passage, song)) for passage, song in songs]
 
         @lru_cache(maxsize=4)
         def marked(marking: Marking) -> MarkedDraft:
             return self.draft.marked(marking, suggested)
 
         self._read, self._marked = read, marked
+        self._in_book: dict[int, tuple[Explained, Explained]] = {}
 
     def proof(self, marking: Marking, numbers: range | None = None) -> Proof:
-        """The whole reading, or only the songs that have lines with these numbers."""
+        """The whole reading, or only the songs that have lines with these numbers.
+
+        The doubts that songs raise about each other need them all, so a part has those of the last whole.
+        """
         _, spans, lessons, lost = self._marked(marking)
-        if numbers is not None:
-            spans = [
-                it
-                for it in spans
-                if it.lines[0].number < numbers.stop and it.lines[-1].number >= numbers.start
-            ]
-        return Proof([song for span in spans for song in self._read(span)], lessons, lost)
+        part = [
+            it
+            for it in spans
+            if numbers is None or (it.lines[0].number < numbers.stop and it.lines[-1].number >= numbers.start)
+        ]
+        read = [each for span in part for each in self._read(span)]
+        if len(part) == len(spans):
+            whole = with_doubts_of_book([it[0] for it in read], [it[1] for it in read])
+            self._in_book = {
+                id(alone): (alone, explain(passage, song))
+                for (passage, own, alone), song in zip(read, whole, strict=True)
+                if song is not own
+            }
+        return Proof([self._in_book.get(id(it), (it, it))[1] for *_, it in read], lessons, lost)
 
     def mark(self, marking: Marking, at: tuple[int, int], role: MarkRole, value: str | None = None) -> Mark:
         """A mark for the line that a proof with this marking has `at` that place. Raises CannotMark."""
