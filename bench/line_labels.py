@@ -1,4 +1,4 @@
-"""The roles that a careful curator would give the lines of the corpus's `wild` files. They are model-labelled.
+"""The roles that a careful curator would give the lines of the corpus's `wild` files, model-labelled.
 
 `line_labels.txt` holds no text of the corpus. After `= FILE` come labels such as `3fa1c~2:s,h@3-14`: a hash
 of a line's letters, which of the lines with those letters it is, and its roles. A role is its key at the
@@ -29,6 +29,8 @@ class Label(NamedTuple):
     is_in_song: bool
     is_in_stanza: bool
     """Whether the last line above it that is not skipped is sung."""
+    is_in_head: bool
+    """Whether it comes before its song's first sung line."""
 
 
 def hashes_of(texts: Iterable[str]) -> Iterator[str]:
@@ -43,7 +45,7 @@ def labels_of(file: str, texts: Sequence[str]) -> list[Label]:
     """One for each line, as far as the file is labelled."""
     given, labels = _all().get(file, {}), list[Label]()
     running: MarkRole = "skip"
-    is_in_song = is_in_stanza = False
+    is_in_song = is_in_stanza = is_in_head = False
     hashes = list(hashes_of(texts))
     end = max((at + 1 for at, short in enumerate(hashes) if short in given), default=0)
     for short, text in zip(hashes[:end], texts, strict=False):
@@ -51,7 +53,8 @@ def labels_of(file: str, texts: Sequence[str]) -> list[Label]:
         for role, _ in answers:
             running = goes_on_as(role, running)
             is_in_song = role == "song" or (is_in_song and role != "no-song")
-        labels.append(Label(answers, is_in_song, is_in_stanza))
+            is_in_head = role == "song" or (is_in_head and role not in ("lyric", *OPENERS))
+        labels.append(Label(answers, is_in_song, is_in_stanza, is_in_head))
         is_in_stanza = answers[0][0] == "lyric" or (is_in_stanza and answers[0][0] == "skip")
     return labels
 

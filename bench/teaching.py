@@ -96,7 +96,7 @@ def answers_about(line: ExplainedLine, song: Explained, label: Label) -> Iterato
     if not label.is_in_song and not {*roles} & {*FIELDS}:
         yield from [("no-song", None)] * bool(song.record)
         return
-    if line.number == 1 and "song" not in roles and label.is_in_song:
+    if line.number == 1 and "song" not in roles and label.is_in_song and not label.is_in_head:
         yield "same-song", None
     record = song.record
     names = record and {"title": record.title, "tala": record.tala, "composer": record.composer}
@@ -133,7 +133,9 @@ def curated(reader: Proofreader, file: str, *, is_told: bool) -> Iterator[Proof]
                 return
             at, given = question.at, []
             label = labels[at[0] - 1]
-            answer = next(answers_about(*shown[at], label), label.answers[0])
+            held = [mark.role for mark in shown[at][0].marks if mark.by == "person"]
+            answers: list[Answer] = [*answers_about(*shown[at], label), *label.answers, ("skip", None)]
+            answer = next((it for it in answers if it[0] not in held), answers[0])
             if is_told:
                 print(f"  {question.asks} ({question.songs}): {at[0]} {question.text[:40]}")
         if is_told:
@@ -156,9 +158,8 @@ def verdicts_on(path: Path, keys: Sequence[Key], *, is_told: bool) -> list[list[
     for proof in curated(reader, path.name, is_told=is_told):
         steps.append([judged(proof.records, key) for key in keys])
         if is_told:
-            print(
-                f"      {len(proof.records)} songs, {proof.in_doubt} in doubt; {[it.faults for it in steps[-1]]}"
-            )
+            print(f"      {len(proof.records)} songs, {proof.in_doubt} LOW:", [it.faults for it in steps[-1]])
+            print(*(f"      {it.sentence} ({it.lines})\n" for it in proof.lessons), sep="", end="")
         if len(steps) > (FOR_A_BOOK if is_book else FOR_A_FILE):
             break
     return [[steps[min(marks, len(steps) - 1)][nth] for marks in STEPS] for nth in range(len(keys))]

@@ -5,26 +5,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from grantha_contracts.record import ReadingWarning
 from grantha_extractor.doubts.doubts import DOUBTS, doubt
 from grantha_extractor.sections.alignment import Aligned
-from grantha_extractor.text.lines import Line
+from grantha_extractor.text.lines import Line, Marked
 from grantha_extractor.text.marked import sung_words
 
-_OF_LETTERS = ("malformed-text", "misspelt", "syllables", "unknown-name")
+OF_BOUNDS = ("no-labels", "two-headers", "no-header", "numbers-skip", "repeated-title", "repeated-lyric")
+"""The doubts about where songs start."""
+OF_LETTERS = ("malformed-text", "misspelt", "syllables", "unknown-name", "characters-lost")
 """A role says nothing of these."""
 _OF_THE_WHOLE = ("long-section", "odd-order", "odd-name")
 """A habit may be what caused these, so only a person settles them."""
 
 
+def settles(marks: Iterable[Marked], code: str, authors: Sequence[str] = ("person",)) -> bool:
+    """That a song starts at a line says nothing of what the line is."""
+    silent = ("cut", "text") if code in OF_BOUNDS else ("cut", "text", "song", "same-song")
+    return any(mark.by in authors and mark.role not in silent for mark in marks)
+
+
 def unsettled(warnings: Iterable[ReadingWarning], marked: Sequence[Line]) -> Iterator[ReadingWarning]:
     for warning in warnings:
-        if warning.code not in DOUBTS or warning.code in _OF_LETTERS or not warning.text:
+        if warning.code not in DOUBTS or warning.code in OF_LETTERS or not warning.text:
             yield warning
             continue
         authors = ("person",) if warning.code in _OF_THE_WHOLE else ("person", "habit")
-        settled = [
-            line.text
-            for line in marked
-            if any(mark.by in authors and mark.role not in ("cut", "text") for mark in line.marks)
-        ]
+        settled = [line.text for line in marked if settles(line.marks, warning.code, authors)]
         left = [it for it in warning.text.split("\n") if not any(it in text for text in settled)]
         yield from [warning.but(text="\n".join(left))] * bool(left)
 

@@ -11,11 +11,11 @@ from math import log
 
 from grantha_contracts.marks import Habit, MarkRole
 from grantha_extractor.marks.line_sets import TraitIndex, members, set_of
-from grantha_extractor.marks.traits import KINDS, is_sung, signs_on, worded
+from grantha_extractor.marks.traits import KINDS, is_read_as, is_sung, signs_on, worded
 from grantha_extractor.marks.values import around
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.text.lines import Line
-from grantha_extractor.text.marked import FIELDS, NAMES, OPENERS, disagree, sung_words
+from grantha_extractor.text.marked import FIELDS, NAMES, OF_WORDS, OPENERS, disagree, sung_words
 
 _RAREST = 2.5
 """No trait counts as rarer than this, in log odds, or habits would cling to what marks share by chance."""
@@ -26,7 +26,7 @@ _VERSE = frozenset({sign.RHYME, sign.BARRED, sign.CLOSING_LABEL})
 _PROSE = frozenset({sign.ENGLISH, sign.PROSE})
 _PAGE = frozenset({sign.NOTICE, sign.LINK, sign.LISTED})
 _LABELS = frozenset({sign.PALLAVI, sign.SECTION})
-_PLAIN_SIGNS = _VERSE | _PROSE | _PAGE | _LABELS | {sign.FIELD, sign.SWARAS, sign.SERIAL}
+_PLAIN_SIGNS = _VERSE | _PROSE | _PAGE | _LABELS | {sign.BRACKETED, sign.FIELD, sign.SWARAS, sign.SERIAL}
 _SUITS: dict[str, frozenset[str]] = dict.fromkeys(OPENERS, _VERSE)
 _SUITS |= {role: frozenset({sign.FIELD, sign.SERIAL}) for role in FIELDS}
 _SUITS |= {
@@ -67,6 +67,7 @@ def learnt(
     if not (left := set_of(at for at, mark in said.items() if mark.teaches)):
         return
     against = set_of(at for at in marked if at not in said and _speaks_against(lines[at], role))
+    against |= 0 if (sure := _beyond_doubt(role, index)) & left else sure
     shown = {each for at in said for each in signs_on(lines[at])} | _SUITS.get(role, frozenset())
     unlike = 0
     for each in _PLAIN_SIGNS - shown:
@@ -76,11 +77,23 @@ def learnt(
     search = _Search(role, index, set_of(said), against, unlike, sung)
     while left:
         seed = (left & -left).bit_length() - 1
-        if traits := search.best(seed, left):
-            examples = [lines[at] for at in members(index.having_all(traits) & left)]
+        traits = search.best(seed, left)
+        examples = [lines[at] for at in members(index.having_all(traits) & left)] if traits else []
+        # To confirm one line, or any number as lyric, gives no reason to read other lines anew.
+        is_idle = role == "lyric" or (len(examples) == 1 and role in (*OF_WORDS, *FIELDS))
+        if not all(is_idle and is_read_as(line, role) for line in examples):
             yield Habit(role=role, traits=traits, examples=len(examples), **_around_values(role, examples))
             left &= ~index.having_all(traits)
         left &= ~(1 << seed)
+
+
+def _beyond_doubt(role: MarkRole, index: TraitIndex) -> int:
+    """A song does start just above a raga or a pallavi, and the line below a section's heading is sung."""
+    if role in ("no-song", "same-song"):
+        heads = index.having(sign.PALLAVI) | index.having(sign.FIELD)
+        return heads | heads >> 1 | heads >> 2
+    below = (index.having(sign.PALLAVI) | index.having(sign.SECTION)) << 1
+    return below & index.having(sign.VERSE) if role in ("meaning", "skip") else 0
 
 
 def _speaks_against(line: Line, role: MarkRole) -> bool:
@@ -130,8 +143,13 @@ class _Search:
 
     def _may_tell(self, trait: str) -> bool:
         """Words that only one line has are no habit. Its markup may be, in the source's other documents."""
-        is_of_words = trait.startswith(("words:", "below:", "above:", "under:", "has:", "opens:"))
+        is_of_words = (
+            trait.startswith(("words:", "below", "above", "under:", "has:", "opens:")) or trait[-2:] == " -"
+        )
         is_a_name = self.role in FIELDS and trait.startswith("words:")
+        if (self.role, trait.partition(":")[0]) in (("song", "words"), ("skip", "under")):
+            headings = self._count([trait.replace("under:", "words:", 1)])
+            return headings > 2  # a song's first line may come again as its refrain
         return self._share(trait) < 0.9 and not (is_a_name or (is_of_words and self._count([trait]) == 1))
 
     def _share(self, trait: str) -> float:

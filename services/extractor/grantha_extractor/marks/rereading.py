@@ -6,7 +6,7 @@ from typing import Literal
 
 from grantha_extractor.doubts.doubts import DOUBTS
 from grantha_extractor.marks.starts import may_start
-from grantha_extractor.marks.traits import signs_on
+from grantha_extractor.marks.traits import is_read_as, signs_on
 from grantha_extractor.marks.values import value_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.roles import Placed, with_roles
@@ -46,6 +46,8 @@ def read_again(lines: Sequence[Line], drafts: Sequence[Passage], *, is_bounded: 
         around = {it.number for it in (*first.before, *first.after)}
         left_out = [it for it in lines if it.number in around and not it.marked("lyric", *OPENERS)]
         return [replace(first, lines=[it for it in lines if it not in left_out], before=(), after=left_out)]
+    if is_whole and first.bodies and not is_bounded and all(_confirms(it, first) for it in lines):
+        return [_with_lines(first, lines)]
     placed = list(_placed(lines, is_bounded))
     reader = min((each.reader for each in drafts), key=lambda each: each.confidence)
     songs = [] if lines[0].marked("no-song") else _songs(placed, is_bounded, drafts)
@@ -55,6 +57,19 @@ def read_again(lines: Sequence[Line], drafts: Sequence[Passage], *, is_bounded: 
     for draft in drafts:
         _hand_down(draft, passages)
     return passages
+
+
+def _confirms(line: Line, draft: Passage) -> bool:
+    """Whether its marks leave it what it was. The draft saw the whole book, so it then stands."""
+    is_first = line.number == draft.lines[0].number
+    return all(is_first if it.role == "song" else is_read_as(line, it.role) for it in line.marks)
+
+
+def _with_lines(draft: Passage, lines: Sequence[Line]) -> Passage:
+    marked = {line.number: line for line in lines}
+    parts = (draft.before, draft.lines, draft.after, *draft.bodies)
+    before, own, after, *bodies = ([marked[line.number] for line in part] for part in parts)
+    return replace(draft, before=before, lines=own, after=after, bodies=bodies)
 
 
 def _with_values(line: Line) -> Line:

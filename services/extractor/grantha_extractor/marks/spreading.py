@@ -10,7 +10,7 @@ from grantha_contracts.marks import Habit, MarkRole
 from grantha_extractor.marks.habits import learnt, sentence_of
 from grantha_extractor.marks.line_sets import TraitIndex, members
 from grantha_extractor.marks.starts import song_starts
-from grantha_extractor.marks.traits import places_in_lyrics, places_in_songs, signs_on
+from grantha_extractor.marks.traits import is_sung, places_in_lyrics, places_in_songs, signs_on
 from grantha_extractor.marks.values import between
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.text.lines import Line, Marked
@@ -25,6 +25,7 @@ from grantha_extractor.text.marked import (
 )
 
 _LONGEST_SONG, _SAME_WORDS = 400, 88
+_OF_LABELS = ("words:", "label:")
 _LABELS = (sign.PALLAVI, sign.SECTION, sign.ASIDE, sign.CAPTION, sign.FIELD, sign.SERIAL, sign.LARGER)
 
 
@@ -47,6 +48,8 @@ class Spreading:
     ) -> None:
         self.lines, self._taught = lines, taught
         self.lessons: list[Lesson] = []
+        self._exempt: set[int] = set()
+        """The lines of the songs that print their own headings, and those above the first song."""
         self._marked = [at for at, line in enumerate(lines) if line.marks]
         roles = {mark.role for at in self._marked for mark in lines[at].marks} | {it.role for it in taught}
         self._spread(OF_SONGS, index)
@@ -57,6 +60,9 @@ class Spreading:
             self._spread((*OF_WORDS, *FIELDS), index)
         self.starts = song_starts(lines, drafted, self.is_bounded)
         if roles & {*OF_SECTIONS}:
+            songs = map(range, self.starts, [*self.starts[1:], len(lines)])
+            self._exempt = {at for song in songs if any(_is_heading(lines[it]) for it in song) for at in song}
+            self._exempt.update(range(self.starts[0] if self.starts else 0))
             self._spread(OF_SECTIONS, index.with_more(places_in_lyrics(lines, set(self.starts))))
             self._spread_to_other_scripts()
 
@@ -73,8 +79,13 @@ class Spreading:
     def _apply(self, habit: Habit, at: int) -> bool:
         line = self.lines[at]
         is_labelled = habit.role in ("lyric", *OF_SECTIONS) and not signs_on(line).isdisjoint(_LABELS)
-        if is_labelled and not any(each.startswith(("words:", "label:")) for each in habit.traits):
-            return False  # a printed label says more than a line's place or type
+        is_unsung = habit.role in OF_SECTIONS and line.verdict and not is_sung(line)
+        if (is_labelled or is_unsung) and not any(it.startswith(_OF_LABELS) for it in habit.traits):
+            return False  # a printed label, or words that are not sung, say more than a line's place or type
+        if at in self._exempt and not any(
+            it.startswith((*_OF_LABELS, "markup:", "numbered")) for it in habit.traits
+        ):
+            return False
         has_sides = habit.value_after or habit.value_before
         value = between(line.text, habit.value_after, habit.value_before) if has_sides else None
         return self._add(at, Marked(habit.role, value, "habit"))
@@ -109,3 +120,7 @@ class Spreading:
         start = max((each for each in self.starts if each <= at), default=0)
         end = min((each for each in self.starts if each > at), default=len(self.lines))
         return range(max(start, at - _LONGEST_SONG), min(end, at + _LONGEST_SONG))
+
+
+def _is_heading(line: Line) -> bool:
+    return line.role == "heading" and not line.marks and line.shows(sign.PALLAVI, sign.SECTION)

@@ -36,7 +36,7 @@ def may_start(lines: Sequence[Line], is_bounded: bool) -> bool:
     if opener and opener.role != "pallavi" and opener.by != "habit" and not any(map(_is_of_a_header, head)):
         return False
     has_pallavi = any(sign.PALLAVI in signs_on(line) or line.marked("pallavi") for line in head)
-    if has_pallavi and any(map(_is_of_a_header, head)):
+    if (has_pallavi or lines[0].shows(sign.SERIAL)) and any(map(_is_of_a_header, head)):
         return True
     is_false_title = lines[0].role == "title" and sung_words(lines[0]) and not lines[0].marked("pallavi")
     return not (is_bounded or is_false_title)

@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from grantha_carnatic.music.labels import WORD
 from grantha_carnatic.text.scripts import script_of
+from grantha_contracts.marks import MarkRole
+from grantha_extractor.headers.fields import name_in
+from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import signs_in
 from grantha_extractor.text.lines import Line
-from grantha_extractor.text.marked import FIELDS, is_left_out, sung_words
+from grantha_extractor.text.marked import FIELDS, OF_SECTIONS, is_left_out, sung_words
 
 
 class TraitKind(NamedTuple):
@@ -85,7 +88,7 @@ _NUMBERED = re.compile(r"\W{0,3}\d{1,4}\b")
 _LABEL = re.compile(
     r"[^\s:=]{1,20}(?: [^\s:=]{1,14})?(?: ?[:=]| [~–—-](?= ))"
     r"|[^\s\d]{2,20} ?\d+"
-    r"|[@$#%\\\[<(]\w{1,14}[\]>)]?(?= )"
+    r"|[@$#%\\\[<(][^\s:=]{1,16}(?= )"
 )
 _SYMBOLS = r"[!-/:-@\[-`{-~।॥–—•“”‘’«»]"
 _LEAD = re.compile(f"{_SYMBOLS}{{1,3}}")
@@ -106,6 +109,16 @@ def is_sung(line: Line) -> bool:
         or (line.shows(sign.VERSE) and line.role == "furniture")
         or (not line.verdict and sign.VERSE in signs_on(line))
     )
+
+
+def is_read_as(line: Line, role: MarkRole) -> bool:
+    """Whether the draft gives the line the role already. Any sung line may open a section."""
+    if role in FIELDS and (mark := line.marked(role)):
+        stated = told_in(line.text).values.get(role) if line.role == "header" else None
+        return bool(stated) and name_in(stated or "") == name_in(mark.value or stated or "")
+    if role == "skip":
+        return line.role in ("furniture", "remark") and not line.shows(sign.VERSE)
+    return line.role == ("lyric" if role in OF_SECTIONS else role)
 
 
 def worded(trait: str) -> str:
@@ -177,7 +190,7 @@ def _of_words(line: Line, shape: str) -> Iterator[str]:
     elif label := _LABEL.match(text):
         yield f"label:{_shape(label[0])}"
     if lead := _LEAD.match(text):
-        yield f"lead:{lead[0][0]}"
+        yield f"lead:{lead[0][0]}{'#' * bool(_NUMBERED.match(text))}"
     if ending := _ending(text):
         yield f"ends:{ending}"
     words = WORD.findall(shape)[:_FIRST_WORDS]

@@ -43,7 +43,7 @@ def explain(passage: Passage, song: Assembled | None) -> Explained:
 
 def _lines(passage: Passage, song: Assembled | None) -> Iterator[ExplainedLine]:
     warnings = song.record.warnings if song else ()
-    quoted = [(each, set((each.text or "").split("\n"))) for each in warnings]
+    quoted = [(each, {*map(_letters, (each.text or "").split("\n"))}) for each in warnings]
     stanzas = song.aligned.scripts.values() if song else ()
     sung = {
         line.at: (song.aligned.structure[order - 1].kind, not row)
@@ -55,7 +55,8 @@ def _lines(passage: Passage, song: Assembled | None) -> Iterator[ExplainedLine]:
     for at, line in enumerate(passage.with_surroundings, 1 - len(passage.before)):
         number = at if song and 0 < at <= len(passage.lines) else None
         role = "lyric" if line.at in sung else _unsung(line, song.record if song and number else None)
-        doubts = tuple(it for it, texts in quoted if line.text in texts or (number and it.line == number))
+        letters = _letters(line.text)
+        doubts = tuple(it for it, texts in quoted if letters in texts or (number and it.line == number))
         section, opens = sung.get(line.at, (None, False))
         why = _why(line, role, passage, is_in_song=bool(number))
         yield ExplainedLine(
@@ -71,6 +72,11 @@ def _lines(passage: Passage, song: Assembled | None) -> Iterator[ExplainedLine]:
             section,
             opens,
         )
+
+
+def _letters(text: str) -> str:
+    """A warning may quote a line as it is sung, without its numbers and bars."""
+    return "".join(filter(str.isalpha, text)) or text
 
 
 def _unsung(line: Line, record: ExtractionRecord | None) -> Role:
