@@ -134,7 +134,8 @@ def curated(reader: Proofreader, file: str, *, is_told: bool) -> Iterator[Proof]
             at, given = question.at, []
             label = labels[at[0] - 1]
             held = [mark.role for mark in shown[at][0].marks if mark.by == "person"]
-            answers: list[Answer] = [*answers_about(*shown[at], label), *label.answers, ("skip", None)]
+            start: list[Answer] = [("song", None)] * (shown[at][0].number == 1 and label.is_in_head)
+            answers = [*answers_about(*shown[at], label), *start, *label.answers]
             answer = next((it for it in answers if it[0] not in held), answers[0])
             if is_told:
                 print(f"  {question.asks} ({question.songs}): {at[0]} {question.text[:40]}")

@@ -1,5 +1,6 @@
 """`grantha mark`, `grantha teach`, and what `import` states of a document."""
 
+import json
 import re
 
 import pytest
@@ -71,3 +72,12 @@ def test_an_import_states_a_composer_even_to_a_new_store_and_a_later_one_changes
     for name in ("Tyagaraja", "Syama Sastri", ""):
         grantha("import", "--source", "blog.example", files[0], "--composer", name)
         assert [each["composer"] for each in grantha.export("--all")] == [name or None]
+
+
+def test_extract_tries_marks_says_what_it_learnt_and_explains_a_wrong_one(grantha, files):
+    assert not json.loads(grantha("extract", files[0]).stdout)[0]["meanings"]
+    tried = grantha("extract", files[0], "--mark", "meaning=Aside")
+    assert json.loads(tried.stdout)[0]["meanings"]
+    assert "“aside:” are a meaning" in tried.stderr
+    assert "no line has 'Gist'" in grantha("extract", files[0], "--mark", "meaning=Gist", code=1).stderr
+    assert "there is no role" in grantha("extract", files[0], "--mark", "verse=Aside", code=2).stderr

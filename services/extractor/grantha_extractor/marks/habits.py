@@ -6,8 +6,10 @@ so the rarer those are. It may hold no line that is marked otherwise, and few th
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 from math import log
+from operator import or_
 
 from grantha_contracts.marks import Habit, MarkRole
 from grantha_extractor.marks.line_sets import TraitIndex, members, set_of
@@ -20,6 +22,8 @@ from grantha_extractor.text.marked import FIELDS, NAMES, OF_WORDS, OPENERS, disa
 _RAREST = 2.5
 """No trait counts as rarer than this, in log odds, or habits would cling to what marks share by chance."""
 _EACH_EXAMPLE, _UNLIKE, _UNTOLD, _REACH = 1.0, 6.0, 1.5, 0.5
+_LOSES_VERSE, _UNTOLD_LOSS = ("meaning", "swaras", "skip", "no-song", "same-song"), 5.0
+"""A vague habit that takes lines out of the lyric, or joins songs, needs more marks to speak for it."""
 _MOST_TRAITS, _BEAM = 3, 12
 
 _VERSE = frozenset({sign.RHYME, sign.BARRED, sign.CLOSING_LABEL})
@@ -67,33 +71,35 @@ def learnt(
     if not (left := set_of(at for at, mark in said.items() if mark.teaches)):
         return
     against = set_of(at for at in marked if at not in said and _speaks_against(lines[at], role))
-    against |= 0 if (sure := _beyond_doubt(role, index)) & left else sure
     shown = {each for at in said for each in signs_on(lines[at])} | _SUITS.get(role, frozenset())
-    unlike = 0
-    for each in _PLAIN_SIGNS - shown:
-        unlike |= index.having(each)
+    unlike = reduce(or_, map(index.having, _PLAIN_SIGNS - shown), 0)
     takes_lyric = role in ("meaning", "swaras", "skip", *NAMES)
     sung = set_of(at for at, line in enumerate(lines) if is_sung(line)) if takes_lyric else 0
     search = _Search(role, index, set_of(said), against, unlike, sung)
     while left:
         seed = (left & -left).bit_length() - 1
+        sure = [each for each in _beyond_doubt(role, index) if not each >> seed & 1]
+        search.against = reduce(or_, sure, against)
         traits = search.best(seed, left)
         examples = [lines[at] for at in members(index.having_all(traits) & left)] if traits else []
-        # To confirm one line, or any number as lyric, gives no reason to read other lines anew.
+        # To confirm one line, or lyric, or that a song opens with its pallavi, is no reason to read others anew.
         is_idle = role == "lyric" or (len(examples) == 1 and role in (*OF_WORDS, *FIELDS))
+        is_idle |= role == "pallavi" and "sung:1" in index.of(seed)
         if not all(is_idle and is_read_as(line, role) for line in examples):
             yield Habit(role=role, traits=traits, examples=len(examples), **_around_values(role, examples))
             left &= ~index.having_all(traits)
         left &= ~(1 << seed)
 
 
-def _beyond_doubt(role: MarkRole, index: TraitIndex) -> int:
-    """A song does start just above a raga or a pallavi, and the line below a section's heading is sung."""
+def _beyond_doubt(role: MarkRole, index: TraitIndex) -> Iterator[int]:
+    """A song does start just above a raga or a pallavi, and verse just below a section's heading is sung."""
+    pallavis = index.having(sign.PALLAVI)
     if role in ("no-song", "same-song"):
-        heads = index.having(sign.PALLAVI) | index.having(sign.FIELD)
-        return heads | heads >> 1 | heads >> 2
-    below = (index.having(sign.PALLAVI) | index.having(sign.SECTION)) << 1
-    return below & index.having(sign.VERSE) if role in ("meaning", "skip") else 0
+        heads = pallavis | index.having(sign.FIELD)
+        yield heads | heads >> 1 | heads >> 2
+    if role in ("no-song", "meaning", "skip"):
+        yield index.having(sign.FIELD)
+        yield from (it << 1 & index.having(sign.VERSE) for it in (pallavis, index.having(sign.SECTION)))
 
 
 def _speaks_against(line: Line, role: MarkRole) -> bool:
@@ -138,15 +144,28 @@ class _Search:
         triples = {tuple(sorted({*pair, third})) for pair in pairs for third in traits}
         tried = [*((each,) for each in traits), *combinations(traits, 2), *sorted(triples)]
         scored = ((self._score(each, left), each) for each in tried if len(each) <= _MOST_TRAITS)
-        believed = [(score + _REACH * log(self._count(each)), each) for score, each in scored if score > 0]
-        return max(believed)[1] if believed else ()
+        believed = [
+            (self._is_shown(each, left), score + _REACH * log(self._count(each)), each)
+            for score, each in scored
+            if score > 0
+        ]
+        return max(believed)[2] if believed else ()
+
+    def _is_told(self, traits: Sequence[str]) -> bool:
+        return any(KINDS[each.partition(":")[0]].is_telling and self._share(each) <= 0.6 for each in traits)
+
+    def _is_shown(self, traits: Sequence[str], left: int) -> bool:
+        """Songs may start in two ways. Two telling habits are then better than a vague one that has both."""
+        examples = (self.index.having_all(traits) & left).bit_count()
+        return self.role == "song" and examples > 1 and self._is_told(traits)
 
     def _may_tell(self, trait: str) -> bool:
         """Words that only one line has are no habit. Its markup may be, in the source's other documents."""
         is_of_words = (
-            trait.startswith(("words:", "below", "above", "under:", "has:", "opens:")) or trait[-2:] == " -"
+            trait.startswith(("words:", "begins:", "below", "above", "under:", "has:", "opens:"))
+            or trait[-2:] == " -"
         )
-        is_a_name = self.role in FIELDS and trait.startswith("words:")
+        is_a_name = self.role in FIELDS and trait.startswith(("words:", "begins:"))
         if (self.role, trait.partition(":")[0]) in (("song", "words"), ("skip", "under")):
             headings = self._count([trait.replace("under:", "words:", 1)])
             return headings > 2  # a song's first line may come again as its refrain
@@ -174,10 +193,9 @@ class _Search:
             or (others & self.sung).bit_count() > 0.75 * self.sung.bit_count()
         ):
             return 0
-        is_told = any(
-            KINDS[each.partition(":")[0]].is_telling and self._share(each) <= 0.6 for each in traits
-        )
+        is_told = self._is_told(traits)
         if not is_told and (lines & left).bit_count() == 1:
             return 0
+        untold = _UNTOLD_LOSS if self.role in _LOSES_VERSE else _UNTOLD
         unlike = (others & self.unlike).bit_count() / max(1, others.bit_count())
-        return self._promise(traits, left) - _UNLIKE * unlike - _UNTOLD * (not is_told)
+        return self._promise(traits, left) - _UNLIKE * unlike - untold * (not is_told)

@@ -25,7 +25,7 @@ from grantha_extractor.text.marked import (
 )
 
 _LONGEST_SONG, _SAME_WORDS = 400, 88
-_OF_LABELS = ("words:", "label:")
+_OF_LABELS = ("words:", "begins:", "label:")
 _LABELS = (sign.PALLAVI, sign.SECTION, sign.ASIDE, sign.CAPTION, sign.FIELD, sign.SERIAL, sign.LARGER)
 
 
@@ -79,7 +79,7 @@ class Spreading:
     def _apply(self, habit: Habit, at: int) -> bool:
         line = self.lines[at]
         is_labelled = habit.role in ("lyric", *OF_SECTIONS) and not signs_on(line).isdisjoint(_LABELS)
-        is_unsung = habit.role in OF_SECTIONS and line.verdict and not is_sung(line)
+        is_unsung = habit.role in OF_SECTIONS and line.verdict and not _is_plain_verse(line)
         if (is_labelled or is_unsung) and not any(it.startswith(_OF_LABELS) for it in habit.traits):
             return False  # a printed label, or words that are not sung, say more than a line's place or type
         if at in self._exempt and not any(
@@ -124,3 +124,11 @@ class Spreading:
 
 def _is_heading(line: Line) -> bool:
     return line.role == "heading" and not line.marks and line.shows(sign.PALLAVI, sign.SECTION)
+
+
+def _is_plain_verse(line: Line) -> bool:
+    return (
+        is_sung(line)
+        and line.shows(sign.VERSE, sign.BARRED, sign.CLOSING_LABEL)
+        and not line.shows(sign.UNDER_SWARAS)
+    )

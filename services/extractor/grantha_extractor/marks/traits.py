@@ -28,6 +28,7 @@ class TraitKind(NamedTuple):
 
 KINDS = {
     "words": TraitKind(1.0, "read “{}”", True),
+    "begins": TraitKind(1.2, "are one word that begins with “{}”", True),
     "markup": TraitKind(1.2, "are set as {}", True),
     "label": TraitKind(1.4, "open with “{}”", True),
     "lead": TraitKind(1.8, "open with “{}”", True),
@@ -66,8 +67,8 @@ KINDS = {
     "below-bold": TraitKind(2.8, "stand just below a bold line"),
     "nth": TraitKind(1.8, "are line {} of their song"),
     "nth-last": TraitKind(2.4, "are line {} from their song's end"),
-    "paragraph": TraitKind(2.6, "are in the {} paragraphs of their song"),
-    "alternate": TraitKind(2.6, "are the {} lines of their paragraph"),
+    "paragraph": TraitKind(4.0, "are in the {} paragraphs of their song"),
+    "alternate": TraitKind(4.0, "are the {} lines of their paragraph"),
     "stanza": TraitKind(1.6, "open stanza {} of their song"),
     "later-stanza": TraitKind(1.8, "open a stanza after the first {}"),
     "sung": TraitKind(2.4, "are sung line {} of their song"),
@@ -93,7 +94,7 @@ _LABEL = re.compile(
 _SYMBOLS = r"[!-/:-@\[-`{-~।॥–—•“”‘’«»]"
 _LEAD = re.compile(f"{_SYMBOLS}{{1,3}}")
 _ENDING = re.compile(rf"(?:{_SYMBOLS}|\d|\s(?={_SYMBOLS}|\d))+$")
-_LONGEST_WORDS, _SHORT, _FIRST_LINES, _FIRST_WORDS = 120, 24, 8, 8
+_LONGEST_WORDS, _SHORT, _FIRST_LINES, _FIRST_WORDS, _STEM = 120, 24, 8, 8, 8
 
 
 def signs_on(line: Line) -> frozenset[str]:
@@ -185,6 +186,7 @@ def _of_words(line: Line, shape: str) -> Iterator[str]:
     text = line.text
     yield from (f"words:{shape}", f"script:{script_of(text) or 'no'}")
     yield from {_OF_SIGNS[each] for each in signs_on(line) if each in _OF_SIGNS}
+    yield from [f"begins:{shape[:_STEM]}"] * (" " not in text and len(text) > _STEM)
     if _NUMBERED.match(text):
         yield "numbered"
     elif label := _LABEL.match(text):

@@ -67,5 +67,6 @@ def _doubts(at: int, song: Explained) -> Iterator[_Doubt]:
     for line in song.lines:
         for warning in (it for it in line.doubts if costs.get(it) and not settles(line.marks, it.code)):
             is_plain = warning.code == "not-lyric" and not signs_in(line.text).isdisjoint(_OF_VERSE)
-            weight = _OF_BOUNDS if warning.code in OF_BOUNDS else _UNLIKELY if is_plain else 1
+            is_open = warning.code in OF_BOUNDS and not any(mark.role == "song" for mark in line.marks)
+            weight = _OF_BOUNDS if is_open else _UNLIKELY if is_plain else 1
             yield _Doubt(at, line, warning.message, weight * costs[warning] / whole)
