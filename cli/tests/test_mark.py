@@ -75,9 +75,10 @@ def test_an_import_states_a_composer_even_to_a_new_store_and_a_later_one_changes
 
 
 def test_extract_tries_marks_says_what_it_learnt_and_explains_a_wrong_one(grantha, files):
+    files[0].write_text("\n\n".join(each.read_text() for each in files[:2]))
     assert not json.loads(grantha("extract", files[0]).stdout)[0]["meanings"]
     tried = grantha("extract", files[0], "--mark", "meaning=Aside")
-    assert json.loads(tried.stdout)[0]["meanings"]
+    assert [len(each["meanings"]) for each in json.loads(tried.stdout)] == [1, 1]
     assert "“aside:” are a meaning" in tried.stderr
     assert "no line has 'Gist'" in grantha("extract", files[0], "--mark", "meaning=Gist", code=1).stderr
     assert "there is no role" in grantha("extract", files[0], "--mark", "verse=Aside", code=2).stderr

@@ -82,7 +82,7 @@ def learnt(
         search.against = reduce(or_, sure, against)
         traits = search.best(seed, left)
         examples = [lines[at] for at in members(index.having_all(traits) & left)] if traits else []
-        # To confirm one line, or lyric, or that a song opens with its pallavi, is no reason to read others anew.
+        # To confirm one line, any lyric, or an opening pallavi is no reason to read other lines anew.
         is_idle = role == "lyric" or (len(examples) == 1 and role in (*OF_WORDS, *FIELDS))
         is_idle |= role == "pallavi" and "sung:1" in index.of(seed)
         if not all(is_idle and is_read_as(line, role) for line in examples):

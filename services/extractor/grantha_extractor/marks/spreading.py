@@ -60,7 +60,7 @@ class Spreading:
             self._spread((*OF_WORDS, *FIELDS), index)
         self.starts = song_starts(lines, drafted, self.is_bounded)
         if roles & {*OF_SECTIONS}:
-            songs = map(range, self.starts, [*self.starts[1:], len(lines)])
+            songs = map(range, self.starts or [0], [*self.starts[1:], len(lines)])
             self._exempt = {at for song in songs if any(_is_heading(lines[it]) for it in song) for at in song}
             self._exempt.update(range(self.starts[0] if self.starts else 0))
             self._spread(OF_SECTIONS, index.with_more(places_in_lyrics(lines, set(self.starts))))
@@ -123,7 +123,8 @@ class Spreading:
 
 
 def _is_heading(line: Line) -> bool:
-    return line.role == "heading" and not line.marks and line.shows(sign.PALLAVI, sign.SECTION)
+    is_denied = line.marked(*OF_WORDS, *FIELDS, "same-section")
+    return line.role == "heading" and not is_denied and line.shows(sign.PALLAVI, sign.SECTION)
 
 
 def _is_plain_verse(line: Line) -> bool:
