@@ -4,11 +4,11 @@ import re
 
 from grantha_carnatic.music.labels import Heading, Kind, heading_of, kind_lettered
 
-_BAR = r"(?:[|।॥]|\bll\b|\bII\b|//)"
-_IN_BARS = re.compile(rf"\s*{_BAR}[|।॥\s]{{0,20}}(?P<label>[^|।॥/]{{1,16}}?)\s*(?:{_BAR}[|।॥\s.]*|$)")
+_BAR = r"(?:[|।॥]|\bll\b|\bII\b|//|!!)"
+_IN_BARS = re.compile(rf"\s*{_BAR}[|।॥\s]{{0,20}}(?P<label>[^|।॥/!]{{1,16}}?)\s*(?:{_BAR}[|।॥\s.]*|$)")
 _IN_BRACKETS = re.compile(r"\s*[(\[]\s*(?P<label>\d{1,2}|[అಅ][. ]*[పಪ]\.?|[పಪ])\s*[)\]]$")
 _BARE = re.compile(r"\s+(?P<label>\d{1,2}|ಅ[. ]*ಪ|ಪ)\.?$")
-_MAY_CLOSE = re.compile(r"[|।॥/\dಪప]|ll$|II$")
+_MAY_CLOSE = re.compile(r"[|।॥/!\dಪప]|ll$|II$")
 _REFRAINS: dict[str, Kind] = dict.fromkeys(("टेक", "टेर", "धृ", "ध्रु", "ಧ್ರು"), "PALLAVI")
 _NAMED = ("PALLAVI", "ANUPALLAVI", "CHARANAM")
 

@@ -55,6 +55,7 @@ _COMMON_WORDS: dict[Kind, str] = {
     "CHARANAM": "carana?|antara|mutipu|nuti|stansa|verse",
     "CHITTASWARAM": _SWARAM,
     "OTHER": "slokam?|cate",
+    "MADHYAMAKALA": "turitam",
 }
 _MISSPELT: dict[str, Kind] = {
     "anupalavi": "ANUPALLAVI",
@@ -76,7 +77,7 @@ _NAME, _COMMON_WORD = (
     for table in (_NAMES, _COMMON_WORDS)
 )
 _OPENING = re.compile(
-    r"pal|an[ut]|ch?(?:a+[rm]|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|mu[kdt]|y?e[dt]|viru|th?o[gkdt]|nud|vers|refr|jat|st"
+    r"pal|an[ut]|ch?(?:a+[rm]|aa|it|o|u)|sh?[oltvw]|sa+m|asth?|ma+[dt]|mu[kdt]|y?e[dt]|viru|th?o[gkdt]|nud|vers|refr|jat|st|turi"
 )
 _ORDINALS = {word: at for at, word in enumerate("first second third fourth fifth sixth".split(), 1)}
 _BEFORE = re.compile(

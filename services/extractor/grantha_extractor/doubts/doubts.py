@@ -98,6 +98,9 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
     lines = passage.lines
     if rivals := [line for line in lines if _has_rival(line)]:
         yield doubt("rival-reading", *rivals)
+    for above, line in pairwise(lines):  # what stands below `Meaning` is seldom the lyric
+        if above.role == "remark" and above.shows(sign.ASIDE) and line.role == "lyric":
+            yield doubt("rival-reading", line)
     yield from _about_furniture(passage)
     if coded := [line for line in (*lines, *passage.after) if line.shows(sign.FONT_CODE)][1:]:
         yield doubt("legacy-font", *coded)
@@ -109,7 +112,8 @@ def _has_rival(line: Line) -> bool:
     """Whether it is a close call if the line is sung. A remark counts only if it looks like verse."""
     is_in_doubt = line.role in ("lyric", "title") or (line.role == "remark" and line.shows(sign.VERSE))
     is_in_doubt = is_in_doubt and not line.shows(sign.UNDER_SWARAS, sign.BARRED)
-    return is_in_doubt and bool(line.verdict and line.verdict.rival)
+    is_prose = line.role == "lyric" and line.shows(sign.PROSE)
+    return is_prose or (is_in_doubt and bool(line.verdict and line.verdict.rival))
 
 
 def _about_furniture(passage: Passage) -> Iterator[ReadingWarning]:

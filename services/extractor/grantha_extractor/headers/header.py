@@ -11,7 +11,7 @@ from grantha_carnatic.text.language import language_named
 from grantha_carnatic.text.scripts import script_of, sound
 from grantha_contracts.record import Raga
 from grantha_extractor.headers.fields import LONGEST_READ, name_in, stated_in
-from grantha_extractor.text.known import is_composer, knows
+from grantha_extractor.text.known import id_of, is_composer, knows
 from grantha_extractor.text.lines import Header, Line
 from grantha_extractor.text.ragamalika import names_ragamalika
 
@@ -120,7 +120,9 @@ def _tala_from(value: str) -> str:
         if (jati := jati_alone(remark))
         for spelt in (remark.strip(), jati.title())
     )
-    return next((whole for jati in jatis if knows("tala", whole := f"{jati} {name}")), name)
+    wholes = (whole for jati in jatis if knows("tala", whole := f"{jati} {name}"))
+    usual = id_of("tala", name) if value.lstrip().startswith(name) else None  # its usual jati adds nothing
+    return next((whole for whole in wholes if id_of("tala", whole) != usual), name)
 
 
 def _take_pace(lines: Sequence[Line], header: Header) -> None:

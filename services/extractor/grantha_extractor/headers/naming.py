@@ -37,8 +37,8 @@ def title_within(text: str, opening: str) -> str:
     parts = [part for part in _DASH.split(text) if part and not form_named(part)] or [text]
     echoed = (part for part in parts if opens_with(opening, part))
     text = next(echoed, None) or min(parts, key=english_share)
-    if (bracketed := opens_with(opening, text)) and f"({bracketed})" in text and english_share(text):
-        text = bracketed
+    if english_share(text):
+        text = opens_with(opening, text, anywhere=True) or text
     words = text.split()
     while (
         "(" not in text

@@ -18,7 +18,6 @@ _PARTING = re.compile(r"\s[-‐–—]+\s|[–—|/,;·•()\[\]]|(?<=\S{3})\.\s
 _DASH = re.compile(r"\s[-‐]|[-‐]\s|[–—]")
 _HYPHENED = re.compile(r"\W*[^\s-]+(?:ः|-\S+(?: \S+){0,2}(?:$| ?[,;(]))")
 _NO_NAME = re.compile(r"^[a-z]{1,2} | [a-z]{1,2}$|:")
-_SPEAKS_OF_RAGA = re.compile(r"(?i)\bra+gam?\b")
 BYLINE = re.compile(
     r"(?i:(?:lyrics?|written|words) by:? |(?:author|lyrics?|writer) ?[:=] ?)(?P<who>[^\W\d].*)"
 )
@@ -31,7 +30,7 @@ _BY = re.compile(
 _WORKS = re.compile(
     r"(?:kirtan|sankirtan|kr[iu]?ti|patal|pata|compos|son[kc]|tevaranam|racan|viracit|krtam)\w{0,8}"
 )
-_LONGEST_LINE, _LONGEST_NAME, _LONGEST_SENTENCES = 140, 4, 300
+_LONGEST_LINE, _LONGEST_NAME, _LONGEST_PARAGRAPH = 140, 4, 3000
 
 Sureness = Literal["labelled", "known", "bare", "weak"]
 
@@ -55,10 +54,7 @@ def told_in(text: str) -> Told:
     lead, stated = stated_in(text)
     if stated and not _is_statement(text, lead, stated):
         lead, stated = text, {}
-    is_long = len(text) > _LONGEST_LINE and (
-        len(text) > _LONGEST_SENTENCES or not _SPEAKS_OF_RAGA.search(text)
-    )
-    if is_long or ".htm" in text or "//" in text or (stated and _is_plain(lead, stated)):
+    if len(text) > _LONGEST_LINE or ".htm" in text or "//" in text or (stated and _is_plain(lead, stated)):
         return Told(lead, dict(stated))
     rest, values = _without_known_names(text)
     if stated:
@@ -131,13 +127,22 @@ def composer_in(text: str) -> tuple[str, str] | None:
 
 def names_within(text: str, kind: NameKind) -> Iterator[str]:
     """The known names that a text has anywhere, each by its longest run of words."""
-    words = list(WORD.finditer(text[:_LONGEST_SENTENCES]))
+    words = list(WORD.finditer(text[:_LONGEST_PARAGRAPH]))
     start = 0
     while start < len(words):
+        if len(text) > _LONGEST_LINE and words[start][0].islower():
+            start += 1
+            continue
         ends = range(min(len(words), start + _LONGEST_NAME), start, -1)
         runs = ((end, text[words[start].start() : words[end - 1].end()]) for end in ends)
         start, name = next(((end, it) for end, it in runs if _is_name(kind, it)), (start + 1, ""))
         yield from [name] * bool(name)
+
+
+def labelled_within(text: str, kind: NameKind) -> Iterator[str]:
+    """The known ragas or talas that stand beside their label, as in a sentence about a song."""
+    has_label = _MAY_LABEL.search(romanised(text))
+    return (found.name for found in _beside_labels(text[:_LONGEST_PARAGRAPH] if has_label else "", kind))
 
 
 def _is_plain(lead: str, stated: Mapping[str, str]) -> bool:

@@ -44,7 +44,7 @@ _WRITTEN = re.compile(
 _SPEAKS_OF_SECTION = re.compile(r"anupallavi|[ (]pallaviy|\d\S{0,20} ch?aranam")
 _SET_OFF = re.compile(r"\s[(\[‐–—|-]")
 _LEADERS = re.compile(r"(?:\. ?){4}\s*\d+$")
-_RHYTHM = re.compile("(?:[tny]{1,2}a){5,}[tnm]?")
+_RHYTHM = re.compile("(?:m?[tny]{1,2}a){5,}[tnm]?")
 _HALF_OF_A_VARNAM = re.compile("(?:purv|utar)ankam?")
 _ANGAS = re.compile(r"(?:(?:I[3-9]?|[OU0]) ?){2,}")
 _NOT_VERSE = re.compile(r"\d\d|[:=&<>{}@#]|,\S.*,\S")
@@ -109,6 +109,8 @@ def _wording(text: str) -> Iterator[str]:
             yield sign.MAYBE_PALLAVI
         elif label.style == "doubtful" or (label.style == "letter" and (label.number or not label.rest)):
             yield sign.SECTION
+        text = label.rest or text
+    elif label and label.style == "number" and ":" in text[:4]:
         text = label.rest or text
     if named := _names(text):
         yield named

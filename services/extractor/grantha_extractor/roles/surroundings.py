@@ -231,6 +231,7 @@ def _runs_into_verse(lines: Sequence[Line], own: Sequence[frozenset[str]], at: i
     if scripts[:2] == scripts[2:] and scripts[0] != scripts[1] and not below[0].after_gap:
         return not opens_with(below[1].text, line.text)  # each line is given in two scripts
     is_shorter = len(line.text) < 0.8 * len(below[0].text) or line.text[0].isdigit()
+    is_shorter = is_shorter or (not at and line.text == below[0].text)
     return is_alike and not is_parted and not (is_shorter and opens_with(below[0].text, line.text))
 
 

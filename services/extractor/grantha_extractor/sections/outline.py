@@ -25,7 +25,8 @@ _ASIDES: dict[Role, str] = {
     rf"|english with (?:special characters|diacritics)|(?:{_OTHER_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)",
     "meaning": rf"(?:(?:{_SCRIPT}|general|overall|word(?:.(?:by|for|to).word)?)\W+)?"
     r"(?:meanings?|translation)(?: of (?:the )?\w+| in \w+| (?:and|&) comments| (?:by|from) [^:]{1,40})?"
-    "|gist|summary|purport|பொருள்|அர்த்தம்|(?:பொருள் )?விளக்கம்|பத(?:வு| உ)ரை|பொழிப்புரை|கருத்துரை|விளக்கவுரை"
+    "|gist|summary|purport|(?:(?:அருஞ்)?சொற்)?பொருள்|அர்த்தம்"
+    "|(?:பொருள் )?விளக்கம்|பத(?:வு| உ)ரை|பொழிப்புரை|கருத்துரை|விளக்கவுரை"
     "|ప్రతి ?పదార్థ(?:ం|ము)|(?:भावा|अ)र्थ[ः]?|तात्पर्यम्"
     "|(?:ಭಾವಾ|ಅ)ರ್ಥ|ತಾತ್ಪರ್ಯ|ವಿವರಣೆ|(?:భావం|భావము|తాత్పర్య(?:ం|ము)|అర్థ(?:ం|ము)|వివరణ)|അർത്ഥം|സാരം",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",

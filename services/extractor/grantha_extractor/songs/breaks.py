@@ -170,7 +170,7 @@ class _Breaker:
                 return whole
             self._doubts.append(doubt("by-gaps" if _is_usual(pieces) else "stanza-break", pieces[1].lines[0]))
             return pieces
-        if heading and heading.number and heading.style != "number" and "CHARANAM" in later:
+        if heading and heading.number and "CHARANAM" in later:
             return whole
         if _ends_in_cue(pieces[-1]) and not any(
             piece.is_closed or len(piece.lines) > 2 for piece in pieces[:-1]

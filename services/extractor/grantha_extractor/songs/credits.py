@@ -1,10 +1,12 @@
-"""The composer of a whole document, for the songs in it that state none."""
+"""What a document says of its songs outside their headers."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from grantha_carnatic.text.english import is_english
 from grantha_carnatic.text.scripts import script_of, sound
+from grantha_contracts.identity import NameKind
 from grantha_extractor.headers.fields import name_in
-from grantha_extractor.headers.statements import BYLINE, composer_in, names_within, told_in
+from grantha_extractor.headers.statements import BYLINE, composer_in, labelled_within, names_within, told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.songs.songs import Song
 from grantha_extractor.text.known import id_of
@@ -20,8 +22,7 @@ def composer_of(songs: Sequence[Song]) -> str | None:
     head = [line for line in of_the_book if not ((named := composer_in(line.text)) and named[1])]
     names = list(_credited([*songs[0].before, *head]))
     if len(songs) == 1:
-        near = [line for line in (*songs[0].before[-_NEAR:], *first.head) if not line.is_link]
-        names = names or [name for line in near for name in names_within(line.text, "composer")]
+        names = names or [name for line in _above(songs[0]) for name in names_within(line.text, "composer")]
         names = names or list(_credited(songs[0].after[:_NEAR]))
         authors = (name_in(found["who"]) for line in first.head if (found := BYLINE.match(line.text)))
         names = names or [name for name in authors if 0 < name.count(" ") < 4 and not name.islower()]
@@ -30,6 +31,23 @@ def composer_of(songs: Sequence[Song]) -> str | None:
         return None
     script = script_of(first.opening)
     return max(known or names, key=lambda name: script_of(name) == script)
+
+
+def mentioned(song: Song) -> dict[str, str]:
+    """The one raga and the one tala that the sentences above a lone song name."""
+    kinds: tuple[NameKind, ...] = ("raga", "tala")
+    above = [it for it in _above(song) if is_english(it.text) or it.shows(sign.PROSE)]
+    names = {kind: [name for it in above for name in labelled_within(it.text, kind)] for kind in kinds}
+    return {kind: each[0] for kind, each in names.items() if len({id_of(kind, it) for it in each}) == 1}
+
+
+def _above(song: Song) -> list[Line]:
+    first = song.renderings[0]
+    byline = first.body[:2] if first.body and first.body[0].shows(sign.MENTION) else []
+    is_introduced = byline[1:] and byline[1].shows(sign.PROSE)
+    return [
+        it for it in (*song.before[-_NEAR:], *first.head, *byline * bool(is_introduced)) if not it.is_link
+    ]
 
 
 def _credited(lines: Iterable[Line]) -> Iterator[str]:

@@ -20,7 +20,7 @@ from grantha_extractor.text.swaras import is_notation_row
 
 _BARE_NUMBER = re.compile(r"([1-9]\d?) (?=[^\W\d]|\()")
 _MOST_MARKS, _LEAST_WRAPPED = 10, 5
-_GLOSSED = re.compile(r"(?P<sung>[^\s:=(]+(?: [^\s:=(]+){1,12}?) (?:[-–—=] |\()(?P<gloss>[A-Za-z].+)")
+_GLOSSED = re.compile(r"(?P<sung>[^\s:=(]+(?: [^\s:=(]+){1,30}?) (?:[-–—=|] |\()(?P<gloss>[A-Za-z].+)")
 _LABELLED = re.compile(r"(?P<label>[^\s:]{1,16}) ?: (?P<sung>.+)")
 _WRAPPED = re.compile(r"(?P<sigil>(?:(?:[$@%#;{<>~=*•]+|//|\\[a-z]++\*?) ?)++)(?P<rest>.+?)[ }>~=*]*")
 

@@ -10,7 +10,7 @@ from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.roles import with_roles
 from grantha_extractor.roles.surroundings import signs_of
-from grantha_extractor.songs.credits import composer_of
+from grantha_extractor.songs.credits import composer_of, mentioned
 from grantha_extractor.songs.preparing import prepared
 from grantha_extractor.songs.renderings import renderings_in
 from grantha_extractor.songs.song_header import header_of
@@ -53,7 +53,10 @@ def passages(lines: Sequence[Line], reader: Reader, *, is_one_record: bool = Fal
     if not songs:
         return [Passage(reader, [line for _, line in placed], is_composition=False)]
     composer = composer_of(songs)
-    return [passage_of(song, reader, composer, [CLEANED] * removed) for song in songs]
+    found = [passage_of(song, reader, composer, [CLEANED] * removed) for song in songs]
+    if len(found) == 1 and not (found[0].header.ragas and found[0].header.tala):
+        found[0].fallback = mentioned(songs[0])
+    return found
 
 
 def _note_habits(songs: Sequence[Song], lines: Sequence[Line], signs: list[set[str]]) -> bool:

@@ -127,7 +127,8 @@ def _take_title(
         if named := composer_in(text):
             values["composer"], text = values.get("composer") or named[0], named[1]
         if script_of(text) and not aside_named(text):
-            titles.append((size == 99 or bool(opens_with(opening, text, anywhere=True)), size, text))
+            is_echo = opens_with(opening, text, anywhere=True) and not text.endswith(("...", "…"))
+            titles.append((size == 99 or bool(is_echo), size, text))
     ranked = [text for *_, text in sorted(titles, key=lambda title: title[:2], reverse=True)]
     if (
         ranked

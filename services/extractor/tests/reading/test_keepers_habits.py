@@ -301,3 +301,23 @@ def test_stanzas_with_ids_for_names_are_one_song():
 def test_a_tala_s_angas_and_a_misspelt_heading_are_not_sung():
     record = read(KRITHI.replace("anupallavi\n", "Anu Pallvi\nI4 O O\n"))
     assert (kinds(record), texts(record)) == (THREE, WHOLE)
+
+
+def test_a_post_s_introduction_gives_the_fields_of_its_one_song():
+    chat = "I meant to write this post long ago, but was busy with other things. " * 6
+    about = "It is by Muthuswami Dikshitar, in raga Hamsadhvani, and is set to Adi tala."
+    record = read(f"The story behind vAtApi gaNapatim\n\n{chat}{about}\n\n{LYRIC}")
+    assert names(record)[1:] == ("Hamsadhvani", "Adi", "Muthuswami Dikshitar")
+
+
+def test_an_introduction_that_names_two_ragas_gives_neither():
+    record = read(
+        f"It is sung in raga Hamsadhvani by some, and in raga Todi by the others. {ENGLISH}\n\n{LYRIC}"
+    )
+    assert (record.ragas, record.confidence_level) == ((), "LOW")
+
+
+@pytest.mark.parametrize("stanza", ["{n}: {text}", "{text} !!{n}!!"])
+def test_a_number_with_a_colon_or_between_exclamation_marks_labels_its_stanza(stanza):
+    stanzas = (stanza.format(n=n, text=text) for n, text in enumerate(WHOLE[1:], 1))
+    assert texts(read(f"{HEADER}\npallavi\n{PALLAVI}\n\n" + "\n\n".join(stanzas))) == WHOLE

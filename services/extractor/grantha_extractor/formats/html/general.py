@@ -35,7 +35,7 @@ def read(page: Selector) -> list[Passage]:
     join_short_cells(page)
     found = passages(_main_content(page), READER)
     if len(found) == 1 and not found[0].header.title:
-        found[0].fallback = {"title": name} if (name := _name_of(page)) and not serial_in(name) else {}
+        found[0].fallback |= {"title": name} if (name := _name_of(page)) and not serial_in(name) else {}
     return found
 
 
