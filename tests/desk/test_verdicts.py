@@ -10,7 +10,7 @@ from tests.support.invented import works
 
 LOT = "lyrics.example"
 FAULT = "a <b>line</b> is lost"
-PURANDARA = "ಪುರಂದರ ದಾಸರು"
+PURANDARA = "పురందర దాసుడు"
 
 
 def text(work, *more):

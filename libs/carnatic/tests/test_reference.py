@@ -221,3 +221,9 @@ def test_the_composers_of_an_index_of_five_sites_resolve_unaided(corpus):
     songs = json.loads((corpus / "lists/five-site-index.json").read_text("utf-8"))
     named = [song["composer"] for song in songs if song["composer"]]
     assert sum(not meant("composer", name) for name in named) / len(named) < 0.002
+
+
+def test_a_name_that_is_cut_short_stays_unknown_but_suggests_the_whole():
+    resolution = PACKAGED.resolve("raga", "reeti")
+    assert resolution.status == "unknown"
+    assert "ritigaula" in [each.entity.id for each in resolution.candidates]

@@ -96,7 +96,7 @@ def new_all(
     """Confirm as new, in one decision, every waiting name of a kind that is like no known one."""
     with deployment() as deployed, deployed.catalogue() as catalogue:
         listed = waiting_names(catalogue, kind, batch and Batches(catalogue).find(batch))
-        waiting = {name_key(kind, each.name): each.name for each in listed}
+        waiting = {name_key(kind, each.name): each.name for each in listed if each.status != "unsure"}
         for name in dict.fromkeys(but or ()):
             if not waiting.pop(name_key(kind, name), None):
                 raise typer.BadParameter(f"no {kind} {name!r} waits.", param_hint="--except")

@@ -23,6 +23,8 @@ _CANDIDATES = 5
 _LEAST_CANDIDATE = 60
 # Composers' names are long and few, so one wrong letter is forgiven. Short ragas differ by one letter.
 _MISSPELT_COMPOSER = 93
+# A name that is only the start of a known one, as Riti is of Ritigaula, suggests it with this score.
+_CUT_SHORT, _AS_A_START = 4, 75
 _IN_TAMIL = 75
 _LONG_NAME = 10
 _LABEL = re.compile(r"\(mela (\d\d?)\)")
@@ -166,9 +168,13 @@ class Reference:
         near = process.extract(
             key, list(bearers), scorer=fuzz.ratio, limit=None, score_cutoff=_LEAST_CANDIDATE
         )
-        for known, score, _ in near:
+        cut_short = [known for known in bearers if len(key) >= _CUT_SHORT and known.startswith(key)]
+        for known, score in [
+            *((known, score) for known, score, _ in near),
+            *((it, _AS_A_START) for it in cut_short),
+        ]:
             for found in bearers[known]:
-                best.setdefault(found, round(score / 100, 2))
+                best[found] = max(best.get(found, 0), round(score / 100, 2))
         ranked = sorted(best, key=lambda found: (-best[found], found))[:_CANDIDATES]
         return tuple(
             Candidate(entity=self._entities[kind, found], similarity=best[found]) for found in ranked

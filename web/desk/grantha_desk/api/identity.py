@@ -187,7 +187,7 @@ def waiting_in(catalogue: Catalogue, kind: NameKind | None, batch: str | None) -
 
 
 def unlike_any(catalogue: Catalogue, kind: NameKind, waiting: list[names.WaitingName]) -> Unlike:
-    of_kind = [each.name for each in waiting if each.kind == kind]
+    of_kind = [each.name for each in waiting if each.kind == kind and each.status != "unsure"]
     found = strangers(catalogue.reference(), kind, of_kind[:MOST_NEW_NAMES])
     return Unlike(names=[each.name for each in found.new], left=found.left)
 
