@@ -76,7 +76,7 @@ def test_a_typed_krithi_waits_for_its_ragas_alias_and_a_stale_decision_shows_wha
         tab.get_by_label(label).fill(value)
     tab.get_by_label("Title", exact=True).fill("SrI varalakshmi")
     press(tab, "Add the witness")
-    tab.goto(desk.url + tab.get_by_role("link", name="SrI varalakshmi").get_attribute("href"))
+    tab.goto(desk.url + tab.get_by_role("link", name="śrī varalak").get_attribute("href"))
     expect(tab.locator(".callout.bad")).to_contain_text("the raga Lakshmipriya is not resolved")
     expect(tab.locator(".facsimile")).to_contain_text("A Book, p. 4")
 

@@ -96,6 +96,12 @@ def test_a_ruling_holds_in_its_language_in_every_script_and_is_noted():
     assert generated(song, spellings={"kn": {"andariki": "andarikī"}}) == generated(song)
 
 
+def test_one_ruling_holds_for_a_last_m_however_it_is_written():
+    song = witness(TIER_4, [(P, "vAtApi gaNapatiM bhajE gaNapatim")])
+    line = first_lines(song, spellings={"sa": {"gaṇapatim": "gaṇapatīm"}})["latin"]
+    assert line == "vātāpi gaṇapatīṁ bhajē gaṇapatīm"
+
+
 def test_a_word_that_no_script_can_have_is_named_and_is_in_doubt(monkeypatch):
     monkeypatch.setattr(generating, "ill_formed", lambda text: re.findall("అందరికి", text))
     latin, *others = generated(witness(TIER_4, HARVARD_KYOTO, language="te")).variants

@@ -1,6 +1,5 @@
 """Templates, and the little that they need from Python."""
 
-import re
 from collections.abc import Iterable
 from typing import get_args
 from urllib.parse import unquote
@@ -10,6 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from grantha_carnatic.documents.pages import Pages
 from grantha_carnatic.records.fields import FIELDS, ragas_shown
 from grantha_carnatic.records.titles import heading_of, title_in
+from grantha_carnatic.text.house_style import parted_at
 from grantha_carnatic.text.language import name_of_language
 from grantha_carnatic.text.scripts import language_tag
 from grantha_contracts.composition import Composition, WitnessRef
@@ -31,14 +31,8 @@ def _sigla(ids: Iterable[str]) -> dict[str, str]:
     return {each: chr(65 + n % 26) + str(n // 26 or "") for n, each in enumerate(dict.fromkeys(ids))}
 
 
-def _around(line: str, word: str) -> tuple[str, str, str]:
-    """The line parted at the word, where it stands whole if it does anywhere."""
-    found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line)
-    return (line[: found.start()], word, line[found.end() :]) if found else line.partition(word)
-
-
 _FILTERS = {
-    "around": _around,
+    "around": parted_at,
     "heading": heading_of,
     "title_in": title_in,
     "words": words,

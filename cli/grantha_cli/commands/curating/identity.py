@@ -8,6 +8,7 @@ import typer
 from grantha_application.deployment import Deployment, deployment, sign
 from grantha_application.parting import splitting, unmerging
 from grantha_application.requests.decisions import judgements
+from grantha_carnatic.records.titles import heading_of
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.witnesses import (
     Attested,
@@ -125,7 +126,7 @@ def _carry_out(deployed: Deployment, pairs: Sequence[Payload]) -> None:
 
 def _cells(krithi: Attested) -> tuple[str | None, ...]:
     sources = ", ".join(sorted({witness.source_name for witness in krithi.witnesses}))
-    return krithi.id, krithi.title, krithi.composer, krithi.raga, sources or None
+    return krithi.id, heading_of(krithi), krithi.composer, krithi.raga, sources or None
 
 
 def _witnesses(catalogue: Catalogue, krithi_id: str) -> list[Attester]:

@@ -9,6 +9,7 @@ import typer
 from grantha_application.deployment import deployment, sign
 from grantha_application.planning import is_decision
 from grantha_application.requests import sampling
+from grantha_carnatic.records.titles import heading_of
 from grantha_catalogue.queries import samples
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.samples import Sample
@@ -137,7 +138,7 @@ def _show(catalogue: Catalogue, found: Sample, as_json: bool) -> None:
         rows = [
             (
                 each.id[:8],
-                each.title,
+                heading_of(each),
                 *(f"{shown(w.source_url)} {w.page_range or ''}" for w in each.witnesses[:1]),
             )
             for each in attested(catalogue, found.unread)

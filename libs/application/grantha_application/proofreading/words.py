@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from grantha_carnatic.text.house_style import as_house_style
+from grantha_carnatic.text.house_style import as_house_style, standing_alone
 from grantha_carnatic.text.language import language_named, name_of_language
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.queries.deciding.words import languages_with
@@ -29,7 +29,7 @@ def ruling(
     if not (languages := languages_with(catalogue, word)):
         raise BadRuling("word", f"No edited text has the word “{word}”. Give it as the Latin text spells it.")
     try:
-        spelling = spelling if spelling == word else as_house_style(spelling)
+        spelling = spelling if spelling == word else standing_alone(as_house_style(spelling))
     except ValueError as why:
         raise BadRuling("spelling", f"{why}.") from None
     chosen = _one_of(languages, language, word)
@@ -53,7 +53,7 @@ def _tidied(field: str, typed: str) -> str:
     text = unicodedata.normalize("NFC", typed.strip().encode(errors="replace").decode())
     if not 0 < len(text) <= _LONGEST or "\0" in text:
         raise BadRuling(field, f"Give the {field}, in at most {_LONGEST} letters.")
-    return text
+    return standing_alone(text)
 
 
 def _one_of(languages: Sequence[str | None], asked: str | None, word: str) -> str | None:

@@ -86,7 +86,7 @@ def _from_its_usual_name(titles: list[str], printed: str | None) -> list[str]:
     openings = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
     for at, opening in enumerate(openings[:_MOST_WORDS_OF_A_NAME] if len(name) >= _SHORTEST_NAME else ()):
         if _sounds(opening) == name:
-            return openings[at:]
+            return [uniform_titles(each)[-1] for each in openings[at:]]  # which ends it as a title ends
     return titles
 
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Self, get_args
 
 from grantha_carnatic.spelling import Edited, edit, ill_formed, written
-from grantha_carnatic.text.house_style import is_in_house_style, words_in
+from grantha_carnatic.text.house_style import is_in_house_style, standing_alone, words_in
 from grantha_carnatic.text.letters import Orthography
 from grantha_contracts.composition import AttestedVariant, Attribution, Composition
 from grantha_contracts.edition import DoubtfulWord, EmendedWord
@@ -69,9 +69,11 @@ class EditedText:
         edited = _unruled(texts, original.language, others)
         words, given = _words_of(edited), spellings.get(original.language, {})
         # A curator rules on the word that is shown, and that may be an emendation.
-        rulings = {it.word: given[it.edited] for it in edited.emendations if it.edited in given}
+        shown = {standing_alone(it.word): standing_alone(it.edited) for it in edited.emendations}
+        rulings = {word: given[it] for word, it in shown.items() if it in given}
         if rulings := rulings | {word: given[word] for word in words if word in given}:
-            edited = edit(texts, original.language, others, rulings)
+            before_a_consonant = {_nasalised(word): _nasalised(it) for word, it in rulings.items()}
+            edited = edit(texts, original.language, others, before_a_consonant | rulings)
         return cls(original, edited, tuple(sorted(words | _words_of(edited))), rulings)
 
     def in_script(self, script: Script) -> AttestedVariant:
@@ -110,9 +112,9 @@ class EditedText:
 
     def doubtful_words(self, faulty: Iterable[Script]) -> Iterator[DoubtfulWord]:
         """Each once, where it first stands. `faulty` are the scripts that can't write some word."""
-        places = {(it.section, it.word): it.suggestions for it in self.edited.doubts}
+        places = {(it.section, standing_alone(it.word)): it.suggestions for it in self.edited.doubts}
         unwritable = {
-            (at, word): ()
+            (at, standing_alone(word)): ()
             for script in faulty
             for at, text in enumerate(self.edited.sections)
             for word in words_in(text)
@@ -124,7 +126,7 @@ class EditedText:
             yield DoubtfulWord(
                 section_order=self._orders[at],
                 word=word,
-                line=max(lines, key=lambda line: (word in words_in(line), word in line)),
+                line=max(lines, key=lambda line: (word in map(standing_alone, words_in(line)), word in line)),
                 suggestions=places.get((at, word), ()),
                 is_ill_formed=(at, word) in unwritable,
             )
@@ -165,7 +167,11 @@ def _unruled(texts: tuple[str, ...], language: str | None, others: tuple[str, ..
 
 def _words_of(edited: Edited) -> set[str]:
     noted = [*(each.word for each in edited.emendations), *(each.word for each in edited.doubts)]
-    return {*words_in("\n".join(edited.sections)), *noted}
+    return {*map(standing_alone, [*words_in("\n".join(edited.sections)), *noted])}
+
+
+def _nasalised(word: str) -> str:
+    return f"{word[:-1]}ṁ" if word.endswith("m") else word
 
 
 def _why_not(composition: Composition) -> str:

@@ -6,7 +6,7 @@ import unicodedata
 from grantha_carnatic.text.letters import in_latin
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
-_WORD = re.compile(f"{_LETTER}+")
+_WORD = re.compile(f"’?{_LETTER}+(?:’{_LETTER}+)*")
 _FOREIGN = re.compile(
     r"[\u0900-\u0d7f]|(?<=\w)[A-ZĀĪŪĒŌ]|aa|ee|ii|oo|uu|[wx]|\w\(\w+\)|\(\w+\)\w",
 )
@@ -16,6 +16,19 @@ _FROM_IAST = str.maketrans({"ṛ": "r̥", "ṝ": "r̥̄", "ṃ": "ṁ"})
 
 def words_in(text: str) -> list[str]:
     return _WORD.findall(text)
+
+
+def standing_alone(word: str) -> str:
+    """A last m is written ṁ before a consonant. It is the same word, and one ruling holds for both."""
+    return f"{word[:-1]}m" if word.endswith("ṁ") else word
+
+
+def parted_at(line: str, word: str) -> tuple[str, str, str]:
+    """Like `str.partition`, but at the whole word if the line has it."""
+    for found in _WORD.finditer(line):
+        if standing_alone(found[0]) == standing_alone(word):
+            return line[: found.start()], found[0], line[found.end() :]
+    return line.partition(word)
 
 
 def is_in_house_style(text: str) -> bool:

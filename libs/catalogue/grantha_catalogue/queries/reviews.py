@@ -38,14 +38,16 @@ class Decided(NamedTuple):
 
 def review_queue(catalogue: Catalogue) -> list[InQueue]:
     """The krithis that wait for review, those on which a decision is worth most first."""
-    query = (
-        "SELECT q.* FROM review_queue AS q JOIN cards USING (id) ORDER BY impact DESC, q.score, q.title, id"
-    )
+    query = """SELECT id, q.version, coalesce(uniform_title, q.title) AS title,
+                      q.composer, q.raga, q.score, why
+               FROM review_queue AS q JOIN cards USING (id) ORDER BY impact DESC, q.score, heading_key, id"""
     return select(catalogue.db, InQueue, query)
 
 
 def generated_queue(catalogue: Catalogue) -> list[Enriched]:
-    return select(catalogue.db, Enriched, "SELECT * FROM generated_queue")
+    query = """SELECT id, q.version, coalesce(uniform_title, q.title) AS title, scripts, deity, temple, tags
+               FROM generated_queue AS q LEFT JOIN cards USING (id) ORDER BY heading_key, id"""
+    return select(catalogue.db, Enriched, query)
 
 
 def enrichment_versions(catalogue: Catalogue, krithi_ids: Collection[str]) -> dict[str, int]:
