@@ -82,7 +82,7 @@ def test_a_rebuild_mends_damaged_rows_tables_views_indexes_and_triggers(db, rebu
     before = shown(db)
     db.execute(
         """CREATE VIEW public.my_cards AS SELECT id FROM cards;
-           UPDATE cards SET title = 'wrong'; DELETE FROM standings; DROP INDEX cards_title_key_id_idx;
+           UPDATE cards SET title = 'wrong'; DELETE FROM standings; DROP INDEX cards_heading_key_id_idx;
            DROP TABLE gated, proposals, public_cursors CASCADE; ALTER TABLE changes DROP version;
            ALTER TABLE readings DISABLE TRIGGER daily;
            CREATE OR REPLACE FUNCTION without_texts(composition jsonb) RETURNS jsonb RETURN '{}'::jsonb"""
