@@ -32,6 +32,10 @@ def test_a_named_scheme_is_believed():
     assert run("deva", "--from", "iast", "--to", "telugu").stdout == "దేవ\n"
 
 
+def test_with_its_language_a_casual_text_is_edited():
+    assert run("Shree", "Raama", "sharanu", "--language", "Telugu", "--to", "telugu").stdout == "శ్రీ రామ శరణు\n"
+
+
 def test_a_file_saved_on_windows_reads_like_any_other():
     assert run("--to", "latin", stdin="\ufeffराम\r\nसीता\r\n".encode()).stdout == "rāma\nsītā\n"
 
@@ -42,6 +46,8 @@ def test_a_file_saved_on_windows_reads_like_any_other():
         (["Raama", "nannu", "brovaraa"], None, "casual"),
         (["rāma", "--to", "greek"], None, "greek"),
         ([], "राम".encode("utf-16"), "UTF-8"),
+        (["rāma", "--language", "Greek"], None, "not a known language"),
+        (["rāma", "--language", "te", "--from", "iso"], None, "always detected"),
         ([], b"", "no letters"),
     ],
 )

@@ -3,6 +3,7 @@ import re
 from itertools import permutations
 
 import pytest
+from aksharamukha.transliterate import process
 
 from grantha_carnatic.text.transliteration import (
     SCHEMES,
@@ -11,8 +12,6 @@ from grantha_carnatic.text.transliteration import (
     transliterate,
     transliterate_all,
 )
-from grantha_carnatic.text.transliteration.aksharamukha import converted, whole
-from grantha_carnatic.text.transliteration.convert import Group, transliterate_groups
 
 INDIC = ["devanagari", "tamil", "telugu", "kannada", "malayalam"]
 SPELLINGS = {
@@ -45,6 +44,10 @@ def test_each_exact_spelling_is_detected_and_read_alike(name, text):
         ("பா4வயாமி ஸி1வ க்ரு2பா", "tamil", "latin", "bhāvayāmi śiva kr̥pā"),
         ("mA(y)ammA pankaj(A)ksha (rAvE)", "hk", "telugu", "మాయమ్మా పంకజాక్ష (రావే)"),
         ("(a)nna kAvalen(a)yya", "hk", "devanagari", "अन्न कावलॆनय्य"),
+        ("kṛṣṇa dēva", "iso", "devanagari", "कृष्ण देव"),
+        ("baṛā zarā ham̐sa", "iso", "devanagari", "बड़ा ज़रा हँस"),
+        ("बड़ा ज़रा हँस गइ", "devanagari", "latin", "baṛā zarā ham̐sa ga:i"),
+        ("samsAra ambA avan", "hk", "malayalam", "സംസാര അംബാ അവൻ"),
         ("त(न)य", "devanagari", "latin", "tanaya"),
     ],
 )
@@ -126,38 +129,14 @@ def test_every_script_round_trips_but_for_the_spelling_of_nasals(scripts):
     assert [*map(nasals_aside, through(LYRICS, *scripts))] == [*map(nasals_aside, LYRICS)]
 
 
-@pytest.mark.parametrize("script", INDIC)
-def test_a_text_is_written_the_same_alone_as_among_others(script):
-    texts = ["", *LYRICS[:30], "\n", "ōṁ\n\nnamaḥ "]
-    alone = [transliterate(text, SCHEMES["iso"], script) for text in texts]
-    assert transliterate_all(texts, SCHEMES["iso"], script) == alone
-    assert [text.count("\n") for text in alone] == [text.count("\n") for text in texts]
-
-
-@pytest.mark.parametrize("script", ["latin", *INDIC])
-def test_texts_in_several_schemes_are_written_the_same_together_as_apart(script):
-    groups = [
-        Group(LYRICS[:3], SCHEMES["iso"]),
-        Group(["రామ\nరామ", ""], SCHEMES["telugu"]),
-        Group(["SrI rAma", "kRshNa"], SCHEMES["hk"]),
-    ]
-    assert transliterate_groups(groups, script) == [transliterate_all(*each, script) for each in groups]
-
-
 @pytest.mark.parametrize(("script", "written"), [("latin", "dēva | dēva ||"), ("telugu", "దేవ । దేవ ॥")])
 def test_dandas_stay_dandas(script, written):
     text = "देव । देव ॥"
     assert transliterate(text, detect_scheme(text), script) == written
 
 
-@pytest.mark.parametrize("script", ["Devanagari", "Tamil", "Telugu", "Kannada", "Malayalam"])
-def test_a_text_is_written_by_syllables_as_it_would_be_whole(script):
-    chance = random.Random(script)
-    signs = (
-        "a ā i ī u ū e ē ai o ō au r̥ l̥ " * 5
-        + "k kh g gh ṅ c ch j ñ ṭ ḍ ḍh ṇ t th d dh n p ph b bh m y r l v ś ṣ s h ḷ ḻ ṟ ṉ f z q " * 2
-        + "ṁ ḥ m̐ ōṁ oṁ ’ : - , . ( ) | || 2 _ X"
-    ).split() + [" ", " ", "\n", "\t"] * 4
-    for _ in range(10):
-        text = f"\n{''.join(chance.choices(signs, k=2000))}\n"
-        assert converted(text, "ISO", script) == whole(text, "ISO", script)
+@pytest.mark.parametrize("script", ["devanagari", "telugu", "kannada", "malayalam"])
+def test_another_converter_reads_back_what_is_written(script):
+    text = "\n".join(LYRICS)
+    theirs = process(script.title(), "ISO", transliterate(text, SCHEMES["iso"], script), nativize=False)
+    assert nasals_aside(theirs).split("\n") == nasals_aside(text).split("\n")

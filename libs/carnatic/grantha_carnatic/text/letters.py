@@ -12,31 +12,11 @@ from grantha_carnatic.text.keys import match_key, without_cues
 from grantha_carnatic.text.old_signs import usual_signs
 from grantha_carnatic.text.scripts import script_of
 from grantha_carnatic.text.transliteration import SCHEMES, InexactSpelling, Scheme, detect_scheme
+from grantha_carnatic.text.transliteration.brahmic import in_iso
 from grantha_carnatic.text.transliteration.schemes import rewrite
 from grantha_contracts.record import LyricVariant
 
-_NO_A = "\b"
-_CONSONANTS = "k kh g gh ṅ c ch j jh ñ ṭ ṭh ḍ ḍh ṇ t th d dh n n p ph b bh m y r ṟ l ḷ ḻ v ś ṣ s h"
-_BY_OFFSET = {
-    0x01: ["ṁ", "ṁ", "ḥ"],
-    0x05: "a ā i ī u ū ṛ ḹ e e ē ai o o ō au".split(),
-    0x15: [f"{consonant}a" for consonant in _CONSONANTS.split()],
-    0x3E: [_NO_A + sign for sign in "ā i ī u ū ṛ ṝ e e ē ai o o ō au".split()],
-    0x4D: [_NO_A],
-    0x50: ["ōṁ"],
-}
-_TO_LATIN = str.maketrans(
-    {
-        chr(block + offset + n): sound
-        for block in range(0x0900, 0x0D80, 0x80)
-        for offset, sounds in _BY_OFFSET.items()
-        for n, sound in enumerate(sounds)
-    }
-    | dict(zip("ൺൻർൽൾൿ꞉", "ṇnrlḷkḥ", strict=True))
-    | {"ൗ": f"{_NO_A}au", "ఁ": ""}
-)
-_TAMIL_DIGIT = re.compile("([கசஜடதப])([ா-்]?)([²³⁴])")
-_SYLLABIC = (("r̥̄", "ṝ"), ("r̥", "ṛ"), ("l̥̄?", "ḹ"), ("ruʼ", "ṛ"), (r"\(a\)", ""))
+_SYLLABIC = (("r̥̄", "ṝ"), ("r̥", "ṛ"), ("l̥̄?", "ḹ"), ("m̐", "ṁ"), (r"\(a\)", ""))
 _ALPHABET = "a-zāīūēōṛṝḹṁḥṅñṭḍṇśṣḷḻṟṉ"
 _LETTER = re.compile(f"[kgcjṭḍtdpb]h|a[iu]|[{_ALPHABET}]")
 _NO_LETTERS = re.compile(f"[^{_ALPHABET}]")
@@ -118,9 +98,7 @@ def in_latin(title: str | None) -> str | None:
     if not title or (script := script_of(title)) in (None, "latin"):
         return None
     latin = _letters(title, SCHEMES[script or "iso"]).replace("ṛ", "r̥").replace("ḹ", "l̥")
-    return "".join(
-        sign for sign in latin if not "\u0900" <= sign <= "\u0d7f" and sign not in "\b\u200c\u200d"
-    )
+    return "".join(sign for sign in latin if not "\u0900" <= sign <= "\u0d7f")
 
 
 def text_at(variant: LyricVariant, order: int) -> str | None:
@@ -137,17 +115,7 @@ def _scheme_of(lyric: str) -> Scheme | None:
 def _letters(text: str, scheme: Scheme) -> str:
     text = usual_signs(text)
     text = rewrite(text.lower() if scheme.name in ("iso", "iast") else text, scheme.rewrites)
-    if scheme.script == "tamil":
-        text = _TAMIL_DIGIT.sub(_pronounced, text)
-    text = text.translate(_TO_LATIN).replace(f"a{_NO_A}", "")
-    return rewrite(unicodedata.normalize("NFC", text).lower(), _SYLLABIC)
+    return rewrite(unicodedata.normalize("NFC", in_iso(text)).lower(), _SYLLABIC)
 
 
 _word_letters = lru_cache(maxsize=1 << 14)(_letters)
-
-
-def _pronounced(found: re.Match[str]) -> str:
-    """The Tamil block leaves gaps where other scripts have the aspirated and voiced stops."""
-    letter, sign, digit = found.groups()
-    step = unicodedata.digit(digit) - 1
-    return chr(ord(letter) + (step % 2 if letter == "ஜ" else step)) + sign

@@ -16,8 +16,8 @@ _LETTERS = {
 }
 _TAMIL_DIGIT = re.compile("[க-்][1-4¹²³⁴₁-₄]")
 _ISO_ONLY = re.compile("[ēōḻṟṉ\u0325]", re.IGNORECASE)
-_S_IS_PALATAL = re.compile(r"S(?<!k.)[rvyc]|S(?<!\w.)(?!a[DNT])|sh[TN]|ksh")
-_SH_IS_PALATAL = re.compile(r"sh(?<!k..)[rvyc]|sh(?<!\w..)(?!a[DNT])|S[TN]|kS")
+_S_IS_PALATAL = re.compile(r"S(?<!k.)[rvyc]|S(?<!\w.)(?!a[DNT])|sh[TN]|ksh|\bsha[DNT]")
+_SH_IS_PALATAL = re.compile(r"sh(?<!k..)[rvyc]|sh(?<!\w..)(?!a[DNT])|S[TN]|kS|\bSa[DNT]")
 
 
 def _once_a_line(*signs: str) -> re.Pattern[str]:
@@ -73,14 +73,18 @@ def _romanisation(text: str) -> str:
 
     if not text.isascii() and share(_DIACRITIC) >= _MARKED and share(_CASUAL) <= _STRAY:
         return "iso" if _ISO_ONLY.search(text) else "iast"
-    is_disciplined = share(_UNDISCIPLINED) <= _STRAY and not _has_idle_h(text)
+    is_disciplined = share(_UNDISCIPLINED) <= _STRAY and not any(has_idle_h(text, stop) for stop in "ct")
     if is_disciplined and share(_MEANINGFUL_CAPITAL) >= _MARKED:
-        # ś is commoner than ṣ, which decides when the consonants around them don't.
-        for_sh = len(_SH_IS_PALATAL.findall(text)), text.count("sh")
-        return "hk-sh" if for_sh > (len(_S_IS_PALATAL.findall(text)), text.count("S")) else "hk"
+        return "hk-sh" if sh_is_palatal(text) else "hk"
     raise InexactSpelling("its spelling is casual, and doesn't reliably show vowel length or retroflexion")
 
 
-def _has_idle_h(text: str) -> bool:
-    """Whether `ch` and `th` are so common that they must stand for plain c and t."""
-    return any(text.count(f"{stop}h") > max(2, text.count(stop) * 2 / 3) for stop in "ct")
+def sh_is_palatal(text: str) -> bool:
+    """ś is commoner than ṣ, which decides when the consonants around `sh` and `S` don't."""
+    for_sh = len(_SH_IS_PALATAL.findall(text)), text.count("sh")
+    return for_sh > (len(_S_IS_PALATAL.findall(text)), text.count("S"))
+
+
+def has_idle_h(text: str, stop: str) -> bool:
+    """Whether `ch` or `th` is so common that it must stand for plain c or t."""
+    return text.count(f"{stop}h") > max(2, text.count(stop) * 2 / 3)

@@ -1,12 +1,14 @@
 """The ways of writing that can be read exactly, each with the rewrites that make it standard."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from grantha_contracts.record import Script
 
 Rewrites = tuple[tuple[str, str], ...]
+_OPENS_WITH_A_LETTER = re.compile(r"[\w~:’-](?![?*{])(?:[^|(]|\((?:[^()]|\([^()]*\))*\))*")
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Scheme:
     looseness: int = 0
     """0 if it leaves nothing to convention; more as it leaves more."""
     rewrites: Rewrites = field(default=(), hash=False)
-    """To ISO 15919, or to the form of an Indic script that aksharamukha reads."""
+    """To ISO 15919, or to the form of an Indic script that `in_iso` reads."""
 
     def in_sanskrit(self) -> "Scheme":
         """Sanskrit has no short e or o, so a romanisation that leaves one unmarked still means the long."""
@@ -25,37 +27,53 @@ class Scheme:
 
 
 def rewrite(text: str, rewrites: Rewrites) -> str:
-    for old, new in _compiled(rewrites):
-        text = text.replace(old, new) if isinstance(old, str) else old.sub(new, text)
-    return text
+    return rewriter(rewrites)(text)
 
 
-@lru_cache(64)
-def _compiled(rewrites: Rewrites) -> list[tuple[str | re.Pattern[str], str]]:
-    """Plain letters need no pattern."""
-    return [
-        (old if re.escape(old) == old and "\\" not in new else re.compile(old), new) for old, new in rewrites
+@lru_cache(128)
+def rewriter(rewrites: Rewrites) -> Callable[[str], str]:
+    """Plain letters need no pattern, and a pattern that opens with a letter needs no trying without it."""
+    steps = [
+        (old, None, new)
+        if re.escape(old) == old and "\\" not in new
+        else (old[0] if _OPENS_WITH_A_LETTER.fullmatch(old) else "", re.compile(old).sub, new)
+        for old, new in rewrites
     ]
 
+    def rewritten(text: str) -> str:
+        for needed, substitute, new in steps:
+            if needed in text:
+                text = substitute(new, text) if substitute else text.replace(needed, new)
+        return text
 
-def _letters(table: str) -> Rewrites:
+    return rewritten
+
+
+def letters(table: str) -> Rewrites:
     return tuple((old, new) for old, _, new in (pair.rpartition("=") for pair in table.split()))
 
 
 # A pattern that opens with its letter, and then looks behind, is several times quicker than the reverse.
 _VOWEL = "aāiīuūeēoō"
 _AVAGRAHA = (("['‘]", "’"),)
-_IAST = (
+_ISO = (
     *_AVAGRAHA,
+    (f"ṛ(?:(?<![{_VOWEL}].)|(?=[ṣṇ]))", "r̥"),  # after a vowel it is the flap of baṛā
+    *letters("ṃ=ṁ ṝ=r̥̄"),
+)
+_IAST = (
+    *_ISO,
+    (f"ṛ(?![{_VOWEL}h])", "r̥"),
     (rf"ḷ(?<=[^\W{_VOWEL}ḷ].)(?=[^\W{_VOWEL}ḷ])", "l̥"),  # a vowel only between consonants, as in kḷpta
-    *_letters("e=ē o=ō ṃ=ṁ ṛ=r̥ ṝ=r̥̄ ḹ=l̥̄"),
+    *letters("e=ē o=ō ḹ=l̥̄"),
 )
 _HARVARD_KYOTO = (
     *_AVAGRAHA,
+    ("~j(?<=j..)", "J"),
     ("H[nN](?=[kgcj])|N(?=[kgcj])|~(?:n|N(?=[kgcj]))", "J"),
     ("J(?=[kg])", "G"),
-    *_letters("A=ā I=ī U=ū E=ē O=ō M=ṁ H=ḥ T=ṭ D=ḍ N=ṇ L=ḷ G=ṅ J=ñ zh=ḻ w=v"),
-    *_letters("lRR=l̥̄ lR=l̥ RR=r̥̄"),
+    *letters("A=ā I=ī U=ū E=ē O=ō M=ṁ H=ḥ T=ṭ D=ḍ N=ṇ L=ḷ G=ṅ J=ñ zh=ḻ w=v"),
+    *letters("lRR=l̥̄ lR=l̥ RR=r̥̄"),
     (f"R(?=[{_VOWEL}])", "ṟ"),
     (rf"R|r(?<![{_VOWEL}r].)(?=[^\W{_VOWEL}r])", "r̥"),
     (f":(?<=[{_VOWEL}].)", "ḥ"),
@@ -63,7 +81,7 @@ _HARVARD_KYOTO = (
     ("n(?:(?=[cj])|(?<=j.))|ṇ(?<=j.)", "ñ"),
 )
 _TAMIL = (
-    *_letters("[1₁]=¹ [2₂]=² [3₃]=³ [4₄]=⁴"),
+    *((f"[{digits}](?<=[க-்].)", raised) for digits, raised in letters("1₁=¹ 2₂=² 3₃=³ 4₄=⁴")),
     ("ஸ([ா-்]?)¹", r"ஶ\1"),
     ("ஸ்ரீ", "ஶ்ரீ"),
     ("([ரல][ுூ])²", r"\1ʼ"),
@@ -74,15 +92,15 @@ _TAMIL = (
 SCHEMES = {
     scheme.name: scheme
     for scheme in (
-        Scheme("iso", "ISO 15919", "latin", 0, (*_AVAGRAHA, ("ṃ", "ṁ"))),
+        Scheme("iso", "ISO 15919", "latin", 0, _ISO),
         Scheme("iast", "IAST", "latin", 0, _IAST),
-        Scheme("hk", "Harvard-Kyoto (S for ś)", "latin", 1, (*_letters("sh=ṣ S=ś"), *_HARVARD_KYOTO)),
+        Scheme("hk", "Harvard-Kyoto (S for ś)", "latin", 1, (*letters("sh=ṣ S=ś"), *_HARVARD_KYOTO)),
         Scheme(
             "hk-sh",
             "Harvard-Kyoto (sh for ś)",
             "latin",
             2,
-            (*_letters("ksh=kṣ sh(?=[TN])=ṣ sh=ś Sh?=ṣ"), *_HARVARD_KYOTO),
+            (*letters("ksh=kṣ sh(?=[TN])=ṣ sh=ś Sh?=ṣ"), *_HARVARD_KYOTO),
         ),
         Scheme("devanagari", "Devanagari", "devanagari"),
         Scheme("tamil", "Tamil with pronunciation digits", "tamil", 1, _TAMIL),
@@ -91,18 +109,3 @@ SCHEMES = {
         Scheme("malayalam", "Malayalam", "malayalam"),
     )
 }
-
-
-DOUBLED_VOWELS = Scheme(
-    "doubled",
-    "a casual spelling",
-    "latin",
-    3,
-    (
-        *((rf"{letter}(?<!\w.)", letter.lower()) for letter in "BCGHJKMPSVWY"),
-        *((f"{letter}(?<!..)", letter.lower()) for letter in "DLNRT"),
-        *_letters("[Aa]a=A [Ee]e=I ii=I [Oo]o=U uu=U ae=E oa=O ow=au ei(?![aeiou])=ey ksh=kṣ shh=ṣ sh=ś S=ṣ"),
-        *_HARVARD_KYOTO,
-    ),
-)
-"""`kaNNaa`, `thirumaalE`. It shows enough for Tamil's spelling, which has no aspirates, and for no other."""

@@ -1,0 +1,60 @@
+"""How another witness of the krithi spells a word."""
+
+from typing import NamedTuple, Self
+
+from grantha_carnatic.spelling.conventions import CASUAL, PLAIN_TAMIL, Conventions
+from grantha_carnatic.spelling.reading import sounds_of
+from grantha_carnatic.spelling.sounds import VOWELS, one_letter_a_stop, rough, with_own_nasals
+from grantha_carnatic.spelling.words import lines_of
+
+_FEWEST_SOUNDS = 6
+"""A shorter stretch could be found by chance."""
+_VOICING = "kg gk cj jc ṭḍ ḍṭ td dt pb bp".split()
+
+
+class OtherWitness(NamedTuple):
+    conventions: Conventions
+    sounds: str
+    """All of its words in one run, since witnesses part words differently."""
+    outline: str
+
+    @classmethod
+    def of(cls, lyric: str, language: str | None) -> Self | None:
+        """None if its spelling is too loose to correct another."""
+        conventions = Conventions.of(lyric, language)
+        if conventions.is_loose:
+            return None
+        words = (word for line in lines_of(lyric, lyric[:80]) for word in line.words)
+        sounds = "".join([sounds_of(word, conventions) for word in words]).replace(" ", "")
+        return cls(conventions, sounds, _outline(sounds, language))
+
+    def reading(self, before: str, word: str, after: str, own: Conventions) -> str | None:
+        """Its spelling of a word, which is found by its rough sound and its neighbours'."""
+        for lead, tail in ((before, after), (before, ""), ("", after), ("", "")):
+            stretch = _outline(lead + word + tail, own.language)
+            if len(stretch) >= min(_FEWEST_SOUNDS, len(self.outline)) and stretch in self.outline:
+                start = self.outline.index(stretch) + len(lead)
+                theirs = self.sounds[start : start + len(word)]
+                return word if theirs == word else self._as_a_correction(word, theirs, own)
+        return None
+
+    def _as_a_correction(self, word: str, theirs: str, own: Conventions) -> str:
+        """Editions rightly differ in the voicing of a word's first stop and the length of its last vowel."""
+        sounds = [
+            ours if self._cannot_tell(ours, its) else its for ours, its in zip(word, theirs, strict=True)
+        ]
+        if own.scheme != PLAIN_TAMIL and word[0] + theirs[0] in _VOICING:
+            sounds[0] = word[0]
+        if word[-1] in "mṁ" or (word[-1] in VOWELS and own.scheme != CASUAL):
+            sounds[-1] = word[-1]
+        corrected = with_own_nasals("".join(sounds))
+        return word if corrected == with_own_nasals(word) else corrected
+
+    def _cannot_tell(self, ours: str, its: str) -> bool:
+        if self.conventions.language == "ta":
+            return one_letter_a_stop(ours) == one_letter_a_stop(its)
+        return ours in "eēoō" and self.conventions.has_one_e
+
+
+def _outline(sounds: str, language: str | None) -> str:
+    return rough(one_letter_a_stop(sounds) if language == "ta" else sounds)
