@@ -49,7 +49,7 @@ def labels_of(file: str, texts: Sequence[str]) -> list[Label]:
     hashes = list(hashes_of(texts))
     end = max((at + 1 for at, short in enumerate(hashes) if short in given), default=0)
     for short, text in zip(hashes[:end], texts, strict=False):
-        answers = _answers(given[short], text) if short in given else [(running, None)]
+        answers = _answers(given.get(short, running), text)
         for role, _ in answers:
             running = goes_on_as(role, running)
             is_in_song = role == "song" or (is_in_song and role != "no-song")

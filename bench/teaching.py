@@ -94,7 +94,8 @@ def answers_about(line: ExplainedLine, song: Explained, label: Label) -> Iterato
     """The marks that the line lacks, as it is shown."""
     roles = [role for role, _ in label.answers]
     if not label.is_in_song and not {*roles} & {*FIELDS}:
-        yield from [("no-song", None)] * bool(song.record)
+        if song.record:
+            yield "no-song", None
         return
     if line.number == 1 and "song" not in roles and label.is_in_song and not label.is_in_head:
         yield "same-song", None

@@ -107,11 +107,7 @@ class MarkableDraft:
             start = at_of[draft.lines[0].number] if draft.lines else top
             if not draft.is_composition:
                 yield top
-            elif (
-                start in starts
-                and not lines[start].marked("no-song")
-                and starts.isdisjoint(range(top, start))
-            ):
+            elif start in starts and not lines[start].marks and starts.isdisjoint(range(top, start)):
                 starts.remove(start)
                 yield top
         yield from starts

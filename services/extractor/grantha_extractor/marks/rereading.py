@@ -46,7 +46,8 @@ def read_again(lines: Sequence[Line], drafts: Sequence[Passage], *, is_bounded: 
         around = {it.number for it in (*first.before, *first.after)}
         left_out = [it for it in lines if it.number in around and not it.marked("lyric", *OPENERS)]
         return [replace(first, lines=[it for it in lines if it not in left_out], before=(), after=left_out)]
-    if is_whole and first.bodies and not is_bounded and all(_confirms(it, first) for it in lines):
+    is_same = len(drafts) == 1 and {it.number for it in lines} >= {it.number for it in first.lines}
+    if is_same and first.bodies and not is_bounded and all(_confirms(it, first) for it in lines):
         return [_with_lines(first, lines)]
     placed = list(_placed(lines, is_bounded))
     reader = min((each.reader for each in drafts), key=lambda each: each.confidence)
@@ -68,7 +69,9 @@ def _confirms(line: Line, draft: Passage) -> bool:
 def _with_lines(draft: Passage, lines: Sequence[Line]) -> Passage:
     marked = {line.number: line for line in lines}
     parts = (draft.before, draft.lines, draft.after, *draft.bodies)
-    before, own, after, *bodies = ([marked[line.number] for line in part] for part in parts)
+    before, own, after, *bodies = (
+        [marked[it.number] for it in part if it.number in marked] for part in parts
+    )
     return replace(draft, before=before, lines=own, after=after, bodies=bodies)
 
 

@@ -111,3 +111,10 @@ def test_an_essay_gives_its_13_songs_with_their_talas_and_no_stray_section(corpu
     assert [it.tala for it in records] == talas
     krithis = [[*THREE, *["CHARANAM"] * (3 if nth == 2 else 2)] for nth in range(11)]
     assert [kinds(it) for it in records] == [["CHARANAM"] * 4, *krithis, ["PALLAVI"]]
+
+
+def test_a_marked_start_holds_below_a_preface():
+    preface = "Songs for the festival\n\nTyped by a friend of the sabha, and free to copy.\n\n"
+    reader = proofreader(f"{preface}{KRITHI}\n{SECOND}")
+    for requests in (["song=vAtApi"], ["song=vAtApi", "song=baNTu"]):
+        assert sung(marked(reader, *requests)) == sung(reader.proof(Marking()))
