@@ -53,7 +53,8 @@ def lessons(proof: Proof) -> Iterator[str]:
         yield from [f"Learnt, for {each.lines:,} more: {each.sentence}"] * bool(each.lines)
 
 
-def explanation(name: str, proof: Proof) -> Iterator[str]:
+def explanation(name: str, proof: Proof, *, counts_through: bool = False) -> Iterator[str]:
+    """Warnings count the lines of each song, while marks and questions count through the document."""
     for record, lines in proof.songs:
         if record:
             where = f", page {record.page_range}" if record.page_range else ""
@@ -62,6 +63,7 @@ def explanation(name: str, proof: Proof) -> Iterator[str]:
         else:
             yield f"{name}: no composition"
         for line in lines:
-            yield f"{line.number or '':>4}  {line.role:9}  {line.text}    ← {line.why}"
+            number = line.at[0] if counts_through else line.number
+            yield f"{number or '':>4}  {line.role:9}  {line.text}    ← {line.why}"
             yield from (f"{'':15}  ! {doubt.message}" for doubt in line.doubts)
         yield ""

@@ -42,6 +42,14 @@ def test_marks_are_tried_saved_listed_removed_and_undone(grantha, files):
     assert meanings(grantha) == 1
 
 
+def test_an_explanation_numbers_a_books_lines_as_its_marks_do(grantha, files):
+    files[0].write_text("\n\n".join(each.read_text() for each in files[:2]))
+    grantha("import", "--source", SOURCE, files[0])
+    grantha("mark", files[0], "meaning@2=Aside")
+    (number,) = re.findall(r"(?m)^\w{8} +(\d+) +meaning", grantha("mark", files[0]).stdout)
+    assert f"{number}  meaning    Aside: {B.lines[5]}" in grantha("mark", files[0], "--explain").stdout
+
+
 def test_a_wrong_request_says_why_and_saves_none_of_its_marks(grantha, files):
     grantha("import", "--source", SOURCE, files[0])
     for arguments, why in (

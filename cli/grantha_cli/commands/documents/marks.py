@@ -69,7 +69,8 @@ def mark(
                 marking = amending.amended(opened, steps)
                 said = amending.saving(catalogue, opened, marking, sign(author, reason)) if steps else []
                 if explain:
-                    say(*explanation(shown(opened.fetch.url), opened.reader.proof(marking)))
+                    proof = opened.reader.proof(marking)
+                    say(*explanation(shown(opened.fetch.url), proof, counts_through=True))
                 elif not steps:
                     say(*_marks(listed(opened, marking)))
                 say(*_reading(opened, marking))

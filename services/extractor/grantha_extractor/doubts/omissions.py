@@ -55,6 +55,7 @@ class Omissions:
         # Only the start of a very long header line is read, so the rest of it may hide a lyric.
         uncut = [it for it in unread if it.role == "header" and len(it.text) > LONGEST_READ]
         lost = [*self._passed_over(verse.keys() - copied, sorted(sung or copied or [0])), *uncut]
+        lost += (lines[at] for at in left if at + 1 in sung and self._is_labelled_verse(*lines[at : at + 2]))
         yield from about_unplaced("passed-over", lost)
         yield from about_unplaced("lost-script", self._in_a_lost_script([lines[at] for at in sorted(copied)]))
         above = lines[: min(sung or copied or [0])]
@@ -81,6 +82,12 @@ class Omissions:
     def _is_sung(self, words: str) -> bool:
         heard = sound(words)
         return heard in self._heard or bool(partial_ratio(heard, self._heard, score_cutoff=_SAME))
+
+    def _is_labelled_verse(self, line: Line, below: Line) -> bool:
+        """Whether a stanza's first line went with its unknown label. A singer's name has capitals."""
+        words = line.text.partition(": ")[2] if line.role == "remark" and not below.after_gap else ""
+        is_verse = len(words) >= _SHORTEST_STANZA and not words.istitle() and signs_in(words) == {sign.VERSE}
+        return is_verse and not (self._is_sung(words) or self._is_meant(line))
 
     def _is_meant(self, line: Line) -> bool:
         """A meaning that is printed twice is kept once, and its lines may have been wrapped otherwise."""

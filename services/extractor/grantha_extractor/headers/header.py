@@ -17,6 +17,7 @@ from grantha_extractor.text.ragamalika import names_ragamalika
 
 _MELA = re.compile(r"(?:^|[(\[{,]\s*(?:mela\w*\s*)?)(\d{1,2})(?![\d/])", re.IGNORECASE)
 _SERIAL = re.compile(r"^(?:#+\s*|\d{1,4}(?:[.)।]\s*| (?=\D)))+")
+_ORNAMENTED = re.compile(r"([~=+•·♦❖✦–—-]{1,8}) +(?P<title>.*\S) \1")
 _TITLE_REMARK = re.compile(r"\s+[(\[{]([^()\[\]{}]*)[)\]}]$")
 _AT = re.compile(r"\s+(?:at|in)\s+|\s*,\s*")
 _CREDIT = re.compile(r"https?:|www\.|\.html?\b|@|©|^[^:]{1,40}:(?:\s|$)")
@@ -162,6 +163,7 @@ def _could_be_title(text: str) -> bool:
 
 def title_in(text: str, header: Header) -> str:
     """The title without its serial number and remark. A remark such as `(varNam)` sets `header`'s form."""
+    text = ornamented["title"] if (ornamented := _ORNAMENTED.fullmatch(text)) else text
     if remark := _TITLE_REMARK.search(text):
         words = [remark[1], *reversed(remark[1].split())]
         header.form = header.form or next(filter(None, map(form_named, words)), None)

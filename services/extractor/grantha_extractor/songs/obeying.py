@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from grantha_carnatic.music.closing_labels import closing_label
@@ -10,7 +11,9 @@ from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.headers.fields import name_in
 from grantha_extractor.headers.header import note_fields
 from grantha_extractor.headers.statements import told_in
+from grantha_extractor.roles.signs import label_of
 from grantha_extractor.sections.copies import Copies
+from grantha_extractor.sections.outline import aside_named
 from grantha_extractor.sections.stanzas import Stanza
 from grantha_extractor.text.lines import Header, Line
 from grantha_extractor.text.marked import FIELDS, NAMES, OPENERS, heading_on, is_left_out, sung_words
@@ -50,8 +53,14 @@ def take_fields(lines: Sequence[Line], header: Header, lyric: Sequence[Line]) ->
 
 
 def marked_meanings(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Each run of them, less a label such as `Gist:`. A sung word that is being explained is no label."""
     runs = groupby(lines, key=lambda line: bool(line.marked("meaning")))
-    return (list(run) for is_meaning, run in runs if is_meaning)
+    heard = cache(lambda: sound(" ".join(line.text for line in lines if not line.marked("meaning"))))
+    for first, *rest in (run for is_meaning, run in runs if is_meaning):
+        label, _, words = first.text.partition(": ")
+        is_gloss = any(": " in each.text for each in rest) or " " in label or label_of(first.text)
+        is_label = words and (aside_named(label) == "meaning" or not (is_gloss or sound(label) in heard()))
+        yield [first._replace(text=words) if is_label else first, *rest]
 
 
 def obey(copies: Copies, lines: Sequence[Line]) -> None:

@@ -16,6 +16,7 @@ OPENERS = tuple(role for role in OF_SECTIONS if role != "same-section")
 NAMES = tuple(role for role in FIELDS if role != "title")
 
 _OWN_LABEL = re.compile(r"(?P<label>\W*[^\s:]{1,16}(?: [^\s:]{1,12})?) ?[:\]]\s*(?P<rest>.*)")
+_TAG = re.compile(r"(?P<label>\(?[^\W_]{1,3}\)|[@$#%\\]\w{1,16}) +(?P<rest>.*)")
 _LONGEST_LABEL = 18
 
 
@@ -47,7 +48,7 @@ def heading_on(line: Line, printed: Heading | None) -> Heading | None:
         return Heading(kind, line.text.strip(" :"), number=printed.number if printed else None)
     if printed and (has_label or (printed.rest and printed.kind == kind)):
         return Heading(kind, printed.label, printed.rest, printed.number)
-    own = _OWN_LABEL.fullmatch(line.text)
+    own = _OWN_LABEL.fullmatch(line.text) or _TAG.fullmatch(line.text)
     return Heading(kind, own["label"], own["rest"]) if own and own["rest"] else Heading(kind, "", line.text)
 
 

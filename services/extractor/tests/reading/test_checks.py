@@ -89,3 +89,14 @@ def test_the_songs_of_a_book_are_checked_against_each_other():
     assert book(["Song 1", "Song 2", "Song 3"], [LYRIC, OTHER, LYRIC]) == [[], [], ["repeated-lyric"]]
     lyrics = [LYRIC, OTHER, THIRD, f"pallavi\n{CHARANAM}\n", f"pallavi\n{ANUPALLAVI}\n"]
     assert book([f"Song {n}" for n in (1, 2, 3, 4, 6)], lyrics) == [[], [], [], ["numbers-skip"], []]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_lost"),
+    [("Close: rOmAncamanu ghana kancukamu", True), ("Mridangam: Palani Subramania Pillai", False)],
+)
+def test_verse_that_is_left_out_with_its_unknown_label_makes_a_record_low(line, is_lost):
+    above = "Bantu riti\nhamsanAdam, dESAdi\nbaNTu rIti koluviyyavayya rAma\nbaTTi nEla kUla jEyu nija"
+    record = read(f"{above}\n{line}\nrAma bhaktuDanu mudra biLLayu\nrAma nAmamanu vara khaDgamivi")
+    assert line in warned(record)["unplaced-text"]
+    assert (record.confidence_level == "LOW", "passed-over" in warned(record)) == (is_lost, is_lost)

@@ -59,6 +59,29 @@ def test_one_marked_label_teaches_the_book_and_says_so():
     assert [it.sentence for it in proof.lessons] == ["Lines that open with “artha:” are a meaning."]
 
 
+@pytest.mark.parametrize(
+    ("printed", "kept"),
+    [
+        ("Gist: I worship Ganapati.", "I worship Ganapati."),
+        ("Aside: I worship Ganapati.", "I worship Ganapati."),
+        ("gaNapatiM: the lord of hosts", "gaNapatiM: the lord of hosts"),
+        ("The poet says: I worship him.", "The poet says: I worship him."),
+    ],
+)
+def test_a_marked_meaning_loses_its_label_and_none_of_its_words(printed, kept):
+    proof = marked(proofreader(f"{KRITHI}{printed}\n"), f"meaning={printed}")
+    assert [it.text for it in proof.records[0].meanings] == [kept]
+
+
+@pytest.mark.parametrize("tags", [("(a)", "(b)", "(c)"), ("i)", "ii)", "iii)"), ("@one", "@two", "@three")])
+def test_the_tags_of_marked_sections_and_a_titles_ornaments_are_in_no_record(tags):
+    stanzas = [PALLAVI, ANUPALLAVI, CHARANAM]
+    lyric = "\n".join(f"{tag} {stanza}" for tag, stanza in zip(tags, stanzas, strict=True))
+    requests = (f"{kind}={tag} {it[:5]}" for kind, tag, it in zip(THREE, tags, stanzas, strict=True))
+    (record,) = marked(proofreader(f"~ Vatapi ~\nRaga: Hamsadhvani\n{lyric}"), *requests).records
+    assert (record.title, kinds(record), texts(record)) == ("Vatapi", THREE, stanzas)
+
+
 def test_a_marked_document_teaches_another_of_its_source():
     first, second = map(proofreader, GLOSSED)
     habits = habits_shared([(first.draft, first.with_requested(Marking(), ["meaning=Artha"]))])

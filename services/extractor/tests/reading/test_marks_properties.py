@@ -70,7 +70,7 @@ def test_no_mark_is_contradicted_however_wrong_it_is(seed):
             elif role == "same-section" and line.section:
                 assert not line.opens_section or line.section == song.record.sections[0].type
             elif role == "meaning" and song.record:
-                assert any(line.text in meaning.text for meaning in song.record.meanings)
+                assert any(line.text.split(": ", 1)[-1] in meaning.text for meaning in song.record.meanings)
             elif (
                 role == "tala"
                 and song.record
