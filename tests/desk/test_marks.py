@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from grantha_extractor.extractor import Extractor
 from grantha_extractor.formats import progress
+from libs.runtime.tests.tally import eventually
 from tests.support.books import photograph, saved
 from tests.support.browsing import press, sign_in
 from tests.support.command import ROOT
@@ -319,3 +320,15 @@ def test_the_api_refuses_a_wrong_step_and_lines_that_are_numbered_otherwise_by_n
     assert [(it["line"], it["author"]) for it in desk.read(f"{route}/marks")["marks"]] == [(18, "a admin")]
     desk.do("retractions", source=BLOG, reason="not ours")
     assert "retracted" in desk.post(f"{route}/marks", json={"steps": [{"line": 1, "role": "skip"}]}).text
+
+
+def test_a_held_upload_is_marked_before_it_enters_the_queue_on_either_log(either_store):
+    with open_desk(either_store) as desk:
+        upload = {"files": [("files", ("book.txt", BOOK.read_bytes()))], "data": {"hold": "true"}}
+        batch = desk.post("imports/files", **upload).raise_for_status().json()["correlationId"]
+        desk.settle()
+        route = f"documents/{desk.read(f'imports/{batch}/items')['items'][0]['documentId']}"
+        desk.do(f"{route}/marks", steps=[{"mark": "song=1. Bantu"}, {"mark": "song=2. Samaja"}])
+        assert desk.read("krithis")["total"] == 0
+        desk.do(f"imports/{batch}/orders", action="resume")
+        eventually(lambda: desk.read("krithis")["total"] == 6)

@@ -82,6 +82,13 @@ def test_the_tags_of_marked_sections_and_a_titles_ornaments_are_in_no_record(tag
     assert (record.title, kinds(record), texts(record)) == ("Vatapi", THREE, stanzas)
 
 
+def test_the_advice_to_cut_off_an_unknown_label_keeps_it_out_of_the_lyric():
+    lyric = f"Refrain -> {PALLAVI}\n\nanupallavi\n{ANUPALLAVI}"
+    cut = PALLAVI[:6]
+    proof = marked(proofreader(f"Raga: Hamsadhvani\n{lyric}"), f"cut={cut}", "pallavi=Refrain")
+    assert sung(proof) == [[PALLAVI, ANUPALLAVI]]
+
+
 def test_a_marked_document_teaches_another_of_its_source():
     first, second = map(proofreader, GLOSSED)
     habits = habits_shared([(first.draft, first.with_requested(Marking(), ["meaning=Artha"]))])
