@@ -91,7 +91,7 @@ def with_doubts_of_book(
             beside = max((each for each in places if each < at), default=places[0])
             record = with_warnings(found[beside].record, [doubt("no-lyric", *passage.lines)])
             found[beside] = found[beside]._replace(record=record)
-    doubts = about_book([it.record for it in found.values()], [passages[at].lines[0] for at in places])
+    doubts = about_book([it.record for it in found.values()], [passages[at] for at in places])
     for nth, warning in doubts.items():
         song = found[places[nth]]
         found[places[nth]] = song._replace(record=with_warnings(song.record, [warning]))

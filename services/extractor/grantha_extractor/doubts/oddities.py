@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 
 from rapidfuzz.fuzz import ratio
@@ -17,7 +17,7 @@ from grantha_extractor.headers.fields import name_in, states_field
 from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import label_of, signs_in
-from grantha_extractor.text.lines import Line
+from grantha_extractor.text.lines import Line, Passage
 from grantha_extractor.text.swaras import is_notation_row
 
 _RANK = {"PALLAVI": 0, "ANUPALLAVI": 1}
@@ -30,6 +30,7 @@ _MAY_BE_SWARAS = re.compile(r"[|;,।॥]|(?:\b\S{1,3} ){4}")
 _OF_A_TALA = re.compile(r"(?<!t)talam?$")
 _SHORTEST_LINE = 10
 _NUMBER = re.compile(r"\d+")
+_TITLED = re.compile(r"(\d{1,4})[.)] ?[^\d\s]")
 
 
 def about_record(record: ExtractionRecord, lines: Sequence[Line]) -> Iterator[ReadingWarning]:
@@ -112,8 +113,9 @@ def _titles_amid(lines: Sequence[Line], texts: Iterable[str]) -> Iterator[Line]:
         yield from [line] * (line.shows(sign.SERIAL) or (is_displayed and line.text not in openings))
 
 
-def about_book(records: Sequence[ExtractionRecord], firsts: Sequence[Line]) -> dict[int, ReadingWarning]:
-    """The doubts that records raise about each other, by index. `firsts` has each song's first line."""
+def about_book(records: Sequence[ExtractionRecord], passages: Sequence[Passage]) -> dict[int, ReadingWarning]:
+    """The doubts that records raise about each other, by index. `passages` has each song's."""
+    firsts = [each.lines[0] for each in passages]
     found = {at: doubt("numbers-skip", firsts[at]) for at in _off_the_count([it.text for it in firsts])}
     titles = Counter(it.title for it in records if "title" not in it.inferred)
     by_opening: dict[str, tuple[int, str]] = {}
@@ -126,7 +128,7 @@ def about_book(records: Sequence[ExtractionRecord], firsts: Sequence[Line]) -> d
         other, its = by_opening.setdefault(lyric[:16], (at, lyric))
         if other != at and ratio(lyric, its) > _SAME_LYRIC:
             found[at] = doubt("repeated-lyric", firsts[at])
-    return {
+    return {at: doubt("numbers-skip", line) for at, line in _skipped_titles(passages)} | {
         at: warning.but(line=1, page=firsts[at].page)
         for at, warning in found.items()
         if not any(mark.by == "person" for mark in firsts[at].marks)
@@ -135,6 +137,25 @@ def about_book(records: Sequence[ExtractionRecord], firsts: Sequence[Line]) -> d
 
 def _is_nameless(record: ExtractionRecord) -> bool:
     return "title" in record.inferred and not (record.ragas or record.tala)
+
+
+def _skipped_titles(passages: Sequence[Passage]) -> Iterator[tuple[int, Line]]:
+    """Where the songs' numbers skip one, the line that has it, however few of the songs were found."""
+    numbered = [
+        (at, int(it[1])) for at, each in enumerate(passages) if (it := _TITLED.match(each.lines[0].text))
+    ]
+    for (at, own), (to, later) in pairwise(numbered):
+        between = (
+            (nth, line)
+            for nth in range(at, to)
+            for line in (*passages[nth].lines[nth > at :], *passages[nth].after)
+        )
+        titles = (
+            (nth, line)
+            for nth, line in (between if later > own + 1 else ())
+            if (it := _TITLED.match(line.text)) and int(it[1]) == own + 1 and not line.marks
+        )
+        yield from islice(titles, 1)
 
 
 def _off_the_count(firsts: Sequence[str]) -> Iterator[int]:

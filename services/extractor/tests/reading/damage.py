@@ -32,7 +32,7 @@ def readings(document):
 
 def is_noticed(songs):
     warnings = [warning for song in songs for warning in checked(*song)]
-    warnings += about_book([it.record for it in songs], [it.passage.lines[0] for it in songs]).values()
+    warnings += about_book([it.record for it in songs], [it.passage for it in songs]).values()
     return any(cost_of(warning, 1) >= SERIOUS for warning in warnings)
 
 

@@ -122,6 +122,16 @@ def test_a_doubt_about_the_whole_book_is_shown_as_it_is_stored_and_asked_first_a
     assert reader.proof(Marking(marks=[reader.mark(Marking(), question.at, "song")])).in_doubt == 0
 
 
+def test_the_page_asks_first_about_the_line_with_the_number_that_the_songs_skip():
+    hidden = "2. marugElarA\nmarugElarA O rAghavA\nanni nIvanucu antarangamuna\n"
+    reader = proofreader(f"1. {KRITHI}{hidden}\n3. {SECOND}")
+    proof = reader.proof(Marking())
+    assert [it.confidence_level == "LOW" for it in proof.records] == [True, False]
+    assert (proof.questions[0].text, "numbers skip" in proof.questions[0].asks) == ("2. marugElarA", True)
+    assert len(marked(reader, "song=2.").records) == 3
+    assert not any("numbers skip" in it.asks for it in marked(reader, "skip=2.").questions)
+
+
 def test_the_page_asks_nothing_that_no_mark_can_settle():
     proof = proofreader(KRITHI.replace("Hamsadhvani", "Nutanaranjani")).proof(Marking())
     assert ([it.code for it in proof.records[0].warnings], proof.questions) == (["unknown-name"], [])
