@@ -65,7 +65,8 @@ def test_each_link_leads_somewhere():
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             path = (page.parent / target).resolve() if target else page
             headings = re.findall(
-                r"(?m)^#+ (.*)", PAGES.get(path, "").lower().replace(" ", "-").replace("#-", "# ")
+                r"(?m)^#+ (.*)",
+                PAGES.get(path, "").lower().replace("`", "").replace(" ", "-").replace("#-", "# "),
             )
             assert path.exists() and (not anchor or anchor in headings), (page.name, target, anchor)
 
