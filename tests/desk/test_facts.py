@@ -97,10 +97,10 @@ def test_a_stated_signature_reaches_the_check_and_a_stated_deity_the_enricher(de
     assert "check-signature" in causes()
 
     plain = "nannu brOva\nComposer: Tyagaraja\npallavi\nnannu brOva rAdA nA manavi vinarAdA svAmi"
-    desk.upload("teacher.example", plain_txt=plain + "\ncaraNam\nninnu nammiti nIvE gati tyAgarAja nuta")
+    desk.upload("teacher.example", plain_txt=plain + "\ncaraNam\nninnu nammiti raghupati tyAgarAja nuta")
     assert desk.krithi("nannu brova")["enrichment"]["lore"]["deity"]["id"] == "rama"
-    desk.do("reference/composer/tyagaraja/facts", fact="deity", value="Krishna")
-    assert desk.krithi("nannu brova")["enrichment"]["lore"]["deity"]["id"] == "krishna"
+    desk.do("reference/composer/tyagaraja/facts", fact="deity", value="Shiva")
+    assert desk.krithi("nannu brova")["enrichment"]["lore"]["deity"] is None
 
 
 @pytest.mark.parametrize(
