@@ -190,7 +190,7 @@ def main(parts: Sequence[str] = ()) -> int:
         print(file) if parts else None
         found = verdicts_on(path, own, is_told=bool(parts))
         songs[is_aside] += found
-        for steps in (it for it in found if not is_aside and any(step.faults for step in it)):
+        for steps in (it for it in found if any(step.faults for step in it)):
             curve = "".join("+" if not it.faults else "-" if it.is_low else "!" for it in steps)
             print(f"{curve} {path.name} {' '.join(steps[-1].faults)}")
     print(f"{'Marks':34}", *(f"{it:4}" for it in STEPS))

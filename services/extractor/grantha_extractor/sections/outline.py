@@ -31,7 +31,7 @@ _ASIDES: dict[Role, str] = {
     "|(?:ಭಾವಾ|ಅ)ರ್ಥ|ತಾತ್ಪರ್ಯ|ವಿವರಣೆ|(?:భావం|భావము|తాత్పర్య(?:ం|ము)|అర్థ(?:ం|ము)|వివరణ)|അർത്ഥം|സാരം",
     "readings": r"variations?|variant readings?|variants|p[aā][tṭ]h[aā]ntara\w*",
     "notes": r"(?:(?:popular |other )?compositions|contents|see also|related \w+)(?=\W*$)|"
-    r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு(?:ரை)?|ಟಿಪ್ಪಣಿ",
+    r"notes?|references?|comments?|other information|explanation|commentary|குறிப்பு(?:ரை)?|கு-ரை|ಟಿಪ್ಪಣಿ",
     "lyric": rf"(?:{_SCRIPT})(?: (?:{_LYRICS}))?(?=\W*$)|(?:{_LYRICS})(?:\W+(?:in )?(?:{_SCRIPT}))?(?=\W*$)"
     rf"|(?:{_SAHITYA})(?=\W*$)",
 }
@@ -101,17 +101,17 @@ def _headings(lines: list[Line], misread: bool) -> dict[int, Heading]:
         heading = heading_on(line, heading) if line.marks else heading
         if heading and line.marked(*OPENERS):
             marked[at] = heading
-        elif (
+        if (
             heading
             and not line.shows(DIRECTION)
             and not (heading.style == "number" and raga_headed(line.text))
         ):
             by_script.setdefault(script_of(heading.label), {})[at] = heading
-    accepted = marked | by_script.pop(None, {})
+    accepted = by_script.pop(None, {})
     for candidates in by_script.values():
         usage = _Usage(lines, candidates)
         accepted |= {at: heading for at, heading in candidates.items() if usage.allows(at, heading)}
-    return dict(_in_sequence(accepted))
+    return dict(_in_sequence(accepted | marked))
 
 
 def _is_beyond_doubt(lines: list[Line], at: int, heading: Heading) -> bool:

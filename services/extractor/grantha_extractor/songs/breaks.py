@@ -212,7 +212,7 @@ class _Breaker:
             return "CHARANAM" in later
         if rest[0].label and rest[0].label.number:
             return rest[0].label.number == 1
-        share = stanza.size / median(each.size for each in rest)
+        share = stanza.size / max(1, median(each.size for each in rest))
         rhymes = rhyme_of(stanza.lines[0].text) == rhyme_of(self._pallavi[0].text)
         return (
             share < _ALIKE
