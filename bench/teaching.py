@@ -4,21 +4,16 @@ The answers come from `line_labels`, and the corpus's key judges the songs. Ever
 confirms a line. `python -m bench.teaching PART-OF-A-NAME...` shows each question and answer.
 """
 
-import json
 import os
 import re
 import sys
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any, NamedTuple
 
+from bench.answer_keys import Key, Verdict, judged, keyed_documents
 from bench.line_labels import Answer, Label, labels_of
 from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.marks import Marking
-from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.draft import draft_of
 from grantha_extractor.formats.document import Document, Unreadable
 from grantha_extractor.proofs.explanation import Explained, ExplainedLine
@@ -26,68 +21,12 @@ from grantha_extractor.proofs.proofreader import Proof, Proofreader
 from grantha_extractor.settings import ExtractorSettings
 from grantha_extractor.text.marked import FIELDS, OPENERS
 
-STEPS, FOR_A_FILE, FOR_A_BOOK, TARGET, LIKENESS = (0, 1, 2, 3, 5, 8, 12), 5, 12, 0.85, 0.75
+STEPS, FOR_A_FILE, FOR_A_BOOK, TARGET = (0, 1, 2, 3, 5, 8, 12), 5, 12, 0.85
 SET_ASIDE = re.compile(
     r"Nithin|ananthp|arvindb95|daasa|mandobala|pradeep|summerrise|vishvAsa|yekm|pmuni04|vanajasana|teliso"
     r"|vatapi|Ramaswamy|ata-taalam1---tisra\.|ata-taalam2|nadabhisheka.*docx|tyagaraja-keerthanas-samaja"
 )
-"""The third of the files on which the questions and the learner were not tuned."""
-
-Key = dict[str, Any]
-
-
-class Verdict(NamedTuple):
-    faults: list[str]
-    is_low: bool
-
-
-def letters(text: str) -> str:
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
-    return "".join(each for each in bare if unicodedata.category(each)[0] in "LM")
-
-
-def is_named(got: str | None, wanted: str | list[str] | None) -> bool:
-    """A key gives a name, each spelling that the document prints, or null where it states none."""
-    if wanted is None:
-        return not got
-    spellings = [wanted] if isinstance(wanted, str) else wanted
-    return any(SequenceMatcher(None, letters(got or ""), letters(it)).ratio() >= LIKENESS for it in spellings)
-
-
-def faults_of(record: ExtractionRecord, key: Key) -> Iterator[str]:
-    names = {"title": record.title, "composer": record.composer, "tala": record.tala}
-    names["raga"] = record.ragas[0].name if record.ragas else None
-    yield from (field for field, name in names.items() if field in key and not is_named(name, key[field]))
-    kinds = [section.type for section in record.sections]
-    lyrics = {str(it.script): [part.text for part in it.sections] for it in record.lyric_variants}
-    first, sung = next(iter(lyrics.values())), letters("".join(map("".join, lyrics.values())))
-    sizes = {script: len(texts) for script, texts in lyrics.items()}
-    holds = {
-        "form": record.musical_form == key.get("form", record.musical_form),
-        "sections": kinds == key.get("sections", kinds),
-        "lyrics": len(first) == len(kinds) and any(map(letters, first)),
-        "scripts": "scripts" not in key or sizes == dict.fromkeys(key["scripts"], len(key["sections"])),
-    }
-    if "has" in key:
-        holds["variants"] = all(it.language != "en" for it in record.lyric_variants)
-        holds["has"] = all(letters(part) in sung for part in key["has"])
-        holds["lacks"] = not any(letters(part) in sung for part in key.get("lacks", ()))
-        holds["digits"] = not re.search(r"\d", " ".join(lyrics.get("latin", ())))
-    yield from (name for name, is_so in holds.items() if not is_so)
-
-
-def judged(records: Sequence[ExtractionRecord], key: Key) -> Verdict:
-    """A book's song is told by its `opening`. Any other file holds one, unless `count` says otherwise."""
-    count = key.get("count", len(records) if "opening" in key else 1)
-    faults, opening = ["count"] * (len(records) != count), letters(key.get("opening", ""))
-    having = (
-        it for it in records if any(opening in letters(each.sections[0].text) for each in it.lyric_variants)
-    )
-    if key.get("count") != 0:
-        song = next(having, None)
-        faults += faults_of(song, key) if song else ["found"]
-        records = [song] if song else records
-    return Verdict(faults, all(it.confidence_level == "LOW" for it in records))
+"""The third of the files that was set aside when the questions and the learner were first tuned."""
 
 
 def answers_about(line: ExplainedLine, song: Explained, label: Label) -> Iterator[Answer]:
@@ -146,9 +85,8 @@ def curated(reader: Proofreader, file: str, *, is_told: bool) -> Iterator[Proof]
         marking = marking.but(marks=(*marking.marks, reader.mark(marking, at, *answer)))
 
 
-def verdicts_on(path: Path, keys: Sequence[Key], *, is_told: bool) -> list[list[Verdict]]:
+def verdicts_on(name: str, document: Document, keys: Sequence[Key], *, is_told: bool) -> list[list[Verdict]]:
     """For each keyed song that is not refused, its verdict at each number of marks."""
-    document = Document(path.read_bytes(), path.as_uri(), keys[0].get("source", "wild.example"))
     try:
         reader = Proofreader(draft_of(document, packaged_rules(), ExtractorSettings()), document.url)
     except Unreadable:
@@ -157,7 +95,7 @@ def verdicts_on(path: Path, keys: Sequence[Key], *, is_told: bool) -> list[list[
         return []
     is_book = any("opening" in key for key in keys) or len(reader.proof(Marking()).records) > 2
     steps: list[list[Verdict]] = []
-    for proof in curated(reader, path.name, is_told=is_told):
+    for proof in curated(reader, name, is_told=is_told):
         steps.append([judged(proof.records, key) for key in keys])
         if is_told:
             print(f"      {len(proof.records)} songs, {proof.in_doubt} LOW:", [it.faults for it in steps[-1]])
@@ -180,19 +118,14 @@ def main(parts: Sequence[str] = ()) -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so no books to mark.")
         return 0
-    keys: defaultdict[str, list[Key]] = defaultdict(list)
-    for key in map(json.loads, Path(corpus, "expected.jsonl").read_text(encoding="utf-8").splitlines()):
-        if key["set"] == "wild" and (not parts or any(part in key["file"] for part in parts)):
-            keys[key["file"]].append(key)
     songs: dict[bool, list[list[Verdict]]] = {False: [], True: []}
-    for file, own in keys.items():
-        path, is_aside = Path(corpus, file).absolute(), bool(SET_ASIDE.match(Path(file).name))
-        print(file) if parts else None
-        found = verdicts_on(path, own, is_told=bool(parts))
-        songs[is_aside] += found
+    for name, document, keys in keyed_documents(Path(corpus), parts):
+        print(name) if parts else None
+        found = verdicts_on(name, document, keys, is_told=bool(parts))
+        songs[bool(SET_ASIDE.match(name))] += found
         for steps in (it for it in found if any(step.faults for step in it)):
             curve = "".join("+" if not it.faults else "-" if it.is_low else "!" for it in steps)
-            print(f"{curve} {path.name} {' '.join(steps[-1].faults)}")
+            print(f"{curve} {name} {' '.join(steps[-1].faults)}")
     print(f"{'Marks':34}", *(f"{it:4}" for it in STEPS))
     share = report("All", songs[False] + songs[True])
     report("Set aside", songs[True])

@@ -79,7 +79,8 @@ class Spreading:
     def _apply(self, habit: Habit, at: int) -> bool:
         line = self.lines[at]
         is_labelled = habit.role in ("lyric", *OF_SECTIONS) and not signs_on(line).isdisjoint(_LABELS)
-        is_unsung = habit.role in OF_SECTIONS and line.verdict and not _is_plain_verse(line)
+        is_unsung = bool(habit.role in OF_SECTIONS and line.verdict and not _is_plain_verse(line))
+        is_unsung |= habit.role == "lyric" and line.role == "swaras"
         if (is_labelled or is_unsung) and not any(it.startswith(_OF_LABELS) for it in habit.traits):
             return False  # a printed label, or words that are not sung, say more than a line's place or type
         if at in self._exempt and not any(

@@ -21,6 +21,8 @@ def song_starts(lines: Sequence[Line], drafted: Sequence[int], is_bounded: bool)
         since = lines[marked[nth - 1] + 1 : at] if nth and at - marked[nth - 1] < _LONGEST_HEAD else None
         ahead = lines[at : min([*marked[nth : nth + 1], at + _LONGEST_HEAD])]
         is_same_start = since is not None and sum(map(is_sung, since)) < 2
+        if is_same_start and (guess := lines[marked[nth - 1]].marked("no-song")) and guess.by == "habit":
+            is_same_start = not may_start(ahead, is_bounded=True)
         if not is_same_start and may_start(ahead, is_bounded):
             starts.add(_from_marked_fields(lines, at))
     return sorted(starts)

@@ -14,6 +14,7 @@ from grantha_extractor.headers.fields import name_in
 from grantha_extractor.headers.statements import told_in
 from grantha_extractor.roles import weights as sign
 from grantha_extractor.roles.signs import signs_in
+from grantha_extractor.sections.copies import echoes
 from grantha_extractor.text.lines import Line
 from grantha_extractor.text.marked import FIELDS, OF_SECTIONS, is_left_out, sung_words
 
@@ -157,13 +158,16 @@ def places_in_songs(lines: Sequence[Line], starts: Collection[int]) -> Iterator[
 
 def places_in_lyrics(lines: Sequence[Line], starts: Collection[int]) -> Iterator[tuple[int, str]]:
     stanza = sung = 0
-    is_parted = True
+    is_parted, first = True, ""
     for at, line in enumerate(lines):
         if at in starts:
             stanza, sung, is_parted = 0, 0, True
         is_parted = is_parted or line.after_gap
         if not is_sung(line):
             continue
+        if sung and is_parted and len(line.text) > _SHORT and echoes(line.text, first, 85):
+            stanza = sung = 0  # the song is printed again
+        first = first if sung else line.text
         sung += 1
         yield from [(at, f"sung:{sung}")] * (sung <= _FIRST_LINES)
         if is_parted:
@@ -174,7 +178,7 @@ def places_in_lyrics(lines: Sequence[Line], starts: Collection[int]) -> Iterator
 
 def _shape(text: str) -> str:
     """The text with `#` for each number, and with no sign more than three times running."""
-    return _REPEATS.sub(r"\1\1\1", _NUMBER.sub("#", text[:_LONGEST_WORDS].casefold()))
+    return _REPEATS.sub(r"\1\1\1", _NUMBER.sub("#", text[:_LONGEST_WORDS].casefold().replace(" :", ":")))
 
 
 def _ending(text: str) -> str:

@@ -23,11 +23,9 @@ class Reading(NamedTuple):
 
 
 def readings(document):
-    """Those of the document's songs in which the checks find no fault."""
     draft = draft_of(document, packaged_rules(), ExtractorSettings())
     origin = Origin(document.url, draft.source, "0" * 64, datetime.now(UTC))
-    songs = (Reading(song.record, each) for each in draft.passages if (song := assemble(each, origin)))
-    return [song for song in songs if not is_noticed([song])]
+    return [Reading(song.record, each) for each in draft.passages if (song := assemble(each, origin))]
 
 
 def is_noticed(songs):

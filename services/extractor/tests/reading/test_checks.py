@@ -31,7 +31,9 @@ def songs():
         Document(data if isinstance(data, bytes) else data.encode(), f"file:///{name}")
         for name, data in printed
     )
-    return [song for document in documents for song in damage.readings(document)]
+    return [
+        song for document in documents for song in damage.readings(document) if not damage.is_noticed([song])
+    ]
 
 
 def test_the_checks_notice_nineteen_of_twenty_damaged_readings(songs):
