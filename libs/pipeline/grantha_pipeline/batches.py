@@ -50,7 +50,7 @@ def is_cancelled(db: Db, service: str, event: AnyEvent) -> bool:
         lock(db, f"{service}/{batch_id}")
         if _order(db, batch_id) == "pause":
             jobs.park(db, service, batch_id)
-    raise NotYet(_LOOK_AGAIN_SECONDS, parked=True)
+    raise NotYet(_LOOK_AGAIN_SECONDS)
 
 
 def _order(db: Db, batch_id: str) -> Order:

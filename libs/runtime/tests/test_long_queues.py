@@ -91,3 +91,18 @@ def test_a_services_plans_suit_a_queue_that_has_grown_from_empty(store):
             before = rows_read(db, "runtime.owed")
             ledger.discharge(db, "voter", ["1"])
             assert rows_read(db, "runtime.owed") - before < 50
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_a_job_that_is_put_off_stays_as_its_batch_s_last_order_left_it(store, is_resumed):
+    with store.connect() as db:
+        enqueue(db, "fetcher", 1)
+        db.execute(
+            "INSERT INTO runtime.owed (service, event_id, correlation_id) VALUES ('fetcher', '1', 'c')"
+        )
+        with jobs.lease(db, "fetcher") as job:
+            jobs.park(db, "fetcher", "c")
+            if is_resumed:
+                jobs.wake(db, "fetcher", "c")
+            jobs.postpone(db, job, 0)
+        assert jobs.counts(db, parked=not is_resumed) == {"fetcher": 1}

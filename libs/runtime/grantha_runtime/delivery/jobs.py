@@ -71,9 +71,12 @@ def lease_following(db: Db, service: str, job: Job, most: int) -> Iterator[Itera
 
 
 def postpone(db: Db, job: Job, seconds: float, *, failed: bool = False, parked: bool = False) -> None:
+    """A job that `park` has set aside meanwhile stays so."""
     db.execute(
         """UPDATE runtime.jobs
-           SET not_before = now() + make_interval(secs => %s), failures = failures + %s, is_parked = %s
+           SET not_before = CASE not_before WHEN 'infinity' THEN not_before
+                                ELSE now() + make_interval(secs => %s) END,
+               failures = failures + %s, is_parked = %s OR not_before = 'infinity'
            WHERE id = %s""",
         [seconds, int(failed), parked, job.id],
     )
