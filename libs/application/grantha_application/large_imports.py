@@ -14,7 +14,8 @@ from grantha_runtime.children import start_ahead
 LARGE_BYTES = 2**20
 """A smaller import is through the pipeline before another process has started."""
 CORES = os.cpu_count() or 1
-_AFTER_READING = ("voter", "resolver", "curator", "enricher", "projector")
+_AFTER_READING = ("voter", "resolver", "curator", "projector", "enricher")
+"""On two cores the curator service and the enricher share a process, so each lyric is edited once."""
 _MOST_READERS = 4
 _FILES_LOOKED_AT = 2000
 
