@@ -31,7 +31,7 @@ _NADAI_STATED = (
     re.compile(rf"\b(?![cs]atu){_JATI} ati\b"),
     re.compile(rf"\bati (?:talam? )?(?![cs]atu){_JATI}$"),
 )
-_JATI_NAMED = re.compile(rf"{_JATI}(?! ?{_NADAI})")
+_JATI_NAMED = re.compile(rf"{_JATI}(?!(?:mu?)? ?{_NADAI})")
 _JATI_ALONE = re.compile(rf"{_JATI}(?: ?(?:cati|laku))?")
 _WORD_OR_NUMBER = re.compile(rf"\d+|{WORD.pattern}")
 
@@ -61,7 +61,7 @@ def jati_alone(text: str) -> str | None:
 
 def with_jati(name: str, printed: str) -> str:
     """A tala's usual name, with the jati that it leaves unsaid if `printed` says it: `Misra Jhampa`."""
-    jati = _JATI_NAMED.match(_heard(printed))
+    jati = _JATI_NAMED.search(_heard(printed))
     return f"{jati.lastgroup} {name}".title() if jati and has_unnamed_jati(name, jati.lastgroup) else name
 
 

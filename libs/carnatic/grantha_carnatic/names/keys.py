@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from grantha_carnatic.music.paces import jati_alone
 from grantha_carnatic.text.keys import match_key
 from grantha_contracts.identity import NameKind
 
@@ -47,12 +48,20 @@ def name_key(kind: NameKind, printed: str) -> str:
     words = [word for word in words if _stem(word) not in _TITLES[kind]] or words
     if len(words) > 1 and _stem(words[-1]) in _EPITHETS[kind]:
         words.pop()
-    key = _stem(" ".join(words))
+    key = _stem(" ".join(_jati_first(words) if kind == "tala" else words))
     if kind == "tala":
         key = match_key(_JATI.sub("", key))
     elif kind == "composer":
         key = _IYER.sub("aya", key)
     return key or printed.strip().casefold()
+
+
+def _jati_first(words: list[str]) -> list[str]:
+    """`Eka - Tisra` and `Eka (Tisra jati)` are Tisra Eka."""
+    for at in range(max(1, len(words) - 2), len(words)):
+        if jati := jati_alone(" ".join(words[at:])):
+            return [jati, *words[:at]]
+    return words
 
 
 def blurred(key: str) -> str:

@@ -111,19 +111,14 @@ def _ragas_from(values: Mapping[str, str]) -> list[Raga]:
 
 
 def _tala_from(value: str) -> str:
-    """The name without the word for tala. A jati in a remark is part of it: `Eka (Tisra)` is `Tisra Eka`."""
+    """The name without the word for tala. A jati in a remark is part of it: `Eka (Tisra)` is not `Eka`."""
     name = name_in(value)
     rest, _, last = name.rpartition(" ")
     name = rest if rest and sound(last).startswith("tala") else name
-    jatis = (
-        spelt
-        for remark in _BESIDE.split(value)
-        if (jati := jati_alone(remark))
-        for spelt in (remark.strip(), jati.title())
-    )
-    wholes = (whole for jati in jatis if knows("tala", whole := f"{jati} {name}"))
+    jati = next((remark.strip() for remark in _BESIDE.split(value) if jati_alone(remark)), "")
+    whole = f"{jati} {name}" if value.find(jati) < value.find(name) else f"{name} - {jati}"
     usual = id_of("tala", name) if value.lstrip().startswith(name) else None  # its usual jati adds nothing
-    return next((whole for whole in wholes if id_of("tala", whole) != usual), name)
+    return whole if jati and knows("tala", whole) and id_of("tala", whole) != usual else name
 
 
 def _take_pace(lines: Sequence[Line], header: Header) -> None:

@@ -202,8 +202,8 @@ def test_a_bare_name_is_the_composers_unless_it_could_be_sung(line, composer):
         ("Raga: Todi\nTala: Adi\nNadai: Tisra", "Adi", None, 3),
         ("Todi - Adi - tisra gati", "Adi", None, 3),
         ("Todi ragam, Adi talam (2 kalai)", "Adi", 2, None),
-        ("Raga: Todi\nTala: Eka (Tisra jati)", "Tisra jati Eka", None, None),
-        ("Raga: Todi\nTala: Triputa - Khandam", "Khanda Triputa", None, None),
+        ("Raga: Todi\nTala: Eka (Tisra jati)", "Eka - Tisra jati", None, None),
+        ("Raga: Todi\nTala: Triputa - Khandam", "Triputa - Khandam", None, None),
         ("Raga: Todi\nTala: Rupakam (Misra Chapu)", "Rupakam", None, None),
     ],
 )
