@@ -42,6 +42,8 @@ def test_each_script_is_written_by_its_own_custom(printed, language, script, exp
         ("shree raama", "sa", "śrī rāma"),
         ("Vaathaapi Ganapathim Bhajeham", "sa", "vātāpi gaṇapatiṁ bhajēham"),
         ("parivArul(e)lla nir-upAdhika mA(y)ammA", "te", "parivārulella nirupādhika māyammā"),
+        ("kodanda rAmA nIvE", "te", "kōdaṇḍa rāmā nīvē"),
+        ("unnai marandEn nAnE", "ta", "uṉṉai maṟandēṉ nāṉē"),
         ("swAmi laxmI", "sa", "svāmi lakṣmī"),
         ("ಎಂದರೋ ಮಹಾನುಭಾವುಲು ॥೧॥", "te", "endarō mahānubhāvulu ||1||"),
         ("ತನುಸಂಗದಿAದ", "kn", "tanusaṅgadinda"),

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 from grantha_carnatic.spelling.conventions import CASUAL, PLAIN_TAMIL, Conventions
 from grantha_carnatic.spelling.model import WordModel
+from grantha_carnatic.text.transliteration.schemes import letters
 
 _SLIPS = """
     aā 3.5 iī 5 uū 4.5 eē 4.5 oō 4.5 āa 7 īi 5 ūu 5 ēe 1 ōo 2.5
@@ -22,8 +23,13 @@ _SLIPS = """
 _IN_TAMIL = """
     aā 4 iī 5 uū 4.5 eē 4 oō 4 āa 6 īi 6 ūu 6 ēe 4.5 ōo 4
     dḍ 3 tṭ 3.5 ṉṇ 3.5 lḷ 3 ḍd 6 ṭt 6 ṇṉ 5.5 ḷl 4.5 ḷḻ 5 lḻ 6
-    śṣ 2 sṣ 4 rṟ 0.3 ṟr 4 ṉn 1 ṅṇ 2 ṅṉ 3 ṇṅ 1 ey:E 1 E:āy 3 āy:E 4 ṉṉ:nn 0.3
+    śṣ 2 sṣ 4 rṟ -1 ṟr 4 ṉn 1 ṅṇ 2 ṅṉ 3 ṇṅ 1 ey:E 1 E:āy 3 āy:E 4 ṉṉ:nn 0.3
 """
+"""Few typists tell ṟ from r, so a printed r is no evidence, and its cost takes back the lead it is given."""
+_CLUSTERS = letters(
+    "dḍ=nd:ṇḍ tṭ=nt:ṇṭ ḍd=ṇḍ:nd ṭt=ṇṭ:nt tṭ=tt:ṭṭ dḍ=dd:ḍḍ ṭt=ṭṭ:tt ḍd=ḍḍ:dd lḷ=ll:ḷḷ ḷl=ḷḷ:ll nṇ=nn:ṇṇ ṉṇ=ṉṉ:ṇṇ"
+)
+"""A cluster has one place in the mouth, so it slips as one."""
 _UNVOICED = "kK kg kG gk gK gG cC cj sc sj sś jc ṭṬ ṭḍ ḍṭ ḍḌ tT td tD dt dT dD pP pb pB bp bB ṉn ru:R"
 """Plain Tamil script, with which another language is written."""
 
@@ -84,6 +90,9 @@ def slips_of(habits: Habits) -> dict[str, list[tuple[str, str, float]]]:
         for pair in map(_pair, slips.split()):
             if pair in costs or language != "ta" or pair[0] in "īū":
                 costs[pair] = min(cost, costs.get(pair, cost))
+    for slip, cluster in _CLUSTERS:
+        if _pair(slip) in costs:
+            costs[_pair(cluster)] = costs[_pair(slip)]
     found = defaultdict(list)
     for (printed, meant), cost in costs.items():
         if not (language == "sa" and meant in ("e", "o")):
