@@ -38,7 +38,7 @@ def texts(variant):
 
 
 def test_devanagari_generated_from_the_latin_edition_is_the_devanagari_edition(editions):
-    """Three songs are not in Sanskrit, one has hyphens inside a word, and one has m for an anusvara."""
+    """Of its Sanskrit songs, one has hyphens inside a word, and one has m for an anusvara."""
     differing = 0
     for latin, devanagari in editions:
         (ours,) = (
@@ -46,8 +46,9 @@ def test_devanagari_generated_from_the_latin_edition_is_the_devanagari_edition(e
         )
         theirs = devanagari.record.lyric_variants[0]
         # The margin wraps a long line in one edition and not in the other.
-        differing += [text.split() for text in texts(ours)] != [text.split() for text in texts(theirs)]
-    assert differing <= 5
+        differs = [text.split() for text in texts(ours)] != [text.split() for text in texts(theirs)]
+        differing += differs and ours.language in ("sa", None)
+    assert differing <= 2
 
 
 def test_the_two_editions_have_no_difference(editions):

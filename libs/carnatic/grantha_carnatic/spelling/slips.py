@@ -25,7 +25,7 @@ _IN_TAMIL = """
     dḍ 3 tṭ 3.5 ṉṇ 3.5 lḷ 3 ḍd 6 ṭt 6 ṇṉ 5.5 ḷl 4.5 ḷḻ 5 lḻ 6
     śṣ 2 sṣ 4 rṟ -1 ṟr 4 ṉn 1 ṅṇ 2 ṅṉ 3 ṇṅ 1 ey:E 1 E:āy 3 āy:E 4 ṉṉ:nn 0.3
 """
-"""Few typists tell ṟ from r, so a printed r is no evidence, and its cost takes back the lead it is given."""
+"""Few typists tell ṟ from r. So that cost is below 0, to take back the lead that printed letters have."""
 _CLUSTERS = letters(
     "dḍ=nd:ṇḍ tṭ=nt:ṇṭ ḍd=ṇḍ:nd ṭt=ṇṭ:nt tṭ=tt:ṭṭ dḍ=dd:ḍḍ ṭt=ṭṭ:tt ḍd=ḍḍ:dd lḷ=ll:ḷḷ ḷl=ḷḷ:ll nṇ=nn:ṇṇ ṉṇ=ṉṉ:ṇṇ"
 )

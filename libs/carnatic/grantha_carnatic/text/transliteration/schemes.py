@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from grantha_contracts.record import Script
@@ -20,10 +20,6 @@ class Scheme:
     """0 if it leaves nothing to convention; more as it leaves more."""
     rewrites: Rewrites = field(default=(), hash=False)
     """To ISO 15919, or to the form of an Indic script that `in_iso` reads."""
-
-    def in_sanskrit(self) -> "Scheme":
-        """Sanskrit has no short e or o, so a romanisation that leaves one unmarked still means the long."""
-        return replace(self, rewrites=(*self.rewrites, ("e", "ē"), ("o", "ō")))
 
 
 def rewrite(text: str, rewrites: Rewrites) -> str:
