@@ -27,7 +27,8 @@ _IN_TAMIL = """
 """
 """Few typists tell ṟ from r. So that cost is below 0, to take back the lead that printed letters have."""
 _CLUSTERS = letters(
-    "dḍ=nd:ṇḍ tṭ=nt:ṇṭ ḍd=ṇḍ:nd ṭt=ṇṭ:nt tṭ=tt:ṭṭ dḍ=dd:ḍḍ ṭt=ṭṭ:tt ḍd=ḍḍ:dd lḷ=ll:ḷḷ ḷl=ḷḷ:ll nṇ=nn:ṇṇ ṉṇ=ṉṉ:ṇṇ"
+    "dḍ=nd:ṇḍ tṭ=nt:ṇṭ ḍd=ṇḍ:nd ṭt=ṇṭ:nt"
+    " tṭ=tt:ṭṭ dḍ=dd:ḍḍ ṭt=ṭṭ:tt ḍd=ḍḍ:dd lḷ=ll:ḷḷ ḷl=ḷḷ:ll nṇ=nn:ṇṇ ṉṇ=ṉṉ:ṇṇ"
 )
 """A cluster has one place in the mouth, so it slips as one."""
 _UNVOICED = "kK kg kG gk gK gG cC cj sc sj sś jc ṭṬ ṭḍ ḍṭ ḍḌ tT td tD dt dT dD pP pb pB bp bB ṉn ru:R"
