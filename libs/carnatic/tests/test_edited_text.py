@@ -81,6 +81,11 @@ def test_another_witness_mends_what_the_model_cannot_however_it_parts_its_words(
     assert [(each.printed, each.reason) for each in result.emendations] == [("mUDulaku", "witness")]
 
 
+def test_a_word_is_not_mended_from_another_that_sounds_like_it():
+    others = ["नत जन पाल\nनाद जन पाल", "nata jana pAla\nnAda jana pAla"]
+    assert edit(["nata jana pāla\nnāda jana pāla"], "sa", others).emendations == ()
+
+
 def test_a_casual_witness_corrects_nothing():
     assert edited("kAmAkSi nI pAdamE", "te", "Kamakshi Ni Padame") == "kāmākṣi nī pādamē"
 

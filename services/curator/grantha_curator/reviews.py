@@ -195,7 +195,7 @@ class Reviews:
             return standing
         if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
             enrichment = enrichment.but(made_from=fingerprint(record, text.rulings if text else {}))
-            earlier = last.enrichment if last else None
+            earlier = _fingerprinted(last) if last else None
             scripts = (
                 earlier.lyric_variants
                 if earlier and _has_the_same_scripts(earlier, enrichment)
@@ -203,6 +203,14 @@ class Reviews:
             )
             standing = standing.but(enrichment=enrichment.but(lyric_variants=scripts))
         return standing.but(edited=with_facts_of_edited_ragas(as_accepted(basis, standing), self.facts))
+
+
+def _fingerprinted(last: Standing) -> EnrichmentReview | None:
+    """Release 0.1.0 didn't note what its scripts were made from, but its record shows that."""
+    if not (last.enrichment and last.enrichment.lyric_variants and last.edited) or last.enrichment.made_from:
+        return last.enrichment
+    attested = tuple(each for each in last.edited.lyric_variants if not each.generated)
+    return last.enrichment.but(made_from=fingerprint(last.edited.but(lyric_variants=attested), {}))
 
 
 def _has_the_same_scripts(earlier: EnrichmentReview, later: EnrichmentReview) -> bool:

@@ -1,5 +1,7 @@
 """How another witness of the krithi spells a word."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple, Self
 
 from grantha_carnatic.spelling.conventions import CASUAL, PLAIN_TAMIL, Conventions
@@ -9,6 +11,7 @@ from grantha_carnatic.spelling.words import lines_of
 
 _FEWEST_SOUNDS = 6
 """A shorter stretch could be found by chance."""
+_MOST_PLACES = 20
 _VOICING = "kg gk cj jc ṭḍ ḍṭ td dt pb bp".split()
 
 
@@ -33,10 +36,16 @@ class OtherWitness(NamedTuple):
         for lead, tail in ((before, after), (before, ""), ("", after), ("", "")):
             stretch = _outline(lead + word + tail, own.language)
             if len(stretch) >= min(_FEWEST_SOUNDS, len(self.outline)) and stretch in self.outline:
-                start = self.outline.index(stretch) + len(lead)
-                theirs = self.sounds[start : start + len(word)]
-                return word if theirs == word else self._as_a_correction(word, theirs, own)
+                places = (at + len(lead) for at in islice(self._places(stretch), _MOST_PLACES))
+                theirs = [self.sounds[at : at + len(word)] for at in places]
+                return word if word in theirs else self._as_a_correction(word, theirs[0], own)
         return None
+
+    def _places(self, stretch: str) -> Iterator[int]:
+        """Two phrases of a lyric may have one rough sound."""
+        at = -1
+        while (at := self.outline.find(stretch, at + 1)) >= 0:
+            yield at
 
     def _as_a_correction(self, word: str, theirs: str, own: Conventions) -> str:
         """Editions rightly differ in the voicing of a word's first stop and the length of its last vowel."""
