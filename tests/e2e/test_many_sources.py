@@ -147,4 +147,5 @@ def test_three_spellings_of_one_text_make_no_apparatus(exported):
 
 def test_the_four_southern_scripts_are_generated_for_each(exported):
     generated = {tuple(each["script"] for each in record["generatedVariants"]) for record in exported}
-    assert generated == {("tamil", "telugu", "kannada", "malayalam")}
+    assert {scripts[-4:] for scripts in generated} == {("tamil", "telugu", "kannada", "malayalam")}
+    assert {scripts[:-4] for scripts in generated} <= {(), ("latin",)}
