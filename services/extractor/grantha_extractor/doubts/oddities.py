@@ -8,7 +8,6 @@ from statistics import median
 
 from rapidfuzz.fuzz import ratio
 
-from grantha_carnatic.music.labels import WORD, heading_of
 from grantha_carnatic.text.english import english_share, is_english
 from grantha_carnatic.text.scripts import romanised, script_of, sound
 from grantha_contracts.record import ExtractionRecord, ReadingWarning, Section
@@ -27,6 +26,7 @@ _DEBRIS = re.compile(r"\d\d|(?<![^\s(])\d(?![^\s).])|[=@#<>{}$`]|\\[a-z]{3}|&\w+
 _SUNG_DIGITS = re.compile(r"(?<=[\u0b80-\u0bff])[1-4]|\(\d\)")
 """Tamil marks a letter's sound with one, and `(2)` says to sing a line twice."""
 _MAY_BE_SWARAS = re.compile(r"[|;,।॥]|(?:\b\S{1,3} ){4}")
+_OF_A_PALLAVI = re.compile(r"\b(?:anu)?pallavi\b")
 _OF_A_TALA = re.compile(r"(?<!t)talam?$")
 _SHORTEST_LINE = 10
 _NUMBER = re.compile(r"\d+")
@@ -78,10 +78,8 @@ def _about_order(sections: Sequence[tuple[Section, str]]) -> Iterator[ReadingWar
 def _is_debris(text: str) -> bool:
     """`caraNam` is also a sung word, and `(pallavi)` a cue."""
     if len(text) < _LONGEST_LABEL and not text.endswith(")"):
-        label, named = label_of(text), map(heading_of, WORD.findall(text))
-        if (label and not label.rest and script_of(text)) or any(
-            it and it.kind in _RANK and it.style == "bare" for it in named
-        ):
+        label = label_of(text) if text.count(" ") < 3 else None
+        if (label and not label.rest and script_of(text)) or _OF_A_PALLAVI.search(romanised(text)):
             return True
     if text.count(" ") < 2 and _OF_A_TALA.search(romanised(text)):
         return True

@@ -49,23 +49,22 @@ class Omissions:
         lines = self._lines
         sung = {at for at, line in enumerate(lines) if line.text in self._sung}
         left = [at for at, line in enumerate(lines) if not (at in sung or line.is_link or line.marks)]
-        verse = {at: words for at in left if (words := _verse_in(lines[at]))}
-        copied = {at for at, words in verse.items() if self._is_sung(words)}
-        unread = [lines[at] for at in left if at not in copied and not self._is_meant(lines[at])]
+        meant = {at for at in left if self._is_meant(lines[at])}
+        script, noted = self._record.lyric_variants[0].script, set(_in_notes(lines))
+        unsung = noted | {at for at in meant if script_of(lines[at].text) != script}
+        worded = {at: words for at in left if at not in unsung and (words := _words_in(lines[at]))}
+        copied = {at for at, words in worded.items() if self._is_sung(words)}
+        verse = {at for at, words in worded.items() if at not in copied and _is_verse(words)}
+        unread = [lines[at] for at in left if at not in copied and at not in meant]
         # Only the start of a very long header line is read, so the rest of it may hide a lyric.
         uncut = [it for it in unread if it.role == "header" and len(it.text) > LONGEST_READ]
-        lost = [*self._passed_over(verse.keys() - copied, sorted(sung or copied or [0])), *uncut]
+        lost = [*self._passed_over(verse, sorted(sung or copied or [0])), *uncut]
         lost += (lines[at] for at in left if at + 1 in sung and self._is_labelled_verse(*lines[at : at + 2]))
         yield from about_unplaced("passed-over", lost)
         yield from about_unplaced("lost-script", self._in_a_lost_script([lines[at] for at in sorted(copied)]))
         above = lines[: min(sung or copied or [0])]
-        bylines = [
-            it
-            for it in unread
-            if (BYLINE.match(it.text) or it.text.startswith("By "))
-            and it in above
-            and not self._record.composer
-        ]
+        credits = (it for it in above if BYLINE.match(it.text) or it.text.startswith("By "))
+        bylines = [] if self._record.composer else [it for it in credits if it in unread]
         yield from about_unplaced("missed-field", [*self._stating(unread), *bylines])
         yield from about_unplaced(
             "missed-heading", (lines[at] for at in left if at + 1 in sung and _hides_heading(lines[at].text))
@@ -100,16 +99,13 @@ class Omissions:
         record, lines = self._record, self._lines
         names = (record.title, record.alternate_title, record.composer, record.temple)
         shaped = {at for at in verse if _is_shaped(lines[at], [lines[it] for it in {at - 1, at + 1} & verse])}
-        noted = set(_in_notes(lines) if verse else ())
         for at in sorted(verse):
             line, beside = lines[at], {at - 1, at + 1} & verse
             is_labelled = heading_of(line.text) or (at and heading_of(lines[at - 1].text))
             is_alike = script_of(line.text) == record.lyric_variants[0].script
             heard = sound(line.text)
-            if at in noted:
-                is_lost = False
-            elif self._is_meant(line):
-                is_lost = is_alike and at in shaped and len(shaped) > 2
+            if self._is_meant(line):
+                is_lost = at in shaped and len(shaped) > 2
             elif any(it and ratio(sound(it), heard) > _SAME + 10 for it in names):
                 is_lost = False
             elif at < sung[0]:
@@ -135,14 +131,18 @@ class Omissions:
                     yield line
 
 
-def _verse_in(line: Line) -> str:
-    """The line's words, less their label, if they could be sung."""
-    words = label.rest if (label := label_of(line.text)) else line.text
-    if len(words) < _SHORTEST_LINE or line.shows(*_OF_THE_PAGE) or _UNSUNG.search(words) or is_english(words):
+def _words_in(line: Line) -> str:
+    """The line's words, less their labels, unless they plainly aren't sung."""
+    if line.shows(*_OF_THE_PAGE) or is_english(line.text):
         return ""
-    signs = signs_in(words)
+    words = label.rest if (label := label_of(line.text)) else line.text
     words = closing.rest if (closing := closing_label(words)) else words
-    return words if signs <= _OF_VERSE and signs - {sign.LONG, sign.MENTION} else ""
+    return "" if len(sound(words)) < _SHORTEST_LINE or _UNSUNG.search(words) else words
+
+
+def _is_verse(words: str) -> bool:
+    signs = signs_in(words)
+    return signs <= _OF_VERSE and bool(signs - {sign.LONG, sign.MENTION})
 
 
 def _hides_heading(text: str) -> bool:
@@ -153,17 +153,20 @@ def _hides_heading(text: str) -> bool:
 
 
 def _in_notes(lines: Sequence[Line]) -> Iterator[int]:
-    """The lines from a heading such as `Notes` to the next heading of any kind. They may quote any verse."""
+    """The lines under a heading such as `Notes` or `Word Division`. They may quote any verse."""
     aside = None
     for at, line in enumerate(lines):
-        aside = aside_named(line.text) or (None if heading_of(line.text) else aside)
-        yield from [at] * (aside in ("notes", "readings"))
+        aside = aside_named(line.text) or (
+            None if aside in ("notes", "readings") and heading_of(line.text) else aside
+        )
+        if aside in ("notes", "readings", "copy"):
+            yield at
 
 
 def _is_shaped(line: Line, beside: Sequence[Line]) -> bool:
     """Whether it has what prose seldom has: a stanza's label, a double bar, or its neighbour's rhyme."""
     rhyme = rhyme_of(line.text)
-    is_closed = sign.CLOSING_LABEL in signs_in(line.text) or line.text.endswith(("||", "॥"))
+    is_closed = bool(closing_label(line.text)) or line.text.endswith(("||", "॥"))
     return is_closed or bool(rhyme and any(rhyme_of(each.text) == rhyme for each in beside))
 
 
