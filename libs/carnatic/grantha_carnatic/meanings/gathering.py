@@ -134,9 +134,9 @@ def _quoted(lines: list[str], heard: list[str], current: int | None) -> int | No
     words = {
         sound(word) for found in _QUOTATION.findall(text) for word in re.split(r"[\s-]+", "".join(found))
     }
-    found = {
-        order: {word for word in words if len(word) > 3 and word in it} for order, it in enumerate(heard, 1)
-    }
+    if not (words := {word for word in words if len(word) > 3}):
+        return None
+    found = {order: {word for word in words if word in it} for order, it in enumerate(heard, 1)}
     best = max(found, key=lambda order: _size(found[order]))
     most = _size(found[best])
     if most < max(_LEAST_QUOTED, _LEAST_SHARE * len(text)):
