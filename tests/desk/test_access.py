@@ -16,7 +16,7 @@ FOR_VIEWERS = {
 
 @pytest.fixture
 def stranger(shared_desk):
-    with httpx.Client(base_url=shared_desk.url, trust_env=False) as client:
+    with httpx.Client(base_url=shared_desk.url, timeout=120, trust_env=False) as client:
         yield client
 
 

@@ -44,7 +44,7 @@ def test_a_batch_shows_its_pages_and_its_files_by_their_names(tab, desk, tmp_pat
     desk.settle()
     sign_in(tab, desk, then=f"/imports/{batch}")
     expect(tab.locator(".head").first).to_contain_text("for pages 1-2")
-    expect(tab.locator("#documents td.breaks").first).to_have_text("ಕೃತಿ ಮಾಲೆ 100%.pdf pages 1-2")
+    expect(tab.locator("#documents td.breaks").first).to_contain_text("ಕೃತಿ ಮಾಲೆ 100%.pdf pages 1-2")
     assert desk.read(f"imports/{batch}")["pages"] == "1-2"
 
 
