@@ -136,7 +136,7 @@ def _words_in(line: Line) -> str:
     if line.shows(*_OF_THE_PAGE) or is_english(line.text):
         return ""
     words = label.rest if (label := label_of(line.text)) else line.text
-    words = closing.rest if (closing := closing_label(words)) else words
+    words = closing.rest if (closing := closing_label(words)) and closing.style == "full" else words
     return "" if len(sound(words)) < _SHORTEST_LINE or _UNSUNG.search(words) else words
 
 

@@ -130,8 +130,6 @@ class Passage:
     citation: str | None = None
     is_notated: bool = False
     """Its lines stood under rows of swaras, so they are a lyric even without raga, tala or heading."""
-    is_from_plug_in: bool = False
-    """An installed site's reader picked it out as a song, so it is one even without raga, tala or heading."""
     has_swara_rows: bool = False
     """Rows of swaras with their bars were taken out of its lines."""
     is_composition: bool = True
@@ -145,6 +143,8 @@ class Passage:
     stated: StatedOfDocument | None = None
     refusal: str | None = None
     """Why the document is refused, unless marks find songs in it."""
+    is_from_plug_in: bool = False
+    """An installed site's reader picked it out as a song, so it is one even without raga, tala or heading."""
 
     @property
     def with_surroundings(self) -> list[Line]:
