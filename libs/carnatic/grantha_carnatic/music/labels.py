@@ -130,7 +130,7 @@ def short_heading_of(text: str) -> Heading | None:
         number = int(found["number"]) if found["number"] else None
         if kind and not (number and kind in ("PALLAVI", "ANUPALLAVI")):
             return Heading(kind, found["label"], text[found.end() :], number, "letter")
-    elif found := _NUMBER_LABEL.match(text):
+    if found := _NUMBER_LABEL.match(text):
         return Heading("CHARANAM", found["number"], text[found.end() :], int(found["number"]), "number")
     return None
 

@@ -111,7 +111,7 @@ def about_roles(passage: Passage) -> Iterator[ReadingWarning]:
 def _has_rival(line: Line) -> bool:
     """Whether it is a close call if the line is sung. A remark counts only if it looks like verse."""
     is_in_doubt = line.role in ("lyric", "title") or (line.role == "remark" and line.shows(sign.VERSE))
-    is_in_doubt = is_in_doubt and not line.shows(sign.UNDER_SWARAS, sign.BARRED)
+    is_in_doubt = is_in_doubt and not line.shows(sign.UNDER_SWARAS, sign.BARRED, sign.BRACKETED)
     is_prose = line.role == "lyric" and line.shows(sign.PROSE)
     return is_prose or (is_in_doubt and bool(line.verdict and line.verdict.rival))
 

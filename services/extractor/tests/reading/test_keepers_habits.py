@@ -110,6 +110,14 @@ def test_numbers_part_the_stanzas_of_a_song_without_headings(label):
     assert (kinds(record)[1:], texts(record)) == (["CHARANAM"] * 2, WHOLE)
 
 
+def test_a_script_s_own_digits_number_its_stanzas():
+    stanzas = ["ವಾತಾಪಿ ಗಣಪತಿಂ ಭಜೇಹಂ", "ಭೂತಾದಿ ಸಂಸೇವಿತ ಚರಣಂ", "ಪುರಾ ಕುಂಭ ಸಂಭವ ಮುನಿ ವರ"]
+    labelled = zip(("ಪ ||", "೧ ||", "೨."), stanzas, strict=True)
+    assert (
+        texts(read(HEADER + "".join(f"\n{label} {text}\n" for label, text in labelled)), "kannada") == stanzas
+    )
+
+
 def test_a_stanza_above_the_pallavi_keeps_the_rest_of_the_song():
     record = read(f"{HEADER}\n1. {ANUPALLAVI}\n\npallavi\n{PALLAVI}\n\n2. {CHARANAM}\n")
     assert texts(record) == [ANUPALLAVI, PALLAVI, CHARANAM]
