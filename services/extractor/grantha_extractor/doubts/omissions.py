@@ -58,10 +58,11 @@ class Omissions:
         unread = [lines[at] for at in left if at not in copied and at not in meant]
         # Only the start of a very long header line is read, so the rest of it may hide a lyric.
         uncut = [it for it in unread if it.role == "header" and len(it.text) > LONGEST_READ]
-        lost = [*self._passed_over(verse, sorted(sung or copied or [0])), *uncut]
+        lost = [*self._passed_over(verse, meant, sorted(sung or copied or [0])), *uncut]
         lost += (lines[at] for at in left if at + 1 in sung and self._is_labelled_verse(*lines[at : at + 2]))
         yield from about_unplaced("passed-over", lost)
-        yield from about_unplaced("lost-script", self._in_a_lost_script([lines[at] for at in sorted(copied)]))
+        copies = [lines[at] for at in sorted(copied - meant)]
+        yield from about_unplaced("lost-script", self._in_a_lost_script(copies))
         above = lines[: min(sung or copied or [0])]
         credits = (it for it in above if BYLINE.match(it.text) or it.text.startswith("By "))
         bylines = [] if self._record.composer else [it for it in credits if it in unread]
@@ -94,7 +95,7 @@ class Omissions:
         is_copy = bool(words) and all(word in self._meant for word in words)
         return is_copy or line.text[-_SHORTEST_STANZA:] in self._meant
 
-    def _passed_over(self, verse: set[int], sung: Sequence[int]) -> Iterator[Line]:
+    def _passed_over(self, verse: set[int], meant: set[int], sung: Sequence[int]) -> Iterator[Line]:
         """A line above or below the lyric may be a name or a blessing, and a meaning may look like verse."""
         record, lines = self._record, self._lines
         names = (record.title, record.alternate_title, record.composer, record.temple)
@@ -104,7 +105,7 @@ class Omissions:
             is_labelled = heading_of(line.text) or (at and heading_of(lines[at - 1].text))
             is_alike = script_of(line.text) == record.lyric_variants[0].script
             heard = sound(line.text)
-            if self._is_meant(line):
+            if at in meant:
                 is_lost = at in shaped and len(shaped) > 2
             elif any(it and ratio(sound(it), heard) > _SAME + 10 for it in names):
                 is_lost = False
@@ -118,7 +119,7 @@ class Omissions:
 
     def _in_a_lost_script(self, copies: Sequence[Line]) -> Sequence[Line]:
         scripts = {variant.script for variant in self._record.lyric_variants}
-        lost = [it for it in copies if script_of(it.text) not in scripts and not self._is_meant(it)]
+        lost = [it for it in copies if script_of(it.text) not in scripts]
         size = sum(len(sound(line.text)) for line in lost)
         return lost if size > 3 * _SHORTEST_STANZA and size > len(self._heard) / len(scripts) / 2 else []
 

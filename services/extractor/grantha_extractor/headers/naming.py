@@ -54,11 +54,11 @@ def without_names(title: str, opening: str, values: dict[str, str]) -> str:
     """Moves a raga or a tala at either end of a title into `values`, if the lyric opens without it."""
     if "(" in title:
         return title
-    words = title.split()
+    words, sung = title.split(), sound(opening)
     kind: NameKind
     for kind in ("tala", "raga", "tala"):
         for name, rest in ((words[-2:], words[:-2]), (words[-1:], words[:-1]), (words[:1], words[1:])):
-            heard, sung = sound("".join(name)), sound(opening)
+            heard = sound("".join(name))
             is_sung = heard in sung if rest[:1] == words[:1] else kind == "raga" or sung.startswith(heard)
             is_beside = not is_sung and knows(kind, " ".join(name))
             if kind not in values and is_beside and opens_with(opening, " ".join(rest), anywhere=True):

@@ -174,9 +174,14 @@ def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:
             signs[at] = signs[at] - {sign.VERSE, sign.RHYME} | {sign.FONT_CODE}
 
 
+def _is_spaced_out(below: Sequence[Line]) -> bool:
+    """Whether each of the next three lines follows a gap, so that a gap there sets nothing off."""
+    return len(below) == 3 and all(each.after_gap for each in below)
+
+
 def _style(lines: Sequence[Line], at: int, usual_size: float) -> Iterator[str]:
     line, below = lines[at], lines[at + 1 : at + 4]
-    is_spaced_out = len(below) == 3 and all(each.after_gap for each in below)
+    is_spaced_out = _is_spaced_out(below)
     if line.after_wide_gap or (line.after_gap and not (is_spaced_out and lines[at - 1].after_gap)):
         yield sign.AFTER_GAP
     if (
@@ -220,7 +225,7 @@ def _runs_into_verse(lines: Sequence[Line], own: Sequence[frozenset[str]], at: i
         return False
     if at and not line.after_gap and sign.VERSE in own[at - 1]:
         return False
-    is_spaced_out = len(below) == 3 and all(each.after_gap for each in below)
+    is_spaced_out = _is_spaced_out(below)
     is_parted = below[0].after_wide_gap or below[0].after_rule or (below[0].after_gap and not is_spaced_out)
     is_alike = (line.size, line.bold, script_of(line.text)) == (
         below[0].size,

@@ -13,6 +13,7 @@ CHARANAM = "purA kumbha sambhava muni vara\nprapUjitaM trikONa madhya gatam"
 HEADER = "vAtApi gaNapatim\nRaga: Hamsadhvani\nTala: Adi\n"
 LYRIC = f"pallavi\n{PALLAVI}\n\nanupallavi\n{ANUPALLAVI}\n\ncaraNam\n{CHARANAM}\n"
 KRITHI = f"{HEADER}\n{LYRIC}"
+WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 THREE = ["PALLAVI", "ANUPALLAVI", "CHARANAM"]
 
 IN_SCRIPTS = {

@@ -19,13 +19,12 @@ from services.extractor.tests.reading.helpers import (
     KRITHI,
     LYRIC,
     PALLAVI,
+    WHOLE,
     scripts,
     texts,
     warned,
 )
 from services.extractor.tests.reading.test_data_sets import as_csv, as_json, as_workbook, each_format, read
-
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 
 
 @each_format

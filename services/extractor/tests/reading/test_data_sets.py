@@ -17,6 +17,7 @@ from services.extractor.tests.reading.helpers import (
     LYRIC,
     PALLAVI,
     THREE,
+    WHOLE,
     kinds,
     scripts,
     texts,
@@ -148,7 +149,7 @@ def test_markup_that_is_left_in_a_cell_is_not_its_text():
     assert (record.title, texts(record)) == ("vAtApi", [PALLAVI, ANUPALLAVI, CHARANAM])
 
 
-WHOLE, TELUGU = [PALLAVI, ANUPALLAVI, CHARANAM], IN_SCRIPTS["telugu"][1::2]
+TELUGU = IN_SCRIPTS["telugu"][1::2]
 LABELS = ("pallavi", "anupallavi", "charanam")
 BOTH = list(zip(LABELS, WHOLE, TELUGU, strict=True))
 IN_TELUGU = "\n".join(IN_SCRIPTS["telugu"])

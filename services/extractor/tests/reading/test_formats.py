@@ -11,16 +11,14 @@ from grantha_extractor.extraction import read as read_with
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.settings import ExtractorSettings
 from services.extractor.tests.reading.helpers import (
-    ANUPALLAVI,
     CHARANAM,
     KRITHI,
     PALLAVI,
+    WHOLE,
     document,
     read,
     texts,
 )
-
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 
 
 def saved(word):

@@ -11,6 +11,7 @@ from services.extractor.tests.reading.helpers import (
     LYRIC,
     PALLAVI,
     THREE,
+    WHOLE,
     broken,
     kinds,
     read,
@@ -19,8 +20,6 @@ from services.extractor.tests.reading.helpers import (
     texts,
     warned,
 )
-
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 
 
 def post(title, body, blog="thyagaraja-vaibhavam"):

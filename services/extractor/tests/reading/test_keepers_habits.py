@@ -13,6 +13,7 @@ from services.extractor.tests.reading.helpers import (
     LYRIC,
     PALLAVI,
     THREE,
+    WHOLE,
     broken,
     kinds,
     read,
@@ -21,7 +22,6 @@ from services.extractor.tests.reading.helpers import (
     warned,
 )
 
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 ENGLISH = "I bow to the lord whose face is that of an elephant, and who grants all boons."
 
 

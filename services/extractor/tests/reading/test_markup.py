@@ -21,6 +21,7 @@ from services.extractor.tests.reading.helpers import (
     LYRIC,
     PALLAVI,
     THREE,
+    WHOLE,
     broken,
     kinds,
     proofreader,
@@ -29,7 +30,6 @@ from services.extractor.tests.reading.helpers import (
 from services.extractor.tests.reading.test_data_sets import read as read_saved
 from services.extractor.tests.reading.test_formats import saved
 
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 SECTIONS = list(zip(("pallavi", "anupallavi", "charanam"), WHOLE, strict=True))
 
 

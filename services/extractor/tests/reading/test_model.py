@@ -24,6 +24,7 @@ from services.extractor.tests.reading.helpers import (
     KRITHI,
     PALLAVI,
     THREE,
+    WHOLE,
     document,
     kinds,
     proofreader,
@@ -32,7 +33,6 @@ from services.extractor.tests.reading.helpers import (
 )
 from tests.support.gemini import SILENCE, VERSION, serving_gemini
 
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 BARE = "\n".join(WHOLE).replace(
     "caraNaM\n", "caraNaM\n\n"
 )  # two stanzas alike, and nothing to tell what they are

@@ -8,14 +8,13 @@ from services.extractor.tests.reading.helpers import (
     LYRIC,
     PALLAVI,
     THREE,
+    WHOLE,
     kinds,
     read,
     read_all,
     texts,
     warned,
 )
-
-WHOLE = [PALLAVI, ANUPALLAVI, CHARANAM]
 
 
 @pytest.mark.parametrize(
