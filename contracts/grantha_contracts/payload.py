@@ -48,6 +48,11 @@ class Payload(Model):
         """What a person decides with it, such as `name/raga/todi`, if two people's decisions could cross."""
         return None
 
+    @property
+    def gives_way(self) -> bool:
+        """Whether later jobs of its key go first while its job is parked. Otherwise they wait for it."""
+        return False
+
     def halves(self) -> tuple["Payload", ...]:
         """Smaller jobs to try in place of this one if it fails, so that one fault sets aside little else."""
         return ()

@@ -152,6 +152,8 @@ def test_the_command_narrows_a_replay_and_stops_before_withdrawing_too_much(stor
     ]
     assert pipeline.export() == before
     assert "No document" in grantha("replay", "voter", "--source", "nowhere.example", code=2).stderr
+    of_both = grantha("replay", "voter", "--source", "guruguha.org", "--batch", batch, code=2)
+    assert "No document" in of_both.stderr
 
     count = "SELECT count(*) FROM evidence"
     grantha("replay", "extractor", "--source", "karnatik.com", "--force")
@@ -300,7 +302,6 @@ def test_a_paused_replay_waits_until_it_is_resumed_or_cancelled(store, order, ou
     dry_run(fixed.deployed, asking(), batch)
     fixed.deployed.carry_out([BatchPaused(batch_id=batch, signature=signature())], correlation_id=batch)
     assert replay(fixed.deployed, asking(), batch).krithis == ()
-    assert dry_run(fixed.deployed, asking()).krithis == ()  # another replay would wait behind this one
     assert (
         "is paused: 3 documents read, 0 failed (1 reading, 3 unchanged)"
         in grantha("batch", "show", batch).stdout
@@ -308,6 +309,21 @@ def test_a_paused_replay_waits_until_it_is_resumed_or_cancelled(store, order, ou
     assert f"1 {outcome}" in grantha("batch", order, batch).stdout
     assert fixed.rows("SELECT count(*) FROM evidence") == [(witnesses,)]
     assert fixed.rows(KEPT) == [(0,)]
+
+
+def test_a_paused_replay_holds_up_no_retraction_and_no_other_replay(store):
+    Pipeline(store, Faulty).import_samples()
+    fixed, grantha, batch = Pipeline(store), Grantha(store.settings), str(uuid4())
+    fixed.deployed.carry_out([BatchPaused(batch_id=batch, signature=signature())], correlation_id=batch)
+    replay(fixed.deployed, asking(), batch)
+    ((book,),) = fixed.rows("SELECT id FROM source_documents WHERE url LIKE '%.pdf'")
+    fixed.deployed.carry_out([DocumentRetracted(document_id=book, signature=signature())])
+    assert fixed.rows("SELECT count(*) FROM evidence") == [(3,)]
+
+    predicted = dry_run(fixed.deployed, asking())
+    assert predicted.changed == 2
+    assert json.loads(grantha("replay", "extractor", "--batch", batch[:8], "--json").stdout)["changed"] == 2
+    assert "(3 unchanged, 1 skipped): 0 krithis" in grantha("batch", "resume", batch).stdout
 
 
 def test_on_kafka_a_replay_is_refused_until_the_command_and_the_service_have_the_same_readers(

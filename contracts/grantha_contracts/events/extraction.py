@@ -13,6 +13,11 @@ class ExtractionRequested(AboutDocument):
     is_for_marks: bool = False
     """Its marks or its source's habits have changed. If they leave no song, its witnesses are withdrawn."""
 
+    @property
+    def gives_way(self) -> bool:
+        """It reads the document as it then stands, so a paused replay need hold up no retraction or mark."""
+        return True
+
 
 class ExtractionUnchanged(AboutDocument):
     """A replay is done with this document, and has nothing new to say of it."""

@@ -34,7 +34,7 @@ def replay(
     service: Annotated[Literal["extractor", "resolver", "voter", "enricher", "curator"], typer.Argument()],
     source: Annotated[str | None, typer.Option(help="Only this source's documents.")] = None,
     batch: Annotated[
-        str | None, typer.Option(help="Only this import's documents: its id, or the start.")
+        str | None, typer.Option(help="Only this batch's documents: its id, or the start.")
     ] = None,
     document: Annotated[
         list[str] | None, typer.Option(help="Only this URL, path or id. May be repeated.")
@@ -55,7 +55,7 @@ def replay(
     """Run a service's code again over what it has seen, and record what comes out differently."""
     with deployment() as deployed:
         with deployed.catalogue() as catalogue:
-            chosen = chosen_documents(catalogue, source, batch, document_names(document))
+            chosen = chosen_documents(catalogue, source, batch, document_names(document), of_replays=True)
             faults = faults_restated(catalogue) if service == "curator" and chosen is None else []
             count = documents.count(catalogue) if chosen is None else len(chosen)
         scope = [source, batch and f"batch {batch}", counted(len(document), "document") if document else None]
@@ -66,11 +66,7 @@ def replay(
         request, batch_id = [*faults, asked], str(uuid4())
         is_stopped, is_large = False, service == "extractor" and count >= _LARGE
         if dry_run or (service == "extractor" and not force):  # no other replay can withdraw a witness
-            complain("Trying the replay first")
-            with counting() as progress:
-                impact = replaying.dry_run(
-                    deployed, request, None if dry_run else batch_id, skip=skip or (), progress=progress
-                )
+            impact = _tried(deployed, request, None if dry_run else batch_id, skip or ())
             share = deployed.store.settings.replay_withdrawal_share
             is_stopped = not force and impact.withdraws_more_than(share)
             is_large = len(impact.krithis) >= _LARGE
@@ -86,6 +82,18 @@ def replay(
     if dry_run or is_stopped:
         complain("Nothing was changed.")
     raise typer.Exit(2 if is_stopped and not dry_run else 1 if impact.failures else 0)
+
+
+def _tried(
+    deployed: Deployment, request: Sequence[Payload], batch_id: str | None, skip: Sequence[str]
+) -> Impact:
+    complain("Trying the replay first" if batch_id else "Trying the replay")
+    try:
+        with counting() as progress:
+            return replaying.dry_run(deployed, request, batch_id, skip=skip, progress=progress)
+    except KeyboardInterrupt:
+        complain("Nothing was changed.")
+        raise
 
 
 def _carried_out(

@@ -32,7 +32,7 @@ def read_ahead(
     differing: list[str] = []
     with store.connect(kind.name) as db:
         trials.forget(db, request_id)
-        held = jobs.parked_keys(db, kind.name)  # the replay won't come to these until their batch is resumed
+        held = jobs.parked_keys(db, kind.name)  # the replay won't come to these until their import is resumed
         documents = [each for each in state.document_ids(db, among) if each not in held]
         with closing(_each_tried(store, kind, documents, progress)) as tried:
             for part in in_parts(tried, _KEPT_TOGETHER):

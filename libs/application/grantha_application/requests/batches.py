@@ -84,7 +84,7 @@ def decide_all(
 def _allow(batches: Batches, batch_id: str, action: str) -> None:
     batch = batches.get(batch_id)
     if action == "retry" and batch.replays:
-        raise WrongBatchState("A replay is not retried. Replay its documents again.")
+        raise WrongBatchState("A replay is not retried. Replay this batch instead.")
     if action in ("pause", "cancel") and batch.state == "running" and action not in batch.actions:
         raise WrongBatchState(f"Can't {action} a replay of the {batch.replays}: it is all one step.")
     if action == "retry" and not batch.number(FAILED):

@@ -21,9 +21,17 @@ class AlreadySo(Conflict):
 
 
 def chosen_documents(
-    catalogue: Catalogue, source: str | None, batch: str | None, names: Sequence[str]
+    catalogue: Catalogue,
+    source: str | None,
+    batch: str | None,
+    names: Sequence[str],
+    *,
+    of_replays: bool = False,
 ) -> tuple[str, ...] | None:
-    """The ids of the documents that pass every filter, or None without filters. A name is a URL or an id."""
+    """The ids of the documents that pass every filter, or None without filters. A name is a URL or an id.
+
+    The batch must be one that brought them, unless `of_replays` allows one that only read them again.
+    """
 
     def matching(what: str, found: list[str]) -> set[str]:
         if found:
@@ -36,11 +44,14 @@ def chosen_documents(
             matching(f"the source {source!r}", documents.ids_of_source(catalogue, site_name(source)))
         )
     if batch is not None:
-        allowed.append(matching(f"the batch {batch!r}", documents.ids_of_batch(catalogue, batch)))
+        read_again = documents.ids_of_replay(catalogue, batch) if of_replays else []
+        allowed.append(
+            matching(f"the batch {batch!r}", documents.ids_of_batch(catalogue, batch) + read_again)
+        )
     if names:
         named = (matching(repr(name), documents.ids_among(catalogue, _ids_for(name))) for name in names)
         allowed.append(set[str]().union(*named))
-    return tuple(sorted(set.intersection(*allowed))) if allowed else None
+    return tuple(sorted(matching("all that you named", [*set.intersection(*allowed)]))) if allowed else None
 
 
 def some_documents(

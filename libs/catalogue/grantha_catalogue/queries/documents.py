@@ -105,6 +105,11 @@ def ids_of_batch(catalogue: Catalogue, start_of_id: str) -> list[str]:
     return texts(catalogue.db, query, [start_of_id])
 
 
+def ids_of_replay(catalogue: Catalogue, start_of_id: str) -> list[str]:
+    query = "SELECT document_id FROM replay_documents WHERE starts_with(batch_id, nullif(%s, ''))"
+    return texts(catalogue.db, query, [start_of_id])
+
+
 def history_of(catalogue: Catalogue, ids: Sequence[str]) -> dict[str, list[PastFetch]]:
     """By document, every fetch that gave bytes and was not cancelled, oldest first."""
     query = """SELECT body AS fetch, correlation_id AS batch_id, EXISTS (

@@ -20,17 +20,20 @@ class Job(NamedTuple):
 
 
 def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
+    keys = [event.subject for event in events]
     db.execute(
-        """INSERT INTO runtime.jobs (service, key, event_id, message, lane)
-           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[], %b::text[])""",
+        """INSERT INTO runtime.jobs (service, key, event_id, message, lane, gives_way)
+           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[], %b::text[], %b::boolean[])""",
         [
             service,
-            [event.subject for event in events],
+            keys,
             [event.id for event in events],
             [event.to_json() for event in events],
             [_lane(event) for event in events],
+            [event.data.gives_way for event in events],
         ],
     )
+    _give_way(db, service, keys)
 
 
 def are_any(db: Db, service: str) -> bool:
@@ -89,6 +92,7 @@ def park(db: Db, service: str, correlation_id: str) -> None:
             WHERE not_before < 'infinity' AND {_OF_BATCH}""",
         {"service": service, "batch": correlation_id},
     )
+    _give_way(db, service)
 
 
 def wake(db: Db, service: str, correlation_id: str) -> None:
@@ -97,12 +101,29 @@ def wake(db: Db, service: str, correlation_id: str) -> None:
             WHERE (is_parked OR not_before > now()) AND {_OF_BATCH}""",
         {"service": service, "batch": correlation_id},
     )
+    _give_way(db, service)
+
+
+def _give_way(db: Db, service: str, keys: list[str] | None = None) -> None:
+    """Send to the back each parked job that gives way and holds up another of its key.
+
+    It gets a new id, so a worker that still has it in hand can't end it, and its work is dropped.
+    """
+    db.execute(
+        """UPDATE runtime.jobs AS job SET id = DEFAULT
+           WHERE service = %(service)s AND is_parked AND gives_way
+             AND (%(keys)s::text[] IS NULL OR key = ANY(%(keys)s))
+             AND id < (SELECT max(id) FROM runtime.jobs
+                       WHERE (service, key) = (job.service, job.key) AND NOT is_parked)""",
+        {"service": service, "keys": keys},
+        prepare=False,
+    )
 
 
 def parked_keys(db: Db, service: str) -> set[str]:
     """Any later job with one of these keys waits too."""
-    rows = db.execute("SELECT key FROM runtime.jobs WHERE service = %s AND is_parked", [service])
-    return {key for (key,) in rows}
+    query = "SELECT key FROM runtime.jobs WHERE service = %s AND is_parked AND NOT gives_way"
+    return {key for (key,) in db.execute(query, [service])}
 
 
 def end(db: Db, job: Job) -> bool:
