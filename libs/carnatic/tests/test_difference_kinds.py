@@ -23,6 +23,7 @@ LYRIC = "lyric/latin/karnatik.com/2"
         ("meaning/2", "O Lord", "O Rama", "meaning changed", "- O Lord  + O Rama"),
         ("musicalForm", None, "varnam", "musical form added", "+ varnam"),
         ("ragas", ["Todi"], ["Todi", "Kapi"], "ragas changed", "+ Kapi"),
+        ("review", None, "change", "review opened", "+ change"),
         ("score", 0.8, 0.6, "score lowered", "- 0.8  + 0.6"),
         (
             "state",

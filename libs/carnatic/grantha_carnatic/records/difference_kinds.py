@@ -13,7 +13,7 @@ _OF_FIELD = (
     (r"lyric/[^/]*/generated( \(\d+\))?/.*", "generated script"),
     (r"lyric/.*/unplaced \d+", "unplaced text"),
     (r"lyric/.*/school", "school"),
-    (r"meanings|meaning/.*", "meaning"),
+    (r"meaning/.*", "meaning"),
     (r"notation/.*", "notation"),
     (r"lyric/.*", "section's text"),
 )
@@ -24,6 +24,8 @@ def kind_of(difference: Difference) -> str:
     field, before, after = difference.field, difference.before, difference.after
     name = next((name for pattern, name in _OF_FIELD if re.fullmatch(pattern, field)), None)
     name = name or re.sub("[A-Z]", lambda capital: f" {capital[0].lower()}", field)
+    if name == "review" and not (before and after):
+        return "review opened" if after else "review closed"
     if before in (None, "", []):
         return f"{name} added"
     if after in (None, "", []):

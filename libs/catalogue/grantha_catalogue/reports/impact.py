@@ -188,7 +188,6 @@ def _see(krithi: Krithi) -> _Seen:
     fields: dict[str, Any] = fields_of(
         composition.but(lyric_variants=composition.lyric_variants + generated)
     ) | {
-        "meanings": [meaning.text for meaning in composition.meanings],
         "variantReadings": [
             r.text for variant in composition.lyric_variants for r in variant.variant_readings
         ],
