@@ -8,7 +8,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -141,29 +142,33 @@ def main() -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so no keys to answer from.")
         return 0
+    with filled(Path(corpus)) as (deployed, catalogue):
+        curator = KeyedCurator(deployed, catalogue, Keys(Path(corpus)))
+        causes = [
+            set(each.standing.review.causes if each.standing and each.standing.review else ())
+            for each in catalogue.krithis()
+        ]
+        stuck = sum(bool(each & {"names", "unpublishable"}) for each in causes) / len(causes)
+        print(f"Of {len(causes)} krithis, {stuck:.1%} wait on a name or are unpublishable (at most 3%)")
+        curator.do("by rule", 0, [])
+        curator.settle_common_composers()
+        curator.sample_lots(int(os.environ.get("SEED", "1")))
+        curator.go_one_by_one()
+        faults = [curator.keys.fault_of(each.published.composition) for each in canon.everything(catalogue)]
+        right = faults.count(None) / len(faults)
+        print(f"{right:.2%} of the {len(faults)} published are right by the keys (at least 98%)")
+        print(*(f"  {fault}\n" for fault in faults if fault), sep="", end="")
+        return int(curator.published < TO_PUBLISH or right < TO_BE_RIGHT or stuck > MOST_STUCK)
+
+
+@contextmanager
+def filled(corpus: Path) -> Iterator[tuple[Deployment, Catalogue]]:
+    """A store that holds the corpus, and is deleted afterwards."""
     configure_logging("error")
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder, "home")
-        fill(home, Path(corpus))
+        fill(home := Path(folder, "home"), corpus)
         with deployment(Settings().embedded_in(home)) as deployed, deployed.catalogue() as catalogue:
-            curator = KeyedCurator(deployed, catalogue, Keys(Path(corpus)))
-            causes = [
-                set(each.standing.review.causes if each.standing and each.standing.review else ())
-                for each in catalogue.krithis()
-            ]
-            stuck = sum(bool(each & {"names", "unpublishable"}) for each in causes) / len(causes)
-            print(f"Of {len(causes)} krithis, {stuck:.1%} wait on a name or are unpublishable (at most 3%)")
-            curator.do("by rule", 0, [])
-            curator.settle_common_composers()
-            curator.sample_lots(int(os.environ.get("SEED", "1")))
-            curator.go_one_by_one()
-            faults = [
-                curator.keys.fault_of(each.published.composition) for each in canon.everything(catalogue)
-            ]
-            right = faults.count(None) / len(faults)
-            print(f"{right:.2%} of the {len(faults)} published are right by the keys (at least 98%)")
-            print(*(f"  {fault}\n" for fault in faults if fault), sep="", end="")
-            return int(curator.published < TO_PUBLISH or right < TO_BE_RIGHT or stuck > MOST_STUCK)
+            yield deployed, catalogue
 
 
 def fill(home: Path, corpus: Path) -> None:

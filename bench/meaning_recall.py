@@ -7,15 +7,11 @@ the meaning's witness. SET=tuning runs the half that the search may be tuned on.
 import csv
 import os
 import sys
-import tempfile
 from pathlib import Path
 
-from bench.backlog import fill, place_of
-from grantha_application.deployment import deployment
+from bench.backlog import filled, place_of
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.search.finding import search
-from grantha_runtime.settings import Settings
-from grantha_runtime.telemetry.logs import configure_logging
 
 IN_FIVE = 32
 
@@ -38,11 +34,8 @@ def main() -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so nothing to search.")
         return 0
-    configure_logging("error")
-    with tempfile.TemporaryDirectory() as folder:
-        fill(home := Path(folder, "home"), Path(corpus))
-        with deployment(Settings().embedded_in(home)) as deployed, deployed.catalogue() as catalogue:
-            ranks = measure(catalogue, os.environ.get("SET", "judged"))
+    with filled(Path(corpus)) as (_, catalogue):
+        ranks = measure(catalogue, os.environ.get("SET", "judged"))
     in_five = len(ranks) - ranks.count(5)
     print(f"Of {len(ranks)} queries, first: {ranks.count(0)}; among five: {in_five} (at least {IN_FIVE})")
     return int(in_five < IN_FIVE)

@@ -7,7 +7,6 @@ import os
 import random
 import re
 import sys
-import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,14 +15,11 @@ from typing import NamedTuple
 
 from aksharamukha import transliterate
 
-from bench.backlog import fill
-from grantha_application.deployment import deployment
+from bench.backlog import filled
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_catalogue.search.finding import search
 from grantha_catalogue.search.keys import sound_of
 from grantha_contracts.composition import Composition
-from grantha_runtime.settings import Settings
-from grantha_runtime.telemetry.logs import configure_logging
 
 EACH, FIRST, IN_FIVE = 60, 0.95, 0.98
 _AS_SOUTHERNERS_SPELL = {
@@ -118,11 +114,8 @@ def main() -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so nothing to search.")
         return 0
-    configure_logging("error")
-    with tempfile.TemporaryDirectory() as folder:
-        fill(home := Path(folder, "home"), Path(corpus))
-        with deployment(Settings().embedded_in(home)) as deployed, deployed.catalogue() as catalogue:
-            ranks = measure(catalogue, int(os.environ.get("SEED", "1")))
+    with filled(Path(corpus)) as (_, catalogue):
+        ranks = measure(catalogue, int(os.environ.get("SEED", "1")))
     print(f"{f'all {len(ranks)}':26} {_figures(ranks)}")
     return int(ranks.count(0) < FIRST * len(ranks) or ranks.count(5) > (1 - IN_FIVE) * len(ranks))
 
