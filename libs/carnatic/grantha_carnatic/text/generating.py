@@ -86,7 +86,7 @@ class EditedText:
     def in_script(self, script: Script) -> AttestedVariant:
         original, language = self.original, self.original.language
         texts = [written(each, script, language) for each in self.edited.sections]
-        unsingable = [written(it.word, script, language) for it in self.edited.doubts if it.is_unsingable]
+        unsingable = [written(word, script, language) for _, word in self._unsingable]
         verb = "edited" if script == "latin" else "transliterated"
         verb = "respelt in Tamil" if (script, language) == ("tamil", "ta") else verb
         return AttestedVariant(
@@ -121,7 +121,7 @@ class EditedText:
     def doubtful_words(self, faulty: Iterable[Script]) -> Iterator[DoubtfulWord]:
         """Each once, where it first stands. `faulty` are the scripts that can't write some word."""
         places = {(it.section, standing_alone(it.word)): it.suggestions for it in self.edited.doubts}
-        unwritable = {(it.section, standing_alone(it.word)) for it in self.edited.doubts if it.is_unsingable}
+        unwritable = {(at, standing_alone(word)) for at, word in self._unsingable}
         unwritable |= {
             (at, standing_alone(word))
             for script in faulty
@@ -139,6 +139,11 @@ class EditedText:
                 suggestions=places.get((at, word), ()),
                 is_ill_formed=(at, word) in unwritable,
             )
+
+    @cached_property
+    def _unsingable(self) -> list[tuple[int, str]]:
+        """Each word that can't be sung in any script, after the index of its section."""
+        return [(it.section, it.word) for it in self.edited.doubts if it.is_unsingable]
 
     @cached_property
     def _orders(self) -> list[int]:
