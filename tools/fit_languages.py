@@ -133,7 +133,7 @@ def report(unseen: Sequence[Song], weights: Weights) -> None:
     for code in TOLD:
         lyrics = [song.lyric for song in unseen if song.language == code]
         told = Counter(language_of(lyric, weights=weights) for lyric in lyrics)
-        doubted = sum(bool(plainly_other(code, lyric, weights)) for lyric in lyrics)
+        doubted = sum(bool(plainly_other(code, lyric, chances(lyric, weights))) for lyric in lyrics)
         print(f"{len(lyrics)} unseen songs stated to be {code}: told as {dict(told)}, {doubted} doubted")
 
 

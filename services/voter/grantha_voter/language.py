@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from grantha_carnatic.spelling.borrowing import borrower_in, language_by_words
-from grantha_carnatic.text.language import name_of_language, plainly_other
+from grantha_carnatic.spelling.borrowing import language_against, language_by_words
+from grantha_carnatic.text.language import name_of_language
 from grantha_contracts.composition import FieldAttestation, PrintedName
 from grantha_contracts.proposal import Flaw
 from grantha_contracts.record import Witness
@@ -30,7 +30,7 @@ def judged_language(ranked: Sequence[Witness], usual: Collection[str]) -> Judged
     if not stated:
         return JudgedLanguage(language_by_words(words, usual))
     witness, code = stated[0]
-    if not (shown := plainly_other(code, words) or (borrower_in(words, usual) if code == "sa" else None)):
+    if not (shown := language_against(code, words, usual)):
         return JudgedLanguage(code)
     if shown in (other for _, other in stated):
         return JudgedLanguage(shown)

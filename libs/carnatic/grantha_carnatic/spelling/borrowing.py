@@ -7,7 +7,7 @@ from grantha_carnatic.spelling.conventions import Conventions
 from grantha_carnatic.spelling.model import model_of
 from grantha_carnatic.spelling.reading import sounds_of
 from grantha_carnatic.spelling.words import lines_of
-from grantha_carnatic.text.language import chances, language_of
+from grantha_carnatic.text.language import Chances, chances, favouring, likeliest, plainly_other
 
 _BORROWERS = ("te", "kn")
 _MAY_BE = 0.02
@@ -21,16 +21,22 @@ _LONGEST = 5000
 
 def language_by_words(lyric: str, usual: Collection[str] = ()) -> str | None:
     """As `language_of`, whose runs of letters are mostly alike in these three. One verb can settle it."""
-    found = language_of(lyric, usual)
-    if found == "sa":
-        return borrower_in(lyric, usual) or found
-    is_open = found in _BORROWERS and chances(lyric, usual)["sa"] >= _MAY_BE
+    likely = chances(lyric)
+    if (found := likeliest(likely, usual)) == "sa":
+        return _borrower_in(lyric, likely, usual) or found
+    is_open = found in _BORROWERS and favouring(likely, usual)["sa"] >= _MAY_BE
     return "sa" if is_open and max(_weights(lyric, _BORROWERS))[0] < _NONE else found
 
 
-def borrower_in(lyric: str, usual: Collection[str] = ()) -> str | None:
-    """The language whose own words stand among those of a lyric that passes for Sanskrit, if any do."""
+def language_against(stated: str, lyric: str, usual: Collection[str] = ()) -> str | None:
+    """The language that the lyric's words show in place of the stated one, if they contradict it."""
     likely = chances(lyric)
+    shown = plainly_other(stated, lyric, likely)
+    return shown or (_borrower_in(lyric, likely, usual) if stated == "sa" else None)
+
+
+def _borrower_in(lyric: str, likely: Chances, usual: Collection[str]) -> str | None:
+    """The language whose own words stand among those of a lyric that passes for Sanskrit, if any do."""
     open_to = [each for each in _BORROWERS if (each in usual or not usual) and likely[each] >= _MAY_BE]
     if not open_to or Conventions.of(lyric, "sa").is_an_edition:
         return None

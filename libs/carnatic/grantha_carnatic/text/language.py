@@ -28,6 +28,9 @@ TOLD = ("sa", "te", "ta", "kn", "ml", "hi")
 Weights = Mapping[str, tuple[int, ...]]
 """For each run of letters, how many tenths it speaks for each language of `TOLD`."""
 
+Chances = Mapping[str, float]
+"""How likely each language of `TOLD` is."""
+
 _MAY_BE, _LIKELY, _PLAIN = 0.15, 0.65, 0.98
 HEAD_START = 4
 """A lyric is Sanskrit until its letters speak this much for another language."""
@@ -50,40 +53,50 @@ def name_of_language(code: str) -> str:
     return _NAMES.get(code, code).split()[0]
 
 
-def language_of(lyric: str, usual: Collection[str] = (), weights: Weights | None = None) -> str | None:
-    """The lyric's language, or None if its words don't show one. `usual` are those of its composer.
+def language_of(lyric: str, weights: Weights | None = None) -> str | None:
+    """The lyric's language, or None if its words don't show one."""
+    return likeliest(chances(lyric, weights))
+
+
+def likeliest(found: Chances, usual: Collection[str] = ()) -> str | None:
+    """`usual` are the composer's languages.
 
     Every language here borrows Sanskrit's words, so a lyric that may be Sanskrit is, unless another leads.
     """
-    found = chances(lyric, usual, weights)
+    found = favouring(found, usual)
     leader = next((code for code, chance in found.items() if chance >= _LIKELY), None)
     only = next(iter(usual)) if len(usual) == 1 else None
     return leader or ("sa" if found["sa"] >= _MAY_BE else only)
 
 
-def plainly_other(stated: str, lyric: str, weights: Weights | None = None) -> str | None:
+def plainly_other(stated: str, lyric: str, found: Chances) -> str | None:
     """The language that the words plainly show in place of the stated one, if they do.
 
     That is never Sanskrit, since a song in any of the others may be almost all Sanskrit words.
     """
     if stated not in TOLD or len(lyric) < _LETTERS_TO_BE_PLAIN:
         return None
-    found = chances(lyric, (), weights)
     return next((code for code in TOLD if code not in ("sa", stated) and found[code] >= _PLAIN), None)
 
 
-def chances(lyric: str, usual: Collection[str] = (), weights: Weights | None = None) -> dict[str, float]:
-    """How likely each language is. All are 0 for a lyric too short to tell."""
+def chances(lyric: str, weights: Weights | None = None) -> Chances:
+    """By its letters alone. All are 0 for a lyric too short to tell."""
     runs = runs_in(lyric)
     known = [*filter(None, map((weights or _packaged()).get, runs))]
     if len(runs) < _LEAST_RUNS or not known:
         return dict.fromkeys(TOLD, 0)
     odds = [
         math.exp(sum(column) / 10 / math.sqrt(len(runs)) + HEAD_START * (code == "sa"))
-        * (_USUAL if code in usual else 1)
         for code, column in zip(TOLD, zip(*known, strict=True), strict=True)
     ]
     return {code: each / sum(odds) for code, each in zip(TOLD, odds, strict=True)}
+
+
+def favouring(found: Chances, usual: Collection[str]) -> Chances:
+    """The chances for a composer who is known to have written in the `usual` languages."""
+    odds = {code: chance * (_USUAL if code in usual else 1) for code, chance in found.items()}
+    total = sum(odds.values()) or 1
+    return {code: each / total for code, each in odds.items()}
 
 
 def telling_words(lyric: str, code: str) -> list[str]:
