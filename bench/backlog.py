@@ -166,12 +166,12 @@ def filled(corpus: Path) -> Iterator[tuple[Deployment, Catalogue]]:
     """A store that holds the corpus, and is deleted afterwards."""
     configure_logging("error")
     with tempfile.TemporaryDirectory() as folder:
-        fill(home := Path(folder, "home"), corpus)
+        _fill(home := Path(folder, "home"), corpus)
         with deployment(Settings().embedded_in(home)) as deployed, deployed.catalogue() as catalogue:
             yield deployed, catalogue
 
 
-def fill(home: Path, corpus: Path) -> None:
+def _fill(home: Path, corpus: Path) -> None:
     if imported := os.environ.get("IMPORTED"):
         subprocess.run(["cp", "-a", imported, home], check=True)
         return

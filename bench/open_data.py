@@ -7,21 +7,17 @@ import io
 import os
 import shutil
 import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from bench.backlog import KeyedCurator, Keys, fill
-from grantha_application.deployment import deployment
+from bench.backlog import KeyedCurator, Keys, filled
 from grantha_application.replay import dry_run
 from grantha_catalogue.exports.formats import FORMATS
 from grantha_catalogue.queries import canon
 from grantha_catalogue.queries.catalogue import Catalogue
 from grantha_desk.serving import serving
-from grantha_runtime.settings import Settings
-from grantha_runtime.telemetry.logs import configure_logging
 from tests.support.desk import USERS, bearer
 from tests.support.open_data import assert_same_data, faults_of_tei, print_out, swaras_lost
 
@@ -61,14 +57,11 @@ def main() -> int:
     if not (corpus := os.environ.get("CORPUS")):
         print("No CORPUS, so nothing to publish.")
         return 0
-    configure_logging("error")
-    with tempfile.TemporaryDirectory() as folder:
-        fill(home := Path(folder, "home"), Path(corpus))
-        with deployment(Settings().embedded_in(home)) as deployed, deployed.catalogue() as catalogue:
-            KeyedCurator(deployed, catalogue, Keys(Path(corpus))).sample_lots(1)
-            faults = faults_of_downloads(catalogue, Path(corpus))
-            with serving(deployed.store, partial(dry_run, deployed), USERS, "127.0.0.1", 0) as port:
-                return int(bool(faults + spoilt_sheets(catalogue, f"http://127.0.0.1:{port}")))
+    with filled(Path(corpus)) as (deployed, catalogue):
+        KeyedCurator(deployed, catalogue, Keys(Path(corpus))).sample_lots(1)
+        faults = faults_of_downloads(catalogue, Path(corpus))
+        with serving(deployed.store, partial(dry_run, deployed), USERS, "127.0.0.1", 0) as port:
+            return int(bool(faults + spoilt_sheets(catalogue, f"http://127.0.0.1:{port}")))
 
 
 if __name__ == "__main__":
