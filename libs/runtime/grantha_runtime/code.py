@@ -4,7 +4,7 @@ import hashlib
 from importlib.util import find_spec
 from pathlib import Path
 
-_SUFFIXES = (".py", ".csv", ".txt")
+_SUFFIXES = (".py", ".csv", ".tsv", ".txt", ".json", ".toml", ".yaml", ".yml", ".zip")
 
 
 def place_of(package: str) -> Path:

@@ -33,7 +33,8 @@ def all_that_reads() -> dict[str, str]:
 @cache
 def _own_edition() -> str:
     domain = place_of("grantha_carnatic")
-    return digest_of(Path(__file__).parent, *(domain / name for name in ("data", "music", "names", "text")))
+    shared = (domain / name for name in ("data", "documents", "meanings", "music", "names", "text"))
+    return digest_of(Path(__file__).parent, place_of("grantha_tables"), *shared)
 
 
 @cache

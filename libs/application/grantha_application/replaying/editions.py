@@ -12,7 +12,7 @@ from grantha_runtime.store.opening import Store
 from grantha_runtime.store.roster import Code
 
 _DECIDING = ("extractor", "resolver", "voter", "enricher", "curator")
-_SHARED = ("grantha_carnatic", "grantha_pipeline")
+_SHARED = ("grantha_carnatic", "grantha_contracts", "grantha_pipeline", "grantha_tables")
 
 
 class OtherCode(Conflict):
