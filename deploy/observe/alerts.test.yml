@@ -87,3 +87,15 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, service: resolver }
             exp_annotations: { summary: "The resolver has set an event aside" }
+
+  - interval: 1m
+    input_series:
+      - { series: grantha_backup_age, values: '90000 90060 180000' }
+    alert_rule_test:
+      - alertname: GranthaOldBackup
+        eval_time: 1m
+      - alertname: GranthaOldBackup
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "The last backup is over two days old" }

@@ -41,3 +41,8 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The {{ $labels.service }} has set an event aside"
+      - alert: GranthaOldBackup
+        expr: min(grantha_backup_age) > 2 * 24 * 3600
+        labels: { severity: warning }
+        annotations:
+          summary: "The last backup is over two days old"

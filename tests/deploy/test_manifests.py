@@ -52,6 +52,7 @@ def test_the_umbrella_has_the_limits_the_scaling_and_the_schedules(render):
         )
     assert by_kind["Deployment"].keys() == by_kind["PodDisruptionBudget"].keys() == {*SERVICES, "site"}
     assert by_kind["CronJob"].keys() == {"curator-audit", "curator-reharvest", "curator-backup"}
+    assert all(each["jobTemplate"]["spec"]["activeDeadlineSeconds"] for each in by_kind["CronJob"].values())
     scaling = by_kind["HorizontalPodAutoscaler"]["extractor"]
     assert (scaling["minReplicas"], scaling["maxReplicas"]) == (1, 5)
     (container,) = by_kind["Deployment"]["extractor"]["template"]["spec"]["containers"]
@@ -77,8 +78,8 @@ def test_the_desk_is_exposed_only_when_asked(render):
     (site,) = of_kind("Deployment", documents)["site"]["spec"]["template"]["spec"]["containers"]
     assert {"name": "GRANTHA_SITE_URL", "value": "https://grantha.example.org"} in site["env"]
     policies = of_kind("NetworkPolicy", documents)
-    assert [rule["ports"] for rule in policies["curator"]["spec"]["ingress"]] == [[{"port": "probes"}]]
-    assert policies["site"]["spec"]["ingress"] == [{"ports": [{"port": "http"}]}]
+    assert [rule["ports"] for rule in policies["curator"]["spec"]["ingress"]] == [[{"port": 9464}]]
+    assert policies["site"]["spec"]["ingress"] == [{"ports": [{"port": 8080}]}]
 
     asked = {"ingress": {"host": "desk.example.org", "tlsSecret": "desk"}, "allowFrom": [PEER]}
     documents = render("curator", EXAMPLE["curator"] | asked | {"global": EVERYTHING})
@@ -86,7 +87,7 @@ def test_the_desk_is_exposed_only_when_asked(render):
         {"hosts": ["desk.example.org"], "secretName": "desk"}
     ]
     rules = of_kind("NetworkPolicy", documents)["curator"]["spec"]["ingress"]
-    assert {"ports": [{"port": "http"}], "from": [PEER]} in rules
+    assert {"ports": [{"port": 8080}], "from": [PEER]} in rules
 
 
 def test_every_pod_is_under_a_policy_and_only_those_that_need_the_internet_reach_it(render):

@@ -140,6 +140,7 @@ def test_compose_runs_and_one_trace_every_metric_and_json_logs_come_out(
         import_through(services["curator"])
         with connect(here["GRANTHA_DATABASE_URL"], "projector") as db:
             db.execute("UPDATE daily SET day = day - 1")  # what is usual is known from the next day on
+        services["curator"].run("log", "export", str(tmp_path / "backup"))
         exported = "".join(web.get(service.at("PROBE", "/metrics")).text for service in services.values())
 
     watching = [

@@ -19,6 +19,7 @@ spec:
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
+      activeDeadlineSeconds: 21600 # or a run that hangs, or whose pod can't start, would stop all later ones
       backoffLimit: 1
       template:
         metadata:

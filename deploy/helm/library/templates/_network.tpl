@@ -25,14 +25,17 @@ spec:
 {{- end }}
 {{- end }}
 
-{{/* For the chart's pods, those of its jobs too. A rule with no peers admits everyone, so none is written by accident. */}}
+{{/*
+For the chart's pods, those of its jobs too. A rule with no peers admits everyone, so none is written by accident.
+Ports are given by number, because some network plug-ins, such as Amazon's, have dropped rules with named ports.
+*/}}
 {{- define "grantha.networkPolicy" -}}
 {{- $global := .Values.global | default dict }}
 {{- $policy := $global.networkPolicy | default dict }}
 {{- if $policy.enabled }}
 {{- $isSite := eq .Chart.Name "site" }}
 {{- $ingress := list }}
-{{- $http := list (dict "port" "http") }}
+{{- $http := list (dict "port" 8080) }}
 {{- if .Values.allowFrom }}
 {{- $ingress = append $ingress (dict "ports" $http "from" .Values.allowFrom) }}
 {{- else if $isSite }}
@@ -41,7 +44,7 @@ spec:
 {{- fail "the NetworkPolicy would shut out the desk's Ingress: name its controller in allowFrom" }}
 {{- end }}
 {{- if and $policy.metricsFrom (not $isSite) }}
-{{- $ingress = append $ingress (dict "ports" (list (dict "port" "probes")) "from" $policy.metricsFrom) }}
+{{- $ingress = append $ingress (dict "ports" (list (dict "port" 9464)) "from" $policy.metricsFrom) }}
 {{- end }}
 ---
 apiVersion: networking.k8s.io/v1

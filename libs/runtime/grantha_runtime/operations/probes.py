@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -14,6 +15,7 @@ from grantha_contracts.topics import SERVICES
 from grantha_runtime.delivery import jobs, ledger
 from grantha_runtime.delivery.loop import Loop
 from grantha_runtime.errors import Misconfigured
+from grantha_runtime.operations.backup import last_backup
 from grantha_runtime.service import Gauge, Service
 from grantha_runtime.settings import Settings
 from grantha_runtime.storage.database import Db
@@ -29,7 +31,13 @@ def _of_every_service(
     ]
 
 
+def _age_of_backup(db: Db) -> Iterator[tuple[float, dict[str, str]]]:
+    if backup := last_backup(db):
+        yield (datetime.now(UTC) - backup[0]).total_seconds(), {}
+
+
 _GAUGES = (
+    Gauge("grantha_backup_age", "Seconds since the last backup began", _age_of_backup),
     Gauge("grantha_backlog", "Events and jobs that a service owes", _of_every_service(ledger.backlog)),
     Gauge("grantha_lag", "Events that a service has yet to take from the log", _of_every_service(ledger.lag)),
     Gauge(
