@@ -42,7 +42,8 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
         deployed.carry_out(payloads, watch, batch_id, _how_to_go_on(batch_id[:8]))
     with deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
-        batch, items, states = batches.get(batch_id), batches.items(batch_id), batches.krithi_states(batch_id)
+        batch, items = batches.get(batch_id), batches.items(batch_id)
+        outcome = summary(batches, batch)
         listed = {UNKNOWN_SOURCE, None, *(source.name for source in catalogue.rules().sources)}
         taken_back = set(documents.retracted_sources(catalogue))
     dead = deployed.dead_letters(batch_id)
@@ -54,7 +55,7 @@ def run_batch(deployed: Deployment, submission: Submission, *, wait: bool = True
         complain(f"{name} is not a listed source, so it is of tier 5.")
     for name in sorted(taken_back & {item.source_name for item in items if item.witnesses}):
         complain(f"{name} was retracted. If these should go too: grantha retract --batch {batch_id[:8]}")
-    say(summary(batch, states))
+    say(outcome)
     return not (batch.number(FAILED) or dead)
 
 
@@ -71,7 +72,8 @@ def remarks(item: Item) -> list[str]:
     return [f"{name}: {remark}" for remark in (item.reason, *item.contradictions) if remark]
 
 
-def summary(batch: Batch, states: dict[str, int]) -> str:
+def summary(batches: Batches, batch: Batch) -> str:
+    states = batches.krithi_states(batch.id)
     others = ("changed", "unchanged", "vanished", "skipped", "cancelled", *UNDER_WAY)
     counts = ", ".join(f"{count} {name}" for name, count in batch.counts.items() if count and name in others)
     by_state = ", ".join(f"{count} {state.replace('_', ' ')}" for state, count in states.items())
@@ -83,6 +85,8 @@ def summary(batch: Batch, states: dict[str, int]) -> str:
     else:
         found = f"{read}{counted(batch.witnesses, 'witness')} of {krithis}"
     state = "" if batch.state == "finished" else f" is {batch.state}"
+    if batch.replays and (held := batches.waiting(batch.id).get("published")):
+        by_state += f"; {counted(held, 'change')} to the published held for review"
     return f"Batch {batch.id[:8]}{state}: {found}" + (f" ({by_state})" if states else "")
 
 

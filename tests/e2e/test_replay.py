@@ -366,6 +366,8 @@ def test_a_replay_that_loses_its_snapshot_ends_and_says_that_it_has_no_report(st
 def test_the_desk_groups_a_dry_run_by_kind_and_follows_the_replay_to_its_batch(store, tab):
     faulty, earlier = Pipeline(store, Faulty), str(uuid4())
     faulty.import_samples()
+    faulty.decide("bantu riti", "accept")
+    faulty.decide("maha ganapatim", "accept")
     replay(faulty.deployed, asking(), earlier)
     with open_desk(store) as desk:
         with store.connect() as db:  # a replica that was not restarted
@@ -382,3 +384,7 @@ def test_the_desk_groups_a_dry_run_by_kind_and_follows_the_replay_to_its_batch(s
         tab.get_by_role("button", name="Replay").click()
         expect(tab.locator("h1")).to_contain_text(f"extractor: batch {earlier[:8]} finished", timeout=60_000)
         expect(tab.locator(".tiles")).to_contain_text("3krithis added or changed")
+        expect(tab.locator(".tiles")).to_contain_text("2waiting for review")
+        expect(tab.get_by_role("button", name="Approve all")).to_be_visible()
+        shown = Grantha(store.settings)("batch", "show", tab.url.rpartition("/")[2]).stdout
+        assert "(3 published; 2 changes to the published held for review)" in shown

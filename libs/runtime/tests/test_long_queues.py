@@ -93,6 +93,18 @@ def test_a_services_plans_suit_a_queue_that_has_grown_from_empty(store):
             assert rows_read(db, "runtime.owed") - before < 50
 
 
+@pytest.mark.parametrize(("gives_way", "backlog"), [(True, {"fetcher": 1}), (False, {})])
+def test_a_job_that_is_parked_in_hand_can_end_only_if_no_other_has_passed_it(store, gives_way, backlog):
+    with store.connect() as db:
+        enqueue(db, "fetcher", 2)
+        db.execute("UPDATE runtime.jobs SET key = 'one', gives_way = %s", [gives_way])
+        db.execute("INSERT INTO runtime.owed VALUES ('fetcher', '1', 'paused'), ('fetcher', '2', 'other')")
+        with jobs.lease(db, "fetcher") as job:
+            jobs.park(db, "fetcher", "paused")
+            assert ledger.backlog(db) == backlog
+            assert jobs.end(db, job) != gives_way
+
+
 @pytest.mark.parametrize("is_resumed", [False, True])
 def test_a_job_that_is_put_off_stays_as_its_batch_s_last_order_left_it(store, is_resumed):
     with store.connect() as db:

@@ -48,7 +48,7 @@ def show(name: _Id) -> None:
     with deployment() as deployed, deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
         found = batches.get(batches.find(name))
-        say(summary(found, batches.krithi_states(found.id)), "")
+        say(summary(batches, found), "")
         stages = [(f"waiting for the {service}", count) for service, count in found.backlog.items()]
         say(*table([*found.counts.items(), ("total", found.total), *stages], indent="  "), *found.progress)
         say("", *(line for item in batches.items(found.id) for line in remarks(item)))

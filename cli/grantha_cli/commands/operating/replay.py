@@ -105,5 +105,5 @@ def _carried_out(
         impact = replaying.replay(deployed, request, batch_id, watch=watch, advice=advice, is_large=is_large)
     with deployed.catalogue() as catalogue:
         batches = Batches(catalogue)
-        complain(summary(batches.get(batch_id), batches.krithi_states(batch_id)))
+        complain(summary(batches, batches.get(batch_id)))
     return impact

@@ -43,6 +43,8 @@ KRITHIS_OF_BATCH = f"""SELECT unnest(ARRAY(
     SELECT krithi_id FROM evidence WHERE witness_id IN {hashed(_WITNESSES)} IS TRUE
     UNION ALL SELECT key FROM ({TOUCHED_BY_REQUEST}) AS touched
     WHERE EXISTS (SELECT FROM replays WHERE id = %(batch)s)))"""
+_WAITS = "(reasons <> '{}')"
+"""Of a card. A published krithi waits too, while a change to it is in review."""
 
 _ACTIONS: dict[State, tuple[str, ...]] = {
     "running": ("pause", "cancel", "retry"),
@@ -215,7 +217,7 @@ class Batches:
     def krithis(self, batch_id: str, limit: int = 20, offset: int = 0) -> Page[Listed]:
         """The batch's krithis. Those that wait for review come first."""
         query = f"""SELECT {COLUMNS} FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
-                    ORDER BY state <> 'in_review', title_key, id LIMIT %(limit)s OFFSET %(offset)s"""
+                    ORDER BY NOT {_WAITS}, title_key, id LIMIT %(limit)s OFFSET %(offset)s"""
         items = select(
             self.catalogue.db, Listed, query, {"batch": batch_id, "limit": limit, "offset": offset}
         )
@@ -223,6 +225,11 @@ class Batches:
 
     def krithi_states(self, batch_id: str) -> dict[str, int]:
         query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"
+        return counts(self.catalogue.db, query, {"batch": batch_id})
+
+    def waiting(self, batch_id: str) -> dict[str, int]:
+        """How many of its krithis wait for review, by their state."""
+        query = f"SELECT state, count(*) FROM cards WHERE {_WAITS} AND id IN ({KRITHIS_OF_BATCH}) GROUP BY 1"
         return counts(self.catalogue.db, query, {"batch": batch_id})
 
     def in_review(self, batch_id: str) -> list[InReview]:

@@ -92,6 +92,7 @@ def batch(
         batch=found,
         page=page,
         krithis=Batches(catalogue).krithis(batch_id, 50, krithis_offset) if found.has_ended else None,
+        waiting=sum(Batches(catalogue).waiting(batch_id).values()) if found.has_ended else 0,
         names=len(waiting_names(catalogue, None, found.id)) if found.has_ended else 0,
         indexed=documents.indexed_sources(catalogue, batch_id),
     )
