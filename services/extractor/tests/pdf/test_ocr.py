@@ -4,6 +4,7 @@ import pymupdf
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+from grantha_carnatic.text.scripts import script_of
 from grantha_extractor.formats.document import Unreadable
 from grantha_extractor.formats.scans import scanner, tesseract
 from services.extractor.tests.pdf.helpers import AKHILANDESVARI, records, with_krithi
@@ -79,16 +80,43 @@ def test_a_missing_language_is_named(monkeypatch):
         records(saved(photograph(shaped_page("<br>".join(IN_SCRIPTS["telugu"]), 18)[0]), "PNG"))
 
 
-def test_the_setting_is_chosen_once_and_again_for_a_page_in_another_script_or_upside_down(monkeypatch):
+def test_the_setting_is_chosen_once_and_again_for_a_page_in_another_script_or_upside_down(asked):
     latin = photograph(latin_page())
     telugu = photograph(shaped_page("<br>".join(IN_SCRIPTS["telugu"]), 18)[0])
-    asked = []
-    monkeypatch.setattr(
-        scanner, "recognise", lambda *it, **how: asked.append(it[1]) or tesseract.recognise(*it, **how)
-    )
     _, setting = scanner.scan(latin, 1, None)
     assert set(asked) <= {"eng", "san"}
     asked.clear()
     assert (scanner.scan(latin, 2, setting)[1], asked) == (setting, ["eng"])
     assert scanner.scan(telugu, 3, setting)[1][:2] == ("tel", False)
     assert scanner.scan(latin.rotate(180), 4, setting)[1][:2] == ("eng", True)
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The language of each call of Tesseract."""
+    languages = []
+    monkeypatch.setattr(
+        scanner, "recognise", lambda *it, **how: languages.append(it[1]) or tesseract.recognise(*it, **how)
+    )
+    return languages
+
+
+@pytest.mark.parametrize(
+    ("script", "language", "untried"), [("devanagari", "san", "tam"), ("kannada", "kan", "mal")]
+)
+def test_the_trials_for_a_second_language_end_at_the_one_that_reads_it(asked, script, language, untried):
+    english = ["This song is in praise of the lord of the hill, and is sung at night"] * 9
+    lyric = [f"{line} {line}" for line in IN_SCRIPTS[script][1::2]]
+    page, setting = scanner.scan(photograph(shaped_page("<br>".join(english + lyric), 13)[0]), 1, None)
+    assert setting == ("eng", False, language)
+    assert {script_of(row.text) for row in page.rows} == {"latin", script}
+    assert untried not in asked
+
+
+def test_a_page_of_only_spaces_and_a_rule_is_not_sent_to_ocr(asked):
+    pdf = latin_page().parent
+    last = pdf.new_page()
+    last.insert_text((72, 72), "  ")
+    last.draw_rect((72, 80, 520, 81), color=None, fill=0)
+    assert [kinds(each) for each in records(pdf.tobytes())] == [WHOLE]
+    assert asked == []

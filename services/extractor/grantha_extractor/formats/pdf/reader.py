@@ -28,6 +28,8 @@ _BATCH = 48
 """How many pages, or passages, each step takes at a time. One by one they take a third longer."""
 _DPI = 300
 _SAMPLE_PAGES = 16
+_THICKEST_RULE = 2
+"""In points."""
 
 
 def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passage]:
@@ -100,7 +102,7 @@ class _PdfBook:
 
     def _image(self, number: int) -> "Image.Image | None":
         page = self._pdf.load_page(number - 1)
-        if not (self._needs_ocr(number) and page.get_bboxlog()):
+        if not (self._needs_ocr(number) and _may_show_letters(page)):
             return None
         images = page.get_image_info()
         scale = min(_dpi(images, page.rect) / 72, LONG_SIDE / max(page.rect.width, page.rect.height))
@@ -160,6 +162,14 @@ class _CheckedBook(_PdfBook):
         from grantha_extractor.formats.pdf.clippings import as_seen
 
         return as_seen(self._pdf, rows)
+
+
+def _may_show_letters(page: pymupdf.Page) -> bool:
+    """A page of only spaces and rules has nothing for OCR. A scan may be stored as many thin images."""
+    return any(
+        kind in ("fill-image", "fill-imgmask") or min(right - left, bottom - top) > _THICKEST_RULE
+        for kind, (left, top, right, bottom) in page.get_bboxlog()
+    )
 
 
 def _dpi(images: list[dict[str, float]], page: pymupdf.Rect) -> float:

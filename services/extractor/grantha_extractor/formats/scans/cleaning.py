@@ -35,19 +35,23 @@ def inked_bands(image: Image.Image) -> list[tuple[int, int]]:
 def _without_specks(image: Image.Image) -> Image.Image:
     """No pixel stays darker than all but one around it. A median would also take the dots of letters."""
     padded = np.pad(np.asarray(image), 1, "edge")
-    darkest = second = np.full((image.height, image.width), 255, np.uint8)
+    darkest, second = np.full((2, image.height, image.width), 255, np.uint8)
     for y, x in ((0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1), (2, 2)):
         near = padded[y : y + image.height, x : x + image.width]
-        darkest, second = np.minimum(darkest, near), np.minimum(second, np.maximum(darkest, near))
-    return Image.fromarray(np.maximum(np.asarray(image), second))
+        np.minimum(second, np.maximum(darkest, near), out=second)
+        np.minimum(darkest, near, out=darkest)
+    return Image.fromarray(np.maximum(padded[1:-1, 1:-1], second))
 
 
 def _on_white_paper(image: Image.Image) -> Image.Image:
     """Divides by the paper's own shade, which takes out tints, shadows and highlighting."""
     paper = image.reduce(max(1, max(image.size) // 300)).filter(ImageFilter.MaxFilter(5))
     paper = paper.filter(ImageFilter.MinFilter(5)).resize(image.size, Image.Resampling.BILINEAR)
-    shade = np.asarray(image, np.float32) / np.maximum(np.asarray(paper, np.float32), 1)
-    return Image.fromarray((np.minimum(shade * 1.12, 1) * 255).astype(np.uint8))
+    shade = np.divide(np.asarray(image), np.maximum(np.asarray(paper), 1), dtype=np.float32)
+    shade *= 1.12  # in place, as each copy of a page is tens of megabytes
+    np.minimum(shade, 1, out=shade)
+    shade *= 255
+    return Image.fromarray(shade.astype(np.uint8))
 
 
 def _skew(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> float:

@@ -17,6 +17,8 @@ from grantha_extractor.formats.scans.tesseract import LANGUAGES, SeenLine, recog
 _ENGLISH = LANGUAGES[0]
 _CONVINCING, _DOUBTFUL, _UNREAD, _CLEAR_GAIN = 0.75, 0.6, 0.5, 0.1
 """Tesseract's confidences. No language reaches the first on another script, or on a page upside down."""
+_ENOUGH = _DOUBTFUL + _CLEAR_GAIN / 2
+"""The score, with what is added for being the usual setting, at which the trials may end."""
 _SAMPLE_LINES = 4
 _PAGE_WIDTH = 612
 """In points. An image has no size of its own, so it is taken to be as wide as US Letter paper."""
@@ -75,7 +77,7 @@ def _chosen(image: Image.Image, usual: ScanSetting) -> ScanSetting:
     installed = tesseract.installed()
     scores: dict[ScanSetting, float] = {}
     for is_flipped in (usual.is_flipped, not usual.is_flipped):
-        plain: dict[str, float] = {}
+        tried: dict[str, float] = {}
         for language in sorted(installed & {*LANGUAGES}, key=[usual.language, *LANGUAGES].index):
             setting = ScanSetting(language, is_flipped, _ENGLISH if language != _ENGLISH else None)
             setting = usual if setting[:2] == usual[:2] else setting
@@ -87,10 +89,10 @@ def _chosen(image: Image.Image, usual: ScanSetting) -> ScanSetting:
             scores[setting] = score + _CLEAR_GAIN / 2 * (
                 (setting == usual) + (is_flipped == usual.is_flipped)
             )
-            plain[language] = score
-            if plain.get(_ENGLISH, 0) >= _DOUBTFUL and "san" in plain:
+            tried[language] = scores[setting]
+            if tried.get(_ENGLISH, 0) >= _ENOUGH and "san" in tried:
                 break  # most of the lines are Latin, which no southern model reads better
-        if max(scores.values(), default=0) >= _DOUBTFUL + _CLEAR_GAIN / 2:
+        if max(scores.values(), default=0) >= _ENOUGH:
             break
     else:
         if missing := [language for language in LANGUAGES if language not in installed]:
@@ -111,11 +113,13 @@ def _is_doubtful(lines: list[SeenLine], at: int, setting: ScanSetting, page_widt
 def _second_language(image: Image.Image, unread: list[SeenLine]) -> str | None:
     """The language that is sure of the most among a few lines that English could not read."""
     strip = _strip(image, _spread([*map(_span, unread)]))
-    sure = {
-        language: sum(line.width * line.confidence for line in recognise(strip, language) if _is_indic(line))
-        for language in LANGUAGES[1:]
-        if language in tesseract.installed()
-    }
+    sure: dict[str, float] = {}
+    for language in filter(tesseract.installed().__contains__, LANGUAGES[1:]):
+        lines = recognise(strip, language)
+        sure[language] = sum(line.width * line.confidence for line in lines if _is_indic(line))
+        # Telugu's model is sure of a line of Kannada now and then, but Sanskrit's only of Devanagari.
+        if sure[language] and (language == "san" or _confidence(lines) >= _CONVINCING):
+            return language
     return max(sure, key=sure.__getitem__) if any(sure.values()) else None
 
 

@@ -54,7 +54,7 @@ def recognise(image: Image.Image, language: str, *, one_line: bool = False) -> l
         raise lacking(*LANGUAGES, what=_NOT_ON_PATH) from None
     lines = []
     for line in html.fromstring(hocr).iterfind(".//span[span]"):
-        if words := tuple(_word(word) for word in line if word.xpath("normalize-space()")):
+        if words := tuple(word for word in map(_word, line) if word.text):
             said = _properties(line)
             baseline = said["bbox"][3] + said.get("baseline", [0, 0])[1]
             lines.append(SeenLine(words, baseline, said["x_size"][0]))
@@ -81,7 +81,7 @@ def lacking(*languages: str, what: str | None = None) -> Unreadable:
 def _word(element: html.HtmlElement) -> Word:
     said = _properties(element)
     left, _, right, _ = map(int, said["bbox"])
-    return Word(element.text_content().strip(), left, right, said["x_wconf"][0] / 100)
+    return Word("".join(element.itertext()).strip(), left, right, said["x_wconf"][0] / 100)
 
 
 def _properties(element: html.HtmlElement) -> dict[str, list[float]]:
