@@ -21,10 +21,8 @@ class Document:
     columns: Mapping[str, str] = field(default_factory=dict)
     """For a data set: the field that each oddly named column holds."""
     marking: Marking = field(default_factory=Marking)
-    traces: dict[int, list[dict[str, Any]]] = field(
-        default_factory=dict, init=False, repr=False, compare=False
-    )
-    """The glyphs of a short PDF by page index. Its reader leaves them here, for the reader of notation."""
+    drawings: dict[int, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """A short PDF's reader leaves each page's `Drawing` here, by its index, for the reader of notation."""
 
 
 class Unreadable(Exception):

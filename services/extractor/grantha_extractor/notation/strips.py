@@ -1,6 +1,7 @@
 """Reads a document a second time, as strips: rows of letters with the places and underlines of notation."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from io import BytesIO
@@ -17,6 +18,7 @@ from grantha_contracts.record import ExtractionRecord
 from grantha_extractor.formats.document import Document
 from grantha_extractor.formats.html.page import parse
 from grantha_extractor.formats.pdf.actual_text import spelt_traces
+from grantha_extractor.formats.pdf.drawing import Box, Drawing
 from grantha_extractor.formats.text import text_of
 
 _TAB = 36
@@ -53,11 +55,9 @@ def _printed(document: Document, pages: range) -> Iterator[Strip]:
     with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
         # A last page of swaras alone has no line of the record on it, and so lies past its range.
         for page in pdf.pages(pages.start - 1, len(pdf) if len(pages) >= len(pdf) - 1 else pages.stop - 1):
-            rules = [box for path in page.get_cdrawings() if (box := path["rect"])[3] - box[1] < 2]
-            if b"/ActualText" in page.read_contents():
-                traces = spelt_traces(page)
-            else:
-                traces = document.traces.get(page.number) or page.get_texttrace()
+            drawing = document.drawings.get(page.number) or Drawing(page)
+            rules = [box for box in drawing.path_boxes() if box[3] - box[1] < 2]
+            traces = spelt_traces(page) if b"/ActualText" in page.read_contents() else drawing.traces
             for level in _levels(_glyphs(traces)):
                 yield _strip(level, rules)
 
@@ -81,7 +81,7 @@ def _glyphs(traces: list[dict[str, Any]]) -> list[_Glyph]:
     return sorted(glyphs, key=itemgetter(0))
 
 
-def _strip(level: list[_Glyph], rules: list[Any]) -> Strip:
+def _strip(level: list[_Glyph], rules: list[Box]) -> Strip:
     baseline, size = level[len(level) // 2][0], max(map(itemgetter(4), level))
     level.sort(key=itemgetter(1))
     glyphs, gap = level[:1], 0.2 * size
@@ -106,12 +106,13 @@ def _strip(level: list[_Glyph], rules: list[Any]) -> Strip:
 
 
 def _levels(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
-    start, top = 0, glyphs[0][0] if glyphs else 0
-    for at, glyph in enumerate(glyphs):
-        if at > start and glyph[0] - top > 0.45 * glyph[4]:
-            yield glyphs[start:at]
-            start, top = at, glyph[0]
-    yield from [glyphs[start:]] * bool(glyphs)
+    start = 0
+    while start < len(glyphs):
+        top = glyphs[start][0]
+        lower = range(bisect_right(glyphs, top, start + 1, key=itemgetter(0)), len(glyphs))
+        end = next((at for at in lower if glyphs[at][0] - top > 0.45 * glyphs[at][4]), len(glyphs))
+        yield glyphs[start:end]
+        start = end
 
 
 def _typeset(runs: Iterable[tuple[str, int]]) -> Iterator[Strip]:

@@ -14,6 +14,7 @@ from grantha_extractor.formats.pages.book import passages_in
 from grantha_extractor.formats.pages.house_style import house_style_of
 from grantha_extractor.formats.pages.page import LONG_SIDE, PrintedPage, Row
 from grantha_extractor.formats.pdf import checks, text_layer
+from grantha_extractor.formats.pdf.drawing import Drawing
 from grantha_extractor.formats.pdf.fonts import Fonts
 from grantha_extractor.formats.pdf.lost_glyphs import LostGlyphs
 from grantha_extractor.settings import ExtractorSettings
@@ -58,7 +59,7 @@ def read_pdf(document: Document, settings: ExtractorSettings) -> Iterator[Passag
 class _PdfBook:
     def __init__(self, pdf: pymupdf.Document, document: Document, settings: ExtractorSettings) -> None:
         self._pdf, self._selection, self._settings = pdf, document.pages, settings
-        self._traces = document.traces
+        self._drawings = document.drawings
         self._fonts = Fonts(pdf)
         self._count = len(pdf)
         self._printed: dict[int, PrintedPage | None] = {}
@@ -88,14 +89,15 @@ class _PdfBook:
         return text_layer.printed_page(self._pdf.load_page(number - 1), self._fonts, self._traced)
 
     def _traced(self, page: pymupdf.Page) -> list[dict[str, Any]]:
-        traces: list[dict[str, Any]] = page.get_texttrace()
+        drawing = Drawing(page)
         if self._count <= _SAMPLE_PAGES:
-            self._traces.setdefault(page.number, traces)  # the first, as the page may since have been turned
-        return traces
+            self._drawings.setdefault(page.number, drawing)  # the first, as the page may since be turned
+        return drawing.traces
 
     def _scanned(self, number: int) -> PrintedPage:
-        bounds = self._pdf.load_page(number - 1).rect
-        return self._scans.page(number) or PrintedPage(number, bounds.width, bounds.height, [])
+        page = self._pdf.load_page(number - 1)
+        scanned = self._scans.page(number) if _may_show_letters(page) else None
+        return scanned or PrintedPage(number, page.rect.width, page.rect.height, [])
 
     def _needs_ocr(self, number: int) -> bool:
         return not self.printed_page(number)
