@@ -118,9 +118,13 @@ _STOPPED_LABEL = re.compile(
 _NUMBER_LABEL = re.compile(r"\(?(?P<number>\d{1,2})(?:\s?[.):]\s*|\s?(?:\|\||॥|।।)\s*(?=\S)|$)")
 
 
+@lru_cache(maxsize=1024)  # most steps of a reader ask about each line
 def heading_of(text: str, *, misread: bool = False) -> Heading | None:
     """The heading, in full words, that starts a line. `misread` allows for the slips of OCR."""
-    return _short_line(text, misread) if len(text) <= 32 else _opening(text)
+    named = _opening(text)
+    if named or len(text) > 32 or text.count(" ") > (2 if misread else text[:4].lower() == "anu "):
+        return named
+    return _nearly(text, _MISREAD if misread else _MISSPELT)
 
 
 def short_heading_of(text: str) -> Heading | None:
@@ -138,14 +142,6 @@ def short_heading_of(text: str) -> Heading | None:
 def kind_lettered(letters: str) -> Kind | None:
     """What `P`, `ಅ.ಪ` or `ca` stands for."""
     return _LETTERS.get(romanised(letters).replace(".", "").replace(" ", ""))
-
-
-@lru_cache(maxsize=1024)  # a book repeats a handful of headings
-def _short_line(text: str, misread: bool) -> Heading | None:
-    named = _opening(text)
-    if named or text.count(" ") > (2 if misread else text[:4].lower() == "anu "):
-        return named
-    return _nearly(text, _MISREAD if misread else _MISSPELT)
 
 
 def _opening(text: str) -> Heading | None:

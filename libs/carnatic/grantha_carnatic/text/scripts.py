@@ -41,6 +41,7 @@ _MALAYALAM_CHILLUS = dict(zip("ൺൻർൽൾൿ", "nnrllk", strict=True))
 _UNVOICED = bytes.maketrans(b"gjdbwfz", b"kctpvps")
 _SILENT = bytes(code for code in range(128) if chr(code) not in ascii_lowercase or chr(code) == "h")
 _DOUBLED = re.compile(r"(.)(?=\1)")
+_LONGEST_REMEMBERED = 200
 _UNCHANGED = [*map(chr, range(0x2020))]
 
 
@@ -79,7 +80,7 @@ def romanised(text: str) -> str:
     """The text in lower-case Latin letters, without diacritics or vowel length. Not for showing to anyone."""
     if text.isascii():
         return text.lower()
-    return _romanised_line(text) if len(text) <= 200 else _romanised(text)
+    return _romanised_line(text) if len(text) <= _LONGEST_REMEMBERED else _romanised(text)
 
 
 def _romanised(text: str) -> str:
@@ -91,7 +92,7 @@ _romanised_line = lru_cache(maxsize=512)(_romanised)  # a reader tests each line
 
 def sound(text: str) -> str:
     """The letters that all spellings agree on, Tamil's too: no aspiration, voicing or doubling."""
-    return _word_sound(text) if len(text) <= 24 else _sound(text)
+    return _line_sound(text) if len(text) <= _LONGEST_REMEMBERED else _sound(text)
 
 
 def _sound(text: str) -> str:
@@ -99,7 +100,7 @@ def _sound(text: str) -> str:
     return _DOUBLED.sub("", letters.translate(_UNVOICED, _SILENT).decode())
 
 
-_word_sound = lru_cache(maxsize=4096)(_sound)
+_line_sound = lru_cache(maxsize=4096)(_sound)
 
 
 def language_tag(variant: LyricVariant) -> str:

@@ -116,9 +116,9 @@ def composer_in(text: str) -> tuple[str, str] | None:
         return who, ""
     words = text.split()
     for at in range(1, min(len(words), 6)):
-        if _COMPOSED.fullmatch(sound(words[at])) and at < 5 and len(words) < at + 4:
+        if _COMPOSED.fullmatch(heard := sound(words[at])) and at < 5 and len(words) < at + 4:
             return " ".join(words[:at]), " ".join(words[at + 1 :]).strip(_EDGES)
-        if _WORKS.fullmatch(sound(words[at])):
+        if _WORKS.fullmatch(heard):
             for end in (at, at - 1):  # `Tyagaraja Pancharatna Keerthanas`
                 if knows("composer", name := " ".join(words[:end]).removesuffix("'s").removesuffix("’s")):
                     return name, " ".join(words[at + 1 :]).strip(_EDGES)

@@ -23,13 +23,16 @@ _SONG_WORDS = re.compile(
     r"son[kc]|no|patal|patu?|pata|atu|(?:san)?kirtan(?:a|ai|e|am)|kr[iu]?ti|pacan[ae]?|ymn|kitam?|tirupukal"
 )
 _NOTICE = re.compile(
-    r"https?://|www\.|\.html?\b|\w@\w|©|\bcopyright\b|\b(?:updated|posted|contributed) (?:on|by|in)\b"
-    r"|\b(?:19|20)\d\d\b|\d{5}|^[a-z][a-z ]+ = |\\[a-z]{3}|^[#%]+[a-z]"
-    r"|^\[(?:intro|outro|bridge|music|instrumental|interlude)[^\]]*\]$|^\W*इति .*(?:सम्पूर्ण|संपूर्ण|समाप्त)"
-    r"|^by |^(?:sung|rendered|performed|typed|sent) (?:by|from) |^(?:பாடியவர்|ಗಾಯನ|ಗಾಯಕರು|గానం|गायक) ?[:-]"
-    r"|^(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:",
-    re.IGNORECASE,
+    r"https?://|www\.|\.html?\b|@(?<=\w@)\w|©|\\[a-z]{3}"
+    r"|\b(?:copyright|(?:updated|posted|contributed) (?:on|by|in)|(?:19|20)\d\d)\b|\d{5}"
 )
+_OPENS_A_NOTICE = re.compile(
+    r"[a-z][a-z ]+ = |[#%]+[a-z]"
+    r"|\[(?:intro|outro|bridge|music|instrumental|interlude)[^\]]*\]$|\W*इति .*(?:सम्पूर्ण|संपूर्ण|समाप्त)"
+    r"|by |(?:sung|rendered|performed|typed|sent) (?:by|from) |(?:பாடியவர்|ಗಾಯನ|ಗಾಯಕರು|గానం|गायक) ?[:-]"
+    r"|(?:tags?|labels?|categor(?:y|ies)|share(?: this)?|source|audio|video|singers?|film|courtesy) ?:"
+)
+"""Both are for text in lower case."""
 _OTHER_LABEL = re.compile(
     r"(?:[^\s:=|(]+ ){0,3}[^\s:=|(]+(?: ?= |:- ?| ?: (?![|।॥(])| :|:$|:(?=[A-Z]))|(?:[A-Z]\. ?){2}"
 )
@@ -62,6 +65,7 @@ def serial_in(text: str) -> re.Match[str] | None:
     )
 
 
+@lru_cache(maxsize=1024)
 def label_of(text: str) -> Heading | None:
     return heading_of(text) or short_heading_of(text)
 
@@ -152,7 +156,7 @@ def _unlike_verse(text: str) -> Iterator[str]:
             yield sign.FONT_CODE
         elif share >= 0.3:
             yield sign.SOME_ENGLISH
-    if _NOTICE.search(text):
+    if _OPENS_A_NOTICE.match(lower := text.lower()) or _NOTICE.search(lower):
         yield sign.NOTICE
     elif _OTHER_LABEL.match(text):
         yield sign.OTHER_LABEL

@@ -102,7 +102,7 @@ def _one_thing_a_line(lines: Iterable[Line]) -> Iterator[Line]:
         else:
             texts = cut_at_labels(line.text) if len(line.text) > 40 else [line.text]
         held = [
-            line._replace(text=texts[0]),
+            line if texts[0] == line.text else line._replace(text=texts[0]),
             *(Line(it, line.page, line.size, markup=line.markup) for it in texts[1:]),
         ]
     yield from held

@@ -67,7 +67,8 @@ class Rendering:
         return next(filter(None, marks), None) if self.count(sign.MARKED_START) else None
 
     def count(self, *signs: str) -> int:
-        return sum(line.shows(*signs) for line in (*self.head, *self.body))
+        wanted, lines = frozenset(signs), self.head + self.body
+        return len([line for line in lines if line.verdict and not wanted.isdisjoint(line.verdict.signs)])
 
 
 def _words(line: Line) -> str:

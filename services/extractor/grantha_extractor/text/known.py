@@ -2,18 +2,18 @@
 
 from functools import lru_cache
 
-from grantha_carnatic.names.reference import reference_with
+from grantha_carnatic.names.reference import reference_of
 from grantha_carnatic.names.tables import rare_ids
 from grantha_contracts.identity import NameKind
 
 
 def id_of(kind: NameKind, name: str) -> str | None:
-    entity = reference_with().resolve(kind, name).entity
+    entity = reference_of().resolve(kind, name).entity
     return entity.id if entity else None
 
 
 def is_known(kind: NameKind, name: str) -> bool:
-    return reference_with().resolve(kind, name).status != "unknown"
+    return reference_of().resolve(kind, name).status != "unknown"
 
 
 def is_composer(text: str) -> bool:
@@ -30,4 +30,4 @@ def as_ragamalika(value: str) -> str:
 @lru_cache(maxsize=4096)
 def knows(kind: NameKind, name: str) -> bool:
     """Whether the whole text is a name. Unlike `is_known`, it allows no remark and no second name."""
-    return 1 < len(name) < 50 and reference_with().knows(kind, name)
+    return 1 < len(name) < 50 and reference_of().knows(kind, name)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-from grantha_carnatic.text.scripts import romanised, sound
+from grantha_carnatic.text.scripts import romanised, sound, translation
 
 NUMBER = re.compile(r"\s*(?:\(?(\d{1,2})[.):]?|\(?([a-h])\))(?=\s|[A-Z;,])")
 REMARK = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?|<[^<>]*>|\{[^{}]*\}?|(?<=\|)[^|]*[aeiou][^|]*$")
@@ -14,8 +14,8 @@ _WORDED = re.compile(r"[aeiouāīū]|(?:[क-ഹ](?<=[^\W\d]).*?){2}")
 """It rules out most lines of a lyric at once."""
 _VOWEL = re.compile("[aeiou]", re.IGNORECASE)
 _OCTAVES = re.compile(r"[\u0300-\u036f\u0951\u0952\d₁-₃¹²³]")
-_SUNG_SWARAS = re.compile(r"(?:[sgkmp]a{0,2}|[dt]h?a{0,2}|[rn](?:ee|i{0,2}))++")
-_HOLDS = str.maketrans("ऽఽಽഽ", ",,,,")
+_SUNG_SWARAS = re.compile(r"(?:[^a-z]|[sgkmp]a{0,2}|[dt]h?a{0,2}|[rn](?:ee|i{0,2}))++")
+_HOLDS = translation(dict.fromkeys("ऽఽಽഽ", ","))
 _WORD = re.compile("[a-z]+")
 
 
@@ -44,8 +44,10 @@ def closes_a_cycle(text: str) -> bool:
 
 def is_solfa(text: str) -> bool:
     """Whether its words are only the swaras' names, in any script: `ஸரிகமபதநிஸ்`, `sa ri ga ma`."""
-    words = _WORD.findall(romanised(_OCTAVES.sub("", text)))
-    return sum(map(len, words)) >= 8 and all(len(w) < 40 and _SUNG_SWARAS.fullmatch(w) for w in words)
+    if not _SUNG_SWARAS.fullmatch(plain := romanised(_OCTAVES.sub("", text))):
+        return False
+    lengths = [*map(len, _WORD.findall(plain))]
+    return sum(lengths) >= 8 and max(lengths) < 40
 
 
 def is_in_syllables(text: str) -> bool:
