@@ -316,6 +316,7 @@ def test_a_paused_replay_holds_up_no_retraction_and_no_other_replay(store):
     fixed, grantha, batch = Pipeline(store), Grantha(store.settings), str(uuid4())
     fixed.deployed.carry_out([BatchPaused(batch_id=batch, signature=signature())], correlation_id=batch)
     replay(fixed.deployed, asking(), batch)
+    grantha("rebuild", "--all")  # so that its jobs are parked just as the retraction's arrives
     ((book,),) = fixed.rows("SELECT id FROM source_documents WHERE url LIKE '%.pdf'")
     fixed.deployed.carry_out([DocumentRetracted(document_id=book, signature=signature())])
     assert fixed.rows("SELECT count(*) FROM evidence") == [(3,)]

@@ -95,13 +95,14 @@ def test_a_services_plans_suit_a_queue_that_has_grown_from_empty(store):
 
 @pytest.mark.parametrize(("gives_way", "backlog"), [(True, {"fetcher": 1}), (False, {})])
 def test_a_job_that_is_parked_in_hand_can_end_only_if_no_other_has_passed_it(store, gives_way, backlog):
-    with store.connect() as db:
+    with store.connect() as db, store.connect() as idle:
         enqueue(db, "fetcher", 2)
         db.execute("UPDATE runtime.jobs SET key = 'one', gives_way = %s", [gives_way])
         db.execute("INSERT INTO runtime.owed VALUES ('fetcher', '1', 'paused'), ('fetcher', '2', 'other')")
         with jobs.lease(db, "fetcher") as job:
             jobs.park(db, "fetcher", "paused")
-            assert ledger.backlog(db) == backlog
+            with jobs.lease(idle, "fetcher") as other:
+                assert (other, ledger.backlog(db)) == (None, backlog)
             assert jobs.end(db, job) != gives_way
 
 

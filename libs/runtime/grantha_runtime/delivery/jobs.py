@@ -7,10 +7,11 @@ from typing import NamedTuple
 from grantha_contracts.envelope import parse_event
 from grantha_runtime.delivery.job_choice import BY_STEPS, LEASE, LEASE_FOLLOWING
 from grantha_runtime.service import AnyEvent
-from grantha_runtime.storage.database import HELD_LOCKS, Db, release_session_lock, scalar
+from grantha_runtime.storage.database import HELD_LOCKS, Db, hashed, release_session_lock, scalar
 
 _OF_BATCH = """service = %(service)s AND event_id IN (
     SELECT event_id FROM runtime.owed WHERE service = %(service)s AND correlation_id = %(batch)s)"""
+_NOT_PARKED_KEYS = "SELECT key FROM runtime.jobs WHERE service = %(service)s AND NOT is_parked"
 
 
 class Job(NamedTuple):
@@ -20,20 +21,18 @@ class Job(NamedTuple):
 
 
 def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
-    keys = [event.subject for event in events]
     db.execute(
         """INSERT INTO runtime.jobs (service, key, event_id, message, lane, gives_way)
            SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[], %b::text[], %b::boolean[])""",
         [
             service,
-            keys,
+            [event.subject for event in events],
             [event.id for event in events],
             [event.to_json() for event in events],
             [_lane(event) for event in events],
             [event.data.gives_way for event in events],
         ],
     )
-    _give_way(db, service, keys)
 
 
 def are_any(db: Db, service: str) -> bool:
@@ -56,6 +55,7 @@ def lease(db: Db, service: str) -> Iterator[Job | None]:
                 return
         finally:
             release_session_lock(db, f"job/{job_id}")
+    _give_way(db, service)
     yield None
 
 
@@ -92,7 +92,6 @@ def park(db: Db, service: str, correlation_id: str) -> None:
             WHERE not_before < 'infinity' AND {_OF_BATCH}""",
         {"service": service, "batch": correlation_id},
     )
-    _give_way(db, service)
 
 
 def wake(db: Db, service: str, correlation_id: str) -> None:
@@ -100,23 +99,6 @@ def wake(db: Db, service: str, correlation_id: str) -> None:
         f"""UPDATE runtime.jobs SET is_parked = false, not_before = now()
             WHERE (is_parked OR not_before > now()) AND {_OF_BATCH}""",
         {"service": service, "batch": correlation_id},
-    )
-    _give_way(db, service)
-
-
-def _give_way(db: Db, service: str, keys: list[str] | None = None) -> None:
-    """Send to the back each parked job that gives way and holds up another of its key.
-
-    It gets a new id, so a worker that still has it in hand can't end it, and its work is dropped.
-    """
-    db.execute(
-        """UPDATE runtime.jobs AS job SET id = DEFAULT
-           WHERE service = %(service)s AND is_parked AND gives_way
-             AND (%(keys)s::text[] IS NULL OR key = ANY(%(keys)s))
-             AND id < (SELECT max(id) FROM runtime.jobs
-                       WHERE (service, key) = (job.service, job.key) AND NOT is_parked)""",
-        {"service": service, "keys": keys},
-        prepare=False,
     )
 
 
@@ -169,6 +151,25 @@ def _choose(db: Db, query: str, **values: object) -> list[int]:
         db.execute(BY_STEPS)
         rows = db.execute(query, values)
     return [job_id for (job_id,) in rows]
+
+
+def _give_way(db: Db, service: str) -> None:
+    """Send to the back each parked job that gives way and holds up another of its key.
+
+    An idle worker does this, since a job may be added while the one before it is being parked. The job gets
+    a new id, so a worker that still has it in hand can't end it, and that work is dropped.
+    """
+    yielding = "FROM runtime.jobs AS job WHERE service = %(service)s AND is_parked AND gives_way"
+    if db.execute(f"SELECT {yielding} LIMIT 1", {"service": service}).rowcount:
+        db.execute(
+            f"""UPDATE runtime.jobs SET id = DEFAULT WHERE id = ANY(ARRAY(
+                    SELECT id {yielding} AND key IN {hashed(_NOT_PARKED_KEYS)} IS TRUE
+                    AND id < (SELECT max(id) FROM runtime.jobs
+                              WHERE (service, key) = (job.service, job.key) AND NOT is_parked)
+                    FOR UPDATE SKIP LOCKED))""",
+            {"service": service},
+            prepare=False,
+        )
 
 
 def _lane(event: AnyEvent) -> str | None:
