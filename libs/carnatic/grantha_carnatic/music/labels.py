@@ -87,7 +87,7 @@ _BEFORE = re.compile(
        |[0-9¹²³⁴⁵⁶⁷⁸⁹]{{1,2}})?""",
     re.VERBOSE,
 )
-WORD = re.compile(r"(?:[^\s\d!-/:-@\[-`{-~–—‘’“”।॥¹²³⁴]|(?<=[\u0b80-\u0bff])[1-4¹²³⁴](?=[\u0b80-\u0bff]))+")
+WORD = re.compile(r"(?:[^\s\d!-/:-@\[-`{-~–—‘’“”।॥¹²³⁴]++|(?<=[\u0b80-\u0bff])[1-4¹²³⁴](?=[\u0b80-\u0bff]))+")
 """Unlike `\\w+`, this holds vowel signs and Tamil's pronunciation digits."""
 _JOINER = re.compile(r"[ -]")
 _AFTER = re.compile(

@@ -1,6 +1,7 @@
 """What a source says beside a tala's name: its jati, its kalai and its nadai."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from grantha_carnatic.music.labels import WORD
@@ -53,6 +54,7 @@ def pace_in(text: str) -> Pace:
     return Pace(_COUNTS[kalai["count"]] if kalai else None, NADAIS[nadai.lastgroup or ""] if nadai else None)
 
 
+@lru_cache(maxsize=1024)
 def jati_alone(text: str) -> str | None:
     """The jati, if the text names one and nothing else: `Tisram`, `khanda jati`."""
     found = _JATI_ALONE.fullmatch(_heard(text))

@@ -73,7 +73,7 @@ class Reference:
     def knows(self, kind: NameKind, printed: str) -> bool:
         """Whether the whole text is a name. It looks for no candidates, so it is quick to say no."""
         key = name_key(kind, printed)
-        return any(self._is_common(kind, each) for each in (key, *self._keys_like(kind, key)))
+        return any(self._is_common(kind, each) for each in self._keys_like(kind, key))
 
     def entity(self, kind: NameKind, entity_id: str) -> Entity | None:
         return self._entities.get((kind, entity_id))

@@ -55,9 +55,14 @@ def malformed_words(text: str) -> list[str]:
 
 def is_font_code(text: str) -> bool:
     """Whether Latin letters stand for another script's glyphs, as they do in a font made before Unicode."""
-    words = [word for word in text.split() if len(word) > 2 and not _SWARAS.fullmatch(word)]
-    odd = sum(len(word) for word in words if _is_code(word))
+    words = [*filter(_is_telling, text.split())]
+    odd = sum(map(len, filter(_is_code, words)))
     return len(words) > 1 and odd > sum(map(len, words)) / 2 and "://" not in text
+
+
+@lru_cache(maxsize=4096)
+def _is_telling(word: str) -> bool:
+    return len(word) > 2 and not _SWARAS.fullmatch(word)
 
 
 @lru_cache(maxsize=4096)

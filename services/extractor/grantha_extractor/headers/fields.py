@@ -96,6 +96,7 @@ def stated_in(text: str, *, loosely: bool = False) -> Stated:
     return Stated(text[: sure[0].start].strip(" " + _PARTING[:-2]) if sure else text, values)
 
 
+@lru_cache(maxsize=4096)
 def field_labelled(word: str) -> str | None:
     heard = sound(word) if len(word) < 15 else ""
     return "raga" if heard == "ram" and romanised(word) == "raham" else _FIELDS.get(heard)

@@ -1,6 +1,7 @@
 """From strips of letters to rows of swaras, each with its syllables and its section."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby, pairwise
@@ -57,8 +58,8 @@ def _row(strip: Strip, below: Strip) -> NotationRow:
     syllables = [""] * len(signs)
     struck = [at for at, swara in enumerate(swaras) if swara not in (ANGA, AVARTANAM, HOLD)]
     words = list(_SYLLABLE.finditer(REMARK.sub(_unless_sung, below.text))) if struck else []
-    above = [strip.lefts[signs[at][1]] for at in struck]
-    for word, at in zip(words, _under([below.lefts[w.start()] for w in words], struck, above), strict=True):
+    above = [strip.left_of(signs[at][1]) for at in struck]
+    for word, at in zip(words, _under([below.left_of(w.start()) for w in words], struck, above), strict=True):
         syllables[at] = clean(f"{syllables[at]} {word[0]}")
     number = NUMBER.match(text)
     return NotationRow(
@@ -73,9 +74,9 @@ def _row(strip: Strip, below: Strip) -> NotationRow:
 def _under(lefts: list[float], struck: list[int], above: list[float]) -> list[int]:
     """For each syllable, the index of the swara nearest above it, or of the next if that one is taken."""
     places, free = [], 0
+    halfway = [(one + other) / 2 for one, other in pairwise(above)]
     for left in lefts:
-        distances = [abs(each - left) for each in above]
-        free = min(max(distances.index(min(distances)), free), len(struck) - 1)
+        free = min(max(bisect_left(halfway, left), free), len(struck) - 1)
         places.append(struck[free])
         free += 1
     return places

@@ -30,13 +30,13 @@ _UNDERLINED = re.compile(r"text-decoration[\w-]*:[^;]*underline")
 
 class Strip(NamedTuple):
     text: str
-    lefts: list[float]
-    """Where each character of the text starts."""
+    left_of: Callable[[int], float]
+    """Where the character at this index starts."""
     underlines: Callable[[int], int]
     """How many lie under the character at this index. It is asked only of swaras."""
 
 
-NO_STRIP = Strip("", [], lambda _: 0)
+NO_STRIP = Strip("", lambda _: 0, lambda _: 0)
 _Glyph = tuple[float, float, float, int, float]
 """Its baseline, left, right, code point and size."""
 
@@ -54,10 +54,11 @@ def strips_of(document: Document, record: ExtractionRecord) -> Iterator[Strip]:
 def _printed(document: Document, pages: range) -> Iterator[Strip]:
     with pymupdf.open(stream=document.data, filetype="pdf") as pdf:
         # A last page of swaras alone has no line of the record on it, and so lies past its range.
-        for page in pdf.pages(pages.start - 1, len(pdf) if len(pages) >= len(pdf) - 1 else pages.stop - 1):
-            drawing = document.drawings.get(page.number) or Drawing(page)
-            rules = [box for box in drawing.path_boxes() if box[3] - box[1] < 2]
-            traces = spelt_traces(page) if b"/ActualText" in page.read_contents() else drawing.traces
+        for at in range(pages.start - 1, len(pdf) if len(pages) >= len(pdf) - 1 else pages.stop - 1):
+            drawing = document.drawings.get(at) or Drawing(pdf[at])
+            extras = drawing.besides_glyphs()
+            rules = [box for box in extras.paths if box[3] - box[1] < 2]
+            traces = spelt_traces(pdf[at]) if extras.has_actual_text else drawing.traces
             for level in _levels(_glyphs(traces)):
                 yield _strip(level, rules)
 
@@ -91,7 +92,8 @@ def _strip(level: list[_Glyph], rules: list[Box]) -> Strip:
         elif glyph[3] == last[3] and glyph[1] - last[1] < gap / 2 and glyph[:2] != last[:2]:
             continue  # struck twice, to look bold
         glyphs.append(glyph)
-    text = _ODD_SPACE.sub(" ", "".join(map(chr, map(itemgetter(3), glyphs))))
+    text = "".join([chr(glyph[3]) for glyph in glyphs])
+    text = text if text.isprintable() else _ODD_SPACE.sub(" ", text)
     for found in reversed(list(_LIGATURE.finditer(text))):
         start, letters = found.start(), normalize("NFKC", found[0])
         glyphs[start : start + 1] *= len(letters)
@@ -102,7 +104,7 @@ def _strip(level: list[_Glyph], rules: list[Box]) -> Strip:
         middle = (glyphs[at][1] + glyphs[at][2]) / 2
         return len(under and {round(box[1]) for box in under if box[0] < middle < box[2]})
 
-    return Strip(text, [*map(itemgetter(1), glyphs)], underlines)
+    return Strip(text, lambda at: glyphs[at][1], underlines)
 
 
 def _levels(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
@@ -124,7 +126,7 @@ def _typeset(runs: Iterable[tuple[str, int]]) -> Iterator[Strip]:
     for text, underlines in chain(runs, [("\n", 0)]):
         for letter in text:
             if letter == "\n":
-                yield Strip("".join(letters), lefts, counts.__getitem__)
+                yield Strip("".join(letters), lefts.__getitem__, counts.__getitem__)
                 letters, lefts, counts, left = [], [], [], 0
             else:
                 letters.append(" " if letter.isspace() else letter)

@@ -176,7 +176,7 @@ def _spread_font_code(lines: Sequence[Line], signs: list[set[str]]) -> None:
 
 def _is_spaced_out(below: Sequence[Line]) -> bool:
     """Whether each of the next three lines follows a gap, so that a gap there sets nothing off."""
-    return len(below) == 3 and all(each.after_gap for each in below)
+    return len(below) == 3 and below[0].after_gap and below[1].after_gap and below[2].after_gap
 
 
 def _style(lines: Sequence[Line], at: int, usual_size: float) -> Iterator[str]:
@@ -262,8 +262,10 @@ def _neighbours(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -
 def _is_listed(lines: Sequence[Line], own: Sequence[frozenset[str]], at: int) -> bool:
     """Whether the line is in an index, where every line names a raga, or the numbers don't run in order."""
     near = range(max(0, at - 1), min(len(lines), at + 2))
-    if len(near) < 3 or all(sign.MENTION in own[other] for other in near):
-        return len(near) == 3
+    if len(near) < 3 or not (sign.MENTION in own[at] or lines[at].text[0].isdecimal()):
+        return False
+    if all(sign.MENTION in own[other] for other in near):
+        return True
     numbers = [int(found[0]) for other in near if (found := _LEADING_NUMBER.match(lines[other].text))]
     return len(numbers) == 3 and numbers[2] - numbers[0] != 2
 

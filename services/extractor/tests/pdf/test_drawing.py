@@ -26,5 +26,5 @@ def test_a_drawing_has_what_pymupdf_finds_in_two_passes_even_once_its_document_i
         drawing = Drawing(page)
     assert "".join(letter for letter, *_ in places(drawing.traces)) == "S R G M"
     assert places(drawing.traces) == places(traces)
-    assert drawing.path_boxes() == [pytest.approx(path["rect"]) for path in paths]
+    assert drawing.besides_glyphs().paths == [pytest.approx(path["rect"]) for path in paths]
     assert len(paths) == 2

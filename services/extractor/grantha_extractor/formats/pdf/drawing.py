@@ -25,25 +25,32 @@ class Drawing:
         """As `Page.get_texttrace` gives them."""
         self._replay(extra.JM_new_texttrace_device(self.traces))
 
-    def path_boxes(self) -> list[Box]:
-        """The box of each path that is filled or stroked, without the width of its pen."""
-        self._replay(listener := _PathListener())
-        return listener.boxes
+    def besides_glyphs(self) -> "Extras":
+        self._replay(extras := Extras())
+        return extras
 
     def _replay(self, device: mupdf.FzDevice) -> None:
         mupdf.fz_run_display_list(self._steps, device, mupdf.FzMatrix(), _EVERYWHERE, mupdf.FzCookie())
         mupdf.fz_close_device(device)
 
 
-class _PathListener(mupdf.FzDevice2):  # type: ignore[misc]
+class Extras(mupdf.FzDevice2):  # type: ignore[misc]
+    """Listens for what a trace leaves out."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.boxes: list[Box] = []
+        self.paths: list[Box] = []
+        """The box of each path that is filled or stroked, without the width of its pen."""
+        self.has_actual_text = False
         self.use_virtual_fill_path()
         self.use_virtual_stroke_path()
+        self.use_virtual_begin_metatext()
+
+    def begin_metatext(self, _: Any, kind: int, text: str) -> None:
+        self.has_actual_text |= kind == mupdf.FZ_METATEXT_ACTUALTEXT
 
     def fill_path(self, _: Any, path: Any, manner: Any, matrix: Any, *colour: Any) -> None:
         box = mupdf.ll_fz_bound_path(path, None, matrix)
-        self.boxes.append((box.x0, box.y0, box.x1, box.y1))
+        self.paths.append((box.x0, box.y0, box.x1, box.y1))
 
     stroke_path = fill_path
