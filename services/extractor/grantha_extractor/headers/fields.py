@@ -150,6 +150,8 @@ def _labels(text: str) -> tuple[list[_Label], list[_Label]]:
     """The labels that are sure, and those that are only a raga or tala word beside a name."""
     sure: list[_Label] = []
     loose: list[_Label] = []
+    if not any(map(field_labelled, WORD.findall(text))):
+        return sure, loose
     for word in WORD.finditer(text):
         field = field_labelled(word[0])
         if not field or any(label.field == field for label in sure + loose):

@@ -75,11 +75,12 @@ def _glyphs(traces: list[dict[str, Any]]) -> list[_Glyph]:
         starts.add(drawn[0])
         if "spelling" in trace:
             drawn = [(ord(letter), *drawn[0][1:]) for letter in trace["spelling"]]
-        for code, _, origin, box in drawn:
-            if box[2] > box[0] or abs(origin[1] - baseline) > size:
-                baseline, left, right = origin[1], box[0], box[2]
+        for code, _, (_, y), (start, _, end, _) in drawn:
+            if end > start or abs(y - baseline) > size:
+                baseline, left, right = y, start, end
             glyphs.append((baseline, left, right, code, size))
-    return sorted(glyphs, key=itemgetter(0))
+    glyphs.sort(key=itemgetter(0))
+    return glyphs
 
 
 def _strip(level: list[_Glyph], rules: list[Box]) -> Strip:
@@ -98,13 +99,13 @@ def _strip(level: list[_Glyph], rules: list[Box]) -> Strip:
         start, letters = found.start(), normalize("NFKC", found[0])
         glyphs[start : start + 1] *= len(letters)
         text = text[:start] + letters + text[start + 1 :]
-    under = [box for box in rules if -0.5 < box[1] - baseline < 0.35 * size]
+    under = [(box[0], box[2], round(box[1])) for box in rules if -0.5 < box[1] - baseline < 0.35 * size]
 
     def underlines(at: int) -> int:
         middle = (glyphs[at][1] + glyphs[at][2]) / 2
-        return len(under and {round(box[1]) for box in under if box[0] < middle < box[2]})
+        return len({height for left, right, height in under if left < middle < right})
 
-    return Strip(text, lambda at: glyphs[at][1], underlines)
+    return Strip(text, lambda at: glyphs[at][1], underlines if under else NO_STRIP.underlines)
 
 
 def _levels(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:

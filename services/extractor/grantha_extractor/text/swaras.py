@@ -19,6 +19,7 @@ _HOLDS = translation(dict.fromkeys("ऽఽಽഽ", ","))
 _WORD = re.compile("[a-z]+")
 
 
+@lru_cache(maxsize=8)  # a row is read as soon as it proves to be swaras
 def bare(text: str) -> str:
     """The row with its number and its remarks blanked, so that every letter keeps its place."""
     start = found.end() if (found := NUMBER.match(text)) else 0

@@ -28,3 +28,12 @@ def test_a_drawing_has_what_pymupdf_finds_in_two_passes_even_once_its_document_i
     assert places(drawing.traces) == places(traces)
     assert drawing.besides_glyphs().paths == [pytest.approx(path["rect"]) for path in paths]
     assert len(paths) == 2
+
+
+def test_a_drawing_says_whether_the_page_spells_out_its_glyphs():
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    page.insert_text((72, 100), "S")
+    assert not Drawing(page).besides_glyphs().has_actual_text
+    pdf.update_stream(page.get_contents()[0], b"/Span <</ActualText (R)>> BDC %s EMC" % page.read_contents())
+    assert Drawing(page).besides_glyphs().has_actual_text

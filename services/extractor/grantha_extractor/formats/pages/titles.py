@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grantha_carnatic.music.labels import heading_of
 from grantha_carnatic.text.english import is_english
-from grantha_carnatic.text.scripts import script_of
+from grantha_carnatic.text.scripts import script_of, sound
 from grantha_extractor.formats.pages.page import Row
 from grantha_extractor.formats.pages.swara_tables import is_swara_row
 from grantha_extractor.headers.fields import stated_in
@@ -15,6 +15,8 @@ from grantha_extractor.sections.outline import aside_named
 
 SERIAL = re.compile(r"(?:[(\[]|No\. ?)?\d{1,4}(?:\.\d{1,3})*(?:[.):\]]\s*|\s+)(?:[—–-] )?(?=\D)")
 _ORNAMENT = re.compile(r"(?:[*∗•◆◇★☆\u2600-\u27bf\ufffd] ?){3,}|[\u2700-\u27bf]")
+_MAY_NAME = re.compile("ra[km]|tal")
+"""Every label of a raga or a tala has one of these sounds."""
 _LARGER = 1.1
 _HEADER_ROWS = 8
 _TITLE_ROWS = 4
@@ -50,6 +52,8 @@ def is_ornament(row: Row) -> bool:
 
 def names_in(row: Row) -> set[str]:
     """Which of raga and tala the row gives as a header does, and not in the course of a sentence."""
+    if not _MAY_NAME.search(sound(row.text)):
+        return set()
     lead, values = stated_in(row.text)
     return values.keys() & {"raga", "tala"} if lead.count(" ") < 2 else set()
 

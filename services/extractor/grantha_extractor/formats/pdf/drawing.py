@@ -18,7 +18,9 @@ class Drawing:
         recorder = mupdf.fz_new_list_device(self._steps)
         # A display list skips spans that leave no ink, such as a space between two words, except in a tile.
         mupdf.fz_begin_tile(recorder, _EVERYWHERE, _EVERYWHERE, 1, 1, mupdf.FzMatrix())
-        mupdf.fz_run_page(page.this, recorder, mupdf.FzMatrix(*page.derotation_matrix), mupdf.FzCookie())
+        mupdf.fz_run_page(
+            page.this, recorder, pymupdf.JM_matrix_from_py(page.derotation_matrix), mupdf.FzCookie()
+        )
         mupdf.fz_end_tile(recorder)
         mupdf.fz_close_device(recorder)
         self.traces: list[dict[str, Any]] = []

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import pymupdf
 
@@ -13,18 +13,13 @@ from grantha_extractor.formats.pdf.logical_order import KANNADA_REPHA, LEADING_R
 
 Glyph = tuple[int, int, tuple[float, float], tuple[float, float, float, float]]
 """As MuPDF traces it: code point, glyph id, origin and box."""
+Span = tuple[Sequence[str], Sequence[Glyph], float, bool]
+"""Each glyph's text, the glyphs, their size, and whether they are bold."""
 Tracer = Callable[[pymupdf.Page], list[dict[str, Any]]]
 
 _INVISIBLE = 3
 _ROTATIONS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _INDIC_OR_UNMAPPED = re.compile("[\u0900-\u0d7f\ufffd]")
-
-
-class Span(NamedTuple):
-    texts: Sequence[str]
-    glyphs: Sequence[Glyph]
-    size: float
-    bold: bool
 
 
 def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get_texttrace) -> list[Span]:
@@ -46,7 +41,7 @@ def spans_of(page: pymupdf.Page, fonts: Fonts, tracer: Tracer = pymupdf.Page.get
             texts, glyphs = _untangled(_mended(glyphs, fonts.shaped(page, font)), glyphs, trace["size"])
         if fonts.lost is not None and "spelling" not in trace:
             texts = fonts.lost.marked(font, texts, [glyph[1] for glyph in glyphs])
-        spans.append(Span(texts, glyphs, trace["size"], trace["flags"] & pymupdf.TEXT_FONT_BOLD != 0))
+        spans.append((texts, glyphs, trace["size"], trace["flags"] & pymupdf.TEXT_FONT_BOLD != 0))
     return spans
 
 
