@@ -94,7 +94,9 @@ def _to_judge(db: Db, fact: Payload) -> Iterable[str]:
             return editions.with_word(db, fact)
         case DecisionUndone():
             return tables.with_findings_of(db, fact.request_ids)
-        case RulesChanged() | ReplayRequested(document_ids=None):
+        case RulesChanged():
+            return tables.under_new_rules(db, fact)
+        case ReplayRequested(document_ids=None):
             return tables.PROPOSALS.keys(db)
         case ReplayRequested(document_ids=tuple(documents)):
             return [

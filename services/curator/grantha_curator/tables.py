@@ -9,6 +9,7 @@ from grantha_carnatic.names.facts import has_edited_ragas
 from grantha_carnatic.records.striking import struck_out
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.canon import CanonPublished, CanonRedirected, CanonWithdrawn
+from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.review import StandingEvent
 from grantha_contracts.events.undoing import DecisionUndone
@@ -26,7 +27,7 @@ from grantha_curator.reviews import Reviews
 from grantha_pipeline.acceptances import in_bulk, record_acceptances
 from grantha_pipeline.facts import current_facts, record_facts
 from grantha_pipeline.retractions import record_retractions, retracted_among
-from grantha_pipeline.rules import current_rules, record_rules
+from grantha_pipeline.rules import current_rules, reached_by, record_rules
 from grantha_pipeline.spellings import current_spellings, record_spellings
 from grantha_runtime.delivery.latest import Latest
 from grantha_runtime.delivery.sequence import last_sequence
@@ -62,6 +63,11 @@ def record(db: Db, events: Sequence[AnyEvent]) -> None:
 def with_findings_of(db: Db, request_ids: Collection[str]) -> list[str]:
     query = "SELECT DISTINCT krithi_id FROM findings WHERE request_id = ANY(%s) ORDER BY 1"
     return [krithi_id for (krithi_id,) in db.execute(query, [list(request_ids)])]
+
+
+def under_new_rules(db: Db, change: RulesChanged) -> list[str]:
+    """An accepted record may cite a source that the proposal has lost."""
+    return reached_by(db, change, PROPOSALS, _STANDINGS)
 
 
 def with_an_edit_of(db: Db, entity_id: str) -> list[str]:

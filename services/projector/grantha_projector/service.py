@@ -30,13 +30,14 @@ class Projector(Service):
 
         Otherwise an import would make each card three times: at its vote, its enrichment and its review.
         """
+        has_new_rights = gating.changes_rights(db, events)
         changed = _write(db, events) | reinterpreted(db, events)
         if any(each.service == "curator" for each in payloads(events, EventDeadLettered)):
             changed.update(filing.without_cards(db))
         elif changed and ledger.is_at(db, "curator", events[0].correlationid):
             changed.difference_update(filing.unjudged(db, changed))
         _refresh(db, changed)
-        gating.follow(db, events)
+        gating.follow(db, events, has_new_rights)
 
     def record_history(self, db: Db, parts: Iterable[Sequence[AnyEvent]]) -> None:
         changed = set[str]().union(*(_write(db, events) for events in parts))

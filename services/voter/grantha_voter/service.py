@@ -10,7 +10,7 @@ from grantha_contracts.events.resolution import KrithiResolved, KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn, StructureVoted
 from grantha_contracts.rules import Rules
 from grantha_pipeline.facts import current_facts, record_facts
-from grantha_pipeline.rules import current_rules, record_rules
+from grantha_pipeline.rules import current_rules, reached_by, record_rules
 from grantha_runtime.service import AnyEvent, Service, in_parts, payloads
 from grantha_runtime.storage.database import Db
 from grantha_voter.overrides import override_in_force
@@ -51,8 +51,10 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
     causes: dict[str, AnyEvent] = {}
     for event in events:
         match event.data:
+            case RulesChanged():
+                causes |= dict.fromkeys(reached_by(db, event.data, KRITHIS), event)
             # One composer's signature bears on the checks of every other's krithis.
-            case RulesChanged() | ReplayRequested(document_ids=None) | FactStated(fact="signatures"):
+            case ReplayRequested(document_ids=None) | FactStated(fact="signatures"):
                 causes |= dict.fromkeys(KRITHIS.keys(db), event)
             case ReplayRequested(document_ids=tuple(documents)):
                 causes |= dict.fromkeys(_attested_by(db, documents=set(documents)), event)
@@ -60,7 +62,7 @@ def _causes(db: Db, events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
                 causes |= dict.fromkeys(_attested_by(db, source=source), event)
             case FactStated(kind=kind, entity_id=entity_id):
                 if kind != "composer":
-                    causes |= {key: event for key, _ in KRITHIS.mentioning(db, [entity_id])}
+                    causes |= dict.fromkeys(KRITHIS.keys_mentioning(db, [entity_id]), event)
             case _:
                 causes[event.subject] = event
     heirs = {

@@ -1,18 +1,22 @@
 import random
 from datetime import timedelta
+from itertools import combinations
 
 import pytest
 
+from grantha_carnatic.documents.sources import packaged_rules
 from grantha_contracts.envelope import new_event
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.resolution import KrithisMerged
 from grantha_contracts.events.voting import ProposalWithdrawn
+from grantha_contracts.rules import Authority
 from grantha_voter import service
 from grantha_voter.service import Voter
 from services.voter.tests.witnesses import (
     NOON,
     PA,
+    PAC,
     TIER_1,
     TIER_3,
     TIER_4,
@@ -113,6 +117,47 @@ def test_new_rules_are_announced_only_for_the_krithis_that_they_change(voter):
     assert (vote.krithi_id, vote.proposal.vote.confidence) == ("k", "MEDIUM")
     assert vote.proposal.rules_version == rules.version
     assert voter.give(RulesChanged(rules=with_tier(TIER_4, 5), signature=signed(1))) == []
+
+
+def test_new_rules_have_only_the_krithis_of_the_sources_that_they_name_voted_on(voter, monkeypatch):
+    voter.give(resolved(witness(TIER_1), krithi_id="untouched"), resolved(witness(TIER_4)))
+    propose, asked = service.propose, []
+    monkeypatch.setattr(service, "propose", lambda *given: asked.append(given[0].key) or propose(*given))
+    voter.give(RulesChanged(rules=with_tier("new.example", 1), signature=signed(1)))
+    assert asked == []
+    voter.give(RulesChanged(rules=with_tier(TIER_4, 2), signature=signed(2)))
+    assert asked == ["k"]
+
+
+def test_no_change_of_rules_leaves_anything_for_a_replay(voter):
+    chance, names = random.Random(35), [TIER_1, TIER_3, TIER_4, "new.example"]
+    groups = [*combinations(names, 2), *zip(names)]
+    voter.give(
+        *(resolved(*map(witness, group, (PAC, PA)), krithi_id=f"k{at}") for at, group in enumerate(groups))
+    )
+    rules, announced = packaged_rules(), 0
+    for turn in range(25):
+        changes = []
+        for minute in range(2 * turn, 2 * turn + chance.randint(1, 2)):
+            source = rules.source(chance.choice(names))
+            others = [each for each in rules.sources if each.name != source.name]
+            ranked = Authority(sources=tuple(chance.sample(names, chance.randint(1, 2))))
+            rules = rules.but(
+                **chance.choice(
+                    [
+                        {"sources": (*others, source.but(tier=chance.randint(1, 5)))},
+                        {"sources": (*others, source.but(public=chance.choice([(), ("lyric",)])))},
+                        {"sources": tuple(others)},
+                        {"authority": (ranked, *rules.authority[:2])},
+                        {"authority": rules.authority[::-1]},
+                        {"grades": rules.grades.but(gold=chance.randint(80, 100))},
+                    ]
+                )
+            )
+            changes.append(RulesChanged(rules=rules, signature=signed(minute)))
+        announced += len(voter.give(*changes))
+        assert voter.give(REPLAY) == []
+    assert announced > 25
 
 
 def test_a_replay_applies_todays_code_to_the_krithis_of_its_documents(voter, monkeypatch):

@@ -1,6 +1,5 @@
 """The usual state of a service: for each key, the value with the highest version."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -57,15 +56,23 @@ class Latest(Generic[M]):
             yield from sorted(self.get(db, keys).items())
 
     def mentioning(self, db: Db, texts: Collection[str]) -> Iterator[tuple[str, M]]:
-        """The items that have one of the texts as a whole string, in any of their fields."""
-        wanted = re.compile(b"|".join(re.escape(to_json(text)) for text in texts) or b"(?!)")
-        for keys in in_parts(self.keys(db), 1000):
-            for key, body in sorted(self._rows(db, keys)):
-                if wanted.search(body):
-                    yield key, self.model.model_validate_json(body)
+        """The items with one of the texts as a whole string in a field. A text counts up to a `"` in it."""
+        for key, body in self._mentioning(db, texts):
+            yield key, self.model.model_validate_json(body)
+
+    def keys_mentioning(self, db: Db, texts: Collection[str]) -> list[str]:
+        return [key for key, _ in self._mentioning(db, texts)]
 
     def keys(self, db: Db) -> list[str]:
         return [key for (key,) in db.execute(f"SELECT key FROM {self.table} ORDER BY key")]
+
+    def _mentioning(self, db: Db, texts: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        """A body is cut at its quotation marks, so that thousands of texts cost no more than one."""
+        openings = {to_json(text).split(b'"')[1] for text in texts}
+        for keys in in_parts(self.keys(db) if openings else (), 1000):
+            for key, body in sorted(self._rows(db, keys)):
+                if not openings.isdisjoint(body.split(b'"')):
+                    yield key, body
 
     def _rows(self, db: Db, keys: Iterable[str]) -> list[tuple[str, bytes]]:
         query = f"SELECT key, body FROM {self.table} WHERE key = ANY(%b::text[])"

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from grantha_carnatic.documents.sources import with_site_names
 from grantha_carnatic.documents.versions import covers
 from grantha_carnatic.editing.borrowing import traced
 from grantha_carnatic.records.gate import Rights, credits_of, in_public
@@ -15,6 +16,7 @@ from grantha_contracts.events.canon import CanonEvent, CanonPublished
 from grantha_contracts.events.extraction import ExtractionCompleted
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.retraction import DocumentRetracted
+from grantha_contracts.rules import UNKNOWN_TIER, Rules, Source
 from grantha_pipeline.acceptances import in_bulk, reinterpreted
 from grantha_projector.folds import filing
 from grantha_projector.folds.event_tables import body_of
@@ -67,7 +69,23 @@ class _Row(NamedTuple):
     body: str | None
 
 
-def follow(db: Db, events: Sequence[AnyEvent]) -> None:
+def changes_rights(db: Db, events: Sequence[AnyEvent]) -> bool:
+    """Whether any source gets other rights or another credit. Ask before the events are written."""
+    return any(
+        _terms(with_site_names(each.rules)) != _terms(Catalogue(db).rules())
+        for each in payloads(events, RulesChanged)
+    )
+
+
+def _terms(rules: Rules) -> set[Source]:
+    """Each source's rights and credit, unless they are those of a source that is not listed."""
+    terms = {
+        Source(name=it.name, tier=UNKNOWN_TIER, public=it.public, credit=it.credit) for it in rules.sources
+    }
+    return {each for each in terms if each != Source(name=each.name, tier=UNKNOWN_TIER)}
+
+
+def follow(db: Db, events: Sequence[AnyEvent], has_new_rights: bool) -> None:
     """Last in a transaction that has written the events to their tables.
 
     Under the lock, no replica gates a new revision by rights that another is changing, and the changes are
@@ -76,11 +94,10 @@ def follow(db: Db, events: Sequence[AnyEvent]) -> None:
     new, bulk = payloads(events, CanonEvent), reinterpreted(db, events)
     reread = [each.document_id for each in payloads(events, ExtractionCompleted) if each.version > 1]
     reread += [each.document_id for each in payloads(events, DocumentRetracted)]
-    has_rules = bool(payloads(events, RulesChanged))
-    if not (new or bulk or reread or has_rules):
+    if not (new or bulk or reread or has_new_rights):
         return None
     lock(db, "projector/gate")
-    if has_rules:
+    if has_new_rights:
         return gate_everything(db)
     _gate(db, new)
     citing = texts(db, _CITING, {"ids": reread}) if reread else []
