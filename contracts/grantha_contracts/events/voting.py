@@ -39,6 +39,8 @@ class KrithiEnriched(AboutKrithi):
     """The words on which a ruling would change the scripts."""
     respells: int | None = None
     """The earliest version from which it differs only by rulings on words. A decision on that one holds."""
+    made_from: str | None = None
+    """A hash of the text from which the variants were generated."""
 
     @property
     def first_version(self) -> int:

@@ -84,7 +84,7 @@ class Reviews:
             # After a rebuild, the log may hold only part of the first answer to this decision.
             yield from self.reconsider(krithi_id)
         else:
-            yield from self._report(family, judged)
+            yield from self._report(family, judged, is_decided=True)
 
     def _made(self, decision: DecisionSubmitted | LotAccepted | LotUndone, now: Situation) -> NewEntry | None:
         if not isinstance(decision, DecisionSubmitted):
@@ -150,11 +150,13 @@ class Reviews:
             members[heir].append(krithi_id)
         return members
 
-    def _report(self, family: Family, judged: Mapping[str, Judging]) -> Iterator[Payload]:
+    def _report(
+        self, family: Family, judged: Mapping[str, Judging], *, is_decided: bool = False
+    ) -> Iterator[Payload]:
         for krithi_id, journal in family.journals.items():
             last = self.standings.get(krithi_id)
             judging = judged.get(krithi_id) or family.judging(krithi_id)
-            standing = self._shown(krithi_id, judging, last.standing if last else None)
+            standing = self._shown(krithi_id, judging, last.standing if last else None, is_decided)
             if not last or journal.sent < len(journal.entries) or _differs(standing, last.standing):
                 entered, records = journal.send(standing.accepted)
                 kinds = (_EVENT_OF.get(each.kind) for each in entered if each.request_id == self.request.id)
@@ -180,7 +182,7 @@ class Reviews:
         witnesses = proposed.witnesses if proposed else ()
         return Rights(self.rules, {each.document_id: each.source_name for each in witnesses})
 
-    def _shown(self, krithi_id: str, judging: Judging, last: Standing | None) -> Standing:
+    def _shown(self, krithi_id: str, judging: Judging, last: Standing | None, is_decided: bool) -> Standing:
         """Fills in `edition`, and `edited`: the record with its edits and enrichments."""
         standing = judging.standing
         if not (basis := standing.accepted or judging.latest.composition):  # a waiting merge keeps the last
@@ -188,21 +190,36 @@ class Reviews:
                 standing.but(edited=last.edited) if last and standing.review and standing.edits else standing
             )
         record = judging.edited(basis)
-        if text := EditedText.of(record, self.spellings):
-            others = self.openings_beside(krithi_id, record)
+        rulings: Mapping[str, str] = {}
+        if is_decided and last and self._has_its_edition(last, judging.latest, record):
+            standing = standing.but(edition=last.edition)
+        elif text := EditedText.of(record, self.spellings):
+            others, rulings = self.openings_beside(krithi_id, record), text.rulings
             standing = standing.but(edition=edition_of(record, text, others))
         if not (standing.edits or standing.enrichment):
             return standing
         if (enrichment := standing.enrichment) and (enrichment.lyric_variants or enrichment.made_from):
-            enrichment = enrichment.but(made_from=fingerprint(record, text.rulings if text else {}))
-            earlier = _fingerprinted(last) if last else None
-            scripts = (
-                earlier.lyric_variants
-                if earlier and _has_the_same_scripts(earlier, enrichment)
-                else generate_scripts(record, self.spellings).variants
-            )
+            enrichment = enrichment.but(made_from=fingerprint(record, rulings))
+            made = (last and _fingerprinted(last), self.enrichments.get(krithi_id))
+            same = next((each for each in made if each and _has_the_same_scripts(each, enrichment)), None)
+            scripts = same.lyric_variants if same else generate_scripts(record, self.spellings).variants
             standing = standing.but(enrichment=enrichment.but(lyric_variants=scripts))
         return standing.but(edited=with_facts_of_edited_ragas(as_accepted(basis, standing), self.facts))
+
+    def _has_its_edition(self, last: Standing, latest: LatestProposal, record: Composition) -> bool:
+        """Editing a lyric is most of a decision's work, and few decisions change one.
+
+        Whatever else bears on an edition, such as a namesake or new code, has the krithi judged again.
+        """
+        proposed = latest.composition if latest.version == last.proposal_version else None
+        if not (last.edition and (before := last.edited or last.accepted or proposed)):
+            return False
+        is_ruled_on = not self.spellings.get(last.edition.language, {}).keys().isdisjoint(last.edition.words)
+        return not is_ruled_on and _text_of(before) == _text_of(record)
+
+
+def _text_of(record: Composition) -> object:
+    return record.title, record.sections, [each for each in record.lyric_variants if not each.generated]
 
 
 def _fingerprinted(last: Standing) -> EnrichmentReview | None:
@@ -213,7 +230,7 @@ def _fingerprinted(last: Standing) -> EnrichmentReview | None:
     return last.enrichment.but(made_from=fingerprint(last.edited.but(lyric_variants=attested), {}))
 
 
-def _has_the_same_scripts(earlier: EnrichmentReview, later: EnrichmentReview) -> bool:
+def _has_the_same_scripts(earlier: EnrichmentReview | KrithiEnriched, later: EnrichmentReview) -> bool:
     """A new release's code alone doesn't change accepted scripts. A person accepts what it generates."""
     return earlier.made_from == later.made_from and earlier.generation >= later.generation
 

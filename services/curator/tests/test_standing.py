@@ -3,11 +3,13 @@
 import pytest
 
 from grantha_carnatic.documents.sources import packaged_rules
+from grantha_carnatic.text.generating import EditedText, generate_scripts
 from grantha_contracts.composition import AttestedMeaning, Attribution, FieldAttestation, PrintedName
 from grantha_contracts.events.judgements import RulesChanged
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn
 from grantha_contracts.identity import Entity
 from grantha_contracts.record import Section
+from grantha_contracts.rules import Source
 from grantha_contracts.standing import Change
 from tests.support.builders import LINES, composition, signature, variant, voted, witness_ref
 
@@ -174,6 +176,35 @@ def test_new_rules_judge_every_krithi_again(desk):
     desk.give(RulesChanged(rules=stricter, signature=signature()))
     assert [bool(each.standing.review) for each in desk.standings.values()] == [True, False]
     assert [each.revision for each in desk.canon.values()] == [1, 1]
+
+
+def test_new_rights_reach_an_accepted_record_whose_proposal_has_lost_that_source(desk):
+    desk.give(voted(**BLOG))
+    desk.decide("accept")
+    desk.give(voted(2, title="another", witnesses=(witness_ref(tier=4).but(id="w2", document_id="d2"),)))
+    assert desk.standing.review and desk.published.lyric_variants
+    private = Source(name=witness_ref(tier=5).source_name, tier=5, public=())
+    rules = packaged_rules().but(sources=(*packaged_rules().sources, private))
+    desk.give(RulesChanged(rules=rules, signature=signature()))
+    assert desk.published.lyric_variants == ()
+
+
+def test_a_decision_edits_the_lyric_only_if_it_changes_it(desk, monkeypatch):
+    desk.give(voted(**BLOG))
+    edition, made = desk.standing.edition, generate_scripts(composition(**BLOG))
+    enriched = KrithiEnriched(
+        krithi_id="k1", version=1, lyric_variants=made.variants, made_from=made.made_from
+    )
+    desk.give(enriched)
+    with monkeypatch.context() as patch:
+        patch.delattr(EditedText, "of")
+        desk.decide("accept")
+        desk.decide("edit", Change(field="deity", value="Rama"))
+        desk.decide("accept-enrichment", seen_enrichment=1)
+    assert (desk.standing.edition, desk.standing.enrichment.lyric_variants) == (edition, made.variants)
+    desk.decide("edit", Change(field="text", section_order=1, value="rāma nannu brōvarā"))
+    assert desk.standing.edition.title.startswith("rāma nannu")
+    assert "ராம" in [each.sections[0].text[:3] for each in desk.standing.enrichment.lyric_variants]
 
 
 def test_what_a_person_accepted_is_not_unpublished_by_a_stray_rejection(desk):

@@ -1,7 +1,7 @@
 """The enricher: what can be added to a proposal without a further source."""
 
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from grantha_carnatic.names.temples import temples_with
@@ -43,6 +43,8 @@ _KRITHIS = Latest("krithis", _Proposed)
 _ENRICHMENTS = Latest("enrichments", LastEnrichment)
 _TEMPLES = Latest("temples", Temple)
 _ADVICE = Latest("advice", AdviceGiven)
+_OF_LORE = (TempleDefined, FactStated)
+"""These change no script, so a krithi's scripts are made again only if its deity, temple or tags change."""
 
 
 class Enricher(Service):
@@ -70,11 +72,12 @@ class Enricher(Service):
         causes: dict[str, AnyEvent] = {}
         if defined := [event for event in events if isinstance(event.data, TempleDefined)]:
             causes = dict.fromkeys(_KRITHIS.keys(db), defined[-1])
-        for event in (event for event in events if not isinstance(event.data, TempleDefined)):
+        for event in (event for event in events if isinstance(event.data, FactStated)):
+            causes |= dict.fromkeys(_concerned(db, event), event)
+        for event in (event for event in events if not isinstance(event.data, _OF_LORE)):
             causes |= dict.fromkeys(_concerned(db, event), event)
         for krithi_ids in in_parts(causes, self.settings.batch_size):
-            respelt = {key for key in krithi_ids if isinstance(causes[key].data, WordRuled)}
-            for output in self._news(db, krithi_ids, respelt):
+            for output in self._news(db, {key: causes[key].data for key in krithi_ids}):
                 cause = causes[output.key]
                 # Only a new proposal asks, so that a replay calls nothing and its dry run is exact.
                 if isinstance(cause.data, StructureVoted) or not isinstance(output, AdviceRequested):
@@ -104,28 +107,32 @@ class Enricher(Service):
     def _may_ask(self) -> bool:
         return self.asks_model and bool(self._model.gemini_api_key)
 
-    def _news(self, db: Db, krithi_ids: Sequence[str], respelt: Container[str]) -> Iterator[Payload]:
-        said, temples, facts = _ENRICHMENTS.get(db, krithi_ids), _temples(db), current_facts(db)
-        krithis = _KRITHIS.get(db, krithi_ids)
+    def _news(self, db: Db, causes: Mapping[str, Payload]) -> Iterator[Payload]:
+        said, temples, facts = _ENRICHMENTS.get(db, causes), _temples(db), current_facts(db)
+        krithis = _KRITHIS.get(db, causes)
         live = {key: it.composition for key, it in krithis.items() if it.composition}
         questions = {key: advice.fingerprint(composition) for key, composition in live.items()}
         replies = {question: each.reply for question, each in _ADVICE.get(db, questions.values()).items()}
         spellings = current_spellings(db)
-        for key in krithi_ids:
+        for key, cause in causes.items():
             last = said.get(key)
-            variants, notes, words = generate_scripts(live[key], spellings) if key in live else Generated()
             lore = (
                 suggestions_for(live[key], temples, replies.get(questions[key]), facts)
                 if key in live
                 else None
+            )
+            if isinstance(cause, _OF_LORE) and (last.has(lore) if last else not lore):
+                continue
+            variants, notes, words, made_from = (
+                generate_scripts(live[key], spellings) if key in live else Generated()
             )
             version = last.version + 1 if last else 1
             enrichment = KrithiEnriched(
                 krithi_id=key, version=version, lyric_variants=variants, notes=notes, lore=lore, words=words
             )
             if variants:
-                enrichment = enrichment.but(generation=GENERATION)
-            if last and key in respelt:
+                enrichment = enrichment.but(generation=GENERATION, made_from=made_from)
+            if last and isinstance(cause, WordRuled):
                 enrichment = enrichment.but(respells=last.respells or last.version)
             if _is_news(enrichment, last):
                 yield enrichment
@@ -155,10 +162,10 @@ def _concerned(db: Db, event: AnyEvent) -> list[str]:
         case ReplayRequested():
             return _replayed(db, event.data)
         case WordRuled(word=word):
-            return [key for key, _ in _ENRICHMENTS.mentioning(db, [word])]
+            return _ENRICHMENTS.keys_mentioning(db, [word])
         case FactStated(fact=fact, entity_id=composer_id):
             is_a_clue = fact in ("signatures", "deity")
-            return [key for key, _ in _KRITHIS.mentioning(db, [composer_id])] if is_a_clue else []
+            return _KRITHIS.keys_mentioning(db, [composer_id]) if is_a_clue else []
     return [event.subject]
 
 

@@ -1,8 +1,10 @@
 import pytest
 
 from grantha_carnatic.text.generating import Generated
+from grantha_contracts.events.judgements import TempleDefined
 from grantha_contracts.events.operations import ReplayRequested
 from grantha_contracts.events.voting import KrithiEnriched, ProposalWithdrawn, StructureVoted
+from grantha_contracts.lore import Temple
 from grantha_enricher import service
 from grantha_enricher.service import Enricher
 from services.voter.tests.witnesses import PA, TIER_1, TIER_4, proposed, signed, witness
@@ -47,6 +49,12 @@ def test_a_replay_applies_todays_code_to_the_krithis_of_its_documents(enricher, 
     monkeypatch.setattr(service, "generate_scripts", lambda *_: Generated(notes=("new",)))
     assert [each.krithi_id for each in enricher.give(REPLAY.but(document_ids=(named.document_id,)))] == ["k"]
     assert [each.krithi_id for each in enricher.give(REPLAY)] == ["other"]
+
+
+def test_a_new_temple_makes_no_script_again_unless_it_is_a_krithis(enricher, monkeypatch):
+    enricher.give(voted(witness(TIER_1)))
+    monkeypatch.delattr(service, "generate_scripts")
+    assert enricher.give(TempleDefined(temple=Temple(id="new", name="New"), signature=signed())) == []
 
 
 def test_after_a_restore_a_replay_changes_nothing_and_versions_go_on(enricher):

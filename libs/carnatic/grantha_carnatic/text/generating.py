@@ -34,6 +34,8 @@ class Generated(NamedTuple):
     notes: tuple[str, ...] = ()
     """Why a missing script was not generated."""
     words: tuple[str, ...] = ()
+    made_from: str | None = None
+    """The variants' `fingerprint`."""
 
 
 def spellings_of(rulings: Iterable[WordRuled]) -> Spellings:
@@ -164,7 +166,7 @@ def generate_scripts(composition: Composition, spellings: Spellings = NO_SPELLIN
         return Generated()
     doubtful = text.doubtful_words([each.script for each in variants if each.ill_formed])
     variants[0] = variants[0].but(emendations=tuple(text.emendations()), doubtful_words=tuple(doubtful))
-    return Generated(tuple(variants), (), text.words)
+    return Generated(tuple(variants), (), text.words, fingerprint(composition, text.rulings))
 
 
 def fingerprint(composition: Composition, rulings: Mapping[str, str]) -> str:
