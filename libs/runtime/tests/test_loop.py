@@ -239,6 +239,15 @@ def test_a_wait_that_stalls_names_the_service(settings):
             wait_until_done(store, correlation_id)
 
 
+def test_a_wait_outlasts_one_long_transaction(settings):
+    with (
+        open_store(settings.model_copy(update={"stall_seconds": 1})) as store,
+        store.running([tally(lambda _: time.sleep(2.5))]),
+    ):
+        wait_until_done(store, store.submit(requests("a")), ignoring=["projector"])
+        assert seen(store) == ["a"]
+
+
 def test_a_wait_rests_longer_after_slow_looks_but_not_after_one(store, monkeypatch):
     clock, rests, looks = SimpleNamespace(now=0.0), [], [0, 0.1, 0, 0.01, 0.01, 0]
 

@@ -15,6 +15,7 @@ from grantha_carnatic.names.temples import temples_with
 from grantha_carnatic.records.titles import with_uniform_title
 from grantha_carnatic.text.generating import generate_scripts, spellings_of
 from grantha_carnatic.text.keys import match_key
+from grantha_catalogue.queries.facets import LONGEST_VALUE
 from grantha_catalogue.queries.rows import select, texts
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.judgements import Signature
@@ -122,7 +123,7 @@ class Catalogue:
         if len(name) >= _SHORTEST_PREFIX:
             found = texts(self.db, "SELECT key FROM proposals WHERE starts_with(key, %s)", [name.lower()])
         if not found and (key := match_key(name)):
-            found = self._titled("title", key) or self._titled("uniform_title", key)
+            found = self._titled("title_key", key) or self._titled("heading_key", key)
         if len(found) != 1:
             raise NotFound(self._not_one(name, found))
         return self.current(found[0]) if follow else found[0]
@@ -194,10 +195,9 @@ class Catalogue:
         return temples_with(Temple.model_validate(temple) for (temple,) in rows)
 
     def _titled(self, column: str, key: str) -> list[str]:
-        rows = self.db.execute(f"SELECT {column}, id FROM krithis WHERE {column} IS NOT NULL")
-        keyed = [(match_key(title), krithi_id) for title, krithi_id in rows]
-        found = [krithi_id for title, krithi_id in keyed if title == key]
-        return found or [krithi_id for title, krithi_id in keyed if title.startswith(key)]
+        query = f"SELECT id, {column} = %(key)s FROM cards WHERE starts_with({column}, %(key)s)"
+        rows = self.db.execute(query, {"key": key[:LONGEST_VALUE]}).fetchall()
+        return [krithi_id for krithi_id, is_whole in rows if is_whole] or [krithi_id for krithi_id, _ in rows]
 
     def _krithi_in(self, body: str) -> Krithi:
         krithi = Krithi.model_validate_json(body)

@@ -17,12 +17,19 @@ from grantha_contracts.topics import is_for
 from grantha_runtime.delivery import jobs, ledger
 from grantha_runtime.log import Log
 from grantha_runtime.service import FLUSH, AnyEvent, Finish, Service
-from grantha_runtime.storage.database import Db, lock, lock_all
+from grantha_runtime.storage.database import HELD_LOCKS, Db, lock, lock_all
 
 
 def lock_service(db: Db, service: str, *, shared: bool = False) -> None:
     """Every transaction of a service holds this, so taking it alone pauses all the replicas."""
     lock(db, f"service/{service}", shared=shared)
+
+
+def in_a_transaction(db: Db, services: Iterable[str]) -> bool:
+    """Whether any of these services has events in hand now. One lot or replay may take it minutes."""
+    query = f"""SELECT FROM unnest(%s::text[]) AS name
+                WHERE hashtextextended('service/' || name, 0) IN ({HELD_LOCKS})"""
+    return bool(db.execute(query, [list(services)]).rowcount)
 
 
 def concerns(service: str, event: AnyEvent) -> bool:

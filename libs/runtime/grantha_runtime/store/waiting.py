@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Collection
 
 from grantha_runtime.delivery import jobs, ledger
+from grantha_runtime.delivery.effects import in_a_transaction
 from grantha_runtime.errors import is_outage
 from grantha_runtime.storage.database import Db, scalar
 from grantha_runtime.storage.space import check_space
@@ -65,6 +66,6 @@ def wait_until_done(
 
 def _signs_of_life(db: Db, backlog: dict[str, int]) -> object:
     """Changes while the services that we wait for are at work, on our events or on others'."""
-    if jobs.in_hand(db) & backlog.keys():
+    if jobs.in_hand(db) & backlog.keys() or in_a_transaction(db, backlog):
         return time.monotonic()
     return backlog, scalar(db, "SELECT count(*) FROM runtime.owed WHERE service = ANY(%s)", [list(backlog)])
