@@ -12,7 +12,7 @@ import typer
 from grantha_application.large_imports import READERS, start_ahead_if_large, start_readers_ahead
 from grantha_cli.menu import Menu
 from grantha_cli.signals import on_termination
-from grantha_runtime.children import close_unused
+from grantha_runtime.children import close_unused, collect_seldom
 
 app = typer.Typer(cls=Menu, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -39,6 +39,7 @@ def grantha(
 
 
 def main() -> None:
+    collect_seldom()
     atexit.register(gc.freeze)  # Python's collection at exit would add about 0.2 s to every command
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

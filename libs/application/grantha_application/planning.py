@@ -13,8 +13,8 @@ from grantha_application.services import service_class
 from grantha_catalogue.queries import statements
 from grantha_catalogue.queries.catalogue import Catalogue, NoEffect
 from grantha_catalogue.queries.statements import STATEMENTS
-from grantha_catalogue.reports.effect import Effect, effect_foreseen, effect_of
-from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted, StandingEvent
+from grantha_catalogue.reports.effect import Effect, Forecast, effect_of
+from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.payload import Payload
@@ -62,23 +62,22 @@ def plan(
         is_undo = isinstance(payloads[0], DecisionUndone)
         why = "a later decision has replaced that one" if is_undo else "that is how it stands already"
         raise NoEffect(f"This would change nothing: {why}.")
-    return Plan(payloads, (), left, None if events is None else effect_foreseen(catalogue, events, left))
+    return Plan(payloads, (), left, None if events is None else Forecast(events).effect(catalogue, left))
 
 
 def _for_the_curator(catalogue: Catalogue, decisions: Sequence[Direct], left: Mapping[str, int]) -> Plan:
     """The service's own code tells what it would do, and that takes no lock."""
     with catalogue.db.transaction():
         use_schema(catalogue.db, "curator")
-        events = list(foreseen(catalogue.db, decisions))
-    effect = effect_foreseen(catalogue, events, left)
+        forecast = Forecast(foreseen(catalogue.db, decisions))
+    effect = forecast.effect(catalogue, left)
     if any(isinstance(each, LotAccepted | LotUndone) for each in decisions):
-        if isinstance(decisions[0], LotAccepted) and not any(isinstance(it, StandingEvent) for it in events):
+        if isinstance(decisions[0], LotAccepted) and not forecast.statuses:
             raise NoEffect(f"No krithi of the lot can be accepted: {'; '.join(effect.left)}.")
         return Plan(decisions, (), left, effect)
-    refusals = [each for each in events if isinstance(each, DecisionRefused)]
-    refused = {each.krithi_id for each in refusals}
+    refused = {each.krithi_id for each in forecast.refusals}
     taken = [each for each in decisions if isinstance(each, DecisionSubmitted) and each.key not in refused]
-    return Plan(taken, refusals, left, effect)
+    return Plan(taken, forecast.refusals, left, effect)
 
 
 def _is_repeated(catalogue: Catalogue, payloads: Sequence[Payload]) -> bool:

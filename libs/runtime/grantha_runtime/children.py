@@ -19,7 +19,6 @@ from threading import Thread
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 """Those that this process may run on."""
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""Children make many objects and few cycles. At Python's own 700, a large import takes a fifth more CPU."""
 
 
 class Child:
@@ -107,9 +106,14 @@ def _end_with_parent(lifeline: int) -> None:
         Thread(target=end_at_close, daemon=True).start()
 
 
+def collect_seldom() -> None:
+    """We make many objects and few cycles. At Python's own 700, an import takes a fifth more CPU."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def _run(connection: Connection, lifeline: int, modules: Sequence[str]) -> None:
     _end_with_parent(lifeline)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     for module in modules:
         import_module(module)
     with suppress(EOFError, ConnectionError):  # the parent has gone

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from grantha_carnatic.names.temples import temples_with
-from grantha_carnatic.text.generating import GENERATION, Generated, generate_scripts
+from grantha_carnatic.text.generating import GENERATION, Generated, generate_scripts, original_of
 from grantha_contracts.composition import Composition
 from grantha_contracts.events.facts import FactStated
 from grantha_contracts.events.judgements import TempleDefined
@@ -161,12 +161,20 @@ def _concerned(db: Db, event: AnyEvent) -> list[str]:
     match event.data:
         case ReplayRequested():
             return _replayed(db, event.data)
-        case WordRuled(word=word):
-            return _ENRICHMENTS.keys_mentioning(db, [word])
+        case WordRuled():
+            return [*_with_word(db, event.data)]
         case FactStated(fact=fact, entity_id=composer_id):
             is_a_clue = fact in ("signatures", "deity")
             return _KRITHIS.keys_mentioning(db, [composer_id]) if is_a_clue else []
     return [event.subject]
+
+
+def _with_word(db: Db, ruling: WordRuled) -> Iterator[str]:
+    for keys in in_parts(_ENRICHMENTS.keys_mentioning(db, [ruling.word]), 200):
+        for key, krithi in sorted(_KRITHIS.get(db, keys).items()):
+            lyric = krithi.composition and original_of(krithi.composition)
+            if lyric and lyric.language == ruling.language:
+                yield key
 
 
 def _replayed(db: Db, replay: ReplayRequested) -> list[str]:

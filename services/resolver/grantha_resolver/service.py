@@ -1,6 +1,7 @@
 """The resolver: witnesses in, krithis out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from grantha_carnatic.names.reference import Reference
 from grantha_contracts.events.deferrals import GroupingDeferred
@@ -79,9 +80,10 @@ def _touched(db: Db, fact: Payload) -> Iterable[str]:
 def _renamed(db: Db, reference: Reference) -> Iterator[str]:
     """Witnesses whose names now mean something else, or have other candidates, than was last said."""
     said = krithis.name_digests(db)
+    digest_of = cache(lambda printed: krithis.name_digest(printed.resolve(reference)))
     for page in witnesses.pages(sorted(said)):
         for profile in witnesses.profiles(db, page):
-            if krithis.name_digest(profile.printed.resolve(reference)) != said[profile.id]:
+            if digest_of(profile.printed) != said[profile.id]:
                 yield profile.id
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from grantha_catalogue.queries.catalogue import Catalogue, Conflict, NotFound
-from grantha_catalogue.queries.listing import COLUMNS, Listed, Page
+from grantha_catalogue.queries.listing import Listed, Page, cards
 from grantha_catalogue.queries.rows import counts, select, texts
 from grantha_contracts.composition import WitnessRef
 from grantha_contracts.events.batches import BatchKind
@@ -214,14 +214,20 @@ class Batches:
             [batch_id, list(outcomes or get_args(Outcome)), list(FAILED), limit, offset],
         )
 
+    def page(self, batch: Batch, outcomes: Collection[Outcome], limit: int, offset: int) -> Page[Item]:
+        total = batch.number(set(outcomes)) if outcomes else batch.total
+        return Page(
+            items=self.items(batch.id, outcomes, limit, offset), total=total, offset=offset, limit=limit
+        )
+
     def krithis(self, batch_id: str, limit: int = 20, offset: int = 0) -> Page[Listed]:
         """The batch's krithis. Those that wait for review come first."""
-        query = f"""SELECT {COLUMNS} FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
-                    ORDER BY NOT {_WAITS}, title_key, id LIMIT %(limit)s OFFSET %(offset)s"""
-        items = select(
-            self.catalogue.db, Listed, query, {"batch": batch_id, "limit": limit, "offset": offset}
-        )
-        return Page(items=items, total=sum(self.krithi_states(batch_id).values()), offset=offset, limit=limit)
+        query = f"""SELECT id FROM cards WHERE id IN ({KRITHIS_OF_BATCH})
+                    ORDER BY NOT {_WAITS}, title_key, id"""
+        ids = texts(self.catalogue.db, query, {"batch": batch_id})
+        shown = cards(self.catalogue, on_page := ids[offset : offset + limit])
+        items = [shown[each] for each in on_page if each in shown]
+        return Page(items=items, total=len(ids), offset=offset, limit=limit)
 
     def krithi_states(self, batch_id: str) -> dict[str, int]:
         query = f"SELECT state, count(*) FROM cards WHERE id IN ({KRITHIS_OF_BATCH}) GROUP BY 1 ORDER BY 1"

@@ -25,9 +25,11 @@ _COLUMNS = "kind, body::text, at, credits"
 _LATEST = f"SELECT {_COLUMNS}, position FROM public_latest"
 # Revisions have no gaps, so a range reads only its own rows. A LIMIT would sort the view's whole history.
 _REVISIONS = "FROM public_revisions WHERE key = %s AND version BETWEEN %s AND %s ORDER BY version DESC"
+# With `coalesce` PostgreSQL would expect one row, and join the whole canon with itself row by row.
+_ONLY = "(%(id)s::text IS NULL OR key = %(id)s)"
 _AS_OF = f"""
     SELECT {_COLUMNS} FROM gated_revisions AS r
-    WHERE kind = 'published' AND key = coalesce(%(id)s, key)
+    WHERE kind = 'published' AND {_ONLY}
       AND version = (SELECT max(version) FROM canon_history WHERE key = r.key AND at <= %(at)s)
     ORDER BY key"""
 
@@ -109,7 +111,7 @@ def everything(
     catalogue: Catalogue, as_of: datetime | None = None, only: str | None = None
 ) -> Iterator[CanonEntry]:
     """What is published, or was at a past time, in id order and from one snapshot."""
-    now = f"{_LATEST} WHERE kind = 'published' AND key = coalesce(%(id)s, key) ORDER BY key"
+    now = f"{_LATEST} WHERE kind = 'published' AND {_ONLY} ORDER BY key"
     return (_entry(*row) for row in catalogue.stream(_AS_OF if as_of else now, {"at": as_of, "id": only}))
 
 

@@ -1,7 +1,7 @@
 """What a decision does to the canon, from the events that follow it or that are foreseen to."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from pydantic import Field, computed_field
@@ -85,19 +85,25 @@ def effect_of(
     )
 
 
-def effect_foreseen(catalogue: Catalogue, events: Sequence[Payload], left: Mapping[str, int] = {}) -> Effect:
-    revisions = [
-        NewRevision(it.krithi_id, it.revision, it.TYPE.split(".")[2], getattr(it, "into", None), _scripts(it))
-        for it in events
-        if isinstance(it, CanonEvent)
-    ]
-    statuses = [
-        NewStatus(it.krithi_id, it.version, it.standing.state, bool(it.standing.review), _dropped_edits(it))
-        for it in events
-        if isinstance(it, StandingEvent)
-    ]
-    refusals = [it for it in events if isinstance(it, DecisionRefused)]
-    return _effect(catalogue, revisions, statuses, refusals, left).but(is_foreseen=True)
+class Forecast:
+    """What counts of the events that are foreseen. Those of a large lot would fill the memory."""
+
+    def __init__(self, events: Iterable[Payload]) -> None:
+        self.revisions: list[NewRevision] = []
+        self.statuses: list[NewStatus] = []
+        self.refusals: list[DecisionRefused] = []
+        for it in events:
+            if isinstance(it, CanonEvent):
+                kind, into = it.TYPE.split(".")[2], getattr(it, "into", None)
+                self.revisions.append(NewRevision(it.krithi_id, it.revision, kind, into, _scripts(it)))
+            elif isinstance(it, StandingEvent):
+                state, is_open = it.standing.state, bool(it.standing.review)
+                self.statuses.append(NewStatus(it.krithi_id, it.version, state, is_open, _dropped_edits(it)))
+            elif isinstance(it, DecisionRefused):
+                self.refusals.append(it)
+
+    def effect(self, catalogue: Catalogue, left: Mapping[str, int] = {}) -> Effect:
+        return _effect(catalogue, self.revisions, self.statuses, self.refusals, left).but(is_foreseen=True)
 
 
 def _effect(

@@ -155,11 +155,7 @@ def list_items(
     limit: Limit = 50,
 ) -> Page[Item]:
     """The batch's documents and entries. Those that need attention come first."""
-    batch = get_import(catalogue, batch_id)
-    items = Batches(catalogue).items(batch_id, outcome, limit, offset)
-    return Page(
-        items=items, total=batch.number(set(outcome)) if outcome else batch.total, offset=offset, limit=limit
-    )
+    return Batches(catalogue).page(get_import(catalogue, batch_id), outcome, limit, offset)
 
 
 @router.get("/imports/{batch_id}/report", response_class=Response)

@@ -85,12 +85,11 @@ def batch(
         if is_on_its_way:
             return render(request, "batch.html", batch=None)
         raise
-    page = imports.list_items(catalogue, batch_id, outcome, offset)
     return render(
         request,
         "batch.html",
         batch=found,
-        page=page,
+        page=Batches(catalogue).page(found, outcome, 50, offset),
         krithis=Batches(catalogue).krithis(batch_id, 50, krithis_offset) if found.has_ended else None,
         waiting=sum(Batches(catalogue).waiting(batch_id).values()) if found.has_ended else 0,
         names=len(waiting_names(catalogue, None, found.id)) if found.has_ended else 0,
