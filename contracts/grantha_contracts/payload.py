@@ -53,6 +53,11 @@ class Payload(Model):
         """Whether later jobs of its key go first while its job is parked. Otherwise they wait for it."""
         return False
 
+    @property
+    def is_urgent(self) -> bool:
+        """Whether its job goes before every parked job of its key."""
+        return False
+
     def halves(self) -> tuple["Payload", ...]:
         """Smaller jobs to try in place of this one if it fails, so that one fault sets aside little else."""
         return ()

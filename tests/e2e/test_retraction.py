@@ -4,17 +4,22 @@ import gzip
 import json
 import subprocess
 from itertools import islice
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
+from grantha_contracts.envelope import parse_event
+from grantha_contracts.events.batches import BatchCancelled, BatchPaused
 from grantha_runtime.operations.backup import snapshot
 from grantha_runtime.settings import Settings
 from grantha_runtime.store.opening import open_store
 from tests.support.browsing import press, sign_in
+from tests.support.builders import signature
 from tests.support.command import Grantha
 from tests.support.desk import open_desk
 from tests.support.invented import works
+from tests.support.pipeline import Pipeline
 from tests.support.runbook import follow
 from tests.support.site import serving
 
@@ -51,6 +56,20 @@ def test_a_file_under_the_wrong_source_is_retracted_restored_and_moved(settings,
         "in_review",
         5,
     )
+
+
+def test_a_retraction_passes_a_paused_import_and_its_undoing_says_that_it_waits(store):
+    pipeline, grantha, batch = Pipeline(store), Grantha(store.settings), str(uuid4())
+    pipeline.import_samples("guruguha.org")
+    (fetched,) = (parse_event(each).data for each in pipeline.logged("documents"))
+    for payload in (BatchPaused(batch_id=batch, signature=signature()), fetched.but(version=2)):
+        pipeline.deployed.carry_out([payload], correlation_id=batch)
+    retract = ("retract", "--source", "guruguha.org", "--reason", "They asked")
+    assert "In the canon: 0 published, 0 changed, 2 withdrawn." in grantha(*retract).stderr
+    assert "1 left: its document waits until a paused import" in grantha(*retract, "--undo").stderr
+    assert grantha.export() == []
+    pipeline.deployed.carry_out([BatchCancelled(batch_id=batch, signature=signature())], correlation_id=batch)
+    assert len(grantha.export()) == 2
 
 
 def test_what_a_person_accepted_loses_the_text_at_once_and_gets_it_back(tab, desk):

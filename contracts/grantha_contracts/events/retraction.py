@@ -35,6 +35,11 @@ class DocumentRetracted(AboutDocument):
     def decided_subject(self) -> str | None:
         return f"retraction/{self.key}"
 
+    @property
+    def is_urgent(self) -> bool:
+        """Taking a whole document back reads nothing, so it need not wait for a paused import."""
+        return not self.is_withdrawn
+
 
 class DocumentMoved(AboutDocument):
     """The document belongs to this source, whatever its imports said. Its latest move applies."""

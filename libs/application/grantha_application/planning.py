@@ -14,12 +14,14 @@ from grantha_catalogue.queries import statements
 from grantha_catalogue.queries.catalogue import Catalogue, NoEffect
 from grantha_catalogue.queries.statements import STATEMENTS
 from grantha_catalogue.reports.effect import Effect, Forecast, effect_of
+from grantha_contracts.events.retraction import DocumentMoved, DocumentRetracted
 from grantha_contracts.events.review import DecisionRefused, DecisionSubmitted
 from grantha_contracts.events.sampling import LotAccepted, LotUndone
 from grantha_contracts.events.undoing import DecisionUndone
 from grantha_contracts.payload import Payload
 from grantha_contracts.topics import READERS, RECORDER
 from grantha_curator.service import Direct, foreseen
+from grantha_runtime.delivery import jobs
 from grantha_runtime.delivery.rehearsal import NotRehearsable
 from grantha_runtime.storage.database import use_schema
 from grantha_runtime.store.opening import Store
@@ -57,6 +59,7 @@ def plan(
     if all(isinstance(each, Direct) for each in payloads):
         return _for_the_curator(catalogue, payloads, left)
     is_repeated, payloads = _is_repeated(catalogue, payloads), taking_back(catalogue, payloads)
+    left = {**left, **_held_up(catalogue, payloads)}
     events = rehearsed(store, catalogue, payloads) if foresee or is_repeated else None
     if is_repeated and events == []:
         is_undo = isinstance(payloads[0], DecisionUndone)
@@ -78,6 +81,15 @@ def _for_the_curator(catalogue: Catalogue, decisions: Sequence[Direct], left: Ma
     refused = {each.krithi_id for each in forecast.refusals}
     taken = [each for each in decisions if isinstance(each, DecisionSubmitted) and each.key not in refused]
     return Plan(taken, forecast.refusals, left, effect)
+
+
+def _held_up(catalogue: Catalogue, payloads: Sequence[Payload]) -> dict[str, int]:
+    """The extractor takes a document's work in order, so this waits behind a paused import of it."""
+    documents = {
+        it.key for it in payloads if isinstance(it, DocumentRetracted | DocumentMoved) and not it.is_urgent
+    }
+    held = documents and documents & jobs.parked_keys(catalogue.db, "extractor")
+    return {"its document waits until a paused import is resumed or cancelled": len(held)} if held else {}
 
 
 def _is_repeated(catalogue: Catalogue, payloads: Sequence[Payload]) -> bool:

@@ -22,8 +22,9 @@ class Job(NamedTuple):
 
 def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
     db.execute(
-        """INSERT INTO runtime.jobs (service, key, event_id, message, lane, gives_way)
-           SELECT %s, * FROM unnest(%b::text[], %b::text[], %b::bytea[], %b::text[], %b::boolean[])""",
+        """INSERT INTO runtime.jobs (service, key, event_id, message, lane, gives_way, is_urgent)
+           SELECT %s, * FROM unnest(
+               %b::text[], %b::text[], %b::bytea[], %b::text[], %b::boolean[], %b::boolean[])""",
         [
             service,
             [event.subject for event in events],
@@ -31,6 +32,7 @@ def enqueue(db: Db, service: str, events: Sequence[AnyEvent]) -> None:
             [event.to_json() for event in events],
             [_lane(event) for event in events],
             [event.data.gives_way for event in events],
+            [event.data.is_urgent for event in events],
         ],
     )
 
@@ -103,7 +105,7 @@ def wake(db: Db, service: str, correlation_id: str) -> None:
 
 
 def parked_keys(db: Db, service: str) -> set[str]:
-    """Any later job with one of these keys waits too."""
+    """Any later job with one of these keys waits too, unless it is urgent."""
     query = "SELECT key FROM runtime.jobs WHERE service = %s AND is_parked AND NOT gives_way"
     return {key for (key,) in db.execute(query, [service])}
 
@@ -154,18 +156,20 @@ def _choose(db: Db, query: str, **values: object) -> list[int]:
 
 
 def _give_way(db: Db, service: str) -> None:
-    """Send to the back each parked job that gives way and holds up another of its key.
+    """Send to the back each parked job that holds up an urgent one of its key, or any if it gives way.
 
     An idle worker does this, since a job may be added while the one before it is being parked. The job gets
     a new id, so a worker that still has it in hand can't end it, and that work is dropped.
     """
-    yielding = "FROM runtime.jobs AS job WHERE service = %(service)s AND is_parked AND gives_way"
-    if db.execute(f"SELECT {yielding} LIMIT 1", {"service": service}).rowcount:
+    own = "FROM runtime.jobs AS job WHERE service = %(service)s"
+    is_possible = f"SELECT {own} AND (is_urgent OR is_parked AND gives_way) LIMIT 1"
+    if db.execute(is_possible, {"service": service}).rowcount:
         db.execute(
             f"""UPDATE runtime.jobs SET id = DEFAULT WHERE id = ANY(ARRAY(
-                    SELECT id {yielding} AND key IN {hashed(_NOT_PARKED_KEYS)} IS TRUE
+                    SELECT id {own} AND is_parked AND key IN {hashed(_NOT_PARKED_KEYS)} IS TRUE
                     AND id < (SELECT max(id) FROM runtime.jobs
-                              WHERE (service, key) = (job.service, job.key) AND NOT is_parked)
+                              WHERE (service, key) = (job.service, job.key) AND NOT is_parked
+                                AND (is_urgent OR job.gives_way))
                     FOR UPDATE SKIP LOCKED))""",
             {"service": service},
             prepare=False,

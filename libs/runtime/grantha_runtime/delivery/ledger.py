@@ -10,6 +10,7 @@ from grantha_runtime.storage.database import Db, columns_of, hashed, lock, scala
 _RELAY_BATCH = 500
 _PARKED = """SELECT service || event_id FROM runtime.jobs
              WHERE (service, key) IN (SELECT service, key FROM runtime.jobs WHERE is_parked AND NOT gives_way)
+               AND NOT is_urgent
              UNION ALL SELECT service || event_id FROM runtime.jobs WHERE is_parked AND gives_way"""
 _IS_NOT_PARKED = f"service || event_id NOT IN {hashed(_PARKED)}"
 
