@@ -12,8 +12,7 @@ from typing import Any
 
 import httpx
 
-from bench.deployments import stopwatch, verdict
-from bench.desk import desk_of
+from bench.deployments import desk_of, stopwatch, verdict
 
 EARLIER, TURNS = 300, 24
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import httpx
 import psutil
 from pydantic import SecretStr
 
@@ -17,6 +18,7 @@ from grantha_runtime.settings import Settings
 from grantha_runtime.storage.postgres import Cluster
 from tests.support.broker import any_broker
 from tests.support.command import SAMPLES, Grantha
+from tests.support.invented import write_repertoire
 
 
 class WholeCommand(Grantha):
@@ -52,6 +54,29 @@ def on_kafka() -> Iterator[tuple[Any, list[psutil.Process], psutil.Process]]:
         grantha("import", "--source", "guruguha.org", SAMPLES / "guruguha.org")
         postgres = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
         yield grantha, [psutil.Process(each.pid) for each in services], psutil.Process(postgres)
+
+
+@contextmanager
+def client_of(grantha: Any, command: str) -> Iterator[httpx.Client]:
+    """Runs `serve` or `site` during the block. The desk's client is signed in."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with grantha.start(command, "--port", "0", **pipes) as server:
+        try:
+            url, _, token = server.stdout.readline().split()[-1].partition("/sign-in?token=")
+            headers = {"Authorization": f"Bearer {token}"} if token else {}
+            with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=None) as client:
+                yield client
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def desk_of(witnesses: int) -> Iterator[httpx.Client]:
+    with tempfile.TemporaryDirectory() as folder, embedded() as grantha:
+        for source, paths in write_repertoire(Path(folder, "documents"), witnesses, as_pages=False).items():
+            print(grantha("import", "--source", source, *paths).stdout, end="", flush=True)
+        with client_of(grantha, "serve") as client:
+            yield client
 
 
 @contextmanager

@@ -20,17 +20,27 @@ def cpu_seconds() -> float:
     return time.process_time() + os.times().children_user + os.times().children_system
 
 
-def fresh_seconds(job: Callable[..., object], *arguments: object, loaded: Sequence[str] = ()) -> float:
-    """The job's CPU time in a new process, which has imported only the job's module and those `loaded`."""
+def fresh_seconds(
+    job: Callable[..., object],
+    *arguments: object,
+    loaded: Sequence[str] = (),
+    clock: Callable[[], float] = cpu_seconds,
+) -> float:
+    """The job's time in a new process, which has imported only the job's module and those `loaded`."""
     with closing(Child(loaded)) as child:
-        child.run(_timed, job, arguments)
+        child.run(_timed, clock, job, arguments)
         return float(child.connection.recv())
 
 
-def _timed(connection: Connection, job: Callable[..., object], arguments: Sequence[object]) -> None:
-    start = cpu_seconds()
+def _timed(
+    connection: Connection,
+    clock: Callable[[], float],
+    job: Callable[..., object],
+    arguments: Sequence[object],
+) -> None:
+    start = clock()
     job(*arguments)
-    connection.send(cpu_seconds() - start)
+    connection.send(clock() - start)
 
 
 def rawdict(files: Sequence[bytes], with_drawings: bool = False) -> None:
@@ -49,6 +59,21 @@ def parse(pages: Sequence[bytes]) -> None:
 
     for data in pages:
         Selector(data.decode()).xpath("//text()").getall()
+
+
+def copy_events(home: Path) -> None:
+    """Reads and validates the projector's events in an embedded store, and copies them into a table."""
+    from grantha_contracts.envelope import parse_event
+    from grantha_contracts.topics import topics_read_by
+    from grantha_runtime.settings import Settings
+    from grantha_runtime.store.opening import open_store
+
+    with open_store(Settings().embedded_in(home)) as store, store.connect() as db, db.transaction():
+        db.execute("CREATE TABLE copied (id text, body jsonb)")
+        with db.cursor().copy("COPY copied FROM STDIN") as copy:
+            for message in store.log.read(topics_read_by("projector")):
+                copy.write_row((parse_event(message.value).id, message.value.decode()))
+        db.execute("DROP TABLE copied")
 
 
 def tesseract(images: Sequence[Path], language: str) -> None:

@@ -1,23 +1,18 @@
 """Importing two anthologies, embedded and on Kafka, and rebuilding the read models from them.
 
-Wall time, the least of a few rounds, so run it on a quiet machine. An import is the whole command.
+Wall time, the least of a few rounds, so run it on a quiet machine. Ours is of the whole command.
 """
 
 import os
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
 from bench.deployments import embedded, on_kafka, stopwatch, verdict
-from bench.floors import fresh_seconds, rawdict
-from grantha_carnatic.text.keys import _remembered_key
-from grantha_contracts.envelope import parse_event
-from grantha_contracts.topics import topics_read_by
-from grantha_projector.service import Projector
-from grantha_runtime.operations.rebuild import rebuild
-from grantha_runtime.store.opening import Store, open_store
+from bench.floors import copy_events, fresh_seconds, rawdict
 from tests.support import invented
 
 ROUNDS = int(os.environ.get("ROUNDS", "2"))
@@ -28,15 +23,6 @@ def anthologies(folder: Path) -> list[Path]:
         return sorted(Path(corpus, "anthology").glob("*.pdf"))
     print("No CORPUS: these books are generated, and far plainer than typeset ones.")
     return [invented.write_book(folder / f"{name}.pdf", islice(invented.works(), 484)) for name in "ab"]
-
-
-def copy_bare(store: Store) -> None:
-    with store.connect() as db, db.transaction():
-        db.execute("CREATE TABLE copied (id text, body jsonb)")
-        with db.cursor().copy("COPY copied FROM STDIN") as copy:
-            for message in store.log.read(topics_read_by("projector")):
-                copy.write_row((parse_event(message.value).id, message.value.decode()))
-        db.execute("DROP TABLE copied")
 
 
 def main() -> int:
@@ -50,12 +36,10 @@ def main() -> int:
             with embedded() as grantha:
                 with stopwatch(times["embedded"]):
                     grantha("import", "--source", "guruguha.org", *books)
-                with open_store(grantha.settings) as store:
-                    with stopwatch(times["copy"]):
-                        copy_bare(store)
-                    _remembered_key.cache_clear()  # or a later round would derive no search key
-                    with stopwatch(times["rebuild"]):
-                        rebuild(store, Projector)
+                home, loaded = grantha.settings.home, ["grantha_runtime.store.opening"]
+                times["copy"].append(fresh_seconds(copy_events, home, loaded=loaded, clock=time.perf_counter))
+                with stopwatch(times["rebuild"]):
+                    grantha("rebuild")
             with on_kafka() as (grantha, _, _), stopwatch(times["kafka"]):
                 grantha("import", "--source", "guruguha.org", *books)
     least = {name: min(each) for name, each in times.items()}

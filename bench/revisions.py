@@ -9,8 +9,7 @@ from collections import defaultdict
 from statistics import median
 
 from bench.deciding import decide
-from bench.deployments import stopwatch, verdict
-from bench.desk import desk_of
+from bench.deployments import desk_of, stopwatch, verdict
 
 EDITS, TURNS, AT_MOST = 300, 60, 1.3
 ADDRESSES = {

@@ -1,6 +1,6 @@
 """A search among 25,000 krithis may cost at most 3 times what it does among 2,500.
 
-The projector is given their votes directly, so this takes a minute where `desk` takes a quarter of an hour.
+The projector is given their votes directly, so this takes a minute where an import takes ten.
 """
 
 import random

@@ -51,7 +51,7 @@ def write_page(path, work):
     return path
 
 
-def write_repertoire(folder, witnesses, as_pages=True):
+def write_repertoire(folder, witnesses, as_pages=True, repertoire=works):
     """Like the corpus: two fifths in books of up to 500, the rest a page each. Returns the paths by source.
 
     Half of the books' works have a page too. Without `as_pages` those are bound as books too.
@@ -59,7 +59,7 @@ def write_repertoire(folder, witnesses, as_pages=True):
     folder = Path(folder)
     folder.mkdir(parents=True)
     printed = witnesses * 2 // 5
-    everything = list(islice(works(), witnesses - printed // 2))
+    everything = list(islice(repertoire(), witnesses - printed // 2))
     posted = everything[printed - printed // 2 :]
 
     def books(name, entries):
