@@ -14,9 +14,11 @@ from bench.floors import fresh_seconds, parse
 from grantha_carnatic.documents.sources import packaged_rules
 from grantha_extractor.extractor import read_document
 from grantha_extractor.formats.document import Document
+from grantha_extractor.settings import ExtractorSettings
 
 LIMIT, GROWTH_LIMIT = 3.0, 15.0
 TURNS = 60
+SETTINGS = ExtractorSettings()  # read once, as in the service
 SCRIPTS = {"Devanagari": 0x0900, "Telugu": 0x0C00, "Kannada": 0x0C80, "Malayalam": 0x0D00}
 CONSONANTS = {"k": 0x15, "c": 0x1A, "t": 0x24, "n": 0x28, "p": 0x2A, "m": 0x2E, "r": 0x30, "v": 0x35}
 VOWELS = {"A": 0x3E, "i": 0x3F, "u": 0x41, "E": 0x47}
@@ -65,7 +67,7 @@ def least_seconds(*jobs: Callable[[], object], turns: int = TURNS) -> list[float
 
 
 def read(data: bytes) -> object:
-    return read_document(Document(data, "file:///post.html"), packaged_rules())
+    return read_document(Document(data, "file:///post.html"), packaged_rules(), SETTINGS)
 
 
 def main() -> int:

@@ -20,6 +20,7 @@ from bench.floors import fresh_seconds, parse, rawdict, tesseract
 from grantha_carnatic.documents.sources import packaged_rules
 from grantha_extractor.extractor import read_document
 from grantha_extractor.formats.document import Document, NoComposition
+from grantha_extractor.settings import ExtractorSettings
 
 SCAN_LIMIT, NOTATION_LIMIT, GENERAL_LIMIT, LEAST_SPEED_UP = 3, 2.5, 20, 1.6
 _SCAN_READERS = ("grantha_extractor.formats.pdf.reader", "grantha_extractor.formats.scans.queue")
@@ -27,9 +28,10 @@ _NOTATION_READERS = ("grantha_extractor.formats.pdf.reader", "grantha_extractor.
 
 
 def read(files: Sequence[bytes], source: str | None = None) -> None:
+    settings = ExtractorSettings()  # once, as in the service
     for data in files:
         with suppress(NoComposition):
-            read_document(Document(data, "file:///document", source), packaged_rules())
+            read_document(Document(data, "file:///document", source), packaged_rules(), settings)
 
 
 def scan(file: Path) -> bool:

@@ -72,9 +72,8 @@ class Enricher(Service):
         causes: dict[str, AnyEvent] = {}
         if defined := [event for event in events if isinstance(event.data, TempleDefined)]:
             causes = dict.fromkeys(_KRITHIS.keys(db), defined[-1])
-        for event in (event for event in events if isinstance(event.data, FactStated)):
-            causes |= dict.fromkeys(_concerned(db, event), event)
-        for event in (event for event in events if not isinstance(event.data, _OF_LORE)):
+        others = (event for event in events if not isinstance(event.data, TempleDefined))
+        for event in sorted(others, key=lambda each: not isinstance(each.data, _OF_LORE)):  # the last counts
             causes |= dict.fromkeys(_concerned(db, event), event)
         for krithi_ids in in_parts(causes, self.settings.batch_size):
             for output in self._news(db, {key: causes[key].data for key in krithi_ids}):

@@ -64,9 +64,11 @@ class Extractor(AbstractContextManager["Extractor"]):
         return self._sandbox.call(draft_of, document, rules, settings, seconds=settings.max_document_seconds)
 
 
-def read_document(document: Document, rules: Rules) -> list[ExtractionRecord]:
+def read_document(
+    document: Document, rules: Rules, settings: ExtractorSettings | None = None
+) -> list[ExtractionRecord]:
     """The readers alone, in this process and without a model: for tests and benchmarks."""
-    settings = ExtractorSettings()
+    settings = settings or ExtractorSettings()
     refuse_past(settings, "max_document_bytes", len(document.data), "bytes")
     records = read(document, rules, settings).records
     if not records:
