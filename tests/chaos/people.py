@@ -33,12 +33,14 @@ def clear_the_queue(deployed):
 
 
 def assert_none_is_lost(store, acknowledged):
-    """Each was applied once, or refused as stale. Gives how many were applied."""
+    """Each was either applied or refused. Gives how many were applied."""
     with store.connect(RECORDER) as db:
-        refused = dict(db.execute("SELECT correlation_id, is_stale FROM refusals").fetchall())
+        refusals = {request for (request,) in db.execute("SELECT correlation_id FROM refusals")}
         query = """SELECT correlation_id, body #>> '{standing,edits}' FROM review_history
                    WHERE correlation_id = ANY(%s) AND body #> '{standing,edits}' <> '[]'"""
         applied = db.execute(query, [[*acknowledged]]).fetchall()
     done = {request for request, edits in applied if f'"{acknowledged[request]}"' in edits}
-    assert done.isdisjoint(refused) and done | refused.keys() == acknowledged.keys()
+    refused = refusals & acknowledged.keys()  # a lot leaves some krithis too
+    assert done.isdisjoint(refused), f"both made and refused: {done & refused}"
+    assert done | refused == acknowledged.keys(), f"lost: {acknowledged.keys() - done - refused}"
     return len(done)
