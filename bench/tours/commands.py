@@ -95,12 +95,12 @@ def importing(tour: Tour) -> None:
     tour.run("failures clear --all", *WHY)
     tour.run("dead-letters retry --all")
     with serving(web_pages(tour.pages(10))) as site:
-        tour.run("harvest", site.url)
-        batch = tour.grantha("harvest", "--no-wait", site.url).stdout.split()[0]
+        tour.run("harvest --source site.example", site.url)
+        batch = tour.grantha("harvest", "--source", "site.example", "--no-wait", site.url).stdout.split()[0]
         for words in ("pause", "resume --no-wait", "cancel"):
             tour.run(f"batch {words}", batch)
-        tour.run("reharvest 127.0.0.1")
-        tour.run("gaps 127.0.0.1")
+        tour.run("reharvest site.example")
+        tour.run("gaps site.example")
 
 
 def in_bulk(tour: Tour) -> None:

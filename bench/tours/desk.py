@@ -8,7 +8,7 @@ from grantha_contracts.composition import WitnessRef
 from tests.support.invented import BOOK_SOURCE, PAGE_SOURCE
 from tests.support.site import serving
 
-API = "/v1/admin"
+API, SITE = "/v1/admin", "index.example"
 LOT = f"{PAGE_SOURCE}, read by html"
 
 
@@ -94,8 +94,8 @@ def deciding(tour: Tour) -> None:
         kind="raga",
         names=tour.client.get(f"{API}/names/new?kind=raga").json()["names"][:1],
     )
-    tour.post(f"{API}/reference/raga/sahana/facts", fact="mela", value="22", reason="Timing")
-    tour.post(f"{API}/rulings", source="karnatik.com", heading="ANUPALLAVI", means="SAMASHTI_CHARANAM")
+    tour.post(f"{API}/reference/raga/kanada/facts", fact="mela", value="28", reason="Timing")
+    tour.post(f"{API}/rulings", source="shivkumar.org", heading="ANUPALLAVI", means="SAMASHTI_CHARANAM")
     word, language = tour.doubtful_word()
     tour.post(f"{API}/words/rulings", word=word, spelling=f"{word}m", language=language)
     version = tour.client.get(f"{API}/sources").json()["version"]
@@ -137,9 +137,9 @@ def uploading(tour: Tour) -> None:
     with serving(web_pages(tour.pages(10))) as site:
         tour.post(f"{API}/imports", urls=[f"{site.url}/lost.html"])
         tour.post(f"{API}/failures/clearances", everything=True, reason="Timing")
-        tour.post(f"{API}/harvests", name=site.url)
-        tour.post(f"{API}/reharvests", names=["127.0.0.1"])
-    tour.get(f"{API}/gaps?source=127.0.0.1", "/gaps?source=127.0.0.1")
+        tour.post(f"{API}/harvests", name=site.url, source=SITE)
+        tour.post(f"{API}/reharvests", names=[SITE])
+    tour.get(f"{API}/gaps?source={SITE}", f"/gaps?source={SITE}")
 
 
 def deciding_many(tour: Tour) -> None:
