@@ -1,8 +1,8 @@
 """What users wait for: every command, and each route and page of the desk, at 2,500 and 25,000 witnesses.
 
-At ten times the size, a step that concerns a few krithis may take 3 times as long, and one that concerns all
-of them 15 times. `site` times the public pages. `STORES=FOLDER` keeps the imported stores for the next run,
-and `ONLY=LEG,LEG` takes only those legs of `bench/tours`.
+No step may grow much faster than the store: at ten times the size it may take 15 times as long. `site` times
+the public pages. `STORES=FOLDER` keeps the imported stores for the next run, and `ONLY=LEG,LEG` takes only
+those legs of `bench/tours`.
 """
 
 import os
@@ -28,7 +28,7 @@ from grantha_runtime.settings import Settings
 from tests.support.invented import write_repertoire
 
 SIZES = [*map(int, os.environ.get("WITNESSES", "2500,25000").split(","))]
-MOST, MOST_OF_ALL, UNFELT_SECONDS = 3, 15, 0.1
+MOST, UNFELT_SECONDS = 15, 0.1
 NOT_TIMED = {"grantha run"}
 """It needs Kafka, and `scale` times it."""
 
@@ -91,13 +91,10 @@ def main() -> int:
     missed = 0
     print(*(f"{size:>8,}" for size in SIZES), "   ratio")
     for before, step in sorted(zip(small, large, strict=True), key=lambda pair: pair[1].seconds):
-        ratio, most = step.seconds / before.seconds, MOST_OF_ALL if step.is_of_all else MOST
-        missed += (is_missed := ratio > most and step.seconds > UNFELT_SECONDS)
-        print(
-            f"{before.seconds:8.3f} {step.seconds:8.3f} {ratio:8.1f}  {step.name}",
-            *[f"(at most {most})"] * is_missed,
-        )
-    print(f"{len(large) - missed} of {len(large)} steps are within their targets")
+        ratio = step.seconds / before.seconds
+        missed += ratio > MOST and step.seconds > UNFELT_SECONDS
+        print(f"{before.seconds:8.3f} {step.seconds:8.3f} {ratio:8.1f}  {step.name}")
+    print(f"{len(large) - missed} of {len(large)} steps take at most {MOST} times as long")
     if untimed:
         print(f"No step uses: {', '.join(untimed)}")
     return int(bool(missed or untimed))

@@ -32,14 +32,13 @@ def looking(tour: Tour) -> None:
     tour.run("dead-letters show none", code=2)
     with tour.serving("site"):
         pass
-    with tour.of_all():
-        for words in (
-            *("list", "review list", "review list --generated", "review causes", "review sample"),
-            *("names list", "duplicates list", "temples list --proposed", "digest", "export", "export --all"),
-            *("export --as-of 2100-01-01", "export --format csv", "export --format tei"),
-        ):
-            tour.run(words)
-        tour.run("export --format sqlite --output", tour.scratch / "canon.sqlite")
+    for words in (
+        *("list", "review list", "review list --generated", "review causes", "review sample"),
+        *("names list", "duplicates list", "temples list --proposed", "digest", "export", "export --all"),
+        *("export --as-of 2100-01-01", "export --format csv", "export --format tei"),
+    ):
+        tour.run(words)
+    tour.run("export --format sqlite --output", tour.scratch / "canon.sqlite")
 
 
 def reviewing(tour: Tour) -> None:
@@ -104,37 +103,31 @@ def importing(tour: Tour) -> None:
 
 
 def in_bulk(tour: Tour) -> None:
-    with tour.of_all():
-        sample = json.loads(tour.run("review sample --json", f"{PAGE_SOURCE}, read by html"))
-        tour.run("review verdict", sample["id"], *sample["draw"]["drawn"])
-        tour.run("review accept-lot", sample["id"])
-        tour.run("review undo-lot", sample["id"])
-        tour.run("review accept --generated --all", code=(0, 1))
-        tour.run("review set musicalForm varnam --raga Abheri")
-        tour.run("names new-all raga")
-        tour.run("temples import", tour.file("temples.csv", "name,place,deities\nNew Temple,Newtown,Rama\n"))
-        word, language = tour.doubtful_word(is_commonest=True)
-        tour.run(f"words rule --reason commonest --language {language}", word, f"{word}m")
-        with tour.deployed.catalogue() as catalogue:
-            rules = catalogue.rules()
-        sources = [
-            each.but(credit="A credit") if each.name == BOOK_SOURCE else each for each in rules.sources
-        ]
-        tour.run(
-            "rules set", tour.file("rules.json", rules.but(sources=tuple(sources)).model_dump_json()), *WHY
-        )
+    sample = json.loads(tour.run("review sample --json", f"{PAGE_SOURCE}, read by html"))
+    tour.run("review verdict", sample["id"], *sample["draw"]["drawn"])
+    tour.run("review accept-lot", sample["id"])
+    tour.run("review undo-lot", sample["id"])
+    tour.run("review accept --generated --all", code=(0, 1))
+    tour.run("review set musicalForm varnam --raga Abheri")
+    tour.run("names new-all raga")
+    tour.run("temples import", tour.file("temples.csv", "name,place,deities\nNew Temple,Newtown,Rama\n"))
+    word, language = tour.doubtful_word(is_commonest=True)
+    tour.run(f"words rule --reason commonest --language {language}", word, f"{word}m")
+    with tour.deployed.catalogue() as catalogue:
+        rules = catalogue.rules()
+    sources = [each.but(credit="A credit") if each.name == BOOK_SOURCE else each for each in rules.sources]
+    tour.run("rules set", tour.file("rules.json", rules.but(sources=tuple(sources)).model_dump_json()), *WHY)
 
 
 def operating(tour: Tour) -> None:
     tour.run("migrate")
-    with tour.of_all():
-        for words in ("audit", "doctor", "blobs verify", "blobs prune --dry-run", "enrich", "rebuild"):
-            tour.run(words, code=(0, 1))
-        tour.run(f"replay extractor --source {PAGE_SOURCE}")
-        tour.run("log export", backup := tour.scratch / "backup")
-        empty = type(tour.grantha)(tour.grantha.settings.embedded_in(tour.scratch / "empty"))
-        with tour.timed("grantha log import"):
-            empty("log", "import", backup)
+    for words in ("audit", "doctor", "blobs verify", "blobs prune --dry-run", "enrich", "rebuild"):
+        tour.run(words, code=(0, 1))
+    tour.run(f"replay extractor --source {PAGE_SOURCE}")
+    tour.run("log export", backup := tour.scratch / "backup")
+    empty = type(tour.grantha)(tour.grantha.settings.embedded_in(tour.scratch / "empty"))
+    with tour.timed("grantha log import"):
+        empty("log", "import", backup)
 
 
 LEGS = (looking, reviewing, identifying, importing, in_bulk, operating)

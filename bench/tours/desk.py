@@ -22,8 +22,9 @@ def _largest_batch(tour: Tour) -> str:
 
 
 def reading(tour: Tour) -> None:
-    krithi, waiting, batch = tour.published(), tour.waiting().id, _largest_batch(tour)
+    krithi, waiting, batch = tour.printed, tour.waiting().id, _largest_batch(tour)
     book, page = _witness(krithi, BOOK_SOURCE), _witness(krithi, PAGE_SOURCE)
+    tour.post(f"{API}/documents/{book.document_id}/proof")
     of_one = ("", "/votes", "/decisions", "/revisions", "/source-evidence", "/faults", "/lineage")
     tour.get(*(f"{API}/krithis/{krithi.id}{rest}" for rest in of_one))
     tour.get(*(f"/krithis/{krithi.id}{rest}" for rest in ("", "/sheet", "/lines")))
@@ -56,8 +57,7 @@ def reading(tour: Tour) -> None:
     )
     tour.get("/names/raga/options", "/browse/raga", "/facts/raga/todi", "/pipeline", "/transcribe", "/marks")
     tour.get("/words/ruled", f"/imports/{batch}/lines", f"/retractions?source={PAGE_SOURCE}")
-    with tour.of_all():
-        tour.get(f"{API}/imports/{batch}/report")
+    tour.get(f"{API}/imports/{batch}/report")
 
 
 def deciding(tour: Tour) -> None:
@@ -113,7 +113,7 @@ def uploading(tour: Tour) -> None:
     batch = tour.send(f"{API}/imports/files", **upload)["correlationId"]
     document = _witness(tour.any_with(f"source:{source}"), source).document_id
     steps = [{"mark": "skip=Tala"}]
-    for each in (document, _witness(tour.published(), BOOK_SOURCE).document_id):
+    for each in (document, _witness(tour.printed, BOOK_SOURCE).document_id):
         for route in (
             f"{root}/documents/{each}/{rest}" for root in (API, "") for rest in ("proof", "survey")
         ):
@@ -143,9 +143,8 @@ def uploading(tour: Tour) -> None:
 
 
 def deciding_many(tour: Tour) -> None:
-    with tour.of_all():
-        tour.post(f"{API}/quality/audits")
-        sample = tour.post(f"{API}/samples", lot=LOT)["correlationId"]
+    tour.post(f"{API}/quality/audits")
+    sample = tour.post(f"{API}/samples", lot=LOT)["correlationId"]
     findings = f"{API}/quality/audits/unresolved-entities"
     [finding, *_] = tour.get(f"{API}/quality/audits", "/audits", f"{findings}/findings")["items"]
     tour.post(f"{findings}/dismissals", findingId=finding["id"], reason="Timing")
@@ -154,12 +153,9 @@ def deciding_many(tour: Tour) -> None:
     ]
     tour.post(f"{API}/samples/{sample}/verdicts", krithiId=first, isRight=True)
     tour.grantha("review", "verdict", sample, *others)
-    with tour.of_all():
-        tour.post(f"{API}/samples/{sample}/accept")
-        tour.post(f"{API}/samples/{sample}/undo")
-        tour.post(
-            f"{API}/edits", filter={"raga": "abhogi"}, field="musicalForm", value="varnam", reason="Timing"
-        )
+    tour.post(f"{API}/samples/{sample}/accept")
+    tour.post(f"{API}/samples/{sample}/undo")
+    tour.post(f"{API}/edits", filter={"raga": "abhogi"}, field="musicalForm", value="varnam", reason="Timing")
 
 
 LEGS = (reading, deciding, uploading, deciding_many)

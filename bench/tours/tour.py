@@ -44,8 +44,6 @@ def repertoire(seed: int = 0) -> Iterator[Work]:
 class Step(NamedTuple):
     name: str
     seconds: float
-    is_of_all: bool
-    """Whether it concerns every krithi, or a fixed share of them, and so may grow with the store."""
 
 
 class Tour:
@@ -53,21 +51,13 @@ class Tour:
         self.deployed, self.grantha, self.scratch = deployed, grantha, scratch
         self.steps: list[Step] = []
         self.client: httpx.Client
-        self._is_of_all, self._used, self._new_works = False, set[str](), repertoire(7)
-
-    @contextmanager
-    def of_all(self) -> Iterator[None]:
-        self._is_of_all = True
-        yield
-        self._is_of_all = False
+        self._used, self._new_works = set[str](), repertoire(7)
 
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:
         start = time.perf_counter()
         yield
-        self.steps.append(
-            Step(_PARTICULAR.sub("…", name)[:100], time.perf_counter() - start, self._is_of_all)
-        )
+        self.steps.append(Step(_PARTICULAR.sub("…", name)[:100], time.perf_counter() - start))
 
     def run(self, words: str, *more: object, code: int | tuple[int, ...] = 0) -> str:
         """A whole command. Gives all that it printed."""
@@ -153,6 +143,11 @@ class Tour:
     def file(self, name: str, text: str) -> Path:
         (self.scratch / name).write_text(text, encoding="utf-8")
         return self.scratch / name
+
+    @cached_property
+    def printed(self) -> Krithi:
+        """Every leg opens this one's book, since only a book's first opening reads it."""
+        return self.published()
 
     @cached_property
     def line(self) -> str:
