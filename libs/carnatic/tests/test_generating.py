@@ -37,7 +37,7 @@ def first_lines(*witnesses, **given):
 
 def test_the_missing_scripts_are_generated_section_by_section_and_marked_so():
     book = witness(TIER_1)
-    variants, notes, _ = generated(book)
+    variants, notes, *_ = generated(book)
     assert [each.script for each in variants] == ["devanagari", "tamil", "telugu", "kannada", "malayalam"]
     assert {(each.generated, each.primary, each.language) for each in variants} == {(True, False, "sa")}
     assert {(each.attribution.witness_id, each.attribution.method) for each in variants} == {
